@@ -1,0 +1,35 @@
+AC_PREREQ([2.69])
+AC_INIT([botdigest], [1.0.0])
+AC_CONFIG_SRCDIR([src/base/error.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([build-config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+PKG_PROG_PKG_CONFIG
+
+PKG_CHECK_MODULES([DEPS],
+    [glib-2.0 >= 2.68 gmime-3.0 libcjson libcurl >= 7.74 libetpan sqlite3 >= 3.35 gnutls zlib],
+    [],
+    [AC_MSG_ERROR([$DEPS_PKG_ERRORS
+
+On Debian and Ubuntu, "contrib/quickstart build" installs what is missing.])])
+
+# Warnings in the libraries' headers are not ours to mend.
+DEPS_CFLAGS=`echo " $DEPS_CFLAGS" | sed 's| -I/| -isystem /|g'`
+
+AC_ARG_ENABLE([werror],
+    [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes"
+AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+# The system tests use the distribution's Python modules, which belong to its own interpreter.
+AC_ARG_VAR([PYTHON], [Python 3 interpreter for the system tests and the benchmark])
+AC_PATH_PROG([PYTHON], [python3], [false], [/usr/bin$PATH_SEPARATOR$PATH])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,142 @@
+#include "base/moment.h"
+
+#include "base/error.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define LAST_MOMENT G_GINT64_CONSTANT(253370764800) /* a year before GDateTime ends */
+
+gboolean moment_parse_span(const char *text, gint64 *seconds)
+{
+    static Pattern span = PATTERN("(?i)^(\\d{1,6}) ?(s|secs?|seconds?|m|mins?|minutes?|h|hours?|"
+                                  "d|days?|w|weeks?|y|years?)$");
+    static const char letters[] = "smhdwy";
+    static const gint64 units[] = {1, MINUTE, HOUR, DAY, WEEK, 365 * DAY};
+    g_autoptr(GMatchInfo) match = pattern_match(&span, text);
+    if (!match)
+        return FALSE;
+    g_autofree char *unit = pattern_group(match, 2);
+    *seconds = pattern_number(match, 1) * units[strchr(letters, g_ascii_tolower(*unit)) - letters];
+    return TRUE;
+}
+
+gboolean moment_parse_iso(const char *text, GTimeZone *zone, gint64 *moment)
+{
+    static Pattern iso = PATTERN("(?i)^(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d)"
+                                 "(:\\d\\d(?:[.,]\\d+)?)? ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?$");
+    g_autoptr(GMatchInfo) match = pattern_match(&iso, text);
+    g_autofree char *complete = NULL;
+    if (match) { /* GLib insists on seconds */
+        g_autofree char *date = pattern_group(match, 1);
+        g_autofree char *clock = pattern_group(match, 2);
+        g_autofree char *seconds = pattern_group(match, 3);
+        g_autofree char *offset = pattern_group(match, 4);
+        complete = g_strconcat(date, "T", clock ? clock : "00:00", seconds ? seconds : ":00",
+                               offset, NULL);
+        g_strdelimit(complete, "z", 'Z');
+    }
+    g_autoptr(GTimeZone) fallback = zone ? g_time_zone_ref(zone) : g_time_zone_new_utc();
+    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(match ? complete : text, fallback);
+    if (parsed)
+        *moment = g_date_time_to_unix(parsed);
+    return parsed != NULL;
+}
+
+gboolean moment_parse(const char *text, GTimeZone *zone, gint64 now, gint64 *moment, GError **error)
+{
+    static const char *const days_back[] = {"today", "yesterday", NULL};
+    int day = text_choice(text, days_back);
+    gint64 span = 0;
+    if (day >= 0)
+        *moment = moment_on_day(now, zone, -day, 0);
+    else if (g_ascii_strcasecmp(text, "now") == 0 || moment_parse_span(text, &span))
+        *moment = MAX(now - span, 0);
+    else if (!moment_parse_iso(text, zone, moment))
+        return error_set(error, ERROR_USAGE,
+                         "\"%s\" is not a time; write 2026-03-03, 2026-03-03T04:12Z, 12h or 7d",
+                         text);
+    return TRUE;
+}
+
+gboolean moment_parse_clock(const char *text, int *minutes)
+{
+    static Pattern clock = PATTERN("^([01]?\\d|2[0-3]):([0-5]\\d)(?::00)?$");
+    g_autoptr(GMatchInfo) match = pattern_match(&clock, text);
+    if (match)
+        *minutes = (int)(pattern_number(match, 1) * 60 + pattern_number(match, 2));
+    return match != NULL;
+}
+
+/* "america/new_york" as "America/New_York". */
+static char *capitalise_words(const char *name)
+{
+    char *spelled = g_ascii_strdown(name, -1);
+    for (char *at = spelled; *at; at++)
+        if (at == spelled || strchr("/_-", at[-1]))
+            *at = g_ascii_toupper(*at);
+    return spelled;
+}
+
+GTimeZone *moment_zone(const char *name, GError **error)
+{
+    /* GLib would also open any path, and read "UTC+2" the POSIX way: two hours west. */
+    static Pattern plausible = PATTERN("^(?:[A-Za-z_]{1,20}(?:/[\\w+-]{1,30}){0,2}|"
+                                       "[A-Z]{3}\\d[A-Z]{3}|[-+]\\d\\d:?\\d\\d)\\z");
+    GTimeZone *zone = NULL;
+    if (pattern_test(&plausible, name)) {
+        g_autofree char *capitalised = capitalise_words(name);
+        g_autofree char *upper = g_ascii_strup(name, -1);
+        const char *spellings[] = {name, capitalised, upper};
+        for (gsize i = 0; !zone && i < G_N_ELEMENTS(spellings); i++)
+            zone = g_time_zone_new_identifier(spellings[i]);
+    }
+    if (!zone)
+        error_set(error, ERROR_USAGE,
+                  "unknown time zone \"%s\"; write a name such as UTC or Europe/Berlin", name);
+    return zone;
+}
+
+GDateTime *moment_local(gint64 moment, GTimeZone *zone)
+{
+    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(CLAMP(moment, 0, LAST_MOMENT));
+    return zone ? g_date_time_to_timezone(utc, zone) : g_steal_pointer(&utc);
+}
+
+gint64 moment_on_day(gint64 moment, GTimeZone *zone, int days, int minutes)
+{
+    g_autoptr(GDateTime) local = moment_local(moment, zone);
+    gint64 wall = g_date_time_to_unix(local) + g_date_time_get_utc_offset(local) / G_USEC_PER_SEC;
+    wall = wall - (wall % DAY + DAY) % DAY + days * DAY + minutes * MINUTE;
+    if (!zone)
+        return wall;
+    /* Of a time that the clocks show twice, daylight time is the first. */
+    int interval = g_time_zone_adjust_time(zone, G_TIME_TYPE_DAYLIGHT, &wall);
+    return wall - g_time_zone_get_offset(zone, interval);
+}
+
+char *moment_format(gint64 moment, GTimeZone *zone, const char *format)
+{
+    /* The names are English because the program never sets LC_TIME. */
+    g_autoptr(GDateTime) local = moment_local(moment, zone);
+    return g_date_time_format(local, format);
+}
+
+char *moment_iso(gint64 moment)
+{
+    g_autoptr(GDateTime) utc = moment_local(moment, NULL);
+    int year, month, day;
+    g_date_time_get_ymd(utc, &year, &month, &day);
+    return g_strdup_printf("%04d-%02d-%02dT%02d:%02d:%02dZ", year, month, day,
+                           g_date_time_get_hour(utc), g_date_time_get_minute(utc),
+                           g_date_time_get_second(utc));
+}
+
+char *moment_describe_span(gint64 seconds)
+{
+    gint64 unit = seconds >= 2 * DAY ? DAY : seconds >= 2 * HOUR ? HOUR : MINUTE;
+    gint64 count = MAX(seconds / unit, 1);
+    const char *name = unit == DAY ? "day" : unit == HOUR ? "hour" : "minute";
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s%s", count, name, text_plural(count));
+}

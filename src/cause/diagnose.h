@@ -1,0 +1,15 @@
+/* From log text to causes. No I/O. */
+#pragma once
+
+#include "model/cause.h"
+
+/* Raise this with any change that alters a result: stored reports are then read again. */
+#define DIAGNOSE_VERSION 1
+
+/* The causes in `log`, as Cause *, the main one first. There is always at least one: where the
+ * log does not show why, it has KIND_UNKNOWN and says so.
+ *
+ * `log` is a report's excerpt, with a "Step N (NAME) failure: STATE" line above each section, or
+ * a bare log of any size; any bytes will do. `rules` holds CauseRule *, or is NULL. The ids are
+ * left for cause_assign_id. Time is linear in `length`. */
+GPtrArray *diagnose_log(const char *log, gsize length, const GPtrArray *rules);

@@ -1,0 +1,90 @@
+/* The settings, as read from the config file. Strings are NULL when not set, paths are absolute
+ * and spans are seconds. config/setting.c holds the keys, their defaults and their meaning. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum { AUTH_PASSWORD, AUTH_XOAUTH2 } AuthMethod;
+
+/* How to reach a server and log in. */
+typedef struct {
+    char *url;
+    char *user;
+    char *password;
+    char *password_file;
+    char *password_command;
+    int auth; /* AuthMethod */
+    char *ca_file;
+    gint64 timeout; /* of each wait */
+} Account;
+
+typedef struct {
+    char *name;
+    Account account;    /* url: imaps://, imap://, http(s)://, a path, or "-" for standard input */
+    char *since;        /* for moment_parse */
+    gint64 stale_after; /* 0: never stale */
+    char *trust;        /* Buildbot base URLs, separated by spaces or commas */
+} SourceConfig;
+
+typedef struct {
+    char *path; /* of the file; NULL if there is none */
+    struct {
+        char *from;
+        char *to;
+        char *reply_to;
+        char *subject_prefix;
+        int format; /* MailFormat */
+        int by;     /* DigestOrder */
+        GTimeZone *timezone;
+        int at; /* minutes after midnight */
+        gint64 max_size;
+        gint64 list_max_size;
+        char *templates;
+    } digest;
+    struct {
+        char *path;
+        gint64 retention; /* 0: keep everything */
+    } store;
+    struct {
+        Account account;
+        char *sendmail;
+    } smtp;
+    struct {
+        char *url;
+        char *ca_file;
+        gint64 timeout;
+        int max_requests;
+        gint64 max_time;
+        gint64 max_log_size;
+    } buildbot;
+    struct {
+        char *address;                 /* that commands are mailed to */
+        char *source;                  /* the name of the source that holds them */
+        char *url;                     /* of the CGI */
+        int confirmations_per_address; /* a day */
+        int confirmations_per_day;
+    } subscriptions;
+    struct {
+        char *path;
+        char *url;
+    } site;
+    GPtrArray *sources; /* SourceConfig * */
+    GPtrArray *rules;   /* CauseRule * */
+} Config;
+
+/* The defaults alone. */
+Config *config_new(void);
+
+/* Fails with ERROR_CONFIG, naming file, line and remedy. */
+Config *config_load(const char *path, GError **error);
+
+/* As config_load, from text in memory. Relative paths are taken from the folder of `path`. */
+Config *config_parse(const char *text, const char *path, GError **error);
+
+void config_free(Config *config);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
+
+char *config_default_path(void);
+
+/* Whether `source` holds subscribers' commands, not list mail. */
+gboolean config_is_command_source(const Config *config, const SourceConfig *source);

@@ -1,0 +1,14 @@
+/* Tells from its first bytes whether a mail is worth reading, at a fraction of GMime's cost. */
+#pragma once
+
+#include <glib.h>
+
+/* The headers, separated by spaces, and the bytes of the body that triage_wanted looks at. */
+#define TRIAGE_HEADERS "Subject Reply-To Content-Type Content-Transfer-Encoding X-Botdigest"
+#define TRIAGE_BODY_BYTES 256
+
+#define TRIAGE_WHOLE G_MAXSIZE
+
+/* How many bytes of the body are needed: 0, some, or TRIAGE_WHOLE. `start` holds at least
+ * TRIAGE_HEADERS, an empty line, and TRIAGE_BODY_BYTES of the body, if it has so many. */
+gsize triage_wanted(const char *start, gsize length);

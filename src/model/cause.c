@@ -1,0 +1,49 @@
+#include "model/cause.h"
+
+#include "base/list.h"
+#include "base/text.h"
+
+#define ID_DIGITS 12
+
+const char *const cause_kind_names[] = {
+    "compile",   "link",    "configure", "docs",    "test", "crash",
+    "sanitizer", "timeout", "infra",     "unknown", NULL,
+};
+
+Cause *cause_new(CauseKind kind)
+{
+    Cause *cause = g_new0(Cause, 1);
+    cause->kind = kind;
+    cause->excerpt = list_new(g_free);
+    return cause;
+}
+
+void cause_free(Cause *cause)
+{
+    g_free(cause->summary);
+    g_free(cause->test);
+    g_free(cause->file);
+    g_free(cause->test_file);
+    g_ptr_array_unref(cause->excerpt);
+    g_free(cause->reproduce);
+    g_free(cause->step);
+    g_free(cause->signature);
+    g_free(cause->id);
+    g_free(cause);
+}
+
+void cause_assign_id(Cause *cause, const char *builder, gint64 build_number)
+{
+    g_autofree char *scoped = g_strdup_printf("%s\n%s\n%" G_GINT64_FORMAT, cause->signature,
+                                              cause->scope == SCOPE_ANYWHERE ? "" : builder,
+                                              cause->scope == SCOPE_BUILD ? build_number : 0);
+    g_autofree char *hash = text_hash(scoped, ID_DIGITS);
+    /* The letter keeps an id from reading as a PR, or as a number in a spreadsheet. */
+    text_replace(&cause->id, g_strconcat("f", hash, NULL));
+}
+
+gboolean cause_is_build_error(const Cause *cause)
+{
+    return cause->kind == KIND_COMPILE || cause->kind == KIND_LINK ||
+           cause->kind == KIND_CONFIGURE || cause->kind == KIND_DOCS;
+}

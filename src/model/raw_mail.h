@@ -1,0 +1,13 @@
+/* One mail as a source hands it over. Everything in it is borrowed. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *bytes; /* headers and body, with LF or CRLF; no mbox separator or escaping */
+    gsize length;
+    gboolean oversized; /* past LIMIT_MAIL_BYTES, so `bytes` is only its start */
+    gboolean lossy;     /* from pipermail, a saved page or a plain digest */
+    gint64 arrival;     /* from the mbox separator, Maildir name or INTERNALDATE; 0 if unknown */
+    const char *place;  /* for messages: "list.mbox, mail 12" or "source llvm, UID 7" */
+} RawMail;
