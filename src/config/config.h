@@ -2,9 +2,13 @@
  * and spans are seconds. config/setting.c holds the keys, their defaults and their meaning. */
 #pragma once
 
-#include <glib.h>
+#include "model/recipient.h"
 
 typedef enum { AUTH_PASSWORD, AUTH_XOAUTH2 } AuthMethod;
+typedef enum { BY_PR, BY_BUILDER } DigestOrder;
+
+/* Indexed by DigestOrder; NULL-terminated. */
+extern const char *const config_order_names[];
 
 /* How to reach a server and log in. */
 typedef struct {
@@ -88,3 +92,8 @@ char *config_default_path(void);
 
 /* Whether `source` holds subscribers' commands, not list mail. */
 gboolean config_is_command_source(const Config *config, const SourceConfig *source);
+
+/* What a recipient gets unless it chose otherwise. The zone is borrowed. */
+Preferences config_preferences(const Config *config);
+
+gboolean config_can_send(const Config *config);

@@ -1,1 +1,8 @@
-libbotdigest_a_SOURCES += src/config/config.h src/config/secret.c src/config/secret.h
+libbotdigest_a_SOURCES += \
+	src/config/config.c src/config/config.h \
+	src/config/ini.c src/config/ini.h \
+	src/config/sample.c src/config/sample.h \
+	src/config/secret.c src/config/secret.h \
+	src/config/setting.c src/config/setting.h \
+	src/config/validate.c src/config/validate.h \
+	src/config/value.c src/config/value.h

@@ -1,3 +1,17 @@
 libbotdigest_a_SOURCES += \
+	src/model/address.c src/model/address.h \
 	src/model/cause.c src/model/cause.h \
-	src/model/raw_mail.h
+	src/model/commit.c src/model/commit.h \
+	src/model/evidence.c src/model/evidence.h \
+	src/model/filter.c src/model/filter.h \
+	src/model/finding.c src/model/finding.h \
+	src/model/person.c src/model/person.h \
+	src/model/pull.c src/model/pull.h \
+	src/model/raw_mail.h \
+	src/model/recipient.c src/model/recipient.h \
+	src/model/report.c src/model/report.h \
+	src/model/schedule.c src/model/schedule.h \
+	src/model/site_path.c src/model/site_path.h \
+	src/model/token.c src/model/token.h \
+	src/model/verdict.c src/model/verdict.h \
+	src/model/window.c src/model/window.h

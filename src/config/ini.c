@@ -1,0 +1,91 @@
+#include "config/ini.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/pattern.h"
+
+#include <string.h>
+
+#define NO_BREAK_SPACE "\xC2\xA0"
+#define SPACE "(?:[ \\t]|" NO_BREAK_SPACE ")"
+
+static void line_free(IniLine *line)
+{
+    g_free(line->section);
+    g_free(line->name);
+    g_free(line->key);
+    g_free(line->value);
+    g_free(line);
+}
+
+static char *lower_group(const GMatchInfo *match, int group)
+{
+    g_autofree char *text = pattern_group(match, group);
+    return g_strdelimit(g_ascii_strdown(text, -1), "- ", '_');
+}
+
+static gboolean parse_line(const char *text, IniLine *line)
+{
+    static Pattern heading =
+        PATTERN("^\\[\\s*+(\\w++)[\\s:.]*+[\"']?([^]\"']*+)[\"']?\\s*+]" SPACE "*+(?:[#;].*)?$");
+    static Pattern setting =
+        PATTERN("^([\\w-]++(?: \\w++){0,3})" SPACE "*+(?:=|:(?!//))" SPACE "*+(.*)");
+    g_autoptr(GMatchInfo) match = pattern_match(*text == '[' ? &heading : &setting, text);
+    if (!match)
+        return FALSE;
+    if (*text == '[') {
+        line->section = lower_group(match, 1);
+        line->name = pattern_group(match, 2);
+        if (line->name)
+            g_strchomp(line->name);
+    } else {
+        line->key = lower_group(match, 1);
+        line->value = g_match_info_fetch(match, 2);
+    }
+    return TRUE;
+}
+
+static char *trim(char *text)
+{
+    gsize width = strlen(NO_BREAK_SPACE);
+    for (text = g_strstrip(text); g_str_has_prefix(text, NO_BREAK_SPACE);)
+        text = g_strchug(text + width);
+    while (g_str_has_suffix(text, NO_BREAK_SPACE)) {
+        text[strlen(text) - width] = '\0';
+        g_strchomp(text);
+    }
+    return text;
+}
+
+GPtrArray *ini_parse(const char *text, GError **error)
+{
+    g_autoptr(GPtrArray) lines = list_new(line_free);
+    g_auto(GStrv) rows = g_strsplit(text, "\n", -1);
+    for (int i = 0; rows[i]; i++) {
+        const char *row = trim(rows[i]);
+        if (!*row || *row == '#' || *row == ';')
+            continue;
+        IniLine *line = g_new0(IniLine, 1);
+        line->number = i + 1;
+        g_ptr_array_add(lines, line);
+        if (!parse_line(row, line)) {
+            /* The line is not quoted: it may be a password that lost its key. */
+            error_set(error, ERROR_CONFIG, "%d: %s", i + 1,
+                      *row == '[' ? "a heading must look like [digest] or [source NAME]"
+                                  : "expected \"key = value\"; start a comment with #");
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&lines);
+}
+
+char *ini_plain_value(const char *value, gboolean verbatim)
+{
+    static Pattern quoted = PATTERN("^(?|\"([^\"]*+)\"|'([^']*+)'|\xE2\x80\x9C(.*)\xE2\x80\x9D)"
+                                    "\\s*+(?:[#;].*)?$");
+    static Pattern comment = PATTERN("(?:^|[ \\t])[#;].*");
+    g_autoptr(GMatchInfo) match = pattern_match(&quoted, value);
+    if (match)
+        return g_match_info_fetch(match, 1);
+    return verbatim ? g_strdup(value) : g_strchomp(pattern_replace(&comment, value, ""));
+}

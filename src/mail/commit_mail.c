@@ -1,0 +1,91 @@
+#include "mail/commit_mail.h"
+
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "mail/intent.h"
+#include "mail/opening.h"
+#include "mail/pull_mail.h"
+
+#include <string.h>
+
+#define MESSAGE_MAX_BYTES (8 * KIB)
+#define TITLE_MAX_BYTES KIB
+
+static gboolean went_to_a_branch(const Head *head, const Subject *subject)
+{
+    static const char *const fields[] = {"List-Id", "From", "To", "X-BeenThere"};
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+        g_autofree char *value = head_raw(head, fields[i]);
+        if (value && strcasestr(value, "branch-commits"))
+            return TRUE;
+    }
+    return subject->list && strstr(subject->list, "branch-commits");
+}
+
+/* The lists of files stand last before the diff; a message may hold the same words. */
+static const char *find_file_lists(const char *log, const char *end)
+{
+    const char *last = end;
+    for (const char *at = log; (at = memmem(at, end - at, "\nAdded:", strlen("\nAdded:"))); at++)
+        last = at;
+    return last;
+}
+
+static void read_files(Commit *commit, const char *line, const char *end)
+{
+    for (const char *next; line < end; line = next + 1) {
+        next = strchrnul(line, '\n');
+        gsize indent = strspn(line, " \t");
+        if (indent > 0 && line + indent < next)
+            g_ptr_array_add(commit->files,
+                            g_strchomp(g_strndup(line + indent, next - line - indent)));
+    }
+}
+
+static void read_message(Commit *commit, const char *start, const char *end)
+{
+    static Pattern merged = PATTERN("^(.*?) ?\\(#(\\d{1,9})\\)$");
+    start = opening_skip_space(start);
+    start = MIN(start, end);
+    const char *title_end = MIN(strchrnul(start, '\n'), end);
+    g_autofree char *first_line =
+        g_strndup(start, MIN((gsize)(title_end - start), TITLE_MAX_BYTES));
+    g_autofree char *title = text_one_line(first_line);
+    g_autoptr(GMatchInfo) match = pattern_match(&merged, title);
+    commit->pr = match ? (int)pattern_number(match, 2) : 0;
+    commit->title = match ? g_match_info_fetch(match, 1) : g_strdup(title);
+    commit->message =
+        g_strstrip(text_clean(title_end, (gssize)MIN((gsize)(end - title_end), MESSAGE_MAX_BYTES)));
+}
+
+Commit *commit_mail_parse(const Letter *letter, const Subject *subject)
+{
+    static Pattern fields =
+        PATTERN("^Author:(.{0,300})\\nDate:.{0,80}\\nNew Revision: ([0-9a-f]{40})"
+                "\\s+(?:URL: (\\S{1,300})\\s+)?(?:DIFF: \\S{1,300}\\s+)?LOG:");
+    const char *text = opening_skip_space(letter->text);
+    g_autoptr(GMatchInfo) match = pattern_match(&fields, text);
+    g_autofree char *url = match ? pattern_group(match, 3) : NULL;
+    if (!match || subject->is_reply || pull_mail_is_other_repository(url) ||
+        went_to_a_branch(&letter->head, subject))
+        return NULL;
+
+    int log_offset = 0;
+    g_match_info_fetch_pos(match, 0, NULL, &log_offset);
+    const char *log = text + log_offset;
+    const char *diff =
+        strstr(log, "\n########################################################################");
+    const char *end = diff ? diff : log + strlen(log);
+    const char *lists = find_file_lists(log, end);
+
+    Commit *commit = commit_new();
+    g_autofree char *author = pattern_group(match, 1);
+    commit->author = text_one_line(author);
+    commit->sha = pattern_group(match, 2);
+    read_message(commit, log, lists);
+    read_files(commit, lists, end);
+    commit->intent = intent_parse(commit->title, commit->message);
+    return commit;
+}

@@ -1,0 +1,123 @@
+#include "mail/letter.h"
+
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <gmime/gmime.h>
+#include <string.h>
+
+static gboolean has_utf8_letter(const char *bytes, gsize length)
+{
+    for (gsize i = 0; i < length; i++)
+        if ((guchar)bytes[i] >= 0xC2 &&
+            g_unichar_validate(g_utf8_get_char_validated(bytes + i, (gssize)(length - i))))
+            return TRUE;
+    return FALSE;
+}
+
+/* Labels are often wrong, so text that is UTF-8 by its bytes is taken as such. */
+static char *to_clean_text(const char *bytes, gsize length, const char *charset)
+{
+    gboolean bytes_mislead = charset && (strcasestr(charset, "utf-16") || strstr(charset, "2022"));
+    if (!bytes_mislead &&
+        (g_utf8_validate_len(bytes, length, NULL) || has_utf8_letter(bytes, length)))
+        return text_clean(bytes, (gssize)length);
+    gsize converted_length = 0;
+    const char *charsets[] = {charset ? g_mime_charset_iconv_name(charset) : "UTF-8",
+                              "WINDOWS-1252"};
+    for (gsize i = 0; i < G_N_ELEMENTS(charsets); i++) {
+        g_autofree char *converted =
+            g_convert(bytes, (gssize)length, "UTF-8", charsets[i], NULL, &converted_length, NULL);
+        if (converted)
+            return text_clean(converted, (gssize)converted_length);
+    }
+    return text_clean(bytes, (gssize)length);
+}
+
+/* A part's decoded content, or an attached mail as it stands. */
+static GBytes *bytes_of(GMimeObject *object)
+{
+    GByteArray *bytes = g_byte_array_new();
+    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_byte_array(bytes);
+    g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(stream), FALSE);
+    if (!GMIME_IS_PART(object))
+        g_mime_object_write_to_stream(object, NULL, stream);
+    else if (g_mime_part_get_content(GMIME_PART(object)))
+        g_mime_data_wrapper_write_to_stream(g_mime_part_get_content(GMIME_PART(object)), stream);
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+static char *text_of(GMimeObject *part)
+{
+    g_autoptr(GBytes) content = bytes_of(part);
+    gsize length = 0;
+    const char *bytes = g_bytes_get_data(content, &length);
+    return to_clean_text(bytes ? bytes : "", length,
+                         g_mime_object_get_content_type_parameter(part, "charset"));
+}
+
+static void read_leaf(Letter *letter, GMimeObject *part)
+{
+    GMimeContentType *type = g_mime_object_get_content_type(part);
+    const char *file_name = g_mime_part_get_filename(GMIME_PART(part));
+    if (g_mime_content_type_is_type(type, "message", "rfc822") || text_matches("*.eml", file_name))
+        g_ptr_array_add(letter->attached, bytes_of(part));
+    else if (!letter->text && g_mime_content_type_is_type(type, "text", "plain"))
+        letter->text = text_of(part);
+    else if (!letter->html && g_mime_content_type_is_type(type, "text", "html"))
+        letter->html = text_of(part);
+}
+
+static void read_part(Letter *letter, GMimeObject *part, int depth)
+{
+    letter->depth = MAX(letter->depth, depth);
+    if (depth > LIMIT_MIME_DEPTH)
+        return;
+    if (GMIME_IS_MULTIPART(part)) {
+        GMimeMultipart *multipart = GMIME_MULTIPART(part);
+        for (int i = 0; i < g_mime_multipart_get_count(multipart); i++)
+            read_part(letter, g_mime_multipart_get_part(multipart, i), depth + 1);
+    } else if (GMIME_IS_MESSAGE_PART(part)) {
+        GMimeMessage *message = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
+        if (message)
+            g_ptr_array_add(letter->attached, bytes_of(GMIME_OBJECT(message)));
+    } else if (GMIME_IS_PART(part)) {
+        read_leaf(letter, part);
+    }
+}
+
+/* GMime's cost is mostly per header, so it gets the body with just the two that describe it. */
+static GMimeObject *parse_body(const Head *head, const char *body, gsize length)
+{
+    g_autofree char *type = head_raw(head, "Content-Type");
+    g_autofree char *encoding = head_raw(head, "Content-Transfer-Encoding");
+    g_autofree char *fields = g_strdup_printf("Content-Type: %s\nContent-Transfer-Encoding: %s\n\n",
+                                              type && strchr(type, '/') ? type : "text/plain",
+                                              encoding ? encoding : "8bit");
+    GByteArray *bytes = g_byte_array_sized_new(strlen(fields) + length);
+    g_byte_array_append(bytes, (const guint8 *)fields, strlen(fields));
+    g_byte_array_append(bytes, (const guint8 *)body, length);
+    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_byte_array(bytes);
+    g_autoptr(GMimeParser) parser = g_mime_parser_new_with_stream(stream);
+    return g_mime_parser_construct_part(parser, NULL);
+}
+
+Letter *letter_parse(const char *bytes, gsize length, int depth)
+{
+    Letter *letter = g_new(Letter, 1);
+    *letter = (Letter){.head = head_of(bytes, length), .attached = list_new(g_bytes_unref)};
+    g_autoptr(GMimeObject) body =
+        parse_body(&letter->head, bytes + letter->head.length, length - letter->head.length);
+    if (body)
+        read_part(letter, body, depth);
+    return letter;
+}
+
+void letter_free(Letter *letter)
+{
+    g_free(letter->text);
+    g_free(letter->html);
+    g_ptr_array_unref(letter->attached);
+    g_free(letter);
+}

@@ -1,0 +1,122 @@
+#include "mail/pull_mail.h"
+
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define MESSAGE_MAX_BYTES (4 * KIB)
+
+gboolean pull_mail_is_other_repository(const char *url)
+{
+    const char *owner = url ? strstr(url, "github.com/llvm/") : NULL;
+    return owner && !g_str_has_prefix(owner, "github.com/llvm/llvm-project/");
+}
+
+static void read_diff_headers(PullFacts *facts, const char *text)
+{
+    static const char header[] = "\ndiff --git a/";
+    for (const char *at = text; (at = strstr(at, header));) {
+        at += strlen(header);
+        const char *line_end = strchrnul(at, '\n');
+        const char *path_end = memmem(at, line_end - at, " b/", strlen(" b/"));
+        g_autofree char *path = path_end ? g_strndup(at, path_end - at) : NULL;
+        list_add_string_once(facts->files, path);
+    }
+}
+
+/* Adds the paths that `listed` captures, one a line, between `start` and the first diff. */
+static void read_file_list(PullFacts *facts, Pattern *listed, const char *start)
+{
+    const char *diff = strstr(start, "\ndiff --git ");
+    g_autofree char *list = diff ? g_strndup(start, diff - start) : g_strdup(start);
+    g_autoptr(GMatchInfo) match = pattern_match(listed, list);
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *path = pattern_group(match, 1);
+        list_add_string_once(facts->files, path);
+    }
+    read_diff_headers(facts, start);
+}
+
+static PullFacts *parse_summary(const char *text, int number)
+{
+    static Pattern author = PATTERN("(?m)^Author: (.{0,200}) \\(([^()\\s]{1,60})\\) *$");
+    static Pattern listed = PATTERN("(?m)^- \\((?:modified|added|removed|renamed)\\) (\\S+)");
+    const char *details = strstr(text, "<details>");
+    g_autofree char *top = details ? g_strndup(text, details - text) : g_strdup(text);
+    g_autoptr(GMatchInfo) match = pattern_match(&author, top);
+    if (!match)
+        return NULL;
+    PullFacts *facts = pull_facts_new(number, ORIGIN_SUMMARY);
+    g_autofree char *name = pattern_group(match, 1);
+    g_autofree char *login = pattern_group(match, 2);
+    facts->author = person_new(name, login, NULL);
+    read_file_list(facts, &listed, text);
+    return facts;
+}
+
+/* "Ada Example via llvm-commits" */
+static char *sender_name(const Head *head)
+{
+    static Pattern via = PATTERN("(?:^| )via [\\w-]+$");
+    g_autoptr(GPtrArray) senders = head_people(head, "From");
+    const Person *sender = senders->len ? senders->pdata[0] : NULL;
+    return sender && sender->name ? pattern_replace(&via, sender->name, "") : NULL;
+}
+
+static Person *patch_author(const char *patch)
+{
+    const char *line = strchr(patch, '\n');
+    Head head = head_of(line ? line + 1 : "", line ? strlen(line + 1) : 0);
+    g_autoptr(GPtrArray) people = head_people(&head, "From");
+    return people->len ? g_ptr_array_steal_index(people, 0) : NULL;
+}
+
+/* The start of the line that opens the first patch, or the end of the text. */
+static const char *find_patch(const char *text)
+{
+    const char *at = strstr(text, " Mon Sep 17 00:00:00 2001\n");
+    if (!at)
+        return text + strlen(text);
+    while (at > text && at[-1] != '\n')
+        at--;
+    return at;
+}
+
+static PullFacts *parse_patch_mail(const Letter *letter, const char *text, FactsOrigin origin)
+{
+    static Pattern event =
+        PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/(\\d{1,9}))");
+    static Pattern diffstat = PATTERN("(?m)^ ([^\\s.]\\S*+) ++\\| ");
+    g_autoptr(GMatchInfo) match = pattern_match(&event, text);
+    g_autofree char *url = match ? pattern_group(match, 2) : NULL;
+    if (!match || pull_mail_is_other_repository(url))
+        return NULL;
+    PullFacts *facts = pull_facts_new((int)pattern_number(match, 3), origin);
+    const char *description = strchrnul(text, '\n'), *patch = find_patch(description);
+    g_autoptr(Person) committer = patch_author(patch);
+    /* Whoever updates a PR need not be its author. */
+    g_autofree char *login = origin == ORIGIN_CREATED ? pattern_group(match, 1) : NULL;
+    g_autofree char *name = origin == ORIGIN_CREATED ? sender_name(&letter->head) : NULL;
+    facts->author = person_new(name, login, NULL);
+    person_complete(facts->author, committer);
+    g_autofree char *message = g_strstrip(
+        text_clean(description, (gssize)MIN((gsize)(patch - description), MESSAGE_MAX_BYTES)));
+    if (*message && strcmp(message, "None") != 0)
+        facts->message = g_steal_pointer(&message);
+    read_file_list(facts, &diffstat, patch);
+    return facts;
+}
+
+PullFacts *pull_mail_parse(const Letter *letter, const Subject *subject, Opening opening)
+{
+    const char *text = opening_skip_space(letter->text);
+    if (subject->is_reply)
+        return NULL;
+    if (opening == OPENING_SUMMARY)
+        return subject->pr ? parse_summary(text, subject->pr) : NULL;
+    return parse_patch_mail(letter, text,
+                            opening == OPENING_CREATED ? ORIGIN_CREATED : ORIGIN_UPDATED);
+}

@@ -1,0 +1,162 @@
+#include "mail/report_mail.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "mail/opening.h"
+
+#include <string.h>
+
+#define PREAMBLE_BYTES (2 * KIB)
+#define BLAMED_MAX 500
+#define DEFAULT_PULLS "https://github.com/llvm/llvm-project/pull/"
+#define NAME "`?([^`\\s]{1,200}?)`?"
+
+/* The sentences before the log, on one line: a mail client may have wrapped them. */
+static char *preamble_of(const char *text, const char *log)
+{
+    g_autofree char *start = g_strndup(text, MIN((gsize)(log - text), PREAMBLE_BYTES));
+    return text_one_line(start);
+}
+
+static gboolean read_build_url(Report *report, const char *preamble, GError **error)
+{
+    static Pattern details = PATTERN("Full details are available at:? ?[<\\[]?(https?://\\S+)");
+    g_autofree char *link = pattern_capture(&details, preamble, 1);
+    report->url = link ? report_parse_url(link, NULL, &report->number) : NULL;
+    report->master = report->url ? report_master(report->url) : NULL;
+    return report->master || error_set(error, ERROR_DATA, "it has no link to the build");
+}
+
+static const char *last_occurrence(const char *text, const char *word)
+{
+    const char *last = NULL;
+    for (const char *at = text; (at = strstr(at, word)); at++)
+        last = at;
+    return last;
+}
+
+/* The log is not escaped and may hold fences of its own, so the last fence closes it. Returns
+ * what follows the log. */
+static const char *read_fenced_log(Report *report, const char *fence)
+{
+    const char *start = strchrnul(fence + 1, '\n');
+    const char *end = last_occurrence(start, "\n```");
+    if (!end)
+        end = start + strlen(start);
+    report->log = end > start ? g_strndup(start + 1, end - start) : g_strdup("");
+    return end;
+}
+
+static void read_pull(Report *report, const Subject *subject, const char *tail)
+{
+    static Pattern link = PATTERN("(?m)^[ <]*(https?://\\S{1,200}/pull/)(\\d{1,9})[ >]*$");
+    g_autoptr(GMatchInfo) match = pattern_match(&link, tail);
+    g_autofree char *pulls = match ? pattern_group(match, 1) : NULL;
+    /* The subject comes first: the end of a mail is what gets cut or damaged. */
+    report->pr = subject->pr ? subject->pr : match ? (int)pattern_number(match, 2) : 0;
+    if (!report->pr)
+        return;
+    report->pr_url =
+        g_strdup_printf("%s%d", text_is_web_url(pulls) ? pulls : DEFAULT_PULLS, report->pr);
+    report->title = g_strdup(subject->title);
+}
+
+static gboolean is_mailer(const Person *person)
+{
+    static Pattern mailer = PATTERN("(?i)^(?:llvmlistbot@|noreply@github\\.com$|[\\w-]+-commits@)");
+    return !person->address || pattern_test(&mailer, person->address);
+}
+
+static void read_authors(Report *report, const Head *head)
+{
+    g_autoptr(GPtrArray) people = head_people(head, "Reply-To");
+    EACH (const Person, person, people)
+        if (!is_mailer(person))
+            g_ptr_array_add(report->authors, person_new(person->name, NULL, person->address));
+}
+
+Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, GError **error)
+{
+    static Pattern sentence =
+        PATTERN("^llvm-ci wrote: ?LLVM Buildbot has detected a new failure on builder " NAME
+                "(?: running on " NAME ")?(?: while building `?([^`]{0,300}?)`?)?"
+                "(?: at step (?:\\d+ \"(.{0,300}?)\"|.{0,300}?))?\\.?(?: Full details|$)");
+    const char *text = opening_skip_space(letter->text);
+    const char *fence = strstr(text, "\n```");
+    /* A page copied from a browser has lost its Markdown. */
+    const char *log = fence ? fence : strstr(text, "\nStep ");
+    g_autofree char *preamble = preamble_of(text, log ? log : text + strlen(text));
+    g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);
+    if (!match) {
+        error_set(error, ERROR_DATA, "it does not say which builder failed");
+        return NULL;
+    }
+    g_autoptr(Report) report = report_new();
+    if (!read_build_url(report, preamble, error))
+        return NULL;
+    report->from_list = TRUE;
+    report->builder = pattern_group(match, 1);
+    report->worker = pattern_group(match, 2);
+    report->project = pattern_group(match, 3);
+    report->step = pattern_group(match, 4);
+    if (!fence)
+        report->log = g_strdup(log ? log + 1 : "");
+    read_pull(report, subject, fence ? read_fenced_log(report, fence) : text);
+    EACH (const char, tag, subject->tags)
+        g_ptr_array_add(report->tags, g_strdup(tag));
+    read_authors(report, &letter->head);
+    return g_steal_pointer(&report);
+}
+
+static void read_blamelist(Report *report, const char *text, const char *end)
+{
+    static Pattern entry = PATTERN("([^<>,\\s][^<>\\n]{0,200}?) *<([^<>\\n]{1,254})>|"
+                                   "([^<>,\\s][^<>,\\n]{0,200}+)(?=,|\\n|$)");
+    const char *start = g_strstr_len(text, end - text, "Blamelist:");
+    if (!start)
+        return;
+    start += strlen("Blamelist:");
+    const char *stop = g_strstr_len(start, end - start, "\nBUILD FAILED");
+    stop = stop ? stop : g_strstr_len(start, end - start, "\n\n");
+    g_autofree char *list = g_strndup(start, MIN((gsize)((stop ? stop : end) - start), 64 * KIB));
+    g_autoptr(GMatchInfo) match = pattern_match(&entry, list);
+    for (; match && g_match_info_matches(match) && report->blamed->len < BLAMED_MAX;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = pattern_group(match, 1);
+        g_autofree char *address = pattern_group(match, 2);
+        g_autofree char *alone = pattern_group(match, 3);
+        g_ptr_array_add(report->blamed,
+                        alone ? person_new(alone, NULL, strchr(alone, '@') ? alone : NULL)
+                              : person_new(name, NULL, address));
+    }
+}
+
+Report *report_mail_parse_blame(const Letter *letter, GError **error)
+{
+    static Pattern sentence = PATTERN("^The Buildbot has detected a \\w+ \\w+ on builder " NAME
+                                      "(?: while building (.{0,300}?))?\\.?(?: Full details|$)");
+    static Pattern worker = PATTERN("(?:Worker|Buildslave) for this Build: (\\S{1,200})");
+    static Pattern step = PATTERN("^Step \\d+ \\((.{1,300}?)\\) failure");
+    const char *text = opening_skip_space(letter->text);
+    const char *end = text + strlen(text), *log = strstr(text, "\nStep ");
+    g_autofree char *preamble = preamble_of(text, log ? log : end);
+    g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);
+    if (!match) {
+        error_set(error, ERROR_DATA, "it does not say which builder failed");
+        return NULL;
+    }
+    g_autoptr(Report) report = report_new();
+    if (!read_build_url(report, preamble, error))
+        return NULL;
+    report->builder = pattern_group(match, 1);
+    report->project = pattern_group(match, 2);
+    report->worker = pattern_capture(&worker, preamble, 1);
+    read_blamelist(report, text, log ? log : end);
+    const char *farewell = log ? last_occurrence(log + 1, "\nSincerely,") : NULL;
+    report->log = log ? g_strndup(log + 1, (farewell ? farewell : end) - log - 1) : g_strdup("");
+    report->step = pattern_capture(&step, report->log, 1);
+    return g_steal_pointer(&report);
+}

@@ -1,0 +1,13 @@
+/* The two mails that tell of a failed build. Neither function sets the time or the causes. An
+ * error says what the mail lacks. */
+#pragma once
+
+#include "mail/letter.h"
+#include "mail/subject.h"
+#include "model/report.h"
+
+/* llvm-ci's comment on a PR, with or without the <details> around its log. */
+Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, GError **error);
+
+/* Buildbot's direct mail to the people on a blamelist. */
+Report *report_mail_parse_blame(const Letter *letter, GError **error);

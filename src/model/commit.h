@@ -1,0 +1,37 @@
+/* A commit on main, and what it says it does to earlier ones. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum { ACTION_NONE, ACTION_REVERT, ACTION_RELAND, ACTION_FIX } Action;
+
+/* A target is a PR as "#123", or 7 to 40 digits of a commit's SHA. */
+typedef struct {
+    Action action;
+    GPtrArray *body_targets; /* char * */
+    GPtrArray *title_targets;
+    char *title_key; /* the title without reverts, relands, numbers and punctuation */
+} Intent;
+
+typedef struct {
+    char *sha;
+    int pr; /* from "(#N)" at the subject's end; a direct push may end with someone else's */
+    gint64 time;
+    char *author; /* may be NULL */
+    char *title;  /* without that "(#N)" */
+    char *message;
+    GPtrArray *files; /* char * */
+    Intent intent;
+} Commit;
+
+Commit *commit_new(void);
+void commit_free(Commit *commit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
+
+void commit_intent_clear(Intent *intent);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Intent, commit_intent_clear)
+
+/* The store finds related commits by keys. One that may act on a change mentions at least one of
+ * that change's keys. Both functions return char *. */
+GPtrArray *commit_keys(int pr, const char *sha, const char *title_key);
+GPtrArray *commit_mentioned_keys(const Commit *commit);

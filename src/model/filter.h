@@ -1,0 +1,45 @@
+/* Chooses reports. Values of one key mean "or", different keys mean "and". */
+#pragma once
+
+#include "model/pull.h"
+#include "model/report.h"
+
+typedef enum {
+    FILTER_AUTHOR,
+    FILTER_BUILDER,
+    FILTER_WORKER,
+    FILTER_PATH,
+    FILTER_PROJECT,
+    FILTER_PR,
+    FILTER_KIND,
+    FILTER_VERDICT,
+    FILTER_KEY_COUNT,
+} FilterKey;
+
+/* Indexed by FilterKey; NULL-terminated. */
+extern const char *const filter_key_names[];
+
+typedef struct {
+    GPtrArray *values[FILTER_KEY_COUNT]; /* char *, sorted; all empty matches everything */
+} Filter;
+
+Filter *filter_new(void);
+void filter_free(Filter *filter);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
+
+/* Fails with ERROR_USAGE for a value that can never match or holds a line break. */
+gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **error);
+
+gboolean filter_has(const Filter *filter, FilterKey key);
+gboolean filter_is_empty(const Filter *filter);
+
+gboolean filter_matches(const Filter *filter, const Report *report, const Pull *pull,
+                        Verdict verdict);
+
+/* As options for the shell, "--author ada --kind link"; "" if empty. Equal filters give equal
+ * text, and filter_parse reads it back. */
+char *filter_to_options(const Filter *filter);
+Filter *filter_parse(const char *options, GError **error);
+
+/* For people: "author ada, kind link or compile"; "everything" if empty. */
+char *filter_describe(const Filter *filter);

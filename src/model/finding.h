@@ -1,0 +1,35 @@
+/* What one mail turned out to be, ready for the store. */
+#pragma once
+
+#include "model/pull.h"
+#include "model/report.h"
+
+/* Exactly one of report, commit, facts and problem is set. */
+typedef struct {
+    Report *report;
+    Commit *commit;
+    PullFacts *facts;
+    char *problem; /* why a mail that may be a report was set aside */
+
+    gint64 time;
+    gboolean lossy;
+
+    /* For a report or a problem. */
+    GBytes *mail;
+    char *subject;
+    char *mail_key; /* equal for one mail in every form, different for a cross-post */
+    int occurrence; /* 2 for the second mail with this key in one input */
+} Finding;
+
+void finding_free(Finding *finding);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
+
+/* A mail that was kept, but gave no report. */
+typedef struct {
+    gint64 serial;
+    gint64 time;
+    char *subject;
+    char *problem;
+} SetAside;
+
+void finding_set_aside_free(SetAside *mail);

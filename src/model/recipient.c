@@ -1,0 +1,104 @@
+#include "model/recipient.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/text.h"
+
+const char *const recipient_format_names[] = {"text", "html", "both", NULL};
+
+enum { NAME_FORMAT, NAME_EVERY, NAME_AT, NAME_TIMEZONE };
+const char *const recipient_preference_names[] = {"format", "every", "at", "timezone", NULL};
+
+gboolean recipient_set_preference(Preferences *preferences, const char *name, const char *value,
+                                  GError **error)
+{
+    static const char *const adverbs[] = {"daily", "weekly", NULL};
+    g_autofree char *shown = text_one_line(value);
+    g_auto(Preferences) change = PREFERENCES_UNSET;
+    switch (text_choice(name, recipient_preference_names)) {
+    case NAME_FORMAT:
+        change.format = text_choice(shown, recipient_format_names);
+        if (change.format < 0)
+            return error_set(error, ERROR_USAGE, "unknown format \"%s\"; choose text, html or both",
+                             shown);
+        break;
+    case NAME_EVERY:
+        change.every = MAX(text_choice(shown, schedule_every_names), text_choice(shown, adverbs));
+        if (change.every < 0)
+            return error_set(error, ERROR_USAGE, "unknown period \"%s\"; choose day or week",
+                             shown);
+        break;
+    case NAME_AT:
+        if (!moment_parse_clock(shown, &change.at))
+            return error_set(error, ERROR_USAGE, "\"%s\" is not a time of day; write 08:30", shown);
+        break;
+    case NAME_TIMEZONE:
+        change.zone = moment_zone(shown, error);
+        if (!change.zone)
+            return FALSE;
+        break;
+    default:
+        return error_set(error, ERROR_USAGE, "unknown preference \"%s\"", name);
+    }
+    recipient_merge_preferences(preferences, &change);
+    return TRUE;
+}
+
+static int or_default(int value, int fallback)
+{
+    return value == PREFERENCE_UNSET ? fallback : value;
+}
+
+void recipient_merge_preferences(Preferences *preferences, const Preferences *changes)
+{
+    preferences->format = or_default(changes->format, preferences->format);
+    preferences->every = or_default(changes->every, preferences->every);
+    preferences->at = or_default(changes->at, preferences->at);
+    if (changes->zone) {
+        recipient_preferences_clear(preferences);
+        preferences->zone = g_time_zone_ref(changes->zone);
+    }
+}
+
+void recipient_preferences_clear(Preferences *preferences)
+{
+    g_clear_pointer(&preferences->zone, g_time_zone_unref);
+}
+
+static void rule_free(Rule *rule)
+{
+    filter_free(rule->filter);
+    g_free(rule);
+}
+
+Recipient *recipient_new(void)
+{
+    Recipient *recipient = g_new0(Recipient, 1);
+    recipient->preferences = PREFERENCES_UNSET;
+    recipient->rules = list_new(rule_free);
+    return recipient;
+}
+
+void recipient_free(Recipient *recipient)
+{
+    g_free(recipient->address);
+    recipient_preferences_clear(&recipient->preferences);
+    g_ptr_array_unref(recipient->rules);
+    g_free(recipient->suspended);
+    g_free(recipient);
+}
+
+Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults)
+{
+    return (Schedule){
+        .every = or_default(preferences->every, defaults->every),
+        .at = or_default(preferences->at, defaults->at),
+        .zone = preferences->zone ? preferences->zone : defaults->zone,
+    };
+}
+
+MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults)
+{
+    return or_default(preferences->format, defaults->format);
+}

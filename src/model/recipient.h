@@ -1,0 +1,65 @@
+/* Someone who gets editions: a subscriber, or the list. */
+#pragma once
+
+#include "model/filter.h"
+#include "model/schedule.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_HTML, FORMAT_BOTH } MailFormat;
+
+/* Indexed by MailFormat; NULL-terminated. */
+extern const char *const recipient_format_names[];
+
+#define PREFERENCE_UNSET (-1)
+
+/* What is unset follows [digest] in the config. */
+typedef struct {
+    int format; /* MailFormat */
+    int every;  /* Every */
+    int at;     /* minutes after midnight */
+    GTimeZone *zone;
+} Preferences;
+
+#define PREFERENCES_UNSET                                                                          \
+    ((Preferences){PREFERENCE_UNSET, PREFERENCE_UNSET, PREFERENCE_UNSET, NULL})
+
+/* "format", "every", "at" and "timezone"; NULL-terminated. */
+extern const char *const recipient_preference_names[];
+
+/* Sets the preference with one of those names from text. Fails with ERROR_USAGE. */
+gboolean recipient_set_preference(Preferences *preferences, const char *name, const char *value,
+                                  GError **error);
+
+/* Copies over `preferences` what is set in `changes`. */
+void recipient_merge_preferences(Preferences *preferences, const Preferences *changes);
+
+void recipient_preferences_clear(Preferences *preferences);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preferences, recipient_preferences_clear)
+
+typedef struct {
+    int number; /* from 1; stays when other rules go */
+    Filter *filter;
+    gint64 floor; /* older reports are never mailed under this rule */
+} Rule;
+
+typedef struct {
+    gint64 id;
+    char *address;
+    gboolean is_list;
+    Preferences preferences;
+    GPtrArray *rules; /* Rule * */
+    char *suspended;  /* why; NULL if active */
+
+    gint64 last_cutoff; /* of the last closed period; at first, the floor */
+    gint64 last_sent;   /* when a server last took an edition; 0 if never */
+    gint64 seen_report; /* the highest serials when that period was closed */
+    gint64 seen_set_aside;
+    gboolean waiting; /* an edition is in the outbox */
+} Recipient;
+
+Recipient *recipient_new(void);
+void recipient_free(Recipient *recipient);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipient, recipient_free)
+
+/* `defaults` has every preference set. */
+Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults);
+MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults);

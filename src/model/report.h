@@ -1,0 +1,59 @@
+/* One failed build. Its identity is master, builder and number, whichever mails told of it. */
+#pragma once
+
+#include "model/cause.h"
+#include "model/person.h"
+
+typedef enum { RECOVERY_UNKNOWN, RECOVERY_RED, RECOVERY_GREEN } RecoveryState;
+
+/* What Buildbot said of the builder since. */
+typedef struct {
+    RecoveryState state;
+    char *url;            /* green: the first later passing build; red: the newest build seen */
+    gint64 time;          /* green: when that build ended; red: when we last looked */
+    gboolean next_passed; /* the passing build was the very next one */
+} Recovery;
+
+typedef struct {
+    gint64 serial; /* rises in the order of storing; 0 if not stored */
+    char *master;  /* as report_master gives it */
+    char *builder;
+    gint64 number;
+
+    char *url;
+    char *worker;  /* may be NULL, like project, step, pr_url and title */
+    char *project; /* the "while building" field, with commas */
+    char *step;
+    gint64 time;
+    gboolean from_list; /* llvm-ci told of it, not only a blame mail */
+
+    int pr; /* 0: none */
+    char *pr_url;
+    char *title;
+    GPtrArray *tags;    /* char *: from the subject */
+    GPtrArray *authors; /* Person *: from Reply-To */
+    GPtrArray *blamed;  /* Person *: from a blame mail */
+
+    char *log;         /* the mail's excerpt; only in a report that was just parsed */
+    GPtrArray *causes; /* Cause *, the main one first; never empty in a stored report */
+    char *log_url;     /* set if the causes come from this full log and not from the excerpt */
+    int duplicates;
+    Recovery recovery;
+} Report;
+
+Report *report_new(void);
+void report_free(Report *report);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
+
+const Cause *report_main_cause(const Report *report);
+
+/* By time, then by identity. */
+int report_compare(gconstpointer a, gconstpointer b);
+
+/* The Buildbot that a build URL or base URL belongs to, spelled one way and without its scheme:
+ * "lab.llvm.org/buildbot/". NULL if `url` is not http(s). */
+char *report_master(const char *url);
+
+/* Takes a build's URL apart. Returns it without what follows the build's number, or NULL.
+ * `builder` (the id or name in the URL) and `number` may be NULL. */
+char *report_parse_url(const char *url, char **builder, gint64 *number);

@@ -1,0 +1,42 @@
+#include "model/site_path.h"
+
+#include "base/moment.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define SLUG_MAX_BYTES 100
+#define SLUG_HASH_DIGITS 8
+
+char *site_path_day(gint64 moment, GTimeZone *zone)
+{
+    return moment_format(moment, zone, "day/%Y-%m-%d.html");
+}
+
+char *site_path_pull(int number)
+{
+    return number ? g_strdup_printf("pr/%d.html", number) : g_strdup("pr/none.html");
+}
+
+char *site_path_builder(const char *name)
+{
+    g_autofree char *slug = site_path_slug(name);
+    return g_strconcat("builder/", slug, ".html", NULL);
+}
+
+char *site_path_failure(const char *id)
+{
+    return g_strconcat("failure/", id, ".html", NULL);
+}
+
+char *site_path_slug(const char *name)
+{
+    g_autofree char *slug = g_ascii_strdown(name, (gssize)MIN(strlen(name), SLUG_MAX_BYTES));
+    g_strcanon(slug, G_CSET_a_2_z G_CSET_DIGITS "_-.", '_');
+    if (*slug == '.')
+        *slug = '_';
+    if (strcmp(slug, name) == 0)
+        return g_steal_pointer(&slug);
+    g_autofree char *hash = text_hash(name, SLUG_HASH_DIGITS);
+    return g_strconcat(slug, "~", hash, NULL);
+}

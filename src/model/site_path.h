@@ -1,0 +1,21 @@
+/* Where the site keeps each page, relative to its root. Mailed digests link to these, so they
+ * never change. Each is plain ASCII, safe as a file name and in a URL. */
+#pragma once
+
+#include <glib.h>
+
+/* "day/2026-03-03.html" */
+char *site_path_day(gint64 moment, GTimeZone *zone);
+
+/* "pr/300412.html"; 0 gives "pr/none.html". */
+char *site_path_pull(int number);
+
+/* "builder/NAME.html" */
+char *site_path_builder(const char *name);
+
+/* "failure/ID.html", which exists for failures that were judged recurring. */
+char *site_path_failure(const char *id);
+
+/* `name` as one safe component of a path. Different names give different results, even where
+ * file names ignore letter case. */
+char *site_path_slug(const char *name);

@@ -1,0 +1,44 @@
+#include "model/token.h"
+
+#include <string.h>
+
+enum { FIELD_DIGITS = 9, CLAIM_LENGTH = 1 + 2 * FIELD_DIGITS };
+
+char *token_sign(const Token *token, const char *address, const char *key)
+{
+    g_autofree char *claim = g_strdup_printf("%c%09" G_GINT64_MODIFIER "x%09" G_GINT64_MODIFIER "x",
+                                             token->purpose, token->row, token->expires);
+    g_autofree char *message = g_strconcat(claim, "\n", address, NULL);
+    g_autofree char *signature =
+        g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), message, -1);
+    return g_strdup_printf("%s%.*s", claim, TOKEN_LENGTH - CLAIM_LENGTH, signature);
+}
+
+static gint64 read_field(const char *digits)
+{
+    g_autofree char *field = g_strndup(digits, FIELD_DIGITS);
+    return g_ascii_strtoll(field, NULL, 16);
+}
+
+gboolean token_peek(const char *text, Token *token)
+{
+    if (strlen(text) != TOKEN_LENGTH || !strchr("cmuCMU", *text) ||
+        strspn(text + 1, G_CSET_DIGITS "abcdefABCDEF") != TOKEN_LENGTH - 1)
+        return FALSE;
+    *token =
+        (Token){g_ascii_tolower(*text), read_field(text + 1), read_field(text + 1 + FIELD_DIGITS)};
+    return TRUE;
+}
+
+gboolean token_verify(const char *text, TokenPurpose purpose, const char *address, const char *key,
+                      gint64 now)
+{
+    Token claim;
+    if (!token_peek(text, &claim) || claim.purpose != purpose)
+        return FALSE;
+    g_autofree char *expected = token_sign(&claim, address, key);
+    volatile guchar difference = 0;
+    for (gsize i = 0; i < TOKEN_LENGTH; i++)
+        difference |= (guchar)(expected[i] ^ g_ascii_tolower(text[i]));
+    return difference == 0 && (claim.expires == 0 || now < claim.expires);
+}

@@ -1,0 +1,27 @@
+/* Signed tokens, which prove that their holder reads an address's mail. */
+#pragma once
+
+#include <glib.h>
+
+/* A token is good for its own purpose only. */
+typedef enum { TOKEN_CONFIRM = 'c', TOKEN_MANAGE = 'm', TOKEN_UNSUBSCRIBE = 'u' } TokenPurpose;
+
+/* A token is 49 lower-case letters and digits: short enough to survive in a subject or a quoted
+ * line, in any letter case, and it does not show the address. */
+#define TOKEN_LENGTH 49
+
+typedef struct {
+    TokenPurpose purpose;
+    gint64 row;     /* of the recipient, or of the request to confirm; rows are never reused */
+    gint64 expires; /* 0: never */
+} Token;
+
+char *token_sign(const Token *token, const char *address, const char *key);
+
+/* Reads what a token claims, so that its address can be looked up. Proves nothing. */
+gboolean token_peek(const char *text, Token *token);
+
+/* Whether we signed `text` for this purpose and address, and it has not expired. The comparison
+ * takes constant time. */
+gboolean token_verify(const char *text, TokenPurpose purpose, const char *address, const char *key,
+                      gint64 now);
