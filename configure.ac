@@ -18,6 +18,14 @@ PKG_CHECK_MODULES([DEPS],
 
 On Debian and Ubuntu, "contrib/quickstart build" installs what is missing.])])
 
+# Only some releases of GMime come with g_autoptr support.
+saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $DEPS_CFLAGS"
+AC_CHECK_TYPE([GMimeStream_autoptr],
+    [AC_DEFINE([HAVE_GMIME_AUTOPTR], [1], [Define if GMime supports g_autoptr.])],
+    [], [[#include <gmime/gmime.h>]])
+CPPFLAGS=$saved_CPPFLAGS
+
 # Warnings in the libraries' headers are not ours to mend.
 DEPS_CFLAGS=`echo " $DEPS_CFLAGS" | sed 's| -I/| -isystem /|g'`
 

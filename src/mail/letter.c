@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "mail/mime.h"
 
-#include <gmime/gmime.h>
 #include <string.h>
 
 static gboolean has_utf8_letter(const char *bytes, gsize length)

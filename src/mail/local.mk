@@ -3,6 +3,7 @@ libbotdigest_a_SOURCES += \
 	src/mail/head.c src/mail/head.h \
 	src/mail/intent.c src/mail/intent.h \
 	src/mail/letter.c src/mail/letter.h \
+	src/mail/mime.h \
 	src/mail/opening.c src/mail/opening.h \
 	src/mail/plain_digest.c src/mail/plain_digest.h \
 	src/mail/pull_mail.c src/mail/pull_mail.h \
