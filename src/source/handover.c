@@ -1,0 +1,24 @@
+#include "source/handover.h"
+
+#include "base/limits.h"
+#include "mail/head.h"
+#include "mail/triage.h"
+
+gsize handover_wanted(const SourceSink *sink, const char *start, gsize length)
+{
+    return sink->wanted ? sink->wanted(start, length) : TRIAGE_WHOLE;
+}
+
+gboolean handover_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error)
+{
+    mail.oversized = mail.length > LIMIT_MAIL_BYTES;
+    mail.length = MIN(mail.length, LIMIT_MAIL_BYTES);
+    if (since) {
+        /* Separators and file names are too often made up for their times to rule a mail out. */
+        Head head = head_of(mail.bytes, mail.length);
+        gint64 time = head_time(&head);
+        if (time && time < since)
+            return TRUE;
+    }
+    return sink->mail(&mail, sink->data, error);
+}

@@ -1,0 +1,10 @@
+/* The last step of every source: whether the sink wants a mail, and giving it over. */
+#pragma once
+
+#include "source/source.h"
+
+/* As sink->wanted, which may be NULL. */
+gsize handover_wanted(const SourceSink *sink, const char *start, gsize length);
+
+/* Gives the sink a wanted mail, cut to LIMIT_MAIL_BYTES, unless it is dated before `since`. */
+gboolean handover_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error);

@@ -1,0 +1,190 @@
+#include "source/mail_file.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "mail/head.h"
+#include "source/handover.h"
+#include "source/mbox.h"
+#include "source/page.h"
+#include "source/separator.h"
+#include "source/unpack.h"
+
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define SAMPLE_BYTES (64 * KIB)
+#define PAGE_MAX_BYTES (4 * MIB) /* it is copied several times over */
+#define UNPACK_IT "; unpack it first"
+
+static void skip_leading_space(Input *input)
+{
+    while (input_fill(input, 1)) {
+        if (input_starts_with(input, BYTE_ORDER_MARK))
+            input_skip(input, strlen(BYTE_ORDER_MARK));
+        else if (g_ascii_isspace(*input->bytes))
+            input_skip(input, 1);
+        else
+            break;
+    }
+}
+
+/* A log's "FAIL: test" looks like a header too, so one that only mail has must be among them. */
+static gboolean starts_with_headers(const char *text, gsize length)
+{
+    static const char *const telling[] = {"From",     "Subject",     "Message-ID",
+                                          "Received", "Return-Path", "MIME-Version"};
+    if (!separator_is_field(text, length))
+        return FALSE;
+    Head head = head_of(text, length);
+    for (gsize i = 0; i < G_N_ELEMENTS(telling); i++) {
+        g_autofree char *value = head_raw(&head, telling[i]);
+        if (value)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Apple Mail's .emlx is a line with the mail's length, the mail, and a property list. Moves to
+ * the mail and returns that length; 0 for any other form. */
+static gsize enter_emlx(Input *input, gsize sample)
+{
+    const char *newline = memchr(input->bytes, '\n', MIN(sample, 16));
+    if (!newline)
+        return 0;
+    gsize line_length = newline + 1 - input->bytes;
+    g_autofree char *line = g_strndup(input->bytes, line_length);
+    guint64 length = 0;
+    if (!g_ascii_string_to_unsigned(g_strchomp(line), 10, 1, G_MAXINT32, &length, NULL) ||
+        !starts_with_headers(newline + 1, sample - line_length))
+        return 0;
+    input_skip(input, line_length);
+    return length;
+}
+
+static gboolean hand_over(Reading *reading, const char *bytes, gsize length, gboolean lossy,
+                          GError **error)
+{
+    RawMail mail = {bytes, length, .lossy = lossy, .arrival = reading->arrival,
+                    .place = reading->name};
+    reading->sink_failed = handover_wanted(reading->sink, bytes, length) &&
+                           !handover_mail(reading->sink, reading->since, mail, error);
+    return !reading->sink_failed;
+}
+
+static gboolean read_one_mail(Input *input, gsize length, Reading *reading, GError **error)
+{
+    length = input_fill(input, MIN(length, LIMIT_MAIL_BYTES + 1));
+    return reading->tail == TAIL_CUT ||
+           hand_over(reading, input->bytes, length, input->error != NULL, error);
+}
+
+static gboolean read_mbox(Input *input, Reading *reading, GError **error)
+{
+    reading->resumable = !input->decoded;
+    reading->sink_failed = !mbox_read(input, reading, error);
+    return !reading->sink_failed;
+}
+
+/* What a binary file is and what to do about it; NULL for text. */
+static const char *describe_binary(Input *input, gsize sample)
+{
+    static const char *const known[][2] = {
+        {"PK\3\4", "a zip archive" UNPACK_IT},
+        {"7z\xBC\xAF", "a 7z archive" UNPACK_IT},
+        {"BZh9", "compressed with bzip2" UNPACK_IT},
+        {"\3757zXZ", "compressed with xz" UNPACK_IT},
+        {"\x28\xB5\x2F\xFD", "compressed with zstd" UNPACK_IT},
+        {"\x1F\x8B",
+         "gzipped more than the limit of " G_STRINGIFY(LIMIT_GZIP_LAYERS) " times" UNPACK_IT},
+        {"!BDN", "an Outlook .pst file; convert it to mbox with readpst"},
+        {"\xD0\xCF\x11\xE0", "an Outlook or Office file; save the mail as .eml"},
+        {"%PDF-", "a PDF document; save the mail as .eml"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
+        if (input_starts_with(input, known[i][0]))
+            return known[i][1];
+    if (sample > 262 && memcmp(input->bytes + 257, "ustar", strlen("ustar")) == 0)
+        return "a tar archive" UNPACK_IT;
+    return memchr(input->bytes, '\0', MIN(sample, 256)) ? "binary data" : NULL;
+}
+
+static gboolean refuse(const char *name, const char *what, GError **error)
+{
+    return error_set(error, ERROR_DATA, "%s holds no mail: it is %s", name, what);
+}
+
+gboolean mail_file_refuse_empty(const char *name, GError **error)
+{
+    return refuse(name, "empty", error);
+}
+
+static gboolean read_headerless(Input *input, Reading *reading, GError **error)
+{
+    gsize junk = mbox_find_separator(input, PAGE_MAX_BYTES);
+    if (junk < input->available && junk < PAGE_MAX_BYTES) {
+        g_warning("%s: passed over %zu bytes before the first \"From \" line", reading->name, junk);
+        input_skip(input, junk);
+        return read_mbox(input, reading, error);
+    }
+    g_autofree char *text = text_decode(input->bytes, junk);
+    g_autoptr(GPtrArray) mails = page_to_mails(text);
+    if (mails->len == 0 && !input->error)
+        return refuse(reading->name,
+                      page_is_html(text)
+                          ? "a web page, but not one message of a list's archive"
+                          : "text without mail headers; for a bare build log, use \"explain\"",
+                      error);
+    if (junk == PAGE_MAX_BYTES)
+        g_warning("%s: text without headers is read only up to the limit of %zu MiB", reading->name,
+                  PAGE_MAX_BYTES / MIB);
+    reading->arrival = 0;
+    EACH (const char, mail, mails)
+        if (reading->tail != TAIL_CUT && !hand_over(reading, mail, strlen(mail), TRUE, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean read_by_form(Input *input, Reading *reading, GError **error)
+{
+    skip_leading_space(input);
+    gsize sample = input_fill(input, SAMPLE_BYTES);
+    reading->empty = sample == 0 && !input->error;
+    if (sample == 0)
+        return TRUE;
+    if (separator_opens_file(input->bytes, sample)) {
+        if (!reading->single)
+            return read_mbox(input, reading, error);
+        input_skip(input, (char *)memchr(input->bytes, '\n', sample) + 1 - input->bytes);
+        return read_one_mail(input, G_MAXSIZE, reading, error);
+    }
+    gsize length =
+        starts_with_headers(input->bytes, sample) ? G_MAXSIZE : enter_emlx(input, sample);
+    if (length)
+        return read_one_mail(input, length, reading, error);
+    const char *binary = describe_binary(input, sample);
+    return binary ? refuse(reading->name, binary, error) : read_headerless(input, reading, error);
+}
+
+gboolean mail_file_read(Input *input, Reading *reading, GError **error)
+{
+    g_autoptr(Input) text = input->offset == 0 ? unpack(input) : input;
+    gboolean resuming = reading->position.count > 0;
+    reading->resumable = reading->unfinished = reading->empty = FALSE;
+    reading->misplaced = resuming && !mbox_seek(text, &reading->position);
+    if (!reading->misplaced && !(resuming ? read_mbox : read_by_form)(text, reading, error))
+        return FALSE;
+    if (!text->error)
+        return TRUE;
+    g_propagate_prefixed_error(error, g_steal_pointer(&text->error), "%s: ", reading->name);
+    return FALSE;
+}
+
+gboolean mail_file_read_bytes(const char *bytes, gsize length, const char *name,
+                              const SourceSink *sink, GError **error)
+{
+    Reading reading = {.sink = sink, .name = name};
+    return mail_file_read(input_from_memory(bytes, length), &reading, error) &&
+           (!reading.empty || mail_file_refuse_empty(name, error));
+}
