@@ -32,5 +32,9 @@ void http_free(Http *http);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, http_free)
 
 /* TRUE for any complete answer, whatever its status. Fails with ERROR_DENIED over a certificate,
- * ERROR_DATA past the size limit, ERROR_REFUSED for a redirect elsewhere, else ERROR_TEMPORARY. */
+ * ERROR_DATA past the size limit, ERROR_REFUSED for a redirect elsewhere, else ERROR_TEMPORARY;
+ * the message starts with the URL. Overwrites `answer`, which must be cleared even on failure. */
 gboolean http_get(Http *http, const HttpRequest *request, HttpAnswer *answer, GError **error);
+
+/* `url` for messages: without its user and password. */
+char *http_shown_url(const char *url);
