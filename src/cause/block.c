@@ -1,0 +1,97 @@
+#include "cause/block.h"
+
+#include "base/pattern.h"
+
+#include <string.h>
+
+void block_clear(Block *block)
+{
+    g_clear_pointer(&block->lines, g_ptr_array_unref);
+    g_free(block->step);
+    g_free(block->target);
+    g_free(block->lit_test);
+    g_free(block->unit_test);
+    g_free(block->program);
+    g_free(block->exit_code);
+}
+
+void block_append(Block *block, const Line *line)
+{
+    gsize size = strlen(line->text) + 1;
+    Line *copy = g_malloc(sizeof *copy + size);
+    *copy = *line;
+    copy->text = memcpy(copy + 1, line->text, size);
+    g_ptr_array_add(block->lines, copy);
+}
+
+int block_length(const Block *block)
+{
+    return (int)block->lines->len;
+}
+
+const Line *block_line(const Block *block, int index)
+{
+    static const Line outside = {.text = "", .role = LINE_COMMAND, .after_blank = TRUE};
+    return index >= 0 && index < block_length(block) ? block->lines->pdata[index] : &outside;
+}
+
+const char *block_text(const Block *block, int index)
+{
+    return block_line(block, index)->text;
+}
+
+int block_find(const Block *block, int from, int count, const char *const *parts)
+{
+    int stride = count < 0 ? -1 : 1;
+    for (int i = from; i != from + count && i >= 0 && i < block_length(block); i += stride)
+        if (line_has_any(block_text(block, i), parts))
+            return i;
+    return -1;
+}
+
+char *block_paragraph(const Block *block, int from, int count)
+{
+    GString *joined = g_string_new(line_unindented(block_text(block, from)));
+    for (int i = from + 1; i < from + count && !block_line(block, i)->after_blank; i++)
+        g_string_append_printf(joined, " %s", line_unindented(block_text(block, i)));
+    return g_string_free(joined, FALSE);
+}
+
+gboolean block_is_test(const Block *block)
+{
+    return block->lit_test || block->unit_test;
+}
+
+gboolean block_has_failed(const Block *block)
+{
+    return block->lit_test || block->target;
+}
+
+CauseKind block_usual_kind(const Block *block)
+{
+    static struct {
+        gboolean of_target; /* or else of the step's name */
+        Pattern pattern;
+        CauseKind kind;
+    } hints[] = {
+        {TRUE, PATTERN("\\.(?:o|obj|inc|bc|mod|pcm|h)$"), KIND_COMPILE},
+        {TRUE, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen"), KIND_DOCS},
+        {TRUE, PATTERN("^build\\.ninja$|-configure$"), KIND_CONFIGURE},
+        {TRUE, PATTERN("\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test"), KIND_TEST},
+        {TRUE, PATTERN("(?:^|/)bin/[^/]+$|\\.(?:a|so|so\\.[^/]+|dylib|dll|exe|lib)$"), KIND_LINK},
+        {TRUE, PATTERN(""), KIND_COMPILE},
+        {FALSE, PATTERN("(?i)checkout|\\b(?:git|update|fetch|clean|upload|download)\\b"),
+         KIND_INFRA},
+        {FALSE, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen"), KIND_DOCS},
+        {FALSE, PATTERN("(?i)configure|cmake"), KIND_CONFIGURE},
+        {FALSE, PATTERN("(?i)^(?!build).*?(?:test|check|\\blit\\b|\\blnt\\b)"), KIND_TEST},
+    };
+    if (block_is_test(block))
+        return KIND_TEST;
+    for (gsize i = 0; i < G_N_ELEMENTS(hints); i++) {
+        const char *name = hints[i].of_target ? block->target : block->step;
+        if (name && pattern_test(&hints[i].pattern, name))
+            return hints[i].kind;
+    }
+    return KIND_COMPILE;
+}

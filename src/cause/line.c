@@ -1,0 +1,151 @@
+#include "cause/line.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+
+#include <string.h>
+
+void line_reader_clear(LineReader *reader)
+{
+    g_free(reader->text);
+}
+
+const char *line_unindented(const char *text)
+{
+    while (*text == ' ' || *text == '\t')
+        text++;
+    return text;
+}
+
+const char *line_after(const char *text, const char *prefix)
+{
+    for (; *prefix; text++, prefix++)
+        if (*text != *prefix)
+            return NULL;
+    return text;
+}
+
+gboolean line_starts_with_any(const char *text, const char *const *prefixes)
+{
+    for (; *prefixes; prefixes++)
+        if (line_after(text, *prefixes))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean line_has_any(const char *text, const char *const *parts)
+{
+    for (; *parts; parts++)
+        if (strstr(text, *parts))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean line_is_caret(const char *text)
+{
+    return !text[strspn(text, " \t|~^")] && strchr(text, '^');
+}
+
+gboolean line_is_progress(const char *text)
+{
+    /* LLVM's builders put the elapsed time in front: "12.345 [10/4/86] Building". */
+    text += strspn(text, G_CSET_DIGITS ". ");
+    if (*text != '[')
+        return FALSE;
+    gsize length = strspn(++text, G_CSET_DIGITS " ,/%");
+    return text[length] == ']' && (memchr(text, '/', length) || memchr(text, '%', length));
+}
+
+/* The "  12 | source" and "     | ^" of gcc, clang and rustc. */
+static gboolean has_gutter(const char *text)
+{
+    const char *bar = text + strspn(text, G_CSET_DIGITS " ");
+    return bar > text && bar[-1] == ' ' && bar[0] == '|';
+}
+
+/* Buildbot lists a step's environment above its output. */
+static gboolean is_variable(const char *text)
+{
+    const char *name = line_after(text, "  ");
+    return name && g_ascii_isalpha(*name) &&
+           name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")] == '=';
+}
+
+/* The first severity decides, since an error's text may well hold the word "warning". */
+static gboolean is_remark(const char *text)
+{
+    if (line_starts_with_any(text, WORDS("-- ", "warning: ", "note: ", "INFO: ", "# note: ")))
+        return TRUE;
+    for (const char *colon = text; (colon = strstr(colon, ": "));) {
+        colon += 2;
+        if (line_starts_with_any(colon, WORDS("warning:", "warning C", "warning LNK",
+                                              "note:", "remark:", "Warning:")))
+            return TRUE;
+        if (line_starts_with_any(colon, WORDS("error", "fatal", "Assertion")))
+            break;
+    }
+    return FALSE;
+}
+
+static LineRole role_of(const char *text)
+{
+    if (line_starts_with_any(
+            text, WORDS("+ ", "++ ", "$ ", "# executed command: ", "# .---", "# `-", "# command ",
+                        " argv: ", " in dir ", "Running: ", "LINK: command ", "LINK Pass ",
+                        "FileCheck command line", "0.\tProgram arguments: ", "GTEST_OUTPUT=")) ||
+        is_variable(text))
+        return LINE_COMMAND;
+    if (has_gutter(text) || line_is_caret(text) || line_after(text, "[  DEATH   ]"))
+        return LINE_QUOTED;
+    return is_remark(text) ? LINE_REMARK : LINE_OUTPUT;
+}
+
+/* Takes the next line, blank or not. A lone CR ends one too: progress meters redraw with it. */
+static void take_line(LineReader *reader)
+{
+    const char *start = reader->at, *stop = start;
+    gboolean plain = TRUE;
+    for (; stop < reader->end; stop++) {
+        if (G_LIKELY(*stop >= ' ' && *stop <= '~'))
+            continue;
+        if (*stop == '\n' || *stop == '\r')
+            break;
+        plain = plain && *stop == '\t';
+    }
+    gsize length = MIN((gsize)(stop - start), LIMIT_LINE_BYTES);
+    while (stop < reader->end && *stop == '\r')
+        stop++;
+    reader->at = stop + (stop < reader->end && *stop == '\n');
+
+    g_autofree char *clean = plain ? NULL : text_clean(start, (gssize)length);
+    if (clean) {
+        /* Repair makes text longer; cut it again, between characters. */
+        length = MIN(strlen(clean), LIMIT_LINE_BYTES);
+        while (length > 0 && (clean[length] & 0xC0) == 0x80)
+            length--;
+        start = clean;
+    }
+    while (length > 0 && (start[length - 1] == ' ' || start[length - 1] == '\t'))
+        length--;
+    memcpy(reader->text, start, length);
+    reader->text[length] = '\0';
+}
+
+gboolean line_read(LineReader *reader, Line *line)
+{
+    if (!reader->text)
+        reader->text = g_malloc(LIMIT_LINE_BYTES + 1);
+    *line = (Line){0};
+    while (reader->at < reader->end) {
+        take_line(reader);
+        const char *inner = line_after(reader->text, "# |");
+        line->framed = inner != NULL;
+        line->text = inner ? inner + (*inner == ' ') : reader->text;
+        if (*line->text) {
+            line->role = role_of(line->text);
+            return TRUE;
+        }
+        line->after_blank = TRUE;
+    }
+    return FALSE;
+}

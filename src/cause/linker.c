@@ -1,0 +1,108 @@
+/* GNU ld, gold, lld, mold, ld64, AIX's ld, link.exe, and the loader. */
+#include "base/text.h"
+#include "cause/rule.h"
+#include "cause/symbol.h"
+
+#include <string.h>
+
+/* One pattern for all linkers, since every such line of a block is read to choose the key. Curly
+ * quotes are three bytes, or pipermail's question mark. */
+#define QUOTE "(?:[`'\"?]|\\xE2\\x80.)"
+#define SYMBOL_PROBLEM                                                                             \
+    "(?<summary>(?|(?:undefined reference to|multiple definition of) " QUOTE "(?<symbol>.+?)"      \
+    "(?:" QUOTE "(?=$|;| follow)|$)"                                                               \
+    "|(?:[Uu]ndefined (?:hidden |protected )?(?:symbol|reference)|duplicate symbol): "             \
+    "(?<symbol>.+)"                                                                                \
+    "|unresolved external symbol (?<symbol>\"[^\"]++\"|\\S++)"                                     \
+    "|^duplicate symbol '?(?<symbol>.+?)'? in:$"                                                   \
+    "|(?<=LNK2005: )(?<symbol>\"[^\"]++\"|\\S++).*"                                                \
+    "|(?<=^  )\"(?<symbol>.+)\"(?=, referenced from:$)))"
+
+static Pattern symbol_problem = PATTERN(SYMBOL_PROBLEM);
+
+/* The name that all linkers agree on: Mach-O adds an underscore, and XCOFF a dot. */
+static char *find_symbol(const char *text)
+{
+    g_autoptr(GMatchInfo) match = pattern_match(&symbol_problem, text);
+    g_autofree char *symbol = match ? rule_group(match, "symbol") : NULL;
+    g_autofree char *name = symbol ? symbol_name(symbol + (*symbol == '.')) : NULL;
+    if (!name)
+        return NULL;
+    const char *imported = line_after(name, "__imp_"), *plain = imported ? imported : name;
+    return g_strdup(plain + strspn(plain, "_"));
+}
+
+/* The source file that needs the symbol, if the linker had debug information to name it. */
+static void find_user(Clue *clue, const Hit *hit)
+{
+    static Pattern gnu = PATTERN(RULE_PLACE "(?:error: )?(?:undefined|multiple)");
+    static Pattern lld = PATTERN("^>>> (?:referenced by|defined at) (?:\\S++ \\()?"
+                                 "(?<file>\\S{1,500}):(?<line>\\d++)\\)?$");
+    if (!rule_read_place(clue, &gnu, hit->text))
+        rule_read_place(clue, &lld, block_text(hit->block, hit->index + 1));
+}
+
+static gboolean refine_symbol(Clue *clue, const Hit *hit)
+{
+    const Block *block = hit->block;
+    /* Linkers list symbols in different orders, so the least of them stands for all. */
+    for (int i = hit->index; i < hit->index + BLOCK_CONTEXT_LINES && i < block_length(block); i++) {
+        g_autofree char *symbol = find_symbol(block_text(block, i));
+        if (symbol && (!clue->key || strcmp(symbol, clue->key) < 0))
+            text_replace(&clue->key, g_steal_pointer(&symbol));
+    }
+    clue->anywhere = TRUE;
+    if (*clue->cause->summary == '"' && strstr(hit->text, "referenced from:"))
+        clue_say(clue, "undefined symbol %s", clue->cause->summary);
+    find_user(clue, hit);
+
+    if (strstr(block_text(block, hit->index - 1), ": in function "))
+        clue_quote(clue, block, hit->index - 1);
+    clue_quote(clue, block, hit->index);
+    for (int i = hit->index + 1;
+         line_starts_with_any(block_text(block, i), WORDS(">>> ", "    ")) && i <= hit->index + 3;
+         i++)
+        clue_quote(clue, block, i);
+    return TRUE;
+}
+
+static gboolean refine_other(Clue *clue, const Hit *hit)
+{
+    clue_quote_paragraph(clue, hit->block, hit->index, 2);
+    return TRUE;
+}
+
+static gboolean refine_missing_library(Clue *clue, const Hit *hit)
+{
+    clue->key = rule_group(hit->match, "library");
+    clue->anywhere = TRUE;
+    return TRUE;
+}
+
+Rule linker_rules[] = {
+    {"undefined reference|multiple definition|ndefined symbol|undefined hidden|undefined protected"
+     "|duplicate symbol|unresolved external symbol|LNK2005|referenced from:",
+     PATTERN(SYMBOL_PROBLEM), KIND_LINK, RANK_ERROR, refine_symbol},
+    {"linker command failed|ld returned |LNK1120|LNK1169|symbol(s) not found|n function `"
+     "|Undefined symbols for|final link failed",
+     PATTERN("linker command failed|ld returned \\d|LNK1120|LNK1169|symbol\\(s\\) not found"
+             "|[Ii]n function `.*':$|^Undefined symbols for|final link failed: bad value"),
+     KIND_LINK, RANK_NONE, NULL},
+    {"cannot find -l|unable to find library|library not found|library '",
+     PATTERN("(?<summary>(?:cannot find -l|unable to find library -l|library not found for -l"
+             "|(?<=ld: )library ')(?<library>[^\\s:']++).*)"),
+     KIND_LINK, RANK_ERROR, refine_missing_library},
+    {"error LNK", PATTERN("error (?<summary>LNK\\d++: .+)"), KIND_LINK, RANK_ERROR, NULL},
+    {"relocation truncated", PATTERN("(?<summary>relocation truncated to fit: .+)"), KIND_LINK,
+     RANK_ERROR, NULL},
+    {"error while loading shared libraries|Library not loaded|Symbol not found",
+     PATTERN("(?<summary>error while loading shared libraries: .+"
+             "|(?<=: )(?:Library not loaded|Symbol not found): .+)"),
+     USUAL_KIND, RANK_ERROR, NULL},
+    {"ld: |ld.bfd: "
+     "|lld-link: |mold: |ld.exe: |lld.exe: |link.exe: ",
+     PATTERN("^(?:\\S{0,500}[/\\\\-])?(?:ld(?:64)?(?:\\.(?:bfd|gold|lld))?|lld|lld-link|mold)"
+             "(?:\\.exe)?: (?:(?:fatal )?error: )?(?!warning|.{0,20}WARNING)(?<summary>.+)"),
+     KIND_LINK, RANK_ERROR, refine_other},
+    {0},
+};

@@ -1,0 +1,206 @@
+#include "cause/lit.h"
+
+#include "base/text.h"
+#include "cause/death.h"
+#include "cause/path.h"
+#include "cause/rule.h"
+
+#include <string.h>
+
+#define MAX_NOTE_LINES 16
+
+static const struct {
+    CauseKind kind;
+    const char *summary;
+} outcomes[] = {
+    [OUTCOME_TIMED_OUT] = {KIND_TIMEOUT, "timed out"},
+    [OUTCOME_PASSED_UNEXPECTEDLY] = {KIND_TEST, "passed unexpectedly (XPASS)"},
+    [OUTCOME_NOT_BUILT] = {KIND_TEST, "the executable is missing (NOEXE)"},
+};
+
+/* The directive's pattern: what follows "CHECK-NEXT:" in the source line below the error. */
+static const char *find_check_text(const Hit *hit, const char *directive)
+{
+    const char *source = block_text(hit->block, hit->index + 1);
+    g_autofree char *prefix = g_strndup(directive, strcspn(directive, "-"));
+    const char *start = strstr(source, prefix), *colon = start ? strchr(start, ':') : NULL;
+    return line_unindented(colon ? colon + 1 : source);
+}
+
+static gboolean refine_filecheck(Clue *clue, const Hit *hit)
+{
+    g_autofree char *directive = rule_group(hit->match, "directive");
+    g_autofree char *problem = rule_group(hit->match, "summary");
+    gboolean is_missing = line_after(problem, "expected string not found") != NULL;
+    /* Not clue_say: a path in the pattern is part of what was expected. */
+    text_replace(&clue->cause->summary,
+                 g_strdup_printf("%s %s: %s", directive, is_missing ? "not found" : problem,
+                                 find_check_text(hit, directive)));
+
+    int next_error = block_find(hit->block, hit->index + 1, MAX_NOTE_LINES, WORDS(": error: "));
+    int note = block_find(
+        hit->block, hit->index + 1, next_error < 0 ? MAX_NOTE_LINES : next_error - hit->index,
+        WORDS("note: possible intended match", "note: found here", "note: non-matching line"));
+    if (note >= 0) {
+        const char *remark = strstr(block_text(hit->block, note), "note: ") + strlen("note: ");
+        g_autofree char *found =
+            g_strdup_printf("%s: %s", remark, line_unindented(block_text(hit->block, note + 1)));
+        clue_quote_text(clue, found);
+    }
+    clue_quote(clue, hit->block, hit->index + 1);
+    clue_quote(clue, hit->block, hit->index);
+    return TRUE;
+}
+
+static gboolean refine_verify(Clue *clue, const Hit *hit)
+{
+    static Pattern entry = PATTERN("^\\s++(?:(?:File (?<file>.{1,500}?) )?Line (?<line>\\d++|\\*)"
+                                   "(?: \\(directive at [^)]*+\\))?|\\(frontend\\)): (.+)");
+    const char *next = block_text(hit->block, hit->index + 1);
+    g_autofree char *message = pattern_capture(&entry, next, 3);
+    if (message)
+        clue_say(clue, "%s %s", clue->cause->summary, message);
+    rule_read_place(clue, &entry, next);
+    clue_quote_paragraph(clue, hit->block, hit->index, CLUE_EXCERPT_LINES);
+    return TRUE;
+}
+
+static gboolean refine_shell_parser(Clue *clue, const Hit *hit)
+{
+    (void)hit;
+    clue_key_words(clue, "shell parser error");
+    return TRUE;
+}
+
+/* Every shell has its own words for it. */
+static gboolean refine_missing_command(Clue *clue, const Hit *hit)
+{
+    g_autofree char *command = rule_group(hit->match, "command");
+    clue_say(clue, "%s: %s", path_name(command), clue->cause->summary);
+    clue_key_words(clue, command);
+    return TRUE;
+}
+
+static gboolean refine_diff(Clue *clue, const Hit *hit)
+{
+    const char *changed[2] = {NULL, NULL}; /* the first line removed, and the first added */
+    for (int i = hit->index + 1; i < hit->index + BLOCK_CONTEXT_LINES; i++) {
+        const char *text = block_text(hit->block, i);
+        if (!*text || line_starts_with_any(text, WORDS("# ", "@@ ")) || strcmp(text, "--") == 0)
+            break;
+        if (!strchr("-+!<>", *text) || line_after(text, "---"))
+            continue;
+        int side = *text == '+' || *text == '>' || (*text == '!' && changed[0]);
+        changed[side] = changed[side] ? changed[side] : text;
+        clue_quote_text(clue, text);
+    }
+    clue_say(clue, "output differs: %s %s", changed[0] ? changed[0] : "",
+             changed[1] ? changed[1] : "");
+    clue_key_words(clue, "diff");
+    return (changed[0] || changed[1]) && block_has_failed(hit->block);
+}
+
+static gboolean refine_generic(Clue *clue, const Hit *hit)
+{
+    (void)hit;
+    clue->cause->generic = TRUE;
+    return TRUE;
+}
+
+/* No rule knew the failed command's output, or there was none. */
+static gboolean refine_failed_command(Clue *clue, const Hit *hit)
+{
+    static Pattern checker = PATTERN("^(?:# executed command:|\\$) (?:\\S*[/\\\\]|['\"])?"
+                                     "((?:not|e?grep|cmp|diff|test|count)\\b.*)");
+    int command = block_find(hit->block, hit->index - 1, -BLOCK_CONTEXT_LINES,
+                             WORDS("# executed command: ", "$ \""));
+    int last = hit->index - 1;
+    while (last > command && block_line(hit->block, last)->role != LINE_OUTPUT)
+        last--;
+    g_autofree char *check = pattern_capture(&checker, block_text(hit->block, command), 1);
+    if (command >= 0 && last > command)
+        clue_say(clue, "%s", block_text(hit->block, last));
+    else if (check)
+        clue_say(clue, "%s: %s", clue->cause->summary, check);
+    else
+        clue->cause->kind = KIND_UNKNOWN;
+    if (clue->cause->kind == KIND_UNKNOWN)
+        clue_say(clue, "the log does not show why (%s)", clue->cause->summary);
+    clue_quote(clue, hit->block, last > command ? last : -1);
+    clue_quote(clue, hit->block, command);
+    clue_key_words(clue, check ? check : "command failed");
+    return refine_generic(clue, hit);
+}
+
+static gboolean refine_timeout(Clue *clue, const Hit *hit)
+{
+    clue_say(clue, "%s: %s", outcomes[OUTCOME_TIMED_OUT].summary, clue->cause->summary);
+    clue_key_words(clue, outcomes[OUTCOME_TIMED_OUT].summary);
+    return block_is_test(hit->block);
+}
+
+static gboolean refine_not_built(Clue *clue, const Hit *hit)
+{
+    (void)hit;
+    clue_say(clue, "%s", outcomes[OUTCOME_NOT_BUILT].summary);
+    return TRUE;
+}
+
+Rule lit_rules[] = {
+    {"expected string not found|excluded string found|on the line after|on the same line",
+     PATTERN("(?:" RULE_PLACE "|^command line:[\\d:]++ )error: (?<directive>[\\w{}-]++): "
+             "(?<summary>expected string not found|excluded string found|is (?:not )?on the .+)"),
+     KIND_TEST, RANK_MISMATCH, refine_filecheck},
+    {"' is empty.", PATTERN("^(?<summary>FileCheck error: .+)"), KIND_TEST, RANK_SYMPTOM,
+     refine_generic},
+    {"but not seen:|but not expected:",
+     PATTERN("^error: (?<summary>'[^']++' diagnostics \\w++ but not \\w++:)"), KIND_TEST,
+     RANK_FAILURE, refine_verify},
+    {"shell parser error", PATTERN("(?<summary>shell parser error(?: on RUN: at line \\d++)?)"),
+     KIND_TEST, RANK_FAILURE, refine_shell_parser},
+    {"Test has ", PATTERN("^Test has (?:no|unterminated) "), KIND_TEST, RANK_FAILURE, NULL},
+    {"Reached timeout", PATTERN("^(?:Timeout: )?(?<summary>Reached timeout of .+)"), KIND_TIMEOUT,
+     RANK_OUTCOME, refine_timeout},
+    {"command reached timeout: True", PATTERN("^(?:# )?error: (?<summary>command reached timeout)"),
+     KIND_TIMEOUT, RANK_OUTCOME, refine_timeout},
+    {"' is missing", PATTERN("^Executable '.+' is missing"), KIND_TEST, RANK_OUTCOME,
+     refine_not_built},
+    {"not found|is not recognized as",
+     PATTERN("(?:^|: )'?(?<command>[^\\s']{1,500}?)'?:? (?<summary>command not found$"
+             "|(?<=: )not found$|is not recognized as an internal or external command)"),
+     USUAL_KIND, RANK_ERROR, refine_missing_command},
+    {"@@ -|*** 1|*** 2|*** 3|*** 4|*** 5|*** 6|*** 7|*** 8|*** 9",
+     PATTERN("^(?:@@ -\\d[\\d,]*+ \\+[\\d,]++ @@|\\*\\*\\* [\\d,]++ \\*\\*\\*\\*$)"), KIND_TEST,
+     RANK_MISMATCH, refine_diff},
+    {"Comparison failed|Expected |differ|actual at |expect at ",
+     PATTERN("(?<summary>Comparison failed.*|^Expected \\d++ lines?, got .+"
+             "|^(?:Binary f|F)iles .+ differ$|(?<= )differ: (?:byte|char) .+"
+             "|^(?:actual|expect) at \\d++: .+)"),
+     KIND_TEST, RANK_MISMATCH, NULL},
+    {"llvm-lit|lit.py", PATTERN("^\\S{0,500}lit(?:\\.py)?: \\S++ (?:fatal|error): (?<summary>.+)"),
+     KIND_TEST, RANK_ERROR, NULL},
+    {"error: command failed with exit status",
+     PATTERN("^(?:# )?error: (?<summary>command failed with exit status.+)"), KIND_TEST,
+     RANK_SYMPTOM, refine_failed_command},
+    {0},
+};
+
+void lit_weigh_outcome(const Block *block, Clue **best)
+{
+    Outcome outcome = block->outcome;
+    /* Buildbot's log of a single test lacks the line with the outcome. */
+    if (outcome == OUTCOME_FAILED && !*best && g_strcmp0(block->exit_code, "0") == 0)
+        outcome = OUTCOME_PASSED_UNEXPECTEDLY;
+    g_autofree char *death = block->exit_code ? death_name_exit_code(block->exit_code) : NULL;
+
+    if (outcome != OUTCOME_FAILED) {
+        Clue *clue = clue_new(outcomes[outcome].kind, RANK_OUTCOME);
+        clue_say(clue, "%s", outcomes[outcome].summary);
+        clue_key_words(clue, outcomes[outcome].summary);
+        clue_keep_better(best, clue);
+    } else if (death && strcmp(death, "SIGPIPE") != 0) {
+        Clue *clue = clue_new(KIND_CRASH, RANK_SIGNAL);
+        death_describe(clue, block, 0);
+        clue_keep_better(best, clue);
+    }
+}

@@ -1,0 +1,122 @@
+/* The machine failed, or Buildbot ended the step. */
+#include "cause/rule.h"
+
+#include <string.h>
+
+#define MAX_SUMMARY_BYTES 160
+
+/* The group "fault" holds the words that all reports of this trouble share. */
+static gboolean refine_trouble(Clue *clue, const Hit *hit)
+{
+    static Pattern diagnostic = PATTERN(RULE_PLACE "error: ");
+    static Pattern severity =
+        PATTERN("^(?:(?!s?ccache)[^ ]{1,500} ?: )?(?:fatal error|error|fatal|FATAL|ERROR):? ");
+    /* A compiler's ordinary error only quotes such words, from a static_assert for one. */
+    if (pattern_test(&diagnostic, hit->text))
+        return FALSE;
+    g_autofree char *fault = rule_group(hit->match, "fault");
+    g_autofree char *message = pattern_replace(&severity, hit->text, "");
+    clue_say(clue, "%s", message);
+    if (strlen(clue->cause->summary) > MAX_SUMMARY_BYTES)
+        clue_say(clue, "%s", strstr(hit->text, fault));
+    clue_key_words(clue, fault);
+    clue->anywhere = clue->cause->generic = TRUE;
+    return TRUE;
+}
+
+/* Tests provoke these errors on purpose, and a broken program causes them too. */
+static gboolean refine_outside_tests(Clue *clue, const Hit *hit)
+{
+    return !block_is_test(hit->block) && refine_trouble(clue, hit);
+}
+
+/* A script that lacks its executable bit is the change's fault, so "denied" alone is too little. */
+static gboolean refine_denied(Clue *clue, const Hit *hit)
+{
+    static Pattern writing = PATTERN("(?i)writ|open|creat|remov|renam|delet|unlink|copy|mkdir"
+                                     "|WinError|^Access is|publickey");
+    return pattern_test(&writing, hit->text) && refine_outside_tests(clue, hit);
+}
+
+static gboolean refine_step_timeout(Clue *clue, const Hit *hit)
+{
+    (void)hit;
+    clue_say(clue, "command timed out: %s", clue->cause->summary);
+    clue_key_words(clue, "step");
+    clue->cause->scope = SCOPE_BUILDER;
+    return TRUE;
+}
+
+Rule machine_rules[] = {
+    {"attempting to kill|command timed out",
+     PATTERN("(?<summary>\\b\\d{1,9} seconds (?:without output|elapsed))"), KIND_TIMEOUT,
+     RANK_MACHINE, refine_step_timeout},
+    {"o space left on device|not enough space on the disk|isk quota exceeded|nsufficient disk space"
+     "|disk full",
+     PATTERN("(?<fault>[Nn]o space left on device|not enough space on the disk"
+             "|[Dd]isk quota exceeded|[Ii]nsufficient disk space|disk full)"),
+     KIND_INFRA, RANK_DISK, refine_trouble},
+    {"Read-only file system|Input/output error|Stale file handle|Too many open files"
+     "|Structure needs cleaning",
+     PATTERN("(?<fault>Read-only file system|Input/output error|Stale file handle"
+             "|Too many open files|Structure needs cleaning)"),
+     KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+
+    /* Memory */
+    {"Killed|signal 9",
+     PATTERN("(?<fault>Killed signal terminated program|unable to execute command: Killed"
+             "|terminated with signal 9|internal compiler error: Killed|^Killed(?:: 9)?$"
+             "|(?<=\\d )Killed\\b|(?<=\\] )Killed$|Out of memory: Killed)"),
+     KIND_INFRA, RANK_MACHINE, refine_trouble},
+    {"ut of memory|memory exhausted|annot allocate memory|out of heap space|bad_alloc|MemoryError"
+     "|paging file is too small|internal heap limit|virtual memory for PCH"
+     "|Resource temporarily unavailable|Insufficient system resources",
+     PATTERN("(?<fault>[Oo]ut of memory|memory exhausted|[Cc]annot allocate memory"
+             "|out of heap space|std::bad_alloc|^MemoryError|OutOfMemoryError"
+             "|paging file is too small|internal heap limit|virtual memory for PCH"
+             "|Resource temporarily unavailable|Insufficient system resources)"),
+     KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+
+    /* Network and checkout */
+    {"ssh: |ssh_exchange|kex_exchange|adb: |no devices/emulators|ConnectionLost|remoteFailed"
+     "|no CUDA-capable device|no ROCm-capable device|driver/library version mismatch",
+     PATTERN("(?<fault>^ssh: (?:connect to host|Could not resolve)|_exchange_identification"
+             "|^adb: (?:error: )?device .{0,40}(?:offline|not found)|no devices/emulators found"
+             "|ConnectionLost|^remoteFailed|no (?:CUDA|ROCm)-capable device"
+             "|[Dd]river/library version mismatch)"),
+     KIND_INFRA, RANK_MACHINE, refine_trouble},
+    {"ould not resolve|ouldn't resolve|name resolution|failure resolving|onnection timed out"
+     "|onnection reset|onnection refused|Network is unreachable|No route to host|Failed to connect"
+     "|service not known|Max retries exceeded|HTTP Error|returned error: |curl: (|Read timed out"
+     "|Service Unavailable|Bad Gateway|Gateway Time|TLS handshake",
+     PATTERN("(?<fault>[Cc]ould(?: not|n't) resolve (?:host|proxy)|failure in name resolution"
+             "|Temporary failure resolving|[Cc]onnection (?:timed out|reset|refused)"
+             "|Network is unreachable|No route to host|Failed to connect to|Read timed out"
+             "|Name or service not known|Max retries exceeded|^curl: \\((?!22)\\d++\\)"
+             "|(?:HTTP Error|returned error:) (?:5\\d\\d|429)|Service Unavailable|Bad Gateway"
+             "|Gateway Time-?out|TLS handshake)"),
+     KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+    {"fatal: |RPC failed|Another git process|cannot lock ref|object file .git",
+     PATTERN("^(?:(?:fatal|error): )?(?<fault>unable to access|RPC failed|early EOF"
+             "|[Tt]he remote end hung up|Unable to create(?= .{1,500}\\.lock)|Another git process"
+             "|cannot lock ref|reference is not a tree|bad object|index file|index-pack failed"
+             "|Could not (?:parse object|read from remote|reset index)|loose object"
+             "|object file \\.git|couldn't find remote ref|detected dubious ownership)"),
+     KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+
+    /* Compiler caches and locked files */
+    {"ccache: ",
+     PATTERN("^(?<fault>s?ccache: (?:error|encountered fatal error|caused by))"
+             "(?!: [Cc]ompiler killed)"),
+     KIND_INFRA, RANK_MACHINE, refine_trouble},
+    {"used by another process|Text file busy|resource busy|LNK1104|LNK1168|LNK1201|C1041"
+     "|user-mapped section",
+     PATTERN("(?<fault>being used by another process|Text file busy|Device or resource busy"
+             "|LNK1104(?=: cannot open file '[^']{1,500}\\.(?:exe|dll|pdb|ilk)')|LNK1168|LNK1201"
+             "|error C1041|user-mapped section)"),
+     KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+    {"ermission denied|Access is denied",
+     PATTERN("(?<fault>[Pp]ermission denied|Access is denied)"), KIND_INFRA, RANK_MACHINE,
+     refine_denied},
+    {0},
+};

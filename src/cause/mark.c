@@ -1,0 +1,154 @@
+#include "cause/mark.h"
+
+#include <string.h>
+
+#define STARS "********************"
+#define MAX_NAME_BYTES 1024
+
+typedef struct {
+    const char *prefix;
+    MarkType type;
+    const char *name_ends; /* the name runs from the prefix to one of these; NULL for no name */
+    Outcome outcome;
+} Prefix;
+
+static const Prefix unit_prefixes[] = {
+    {"[ RUN      ] ", MARK_UNIT_START, " ", 0},
+    {"[       OK ] ", MARK_UNIT_PASS, NULL, 0},
+    {"[  SKIPPED ] ", MARK_UNIT_PASS, NULL, 0},
+    {"[  FAILED  ] ", MARK_UNIT_FAILURE, " ,", 0},
+    {0},
+};
+
+static const Prefix result_prefixes[] = {
+    {"PASS: ", MARK_LIT_PASS, NULL, 0},
+    {"XFAIL: ", MARK_LIT_PASS, NULL, 0},
+    {"UNSUPPORTED: ", MARK_LIT_PASS, NULL, 0},
+    {"FLAKYPASS: ", MARK_LIT_PASS, NULL, 0},
+    {"SKIPPED: ", MARK_LIT_PASS, NULL, 0},
+    {"EXCLUDED: ", MARK_LIT_PASS, NULL, 0},
+    {"FAIL: ", MARK_LIT_FAILURE, "", OUTCOME_FAILED},
+    {"UNRESOLVED: ", MARK_LIT_FAILURE, "", OUTCOME_FAILED},
+    {"TIMEOUT: ", MARK_LIT_FAILURE, "", OUTCOME_TIMED_OUT},
+    {"XPASS: ", MARK_LIT_FAILURE, "", OUTCOME_PASSED_UNEXPECTEDLY},
+    {"NOEXE: ", MARK_LIT_FAILURE, "", OUTCOME_NOT_BUILT},
+    {0},
+};
+
+static const Prefix other_prefixes[] = {
+    {"@@@BUILD_STEP ", MARK_SUBSTEP, "@", 0},
+    {"@@@STEP_FAILURE", MARK_STEP_END, NULL, 0},
+    {"@@@STEP_EXCEPTION", MARK_STEP_END, NULL, 0},
+    {"program finished with exit code 0", MARK_PROGRESS, NULL, 0},
+    {"program finished with exit code", MARK_STEP_END, NULL, 0},
+    {"ninja: build stopped", MARK_STEP_END, NULL, 0},
+    {"command timed out: ", MARK_STEP_TIMEOUT, NULL, 0},
+    {"Failed Tests (", MARK_LIT_LIST, NULL, OUTCOME_FAILED},
+    {"Failing Tests (", MARK_LIT_LIST, NULL, OUTCOME_FAILED},
+    {"Unresolved Tests (", MARK_LIT_LIST, NULL, OUTCOME_FAILED},
+    {"Timed Out Tests (", MARK_LIT_LIST, NULL, OUTCOME_TIMED_OUT},
+    {"Unexpectedly Passed Tests (", MARK_LIT_LIST, NULL, OUTCOME_PASSED_UNEXPECTEDLY},
+    {"Executable Missing Tests (", MARK_LIT_LIST, NULL, OUTCOME_NOT_BUILT},
+    {"Script:", MARK_LIT_SCRIPT, NULL, 0},
+    {"Script(shard):", MARK_LIT_SCRIPT, NULL, 0},
+    {"Command Output (", MARK_LIT_SECTION, NULL, 0},
+    {"# RUN: at line ", MARK_LIT_RUN, NULL, 0},
+    {"RUN: at line ", MARK_LIT_RUN, NULL, 0},
+    {"+ : 'RUN: at line ", MARK_LIT_RUN, NULL, 0},
+    {"$ \":\" \"RUN: at line ", MARK_LIT_RUN, NULL, 0},
+    {"# COMPILED WITH", MARK_LIT_RUN, NULL, 0},
+    {"# EXECUTED AS", MARK_LIT_RUN, NULL, 0},
+    {"# executed command: ", MARK_LIT_COMMAND, NULL, 0},
+    {"$ \"", MARK_LIT_COMMAND, NULL, 0},
+    {"# error: command ", MARK_LIT_COMMAND_FAILED, NULL, 0},
+    {"error: command failed with exit status", MARK_LIT_COMMAND_FAILED, NULL, 0},
+    {"Exit Code: ", MARK_LIT_EXIT_CODE, " ", 0},
+    {0},
+};
+
+void mark_clear(Mark *mark)
+{
+    g_free(mark->name);
+}
+
+static Mark named(MarkType type, const char *name, gsize length)
+{
+    return (Mark){type, g_utf8_make_valid(name, (gssize)MIN(length, MAX_NAME_BYTES)), 0};
+}
+
+static Mark read_prefix(const char *text, const Prefix *prefixes)
+{
+    for (; prefixes->prefix; prefixes++) {
+        const char *rest = *text == *prefixes->prefix ? line_after(text, prefixes->prefix) : NULL;
+        if (!rest)
+            continue;
+        Mark mark = {.type = prefixes->type};
+        if (prefixes->name_ends)
+            mark = named(mark.type, rest, strcspn(rest, prefixes->name_ends));
+        mark.outcome = prefixes->outcome;
+        return mark;
+    }
+    return (Mark){0};
+}
+
+/* "FAIL: SUITE :: PATH (1 of 2)". lldb's tests print lines like it, but without the count. */
+static Mark read_result(const char *text)
+{
+    const char *count = strrchr(text, '(');
+    if (!count || !g_ascii_isdigit(count[1]) || !strstr(count, " of ") || !strstr(text, " :: "))
+        return (Mark){0};
+    Mark mark = read_prefix(text, result_prefixes);
+    char *end = mark.name ? g_strrstr(mark.name, " (") : NULL;
+    if (end)
+        *end = '\0';
+    return mark;
+}
+
+static Mark read_between(const char *text, const char *opening, const char *closing, MarkType type)
+{
+    const char *name = text ? line_after(text, opening) : NULL;
+    const char *end = name ? strstr(name, closing) : NULL;
+    return end ? named(type, name, end - name) : (Mark){0};
+}
+
+static Mark read_target(const char *text)
+{
+    const char *target = line_after(text, "FAILED: ");
+    if (!target)
+        return (Mark){0};
+    if (line_after(target, "[code="))
+        target = line_unindented(target + strcspn(target, " "));
+    /* Bazel ends with "FAILED: Build did NOT complete successfully". */
+    if (line_after(target, "Build did NOT"))
+        return (Mark){.type = MARK_STEP_END};
+    Mark mark = named(MARK_FAILED_TARGET, target, strcspn(target, " "));
+    g_strdelimit(mark.name, "\\", '/');
+    return mark;
+}
+
+static Mark read_unframed(const char *text)
+{
+    const char *number = line_after(text, "Step ");
+    Mark mark = read_result(text);
+    if (!mark.type)
+        mark = read_prefix(text, other_prefixes);
+    if (!mark.type)
+        mark = read_target(text);
+    if (!mark.type)
+        mark = read_between(text, STARS " TEST '", "' FAILED *", MARK_LIT_BANNER);
+    if (!mark.type && number)
+        mark = read_between(number + strspn(number, G_CSET_DIGITS), " (", ") failure:", MARK_STEP);
+    if (mark.type)
+        return mark;
+    if (strcmp(text, STARS) == 0)
+        return (Mark){.type = MARK_LIT_END};
+    if (line_is_progress(text))
+        return (Mark){.type = MARK_PROGRESS};
+    return (Mark){.type = strstr(text, " # RUN: at line ") ? MARK_LIT_RUN : MARK_NONE};
+}
+
+Mark mark_read(const Line *line)
+{
+    Mark mark = read_prefix(line->text, unit_prefixes);
+    return mark.type || line->framed ? mark : read_unframed(line->text);
+}

@@ -1,0 +1,90 @@
+#include "cause/signature.h"
+
+#include "base/text.h"
+#include "cause/path.h"
+#include "cause/suite.h"
+
+#include <string.h>
+
+#define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+#define SHORTEST_HASH 6
+
+static gboolean is_incidental(const char *word)
+{
+    gsize length = strlen(word);
+    /* Pipermail writes "@" as " at ". */
+    if (g_ascii_isdigit(*word) || strcmp(word, "at") == 0 || strcmp(word, "exe") == 0)
+        return TRUE;
+    /* SelectionDAG numbers its nodes "t12". */
+    if (*word == 't' && length > 1 && strspn(word + 1, G_CSET_DIGITS) == length - 1)
+        return TRUE;
+    return length >= SHORTEST_HASH && strspn(word, G_CSET_DIGITS "abcdefABCDEF") == length &&
+           strpbrk(word, G_CSET_DIGITS);
+}
+
+static void append_words(GString *words, const char *text)
+{
+    for (const char *at = text; *(at += strcspn(at, WORD_CHARACTERS));) {
+        g_autofree char *word = g_strndup(at, strspn(at, WORD_CHARACTERS));
+        if (!is_incidental(word))
+            g_string_append_printf(words, "%s%s", words->len ? " " : "", word);
+        at += strlen(word);
+    }
+}
+
+char *signature_words(const char *text)
+{
+    GString *words = g_string_new(NULL);
+    g_auto(GStrv) tokens = g_strsplit_set(text, " \t@", -1);
+    for (char **token = tokens; *token; token++)
+        if (!line_has_any(*token, WORDS("/tmp/", "\\Temp\\")))
+            append_words(words, path_name(*token));
+    return g_string_free(words, FALSE);
+}
+
+/* "Foo.cpp" for Foo.cpp.o and Foo.cpp.obj, "llc" for llc.exe. */
+static char *name_target(const char *target)
+{
+    char *name = g_strdup(path_name(target));
+    char *extension = strrchr(name, '.');
+    if (extension && g_strv_contains(WORDS(".o", ".obj", ".exe"), extension))
+        *extension = '\0';
+    return name;
+}
+
+static char *name_subject(const Cause *cause, const Block *block)
+{
+    if (cause->test)
+        return suite_identity(cause->test);
+    return block->target ? name_target(block->target) : NULL;
+}
+
+/* `text` as it would come out of pipermail, except that " at " goes back to "@". */
+static char *flatten(const char *text)
+{
+    GString *flat = g_string_new(NULL);
+    for (const char *at = text; *at; at = g_utf8_next_char(at))
+        g_string_append_c(flat, (guchar)*at < 0x80 ? *at : '?');
+    g_string_replace(flat, " at ", "@", 0);
+    return g_string_free(flat, FALSE);
+}
+
+void signature_assign(Clue *clue, const Block *block)
+{
+    Cause *cause = clue->cause;
+    if (!clue->key && cause->line > 0)
+        clue->key = g_strdup_printf("%s:%d", cause->file, cause->line);
+    if (!clue->key) {
+        g_autofree char *words = signature_words(cause->summary);
+        clue->key = g_strjoin(" ", words, cause->file, NULL);
+    }
+    g_autofree char *subject = clue->anywhere ? NULL : name_subject(cause, block);
+    g_autofree char *whole =
+        g_strjoin("\n", cause_kind_names[cause->kind], clue->key, subject, NULL);
+    text_replace(&cause->signature, flatten(whole));
+
+    /* A target does not count: "check-all" fails for every reason there is. */
+    gboolean names_test = cause->test && !suite_is_shard(cause->test);
+    if (cause->kind == KIND_UNKNOWN || !(names_test || cause->file || clue->anywhere))
+        cause->generic = TRUE;
+}

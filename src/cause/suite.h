@@ -1,0 +1,20 @@
+/* What a test's name tells: where the test lives, and how to run it again. */
+#pragma once
+
+#include "cause/block.h"
+
+/* Suite.Case, if lit's name for a unit test holds it; else NULL. */
+char *suite_unit_case(const char *lit_test);
+
+/* Whether `test` names a share of a unit test program, "Unit :: ADT/./ADTTests/3/8". */
+gboolean suite_is_shard(const char *test);
+
+/* `test` without shard numbers and without the configuration in its suite's name. */
+char *suite_identity(const char *test);
+
+/* The source of a lit test: relative to the repository for a known suite, else the end of the
+ * path. NULL for unit tests. */
+char *suite_test_file(const char *lit_test);
+
+/* A shell command that repeats the block's test or target in the build folder, or NULL. */
+char *suite_reproduce(const Block *block);

@@ -1,0 +1,70 @@
+#include "cause/symbol.h"
+
+#include "cause/line.h"
+
+#include <string.h>
+
+/* Reads the "4llvm3sys" of "_ZN4llvm3sysE...", and stops at anything harder. */
+static char *demangle(const char *mangled)
+{
+    GString *name = g_string_new(NULL);
+    const char *at = mangled + strspn(mangled, "NKLTVIS"), *end = at + strlen(at);
+    gboolean nested = memchr(mangled, 'N', at - mangled) != NULL;
+    while (g_ascii_isdigit(*at) && (nested || name->len == 0)) {
+        char *word = NULL;
+        guint64 length = g_ascii_strtoull(at, &word, 10);
+        if (length > (guint64)(end - word))
+            break;
+        if (!line_after(word, "_GLOBAL__N"))
+            g_string_append_printf(name, "%s%.*s", name->len ? "::" : "", (int)length, word);
+        at = word + length;
+    }
+    if (name->len == 0 || !g_utf8_validate(name->str, -1, NULL))
+        g_string_printf(name, "_Z%s", mangled);
+    return g_string_free(name, FALSE);
+}
+
+/* The length of the text at `at` that would mislead the reading of a name. */
+static gsize measure_decoration(const char *at)
+{
+    for (const char *const *decoration =
+             WORDS("(anonymous namespace)::", "`anonymous namespace'::", "{anonymous}::",
+                   "decltype(auto)", "__declspec(dllimport)", "[abi:cxx11]");
+         *decoration; decoration++)
+        if (line_after(at, *decoration))
+            return strlen(*decoration);
+    return 0;
+}
+
+char *symbol_name(const char *text)
+{
+    const char *mangled = line_after(text + (line_after(text, "__Z") != NULL), "_Z");
+    if (mangled)
+        return demangle(mangled);
+
+    GString *name = g_string_new(NULL);
+    int depth = 0;
+    for (const char *at = text; *at && (depth > 0 || *at != '(' || measure_decoration(at));) {
+        gsize skipped = measure_decoration(at);
+        const char *sign = depth == 0 ? line_after(at, "operator") : NULL;
+        if (sign && !g_ascii_isalnum(*sign) && *sign != '_') {
+            const char *end = line_after(sign, "()") ? sign + 2 : sign + strcspn(sign, "(");
+            g_string_append_len(name, at, end - at);
+            break;
+        }
+        if (skipped > 0) {
+            at += skipped;
+            continue;
+        }
+        if (*at == '<')
+            depth++;
+        else if (depth > 0)
+            depth -= *at == '>';
+        else if (strchr(" *&", *at))
+            g_string_truncate(name, 0); /* all before was the type, or "vtable for" */
+        else if (*at != '"')
+            g_string_append_c(name, *at);
+        at++;
+    }
+    return g_string_free(name, FALSE);
+}

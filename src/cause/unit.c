@@ -1,0 +1,135 @@
+/* Unit test frameworks: GoogleTest, LLVM libc's, and the likes of them in other languages. */
+#include "cause/rule.h"
+
+#include <string.h>
+
+#define MAX_MESSAGE_LINES 12
+
+static gboolean ends_message(const Line *line)
+{
+    static Pattern next = PATTERN(":\\d++(?:: (?:Failure|FAILURE))?$|\\(\\d++\\): error: ");
+    return line->role == LINE_COMMAND || line->after_blank ||
+           line_after(line->text, "Google Test trace:") || pattern_test(&next, line->text);
+}
+
+/* Joins the lines of a failure's message, with each value in brackets behind its expression. */
+static void read_message(Clue *clue, const Block *block, int from, const char *opening)
+{
+    g_autoptr(GString) message = g_string_new(opening);
+    gboolean is_equality = FALSE;
+    int operands = 0;
+    for (int i = from; i < from + MAX_MESSAGE_LINES && !ends_message(block_line(block, i)); i++) {
+        const char *text = line_unindented(block_text(block, i));
+        is_equality = is_equality || line_after(message->str, "Expected equality");
+        if (line_after(text, "Which is: "))
+            g_string_append_printf(message, " (%s)", text);
+        else if (is_equality && ++operands == 2)
+            g_string_append_printf(message, " and %s", text);
+        else
+            g_string_append_printf(message, "%s%s", message->len ? " " : "", text);
+        clue_quote(clue, block, i);
+    }
+    g_string_replace(message, "Expected equality of these values:", "Expected equality of", 1);
+    g_string_replace(message, "LIBC_NAMESPACE::", "", 0);
+    if (message->len > 0)
+        clue_say(clue, "%s", message->str);
+}
+
+static gboolean refine_failure(Clue *clue, const Hit *hit)
+{
+    g_autofree char *opening = rule_group(hit->match, "summary");
+    read_message(clue, hit->block, hit->index + 1, opening);
+    clue->cause->test_file = g_strdup(clue->cause->file);
+    return TRUE;
+}
+
+/* LLVM libc's matchers print their long source text first, and what went wrong after it. */
+static gboolean refine_libc_failure(Clue *clue, const Hit *hit)
+{
+    static Pattern matcher = PATTERN("^Failed to match (?:LIBC_NAMESPACE::)?(.+?) against ");
+    g_autofree char *call = pattern_capture(&matcher, block_text(hit->block, hit->index + 1), 1);
+    if (!call || ends_message(block_line(hit->block, hit->index + 2)))
+        return refine_failure(clue, hit);
+    g_autofree char *opening = g_strdup_printf("Failed to match %s:", call);
+    int distance = block_find(hit->block, hit->index, MAX_MESSAGE_LINES + 4, WORDS("ULP error:"));
+    clue_quote(clue, hit->block, distance);
+    read_message(clue, hit->block, hit->index + 2, opening);
+    if (distance >= 0)
+        clue_say(clue, "%s %s", opening, block_text(hit->block, hit->index + 2));
+    clue->cause->test_file = g_strdup(clue->cause->file);
+    return TRUE;
+}
+
+/* On Windows, GoogleTest imitates the compiler's errors, and only the wording tells them apart. */
+static gboolean refine_windows_failure(Clue *clue, const Hit *hit)
+{
+    return (hit->block->unit_test ||
+            line_starts_with_any(clue->cause->summary, WORDS("Expected equality", "Value of:"))) &&
+           refine_failure(clue, hit);
+}
+
+/* lit repeats a failure from the shard's JSON, with the place alone on a line. */
+static gboolean refine_bare_place(Clue *clue, const Hit *hit)
+{
+    return hit->block->unit_test && !ends_message(block_line(hit->block, hit->index + 1)) &&
+           refine_failure(clue, hit);
+}
+
+static gboolean refine_named(Clue *clue, const Hit *hit)
+{
+    if (!block_is_test(hit->block))
+        clue->cause->test = rule_group(hit->match, "test");
+    return TRUE;
+}
+
+/* Rust and Go name the test in one line and say why in the next. */
+static gboolean refine_named_above(Clue *clue, const Hit *hit)
+{
+    static Pattern place = PATTERN(RULE_PLACE "(.+)");
+    const char *next = block_text(hit->block, hit->index + 1);
+    g_autofree char *message = pattern_capture(&place, next, 3);
+    if (*next)
+        clue_say(clue, "%s", message ? message : next);
+    rule_read_place(clue, &place, next);
+    clue_quote_paragraph(clue, hit->block, hit->index + 1, 4);
+    return refine_named(clue, hit);
+}
+
+static gboolean refine_ctest(Clue *clue, const Hit *hit)
+{
+    if (strstr(hit->text, "***Timeout"))
+        clue->cause->kind = KIND_TIMEOUT;
+    else if (line_has_any(hit->text, WORDS("***Exception", "aborted***")))
+        clue->cause->kind = KIND_CRASH;
+    return refine_named(clue, hit);
+}
+
+Rule unit_rules[] = {
+    {": Failure", PATTERN("^(?:unknown file|(?<file>.{1,500}):(?<line>\\d++)): Failure$"),
+     KIND_TEST, RANK_FAILURE, refine_failure},
+    {": FAILURE", PATTERN("^(?<file>.{1,500}):(?<line>\\d++): FAILURE$"), KIND_TEST, RANK_FAILURE,
+     refine_libc_failure},
+    {"unknown file: error: SEH exception", PATTERN("error: (?<summary>SEH exception.+)"),
+     KIND_CRASH, RANK_DEATH, NULL},
+    {"): error: |unknown file: error: ",
+     PATTERN("^(?:unknown file|(?<file>.{1,500}?)\\((?<line>\\d++)\\)): error: (?<summary>.+)"),
+     KIND_TEST, RANK_FAILURE, refine_windows_failure},
+    {"unittests", PATTERN("^(?<file>\\S{1,500}):(?<line>\\d++)$"), KIND_TEST, RANK_FAILURE,
+     refine_bare_place},
+
+    /* pytest, cargo test, go test, CTest */
+    {"FAILED |ERROR ",
+     PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++) - (?<summary>.+)"), KIND_TEST,
+     RANK_FAILURE, refine_named},
+    {"panicked at ",
+     PATTERN("^thread '(?<test>[^']++)' (?:\\(\\d++\\) )?panicked at "
+             "(?<file>[^ :]++):(?<line>\\d++):\\d++:$"),
+     KIND_TEST, RANK_FAILURE, refine_named_above},
+    {"--- FAIL: ", PATTERN("^--- FAIL: (?<test>\\S++)"), KIND_TEST, RANK_FAILURE,
+     refine_named_above},
+    {"***Failed|***Timeout|***Exception|***Not Run",
+     PATTERN("^\\s*+\\d++/\\d++ Test ++#\\d++: (?<test>\\S++) \\.*+ ?(?:\\*\\*\\*)?"
+             "(?<summary>.{1,80}?) ++[\\d.]++ sec"),
+     KIND_TEST, RANK_MISMATCH, refine_ctest},
+    {0},
+};

@@ -1,0 +1,89 @@
+#include "cause/window.h"
+
+#include "cause/fallback.h"
+#include "cause/lit.h"
+
+#define WINDOW_LINES (5 * BLOCK_CONTEXT_LINES)
+
+void window_init(Window *window)
+{
+    *window = (Window){.block.lines = g_ptr_array_new_with_free_func(g_free), .command = -1};
+}
+
+void window_clear(Window *window)
+{
+    block_clear(&window->block);
+    g_clear_pointer(&window->best, clue_free);
+}
+
+static void examine(Window *window, int end)
+{
+    for (; window->examined < end; window->examined++)
+        rule_try_builtin(&window->block, window->examined, &window->budget, &window->best);
+}
+
+static void slide(Window *window)
+{
+    examine(window, WINDOW_LINES - BLOCK_CONTEXT_LINES);
+    int dropped = window->examined - BLOCK_CONTEXT_LINES;
+    g_ptr_array_remove_range(window->block.lines, 0, dropped);
+    window->examined -= dropped;
+    window->section = MAX(window->section - dropped, 0);
+    if (window->command >= 0)
+        window->command = MAX(window->command - dropped, 0);
+}
+
+void window_append(Window *window, const Line *line)
+{
+    GPtrArray *lines = window->block.lines;
+    /* Older compilers, FileCheck and Python quote source text with only a caret to show it. */
+    if (lines->len > 0 && !line->after_blank && line->role == LINE_QUOTED &&
+        line_is_caret(line->text))
+        ((Line *)lines->pdata[lines->len - 1])->role = LINE_QUOTED;
+    if (lines->len == WINDOW_LINES)
+        slide(window);
+    block_append(&window->block, line);
+}
+
+void window_start_command(Window *window)
+{
+    int length = block_length(&window->block);
+    for (int i = window->command; i >= 0 && i < length; i++)
+        ((Line *)window->block.lines->pdata[i])->harmless = TRUE;
+    window->command = length;
+}
+
+void window_drop_section(Window *window)
+{
+    if (window->examined > window->section && window->best && window->best->rank != RANK_CUSTOM)
+        g_clear_pointer(&window->best, clue_free);
+    g_ptr_array_set_size(window->block.lines, window->section);
+    window->examined = MIN(window->examined, window->section);
+    window->command = -1;
+}
+
+Clue *window_conclude(Window *window)
+{
+    examine(window, block_length(&window->block));
+    if (window->block.lit_test)
+        lit_weigh_outcome(&window->block, &window->best);
+    if (!window->best && window->block.target)
+        window->best = fallback_last_words(&window->block);
+    return g_steal_pointer(&window->best);
+}
+
+void window_reset(Window *window)
+{
+    g_ptr_array_set_size(window->block.lines, 0);
+    window->examined = window->section = 0;
+    window->command = -1;
+}
+
+void window_try_custom(Window *window, const GPtrArray *rules, const char *text)
+{
+    if (window->best && window->best->rank == RANK_CUSTOM)
+        return;
+    Clue *clue = rule_try_custom(rules, text);
+    if (clue)
+        clue_keep_better(&window->best, clue);
+}
