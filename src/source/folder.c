@@ -151,8 +151,9 @@ gboolean folder_read(const SourceConfig *source, Cursor *cursor, gint64 since, G
     return TRUE;
 }
 
-char *folder_check(const char *path, GError **error)
+char *folder_check(const SourceConfig *source, GError **error)
 {
+    const char *path = source->account.url;
     g_autoptr(Listing) listing = listing_new(path);
     listing_complete(listing);
     if (listing->error) {

@@ -4,7 +4,7 @@
 #include "source/cursor.h"
 
 gboolean folder_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
-char *folder_check(const char *path, GError **error);
+char *folder_check(const SourceConfig *source, GError **error);
 
 /* NULL if the cursor is not a folder's. */
 char *folder_describe(const Cursor *cursor);

@@ -178,8 +178,9 @@ static gboolean stop(G_GNUC_UNUSED const RawMail *mail, G_GNUC_UNUSED gpointer d
     return FALSE;
 }
 
-char *local_file_check(const char *path, GError **error)
+char *local_file_check(const SourceConfig *source, GError **error)
 {
+    const char *path = source->account.url;
     struct stat status;
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return g_strdup("a stream, which cannot be tried without using it up");

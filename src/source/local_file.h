@@ -11,7 +11,7 @@ gboolean local_file_read(const SourceConfig *source, Cursor *cursor, gint64 sinc
 /* Reads all of the file reading->name, for a folder. Allows for a writer if `watched`. */
 gboolean local_file_read_all(Reading *reading, gboolean watched, GError **error);
 
-char *local_file_check(const char *path, GError **error);
+char *local_file_check(const SourceConfig *source, GError **error);
 
 /* NULL if the cursor is not a file's. */
 char *local_file_describe(const Cursor *cursor);

@@ -1,0 +1,10 @@
+/* An IMAP folder as a source. */
+#pragma once
+
+#include "source/cursor.h"
+
+gboolean imap_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
+char *imap_check(const SourceConfig *source, GError **error);
+
+/* NULL if the cursor is not an IMAP folder's. */
+char *imap_describe(const Cursor *cursor);

@@ -1,0 +1,149 @@
+#include "source/polite.h"
+
+#include "base/error.h"
+#include "base/moment.h"
+#include "base/text.h"
+
+#include <curl/curl.h>
+#include <string.h>
+
+#define SERVER_GROUP "server"
+#define MAX_TRIES 3
+#define LONGEST_WAIT MINUTE
+#define LONGEST_PAUSE (6 * HOUR)
+#define REQUEST_MAX_SECONDS (2 * HOUR) /* against a server that trickles */
+#define URL_DIGITS 12
+
+static gint64 wall_clock(void)
+{
+    return g_get_real_time() / G_USEC_PER_SEC;
+}
+
+Polite polite_new(const Account *account, Cursor *cursor)
+{
+    return (Polite){http_new(account->ca_file), cursor, account->timeout, .retry_after = -1};
+}
+
+void polite_clear(Polite *polite)
+{
+    http_free(polite->http);
+}
+
+/* 0 if the header is missing or no date. */
+static gint64 header_time(const HttpAnswer *answer, const char *name)
+{
+    const char *value = g_hash_table_lookup(answer->headers, name);
+    gint64 time = value ? curl_getdate(value, NULL) : 0;
+    return MAX(time, 0);
+}
+
+static gint64 asked_wait(const HttpAnswer *answer)
+{
+    const char *value = g_hash_table_lookup(answer->headers, "retry-after");
+    guint64 seconds = 0;
+    if (value && g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT64, &seconds, NULL))
+        return MIN((gint64)seconds, LONGEST_PAUSE);
+    gint64 until = header_time(answer, "retry-after"), now = header_time(answer, "date");
+    gint64 wait = until - (now ? now : wall_clock());
+    return until ? CLAMP(wait, 0, LONGEST_PAUSE) : -1;
+}
+
+static gboolean judge_status(const char *url, long status, GError **error)
+{
+    if (status == STATUS_OK || status == STATUS_PARTIAL || status == STATUS_UNCHANGED ||
+        status == STATUS_BAD_RANGE)
+        return TRUE;
+    if (status == 404 || status == 410)
+        return error_set(error, ERROR_NO_INPUT, "%s: not found (HTTP %ld); check the URL", url,
+                         status);
+    if (status == 401 || status == 403)
+        return error_set(error, ERROR_DENIED,
+                         "%s: access is denied (HTTP %ld); only public archives can be read", url,
+                         status);
+    if (status == 408 || status == 429 || status >= 500)
+        return error_set(error, ERROR_TEMPORARY,
+                         "%s: the server is busy or down (HTTP %ld); try again later", url, status);
+    return error_set(error, ERROR_REFUSED, "%s: unexpected answer (HTTP %ld); check the URL", url,
+                     status);
+}
+
+static gboolean pause_is_over(Polite *polite, const char *url, GError **error)
+{
+    gint64 until = cursor_number(polite->cursor, SERVER_GROUP, "not_before");
+    gint64 left = until - wall_clock();
+    if (left <= 0 || left > LONGEST_PAUSE) { /* or the clock was set back */
+        cursor_drop(polite->cursor, SERVER_GROUP);
+        return TRUE;
+    }
+    polite->tries = MAX_TRIES;
+    g_autofree char *time = moment_iso(until);
+    return error_set(error, ERROR_TEMPORARY,
+                     "%s: the server asked us to stay away until %s; try again then", url, time);
+}
+
+gboolean polite_get(Polite *polite, HttpRequest request, const char *group, guint64 from,
+                    HttpAnswer *answer, GError **error)
+{
+    g_autofree char *shown = http_shown_url(request.url);
+    g_autofree char *url_hash = text_hash(request.url, URL_DIGITS);
+    g_autofree char *known_hash = cursor_text(polite->cursor, group, "url");
+    g_autofree char *condition = cursor_text(polite->cursor, group, "condition");
+    g_autofree char *range = g_strdup_printf("Range: bytes=%" G_GUINT64_FORMAT "-", from);
+    const char *headers[3] = {0}, **next = headers;
+    if (condition && g_strcmp0(url_hash, known_hash) == 0)
+        *next++ = condition;
+    if (from)
+        *next = range;
+    request.headers = headers;
+    request.stall_timeout = polite->timeout;
+    request.total_timeout = REQUEST_MAX_SECONDS;
+    polite->retry_after = -1;
+    if (!pause_is_over(polite, shown, error) || !http_get(polite->http, &request, answer, error))
+        return FALSE;
+    if (!judge_status(shown, answer->status, error)) {
+        polite->retry_after = asked_wait(answer);
+        return FALSE;
+    }
+    polite->tries = 0;
+    return TRUE;
+}
+
+static char *condition_for(const HttpAnswer *answer)
+{
+    const char *tag = g_hash_table_lookup(answer->headers, "etag");
+    const char *modified = g_hash_table_lookup(answer->headers, "last-modified");
+    if (tag && !strpbrk(tag, "\r\n"))
+        return g_strconcat("If-None-Match: ", tag, NULL);
+    /* A file that changed in the second of the answer may have changed again within it. */
+    if (modified && !strpbrk(modified, "\r\n") &&
+        header_time(answer, "last-modified") < header_time(answer, "date"))
+        return g_strconcat("If-Modified-Since: ", modified, NULL);
+    return NULL;
+}
+
+void polite_remember(Polite *polite, const char *group, const char *url, const HttpAnswer *answer)
+{
+    g_autofree char *condition = answer ? condition_for(answer) : NULL;
+    g_autofree char *url_hash = condition ? text_hash(url, URL_DIGITS) : NULL;
+    cursor_set_text(polite->cursor, group, "url", url_hash);
+    cursor_set_text(polite->cursor, group, "condition", condition);
+}
+
+gboolean polite_retry(Polite *polite, GError **failure)
+{
+    if (!g_error_matches(*failure, BOTDIGEST_ERROR, ERROR_TEMPORARY))
+        return FALSE;
+    /* The first retry is at once: most likely the server had dropped an idle connection. */
+    gint64 wait = polite->retry_after >= 0 ? polite->retry_after : 2 * (gint64)polite->tries;
+    if (++polite->tries >= MAX_TRIES || wait > LONGEST_WAIT) {
+        if (polite->retry_after > 0) {
+            cursor_set_number(polite->cursor, SERVER_GROUP, "not_before", wall_clock() + wait);
+            cursor_save(polite->cursor, NULL); /* *failure is the one to report */
+        }
+        return FALSE;
+    }
+    g_message("%s; trying again in %d s", (*failure)->message, (int)wait);
+    g_clear_error(failure);
+    g_usleep(wait * G_USEC_PER_SEC);
+    return TRUE;
+}

@@ -1,0 +1,38 @@
+/* Asking a web archive politely: only for what has changed, and not again too soon. */
+#pragma once
+
+#include "base/http.h"
+#include "source/cursor.h"
+
+enum {
+    STATUS_OK = 200,
+    STATUS_PARTIAL = 206,
+    STATUS_UNCHANGED = 304,
+    STATUS_BAD_RANGE = 416,
+};
+
+typedef struct {
+    Http *http;
+    Cursor *cursor;
+    gint64 timeout;
+    int tries;            /* that have failed since the last success */
+    gint64 retry_after;   /* seconds that the last answer asked for; -1 if it did not */
+    gboolean sink_failed; /* the last error was not the server's */
+} Polite;
+
+Polite polite_new(const Account *account, Cursor *cursor);
+void polite_clear(Polite *polite);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Polite, polite_clear)
+
+/* One request, conditional if the cursor's `group` remembers this URL, and from byte `from` on.
+ * Succeeds with one of the statuses above. Fails as http_get does, or with ERROR_NO_INPUT,
+ * ERROR_DENIED, ERROR_REFUSED or ERROR_TEMPORARY by the status. */
+gboolean polite_get(Polite *polite, HttpRequest request, const char *group, guint64 from,
+                    HttpAnswer *answer, GError **error);
+
+/* Remembers in `group` that all of this answer has been read. NULL forgets any earlier one. */
+void polite_remember(Polite *polite, const char *group, const char *url, const HttpAnswer *answer);
+
+/* Whether to try again after *failure. If so, waits and clears it. A wait that is too long is
+ * left in the cursor, and makes polite_get fail until it is over. */
+gboolean polite_retry(Polite *polite, GError **failure);
