@@ -22,3 +22,11 @@ libbotdigest_a_SOURCES += \
 	src/source/source.c src/source/source.h \
 	src/source/unpack.c src/source/unpack.h \
 	src/source/wire.c src/source/wire.h
+
+check_PROGRAMS += \
+	tests/unit/source_cursor_test \
+	tests/unit/source_forms_test \
+	tests/unit/source_names_test
+source_collector = tests/unit/source_collector.c tests/unit/source_collector.h
+tests_unit_source_cursor_test_SOURCES = tests/unit/source_cursor_test.c $(source_collector)
+tests_unit_source_forms_test_SOURCES = tests/unit/source_forms_test.c $(source_collector)

@@ -171,8 +171,7 @@ gboolean page_is_html(const char *text)
 GPtrArray *page_to_mails(const char *text)
 {
     /* Saved pages get joined with cat. */
-    static Pattern next_page =
-        PATTERN("(?m)(?<=\\n)(?=\\[.{1,500}\\n\\n\\[.{0,100}via [\\w-]+\\]\\n)");
+    static Pattern next_page = PATTERN("\\n(?=\\[.{1,500}\\n\\n\\[.{0,100}via [\\w-]+\\]\\n)");
     GPtrArray *mails = list_new(g_free);
     if (page_is_html(text)) {
         g_autofree char *shown = strstr(text, "beginarticle") ? html_to_text(text) : NULL;
