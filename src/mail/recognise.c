@@ -48,7 +48,8 @@ static char *mail_key(const Reading *reading)
     const char *list = reading->subject->list                ? reading->subject->list
                        : from && strstr(from, "cfe-commits") ? "cfe-commits"
                                                              : "";
-    g_autofree char *identity = g_strconcat(content ? content : id, " ", list, NULL);
+    g_autofree char *identity =
+        g_strdup_printf("%s %s %d", content ? content : id, list, reading->subject->pr);
     return text_hash(identity, MAIL_KEY_DIGITS);
 }
 

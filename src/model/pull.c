@@ -27,7 +27,9 @@ Pull *pull_new(int number)
     pull->contributors = list_new(person_free);
     pull->files = list_new(g_free);
     pull->related = g_ptr_array_new();
+    pull->reverts = g_ptr_array_new();
     pull->relands = g_ptr_array_new();
+    pull->fixes = g_ptr_array_new();
     return pull;
 }
 
@@ -41,7 +43,9 @@ void pull_free(Pull *pull)
     g_ptr_array_unref(pull->files);
     commit_intent_clear(&pull->intent);
     g_ptr_array_unref(pull->related);
+    g_ptr_array_unref(pull->reverts);
     g_ptr_array_unref(pull->relands);
+    g_ptr_array_unref(pull->fixes);
     g_free(pull);
 }
 

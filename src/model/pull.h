@@ -28,15 +28,18 @@ typedef struct {
     GPtrArray *contributors; /* Person *: everyone with a commit in it */
     GPtrArray *files;        /* char * */
     Intent intent;           /* of its title and description */
-    const Commit *commit;    /* its merge, if that was seen */
-    GPtrArray *related;      /* const Commit *, by time: all that may revert, reland or fix it */
+    gint64 first_report;
+    const Commit *commit; /* its merge, if that was seen */
+    GPtrArray *related;   /* const Commit *, by time: all that may revert, reland or fix it */
 
     /* Set by group/. */
     Resolution resolution;
     const Commit *resolved_by;
-    int resolved_by_pr;  /* 0 for a direct push */
-    gint64 reverted_at;  /* of the first revert; 0 if none */
-    GPtrArray *relands;  /* const Commit * */
+    int resolved_by_pr; /* 0 for a direct push */
+    gint64 reverted_at; /* of the first revert; 0 if none */
+    GPtrArray *reverts; /* const Commit *, like the next two */
+    GPtrArray *relands;
+    GPtrArray *fixes;    /* those that still stand */
     int author_identity; /* equal for one person under several names; 0 if unknown */
 } Pull;
 

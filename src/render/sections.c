@@ -1,0 +1,321 @@
+#include "render/sections.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "render/card.h"
+#include "render/phrase.h"
+
+#define ONLY(standing) (1U << (standing))
+
+typedef struct {
+    const View *view;
+    Detail room; /* what is left of it */
+    cJSON *sections;
+    GHashTable *urgent_pulls;
+    GPtrArray *left_out;          /* const Report * */
+    GPtrArray *resolved_left_out; /* char * */
+    int urgent_left_out;
+    int rows_left_out;
+} Dealer;
+
+typedef struct {
+    const char *key;
+    const char *title;
+    gboolean own;
+    guint standings;
+} Plan;
+
+static const Plan own_plans[] = {
+    {"attention", "Yours to fix", TRUE, ONLY(STANDING_ATTENTION)},
+    {"unclear", "On your PRs, unclear whose doing", TRUE, ONLY(STANDING_UNCLEAR)},
+    {"recurring", "On your PRs, but probably not your doing", TRUE,
+     ONLY(STANDING_RECURRING) | ONLY(STANDING_MACHINE)},
+    {"handled", "Yours, already handled", TRUE, ONLY(STANDING_HANDLED)},
+};
+static const Plan attention_plan = {"attention", "Needs attention", FALSE,
+                                    ONLY(STANDING_ATTENTION)};
+static const Plan unclear_plan = {"unclear", "Unclear, worth a look", FALSE,
+                                  ONLY(STANDING_UNCLEAR)};
+static const Plan handled_plan = {"handled", "Already handled", FALSE, ONLY(STANDING_HANDLED)};
+static const Plan recurring_plan = {"recurring", "Recurring, probably not the authors' fault",
+                                    FALSE, ONLY(STANDING_RECURRING)};
+static const Plan machine_plan = {"machine", "Machine trouble", FALSE, ONLY(STANDING_MACHINE)};
+
+static const char *const list_keys[] = {"open",    "lasting", "settled", "resolved",
+                                        "repeats", "workers", "rows"};
+
+static cJSON *new_section(const char *key, const char *title)
+{
+    cJSON *section = cJSON_CreateObject();
+    json_put_text(section, "key", key);
+    json_put_text(section, "title", title);
+    json_take_text(section, "capitals",
+                   g_str_equal(key, "builder") ? g_strdup(title) : g_ascii_strup(title, -1));
+    json_put_flag(section, "is_table", g_str_equal(key, "builders"));
+    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
+        json_put_array(section, list_keys[i]);
+    return section;
+}
+
+static cJSON *list_of(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* Takes `section`. */
+static void keep_unless_empty(Dealer *dealer, cJSON *section)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++) {
+        if (list_of(section, list_keys[i])->child) {
+            cJSON_AddItemToArray(dealer->sections, section);
+            return;
+        }
+    }
+    cJSON_Delete(section);
+}
+
+static gboolean take(int *room)
+{
+    if (*room <= 0)
+        return FALSE;
+    (*room)--;
+    return TRUE;
+}
+
+static void leave_out(Dealer *dealer, const Failure *failure)
+{
+    g_ptr_array_extend(dealer->left_out, failure->reports, NULL, NULL);
+    dealer->urgent_left_out += failure_standing(failure) == STANDING_ATTENTION;
+}
+
+/* `cards` maps each PR to its entry in `list`. */
+static void add_to_pull(Dealer *dealer, cJSON *list, GHashTable *cards, const Failure *failure,
+                        gboolean full)
+{
+    cJSON *card = failure->pull->number ? g_hash_table_lookup(cards, failure->pull) : NULL;
+    if (!card) {
+        card = card_pull(dealer->view, failure->pull, failure);
+        cJSON_AddItemToArray(list, card);
+        g_hash_table_insert(cards, (gpointer)failure->pull, card);
+    }
+    cJSON_AddItemToArray(list_of(card, "failures"), card_failure(dealer->view, failure, full));
+}
+
+static void deal_pulls(Dealer *dealer, cJSON *list, const GPtrArray *failures, guint standings)
+{
+    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
+    EACH (const Failure, failure, failures) {
+        Standing standing = failure_standing(failure);
+        if (!(standings & ONLY(standing)))
+            continue;
+        if (take(&dealer->room.entries))
+            add_to_pull(dealer, list, cards, failure,
+                        standing < STANDING_HANDLED && take(&dealer->room.full));
+        else
+            leave_out(dealer, failure);
+    }
+}
+
+/* Lists under string keys, which keep the order of their first use. */
+typedef struct {
+    GHashTable *by_key;
+    GPtrArray *lists;
+} Piles;
+
+static void pile_up(Piles *piles, const char *key, gconstpointer item)
+{
+    GPtrArray *pile = list_in_table(piles->by_key, key);
+    if (pile->len == 0)
+        g_ptr_array_add(piles->lists, pile);
+    g_ptr_array_add(pile, (gpointer)item);
+}
+
+static int compare_sizes(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const GPtrArray *)b)->len, ((const GPtrArray *)a)->len);
+}
+
+/* Noise is told once for each recurring failure and each worker, not once for each PR. */
+static void deal_noise(Dealer *dealer, cJSON *list, const GPtrArray *failures, Standing standing)
+{
+    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) lists = list_new(g_ptr_array_unref);
+    Piles piles = {by_key, lists};
+    gboolean by_worker = standing == STANDING_MACHINE;
+    EACH (const Failure, failure, failures) {
+        if (failure_standing(failure) != standing)
+            continue;
+        if (by_worker)
+            EACH (const Report, report, failure->reports)
+                pile_up(&piles, report->worker ? report->worker : report->builder, report);
+        else
+            pile_up(&piles, failure_cause(failure)->id, failure);
+    }
+    list_sort(lists, compare_sizes);
+    EACH (GPtrArray, pile, lists) {
+        if (take(&dealer->room.entries))
+            cJSON_AddItemToArray(list, by_worker
+                                           ? card_worker(dealer->view, pile, dealer->room.names)
+                                           : card_repeat(dealer->view, pile, dealer->room.names));
+        else if (by_worker)
+            g_ptr_array_extend(dealer->left_out, pile, NULL, NULL);
+        else
+            EACH (const Failure, failure, pile)
+                leave_out(dealer, failure);
+    }
+}
+
+static void deal_section(Dealer *dealer, const char *key, const char *title,
+                         const GPtrArray *failures)
+{
+    if (failures->len == 0)
+        return;
+    cJSON *section = new_section(key, title);
+    deal_pulls(dealer, list_of(section, "open"), failures,
+               ONLY(STANDING_ATTENTION) | ONLY(STANDING_UNCLEAR));
+    deal_pulls(dealer, list_of(section, "settled"), failures, ONLY(STANDING_HANDLED));
+    deal_noise(dealer, list_of(section, "repeats"), failures, STANDING_RECURRING);
+    deal_noise(dealer, list_of(section, "workers"), failures, STANDING_MACHINE);
+    keep_unless_empty(dealer, section);
+}
+
+static void deal_plan(Dealer *dealer, const Plan *plan)
+{
+    g_autoptr(GPtrArray) failures = g_ptr_array_new();
+    EACH (Failure, failure, dealer->view->digest->failures) {
+        Standing standing = failure_standing(failure);
+        if (standing == STANDING_ATTENTION && failure->pull->number)
+            g_hash_table_add(dealer->urgent_pulls, (gpointer)failure->pull);
+        /* A PR's open failures stay together. */
+        if (standing == STANDING_UNCLEAR &&
+            g_hash_table_contains(dealer->urgent_pulls, failure->pull))
+            standing = STANDING_ATTENTION;
+        if (failure->own == plan->own && (plan->standings & ONLY(standing)))
+            g_ptr_array_add(failures, failure);
+    }
+    deal_section(dealer, plan->key, plan->title, failures);
+}
+
+static void deal_still_red(Dealer *dealer)
+{
+    if (!dealer->view->still_red)
+        return;
+    cJSON *section = new_section("still_red", "Still red from earlier digests");
+    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
+    EACH (const Failure, failure, dealer->view->still_red->failures) {
+        if (take(&dealer->room.entries))
+            add_to_pull(dealer, list_of(section, "lasting"), cards, failure, FALSE);
+        else
+            leave_out(dealer, failure);
+    }
+    keep_unless_empty(dealer, section);
+}
+
+static void deal_resolved(Dealer *dealer)
+{
+    if (!dealer->view->resolved)
+        return;
+    cJSON *section = new_section("resolved", "Handled since an earlier digest");
+    EACH (const Pull, pull, dealer->view->resolved) {
+        if (take(&dealer->room.entries))
+            cJSON_AddItemToArray(list_of(section, "resolved"), card_pull(dealer->view, pull, NULL));
+        else
+            g_ptr_array_add(dealer->resolved_left_out, g_strdup_printf("#%d", pull->number));
+    }
+    keep_unless_empty(dealer, section);
+}
+
+static void deal_table(Dealer *dealer)
+{
+    cJSON *section =
+        new_section("builders", dealer->view->builders_first ? "Your builders" : "Builders");
+    EACH (const DigestBuilder, builder, dealer->view->digest->builders) {
+        if (take(&dealer->room.rows))
+            cJSON_AddItemToArray(list_of(section, "rows"), card_builder(dealer->view, builder));
+        else
+            dealer->rows_left_out++;
+    }
+    keep_unless_empty(dealer, section);
+}
+
+static int compare_urgency(gconstpointer a, gconstpointer b)
+{
+    const DigestBuilder *first = a, *second = b;
+    return COMPARE(failure_standing(first->failures->pdata[0]),
+                   failure_standing(second->failures->pdata[0]));
+}
+
+static void deal_by_builder(Dealer *dealer)
+{
+    g_autoptr(GPtrArray) builders = g_ptr_array_new();
+    g_ptr_array_extend(builders, dealer->view->digest->builders, NULL, NULL);
+    list_sort(builders, compare_urgency);
+    EACH (const DigestBuilder, builder, builders)
+        deal_section(dealer, "builder", builder->name, builder->failures);
+    deal_still_red(dealer);
+    deal_resolved(dealer);
+}
+
+static void deal_by_pull(Dealer *dealer)
+{
+    deal_plan(dealer, &attention_plan);
+    deal_still_red(dealer);
+    deal_plan(dealer, &unclear_plan);
+    deal_plan(dealer, &handled_plan);
+    deal_resolved(dealer);
+    deal_plan(dealer, &recurring_plan);
+    deal_plan(dealer, &machine_plan);
+}
+
+static void describe_builds_left_out(const Dealer *dealer, GString *words)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) prs = list_new(g_free);
+    EACH (const Report, report, dealer->left_out)
+        if (report->pr && g_hash_table_add(seen, GINT_TO_POINTER(report->pr)))
+            g_ptr_array_add(prs, g_strdup_printf("#%d", report->pr));
+    g_string_append_printf(words, "%u failed build%s on %u PR%s", dealer->left_out->len,
+                           text_plural(dealer->left_out->len), prs->len, text_plural(prs->len));
+    if (dealer->urgent_left_out)
+        g_string_append_printf(words, ", with %d failure%s needing attention",
+                               dealer->urgent_left_out, text_plural(dealer->urgent_left_out));
+    g_autofree char *names = phrase_some(prs, dealer->room.names);
+    if (prs->len && dealer->room.names)
+        g_string_append_printf(words, " (%s)", names);
+}
+
+static char *describe_left_out(const Dealer *dealer)
+{
+    g_autoptr(GString) words = g_string_new(NULL);
+    if (dealer->left_out->len)
+        describe_builds_left_out(dealer, words);
+    g_autofree char *resolved = phrase_some(dealer->resolved_left_out, dealer->room.names);
+    if (*resolved)
+        g_string_append_printf(words, "%sthe reverts or fixes of %s", words->len ? "; " : "",
+                               resolved);
+    if (dealer->rows_left_out)
+        g_string_append_printf(words, "%sthe figures of %d builder%s", words->len ? "; " : "",
+                               dealer->rows_left_out, text_plural(dealer->rows_left_out));
+    return words->len ? g_strdup_printf("Left out to keep this mail small: %s.", words->str) : NULL;
+}
+
+void sections_put(cJSON *model, const View *view, const Detail *detail)
+{
+    g_autoptr(GHashTable) urgent_pulls = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
+    g_autoptr(GPtrArray) resolved_left_out = list_new(g_free);
+    Dealer dealer = {
+        view, *detail, json_put_array(model, "sections"), urgent_pulls, left_out, resolved_left_out,
+        0,    0};
+    for (gsize i = 0; view->by == BY_PR && i < G_N_ELEMENTS(own_plans); i++)
+        deal_plan(&dealer, &own_plans[i]);
+    if (view->builders_first)
+        deal_table(&dealer);
+    if (view->by == BY_BUILDER)
+        deal_by_builder(&dealer);
+    else
+        deal_by_pull(&dealer);
+    if (!view->builders_first)
+        deal_table(&dealer);
+    json_take_text(model, "left_out", describe_left_out(&dealer));
+}

@@ -1,0 +1,20 @@
+/* Fits lines of text to 78 columns. Templates call these as sections:
+ *
+ *   wrap     breaks at spaces and indents the rest by two more; a URL is never broken
+ *   flow     the same without the extra indent, for paragraphs
+ *   command  breaks a shell command between words, with a backslash
+ *   clip     cuts a line short */
+#pragma once
+
+#include <glib.h>
+
+#define WRAP_COLUMNS 78
+
+/* Appends one line, which has no line end and is too wide. */
+typedef void (*WrapFilter)(GString *out, const char *line);
+
+/* NULL if there is none of that name. */
+WrapFilter wrap_find_filter(const char *name);
+
+/* Lays out each line of `text` from `start` on. */
+void wrap_apply(GString *text, gsize start, WrapFilter filter);

@@ -1,0 +1,3 @@
+#pragma once
+
+#define BUILDBOT_TABLES ""

@@ -1,0 +1,28 @@
+#include "store/cursors.h"
+
+#include "store/sql.h"
+
+void cursors_state_clear(SourceState *state)
+{
+    g_free(state->cursor);
+    g_free(state->problem);
+}
+
+SourceState cursors_get(Store *store, const char *name, const char *url)
+{
+    g_auto(Query) row = sql_query(store,
+                                  "SELECT cursor, first_try, last_read, last_report, problem "
+                                  "FROM sources WHERE name = ? AND url = ?",
+                                  TEXT(name), TEXT(url));
+    if (!sql_next(&row))
+        return (SourceState){0};
+    return (SourceState){sql_text(&row, 0), sql_number(&row, 1), sql_number(&row, 2),
+                         sql_number(&row, 3), sql_text(&row, 4)};
+}
+
+void cursors_put(Store *store, const char *name, const char *url, const SourceState *state)
+{
+    sql_run(store, "REPLACE INTO sources VALUES (?, ?, ?, ?, ?, ?, ?)", TEXT(name), TEXT(url),
+            TEXT(state->cursor), NUMBER(state->first_try), NUMBER(state->last_read),
+            NUMBER(state->last_report), TEXT(state->problem));
+}

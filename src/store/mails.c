@@ -1,0 +1,93 @@
+#include "store/mails.h"
+
+#include "base/list.h"
+#include "mail/recognise.h"
+#include "store/sql.h"
+
+/* The numbers are stored. */
+enum { QUALITY_LOSSY = 1, QUALITY_WHOLE, QUALITY_WITH_AUTHORS };
+
+void mails_kept_free(KeptMail *mail)
+{
+    g_bytes_unref(mail->bytes);
+    g_free(mail->source);
+    g_free(mail);
+}
+
+gboolean mails_keep_if_better(Store *store, const Finding *finding)
+{
+    const Report *report = finding->report;
+    int quality = finding->lossy         ? QUALITY_LOSSY
+                  : report->authors->len ? QUALITY_WITH_AUTHORS
+                                         : QUALITY_WHOLE;
+    if (quality <= sql_value(store,
+                             "SELECT quality FROM report_mails WHERE report = ? AND from_list = ?",
+                             NUMBER(report->serial), NUMBER(report->from_list)))
+        return FALSE;
+    gsize length = 0;
+    const void *mail = g_bytes_get_data(finding->mail, &length);
+    return sql_run(store, "REPLACE INTO report_mails VALUES (?, ?, ?, ?)", NUMBER(report->serial),
+                   NUMBER(report->from_list), NUMBER(quality), PACKED(mail, length)) > 0;
+}
+
+static KeptMail *read_kept(const Query *row)
+{
+    KeptMail *mail = g_new(KeptMail, 1);
+    *mail = (KeptMail){sql_unpack(row, 0), sql_int(row, 1), sql_number(row, 2), sql_text(row, 3)};
+    return mail;
+}
+
+GPtrArray *mails_of_report(Store *store, gint64 serial)
+{
+    GPtrArray *mails = list_new(mails_kept_free);
+    g_auto(Query) row = sql_query(store,
+                                  "SELECT mail, quality = ?, time, NULL FROM report_mails "
+                                  "JOIN reports ON serial = report WHERE report = ? "
+                                  "ORDER BY report_mails.from_list DESC",
+                                  NUMBER(QUALITY_LOSSY), NUMBER(serial));
+    while (sql_next(&row))
+        g_ptr_array_add(mails, read_kept(&row));
+    return mails;
+}
+
+Report *mails_parse(const KeptMail *mail, gint64 serial)
+{
+    RawMail raw = {.lossy = mail->lossy, .arrival = mail->time, .place = "a stored mail"};
+    raw.bytes = g_bytes_get_data(mail->bytes, &raw.length);
+    g_autoptr(GPtrArray) findings = recognise_mail(&raw, mail->time);
+    Finding *own = findings->len ? findings->pdata[0] : NULL;
+    if (!own || !own->report)
+        return NULL;
+    own->report->serial = serial;
+    return g_steal_pointer(&own->report);
+}
+
+Report *mails_parse_report(Store *store, gint64 serial)
+{
+    g_autoptr(GPtrArray) mails = mails_of_report(store, serial);
+    return mails->len ? mails_parse(mails->pdata[0], serial) : NULL;
+}
+
+GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until)
+{
+    GPtrArray *mails = list_new(finding_set_aside_free);
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT serial, time, subject, problem FROM set_aside WHERE serial > ? "
+                  "AND time >= ? AND time < ? ORDER BY time, subject, mail_key",
+                  NUMBER(after), NUMBER(since), NUMBER(until));
+    while (sql_next(&row)) {
+        SetAside *mail = g_new(SetAside, 1);
+        *mail = (SetAside){sql_number(&row, 0), sql_number(&row, 1), sql_text(&row, 2),
+                           sql_text(&row, 3)};
+        g_ptr_array_add(mails, mail);
+    }
+    return mails;
+}
+
+KeptMail *mails_get_set_aside(Store *store, gint64 serial)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT mail, lossy, time, source FROM set_aside WHERE serial = ?", NUMBER(serial));
+    return sql_next(&row) ? read_kept(&row) : NULL;
+}

@@ -1,0 +1,34 @@
+/* The mails that are kept whole: each report's best copy by either route, and those set aside. */
+#pragma once
+
+#include "model/finding.h"
+#include "store/store.h"
+
+typedef struct {
+    GBytes *bytes;
+    gboolean lossy;
+    gint64 time;  /* the report's, or the mail's own */
+    char *source; /* of a mail that was set aside; NULL if it was imported */
+} KeptMail;
+
+void mails_kept_free(KeptMail *mail);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeptMail, mails_kept_free)
+
+/* Keeps the mail of a filed report, unless as good a copy is there. */
+gboolean mails_keep_if_better(Store *store, const Finding *finding);
+
+/* KeptMail *: the list's mail first, then the blame mail. Either may be missing. */
+GPtrArray *mails_of_report(Store *store, gint64 serial);
+
+/* Reads the first of those again. The result has its log and its serial, but no causes; NULL if
+ * today's rules no longer read it. */
+Report *mails_parse_report(Store *store, gint64 serial);
+
+/* The report that one of those mails gives, likewise. */
+Report *mails_parse(const KeptMail *mail, gint64 serial);
+
+/* SetAside *, oldest first: those with a serial above `after`, dated from `since` up to `until`. */
+GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until);
+
+/* NULL if it is gone. */
+KeptMail *mails_get_set_aside(Store *store, gint64 serial);

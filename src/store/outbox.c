@@ -1,0 +1,98 @@
+#include "store/outbox.h"
+
+#include "base/list.h"
+#include "store/sql.h"
+
+static void waiting_free(Waiting *waiting)
+{
+    g_free(waiting->address);
+    g_free(waiting->message_id);
+    g_free(waiting->problem);
+    g_free(waiting);
+}
+
+void outbox_add(Store *store, gint64 recipient, const char *address, const char *message_id,
+                const char *mail, gint64 now)
+{
+    sql_run(store,
+            "INSERT INTO outbox (recipient, address, message_id, made, next_try) "
+            "VALUES (nullif(?, 0), ?, ?, ?, 0)",
+            NUMBER(recipient), TEXT(address), TEXT(message_id), NUMBER(now));
+    sql_run(store, "INSERT INTO outbox_mails VALUES (last_insert_rowid(), ?)", TEXT(mail));
+}
+
+GPtrArray *outbox_list(Store *store)
+{
+    GPtrArray *all = list_new(waiting_free);
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT outbox.id, recipient, is_list, outbox.address, message_id, made, next_try, attempts, doubts, "
+        "refused, problem FROM outbox LEFT JOIN recipients ON recipients.id = recipient "
+        "ORDER BY attempts, outbox.id",
+        NO_VALUES);
+    while (sql_next(&row)) {
+        Waiting waiting = {sql_number(&row, 0),
+                           sql_number(&row, 1),
+                           sql_int(&row, 2),
+                           g_strdup(sql_peek(&row, 3)),
+                           g_strdup(sql_peek(&row, 4)),
+                           sql_number(&row, 5),
+                           sql_number(&row, 6),
+                           sql_int(&row, 7),
+                           sql_int(&row, 8),
+                           sql_int(&row, 9),
+                           sql_text(&row, 10)};
+        g_ptr_array_add(all, g_memdup2(&waiting, sizeof waiting));
+    }
+    return all;
+}
+
+char *outbox_mail(Store *store, const Waiting *waiting)
+{
+    g_auto(Query) row =
+        sql_query(store, "SELECT mail FROM outbox_mails WHERE id = ?", NUMBER(waiting->id));
+    return sql_next(&row) ? sql_text(&row, 0) : NULL;
+}
+
+void outbox_update(Store *store, const Waiting *waiting)
+{
+    sql_run(
+        store,
+        "UPDATE outbox SET next_try = ?, attempts = ?, doubts = ?, refused = ?, problem = ? WHERE id = ?",
+        NUMBER(waiting->next_try), NUMBER(waiting->attempts), NUMBER(waiting->doubts),
+        NUMBER(waiting->refused), TEXT(waiting->problem), NUMBER(waiting->id));
+}
+
+void outbox_mark_sent(Store *store, const Waiting *waiting, gboolean in_doubt, gint64 now)
+{
+    sql_run(store, "REPLACE INTO sent VALUES (?, ?, ?, ?)", TEXT(waiting->message_id),
+            TEXT(waiting->address), NUMBER(now), NUMBER(in_doubt));
+    sql_run(store, "UPDATE recipients SET last_sent = ? WHERE id = ?", NUMBER(now),
+            NUMBER(waiting->recipient));
+    outbox_drop(store, waiting);
+}
+
+void outbox_drop(Store *store, const Waiting *waiting)
+{
+    sql_run(store, "DELETE FROM outbox WHERE id = ?", NUMBER(waiting->id));
+}
+
+char *outbox_sent_to(Store *store, const char *message_id)
+{
+    g_auto(Query) row = sql_query(store,
+                                  "SELECT address FROM sent WHERE message_id = ?1 "
+                                  "UNION ALL SELECT address FROM outbox WHERE message_id = ?1",
+                                  TEXT(message_id));
+    return sql_next(&row) ? sql_text(&row, 0) : NULL;
+}
+
+GPtrArray *outbox_given_up(Store *store)
+{
+    GPtrArray *lines = list_new(g_free);
+    g_auto(Query) row = sql_query(
+        store, "SELECT address || ' <' || message_id || '>' FROM sent WHERE in_doubt ORDER BY time",
+        NO_VALUES);
+    while (sql_next(&row))
+        g_ptr_array_add(lines, sql_text(&row, 0));
+    return lines;
+}

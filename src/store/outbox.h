@@ -1,0 +1,42 @@
+/* Mail that is written down and waits for a server to take it. */
+#pragma once
+
+#include "store/store.h"
+
+typedef struct {
+    gint64 id;
+    gint64 recipient; /* 0 for a reply, which holds up no edition */
+    gboolean to_list;
+    char *address;
+    char *message_id;
+    gint64 made;
+    gint64 next_try;
+    int attempts;
+    int doubts;       /* how often a server may have taken it without our learning so */
+    gboolean refused; /* the last answer was a 5xx */
+    char *problem;    /* of the last attempt, or NULL */
+} Waiting;
+
+/* `mail` has CRLF line ends; `message_id` is without its angle brackets. */
+void outbox_add(Store *store, gint64 recipient, const char *address, const char *message_id,
+                const char *mail, gint64 now);
+
+/* Waiting *, those that have failed least first. */
+GPtrArray *outbox_list(Store *store);
+
+/* NULL if the mail has left the outbox meanwhile. */
+char *outbox_mail(Store *store, const Waiting *waiting);
+
+/* Stores next_try, attempts, doubts, refused and problem. */
+void outbox_update(Store *store, const Waiting *waiting);
+
+/* Removes a mail that a server took, or, if `in_doubt`, may have taken. */
+void outbox_mark_sent(Store *store, const Waiting *waiting, gboolean in_doubt, gint64 now);
+
+void outbox_drop(Store *store, const Waiting *waiting);
+
+/* The address that the mail with this Message-ID went to in the last weeks; NULL if none. */
+char *outbox_sent_to(Store *store, const char *message_id);
+
+/* "ADDRESS <MESSAGE-ID>" for each recent mail that was given up in doubt, as char *. */
+GPtrArray *outbox_given_up(Store *store);

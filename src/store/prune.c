@@ -1,0 +1,42 @@
+#include "store/prune.h"
+
+#include "store/ledger.h"
+#include "store/sql.h"
+
+#define BOUNCE_LIMIT (30 * DAY)
+#define LEFT_LIMIT (3 * WEEK)
+#define REVIEW_LIMIT (180 * DAY) /* from a PR's first mail to its merge */
+
+static int prune_reports(Store *store, gint64 horizon)
+{
+    /* A report that was deleted and then read again would be mailed again, unless it is too late
+     * for every recipient. */
+    horizon = sql_value(store,
+                        "SELECT min(?1, coalesce(min(last_cutoff) - ?2, ?1)) FROM recipients "
+                        "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules)",
+                        NUMBER(horizon), NUMBER(LEDGER_LATE_LIMIT));
+    int deleted = sql_run(store, "DELETE FROM reports WHERE time < ?", NUMBER(horizon));
+    sql_run(store, "DELETE FROM set_aside WHERE time < ?", NUMBER(horizon));
+    sql_run(store,
+            "DELETE FROM commits WHERE time < ? AND (pr = 0 OR pr NOT IN (SELECT pr FROM reports))",
+            NUMBER(horizon - WEEK));
+    sql_run(store, "DELETE FROM pull_facts WHERE time < ? AND pr NOT IN (SELECT pr FROM reports)",
+            NUMBER(horizon - REVIEW_LIMIT));
+    return deleted;
+}
+
+int prune_store(Store *store, gint64 retention, gint64 now)
+{
+    g_autofree char *stamp =
+        g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, now / DAY, retention);
+    g_autofree char *last_stamp = store_get(store, "pruned");
+    if (g_strcmp0(stamp, last_stamp) == 0)
+        return 0;
+    store_set(store, "pruned", stamp);
+    sql_run(store, "DELETE FROM sent WHERE time < ?", NUMBER(now - BOUNCE_LIMIT));
+    sql_run(
+        store,
+        "DELETE FROM recipients WHERE last_cutoff < ? AND id NOT IN (SELECT recipient FROM rules)",
+        NUMBER(now - LEFT_LIMIT));
+    return retention ? prune_reports(store, now - retention) : 0;
+}

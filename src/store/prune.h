@@ -1,0 +1,9 @@
+/* Deletes what nobody needs any more. */
+#pragma once
+
+#include "store/store.h"
+
+/* Always forgets old deliveries and people who have left. With a `retention` it also deletes old
+ * reports, except those that a recipient has yet to get, and the facts that only they needed.
+ * Returns how many reports went. Does its work at most once a day. */
+int prune_store(Store *store, gint64 retention, gint64 now);

@@ -1,0 +1,185 @@
+#include "store/recipients.h"
+
+#include "base/list.h"
+#include "store/sql.h"
+
+#define RECIPIENTS                                                                                  \
+    "SELECT id, address, is_list, suspended, last_cutoff, last_sent, seen_report, seen_set_aside, " \
+    "EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id), format, every, at, timezone "   \
+    "FROM recipients "
+#define FIRST_PREFERENCE_COLUMN 9
+
+static void read_rules(Store *store, Recipient *recipient)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT number, filter, floor FROM rules WHERE recipient = ? ORDER BY number",
+        NUMBER(recipient->id));
+    while (sql_next(&row)) {
+        g_autoptr(GError) error = NULL;
+        Rule rule = {sql_int(&row, 0), filter_parse(sql_peek(&row, 1), &error),
+                     sql_number(&row, 2)};
+        if (rule.filter)
+            g_ptr_array_add(recipient->rules, g_memdup2(&rule, sizeof rule));
+        else
+            g_warning("rule %d of %s is ignored: %s", rule.number, recipient->address,
+                      error->message);
+    }
+}
+
+static Recipient *read_recipient(const Query *row)
+{
+    Recipient *recipient = recipient_new();
+    recipient->id = sql_number(row, 0);
+    recipient->address = g_strdup(sql_peek(row, 1));
+    recipient->is_list = sql_int(row, 2);
+    recipient->suspended = sql_text(row, 3);
+    recipient->last_cutoff = sql_number(row, 4);
+    recipient->last_sent = sql_number(row, 5);
+    recipient->seen_report = sql_number(row, 6);
+    recipient->seen_set_aside = sql_number(row, 7);
+    recipient->waiting = sql_int(row, 8);
+    for (int i = 0; recipient_preference_names[i]; i++) {
+        const char *value = sql_peek(row, FIRST_PREFERENCE_COLUMN + i);
+        g_autoptr(GError) error = NULL;
+        if (*value && !recipient_set_preference(&recipient->preferences,
+                                                recipient_preference_names[i], value, &error))
+            g_warning("%s gets the default: %s", recipient->address, error->message);
+    }
+    read_rules(row->store, recipient);
+    return recipient;
+}
+
+GPtrArray *recipients_all(Store *store)
+{
+    GPtrArray *all = list_new(recipient_free);
+    g_auto(Query) row = sql_query(
+        store,
+        RECIPIENTS "WHERE id IN (SELECT recipient FROM rules) ORDER BY is_list DESC, address",
+        NO_VALUES);
+    while (sql_next(&row))
+        g_ptr_array_add(all, read_recipient(&row));
+    return all;
+}
+
+Recipient *recipients_find(Store *store, const char *address)
+{
+    g_auto(Query) row =
+        sql_query(store, RECIPIENTS "WHERE address = ? AND NOT is_list", TEXT(address));
+    return sql_next(&row) ? read_recipient(&row) : NULL;
+}
+
+Recipient *recipients_get(Store *store, gint64 id)
+{
+    g_auto(Query) row = sql_query(store, RECIPIENTS "WHERE id = ? AND NOT is_list", NUMBER(id));
+    return sql_next(&row) ? read_recipient(&row) : NULL;
+}
+
+static gint64 add_recipient(Store *store, const char *address, gboolean is_list, gint64 floor)
+{
+    sql_run(store, "INSERT INTO recipients (address, is_list, last_cutoff) VALUES (?, ?, ?)",
+            TEXT(address), NUMBER(is_list), NUMBER(floor));
+    return sqlite3_last_insert_rowid(store->db);
+}
+
+static int add_rule(Store *store, gint64 id, const char *options, gint64 floor)
+{
+    gint64 number = sql_value(
+        store, "SELECT number FROM rules WHERE recipient = ? AND filter = ? COLLATE NOCASE",
+        NUMBER(id), TEXT(options));
+    if (number)
+        return (int)number;
+    number = sql_value(
+        store, "UPDATE recipients SET last_rule = last_rule + 1 WHERE id = ? RETURNING last_rule",
+        NUMBER(id));
+    sql_run(store, "INSERT INTO rules VALUES (?, ?, ?, ?)", NUMBER(id), NUMBER(number),
+            TEXT(options), NUMBER(floor));
+    return (int)number;
+}
+
+void recipients_keep_list(Store *store, const char *address, const Schedule *schedule, gint64 now)
+{
+    gint64 id = sql_value(store, "SELECT id FROM recipients WHERE is_list", NO_VALUES);
+    gint64 floor = schedule_floor(schedule, now);
+    if (!id)
+        add_rule(store, add_recipient(store, address, TRUE, floor), "", floor);
+    else if (sql_run(store, "UPDATE recipients SET address = ?1 WHERE id = ?2 AND address != ?1",
+                     TEXT(address), NUMBER(id)))
+        /* A mistyped address is mended in the config, and the edition that it held up must follow.
+         */
+        sql_run(store, "UPDATE outbox SET address = ?, next_try = 0 WHERE recipient = ?",
+                TEXT(address), NUMBER(id));
+}
+
+static void put_preferences(Store *store, gint64 id, const Preferences *chosen)
+{
+    g_autofree char *at = chosen->at == PREFERENCE_UNSET
+                              ? NULL
+                              : g_strdup_printf("%02d:%02d", chosen->at / 60, chosen->at % 60);
+    sql_run(
+        store, "UPDATE recipients SET format = ?, every = ?, at = ?, timezone = ? WHERE id = ?",
+        TEXT(chosen->format == PREFERENCE_UNSET ? NULL : recipient_format_names[chosen->format]),
+        TEXT(chosen->every == PREFERENCE_UNSET ? NULL : schedule_every_names[chosen->every]),
+        TEXT(at), TEXT(chosen->zone ? g_time_zone_get_identifier(chosen->zone) : NULL), NUMBER(id));
+}
+
+int recipients_subscribe(Store *store, const char *address, const Filter *filter,
+                         const Preferences *changes, const Preferences *defaults, gint64 now)
+{
+    g_autoptr(Recipient) known = recipients_find(store, address);
+    g_auto(Preferences) chosen = PREFERENCES_UNSET;
+    if (known)
+        recipient_merge_preferences(&chosen, &known->preferences);
+    recipient_merge_preferences(&chosen, changes);
+    Schedule schedule = recipient_schedule(&chosen, defaults);
+    gint64 floor = schedule_floor(&schedule, now);
+
+    gint64 id = known ? known->id : add_recipient(store, address, FALSE, floor);
+    if (known && (known->suspended || known->rules->len == 0)) {
+        sql_run(store, "UPDATE rules SET floor = max(floor, ?) WHERE recipient = ?", NUMBER(floor),
+                NUMBER(id));
+        sql_run(
+            store,
+            "UPDATE recipients SET suspended = NULL, last_cutoff = max(last_cutoff, ?) WHERE id = ?",
+            NUMBER(floor), NUMBER(id));
+    }
+    put_preferences(store, id, &chosen);
+    g_autofree char *options = filter ? filter_to_options(filter) : NULL;
+    return options ? add_rule(store, id, options, floor) : 0;
+}
+
+static gint64 subscriber_id(Store *store, const char *address)
+{
+    return sql_value(store, "SELECT id FROM recipients WHERE address = ? AND NOT is_list",
+                     TEXT(address));
+}
+
+static void drop_pending(Store *store, gint64 id)
+{
+    sql_run(store, "DELETE FROM outbox WHERE recipient = ?", NUMBER(id));
+    sql_run(store, "DELETE FROM watched WHERE recipient = ?", NUMBER(id));
+}
+
+gboolean recipients_unsubscribe(Store *store, const char *address, int rule)
+{
+    gint64 id = subscriber_id(store, address);
+    if (!sql_run(store, "DELETE FROM rules WHERE recipient = ? AND ?2 IN (0, number)", NUMBER(id),
+                 NUMBER(rule)))
+        return FALSE;
+    if (!sql_value(store, "SELECT count(*) FROM rules WHERE recipient = ?", NUMBER(id))) {
+        drop_pending(store, id);
+        put_preferences(store, id, &PREFERENCES_UNSET);
+        sql_run(store, "UPDATE recipients SET last_rule = 0, suspended = NULL WHERE id = ?",
+                NUMBER(id));
+    }
+    return TRUE;
+}
+
+gboolean recipients_suspend(Store *store, const char *address, const char *why)
+{
+    gint64 id = subscriber_id(store, address);
+    drop_pending(store, id);
+    return sql_run(
+               store,
+               "UPDATE recipients SET suspended = ? WHERE id = ? AND id IN (SELECT recipient FROM rules)",
+               TEXT(why), NUMBER(id)) > 0;
+}

@@ -1,0 +1,135 @@
+#include "store/reports.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "store/sql.h"
+
+#include <string.h>
+
+static void read_causes(Store *store, Report *report)
+{
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT kind, id, summary, test, file, line, test_file, excerpt, reproduce, "
+                  "step, generic FROM causes WHERE report = ? ORDER BY position",
+                  NUMBER(report->serial));
+    while (sql_next(&row)) {
+        int kind = text_choice(sql_peek(&row, 0), cause_kind_names);
+        Cause *cause = cause_new(kind < 0 ? KIND_UNKNOWN : kind);
+        cause->id = g_strdup(sql_peek(&row, 1));
+        cause->summary = g_strdup(sql_peek(&row, 2));
+        cause->test = sql_text(&row, 3);
+        cause->file = sql_text(&row, 4);
+        cause->line = sql_int(&row, 5);
+        cause->test_file = sql_text(&row, 6);
+        sql_lines(&row, 7, cause->excerpt);
+        cause->reproduce = sql_text(&row, 8);
+        cause->step = sql_text(&row, 9);
+        cause->generic = sql_int(&row, 10);
+        g_ptr_array_add(report->causes, cause);
+    }
+}
+
+static void read_people(Store *store, Report *report)
+{
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT blamed, name, address FROM people WHERE report = ? ORDER BY blamed, position",
+        NUMBER(report->serial));
+    while (sql_next(&row))
+        g_ptr_array_add(sql_int(&row, 0) ? report->blamed : report->authors,
+                        person_new(sql_peek(&row, 1), NULL, sql_peek(&row, 2)));
+}
+
+static void read_recovery(Store *store, Report *report)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT state = 'green', url, time, next_passed FROM recoveries WHERE report = ?",
+        NUMBER(report->serial));
+    if (sql_next(&row))
+        report->recovery = (Recovery){sql_int(&row, 0) ? RECOVERY_GREEN : RECOVERY_RED,
+                                      sql_text(&row, 1), sql_number(&row, 2), sql_int(&row, 3)};
+}
+
+Report *reports_get(Store *store, gint64 serial)
+{
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT master, builder, number, time, url, worker, project, step, from_list, "
+                  "pr, pr_url, title, tags, log_url, "
+                  "(SELECT sum(count) - 1 FROM copies WHERE report = serial) "
+                  "FROM reports WHERE serial = ?",
+                  NUMBER(serial));
+    if (!sql_next(&row))
+        return NULL;
+    g_autoptr(Report) report = report_new();
+    report->serial = serial;
+    report->master = g_strdup(sql_peek(&row, 0));
+    report->builder = g_strdup(sql_peek(&row, 1));
+    report->number = sql_number(&row, 2);
+    report->time = sql_number(&row, 3);
+    report->url = g_strdup(sql_peek(&row, 4));
+    report->worker = sql_text(&row, 5);
+    report->project = sql_text(&row, 6);
+    report->step = sql_text(&row, 7);
+    report->from_list = sql_int(&row, 8);
+    report->pr = sql_int(&row, 9);
+    report->pr_url = sql_text(&row, 10);
+    report->title = sql_text(&row, 11);
+    sql_lines(&row, 12, report->tags);
+    report->log_url = sql_text(&row, 13);
+    report->duplicates = sql_int(&row, 14);
+    read_causes(store, report);
+    read_people(store, report);
+    read_recovery(store, report);
+    return report->causes->len ? g_steal_pointer(&report) : NULL;
+}
+
+gint64 reports_next(Store *store, gint64 serial)
+{
+    return sql_value(store, "SELECT min(serial) FROM reports WHERE serial > ?", NUMBER(serial));
+}
+
+void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, const char *log_url)
+{
+    const Cause *main_cause = causes->pdata[0];
+    sql_run(store,
+            "INSERT OR IGNORE INTO former_ids SELECT report, id FROM causes "
+            "WHERE report = ? AND position = 0 AND id != ?",
+            NUMBER(serial), TEXT(main_cause->id));
+    sql_run(store, "DELETE FROM causes WHERE report = ?", NUMBER(serial));
+    int position = 0;
+    EACH (const Cause, cause, causes) {
+        g_autofree char *excerpt = list_join(cause->excerpt, "\n");
+        sql_run(store,
+                "INSERT INTO causes SELECT serial, ?, time, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? "
+                "FROM reports WHERE serial = ?",
+                NUMBER(position++), TEXT(cause->id), TEXT(cause_kind_names[cause->kind]),
+                TEXT(cause->summary), TEXT(cause->test), TEXT(cause->file), NUMBER(cause->line),
+                TEXT(cause->test_file), TEXT(excerpt), TEXT(cause->reproduce), TEXT(cause->step),
+                NUMBER(cause->generic), NUMBER(serial));
+    }
+    sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
+            TEXT(log_url), NUMBER(serial));
+}
+
+GBytes *reports_full_log(Store *store, gint64 serial, char **url)
+{
+    g_auto(Query) row =
+        sql_query(store, "SELECT url, log FROM full_logs WHERE report = ?", NUMBER(serial));
+    if (!sql_next(&row))
+        return NULL;
+    *url = sql_text(&row, 0);
+    return sql_unpack(&row, 1);
+}
+
+ReportCounts reports_count(Store *store)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT count(*), min(time), max(time), (SELECT count(*) FROM commits) FROM reports",
+        NO_VALUES);
+    if (!sql_next(&row))
+        return (ReportCounts){0};
+    return (ReportCounts){sql_number(&row, 0), sql_number(&row, 1), sql_number(&row, 2),
+                          sql_number(&row, 3)};
+}

@@ -1,0 +1,28 @@
+/* Stored reports and their causes. */
+#pragma once
+
+#include "model/report.h"
+#include "store/store.h"
+
+/* With its causes, people, duplicates and recovery; NULL if there is none. */
+Report *reports_get(Store *store, gint64 serial);
+
+/* The next serial after `serial`; 0 at the end. */
+gint64 reports_next(Store *store, gint64 serial);
+
+/* Replaces a report's causes, whose ids must be assigned. The main cause's old id is remembered.
+ * `log_url` is the full log that they come from, or NULL for the excerpt. */
+void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, const char *log_url);
+
+/* The part of the full log that was kept, and its URL; NULL if there is none. */
+GBytes *reports_full_log(Store *store, gint64 serial, char **url);
+
+typedef struct {
+    gint64 reports;
+    gint64 first_time; /* 0 if there are none */
+    gint64 last_time;
+    gint64 commits;
+} ReportCounts;
+
+/* Reads every row, so not for `run`. */
+ReportCounts reports_count(Store *store);

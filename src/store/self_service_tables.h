@@ -1,0 +1,3 @@
+#pragma once
+
+#define SELF_SERVICE_TABLES ""

@@ -1,0 +1,149 @@
+#include "store/sql.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+
+#include <string.h>
+#include <zlib.h>
+
+void sql_fail(Store *store)
+{
+    int code = sqlite3_errcode(store->db);
+    const char *remedy =
+        code == SQLITE_BUSY                           ? "; another run holds it, so try again later"
+        : code == SQLITE_FULL || code == SQLITE_IOERR ? "; check the disk and its free space"
+        : code == SQLITE_READONLY || code == SQLITE_CANTOPEN
+            ? "; this user must be able to write the file and its folder"
+        : code == SQLITE_CORRUPT || code == SQLITE_NOTADB
+            ? "; it is damaged or not a store: restore a backup, or move it away and fetch again"
+            : "";
+    if (!store->failure)
+        error_set(&store->failure, code == SQLITE_BUSY ? ERROR_TEMPORARY : ERROR_IO,
+                  "store %s: %s%s", store->path ? store->path : "(temporary)",
+                  sqlite3_errmsg(store->db), remedy);
+}
+
+void sql_script(Store *store, const char *script)
+{
+    if (!store->failure && sqlite3_exec(store->db, script, NULL, NULL, NULL) != SQLITE_OK)
+        sql_fail(store);
+}
+
+/* A packed value is its size, as four bytes with the highest first, then a zlib stream. */
+static int bind_packed(sqlite3_stmt *statement, int index, const SqlValue *value)
+{
+    guint32 size = GUINT32_TO_BE((guint32)value->number);
+    uLongf length = compressBound(value->number);
+    Bytef *packed = g_malloc(sizeof size + length);
+    memcpy(packed, &size, sizeof size);
+    if (compress2(packed + sizeof size, &length, value->bytes, value->number, Z_BEST_SPEED) != Z_OK)
+        g_error("zlib is out of memory");
+    return sqlite3_bind_blob64(statement, index, packed, sizeof size + length, g_free);
+}
+
+GBytes *sql_unpack(const Query *query, int column)
+{
+    const Bytef *packed = sqlite3_column_blob(query->statement, column);
+    gsize packed_length = sqlite3_column_bytes(query->statement, column);
+    guint32 size = 0;
+    if (packed_length > sizeof size)
+        memcpy(&size, packed, sizeof size);
+    uLongf length = MIN(GUINT32_FROM_BE(size), 4 * LIMIT_MAIL_BYTES);
+    Bytef *bytes = g_malloc(length + 1);
+    if (packed_length <= sizeof size ||
+        uncompress(bytes, &length, packed + sizeof size, packed_length - sizeof size) != Z_OK) {
+        if (!query->store->failure)
+            error_set(&query->store->failure, ERROR_IO,
+                      "store %s: a stored mail is damaged; restore a backup", query->store->path);
+        length = 0;
+    }
+    bytes[length] = '\0';
+    return g_bytes_new_take(bytes, length);
+}
+
+static int bind(sqlite3_stmt *statement, int index, const SqlValue *value)
+{
+    if (value->type == SQL_NUMBER)
+        return sqlite3_bind_int64(statement, index, value->number);
+    if (value->type == SQL_PACKED)
+        return bind_packed(statement, index, value);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
+    return sqlite3_bind_text(statement, index, value->bytes, -1, SQLITE_TRANSIENT);
+}
+
+Query sql_prepare(Store *store, const char *text, const SqlValue *values)
+{
+    Query query = {store, store->failure ? NULL : g_hash_table_lookup(store->statements, text)};
+    if (!query.statement && !store->failure) {
+        if (sqlite3_prepare_v3(store->db, text, -1, SQLITE_PREPARE_PERSISTENT, &query.statement,
+                               NULL) == SQLITE_OK)
+            g_hash_table_insert(store->statements, (gpointer)text, query.statement);
+        else
+            sql_fail(store);
+    }
+    for (int i = 0; !store->failure && values[i].type != SQL_NONE; i++)
+        if (bind(query.statement, i + 1, &values[i]) != SQLITE_OK)
+            sql_fail(store);
+    return query;
+}
+
+void sql_close(Query *query)
+{
+    /* A statement that changes rows and returns some commits only here. */
+    if (query->statement && sqlite3_reset(query->statement) != SQLITE_OK)
+        sql_fail(query->store);
+}
+
+gboolean sql_next(Query *query)
+{
+    if (query->store->failure)
+        return FALSE;
+    int result = sqlite3_step(query->statement);
+    if (result != SQLITE_ROW && result != SQLITE_DONE)
+        sql_fail(query->store);
+    return result == SQLITE_ROW;
+}
+
+int sql_finish(Query query)
+{
+    while (sql_next(&query))
+        ;
+    sql_close(&query);
+    return query.store->failure ? 0 : sqlite3_changes(query.store->db);
+}
+
+gint64 sql_first_number(Query query)
+{
+    gint64 number = sql_next(&query) ? sql_number(&query, 0) : 0;
+    sql_close(&query);
+    return number;
+}
+
+gint64 sql_number(const Query *query, int column)
+{
+    return sqlite3_column_int64(query->statement, column);
+}
+
+int sql_int(const Query *query, int column)
+{
+    return sqlite3_column_int(query->statement, column);
+}
+
+const char *sql_peek(const Query *query, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(query->statement, column);
+    return text ? text : "";
+}
+
+char *sql_text(const Query *query, int column)
+{
+    return g_strdup((const char *)sqlite3_column_text(query->statement, column));
+}
+
+void sql_lines(const Query *query, int column, GPtrArray *lines)
+{
+    for (const char *line = sql_peek(query, column), *end; *line; line = end + (*end != '\0')) {
+        end = strchrnul(line, '\n');
+        g_ptr_array_add(lines, g_strndup(line, end - line));
+    }
+}
