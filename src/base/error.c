@@ -46,3 +46,10 @@ int error_exit_code(const GError *error)
         return error->code == G_FILE_ERROR_NOENT ? EX_NOINPUT : EX_IOERR;
     return EX_SOFTWARE;
 }
+
+gboolean error_pass_on(GError **error, GError *fault)
+{
+    if (fault)
+        g_propagate_error(error, fault);
+    return fault == NULL;
+}

@@ -30,3 +30,6 @@ void error_keep_first(GError **first, GError *next);
 
 /* The sysexits code for `error`; 0 for NULL. */
 int error_exit_code(const GError *error);
+
+/* Hands `fault` on, which may be NULL. Returns whether it was. */
+gboolean error_pass_on(GError **error, GError *fault);

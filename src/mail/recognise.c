@@ -59,6 +59,7 @@ static Finding *add_kept_mail(const Reading *reading)
     finding->mail = g_bytes_new(reading->mail->bytes, reading->mail->length);
     finding->subject = g_strdup(reading->subject_line ? reading->subject_line : "(no subject)");
     finding->mail_key = mail_key(reading);
+    finding->place = g_strdup(reading->mail->place);
     finding->occurrence = 1;
     return finding;
 }

@@ -8,6 +8,7 @@ void finding_free(Finding *finding)
     g_free(finding->problem);
     g_clear_pointer(&finding->mail, g_bytes_unref);
     g_free(finding->subject);
+    g_free(finding->place);
     g_free(finding->mail_key);
     g_free(finding);
 }

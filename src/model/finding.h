@@ -17,6 +17,7 @@ typedef struct {
     /* For a report or a problem. */
     GBytes *mail;
     char *subject;
+    char *place;    /* where it was read */
     char *mail_key; /* equal for one mail in every form, different for a cross-post */
     int occurrence; /* 2 for the second mail with this key in one input */
 } Finding;

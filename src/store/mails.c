@@ -50,22 +50,22 @@ GPtrArray *mails_of_report(Store *store, gint64 serial)
     return mails;
 }
 
-Report *mails_parse(const KeptMail *mail, gint64 serial)
+GPtrArray *mails_recognise(const KeptMail *mail)
 {
     RawMail raw = {.lossy = mail->lossy, .arrival = mail->time, .place = "a stored mail"};
     raw.bytes = g_bytes_get_data(mail->bytes, &raw.length);
-    g_autoptr(GPtrArray) findings = recognise_mail(&raw, mail->time);
-    Finding *own = findings->len ? findings->pdata[0] : NULL;
-    if (!own || !own->report)
-        return NULL;
-    own->report->serial = serial;
-    return g_steal_pointer(&own->report);
+    return recognise_mail(&raw, mail->time);
 }
 
 Report *mails_parse_report(Store *store, gint64 serial)
 {
     g_autoptr(GPtrArray) mails = mails_of_report(store, serial);
-    return mails->len ? mails_parse(mails->pdata[0], serial) : NULL;
+    g_autoptr(GPtrArray) findings = mails->len ? mails_recognise(mails->pdata[0]) : NULL;
+    Finding *own = findings && findings->len ? findings->pdata[0] : NULL;
+    if (!own || !own->report)
+        return NULL;
+    own->report->serial = serial;
+    return g_steal_pointer(&own->report);
 }
 
 GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until)

@@ -24,8 +24,8 @@ GPtrArray *mails_of_report(Store *store, gint64 serial);
  * today's rules no longer read it. */
 Report *mails_parse_report(Store *store, gint64 serial);
 
-/* The report that one of those mails gives, likewise. */
-Report *mails_parse(const KeptMail *mail, gint64 serial);
+/* Finding *, by today's rules. */
+GPtrArray *mails_recognise(const KeptMail *mail);
 
 /* SetAside *, oldest first: those with a serial above `after`, dated from `since` up to `until`. */
 GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until);

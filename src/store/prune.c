@@ -7,14 +7,18 @@
 #define LEFT_LIMIT (3 * WEEK)
 #define REVIEW_LIMIT (180 * DAY) /* from a PR's first mail to its merge */
 
-static int prune_reports(Store *store, gint64 horizon)
+gint64 prune_horizon(Store *store, gint64 retention, gint64 now)
 {
     /* A report that was deleted and then read again would be mailed again, unless it is too late
      * for every recipient. */
-    horizon = sql_value(store,
-                        "SELECT min(?1, coalesce(min(last_cutoff) - ?2, ?1)) FROM recipients "
-                        "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules)",
-                        NUMBER(horizon), NUMBER(LEDGER_LATE_LIMIT));
+    return sql_value(store,
+                     "SELECT min(?1, coalesce(min(last_cutoff) - ?2, ?1)) FROM recipients "
+                     "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules)",
+                     NUMBER(now - retention), NUMBER(LEDGER_LATE_LIMIT));
+}
+
+static int prune_reports(Store *store, gint64 horizon)
+{
     int deleted = sql_run(store, "DELETE FROM reports WHERE time < ?", NUMBER(horizon));
     sql_run(store, "DELETE FROM set_aside WHERE time < ?", NUMBER(horizon));
     sql_run(store,
@@ -38,5 +42,5 @@ int prune_store(Store *store, gint64 retention, gint64 now)
         store,
         "DELETE FROM recipients WHERE last_cutoff < ? AND id NOT IN (SELECT recipient FROM rules)",
         NUMBER(now - LEFT_LIMIT));
-    return retention ? prune_reports(store, now - retention) : 0;
+    return retention ? prune_reports(store, prune_horizon(store, retention, now)) : 0;
 }

@@ -7,3 +7,6 @@
  * reports, except those that a recipient has yet to get, and the facts that only they needed.
  * Returns how many reports went. Does its work at most once a day. */
 int prune_store(Store *store, gint64 retention, gint64 now);
+
+/* The time before which that retention keeps no report. */
+gint64 prune_horizon(Store *store, gint64 retention, gint64 now);

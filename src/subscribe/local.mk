@@ -1,0 +1,2 @@
+libbotdigest_a_SOURCES += \
+	src/subscribe/links.c src/subscribe/links.h

@@ -1,0 +1,91 @@
+#include "base/list.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "deliver/dispatch.h"
+#include "job/refresh.h"
+#include "job/routine.h"
+#include "source/source.h"
+
+#include <unistd.h>
+
+typedef struct {
+    GError *first;
+    GError *fault; /* of the check under way */
+} Checks;
+
+/* Prints how the check under way went. Takes `found`, which is NULL after a fault. */
+static void conclude(Checks *checks, const char *what, char *found)
+{
+    g_autofree char *owned = found;
+    g_autofree char *line = text_one_line(checks->fault ? checks->fault->message : owned);
+    printf("%-6s %s: %s\n", checks->fault ? "FAILED" : "ok", what, line);
+    fflush(stdout);
+    g_prefix_error(&checks->fault, "%s: ", what);
+    if (!checks->first)
+        checks->first = g_steal_pointer(&checks->fault);
+    g_clear_error(&checks->fault);
+}
+
+/* Whether `path` can be written, or else made in the nearest folder that exists. */
+static char *check_writable(const char *path, GError **error)
+{
+    g_autofree char *nearest = g_canonicalize_filename(path, NULL);
+    while (access(nearest, F_OK) != 0)
+        text_replace(&nearest, g_path_get_dirname(nearest));
+    if (access(nearest, W_OK) == 0)
+        return g_strdup_printf("%s can be written", path);
+    error_set(error, ERROR_IO, "this user cannot write %s; change its owner or the path", nearest);
+    return NULL;
+}
+
+static char *check_store(const char *path, GError **error)
+{
+    g_autoptr(Store) store = store_open(path, STORE_REHEARSAL, error);
+    return store && store_verify(store, error) ? check_writable(path, error) : NULL;
+}
+
+static char *check_sending(const Config *config, GError **error)
+{
+    if (!config_can_send(config) && !config->digest.to)
+        return g_strdup("not configured, so no mail goes out");
+    if (!routine_check_sender(config, FALSE, error) || !dispatch_check(config, error))
+        return NULL;
+    return g_strdup_printf("%s is ready, for %s",
+                           config->smtp.sendmail ? "sendmail" : config->smtp.account.url,
+                           config->digest.to ? "the list and subscribers" : "subscribers only");
+}
+
+static gboolean run(Cli *cli, GError **error)
+{
+    if (!cli_parse(cli, NULL, error) || !cli_configure(cli, TRUE, error))
+        return FALSE;
+    const Config *config = cli->config;
+    Checks checks = {0};
+    conclude(&checks, "config", g_strdup(config->path));
+    templates_check(cli->job.templates, &checks.fault);
+    conclude(&checks, "templates",
+             g_strdup(config->digest.templates ? config->digest.templates : "built-in"));
+    conclude(&checks, "store", check_store(config->store.path, &checks.fault));
+    if (config->sources->len == 0)
+        conclude(&checks, "sources", g_strdup("none has a url, so only \"import\" brings mail"));
+    EACH (const SourceConfig, source, config->sources) {
+        g_autofree char *what = g_strconcat("source ", source->name, NULL);
+        conclude(&checks, what, source_check(source, &checks.fault));
+    }
+    conclude(&checks, "sending", check_sending(config, &checks.fault));
+    if (config->buildbot.url)
+        conclude(&checks, "buildbot", refresh_check(config, &checks.fault));
+    if (config->site.path)
+        conclude(&checks, "site", check_writable(config->site.path, &checks.fault));
+    return error_pass_on(error, checks.first);
+}
+
+const Command check_command = {
+    "check",
+    "",
+    0,
+    0,
+    "Try the config, templates and connections, changing nothing.",
+    "  botdigest check",
+    run,
+};

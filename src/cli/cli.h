@@ -1,0 +1,48 @@
+/* One invocation: its command line, config and store. */
+#pragma once
+
+#include "base/error.h"
+#include "job/job.h"
+
+typedef struct Command Command;
+
+typedef struct {
+    const Command *command;
+    char **words;    /* the command's name and what follows it */
+    char **operands; /* never NULL after cli_parse */
+
+    char *config_path;
+    char *db_path;
+    char *now_text;
+    gboolean quiet;
+    gboolean verbose;
+
+    Config *config;
+    Job job; /* filled by cli_configure, and its store by cli_open_store */
+} Cli;
+
+void cli_clear(Cli *cli);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cli, cli_clear)
+
+/* Adds the options that may stand before or after the command. */
+void cli_add_global_options(Cli *cli, GOptionContext *context);
+
+/* Parses the command's words, with the option tables in `tables`, which is NULL-terminated or
+ * NULL. --help prints and exits. */
+gboolean cli_parse(Cli *cli, const GOptionEntry *const *tables, GError **error);
+
+#define OPTION_TABLES(...) ((const GOptionEntry *const[]){__VA_ARGS__, NULL})
+
+/* Reads the config and sets the clock. Unless `required` or named with -c, a missing config means
+ * the defaults. */
+gboolean cli_configure(Cli *cli, gboolean required, GError **error);
+
+/* Opens the configured store, and brings its causes up to date with the rules. */
+gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error);
+
+/* The same for writing, under the lock that keeps runs apart. */
+gboolean cli_lock_store(Cli *cli, GError **error);
+
+/* Prints a result, or writes it to `path` unless that is NULL. Takes `text`; NULL means that making
+ * it failed and *error is set. */
+gboolean cli_output(char *text, const char *path, GError **error);

@@ -1,0 +1,9 @@
+#include "cli/command.h"
+
+static gboolean run(Cli *cli, GError **error)
+{
+    return cli_parse(cli, NULL, error) &&
+           error_set(error, ERROR_USAGE, "this command is not built yet");
+}
+
+const Command refresh_command = {"refresh", "", 0, 0, "Not built yet.", "", run};

@@ -1,0 +1,58 @@
+#include "base/list.h"
+#include "base/moment.h"
+#include "cli/command.h"
+#include "cli/options.h"
+#include "deliver/compose.h"
+#include "job/editions.h"
+#include "job/routine.h"
+#include "store/outbox.h"
+
+/* Prints what would go out, as an mbox. */
+static gboolean rehearse(Cli *cli, GError **error)
+{
+    const Job *job = &cli->job;
+    if (!cli_open_store(cli, STORE_REHEARSAL, error) || !editions_keep_list(job, error) ||
+        !editions_make_due(job, error))
+        return FALSE;
+    g_autoptr(GPtrArray) outbox = outbox_list(job->store);
+    g_autofree char *date = moment_format(job->now, NULL, "%a %b %_d %H:%M:%S %Y");
+    g_autoptr(GString) mbox = g_string_new(NULL);
+    EACH (const Waiting, waiting, outbox) {
+        g_autofree char *mail = outbox_mail(job->store, waiting);
+        g_autofree char *local = compose_with_lf(mail ? mail : "");
+        g_string_append_printf(mbox, "From botdigest %s\n%s\n", date, local);
+    }
+    if (!store_check(job->store, error))
+        return FALSE;
+    g_clear_pointer(&cli->job.store, store_close); /* a pager must not hold up the next run */
+    if (outbox->len == 0)
+        g_warning("nothing would be sent: no edition is due, or it would be empty");
+    return cli_output(g_string_free(g_steal_pointer(&mbox), FALSE), NULL, error);
+}
+
+static gboolean run(Cli *cli, GError **error)
+{
+    gboolean dry_run = FALSE, retry = FALSE;
+    const GOptionEntry entries[] = {
+        OPTION_FLAG("dry-run", &dry_run, "Print the mail, and change nothing"),
+        OPTION_FLAG("retry", &retry, "Try waiting mail now, however recently it failed"),
+        {0},
+    };
+    if (!cli_parse(cli, OPTION_TABLES(entries), error) || !cli_configure(cli, TRUE, error) ||
+        !routine_check_sender(cli->config, dry_run, error))
+        return FALSE;
+    return dry_run ? rehearse(cli, error)
+                   : cli_lock_store(cli, error) && routine_send(&cli->job, retry, error);
+}
+
+const Command send_command = {
+    "send",
+    "",
+    0,
+    0,
+    "Make the editions that are due, and empty the outbox.\n"
+    "Exits 75 while a mail waits for a retry.",
+    "  botdigest send --dry-run\n"
+    "  botdigest send --retry",
+    run,
+};

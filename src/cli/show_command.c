@@ -1,0 +1,62 @@
+#include "base/pattern.h"
+#include "cli/command.h"
+#include "cli/options.h"
+#include "render/history.h"
+#include "store/dossier.h"
+
+#include <stdlib.h>
+
+static const char *const formats[] = {"text", "json", NULL};
+
+static gboolean read_target(char *target, DossierQuery *query, GError **error)
+{
+    static Pattern pull = PATTERN("^(?:#|https?://\\S+/pull/)?(\\d{1,9})(?:[/#?]\\S*)?$");
+    static Pattern failure = PATTERN("^f[0-9a-f]+$");
+    g_autofree char *number = pattern_capture(&pull, target, 1);
+    g_autofree char *build = report_parse_url(target, NULL, NULL);
+    query->pr = number ? (int)strtol(number, NULL, 10) : 0;
+    query->url = build ? target : NULL;
+    query->id = pattern_test(&failure, target) ? target : NULL;
+    return query->pr || query->url || query->id ||
+           error_set(error, ERROR_USAGE,
+                     "\"%s\" is not a PR's number, a PR's or build's URL, or a failure's id",
+                     target);
+}
+
+static gboolean run(Cli *cli, GError **error)
+{
+    g_autofree char *format_name = NULL;
+    const GOptionEntry entries[] = {
+        OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"), {0}};
+    int as_json = FALSE;
+    DossierQuery query = {.window = WINDOW_ALL};
+    if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
+        !options_choice("format", format_name, formats, &as_json, error) ||
+        !read_target(cli->operands[0], &query, error) || !cli_configure(cli, FALSE, error) ||
+        !cli_open_store(cli, STORE_READ, error))
+        return FALSE;
+    Evidence *evidence = dossier_load(cli->job.store, &query, error);
+    if (!evidence)
+        return FALSE;
+    g_autoptr(Story) story = story_new(evidence, cli->config->digest.timezone);
+    g_autoptr(Digest) digest = digest_filter(story, NULL);
+    if (!digest->reports)
+        return error_set(error, ERROR_NO_INPUT, "the store has no report of %s", cli->operands[0]);
+    g_autoptr(cJSON) model = as_json ? json_digest(digest, evidence->set_aside)
+                                     : history_model(digest, cli->config->digest.timezone);
+    return cli_output(as_json ? json_print(model, TRUE)
+                              : templates_render(cli->job.templates, "show.txt", model, error),
+                      NULL, error);
+}
+
+const Command show_command = {
+    "show",
+    "PR|URL|ID",
+    1,
+    1,
+    "Print the whole history of a PR, a build or a failure.",
+    "  botdigest show 300412\n"
+    "  botdigest show 'https://lab.llvm.org/buildbot/#/builders/56/builds/5100'\n"
+    "  botdigest show f3a9c01d27e54 --format json",
+    run,
+};

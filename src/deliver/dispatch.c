@@ -1,0 +1,201 @@
+#include "deliver/dispatch.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "deliver/sendmail.h"
+#include "deliver/smtp.h"
+#include "model/address.h"
+#include "store/outbox.h"
+#include "store/recipients.h"
+
+#define FIRST_RETRY (4 * MINUTE)
+#define LONGEST_RETRY (4 * HOUR)
+#define DOUBTS_MAX 3
+#define CUTS_IN_A_ROW_MAX 5 /* then it is the server, and not one mailbox */
+#define REPLY_LIFE (3 * DAY)
+
+struct Dispatch {
+    const Config *config;
+    Store *store;
+    gint64 now;
+    Smtp *smtp;
+    int cuts_in_a_row;
+    int sent;
+    GError *stopped; /* why nothing more is tried in this run */
+    GError *given_up;
+
+    Waiting *waiting; /* the mail under way */
+    gboolean doubt_noted;
+    GError *store_error;
+};
+
+Dispatch *dispatch_new(const Config *config, Store *store, gint64 now)
+{
+    Dispatch *dispatch = g_new(Dispatch, 1);
+    *dispatch = (Dispatch){.config = config, .store = store, .now = now};
+    return dispatch;
+}
+
+void dispatch_free(Dispatch *dispatch)
+{
+    g_clear_pointer(&dispatch->smtp, smtp_close);
+    g_clear_error(&dispatch->stopped);
+    g_clear_error(&dispatch->given_up);
+    g_clear_error(&dispatch->store_error);
+    g_free(dispatch);
+}
+
+/* Written ahead, so that a crash in the next moment counts as the possible delivery that it is.
+ * A store that cannot record this could not record the delivery either, so the mail stays. */
+static gboolean note_doubt(gpointer data)
+{
+    Dispatch *dispatch = data;
+    if (dispatch->doubt_noted || dispatch->store_error)
+        return dispatch->doubt_noted;
+    dispatch->waiting->doubts++;
+    outbox_update(dispatch->store, dispatch->waiting);
+    dispatch->doubt_noted = store_check(dispatch->store, &dispatch->store_error);
+    return dispatch->doubt_noted;
+}
+
+static void give_up_in_doubt(Dispatch *dispatch, const Waiting *waiting)
+{
+    outbox_mark_sent(dispatch->store, waiting, TRUE, dispatch->now);
+    GError *notice = NULL;
+    error_set(
+        &notice, ERROR_TEMPORARY,
+        "the mail <%s> to %s went out %d times without an answer; it has probably arrived, and is "
+        "not sent again",
+        waiting->message_id, waiting->address, waiting->doubts);
+    error_keep_first(&dispatch->given_up, notice);
+}
+
+static void postpone(Dispatch *dispatch, Waiting *waiting, Outcome outcome, const char *problem)
+{
+    gint64 delay = FIRST_RETRY << MIN(waiting->attempts, 16);
+    waiting->attempts++;
+    waiting->next_try = dispatch->now + MIN(delay, LONGEST_RETRY);
+    waiting->doubts -= dispatch->doubt_noted && outcome != OUTCOME_IN_DOUBT;
+    waiting->refused =
+        outcome == OUTCOME_REFUSED || outcome == OUTCOME_BAD_ADDRESS || outcome == OUTCOME_DENIED;
+    text_replace(&waiting->problem, g_strdup(problem));
+    if (waiting->doubts >= DOUBTS_MAX)
+        give_up_in_doubt(dispatch, waiting);
+    else
+        outbox_update(dispatch->store, waiting);
+}
+
+static void record(Dispatch *dispatch, Waiting *waiting, Outcome outcome, const char *problem)
+{
+    Store *store = dispatch->store;
+    if (outcome == OUTCOME_ACCEPTED) {
+        outbox_mark_sent(store, waiting, FALSE, dispatch->now);
+        dispatch->sent++;
+        g_info("sent <%s> to %s", waiting->message_id, waiting->address);
+    } else if (outcome == OUTCOME_BAD_ADDRESS && !waiting->to_list) {
+        outbox_drop(store, waiting);
+        if (recipients_suspend(store, waiting->address, problem))
+            g_warning("suspended %s: %s", waiting->address, problem);
+    } else if (!waiting->recipient && dispatch->now - waiting->made > REPLY_LIFE) {
+        /* Anyone can cause a reply to any address, so one must not fail every run for ever. */
+        outbox_drop(store, waiting);
+        g_warning("gave up on a reply to %s: %s", waiting->address, problem);
+    } else {
+        postpone(dispatch, waiting, outcome, problem);
+    }
+    gboolean cut = outcome == OUTCOME_CUT || outcome == OUTCOME_IN_DOUBT;
+    dispatch->cuts_in_a_row = cut ? dispatch->cuts_in_a_row + 1 : 0;
+    if (outcome >= OUTCOME_UNREACHABLE || dispatch->cuts_in_a_row >= CUTS_IN_A_ROW_MAX)
+        error_set(&dispatch->stopped, outcome == OUTCOME_DENIED ? ERROR_DENIED : ERROR_TEMPORARY,
+                  "%s", problem);
+}
+
+static gboolean attempt(Dispatch *dispatch, Waiting *waiting, GError **error)
+{
+    const Config *config = dispatch->config;
+    g_autofree char *mail = outbox_mail(dispatch->store, waiting);
+    if (!mail)
+        return store_check(dispatch->store, error);
+    g_autofree char *sender = address_as_typed(config->digest.from, NULL);
+    dispatch->waiting = waiting;
+    dispatch->doubt_noted = FALSE;
+    Transfer transfer = {sender, waiting->address, mail, note_doubt, dispatch, NULL};
+    Outcome outcome = dispatch->smtp ? smtp_send(dispatch->smtp, &transfer)
+                                     : sendmail_send(config->smtp.sendmail,
+                                                     config->smtp.account.timeout, &transfer);
+    g_autofree char *problem = transfer.problem;
+    if (dispatch->store_error) {
+        g_propagate_error(error, g_steal_pointer(&dispatch->store_error));
+        return FALSE;
+    }
+    store_begin(dispatch->store);
+    record(dispatch, waiting, outcome, problem);
+    return store_commit(dispatch->store, error);
+}
+
+static gboolean is_due(const Waiting *waiting, gint64 now)
+{
+    /* No wait is that long, unless the clock has been set back. */
+    return waiting->next_try <= now || waiting->next_try > now + LONGEST_RETRY;
+}
+
+static gboolean is_ready(Dispatch *dispatch)
+{
+    const Account *account = &dispatch->config->smtp.account;
+    if (!dispatch->stopped && account->url && !dispatch->smtp) {
+        dispatch->smtp = smtp_open(account, &dispatch->stopped);
+        g_prefix_error(&dispatch->stopped, "[smtp]: ");
+    }
+    return !dispatch->stopped;
+}
+
+gboolean dispatch_due(Dispatch *dispatch, gboolean at_once, GError **error)
+{
+    g_autoptr(GPtrArray) outbox = outbox_list(dispatch->store);
+    gboolean store_works = store_check(dispatch->store, error);
+    for (guint i = 0; store_works && i < outbox->len; i++) {
+        Waiting *waiting = outbox->pdata[i];
+        progress_update("sending", i, outbox->len);
+        if (waiting->doubts >= DOUBTS_MAX) {
+            store_begin(dispatch->store);
+            give_up_in_doubt(dispatch, waiting);
+            store_works = store_commit(dispatch->store, error);
+        } else if ((at_once || is_due(waiting, dispatch->now)) && is_ready(dispatch)) {
+            store_works = attempt(dispatch, waiting, error);
+        }
+    }
+    progress_end();
+    return store_works;
+}
+
+gboolean dispatch_finish(Dispatch *dispatch, GError **error)
+{
+    g_autoptr(GPtrArray) outbox = outbox_list(dispatch->store);
+    if (!store_check(dispatch->store, error))
+        return FALSE;
+    if (dispatch->sent)
+        g_message("sent %d mail%s", dispatch->sent, text_plural(dispatch->sent));
+    const Waiting *gravest = NULL;
+    EACH (const Waiting, waiting, outbox)
+        if (!gravest || !gravest->problem || waiting->refused > gravest->refused)
+            gravest = waiting;
+    GError *fault = g_steal_pointer(&dispatch->stopped);
+    if (gravest && !fault)
+        error_set(&fault, gravest->refused ? ERROR_REFUSED : ERROR_TEMPORARY, "for %s, %s",
+                  gravest->address, gravest->problem ? gravest->problem : "none has been tried");
+    g_prefix_error(&fault, "%u mail%s for a retry: ", outbox->len,
+                   outbox->len == 1 ? " waits" : "s wait");
+    error_keep_first(&fault, g_steal_pointer(&dispatch->given_up));
+    return error_pass_on(error, fault);
+}
+
+gboolean dispatch_check(const Config *config, GError **error)
+{
+    if (config->smtp.sendmail)
+        return sendmail_check(config->smtp.sendmail, error);
+    g_autoptr(Smtp) smtp = smtp_open(&config->smtp.account, error);
+    return smtp && smtp_check(smtp, error);
+}

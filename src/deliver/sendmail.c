@@ -1,0 +1,65 @@
+#include "deliver/sendmail.h"
+
+#include "base/child.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "deliver/compose.h"
+
+#include <string.h>
+#include <sysexits.h>
+
+#define DIAGNOSTICS_CHARS 200
+#define SHELL_CANNOT_RUN 126
+#define SHELL_NOT_FOUND 127
+#define SHELL_KILLED 128 /* and above */
+
+static Outcome outcome_of(const ChildResult *result)
+{
+    int code = result->exit_code;
+    if (code < 0 || code > SHELL_KILLED)
+        return result->took_input ? OUTCOME_IN_DOUBT : OUTCOME_CUT;
+    if (code == EX_OK)
+        return result->took_input ? OUTCOME_ACCEPTED : OUTCOME_CUT;
+    if (code == SHELL_CANNOT_RUN || code == SHELL_NOT_FOUND)
+        return OUTCOME_UNREACHABLE;
+    if (code == EX_TEMPFAIL)
+        return OUTCOME_LATER;
+    return transfer_is_bad_address(result->diagnostics->str) ? OUTCOME_BAD_ADDRESS
+                                                             : OUTCOME_REFUSED;
+}
+
+Outcome sendmail_send(const char *command, gint64 timeout, Transfer *transfer)
+{
+    g_autofree char *mail = compose_with_lf(transfer->mail);
+    const char *arguments[] = {"-i", "-f", transfer->sender, "--", transfer->recipient, NULL};
+    ChildRequest request = {command, arguments, mail, strlen(mail), timeout};
+    g_auto(ChildResult) result = {0};
+    g_autoptr(GError) error = NULL;
+    if (!transfer->about_to_finish(transfer->data) || !child_run(&request, &result, &error)) {
+        transfer->problem = g_strdup(error ? error->message : "called off");
+        return OUTCOME_UNREACHABLE;
+    }
+    Outcome outcome = outcome_of(&result);
+    g_autofree char *said = text_one_line(result.diagnostics->str);
+    g_autofree char *shortened = text_truncate(said, DIAGNOSTICS_CHARS);
+    if (result.timed_out)
+        transfer->problem = g_strdup_printf("sendmail did not end within %d seconds", (int)timeout);
+    else if (outcome != OUTCOME_ACCEPTED)
+        transfer->problem = g_strdup_printf("sendmail %s with exit code %d%s%s",
+                                            result.exit_code ? "failed" : "ended early",
+                                            result.exit_code, *shortened ? ": " : "", shortened);
+    return outcome;
+}
+
+gboolean sendmail_check(const char *command, GError **error)
+{
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, NULL))
+        return error_set(error, ERROR_CONFIG, "sendmail in [smtp] has a quote that is not closed");
+    g_autofree char *name = g_str_has_prefix(words[0], "~/")
+                                ? g_build_filename(g_get_home_dir(), words[0] + 1, NULL)
+                                : g_strdup(words[0]);
+    g_autofree char *program = g_find_program_in_path(name);
+    return program ||
+           error_set(error, ERROR_CONFIG, "there is no program %s; mend sendmail in [smtp]", name);
+}

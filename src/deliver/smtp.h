@@ -1,0 +1,17 @@
+/* Delivery by SMTP through libcurl: one recipient a transaction, on a connection that is kept. */
+#pragma once
+
+#include "config/config.h"
+#include "deliver/transfer.h"
+
+typedef struct Smtp Smtp;
+
+/* Reads the secret, but does not connect yet. */
+Smtp *smtp_open(const Account *account, GError **error);
+void smtp_close(Smtp *smtp);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smtp, smtp_close)
+
+Outcome smtp_send(Smtp *smtp, Transfer *transfer);
+
+/* Connects and logs in, and sends nothing. Fails with ERROR_DENIED or ERROR_TEMPORARY. */
+gboolean smtp_check(Smtp *smtp, GError **error);

@@ -1,0 +1,218 @@
+#include "job/edition.h"
+
+#include "base/list.h"
+#include "job/fit.h"
+#include "store/outbox.h"
+#include "subscribe/links.h"
+
+#include <string.h>
+
+#define STILL_RED_LIMIT WEEK
+
+typedef struct {
+    const Recipient *recipient;
+    gint64 cutoff;
+    GHashTable *carried;
+    int too_late;
+} Selection;
+
+gint64 edition_floor(const Recipient *recipient)
+{
+    gint64 floor = G_MAXINT64;
+    EACH (const Rule, rule, recipient->rules)
+        floor = MIN(floor, rule->floor);
+    return floor;
+}
+
+static gboolean was_carried(const Selection *selection, const Report *report)
+{
+    return g_hash_table_contains(selection->carried, GSIZE_TO_POINTER(report->serial));
+}
+
+static Choice match_rules(const Recipient *recipient, const Report *report, const Failure *failure)
+{
+    Choice choice = CHOICE_SKIP;
+    EACH (const Rule, rule, recipient->rules)
+        if (report->time >= rule->floor &&
+            filter_matches(rule->filter, report, failure->pull, failure->verdict))
+            choice = MAX(choice, filter_has(rule->filter, FILTER_AUTHOR) ? CHOICE_TAKE_AS_OWN
+                                                                         : CHOICE_TAKE);
+    return choice;
+}
+
+static Choice choose_new(const Report *report, const Failure *failure, gpointer data)
+{
+    Selection *selection = data;
+    const Recipient *recipient = selection->recipient;
+    gboolean too_late = report->time < recipient->last_cutoff - LEDGER_LATE_LIMIT;
+    if (was_carried(selection, report) || (too_late && report->serial <= recipient->seen_report))
+        return CHOICE_SKIP;
+    Choice choice = match_rules(recipient, report, failure);
+    selection->too_late += too_late && choice != CHOICE_SKIP;
+    return too_late ? CHOICE_SKIP : choice;
+}
+
+static Choice choose_still_red(const Report *report, const Failure *failure, gpointer data)
+{
+    const Selection *selection = data;
+    if (!was_carried(selection, report) || failure->verdict >= VERDICT_RECURRING ||
+        failure_first_report(failure)->time < selection->cutoff - STILL_RED_LIMIT ||
+        match_rules(selection->recipient, report, failure) == CHOICE_SKIP)
+        return CHOICE_SKIP;
+    EACH (const Report, other, failure->reports)
+        if (other->recovery.state == RECOVERY_RED && was_carried(selection, other))
+            return CHOICE_TAKE;
+    return CHOICE_SKIP;
+}
+
+static gboolean shows_resolution(const Digest *digest, const Pull *pull)
+{
+    EACH (const Failure, failure, digest->failures)
+        if (failure->pull == pull && failure->verdict < VERDICT_RECURRING)
+            return TRUE;
+    return FALSE;
+}
+
+/* Ends the watch on each PR that has been resolved. Returns those that no other entry tells of. */
+static GPtrArray *settle_watched(const Job *job, const Period *period, const Recipient *recipient,
+                                 const Digest *digest, const Digest *still_red)
+{
+    GPtrArray *resolved = g_ptr_array_new();
+    g_autoptr(GArray) watched = ledger_watched(job->store, recipient->id);
+    for (guint i = 0; i < watched->len; i++) {
+        Pull *pull = evidence_pull(period->story->evidence, g_array_index(watched, int, i));
+        if (!pull || pull->resolution == RESOLUTION_UNRESOLVED)
+            continue;
+        ledger_unwatch(job->store, recipient->id, pull->number);
+        if (!shows_resolution(digest, pull) && !shows_resolution(still_red, pull))
+            g_ptr_array_add(resolved, pull);
+    }
+    return resolved;
+}
+
+static void enter_in_ledger(const Job *job, const Period *period, const Recipient *recipient,
+                            const Digest *digest)
+{
+    EACH (const Failure, failure, digest->failures) {
+        EACH (const Report, report, failure->reports)
+            ledger_carry(job->store, recipient->id, report);
+        if (failure->pull->number && failure->verdict == VERDICT_LIKELY &&
+            failure->pull->resolution == RESOLUTION_UNRESOLVED)
+            ledger_watch(job->store, recipient->id, failure->pull->number, period->cutoff);
+    }
+}
+
+static gboolean any_rule(const Recipient *recipient, gboolean (*test)(const Filter *filter))
+{
+    EACH (const Rule, rule, recipient->rules)
+        if (test(rule->filter))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean follows_builders(const Filter *filter)
+{
+    return (filter_has(filter, FILTER_BUILDER) || filter_has(filter, FILTER_WORKER)) &&
+           !filter_has(filter, FILTER_AUTHOR);
+}
+
+/* No filter can tell whose an unreadable mail is, so those who get everything hear of it. */
+static GPtrArray *new_set_aside(const Period *period, const Recipient *recipient)
+{
+    GPtrArray *mails = g_ptr_array_new();
+    if (any_rule(recipient, filter_is_empty))
+        EACH (SetAside, mail, period->story->evidence->set_aside)
+            if (mail->time >= edition_floor(recipient) &&
+                (mail->serial > recipient->seen_set_aside || mail->time >= recipient->last_cutoff))
+                g_ptr_array_add(mails, mail);
+    return mails;
+}
+
+static char *angled(const char *first, const char *second)
+{
+    if (first && second)
+        return g_strdup_printf("<%s>, <%s>", first, second);
+    return first || second ? g_strdup_printf("<%s>", first ? first : second) : NULL;
+}
+
+/* A subscriber's is signed, because a bounce that names it can suspend the address. */
+static char *message_id_of(const Job *job, const Period *period, const Recipient *recipient)
+{
+    g_autofree char *label = moment_format(period->cutoff, NULL, "digest.%Y%m%dT%H%MZ");
+    g_autofree char *identity = g_strconcat(label, " ", recipient->address, " ",
+                                            recipient->is_list ? "" : period->token_key, NULL);
+    return compose_message_id(job->config, label, identity);
+}
+
+static gboolean post(const Job *job, const Period *period, const Recipient *recipient, View *view,
+                     GError **error)
+{
+    const Config *config = job->config;
+    g_auto(Footer) footer =
+        recipient->is_list ? (Footer){0} : links_footer(config, recipient, period->token_key);
+    view->footer = recipient->is_list ? NULL : &footer;
+    g_autofree char *domain = compose_domain(config);
+    g_autofree char *list_id = g_strdup_printf("<botdigest.%s>", domain);
+    g_autofree char *unsubscribe = angled(footer.unsubscribe_url, footer.unsubscribe_mail);
+    g_autofree char *archive = angled(config->site.url, NULL);
+    gboolean one_click =
+        footer.unsubscribe_url && g_str_has_prefix(footer.unsubscribe_url, "https://");
+    // clang-format off
+    const char *headers[] = {
+        "List-Id", list_id,
+        "List-Post", "NO",
+        "List-Archive", archive,
+        "List-Unsubscribe", unsubscribe,
+        "List-Unsubscribe-Post", one_click ? "List-Unsubscribe=One-Click" : NULL,
+        NULL,
+    };
+    // clang-format on
+    g_autofree char *message_id = message_id_of(job, period, recipient);
+    Draft draft = {.to = recipient->is_list ? config->digest.to : recipient->address,
+                   .reply_to = config->digest.reply_to,
+                   .message_id = message_id,
+                   .date = job->now,
+                   .headers = headers};
+    Preferences defaults = config_preferences(config);
+    g_autofree char *mail = fit_mail(
+        job, view, &draft, recipient_format(&recipient->preferences, &defaults),
+        recipient->is_list ? config->digest.list_max_size : config->digest.max_size, error);
+    view->footer = NULL;
+    if (mail)
+        outbox_add(job->store, recipient->id, recipient->address, message_id, mail, job->now);
+    return mail != NULL;
+}
+
+gboolean edition_make(const Job *job, const Period *period, const Recipient *recipient,
+                      GError **error)
+{
+    g_autoptr(GHashTable) carried = ledger_carried(job->store, recipient->id);
+    if (!ledger_close_period(job->store, recipient, period->cutoff, &period->marks))
+        return TRUE;
+    Selection selection = {recipient, period->cutoff, carried, 0};
+    Window window = {recipient->last_cutoff, period->cutoff, FALSE};
+    g_autoptr(Digest) digest = digest_choose(period->story, &window, choose_new, &selection);
+    g_autoptr(Digest) still_red =
+        digest_choose(period->story, &window, choose_still_red, &selection);
+    g_autoptr(GPtrArray) resolved = settle_watched(job, period, recipient, digest, still_red);
+    g_autoptr(GPtrArray) set_aside = new_set_aside(period, recipient);
+    if (!digest->reports && !still_red->reports && !resolved->len && !selection.too_late &&
+        !set_aside->len)
+        return TRUE;
+
+    enter_in_ledger(job, period, recipient, digest);
+    Preferences defaults = config_preferences(job->config);
+    View view = {
+        .digest = digest,
+        .config = job->config,
+        .zone = recipient_schedule(&recipient->preferences, &defaults).zone,
+        .by = recipient->is_list ? job->config->digest.by : BY_PR,
+        .set_aside = set_aside,
+        .still_red = still_red,
+        .resolved = resolved,
+        .warnings = period->warnings,
+        .too_late = selection.too_late,
+        .builders_first = any_rule(recipient, follows_builders),
+    };
+    return post(job, period, recipient, &view, error);
+}

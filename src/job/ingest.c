@@ -1,0 +1,155 @@
+#include "job/ingest.h"
+
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "job/analysis.h"
+#include "mail/recognise.h"
+#include "mail/triage.h"
+#include "source/source.h"
+#include "store/cursors.h"
+#include "store/prune.h"
+
+#include <string.h>
+
+/* Findings wait here, so that no transaction is open while a source waits for the network. */
+#define BATCH_BYTES (8 * MIB)
+#define DEFAULT_TIMEOUT MINUTE
+
+typedef struct {
+    const Job *job;
+    const SourceConfig *source;
+    const char *state_name; /* NULL if no cursor is kept */
+    SourceState state;
+    gint64 since;
+    GPtrArray *batch; /* Finding * */
+    gsize batch_bytes;
+    GHashTable *occurrences; /* a mail's key to how often this input has held it */
+    int new_reports, known_reports, set_aside;
+} Ingest;
+
+static void file_finding(Ingest *ingest, Finding *finding)
+{
+    if (finding->mail && finding->time < ingest->since)
+        return;
+    gboolean is_new = analysis_file(ingest->job, finding, ingest->source);
+    if (finding->report) {
+        *(is_new ? &ingest->new_reports : &ingest->known_reports) += 1;
+        ingest->state.last_report = ingest->job->now;
+    } else if (finding->problem && is_new) {
+        ingest->set_aside++;
+        g_warning("%s: could not read \"%s\" as a report, and set it aside: %s", finding->place,
+                  finding->subject, finding->problem);
+    }
+}
+
+/* Stores the batch and, unless `cursor` is NULL, moves the cursor with it. */
+static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
+{
+    Store *store = ingest->job->store;
+    store_begin(store);
+    EACH (Finding, finding, ingest->batch)
+        file_finding(ingest, finding);
+    g_ptr_array_set_size(ingest->batch, 0);
+    ingest->batch_bytes = 0;
+    SourceState moved = ingest->state;
+    moved.cursor = cursor ? (char *)cursor : moved.cursor;
+    if (ingest->state_name)
+        cursors_put(store, ingest->state_name, ingest->source->account.url, &moved);
+    if (!store_commit(store, error))
+        return FALSE;
+    text_replace(&ingest->state.cursor, g_strdup(moved.cursor));
+    return TRUE;
+}
+
+static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
+{
+    Ingest *ingest = data;
+    GPtrArray *findings = recognise_mail(mail, ingest->job->now);
+    EACH (Finding, finding, findings) {
+        if (!finding->mail_key)
+            continue;
+        finding->occurrence +=
+            GPOINTER_TO_INT(g_hash_table_lookup(ingest->occurrences, finding->mail_key));
+        g_hash_table_insert(ingest->occurrences, g_strdup(finding->mail_key),
+                            GINT_TO_POINTER(finding->occurrence));
+    }
+    ingest->batch_bytes += findings->len ? mail->length : 0;
+    g_ptr_array_extend_and_steal(ingest->batch, findings);
+    return ingest->batch_bytes < BATCH_BYTES || flush(ingest, NULL, error);
+}
+
+static gboolean take_checkpoint(const char *cursor, gpointer data, GError **error)
+{
+    Ingest *ingest = data;
+    return !ingest->state_name || flush(ingest, cursor, error);
+}
+
+static gboolean read_source(Ingest *ingest, const char *label, GError **error)
+{
+    const Job *job = ingest->job;
+    g_autoptr(GPtrArray) batch = list_new(finding_free);
+    g_autoptr(GHashTable) occurrences =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ingest->batch = batch;
+    ingest->occurrences = occurrences;
+    if (job->config->store.retention) /* or it would come back as soon as it is deleted */
+        ingest->since =
+            MAX(ingest->since, prune_horizon(job->store, job->config->store.retention, job->now));
+
+    SourceSink sink = {triage_wanted, take_mail, take_checkpoint, ingest};
+    g_autofree char *cursor = g_strdup(ingest->state.cursor);
+    GError *cause = NULL;
+    gboolean read = source_read(ingest->source, cursor, ingest->since, &sink, &cause);
+    progress_end();
+    text_replace(&ingest->state.problem, read ? NULL : text_one_line(cause->message));
+    if (read)
+        ingest->state.last_read = job->now;
+    else
+        g_propagate_error(error, cause);
+    if (!flush(ingest, NULL, read ? error : NULL))
+        return FALSE;
+    if (store_exists(job->store) && (read || ingest->new_reports))
+        g_message("%s: %d new report%s, %d already known, %d set aside", label, ingest->new_reports,
+                  text_plural(ingest->new_reports), ingest->known_reports, ingest->set_aside);
+    return read;
+}
+
+static void load_state(Ingest *ingest)
+{
+    ingest->state =
+        cursors_get(ingest->job->store, ingest->state_name, ingest->source->account.url);
+    if (!ingest->state.first_try)
+        ingest->state.first_try = ingest->job->now;
+}
+
+gboolean ingest_source(const Job *job, const SourceConfig *source, GError **error)
+{
+    Ingest ingest = {.job = job, .source = source, .state_name = source->name};
+    load_state(&ingest);
+    /* A span counts back from the first try, so that a long outage opens no gap. */
+    if (source->since)
+        moment_parse(source->since, job->config->digest.timezone, ingest.state.first_try,
+                     &ingest.since, NULL);
+    g_autofree char *label = g_strconcat("source ", source->name, NULL);
+    gboolean read = read_source(&ingest, label, error);
+    cursors_state_clear(&ingest.state);
+    if (!read)
+        g_prefix_error(error, "%s: ", label);
+    return read;
+}
+
+gboolean ingest_named(const Job *job, const char *location, gint64 since, GError **error)
+{
+    SourceConfig source = {.account = {.url = (char *)location, .timeout = DEFAULT_TIMEOUT}};
+    g_autofree char *state_name =
+        strstr(location, "://") ? g_strconcat("import ", location, NULL) : NULL;
+    Ingest ingest = {.job = job, .source = &source, .state_name = state_name, .since = since};
+    if (state_name)
+        load_state(&ingest);
+    gboolean read = read_source(&ingest, location, error);
+    cursors_state_clear(&ingest.state);
+    return read;
+}

@@ -1,0 +1,14 @@
+/* Asks Buildbot about recent reports. */
+#pragma once
+
+#include "job/job.h"
+
+/* The step of `run`. Buildbot's trouble never fails it: only the store's does. */
+gboolean refresh_if_configured(const Job *job, GError **error);
+
+/* Adds a sentence to `warnings` if the last refresh left questions open that it should have
+ * answered. Editions and `status` show it. */
+void refresh_list_gaps(const Job *job, GPtrArray *warnings);
+
+/* Tries the configured Buildbot, and says what it found. */
+char *refresh_check(const Config *config, GError **error);

@@ -1,0 +1,12 @@
+/* What an edition says about its subscription. The URLs are routes that must keep working. */
+#pragma once
+
+#include "render/view.h"
+
+/* `key` is the store's token key. */
+Footer links_footer(const Config *config, const Recipient *subscriber, const char *key);
+void links_footer_clear(Footer *footer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Footer, links_footer_clear)
+
+/* The CGI's URL with "?NAME=TOKEN"; NULL if there is no CGI. */
+char *links_page(const Config *config, const char *name, const char *token);

@@ -1,0 +1,72 @@
+"""The main job, from Dovecot to an SMTP server."""
+import json
+import subprocess
+
+import mails
+from dovecot import Dovecot
+from mails import report
+from rig import need_shared
+
+
+def as_mail(page, time):
+    subject, _, _, _, body = page.read_text().split("\n", 4)
+    return mails.mail(subject, "\n" + body, time, "LLVM Continuous Integration")
+
+
+def test_the_real_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp):
+    pages = sorted(need_shared("data/real").glob("pr*.txt"))
+    for page in [*pages, pages[0]]:
+        dovecot.deliver(as_mail(page, "2026-03-03T12:00"))
+    bot.mail_through(smtp, source_llvm=bot.imap_source(dovecot))
+
+    done = bot("run", now="2026-03-04T00:05Z")
+
+    assert done.stdout + done.stderr == ""
+    [digest] = smtp.take()
+    assert digest.recipients == [mails.LIST]
+    for expected in ["#120455", "ThinLTO/X86/memprof-missing-callsite.ll", "shell parser error",
+                     "#208009", "MergeFunctionsTest.TrueOutputModuleTest", "SIGSEGV", "#105473",
+                     "MemProfilerTest.cpp:71", "class template argument deduction failed",
+                     "3 failed builds on 3 builders", "1 duplicate mail dropped"]:
+        assert expected in digest.words and expected in digest.html
+    bot("run", now="2026-03-04T00:06Z")
+    bot("run", now="2026-03-05T00:06Z")
+    assert smtp.take() == []
+
+
+def test_a_late_report_comes_in_the_next_edition(bot, dovecot, smtp):
+    bot.mail_through(smtp, source_llvm=bot.imap_source(dovecot))
+    dovecot.deliver(report(100))
+    bot("run", now="2026-03-04T00:05Z")
+    dovecot.deliver(report(101, time="2026-03-03T23:50"))
+    bot("run", now="2026-03-04T00:20Z")
+    [first] = smtp.take()
+
+    bot("run", now="2026-03-05T00:05Z")
+
+    [second] = smtp.take()
+    assert "#100" in first.text and "#101" not in first.text
+    assert "#101" in second.text and "#100" not in second.text
+    assert "on 3 Mar at 23:50" in second.words
+
+
+def test_a_wrong_certificate_gets_no_password_and_no_digest_goes_out(bot, certificates, smtp):
+    with Dovecot(certificates.wrong_name) as impostor:
+        bot.mail_through(smtp, source_llvm=bot.imap_source(impostor))
+        bot.load(report())
+        done = bot("run", now="2026-03-04T00:05Z", code=77)
+        assert "user=<digest>" not in impostor.log()
+    assert "certificate" in done.stderr and impostor.password not in done.stderr
+    assert smtp.take() == []
+
+
+def test_simulated_fortnights_are_told_rightly(bot):
+    make, score = need_shared("tools/make-list-mail"), need_shared("tools/score-story")
+    for seed in "123":
+        subprocess.run([make, "--days", "14", "--seed", seed, "--mbox", "m", "--truth", "t"],
+                       cwd=bot.home, check=True, capture_output=True)
+        digest = bot("digest", "m", "--format", "json").stdout
+        scores = json.loads(subprocess.run([score, "t"], input=digest, text=True, cwd=bot.home,
+                                           check=True, capture_output=True).stdout)
+        assert [scores[key] for key in ("missing", "extra", "split_faults", "waved_off")] == [0] * 4
+        assert min(scores["verdict"], scores["resolution"], scores["author"]) >= 0.98
