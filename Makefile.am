@@ -30,3 +30,4 @@ include src/job/local.mk
 include src/cli/local.mk
 include tests/local.mk
 include contrib/local.mk
+include tools/local.mk

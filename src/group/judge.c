@@ -83,9 +83,8 @@ static gboolean recurs(Hearing *hearing)
         return FALSE;
     g_autofree char *since = moment_format(tally->history.since, hearing->zone, "%-d %b");
     g_string_printf(
-        hearing->reason, "Probably not %s: the same failure hit %d PRs by %d author%s since %s.",
-        hearing->failure->pull->number ? "this PR" : "these commits", tally->history.prs,
-        tally->history.authors, text_plural(tally->history.authors), since);
+        hearing->reason, "Recurring: the same failure hit %d PRs by %d author%s since %s.",
+        tally->history.prs, tally->history.authors, text_plural(tally->history.authors), since);
     return TRUE;
 }
 

@@ -14,7 +14,8 @@
 #define BUILDERS_NAMED 6
 #define BUILDERS_NAMED_BRIEFLY 3
 #define LINKS_SHOWN 12
-#define NAME_COLUMNS 38
+#define ECHO_BYTES 30
+#define NAME_COLUMNS 45 /* with the count of failures */
 
 static Clock clock_of(const View *view)
 {
@@ -53,12 +54,15 @@ cJSON *card_pull(const View *view, const Pull *pull, const Failure *failure)
     return card;
 }
 
+/* The summary is made of the tool's message and what that quotes, so those lines only repeat it. */
 static gboolean adds_nothing(const char *line, const Cause *cause)
 {
-    g_autofree char *start = g_strndup(cause->summary, 40);
-    return !line[strspn(line, " ^~|")] || strstr(line, start) ||
-           (strlen(line) > 8 && strstr(cause->summary, line)) ||
-           (cause->test && strstr(line, cause->test));
+    gsize length = strlen(cause->summary), part = MIN(length, ECHO_BYTES);
+    gboolean echoes = memmem(line, strlen(line), cause->summary, part) ||
+                      memmem(line, strlen(line), cause->summary + length - part, part) ||
+                      strstr(cause->summary, line);
+    return echoes || !line[strspn(line, " ^~|")] || (cause->test && strstr(line, cause->test)) ||
+           (cause->file && g_str_has_prefix(line, cause->file));
 }
 
 static void put_proof(cJSON *card, const Cause *cause)
@@ -236,12 +240,13 @@ cJSON *card_builder(const View *view, const DigestBuilder *builder)
     cJSON *card = json_builder(builder);
     Clock clock = clock_of(view);
     int noise = (int)cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(card, "noise_percent"));
+    g_autofree char *failed = g_strdup_printf(" %u", builder->reports->len);
     gsize width = text_width(builder->name, strlen(builder->name));
-    gboolean fits = width <= NAME_COLUMNS;
+    gboolean fits = width + strlen(failed) <= NAME_COLUMNS;
     json_take_text(card, "row",
-                   g_strdup_printf("%s%s%*s%7u%8d%10d%8d%6d%%", builder->name, fits ? "" : "\n",
-                                   (int)(NAME_COLUMNS - (fits ? width : 0)), "",
-                                   builder->reports->len, builder->verdicts[VERDICT_LIKELY],
+                   g_strdup_printf("%s%s%*s%8d%10d%8d%6d%%", builder->name, fits ? "" : "\n",
+                                   (int)(NAME_COLUMNS - (fits ? width : 0)), failed,
+                                   builder->verdicts[VERDICT_LIKELY],
                                    builder->verdicts[VERDICT_RECURRING],
                                    builder->verdicts[VERDICT_MACHINE], noise));
     json_take_text(card, "health", phrase_health(&clock, builder->reports));

@@ -39,6 +39,8 @@ char *phrase_period(const Window *window, GTimeZone *zone)
                              : g_strdup("at any time");
     if (is_open(window))
         return moment_format(window->until, zone, "until %-d %b %Y %H:%M %Z");
+    if (window->until - window->since < MINUTE)
+        return moment_format(window->since, zone, "%-d %b %Y, %H:%M %Z");
     gint64 midnight = moment_on_day(window->since, zone, 1, 0);
     gboolean one_day = window->until <= midnight;
     g_autofree char *start =

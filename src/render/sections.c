@@ -5,6 +5,8 @@
 #include "render/card.h"
 #include "render/phrase.h"
 
+#define SHORT_TABLE_ROWS 12
+#define TABLE_TITLE_COLUMNS 38
 #define ONLY(standing) (1U << (standing))
 
 typedef struct {
@@ -49,9 +51,12 @@ static cJSON *new_section(const char *key, const char *title)
     cJSON *section = cJSON_CreateObject();
     json_put_text(section, "key", key);
     json_put_text(section, "title", title);
+    gboolean is_table = g_str_equal(key, "builders");
+    g_autofree char *capitals =
+        g_str_equal(key, "builder") ? g_strdup(title) : g_ascii_strup(title, -1);
     json_take_text(section, "capitals",
-                   g_str_equal(key, "builder") ? g_strdup(title) : g_ascii_strup(title, -1));
-    json_put_flag(section, "is_table", g_str_equal(key, "builders"));
+                   g_strdup_printf("%-*s", is_table ? TABLE_TITLE_COLUMNS : 0, capitals));
+    json_put_flag(section, "is_table", is_table);
     for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
         json_put_array(section, list_keys[i]);
     return section;
@@ -225,16 +230,32 @@ static void deal_resolved(Dealer *dealer)
     keep_unless_empty(dealer, section);
 }
 
+/* One real breakage brings a dozen such builders, and their rows would bury the telling ones. */
+static gboolean has_nothing_to_tell(const Dealer *dealer, const DigestBuilder *builder)
+{
+    const View *view = dealer->view;
+    return !view->builders_first && view->digest->builders->len > SHORT_TABLE_ROWS &&
+           builder->reports->len == 1 &&
+           builder->verdicts[VERDICT_RECURRING] + builder->verdicts[VERDICT_MACHINE] == 0;
+}
+
 static void deal_table(Dealer *dealer)
 {
     cJSON *section =
         new_section("builders", dealer->view->builders_first ? "Your builders" : "Builders");
+    int quiet = 0;
     EACH (const DigestBuilder, builder, dealer->view->digest->builders) {
-        if (take(&dealer->room.rows))
+        if (has_nothing_to_tell(dealer, builder))
+            quiet++;
+        else if (take(&dealer->room.rows))
             cJSON_AddItemToArray(list_of(section, "rows"), card_builder(dealer->view, builder));
         else
             dealer->rows_left_out++;
     }
+    json_take_text(section, "other_rows",
+                   quiet ? g_strdup_printf("%d more builder%s failed once, with no noise.", quiet,
+                                           text_plural(quiet))
+                         : NULL);
     keep_unless_empty(dealer, section);
 }
 

@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -106,3 +107,8 @@ class Bot:
 
     def load(self, *messages, **options):
         return self("import", self.mbox(*messages), **options)
+
+    def simulate(self, *words):
+        """Runs tools/make-list-mail in the home folder."""
+        subprocess.run([sys.executable, ROOT / "tools/make-list-mail", *map(str, words)],
+                       cwd=self.home, check=True, capture_output=True)
