@@ -214,8 +214,9 @@ static void test_limits(void)
 
 static char *random_mail(GRand *random)
 {
-    static const char *const lines[] = {SEPARATOR, PIPERMAIL, ">" SEPARATOR, ">>From \n", PATCH,
-                                        "From \n", "A: b\n",  "\n",          "F\n",       ">\n"};
+    static const char *const lines[] = {SEPARATOR, PIPERMAIL, (">" SEPARATOR), ">>From \n",
+                                        PATCH,     "From \n", "A: b\n",        "\n",
+                                        "F\n",     ">\n"};
     GString *mail = g_string_new("Subject: x\n\n");
     for (int count = g_rand_int_range(random, 0, 12); count > 0; count--) {
         g_autofree char *filler = g_strnfill(g_rand_int_range(random, 0, 40000), 'F');
