@@ -1,8 +1,12 @@
 #include "source/handover.h"
 
 #include "base/limits.h"
+#include "base/moment.h"
 #include "mail/head.h"
 #include "mail/triage.h"
+
+/* Earlier mail that is at hand anyway tells whose the PRs are that are reported on later. */
+#define LEAD_TIME (2 * WEEK)
 
 gsize handover_wanted(const SourceSink *sink, const char *start, gsize length)
 {
@@ -17,7 +21,7 @@ gboolean handover_mail(const SourceSink *sink, gint64 since, RawMail mail, GErro
         /* Separators and file names are too often made up for their times to rule a mail out. */
         Head head = head_of(mail.bytes, mail.length);
         gint64 time = head_time(&head);
-        if (time && time < since)
+        if (time && time < since - LEAD_TIME)
             return TRUE;
     }
     return sink->mail(&mail, sink->data, error);

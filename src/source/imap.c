@@ -93,7 +93,7 @@ static gboolean read_batch(Scan *scan, const guint32 *uids, guint count, GError 
     if (!try_batch(scan, uids, count, &refusal, error))
         return FALSE;
     for (guint i = 0; refusal && i < count; i++)
-        if (!read_alone(scan, uids[i], error))
+        if (uids[i] > scan->reader.last_handed && !read_alone(scan, uids[i], error))
             return FALSE;
     return save(scan, uids[count - 1], error);
 }
@@ -155,10 +155,10 @@ gboolean imap_read(const SourceConfig *source, Cursor *cursor, gint64 since, GEr
         cursor_drop(cursor, GROUP);
         cursor_drop(cursor, OWED_GROUP);
     }
-    Scan scan = {
-        {session, cursor->sink, since, source->name ? source->name : session->url.host, FALSE},
-        cursor,
-        cursor_number(cursor, GROUP, "uid")};
+    const char *name = source->name ? source->name : session->url.host;
+    Scan scan = {.reader = {.session = session, .sink = cursor->sink, .since = since, .name = name},
+                 .cursor = cursor,
+                 .last_uid = cursor_number(cursor, GROUP, "uid")};
     return read_owed(&scan, error) && read_new(&scan, error);
 }
 

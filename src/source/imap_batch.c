@@ -72,6 +72,7 @@ static gboolean take_whole(const ImapPiece *piece, G_GNUC_UNUSED guint index, gp
     g_autofree char *place = g_strdup_printf("source %s, UID %u", reader->name, piece->uid);
     RawMail mail = {piece->body, piece->body_length, .arrival = piece->arrival, .place = place};
     reader->sink_failed = !handover_mail(reader->sink, reader->since, mail, error);
+    reader->last_handed = piece->uid;
     return !reader->sink_failed;
 }
 

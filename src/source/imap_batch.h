@@ -10,8 +10,11 @@ typedef struct {
     ImapSession *session;
     const SourceSink *sink;
     gint64 since;
-    const char *name;     /* of the source */
-    gboolean sink_failed; /* a result: the error is not the server's */
+    const char *name; /* of the source */
+
+    /* Results. */
+    guint32 last_handed;  /* the UID of the mail that the sink took last */
+    gboolean sink_failed; /* the error is not the server's */
 } ImapReader;
 
 /* Takes at most IMAP_BATCH_MAILS ascending UIDs. Fails as the sink or imap_query_fetch does. */

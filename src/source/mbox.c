@@ -153,6 +153,8 @@ static gboolean judge_tail(const Input *input, Entry *entry, Reading *reading)
     reading->unfinished =
         input->error || reading->tail == TAIL_CUT || (reading->tail == TAIL_FRESH && !closed);
     entry->lossy = reading->unfinished;
+    if (input->error && reading->retried)
+        return FALSE;
     return reading->tail == TAIL_WHOLE ||
            (reading->tail == TAIL_FRESH && input->bytes[entry->length - 1] == '\n');
 }

@@ -167,6 +167,7 @@ gboolean pipermail_read(const SourceConfig *source, Cursor *cursor, gint64 since
     if (!names_one_file(url))
         return read_archive(&polite, base, since, error);
     cursor_covers(cursor, FILE_GROUP, since);
+    polite.needs_mail = !source->name;
     return remote_file_read(&polite, url, FILE_GROUP, since, error);
 }
 

@@ -12,6 +12,7 @@
 #define LONGEST_WAIT MINUTE
 #define LONGEST_PAUSE (6 * HOUR)
 #define REQUEST_MAX_SECONDS (2 * HOUR) /* against a server that trickles */
+#define FRESH_SECONDS 2
 #define URL_DIGITS 12
 
 static gint64 wall_clock(void)
@@ -21,7 +22,10 @@ static gint64 wall_clock(void)
 
 Polite polite_new(const Account *account, Cursor *cursor)
 {
-    return (Polite){http_new(account->ca_file), cursor, account->timeout, .retry_after = -1};
+    return (Polite){.http = http_new(account->ca_file),
+                    .cursor = cursor,
+                    .timeout = account->timeout,
+                    .retry_after = -1};
 }
 
 void polite_clear(Polite *polite)
@@ -106,6 +110,13 @@ gboolean polite_get(Polite *polite, HttpRequest request, const char *group, guin
     }
     polite->tries = 0;
     return TRUE;
+}
+
+gboolean polite_is_fresh(const HttpAnswer *answer)
+{
+    gint64 modified = header_time(answer, "last-modified");
+    gint64 age = header_time(answer, "date") - modified;
+    return modified && ABS(age) <= FRESH_SECONDS;
 }
 
 static char *condition_for(const HttpAnswer *answer)

@@ -15,6 +15,7 @@ typedef struct {
     Http *http;
     Cursor *cursor;
     gint64 timeout;
+    gboolean needs_mail;  /* an empty file is an error */
     int tries;            /* that have failed since the last success */
     gint64 retry_after;   /* seconds that the last answer asked for; -1 if it did not */
     gboolean sink_failed; /* the last error was not the server's */
@@ -29,6 +30,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Polite, polite_clear)
  * ERROR_DENIED, ERROR_REFUSED or ERROR_TEMPORARY by the status. */
 gboolean polite_get(Polite *polite, HttpRequest request, const char *group, guint64 from,
                     HttpAnswer *answer, GError **error);
+
+/* Whether the file changed so shortly before the answer that its writer may not have finished. */
+gboolean polite_is_fresh(const HttpAnswer *answer);
 
 /* Remembers in `group` that all of this answer has been read. NULL forgets any earlier one. */
 void polite_remember(Polite *polite, const char *group, const char *url, const HttpAnswer *answer);

@@ -25,6 +25,7 @@ struct Reading {
     const char *name; /* for messages */
     gint64 arrival;   /* of a mail that has no separator */
     gboolean single;  /* one mail, whatever its body holds */
+    gboolean retried; /* if it is damaged, so a mail that the damage cuts short can wait */
     Tail tail;
     Position position; /* where to go on from; kept up to date */
 

@@ -81,15 +81,14 @@ static gboolean on_advance(Reading *reading, GError **error)
     return cursor_save(download->polite->cursor, error);
 }
 
-/* Without a length, a connection that is cut looks like the end of the file. */
 static Tail tail_of(const HttpAnswer *answer, gboolean complete)
 {
     if (!complete)
         return TAIL_CUT;
-    return g_hash_table_contains(answer->headers, "content-length") ||
-                   g_hash_table_contains(answer->headers, "transfer-encoding")
-               ? TAIL_WHOLE
-               : TAIL_FRESH;
+    /* Without a length, a connection that is cut looks like the end of the file. */
+    gboolean framed = g_hash_table_contains(answer->headers, "content-length") ||
+                      g_hash_table_contains(answer->headers, "transfer-encoding");
+    return framed && !polite_is_fresh(answer) ? TAIL_WHOLE : TAIL_FRESH;
 }
 
 static gboolean read_spool(Download *download, guint64 from, gboolean complete, GError **error)
@@ -105,6 +104,8 @@ static gboolean read_spool(Download *download, guint64 from, gboolean complete, 
     gboolean good = mail_file_read(input, reading, error);
     if (reading->sink_failed)
         return FALSE;
+    if (reading->empty && download->polite->needs_mail)
+        return mail_file_refuse_empty(reading->name, error);
     if (good && complete && !reading->misplaced && !reading->unfinished)
         polite_remember(download->polite, download->group, download->url, &download->answer);
     note_position(download);
@@ -149,6 +150,7 @@ gboolean remote_file_read(Polite *polite, const char *url, const char *group, gi
         download.reading = (Reading){.sink = polite->cursor->sink,
                                      .since = since,
                                      .name = shown,
+                                     .retried = TRUE,
                                      .position = before,
                                      .advanced = on_advance,
                                      .data = &download};

@@ -49,8 +49,8 @@ Separator separator_at(const char *text, gsize length)
 {
     /* Thunderbird writes "-" for the sender, and of late nothing at all. */
     static Pattern separator =
-        PATTERN("^From (?:-?|(?:\\S*|\\S+ at \\S+|\".*\"\\S*) +" WEEKDAY "(?:" CTIME "|" RFC_DATE
-                ")" ZONE "?(?: remote from \\S+)?)\\s*$");
+        PATTERN("^From (?:-?|(?:\\S*|\\S+ at \\S+|\"[^\"]*\"\\S*) +" WEEKDAY "(?:" CTIME
+                "|" RFC_DATE ")" ZONE "?(?: remote from \\S+)?)\\s*$");
     const char *header = header_after(text, length);
     if (!header)
         return SEPARATOR_NONE;

@@ -1,5 +1,7 @@
 #include "source_collector.h"
 
+#include "base/moment.h"
+
 #include <glib/gstdio.h>
 #include <gmime/gmime.h>
 #include <string.h>
@@ -109,7 +111,7 @@ static void test_since(void)
     collector_write("maildir/new/1", "w", MAIL("a"));
     for (gsize i = 0; i < G_N_ELEMENTS(paths); i++) {
         g_autoptr(Collector) got = collector_new();
-        g_assert_cmpstr(collector_poll(got, paths[i], MAIL_TIME + 1), ==, "");
+        g_assert_cmpstr(collector_poll(got, paths[i], MAIL_TIME + 30 * DAY), ==, "");
         g_assert_cmpstr(collector_poll(got, paths[i], MAIL_TIME), ==, "a");
         g_assert_cmpstr(collector_poll(got, paths[i], MAIL_TIME), ==, "");
     }
