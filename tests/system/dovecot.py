@@ -142,6 +142,16 @@ class Dovecot:
         draft.rename(maildir / "new" / draft.name)
         return draft.name
 
+    def file(self, name: str) -> Path:
+        """Where a mail that was delivered to the default INBOX is now."""
+        return next(self.maildir().glob(f"*/{name}*"))
+
+    def renumber(self, validity: int = 7) -> None:
+        """Gives the default INBOX new UIDs, as a move to another server does."""
+        for index in self.maildir().glob("dovecot.*"):
+            index.unlink()
+        (self.maildir() / "dovecot-uidlist").write_text(f"3 V{validity} N1\n")
+
     def log(self) -> str:
         return (self.root / "log").read_text(errors="replace")
 

@@ -1,0 +1,114 @@
+"""Mail in files, folders and pipes. tests/unit/source_*_test.c hold the finer points."""
+import gzip
+import html
+import os
+import threading
+from email import message_from_bytes
+from email.policy import default
+
+import pytest
+
+import mails
+from mails import report
+from rig import need_shared
+from sources import archived, duplicates, prs
+
+REPORT = report(7, title="Fold <x> & y", log=mails.compile_log() + "\nFrom here on, noise")
+MAIL = message_from_bytes(REPORT, policy=default)
+SUBJECT, BODY = str(MAIL["Subject"]), MAIL.get_content()
+MBOX = mails.mbox([mails.comment(7, "bo", "Fine."), REPORT])
+LINKS = "Previous message: x\nNext message: y\nMessages sorted by: [ date ] [ thread ]\n"
+SENDER, DATE = "CI via list", "Tue Mar  3 04:00:00 PST 2026"
+FORMS = {
+    "eml": REPORT,
+    "mbox": MBOX,
+    "windows": MBOX.decode().replace("\n", "\r\n").encode("utf-16"),
+    "gzip": gzip.compress(gzip.compress(MBOX)),
+    "pipermail": archived(REPORT),
+    "saved": f"{SUBJECT}\n\n[{SENDER}]\n{BODY}",
+    "copied": f"{SUBJECT}\n{SENDER} list at example.org\n{DATE}\n\n{LINKS}{BODY}\n{LINKS}",
+    "page": f"<HTML><H1>{html.escape(SUBJECT)}</H1><B>{SENDER}</B><BR><I>{DATE}</I>"
+            f"<!--beginarticle--><PRE>{html.escape(BODY)}</PRE></HTML>",
+    "body": BODY,
+    "digest": f"Send list mailing list submissions to\n\tlist@example.org\n\n{'-' * 70}\n\n"
+              f"Message: 1\nSubject: {SUBJECT}\n\n{BODY}\n{'-' * 30}\n\nEnd of list Digest\n",
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_report_from_a_file_or_standard_input(bot, form):
+    bot.now = mails.NOON
+    [expected] = bot.json("digest", bot.write("plain", REPORT))["prs"]
+    path = bot.write("misleading.zip", FORMS[form])
+    for digest in (bot.json("digest", path), bot.json("digest", "-", stdin=path.read_bytes())):
+        [pr] = digest["prs"]
+        assert (pr["number"], pr["failures"]) == (7, expected["failures"])
+        assert form == "body" or pr["title"] == expected["title"]
+
+
+def test_a_folder_of_every_form_gives_one_report_and_names_the_strays(bot):
+    for form, content in FORMS.items():
+        bot.write(f"saved/{form}/file", content)
+    bot.write("saved/photo", b"\x89PNG\r\n\x1a\n\0\0")
+    [warning] = bot("import", "saved").stderr.splitlines()
+    assert "saved/photo holds no mail: it is binary data" in warning
+    assert len(bot.builds()) == 1
+
+
+def test_the_real_saved_pages_are_read(bot):
+    bot("import", *need_shared("data/real").glob("pr*.txt"))
+    assert prs(bot) == [105473, 120455, 208009]
+
+
+def test_a_named_pipe_is_read(bot):
+    pipe = bot.home / "pipe"
+    os.mkfifo(pipe)
+    threading.Thread(target=pipe.write_bytes, args=(MBOX,), daemon=True).start()
+    bot("import", pipe)
+    assert prs(bot) == [7]
+
+
+def test_a_truncated_gzip_gives_what_it_had_and_says_so(bot):
+    packed = gzip.compress(mails.mbox([report(1), mails.comment(1, "bo", "Long.\n" * 99)]), 0)
+    message = bot("import", bot.write("cut.gz", packed[:-99]), code=65).stderr
+    assert "cut.gz: the gzip data is cut short" in message
+    assert prs(bot) == [1]
+
+
+def test_an_empty_path_is_an_error_only_when_it_is_named(bot):
+    for folder in ("cur", "new", "tmp"):
+        (bot.home / "Maildir" / folder).mkdir(parents=True)
+    bot.configure(source_mbox={"url": bot.write("mbox", "")},
+                  source_maildir={"url": bot.home / "Maildir"})
+    assert bot("fetch").stderr == ""
+    assert "mbox is empty" in bot("check").stdout
+    assert "mbox holds no mail: it is empty" in bot("import", "mbox", code=65).stderr
+    assert "Maildir holds no mail" in bot("import", "Maildir", code=65).stderr
+    assert "standard input holds no mail" in bot("import", "-", code=65).stderr
+    assert "cannot read nowhere" in bot("import", "nowhere", code=66).stderr
+    assert "cannot read ftp://" in bot("import", "ftp://localhost/x", code=66).stderr
+
+
+def test_check_tells_mail_from_other_files(bot):
+    bot.configure(source_good={"url": bot.write("good", MBOX)},
+                  source_bad={"url": bot.write("bad", mails.compile_log())})
+    output = bot("check", code=65).stdout
+    assert "of mail" in output and "bad holds no mail" in output
+
+
+def test_a_watched_mbox_and_maildir_give_each_mail_once(bot):
+    mbox = bot.write("mbox", mails.mbox([report(1)]))
+    first = bot.write("Maildir/new/1772539200.a", report(2))
+    (bot.home / "Maildir/cur").mkdir()
+    bot.configure(source_mbox={"url": mbox}, source_maildir={"url": bot.home / "Maildir"})
+    bot("fetch")
+    appended = mails.mbox([report(3)])
+    for part in (appended[:-205], appended[-205:]):
+        with mbox.open("ab") as file:
+            file.write(part)
+        assert bot("fetch").stderr == ""
+    first.rename(bot.home / "Maildir/cur/1772539200.a:2,S")
+    os.utime(bot.write("Maildir/new/1000000000.b", report(4)), (0, 0))
+    bot("fetch")
+    assert (prs(bot), duplicates(bot)) == ([1, 2, 3, 4], 0)
+    assert "up to mail 2" in bot("status").stdout
