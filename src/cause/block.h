@@ -10,6 +10,7 @@
 
 typedef enum {
     OUTCOME_FAILED,
+    OUTCOME_UNSTATED, /* Buildbot's log of a single test lacks the line that says */
     OUTCOME_TIMED_OUT,
     OUTCOME_PASSED_UNEXPECTEDLY,
     OUTCOME_NOT_BUILT,

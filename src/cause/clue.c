@@ -71,8 +71,8 @@ void clue_quote_paragraph(Clue *clue, const Block *block, int from, int count)
 
 void clue_keep_better(Clue **best, Clue *clue)
 {
-    if (*best && (*best)->rank >= clue->rank) {
-        clue_free(clue);
+    if (!clue || (*best && (*best)->rank >= clue->rank)) {
+        g_clear_pointer(&clue, clue_free);
         return;
     }
     g_clear_pointer(best, clue_free);

@@ -49,5 +49,6 @@ void clue_quote(Clue *clue, const Block *block, int index);
 /* Quotes at most `count` lines from `from` on, up to the next blank one or command. */
 void clue_quote_paragraph(Clue *clue, const Block *block, int from, int count);
 
-/* Puts `clue` in *best if that is NULL or of lower rank, and frees the loser. */
+/* Puts `clue` in *best if that is NULL or of lower rank, and frees the loser. `clue` may be NULL.
+ */
 void clue_keep_better(Clue **best, Clue *clue);

@@ -35,6 +35,19 @@ static int find_instantiation(const Block *block, int error)
     return -1;
 }
 
+/* gcc places an error in a macro's definition, clang and MSVC where the macro is used. */
+static int find_expansion(const Block *block, int error)
+{
+    int found = -1;
+    for (int i = error + 1; i < error + MAX_BACKTRACE_LINES; i++) {
+        if (strstr(block_text(block, i), ": note: in expansion of macro"))
+            found = i;
+        else if (block_line(block, i)->role != LINE_QUOTED)
+            break;
+    }
+    return found;
+}
+
 static void quote_source(Clue *clue, const Block *block, int index)
 {
     if (block_line(block, index + 1)->role == LINE_QUOTED)
@@ -65,6 +78,8 @@ static gboolean refine_diagnostic(Clue *clue, const Hit *hit)
     int user = is_foreign || (cause->file && line_after(cause->file, "libcxx/include/"))
                    ? find_instantiation(block, hit->index)
                    : -1;
+    if (user < 0)
+        user = find_expansion(block, hit->index);
     int note = user >= 0 ? user : block_find(block, hit->index + 1, 4, WORDS(": note: "));
     if (user >= 0)
         rule_read_place(clue, &any_place, block_text(block, user));
@@ -120,12 +135,26 @@ static gboolean refine_rustc(Clue *clue, const Hit *hit)
     return TRUE;
 }
 
+/* A bad option fails every file, and each builder reaches another one first. */
+static gboolean refine_option(Clue *clue, const Hit *hit)
+{
+    clue->key = rule_group(hit->match, "option");
+    clue->anywhere = TRUE;
+    return TRUE;
+}
+
 Rule compiler_rules[] = {
+    {"unknown argument|unrecognized command|unknown warning option|unsupported option",
+     PATTERN(
+         "error: (?<summary>(?:unknown argument|unrecognized command.line option"
+         "|unknown warning option|unsupported option)[^-]{1,8}(?<option>-[A-Za-z0-9_=+-]++).*)"),
+     KIND_COMPILE, RANK_ERROR, refine_option},
     {"error C2220", PATTERN(RULE_PLACE "error C2220"), KIND_COMPILE, RANK_ERROR,
      refine_fatal_warning},
-    {"rror: |rror C|rror A|rror #|rror TS|rror RC|rror MSB",
-     PATTERN(RULE_PLACE "(?:[Ff]atal |catastrophic )?[Ee]rror(?::| #\\d++:|(?= [A-Z]++\\d++ ?:)) "
-                        "(?<summary>.+)"),
+    {"rror: |rror C|rror A|rror #|rror TS|rror RC|rror MSB|: ERROR: ",
+     PATTERN(RULE_PLACE
+             "(?:[Ff]atal |catastrophic )?(?:[Ee]rror|ERROR)(?::| #\\d++:|(?= [A-Z]++\\d++ ?:)) "
+             "(?<summary>.+)"),
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
     {"error: loc(",
      PATTERN("^error: loc\\(\"(?<file>[^\"]++)\":(?<line>\\d++):\\d++\\): (?<summary>.+)"),

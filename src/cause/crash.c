@@ -11,8 +11,12 @@
 /* Whether a check in `file` is one that many unrelated mistakes run into. */
 static gboolean is_common_ground(const char *file)
 {
-    return !file || path_is_utility(file) || path_is_header(file) ||
-           line_starts_with_any(file, WORDS("llvm/lib/Support/", "llvm/lib/IR/", "mlir/lib/IR/"));
+    if (!file || path_is_header(file) || strstr(file, "/test/"))
+        return TRUE;
+    /* macOS gives the file's name without its folder. */
+    return line_starts_with_any(file, WORDS("llvm/lib/Support/", "llvm/lib/IR/", "mlir/lib/IR/",
+                                            "APInt.", "Value.", "Type.", "Constants.",
+                                            "Instructions.", "Operation."));
 }
 
 static gboolean add_trace(Clue *clue, const Hit *hit)
@@ -31,7 +35,8 @@ static gboolean add_trace(Clue *clue, const Hit *hit)
 static gboolean identify_check(Clue *clue, const Hit *hit, const char *condition)
 {
     g_autofree char *words = signature_words(condition);
-    clue->key = g_strjoin(" ", words, clue->cause->file, NULL);
+    clue->key =
+        g_strjoin(" ", words, clue->cause->file ? path_name(clue->cause->file) : NULL, NULL);
     clue->anywhere = !is_common_ground(clue->cause->file) && strchr(words, ' ');
     return add_trace(clue, hit);
 }

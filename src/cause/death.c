@@ -14,8 +14,10 @@ static const struct {
     const char *name, *words;
 } signals[] = {
     {4, "SIGILL", "Illegal instruction"},
-    {5, "SIGTRAP", "Trace/"},
-    {6, "SIGABRT", "Abort"},
+    {5, "SIGTRAP", "Trace/breakpoint trap"},
+    {5, "SIGTRAP", "Trace/BPT trap"},
+    {6, "SIGABRT", "Aborted"},
+    {6, "SIGABRT", "Abort trap"},
     {7, "SIGBUS", "Bus error"},
     {8, "SIGFPE", "Floating point exception"},
     {9, "SIGKILL", "Killed"},
@@ -57,18 +59,19 @@ static char *name_in_line(const char *text)
     char *name = number ? death_name_exit_code(number) : NULL;
     for (gsize i = 0; !name && i < G_N_ELEMENTS(signals); i++)
         if (strstr(text, signals[i].name) || strstr(text, signals[i].words))
-            name = g_strdup(signals[i].name);
+            name = g_strdup_printf("%s (%s)", signals[i].name, signals[i].words);
     return name;
 }
 
 /* The signal comes below the stack trace, from whoever waited for the program. */
 static char *find_name(const Block *block, int index, int *found)
 {
-    for (*found = MAX(index, 0); *found < block_length(block); (*found)++) {
+    for (*found = index; *found < block_length(block); (*found)++) {
         const Line *line = block_line(block, *found);
-        if (line->role != LINE_OUTPUT || *line_unindented(line->text) == '#')
-            if (!line_after(line->text, "# error: "))
-                continue;
+        gboolean is_frame =
+            *line_unindented(line->text) == '#' && !line_after(line->text, "# error: ");
+        if (line->role != LINE_OUTPUT || is_frame)
+            continue;
         char *name = name_in_line(line->text);
         if (name)
             return name;

@@ -36,8 +36,11 @@ static void name_test(Cause *cause, const Block *block)
         cause->test = suite_unit_case(block->lit_test);
     if (!cause->test)
         cause->test = g_strdup(block->lit_test);
-    if (!cause->test_file && block->lit_test)
-        cause->test_file = suite_test_file(block->lit_test);
+    /* The excerpt may begin below the test's name. */
+    if (!cause->test && cause->kind == KIND_TEST && cause->file)
+        cause->test = suite_name_test(cause->file);
+    if (!cause->test_file && cause->test && strstr(cause->test, " :: "))
+        cause->test_file = suite_test_file(cause->test);
 }
 
 static void tidy_summary(Cause *cause)
@@ -62,6 +65,11 @@ static void complete(Clue *clue, const Block *block)
         cause->scope = SCOPE_BUILD;
     signature_assign(clue, block);
     tidy_summary(cause);
+    /* Patterns match bytes, so what they capture may end inside a character. */
+    char **captured[] = {&cause->test, &cause->file, &cause->test_file, &cause->reproduce};
+    for (gsize i = 0; i < G_N_ELEMENTS(captured); i++)
+        if (*captured[i])
+            text_replace(captured[i], g_utf8_make_valid(*captured[i], -1));
 }
 
 static gboolean take_block(const Block *block, Clue *found, gpointer data)
@@ -73,8 +81,9 @@ static gboolean take_block(const Block *block, Clue *found, gpointer data)
     if (!clue)
         clue = admit_ignorance(block->target);
     complete(clue, block);
+    gboolean counts = block_has_failed(block) || clue->cause->test || clue->rank == RANK_CUSTOM;
     lineup_add(diagnosis->lineup, block, clue);
-    diagnosis->failures += block_has_failed(block) || clue->rank == RANK_CUSTOM;
+    diagnosis->failures += counts;
     return diagnosis->failures < MAX_FAILURES;
 }
 

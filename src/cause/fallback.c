@@ -2,80 +2,109 @@
 
 #include "cause/rule.h"
 
+#include <string.h>
+
 /* How near to the end of a step a line must be to count as its reason for failing. */
 #define LAST_LINES 6
 
-/* Tallies, and programs that report the failure of another. */
-#define AFTERMATH                                                                                  \
-    "(?i)\\b\\d{1,9} (?:errors?|warnings?|failed|failures?|tests? failed|FAILED TESTS?)\\b"        \
-    "|\\b(?:errors?|fail(?:ed|ures?)?) *+[:=] *+\\d++(?:$|[ ,)]|\\.\\d)"                           \
-    "|^\\s*+(?:expectedly )?(?:failed|unresolved) *+:|^FAILED \\(|^(?:FAIL|FAILED|ERROR)$"         \
-    "|\\*\\*\\* .{0,500}(?:Error \\d|Waiting for)|(?:sub)?command .{0,300}(?:failed|exited)"       \
-    "|build (?:stopped|did NOT|failed|step threw)|(?:exited|failed) with (?:\\w++ ){0,2}"          \
-    "(?:code|status|value)|non-zero exit|compilation terminated|too many errors|errors occurred"   \
-    "|warnings being treated|step failed|could not compile|aborting due to|Semantic errors in"     \
-    "|Not a valid object name|not a git repository|No names found|does not exist: .*json$"         \
-    "|^(?:X?FAIL|X?PASS|UNSUPPORTED|ERROR): (?:LLDB|\\w++ \\()|\\.\\.\\. (?:FAIL|ERROR|ok)$"       \
-    "|^\\s*+[\\d.]++s: |^\\s++\\S[^:]{0,80} :: |^In (?:file included|function|member|inst)"        \
-    "|: In (?:\\w++ ){1,4}|^\\s*+#\\d++ |^\\s++File \"|^\\s++raise |^Traceback |^elapsedTime"      \
-    "|^checking |\\(ignored\\)$|^PLEASE |^Included from |^[IVDE]\\[\\d\\d:"
-
-static Pattern aftermath = PATTERN(AFTERMATH);
+/* Lines that read like errors and explain nothing. */
+static gboolean is_aftermath(const char *text)
+{
+    static Pattern tally = PATTERN(
+        "(?i)\\b\\d{1,9} (?:errors?|warnings?|failed|failures?|tests? failed)(?:$|[,.)]| (?:gen|in "
+        "|out of|test|and ))|\\b(?:errors?|fail(?:ed|ures?)?) {0,20}+[:=] {0,9}+\\d++(?:$|[,)]| [ (])"
+        "|^FAILED \\(|^(?:FAIL|FAILED|ERROR)$|too many errors|errors occurred");
+    static Pattern passed_on = PATTERN(
+        "(?i)\\*\\*\\* .{0,200}(?:Error \\d|Waiting for)|command .{0,200}(?:failed|exited)"
+        "|build (?:stopped|did NOT|failed|step threw)|(?:exited|failed) with (?:\\w++ ){0,2}"
+        "(?:code|status|value)|non-zero exit|returned (?:\\d++ exit|status)|LNK1120|LNK1169"
+        "|symbol\\(s\\) not found|compilation terminated|warnings being treated|step failed"
+        "|could not compile|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
+        "|does not exist: .{0,500}json$");
+    /* Probes that may fail, the names of tests, stack frames, and protocol traces. */
+    static Pattern incidental = PATTERN(
+        "Not a valid object name|not a git repository|No names found|^checking |\\(ignored\\)$"
+        "|^(?:X?FAIL|X?PASS|UNSUPPORTED|ERROR): (?:LLDB|\\w++ \\()|\\.\\.\\. (?:FAIL|ERROR|ok)$"
+        "|^\\s*+[\\d.]++s: |^\\s++\\S[^:]{0,80} :: |^In file included|^Included from |^PLEASE "
+        "|: [Ii]n (?:\\w++ ){1,4}|^\\s*+#\\d++ |^\\s++File \"|^\\s++raise |^Traceback "
+        "|^elapsedTime|^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping ");
+    return pattern_test(&tally, text) || pattern_test(&passed_on, text) ||
+           pattern_test(&incidental, text);
+}
 
 static gboolean refine_message(Clue *clue, const Hit *hit)
 {
+    if (is_aftermath(hit->text))
+        return FALSE;
     g_autofree char *program = rule_group(hit->match, "program");
-    if (program && !block_is_test(hit->block) && line_has_any(program, WORDS("clang", "gcc", "++")))
-        clue->cause->kind = clue->cause->kind == KIND_LINK ? KIND_LINK : KIND_COMPILE;
+    if (program && clue->cause->kind != KIND_LINK &&
+        line_starts_with_any(program, WORDS("clang", "flang", "gcc", "g++", "c++", "cc1")))
+        clue->cause->kind = KIND_COMPILE;
     if (g_str_has_suffix(clue->cause->summary, ":"))
         clue_say(clue, "%s %s", clue->cause->summary, block_text(hit->block, hit->index + 1));
     clue_quote_paragraph(clue, hit->block, hit->index, 3);
     return TRUE;
 }
 
-/* Words like "failed" are everywhere, so they count only where something is known to have. */
-static gboolean refine_guess(Clue *clue, const Hit *hit)
-{
-    const Block *block = hit->block;
-    static Pattern place = PATTERN(RULE_PLACE);
-    if (!block_has_failed(block) &&
-        !(block->end != END_ORDINARY && hit->index >= block_length(block) - LAST_LINES))
-        return FALSE;
-    rule_read_place(clue, &place, hit->text);
-    clue_quote_paragraph(clue, block, hit->index, 3);
-    clue->cause->generic = TRUE;
-    return TRUE;
-}
-
 Rule fallback_rules[] = {
-    {"rror|RROR|atal|ATAL|fail|Fail|FAIL|exited|not exist", PATTERN(AFTERMATH), USUAL_KIND,
-     RANK_NONE, NULL},
     {"rror|RROR|atal|ATAL|npm ERR!",
      PATTERN("^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
-             "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} )?(?:[Ee]rror|ERROR)|[Ff]atal|FATAL"
-             "|npm ERR(?=!))(?: ?:|\\]|!) ++(?<summary>.+)"),
+             "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget )?(?:[Ee]rror|ERROR)|[Ff]atal"
+             "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
      USUAL_KIND, RANK_MESSAGE, refine_message},
-    {"rror|RROR|atal|ATAL|fail|Fail|FAIL|annot |an't |ould not|ouldn't|nable to|not found|o such "
-     "|xception|denied|ismatch|nvalid|nexpected|nrecognized|nknown|issing|imed out|not supported",
-     PATTERN("(?i)(?<![\\w/\\\\.=-])(?:errors?|fatal|fail(?:s|ed|ure)?|cannot|can't|could not"
-             "|couldn't|unable to|not found|no such|exception|denied|mismatch|invalid|unexpected"
-             "|unrecognized|unknown (?:option|argument|command)|missing|timed out|not supported)"
-             "(?![\\w/\\\\=-]|\\.\\w)"),
-     USUAL_KIND, RANK_GUESS, refine_guess},
     {0},
 };
 
-Clue *fallback_last_words(const Block *block)
+static gboolean is_candidate(const Line *line)
 {
+    return line->role == LINE_OUTPUT && !line->harmless;
+}
+
+static int find_complaint(const Block *block)
+{
+    static Pattern complaint = PATTERN(
+        "(?i)(?<![\\w/\\\\.=-])(?:errors?|fatal|fail(?:s|ed|ure)?|cannot|can't|could not|couldn't"
+        "|unable to|not found|no such|does not exist|exception|denied|mismatch|invalid|unexpected"
+        "|unrecognized|unknown (?:option|argument|command)|missing|timed out|not supported)"
+        "(?![\\w/\\\\=-]|\\.\\w)");
+    int length = block_length(block);
+    for (int i = block_has_failed(block) ? 0 : MAX(length - LAST_LINES, 0); i < length; i++) {
+        const Line *line = block_line(block, i);
+        if (is_candidate(line) && pattern_test(&complaint, line->text) && !is_aftermath(line->text))
+            return i;
+    }
+    return -1;
+}
+
+static int find_last_words(const Block *block)
+{
+    static Pattern signed_message = PATTERN("^\\S++(?<=[a-z]:) \\S");
+    /* The end of an excerpt may be anywhere. */
+    if (!block_has_failed(block) || block->unit_test || block->end == END_OF_TEXT)
+        return -1;
     int index = block_length(block) - 1;
+    if (block->lit_test && strcmp(block_text(block, index), "--") == 0)
+        index--;
     const Line *line = block_line(block, index);
-    /* Indented lines continue something, and the end of an excerpt may be anywhere. */
-    if (line->role != LINE_OUTPUT || !g_ascii_isalpha(*line->text) || block->unit_test ||
-        block->end == END_OF_TEXT || pattern_test(&aftermath, line->text))
+    if (!is_candidate(line) || *line->text == ' ' || is_aftermath(line->text))
+        return -1;
+    /* Tests print much else; "PROGRAM: MESSAGE" is how Unix tools complain. */
+    return !block->lit_test || pattern_test(&signed_message, line->text) ? index : -1;
+}
+
+Clue *fallback_guess(const Block *block)
+{
+    static Pattern place = PATTERN(RULE_PLACE);
+    /* Words like "failed" are everywhere, so they count only where something is known to have. */
+    if (!block_has_failed(block) && block->end == END_ORDINARY)
         return NULL;
-    Clue *clue = clue_new(block_usual_kind(block), RANK_SYMPTOM);
-    clue_say(clue, "%s", line->text);
-    clue_quote(clue, block, index);
-    clue->cause->generic = TRUE;
+    int complaint = find_complaint(block);
+    int index = complaint >= 0 ? complaint : find_last_words(block);
+    if (index < 0)
+        return NULL;
+    Clue *clue = clue_new(block_usual_kind(block), complaint >= 0 ? RANK_GUESS : RANK_SYMPTOM);
+    clue_say(clue, "%s", block_text(block, index));
+    rule_read_place(clue, &place, block_text(block, index));
+    clue_quote_paragraph(clue, block, index, 3);
     return clue;
 }

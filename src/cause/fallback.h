@@ -3,5 +3,5 @@
 
 #include "cause/clue.h"
 
-/* The last thing that a failed build command printed, or NULL if it printed nothing of note. */
-Clue *fallback_last_words(const Block *block);
+/* The first line with a word of complaint, or else the last words of a failed command; or NULL. */
+Clue *fallback_guess(const Block *block);

@@ -6,7 +6,8 @@
 typedef enum {
     LINE_OUTPUT,  /* the only role that the built-in rules start from */
     LINE_COMMAND, /* a command line, its environment, or the frame that lit puts around output */
-    LINE_QUOTED,  /* source text or a test's input */
+    LINE_QUOTED,  /* source text, or a value that a test compares */
+    LINE_INPUT,   /* from FileCheck's dump of its input, without the line number */
     LINE_REMARK,  /* a warning, a note or a status message */
 } LineRole;
 

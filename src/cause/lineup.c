@@ -17,8 +17,9 @@ typedef enum {
     TIER_UNCLEAR_TEST, /* its output is there, with a guess at best */
     TIER_LOOSE,        /* a rule matched outside any failed test or target */
     TIER_GUESSED_TARGET,
+    TIER_LOOSE_MESSAGE, /* a plain "error:", which the step may well have survived */
     TIER_LISTED_TEST,
-    /* These are shown only for want of anything else. */
+
     TIER_LOOSE_GUESS,
     TIER_SILENT_TARGET,
 } Tier;
@@ -26,9 +27,8 @@ typedef enum {
 typedef struct {
     Cause *cause;
     Tier tier;
-    gboolean stands_alone; /* worth showing behind a better cause */
-    guint step;            /* later steps often fail because an earlier one did */
-    char *job;             /* orders what ran in parallel; NULL where the log's order counts */
+    guint step; /* later steps often fail because an earlier one did */
+    char *job;  /* orders what ran in parallel; NULL where the log's order counts */
 } Entry;
 
 struct Lineup {
@@ -71,7 +71,7 @@ static Tier tier_of(const Block *block, const Clue *clue)
     if (clue->rank > RANK_GUESS && (block_has_failed(block) || cause->test))
         return cause->kind == KIND_INFRA ? TIER_MACHINE : TIER_FAILED;
     if (clue->rank > RANK_GUESS)
-        return TIER_LOOSE;
+        return clue->rank == RANK_MESSAGE ? TIER_LOOSE_MESSAGE : TIER_LOOSE;
     if (block->lit_test)
         return block->listed_only ? TIER_LISTED_TEST : TIER_UNCLEAR_TEST;
     if (cause->kind == KIND_UNKNOWN)
@@ -95,9 +95,6 @@ static int compare_entries(gconstpointer first, gconstpointer second)
     int order = COMPARE(a->tier, b->tier);
     if (order == 0)
         order = COMPARE(a->step, b->step);
-    /* Outside failed blocks, a plain "error:" may well be one that the step survived. */
-    if (order == 0)
-        order = COMPARE(b->stands_alone, a->stands_alone);
     if (order == 0 && a->job && b->job)
         order = COMPARE(cause_is_build_error(b->cause), cause_is_build_error(a->cause));
     return order != 0 ? order : g_strcmp0(a->job, b->job);
@@ -128,7 +125,7 @@ void lineup_add(Lineup *lineup, const Block *block, Clue *clue)
         text_replace(&lineup->step, g_strdup(block->step));
         lineup->steps++;
     }
-    if (clue->cause->kind != KIND_UNKNOWN && block_has_failed(block)) {
+    if (clue->cause->kind != KIND_UNKNOWN) {
         note_explained(lineup, block->lit_test);
         note_explained(lineup, clue->cause->test);
     }
@@ -145,14 +142,8 @@ void lineup_add(Lineup *lineup, const Block *block, Clue *clue)
         g_ptr_array_remove(lineup->entries, entry);
 
     entry = g_new(Entry, 1);
-    *entry = (Entry){
-        .cause = g_steal_pointer(&clue->cause),
-        .tier = tier,
-        .stands_alone = tier == TIER_LOOSE ? clue->rank != RANK_MESSAGE
-                                           : tier != TIER_GUESSED_TARGET && tier < TIER_LOOSE_GUESS,
-        .step = lineup->steps,
-    };
-    entry->job = job_of(block, entry->cause);
+    char *job = job_of(block, clue->cause);
+    *entry = (Entry){g_steal_pointer(&clue->cause), tier, lineup->steps, job};
     guint index = lineup->entries->len;
     while (index > 0 && compare_entries(entry, lineup->entries->pdata[index - 1]) < 0)
         index--;
@@ -167,7 +158,8 @@ GPtrArray *lineup_finish(Lineup *lineup)
     EACH (Entry, entry, lineup->entries) {
         if (entry->cause->kind == KIND_UNKNOWN && lineup_explains(lineup, entry->cause->test))
             continue;
-        if (causes->len == 0 || entry->stands_alone)
+        /* What is this doubtful is shown only for want of anything else. */
+        if (causes->len == 0 || entry->tier <= TIER_LOOSE || entry->tier == TIER_LISTED_TEST)
             g_ptr_array_add(causes, g_steal_pointer(&entry->cause));
     }
     return causes;

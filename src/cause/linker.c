@@ -69,6 +69,8 @@ static gboolean refine_symbol(Clue *clue, const Hit *hit)
 static gboolean refine_other(Clue *clue, const Hit *hit)
 {
     clue_quote_paragraph(clue, hit->block, hit->index, 2);
+    /* Each builder reaches another program first. */
+    clue->anywhere = clue->cause->generic = !block_is_test(hit->block);
     return TRUE;
 }
 

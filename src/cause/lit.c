@@ -81,29 +81,14 @@ static gboolean refine_missing_command(Clue *clue, const Hit *hit)
     return TRUE;
 }
 
-static gboolean refine_diff(Clue *clue, const Hit *hit)
+/* The program before FileCheck in the pipeline printed nothing, except perhaps its reason. */
+static gboolean refine_empty_input(Clue *clue, const Hit *hit)
 {
-    const char *changed[2] = {NULL, NULL}; /* the first line removed, and the first added */
-    for (int i = hit->index + 1; i < hit->index + BLOCK_CONTEXT_LINES; i++) {
-        const char *text = block_text(hit->block, i);
-        if (!*text || line_starts_with_any(text, WORDS("# ", "@@ ")) || strcmp(text, "--") == 0)
-            break;
-        if (!strchr("-+!<>", *text) || line_after(text, "---"))
-            continue;
-        int side = *text == '+' || *text == '>' || (*text == '!' && changed[0]);
-        changed[side] = changed[side] ? changed[side] : text;
-        clue_quote_text(clue, text);
+    const Line *above = block_line(hit->block, hit->index - 1);
+    if (above->role == LINE_OUTPUT && !above->framed) {
+        clue_say(clue, "%s", above->text);
+        clue_quote(clue, hit->block, hit->index - 1);
     }
-    clue_say(clue, "output differs: %s %s", changed[0] ? changed[0] : "",
-             changed[1] ? changed[1] : "");
-    clue_key_words(clue, "diff");
-    return (changed[0] || changed[1]) && block_has_failed(hit->block);
-}
-
-static gboolean refine_generic(Clue *clue, const Hit *hit)
-{
-    (void)hit;
-    clue->cause->generic = TRUE;
     return TRUE;
 }
 
@@ -128,8 +113,7 @@ static gboolean refine_failed_command(Clue *clue, const Hit *hit)
         clue_say(clue, "the log does not show why (%s)", clue->cause->summary);
     clue_quote(clue, hit->block, last > command ? last : -1);
     clue_quote(clue, hit->block, command);
-    clue_key_words(clue, check ? check : "command failed");
-    return refine_generic(clue, hit);
+    return TRUE;
 }
 
 static gboolean refine_timeout(Clue *clue, const Hit *hit)
@@ -148,11 +132,11 @@ static gboolean refine_not_built(Clue *clue, const Hit *hit)
 
 Rule lit_rules[] = {
     {"expected string not found|excluded string found|on the line after|on the same line",
-     PATTERN("(?:" RULE_PLACE "|^command line:[\\d:]++ )error: (?<directive>[\\w{}-]++): "
+     PATTERN("(?:^command line:[\\d:]++ |" RULE_PLACE ")error: (?<directive>[\\w{}-]++): "
              "(?<summary>expected string not found|excluded string found|is (?:not )?on the .+)"),
      KIND_TEST, RANK_MISMATCH, refine_filecheck},
     {"' is empty.", PATTERN("^(?<summary>FileCheck error: .+)"), KIND_TEST, RANK_SYMPTOM,
-     refine_generic},
+     refine_empty_input},
     {"but not seen:|but not expected:",
      PATTERN("^error: (?<summary>'[^']++' diagnostics \\w++ but not \\w++:)"), KIND_TEST,
      RANK_FAILURE, refine_verify},
@@ -169,9 +153,6 @@ Rule lit_rules[] = {
      PATTERN("(?:^|: )'?(?<command>[^\\s']{1,500}?)'?:? (?<summary>command not found$"
              "|(?<=: )not found$|is not recognized as an internal or external command)"),
      USUAL_KIND, RANK_ERROR, refine_missing_command},
-    {"@@ -|*** 1|*** 2|*** 3|*** 4|*** 5|*** 6|*** 7|*** 8|*** 9",
-     PATTERN("^(?:@@ -\\d[\\d,]*+ \\+[\\d,]++ @@|\\*\\*\\* [\\d,]++ \\*\\*\\*\\*$)"), KIND_TEST,
-     RANK_MISMATCH, refine_diff},
     {"Comparison failed|Expected |differ|actual at |expect at ",
      PATTERN("(?<summary>Comparison failed.*|^Expected \\d++ lines?, got .+"
              "|^(?:Binary f|F)iles .+ differ$|(?<= )differ: (?:byte|char) .+"
@@ -188,12 +169,13 @@ Rule lit_rules[] = {
 void lit_weigh_outcome(const Block *block, Clue **best)
 {
     Outcome outcome = block->outcome;
-    /* Buildbot's log of a single test lacks the line with the outcome. */
-    if (outcome == OUTCOME_FAILED && !*best && g_strcmp0(block->exit_code, "0") == 0)
+    /* Only lldb's tests can fail with exit code 0 in another way. */
+    if (outcome == OUTCOME_UNSTATED && g_strcmp0(block->exit_code, "0") == 0 &&
+        !line_after(block->lit_test, "lldb-api"))
         outcome = OUTCOME_PASSED_UNEXPECTEDLY;
     g_autofree char *death = block->exit_code ? death_name_exit_code(block->exit_code) : NULL;
 
-    if (outcome != OUTCOME_FAILED) {
+    if (outcomes[outcome].summary) {
         Clue *clue = clue_new(outcomes[outcome].kind, RANK_OUTCOME);
         clue_say(clue, "%s", outcomes[outcome].summary);
         clue_key_words(clue, outcomes[outcome].summary);

@@ -6,6 +6,7 @@ libbotdigest_a_SOURCES += \
 	src/cause/crash.c \
 	src/cause/death.c src/cause/death.h \
 	src/cause/diagnose.c src/cause/diagnose.h \
+	src/cause/diff.c src/cause/diff.h \
 	src/cause/docs.c \
 	src/cause/fallback.c src/cause/fallback.h \
 	src/cause/line.c src/cause/line.h \
@@ -25,3 +26,10 @@ libbotdigest_a_SOURCES += \
 	src/cause/symbol.c src/cause/symbol.h \
 	src/cause/unit.c \
 	src/cause/window.c src/cause/window.h
+
+check_PROGRAMS += \
+	tests/unit/cause_names_test \
+	tests/unit/diagnose_limits_test \
+	tests/unit/diagnose_test
+
+EXTRA_DIST += tests/logs

@@ -120,7 +120,7 @@ char *path_shorten_all(const char *text)
 {
     GString *shortened = g_string_sized_new(strlen(text));
     for (const char *at = text; *at;) {
-        gboolean at_word = at == text || !g_ascii_isgraph(at[-1]) || strchr("'\"`=([<?", at[-1]);
+        gboolean at_word = at == text || !g_ascii_isgraph(at[-1]) || strchr("'\"`=([<?:", at[-1]);
         gsize length = at_word ? measure_path(at) : 0;
         if (length == 0) {
             g_string_append_c(shortened, *at++);

@@ -81,8 +81,7 @@ static Rank open_gates(const Index *index, const char *text, guint8 *open)
 char *rule_group(const GMatchInfo *match, const char *name)
 {
     g_autofree char *text = g_match_info_fetch_named(match, name);
-    /* Patterns match bytes, so a group may end inside a character. */
-    return text && *text ? g_utf8_make_valid(text, -1) : NULL;
+    return text && *text ? g_steal_pointer(&text) : NULL;
 }
 
 static void read_place(Clue *clue, const GMatchInfo *match)

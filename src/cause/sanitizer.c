@@ -75,7 +75,7 @@ Rule sanitizer_rules[] = {
     {"Sanitizer: CHECK failed|Sanitizer CHECK failed",
      PATTERN("(?<summary>\\b\\w{1,40}Sanitizer:? CHECK failed: .{1,300}?)(?: \\(0x.*)?$"),
      KIND_SANITIZER, RANK_DEATH, NULL},
-    {"runtime error: ", PATTERN(RULE_PLACE "runtime error: (?<summary>.+)"), KIND_SANITIZER,
+    {"runtime error: ", PATTERN(RULE_PLACE "(?<summary>runtime error: .+)"), KIND_SANITIZER,
      RANK_DEATH, refine_undefined_behaviour},
     {"SUMMARY: ",
      PATTERN("^SUMMARY: (?<summary>\\w{1,40}Sanitizer: .{1,200}?)"

@@ -39,7 +39,8 @@ char *signature_words(const char *text)
     for (char **token = tokens; *token; token++)
         if (!line_has_any(*token, WORDS("/tmp/", "\\Temp\\")))
             append_words(words, path_name(*token));
-    return g_string_free(words, FALSE);
+    /* Windows spells "No such file" in lower case. */
+    return g_string_free(g_string_ascii_down(words), FALSE);
 }
 
 /* "Foo.cpp" for Foo.cpp.o and Foo.cpp.obj, "llc" for llc.exe. */
@@ -63,8 +64,9 @@ static char *name_subject(const Cause *cause, const Block *block)
 static char *flatten(const char *text)
 {
     GString *flat = g_string_new(NULL);
-    for (const char *at = text; *at; at = g_utf8_next_char(at))
-        g_string_append_c(flat, (guchar)*at < 0x80 ? *at : '?');
+    for (const char *at = text; *at; at++)
+        if ((*at & 0xC0) != 0x80)
+            g_string_append_c(flat, (guchar)*at < 0x80 ? *at : '?');
     g_string_replace(flat, " at ", "@", 0);
     return g_string_free(flat, FALSE);
 }
@@ -72,6 +74,9 @@ static char *flatten(const char *text)
 void signature_assign(Clue *clue, const Block *block)
 {
     Cause *cause = clue->cause;
+    /* Two builders' guesses seldom agree in words, so the test alone stands for them. */
+    if (clue->rank <= RANK_GUESS && cause->test)
+        text_replace(&clue->key, g_strdup("guess"));
     if (!clue->key && cause->line > 0)
         clue->key = g_strdup_printf("%s:%d", cause->file, cause->line);
     if (!clue->key) {
@@ -85,6 +90,7 @@ void signature_assign(Clue *clue, const Block *block)
 
     /* A target does not count: "check-all" fails for every reason there is. */
     gboolean names_test = cause->test && !suite_is_shard(cause->test);
-    if (cause->kind == KIND_UNKNOWN || !(names_test || cause->file || clue->anywhere))
+    if (cause->kind == KIND_UNKNOWN || clue->rank <= RANK_GUESS ||
+        !(names_test || cause->file || clue->anywhere))
         cause->generic = TRUE;
 }

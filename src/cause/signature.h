@@ -3,7 +3,8 @@
 
 #include "cause/clue.h"
 
-/* The words of `text`, without punctuation, folders, temporary files, numbers and addresses. */
+/* The words of `text` in lower case, without punctuation, folders, temporary files, numbers and
+ * addresses. */
 char *signature_words(const char *text);
 
 /* Sets the cause's signature from the clue's key and the block's test or target, and marks the

@@ -111,7 +111,7 @@ static gboolean follow_outer_mark(Splitter *splitter, Mark *mark, const Line *li
         return TRUE;
     case MARK_LIT_BANNER:
         if (!block->listed_only || g_strcmp0(block->lit_test, mark->name) != 0)
-            list_test(splitter, mark->name, OUTCOME_FAILED);
+            list_test(splitter, mark->name, OUTCOME_UNSTATED);
         block->listed_only = FALSE;
         return TRUE;
     case MARK_LIT_END:
@@ -191,6 +191,13 @@ static void follow_inner_mark(Splitter *splitter, Mark *mark, Line *line)
     line->role = LINE_COMMAND;
 }
 
+static void keep_input(Splitter *splitter, const char *text)
+{
+    const char *input = line_after(text + strspn(text, G_CSET_DIGITS " "), ": ");
+    if (input)
+        window_append(&splitter->window, &(Line){.text = input, .role = LINE_INPUT});
+}
+
 /* Reads a line whose meaning comes from those before it. FALSE if it is ordinary output. */
 static gboolean follow_place(Splitter *splitter, Line *line)
 {
@@ -208,6 +215,7 @@ static gboolean follow_place(Splitter *splitter, Line *line)
         /* lit may cut a long dump short of its end. */
         if (strcmp(line->text, ">>>>>>") != 0 && !is_rule && !line_after(line->text, "# `-"))
             splitter->place = IN_INPUT_DUMP;
+        keep_input(splitter, line->text);
         return TRUE;
     }
     if (place == IN_SCRIPT || (place == BEFORE_SCRIPT && is_rule)) {
@@ -216,7 +224,10 @@ static gboolean follow_place(Splitter *splitter, Line *line)
         read_script(splitter, line->text);
         return TRUE;
     }
-    if (is_rule || (place == BEFORE_COMMAND && !line_has_any(line->text, WORDS("error: ", "): "))))
+    /* A log that was cut down may lack ninja's command line. */
+    gboolean is_error =
+        splitter->block->target && line_has_any(line->text, WORDS(": error", ": fatal error"));
+    if (is_rule || (place == BEFORE_COMMAND && !is_error))
         line->role = LINE_COMMAND;
     return FALSE;
 }

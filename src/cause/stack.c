@@ -63,7 +63,7 @@ static gboolean parse_frame(const char *text, Frame *frame)
 static gboolean is_machinery(const Frame *frame)
 {
     static Pattern names = PATTERN(
-        "^(?:$|_|std::|operator (?:new|delete)|llvm::sys::(?:Print|Run|Clean|Process::Exit)"
+        "^(?:$|_|std::|testing::|operator (?:new|delete)|llvm::sys::(?:Print|Run|Clean|Process::Exit)"
         "|llvm::(?:report_|reportFatal|llvm_unreachable|CrashRecovery)|CrashRecovery"
         "|Fortran::common::die|pthread_|(?:\\w*SignalHandler|HandleAbort|PrintStackTrace\\w*"
         "|raise|gsignal|abort|killpg|wassert|backtrace|[mc]alloc|realloc|free"
@@ -90,7 +90,9 @@ void stack_read(Stack *stack, const Block *block, int from)
         }
         frames++;
         /* From here on, the frames are the same for every unit test. */
-        if (line_after(frame.function, "testing::"))
+        if (line_starts_with_any(frame.function,
+                                 WORDS("testing::Test", "testing::UnitTest",
+                                       "testing::internal::Handle", "testing::internal::UnitTest")))
             return;
         if (is_machinery(&frame))
             continue;

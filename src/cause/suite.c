@@ -113,6 +113,16 @@ char *suite_test_file(const char *lit_test)
     return suite ? g_strjoin("/", suite->source, path, NULL) : g_strdup(path);
 }
 
+char *suite_name_test(const char *file)
+{
+    for (gsize i = 0; i < G_N_ELEMENTS(suites) && !strstr(file, "/Inputs/"); i++) {
+        const char *path = line_after(file, suites[i].source);
+        if (path && *path == '/' && suites[i].build)
+            return g_strconcat(suites[i].name, SEPARATOR, path + 1, NULL);
+    }
+    return NULL;
+}
+
 /* The log is anyone's text: a word must not act as an option or lead out of the build folder. */
 static gboolean is_safe_argument(const char *word)
 {

@@ -16,5 +16,8 @@ char *suite_identity(const char *test);
  * path. NULL for unit tests. */
 char *suite_test_file(const char *lit_test);
 
+/* lit's name for the test whose source is `file`; NULL unless a known suite holds it. */
+char *suite_name_test(const char *file);
+
 /* A shell command that repeats the block's test or target in the build folder, or NULL. */
 char *suite_reproduce(const Block *block);

@@ -1,5 +1,6 @@
 #include "cause/window.h"
 
+#include "cause/diff.h"
 #include "cause/fallback.h"
 #include "cause/lit.h"
 
@@ -62,13 +63,33 @@ void window_drop_section(Window *window)
     window->command = -1;
 }
 
+/* After "2>&1 | FileCheck", a dying program's last words are in FileCheck's dump of its input. */
+static void examine_input(Window *window)
+{
+    for (int i = 0; i < block_length(&window->block); i++) {
+        Line *line = window->block.lines->pdata[i];
+        if (line->role != LINE_INPUT)
+            continue;
+        line->role = LINE_OUTPUT;
+        g_autoptr(Clue) clue = NULL;
+        rule_try_builtin(&window->block, i, &window->budget, &clue);
+        if (clue && clue->rank == RANK_DEATH)
+            clue_keep_better(&window->best, g_steal_pointer(&clue));
+    }
+}
+
 Clue *window_conclude(Window *window)
 {
-    examine(window, block_length(&window->block));
-    if (window->block.lit_test)
-        lit_weigh_outcome(&window->block, &window->best);
-    if (!window->best && window->block.target)
-        window->best = fallback_last_words(&window->block);
+    const Block *block = &window->block;
+    examine(window, block_length(block));
+    if (!window->best || window->best->rank < RANK_MISMATCH) {
+        clue_keep_better(&window->best, block_has_failed(block) ? diff_find(block) : NULL);
+        clue_keep_better(&window->best, fallback_guess(block));
+    }
+    if (block->lit_test)
+        lit_weigh_outcome(block, &window->best);
+    if (window->best && window->best->rank == RANK_SIGNAL)
+        examine_input(window);
     return g_steal_pointer(&window->best);
 }
 
@@ -83,7 +104,5 @@ void window_try_custom(Window *window, const GPtrArray *rules, const char *text)
 {
     if (window->best && window->best->rank == RANK_CUSTOM)
         return;
-    Clue *clue = rule_try_custom(rules, text);
-    if (clue)
-        clue_keep_better(&window->best, clue);
+    clue_keep_better(&window->best, rule_try_custom(rules, text));
 }
