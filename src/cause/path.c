@@ -95,19 +95,6 @@ char *path_portable(const char *path)
     return relative ? relative : g_strdup(path_name(path));
 }
 
-/* The length of the absolute or "../" path at `at`, if there is one. */
-static gsize measure_path(const char *at)
-{
-    gsize drive = g_ascii_isalpha(at[0]) && at[1] == ':' && (at[2] == '\\' || at[2] == '/') ? 2 : 0;
-    if (!drive && !(at[0] == '/' && at[1] != '/') && !line_after(at, "../") &&
-        !line_after(at, "..\\"))
-        return 0;
-    gsize length = drive;
-    while (g_ascii_isgraph(at[length]) && !strchr("'\"`:,;()<>[]|?", at[length]))
-        length++;
-    return length;
-}
-
 static gboolean is_long(const char *path)
 {
     int separators = 0;
@@ -116,22 +103,39 @@ static gboolean is_long(const char *path)
     return separators > SHORT_PATH_SEPARATORS;
 }
 
+/* The start, no earlier than `from`, of the absolute or "../" path whose first separator is at
+ * `separator`; NULL if there is no such path. */
+static const char *find_start(const char *text, const char *from, const char *separator)
+{
+    const char *start = separator;
+    gboolean has_drive = start - from >= 2 && start[-1] == ':' && g_ascii_isalpha(start[-2]) &&
+                         (start - 2 == text || !g_ascii_isalnum(start[-3]));
+    if (has_drive || (start - from >= 2 && line_after(start - 2, "..")))
+        start -= 2;
+    gboolean at_word =
+        start == text || !g_ascii_isgraph(start[-1]) || strchr("'\"`=([<?:", start[-1]);
+    return at_word && separator[1] != '/' && (start < separator || *separator == '/') ? start
+                                                                                      : NULL;
+}
+
 char *path_shorten_all(const char *text)
 {
     GString *shortened = g_string_sized_new(strlen(text));
-    for (const char *at = text; *at;) {
-        gboolean at_word = at == text || !g_ascii_isgraph(at[-1]) || strchr("'\"`=([<?:", at[-1]);
-        gsize length = at_word ? measure_path(at) : 0;
-        if (length == 0) {
-            g_string_append_c(shortened, *at++);
+    const char *copied = text;
+    for (const char *at = text; (at = strpbrk(at, "/\\"));) {
+        const char *start = find_start(text, copied, at++);
+        if (!start)
             continue;
-        }
-        g_autofree char *path = g_strndup(at, length);
+        while (g_ascii_isgraph(*at) && (g_ascii_isalnum(*at) || !strchr("'\"`:,;()<>[]|?", *at)))
+            at++;
+        g_autofree char *path = g_strndup(start, at - start);
         g_autofree char *relative = path_in_repository(path);
         gboolean keep = !is_long(path) || !*path_name(path);
+        g_string_append_len(shortened, copied, start - copied);
         g_string_append(shortened, relative ? relative : keep ? path : path_name(path));
-        at += length;
+        copied = at;
     }
+    g_string_append(shortened, copied);
     return g_string_free(shortened, FALSE);
 }
 
