@@ -28,7 +28,7 @@ const char *line_after(const char *text, const char *prefix)
 gboolean line_starts_with_any(const char *text, const char *const *prefixes)
 {
     for (; *prefixes; prefixes++)
-        if (line_after(text, *prefixes))
+        if (*text == **prefixes && line_after(text, *prefixes))
             return TRUE;
     return FALSE;
 }
@@ -76,8 +76,10 @@ static gboolean is_remark(const char *text)
 {
     if (line_starts_with_any(text, WORDS("-- ", "warning: ", "note: ", "INFO: ", "# note: ")))
         return TRUE;
-    for (const char *colon = text; (colon = strstr(colon, ": "));) {
-        colon += 2;
+    for (const char *colon = text; (colon = strchr(colon, ':'));) {
+        if (*++colon != ' ')
+            continue;
+        colon++;
         if (line_starts_with_any(colon, WORDS("warning:", "warning C", "warning LNK",
                                               "note:", "remark:", "Warning:")))
             return TRUE;

@@ -94,7 +94,7 @@ static Mark read_prefix(const char *text, const Prefix *prefixes)
 /* "FAIL: SUITE :: PATH (1 of 2)". lldb's tests print lines like it, but without the count. */
 static Mark read_result(const char *text)
 {
-    const char *count = strrchr(text, '(');
+    const char *count = g_ascii_isupper(*text) ? strrchr(text, '(') : NULL;
     if (!count || !g_ascii_isdigit(count[1]) || !strstr(count, " of ") || !strstr(text, " :: "))
         return (Mark){0};
     Mark mark = read_prefix(text, result_prefixes);
