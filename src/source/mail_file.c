@@ -128,6 +128,9 @@ static gboolean read_headerless(Input *input, Reading *reading, GError **error)
         input_skip(input, junk);
         return read_mbox(input, reading, error);
     }
+    for (gsize i = 0; i < junk; i++) /* a NUL in a log would end the text there */
+        if (input->bytes[i] == '\0')
+            input->bytes[i] = ' ';
     g_autofree char *text = text_decode(input->bytes, junk);
     g_autoptr(GPtrArray) mails = page_to_mails(text);
     if (mails->len == 0 && !input->error)

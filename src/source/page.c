@@ -87,8 +87,10 @@ static void add_field(GString *mail, const char *name, const char *value)
 static void add_mail(GPtrArray *mails, const char *text)
 {
     static Pattern footer = PATTERN("(?m)^" NAVIGATION);
+    static Pattern no_break_space = PATTERN("\xC2\xA0"); /* as browsers copy some spaces */
+    g_autofree char *spaced = pattern_replace(&no_break_space, text, " ");
     g_auto(Heading) heading = {0};
-    const char *body = read_heading(&heading, text);
+    const char *body = read_heading(&heading, spaced);
     if (!body)
         return;
     int length = -1;

@@ -101,6 +101,19 @@ def test_a_renumbered_folder_is_read_again_and_doubles_nothing(bot, dovecot):
     assert duplicates(bot) == 0
 
 
+def test_a_folder_restored_with_lower_uids_is_read_again(bot, dovecot):
+    lost = [dovecot.deliver(report(number)) for number in (1, 2)]
+    watch(bot, dovecot)
+    bot("fetch")
+    validity = int((dovecot.maildir() / "dovecot-uidlist").read_text().split()[1][1:])
+    for name in lost:
+        dovecot.file(name).unlink()
+    dovecot.deliver(report(3))
+    dovecot.renumber(validity)
+    bot("fetch")
+    assert prs(bot) == [1, 2, 3]
+
+
 def test_old_mail_stays_on_the_server_until_since_is_moved_back(bot, dovecot):
     dovecot.deliver(report(1, time="2025-01-01T12:00"),
                     arrival=mails.moment("2025-01-01T12:00").timestamp())

@@ -43,6 +43,8 @@ def test_a_fetch_that_is_cut_goes_on_from_its_last_batch(bot, dovecot):
     (b"STARTTLS", b"TAG OK go on\r\n* OK slipped in\r\n", 77, "no password was sent"),
     (b"STARTTLS", b"* 1 FETCH (BODY[] {100}\r\n", 75, "was lost")])
 def test_no_password_is_sent_unless_starttls_goes_well(bot, dovecot, stage, answer, code, words):
+    if b"BYE" in answer:  # libetpan does not free such a greeting
+        bot.env["LSAN_OPTIONS"] += f":suppressions={bot.write('leaks', 'leak:libetpan.so')}"
     with Proxy(dovecot, Fault(stage, answer), scheme="imap") as proxy:
         watch(bot, dovecot, url=proxy.url())
         assert words in bot("fetch", code=code).stderr
@@ -78,6 +80,13 @@ def test_a_refused_batch_is_fetched_singly_and_counted_once(bot, dovecot, answer
         assert bot("fetch").stderr == ""
     assert proxy.faults[0].times == 0
     assert (prs(bot), duplicates(bot)) == ([1, 2], 0)
+
+
+def test_an_answer_without_end_is_stopped(bot, dovecot):
+    dovecot.deliver(report(1))
+    with Proxy(dovecot, Fault(TRIAGE, b"* OK " + b"x" * 33 * 1024 * 1024)) as proxy:
+        watch(bot, dovecot, url=proxy.url())
+        assert "limit of 32 MiB" in bot("fetch", code=75).stderr
 
 
 def test_an_unreadable_mail_is_named_once_and_read_when_it_is_mended(bot, dovecot):

@@ -7,7 +7,10 @@
 #include "mail/head.h"
 #include "source/mail_file.h"
 
+#include <ftw.h>
 #include <string.h>
+
+static char *scratch; /* the folder of the test under way */
 
 static gboolean keep_mail(const RawMail *mail, gpointer data, GError **error)
 {
@@ -80,9 +83,25 @@ const char *collector_poll(Collector *collector, const char *path, gint64 since)
     return collector_subjects(collector);
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+{
+    return remove(path);
+}
+
+static void remove_scratch(G_GNUC_UNUSED gpointer data)
+{
+    g_assert_cmpint(nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS), ==, 0);
+    text_replace(&scratch, NULL);
+}
+
 const char *collector_path(const char *name)
 {
-    g_autofree char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
+    if (!scratch) { /* GLib's own isolated folders leak, which LeakSanitizer reports */
+        scratch = g_dir_make_tmp("botdigest-test-XXXXXX", NULL);
+        g_test_queue_destroy(remove_scratch, scratch);
+    }
+    g_autofree char *path = g_build_filename(scratch, name, NULL);
     g_autofree char *parent = g_path_get_dirname(path);
     g_assert_cmpint(g_mkdir_with_parents(parent, 0700), ==, 0);
     return g_intern_string(path);

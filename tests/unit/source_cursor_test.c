@@ -167,12 +167,11 @@ static void test_folder_of_files(void)
     g_test_assert_expected_messages();
     g_assert_no_error(got->error);
     POLL(got, collector_path("folder"), "");
-    g_unlink(collector_path("folder/new/loop"));
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+    g_test_init(&argc, &argv, NULL);
     g_mime_init();
     g_test_add_func("/mbox/only appended mail is read", test_append);
     g_test_add_func("/mbox/a rewritten one is read afresh", test_rewrite);

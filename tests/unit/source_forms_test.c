@@ -100,6 +100,7 @@ static void test_bytes(void)
          "Subject: " TITLE "\nFrom: CI via list\n" MADE_UP
          "llvm-ci wrote:\n\xE2\x80\x98x\xE2\x80\x99"},
         {BODY, MADE_UP BODY},
+        {"llvm-ci\xC2\xA0wrote:\n", MADE_UP "llvm-ci wrote:\n"},
         {TITLE "\nCI via list list at example.org\nTue Mar  3 04:12:00 PST 2026\n\n" LINKS
                "\n" BODY LINKS "More information about the list mailing list\n",
          PAGE_HEADERS BODY},
@@ -143,6 +144,15 @@ static void test_lost_start(void)
     g_test_expect_message("botdigest", G_LOG_LEVEL_WARNING, "file: passed over 9 bytes*");
     assert_reads("the end\n\n" TWO_MAILS, -1, "a b", "ww");
     g_test_assert_expected_messages();
+}
+
+static void test_nul(void)
+{
+    g_autoptr(GString) page = g_string_new(BODY);
+    g_string_append_printf(page, "%300s", "");
+    g_string_append(g_string_append_c(page, '\0'), "the end\n");
+    g_autoptr(Collector) got = collector_of(page->str, (gssize)page->len);
+    g_assert_true(g_str_has_suffix(got->mails->pdata[0], "the end\n"));
 }
 
 static void test_utf16(void)
@@ -260,6 +270,7 @@ int main(int argc, char **argv)
     g_test_add_func("/forms/give the bytes of the mail", test_bytes);
     g_test_add_func("/forms/a file without mail is named with the reason", test_refusals);
     g_test_add_func("/forms/an mbox without its start is read with a warning", test_lost_start);
+    g_test_add_func("/forms/a NUL does not end a saved page", test_nul);
     g_test_add_func("/forms/UTF-16 is read with or without a BOM", test_utf16);
     g_test_add_func("/forms/gzip is read up to any damage", test_gzip);
     g_test_add_func("/forms/limits are named and stop no other mail", test_limits);
