@@ -90,10 +90,8 @@ static gboolean read_file(Walk *walk, const Listed *file, GError **error)
                        .single = single};
     g_autoptr(GError) problem = NULL;
     gboolean good = local_file_read_all(&reading, walk->source->name != NULL, &problem);
-    if (reading.sink_failed) {
-        g_propagate_error(error, g_steal_pointer(&problem));
-        return FALSE;
-    }
+    if (reading.sink_failed)
+        return error_pass_on(error, g_steal_pointer(&problem));
     walk->mail_files += (good && !reading.empty) || reading.position.count > 0;
     walk->unfinished |= good && (reading.unfinished || reading.tail == TAIL_CUT);
     if (reading.empty && !walk->source->name)
@@ -141,10 +139,8 @@ gboolean folder_read(const SourceConfig *source, Cursor *cursor, gint64 since, G
         note_listing(&walk, listing, listed_at);
     if (!good || !cursor_flush(cursor, error))
         return FALSE;
-    if (failure) {
-        g_propagate_error(error, g_steal_pointer(&failure));
-        return FALSE;
-    }
+    if (failure)
+        return error_pass_on(error, g_steal_pointer(&failure));
     if (!source->name && walk.mail_files == 0)
         return error_set(error, ERROR_DATA, "%s holds no mail: %s", source->account.url,
                          listing->files->len ? "none of its files does" : "the folder is empty");

@@ -43,8 +43,7 @@ static gboolean try_batch(Scan *scan, const guint32 *uids, guint count, GError *
         return TRUE;
     if (!scan->reader.sink_failed && g_error_matches(*refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
         return imap_session_reopen(scan->reader.session, error);
-    g_propagate_error(error, g_steal_pointer(refusal));
-    return FALSE;
+    return error_pass_on(error, g_steal_pointer(refusal));
 }
 
 static gboolean still_exists(Scan *scan, guint32 uid, gboolean *exists, GError **error)

@@ -98,10 +98,8 @@ static gboolean read_files(Polite *polite, const char *base, const Period *perio
         period->gzipped && (!cursor_position(polite->cursor, period->name).count ||
                             cursor_number(polite->cursor, period->name, "gz_only"));
     if (gzip_first && !remote_file_read(polite, gzip, period->name, since, &gzip_failure) &&
-        !concerns_one_file(polite, gzip_failure)) {
-        g_propagate_error(error, g_steal_pointer(&gzip_failure));
-        return FALSE;
-    }
+        !concerns_one_file(polite, gzip_failure))
+        return error_pass_on(error, g_steal_pointer(&gzip_failure));
     gboolean good = remote_file_read(polite, text, period->name, since, &text_failure);
     gboolean gzip_only = period->gzipped && (is_error(text_failure, ERROR_NO_INPUT) ||
                                              is_error(text_failure, ERROR_DENIED));
@@ -110,10 +108,7 @@ static gboolean read_files(Polite *polite, const char *base, const Period *perio
     if (gzip_only && !gzip_first)
         return remote_file_read(polite, gzip, period->name, since, error);
     GError **failure = gzip_only ? &gzip_failure : &text_failure;
-    if (!*failure)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(failure));
-    return FALSE;
+    return error_pass_on(error, g_steal_pointer(failure));
 }
 
 static gboolean read_period(Polite *polite, const char *base, const Period *period, gboolean open,
@@ -145,18 +140,13 @@ static gboolean read_archive(Polite *polite, const char *base, gint64 since, GEr
         if (!is_needed(period, since) ||
             read_period(polite, base, period, i + OPEN_PERIODS >= periods->len, since, &failure))
             continue;
-        if (!concerns_one_file(polite, failure)) {
-            g_propagate_error(error, failure);
-            return FALSE;
-        }
+        if (!concerns_one_file(polite, failure))
+            return error_pass_on(error, failure);
         error_keep_first(&first_failure, failure);
     }
     if (!cursor_save(polite->cursor, error))
         return FALSE;
-    if (!first_failure)
-        return TRUE;
-    g_propagate_error(error, g_steal_pointer(&first_failure));
-    return FALSE;
+    return error_pass_on(error, g_steal_pointer(&first_failure));
 }
 
 gboolean pipermail_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error)

@@ -123,10 +123,8 @@ static gboolean try_once(Download *download, GError **error)
     gboolean complete =
         polite_get(download->polite, request, download->group, from, &download->answer, &failure);
     long status = download->answer.status;
-    if (download->spool_error) {
-        g_propagate_error(error, g_steal_pointer(&download->spool_error));
-        return FALSE;
-    }
+    if (download->spool_error)
+        return error_pass_on(error, g_steal_pointer(&download->spool_error));
     if (complete) {
         reading->misplaced = status == STATUS_BAD_RANGE;
         return reading->misplaced || status == STATUS_UNCHANGED ||
@@ -136,8 +134,7 @@ static gboolean try_once(Download *download, GError **error)
     if (download->received)
         read_spool(download, from, FALSE, &damage);
     reading->misplaced = FALSE;
-    g_propagate_error(error, g_error_copy(reading->sink_failed ? damage : failure));
-    return FALSE;
+    return error_pass_on(error, g_error_copy(reading->sink_failed ? damage : failure));
 }
 
 gboolean remote_file_read(Polite *polite, const char *url, const char *group, gint64 since,
@@ -168,9 +165,7 @@ gboolean remote_file_read(Polite *polite, const char *url, const char *group, gi
         if (download.reading.position.count > before.count)
             polite->tries = 0;
         polite->sink_failed = download.reading.sink_failed;
-        if (polite->sink_failed || !polite_retry(polite, &failure)) {
-            g_propagate_error(error, g_steal_pointer(&failure));
-            return FALSE;
-        }
+        if (polite->sink_failed || !polite_retry(polite, &failure))
+            return error_pass_on(error, g_steal_pointer(&failure));
     }
 }

@@ -216,8 +216,7 @@ gboolean wire_secure(mailstream *stream, const char *ca_file, GError **error)
                   "use imaps://");
     else if (secure(wire, ca_file, &wire->failure))
         return TRUE;
-    g_propagate_error(error, g_error_copy(wire->failure));
-    return FALSE;
+    return error_pass_on(error, g_error_copy(wire->failure));
 }
 
 const GError *wire_failure(const mailstream *stream)
