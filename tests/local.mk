@@ -3,9 +3,20 @@ TESTS = $(check_PROGRAMS) tests/run-system-tests
 AM_TESTS_ENVIRONMENT = export G_SLICE=always-malloc G_TEST_SRCDIR='$(abs_srcdir)/tests' \
 	BOTDIGEST='$(abs_builddir)/botdigest' PYTHON='$(PYTHON)';
 
+check_PROGRAMS += \
+	tests/unit/config_test \
+	tests/unit/intent_test \
+	tests/unit/moment_test \
+	tests/unit/mustache_test \
+	tests/unit/store_test \
+	tests/unit/text_test
+
 EXTRA_DIST += tests/leaks.supp tests/run-system-tests tests/system
 
 system-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/run-system-tests $(PYTEST_ARGS)
 
-.PHONY: system-check
+unit-check:
+	$(MAKE) $(AM_MAKEFLAGS) check TESTS="$(check_PROGRAMS)"
+
+.PHONY: system-check unit-check

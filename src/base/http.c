@@ -119,6 +119,20 @@ char *http_shown_url(const char *url)
     return g_strdup_printf("%.*s%s", (int)(host - url), url, at ? at + 1 : host);
 }
 
+gint64 http_retry_after(const HttpAnswer *answer)
+{
+    const char *value = g_hash_table_lookup(answer->headers, "retry-after");
+    guint64 seconds = 0;
+    if (value && g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT64, &seconds, NULL))
+        return (gint64)seconds;
+    gint64 until = value ? curl_getdate(value, NULL) : -1;
+    const char *date = g_hash_table_lookup(answer->headers, "date");
+    gint64 now = date ? curl_getdate(date, NULL) : -1;
+    if (now <= 0)
+        now = g_get_real_time() / G_USEC_PER_SEC;
+    return until > 0 ? MAX(until - now, 0) : -1;
+}
+
 static gboolean judge(const Transfer *transfer, CURLcode code, GError **error)
 {
     const char *problem =
@@ -187,6 +201,13 @@ static gboolean may_follow(GUri *from, GUri *to)
            g_ascii_strcasecmp(g_uri_get_host(from), g_uri_get_host(to)) == 0;
 }
 
+/* A server may undo escapes before it resolves "..". */
+static gboolean is_below(GUri *uri, const char *prefix)
+{
+    g_autofree char *path = g_uri_unescape_string(g_uri_get_path(uri), NULL);
+    return path && g_str_has_prefix(g_uri_get_path(uri), prefix) && !strstr(path, "..");
+}
+
 static gboolean follow(Http *http, const HttpRequest *request, HttpAnswer *answer, GError **error)
 {
     const GUriFlags flags = G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED;
@@ -212,6 +233,9 @@ static gboolean follow(Http *http, const HttpRequest *request, HttpAnswer *answe
                              "redirects to another server, %s; if that is right, give that URL",
                              shown);
         }
+        if (request->path_prefix && !is_below(uri, request->path_prefix))
+            return error_set(error, ERROR_REFUSED, "redirects out of %s; check the URL",
+                             request->path_prefix);
     }
     return error_set(error, ERROR_REFUSED, "redirects more than %d times", MAX_REDIRECTS);
 }

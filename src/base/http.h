@@ -15,6 +15,7 @@ typedef struct {
     gint64 total_timeout;       /* seconds for the whole request; 0 for no limit */
     HttpReceiver receiver;      /* NULL: collect the body, up to LIMIT_HTTP_ANSWER_BYTES */
     gpointer data;
+    const char *path_prefix; /* if set, a redirect is followed only to a path that starts with it */
 } HttpRequest;
 
 typedef struct {
@@ -35,6 +36,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, http_free)
  * ERROR_DATA past the size limit, ERROR_REFUSED for a redirect elsewhere, else ERROR_TEMPORARY;
  * the message starts with the URL. Overwrites `answer`, which must be cleared even on failure. */
 gboolean http_get(Http *http, const HttpRequest *request, HttpAnswer *answer, GError **error);
+
+/* The seconds that the answer asks us to wait; -1 if it does not say. */
+gint64 http_retry_after(const HttpAnswer *answer);
 
 /* `url` for messages: without its user and password. */
 char *http_shown_url(const char *url);

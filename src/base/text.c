@@ -17,6 +17,12 @@ static const char *guess_charset(const char *bytes, gsize length)
     return g_utf8_validate_len(bytes, length, NULL) ? NULL : "WINDOWS-1252";
 }
 
+gboolean text_is_utf16(const char *bytes, gsize length)
+{
+    const char *charset = guess_charset(bytes, MIN(length, 4));
+    return charset && g_str_has_prefix(charset, "UTF-16");
+}
+
 char *text_decode(const char *bytes, gsize length)
 {
     const char *charset = guess_charset(bytes, length);

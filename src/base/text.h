@@ -6,6 +6,8 @@
 /* A user's file as UTF-8 with LF line ends: takes a BOM, UTF-16, Windows-1252 and CRLF. */
 char *text_decode(const char *bytes, gsize length);
 
+gboolean text_is_utf16(const char *bytes, gsize length);
+
 /* Reads a file of at most `limit` bytes through text_decode. Fails with ERROR_NO_INPUT,
  * ERROR_IO or ERROR_DATA. */
 char *text_read_file(const char *path, gsize limit, GError **error);

@@ -108,7 +108,7 @@ const Setting setting_table[] = {
     {IN(buildbot, timeout, VALUE_SPAN),
      "The longest wait for an answer.", .fallback = "15s", .minimum = 1},
     {IN(buildbot, max_requests, VALUE_COUNT),
-     "The requests that one run may make.", .fallback = "300", .minimum = 1},
+     "The requests that one run may make.", .fallback = "300", .minimum = 5},
     {IN(buildbot, max_time, VALUE_SPAN),
      "The time that one run may spend on them.", .fallback = "60s", .minimum = 1},
     {IN(buildbot, max_log_size, VALUE_SIZE),

@@ -28,7 +28,8 @@ static char *read_url(const Setting *setting, const char *text, GError **error)
 {
     static Pattern with_password = PATTERN("^\\w+://[^/@:]*:[^@]*[^/@\\d][^@]*@");
     g_autofree char *scheme = strstr(text, "://") ? g_uri_parse_scheme(text) : NULL;
-    if (text_choice(scheme, setting->choices) < 0) {
+    int known = text_choice(scheme, setting->choices);
+    if (known < 0) {
         refuse_choice("the URL needs a known scheme before \"://\"", setting, error);
         return NULL;
     }
@@ -41,7 +42,7 @@ static char *read_url(const Setting *setting, const char *text, GError **error)
     else if (!readable || !host || !*host)
         error_set(error, ERROR_CONFIG, "the URL needs a host, and a port from 1 to 65535 if any");
     else
-        return g_strconcat(scheme, text + strlen(scheme), NULL);
+        return g_strconcat(setting->choices[known], text + strlen(scheme), NULL);
     return NULL;
 }
 

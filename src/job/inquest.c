@@ -60,7 +60,7 @@ static gboolean read_as_log(const Inquest *inquest, const char *path, const char
     if (length == 0)
         return error_set(error, ERROR_DATA, "%s is empty", name);
     g_autofree char *decoded = NULL;
-    if (length > 1 && memchr(log, '\0', MIN(length, 4))) { /* UTF-16, as PowerShell saves a log */
+    if (text_is_utf16(log, length)) { /* UTF-16, as PowerShell saves a log */
         log = decoded = text_decode(log, length);
         length = strlen(decoded);
     }

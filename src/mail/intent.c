@@ -130,7 +130,8 @@ static void read_fix(Intent *intent, const char *title, const char *message)
         "\\b(?:introduced|caused|broken) (?:by|in|with)|"
         "\\b" BREAKAGE " (?:for|from|in|of|by|due to))\\s+(" REFERENCES ")");
     static Pattern in_message = PATTERN(
-        "(?im)" SENTENCE_START THIS "(?:(?:is an? |an? )?(?:build|test|quick|small|forward|follow-?up) |"
+        "(?im)(?:" SENTENCE_START THIS "|\\b(?:this|which) (?:patch |commit |PR |change )?|\\b(?=should ))"
+        "(?:(?:is an? |an? )?(?:build|test|quick|small|forward|follow-?up) |"
         "should |will |(?:attempts?|tr(?:y|ies)) to )?(?:" FIX "|partially reverts)\\b:?(?: for| to)?"
         "(?:" WITHIN_SENTENCE "{0,100}?\\b" BREAKAGE "\\b" WITHIN_SENTENCE "{0,60}?"
         "\\b(?:after|from|since|(?:introduced|caused|broken|reported|added)\\s+(?:by|in|on|with)))?"

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "render/phrase.h"
+#include "render/wrap.h"
 
 #include <string.h>
 
@@ -241,10 +242,11 @@ cJSON *card_builder(const View *view, const DigestBuilder *builder)
     Clock clock = clock_of(view);
     int noise = (int)cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(card, "noise_percent"));
     g_autofree char *failed = g_strdup_printf(" %u", builder->reports->len);
-    gsize width = text_width(builder->name, strlen(builder->name));
+    g_autofree char *name = text_truncate(builder->name, WRAP_COLUMNS);
+    gsize width = text_width(name, strlen(name));
     gboolean fits = width + strlen(failed) <= NAME_COLUMNS;
     json_take_text(card, "row",
-                   g_strdup_printf("%s%s%*s%8d%10d%8d%6d%%", builder->name, fits ? "" : "\n",
+                   g_strdup_printf("%s%s%*s%8d%10d%8d%6d%%", name, fits ? "" : "\n",
                                    (int)(NAME_COLUMNS - (fits ? width : 0)), failed,
                                    builder->verdicts[VERDICT_LIKELY],
                                    builder->verdicts[VERDICT_RECURRING],

@@ -183,7 +183,7 @@ static gboolean render_partial(Rendering *rendering, const Tag *tag, const Conte
 static gboolean within_limits(Rendering *rendering, const Tag *tag, GError **error)
 {
     const char *excess =
-        rendering->depth > LIMIT_TEMPLATE_DEPTH
+        rendering->depth > LIMIT_TEMPLATE_DEPTH && (tag->children || tag->type == TAG_PARTIAL)
             ? "nesting of " G_STRINGIFY(LIMIT_TEMPLATE_DEPTH) "; does a partial include itself?"
         : ++rendering->steps > LIMIT_TEMPLATE_STEPS         ? "work; do its loops multiply?"
         : rendering->out->len > LIMIT_TEMPLATE_OUTPUT_BYTES ? "output; do its loops multiply?"

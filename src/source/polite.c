@@ -41,17 +41,6 @@ static gint64 header_time(const HttpAnswer *answer, const char *name)
     return MAX(time, 0);
 }
 
-static gint64 asked_wait(const HttpAnswer *answer)
-{
-    const char *value = g_hash_table_lookup(answer->headers, "retry-after");
-    guint64 seconds = 0;
-    if (value && g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT64, &seconds, NULL))
-        return MIN((gint64)seconds, LONGEST_PAUSE);
-    gint64 until = header_time(answer, "retry-after"), now = header_time(answer, "date");
-    gint64 wait = until - (now ? now : wall_clock());
-    return until ? CLAMP(wait, 0, LONGEST_PAUSE) : -1;
-}
-
 static gboolean judge_status(const char *url, long status, GError **error)
 {
     if (status == STATUS_OK || status == STATUS_PARTIAL || status == STATUS_UNCHANGED ||
@@ -105,7 +94,8 @@ gboolean polite_get(Polite *polite, HttpRequest request, const char *group, guin
     if (!pause_is_over(polite, shown, error) || !http_get(polite->http, &request, answer, error))
         return FALSE;
     if (!judge_status(shown, answer->status, error)) {
-        polite->retry_after = asked_wait(answer);
+        gint64 wait = http_retry_after(answer);
+        polite->retry_after = MIN(wait, LONGEST_PAUSE);
         return FALSE;
     }
     polite->tries = 0;

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define BUSY_TIMEOUT_MS 20000
+#define LOCK_TRIES 20
 /* The store holds subscribers' addresses and the key that signs tokens. */
 #define FILE_MODE 0660
 
@@ -94,6 +95,18 @@ gboolean store_is_writable(const Store *store)
     return sqlite3_db_readonly(store->db, "main") == 0;
 }
 
+/* The CGI holds the lock for a moment to send a confirmation, which must not cost a run its turn.
+ */
+static gboolean take_lock(int fd)
+{
+    for (int tries = 1; flock(fd, LOCK_EX | LOCK_NB) != 0; tries++) {
+        if (errno != EWOULDBLOCK || tries == LOCK_TRIES)
+            return FALSE;
+        g_usleep(G_USEC_PER_SEC / 10);
+    }
+    return TRUE;
+}
+
 gboolean store_lock(Store *store, GError **error)
 {
     if (!store->path || store->lock >= 0)
@@ -101,7 +114,7 @@ gboolean store_lock(Store *store, GError **error)
     /* The real path, so that a run through a symbolic link meets the same lock. */
     g_autofree char *path = g_strconcat(sqlite3_db_filename(store->db, "main"), ".lock", NULL);
     int fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, FILE_MODE);
-    if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0) {
+    if (fd >= 0 && take_lock(fd)) {
         store->lock = fd;
         return TRUE;
     }

@@ -5,13 +5,12 @@ import email
 import email.policy
 import logging
 import threading
-import warnings
+
 
 from aiosmtpd.smtp import SMTP, AuthResult
 
 CUT, STALL = "cut", "stall"
 logging.getLogger("mail.log").setLevel(logging.CRITICAL)
-warnings.filterwarnings("ignore", module="aiosmtpd")
 
 
 class Delivery:
@@ -116,6 +115,9 @@ class SmtpServer:
         session.host_name = hostname
         answer = await self._strike(server, "EHLO", None)
         return [answer] if answer else responses
+
+    async def handle_HELO(self, server, session, envelope, hostname):
+        return await self._strike(server, "EHLO", None) or "250 localhost"
 
     async def handle_MAIL(self, server, session, envelope, address, options):
         answer = await self._strike(server, "MAIL", address)

@@ -1,0 +1,170 @@
+"""Each report is mailed once and only once."""
+import re
+import sqlite3
+
+import pytest
+
+import mails
+from mails import commit, report
+
+
+@pytest.fixture(autouse=True)
+def configured(bot, smtp):
+    bot.mail_through(smtp)
+
+
+def carried(delivery):
+    return sorted(set(map(int, re.findall(r"/pull/(\d+)", delivery.text))))
+
+
+def day(number, clock="12:00"):
+    return f"2026-03-{number:02}T{clock}"
+
+
+def test_importing_history_floods_nobody_and_a_period_is_half_open(bot, smtp):
+    bot.load(
+        report(1, time=day(2, "23:59:59")),
+        report(2, time=day(3, "00:00")),
+        report(3, time=day(3, "23:59:59")),
+        report(4, time=day(4, "00:00")),
+    )
+    for today in (4, 4, 5, 6):
+        bot("send", now=day(today))
+    assert [carried(each) for each in smtp.take()] == [[2, 3], [4]]
+
+
+def test_missed_days_make_one_catch_up_edition(bot, smtp):
+    bot("send", now=day(2))
+    bot.load(*(report(n, time=day(n)) for n in range(2, 20)))
+    bot("send", now=day(20))
+    [edition] = smtp.take()
+    assert carried(edition) == list(range(2, 20)) and "2 Mar to 19 Mar" in edition["Subject"]
+
+
+def test_mail_over_a_week_late_is_counted_once_and_not_listed(bot, smtp):
+    bot("send", now=day(2))
+    bot("send", now=day(15))
+    bot.load(report(1, time=day(7)), report(2, time=day(8)), report(3, time="2026-02-01T00:00"))
+    bot("send", now=day(16))
+    bot("send", now=day(17))
+    [edition] = smtp.take()
+    assert carried(edition) == [2] and "1 report turned up more than a week late" in edition.words
+
+
+@pytest.mark.parametrize(
+    "date, first, last",
+    [
+        ("2026-03-29", "2026-03-28T23:00", "2026-03-29T21:59"),
+        ("2026-10-25", "2026-10-24T22:00", "2026-10-25T22:59"),
+    ],
+)
+def test_days_follow_the_zone_when_the_clocks_change(bot, smtp, date, first, last):
+    bot.mail_through(smtp, digest={"timezone": "Europe/Berlin"})
+    minute = mails.moment("2026-01-01T00:01") - mails.moment("2026-01-01T00:00")
+    before, after = (
+        (mails.moment(time) + step).isoformat()[:16]
+        for time, step in [(first, -minute), (last, minute)]
+    )
+    bot.load(*(report(n, time=time) for n, time in enumerate([before, first, last, after], 1)))
+    bot("send", now=after + "Z")
+    [edition] = smtp.take()
+    assert carried(edition) == [2, 3] and "00:00-24:00 CE" in edition.text
+    assert len(bot.json("digest", "--date", date)["prs"]) == 2
+
+
+def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smtp):
+    bot.load(report(100), report(200, log=mails.lit_log()))
+    bot("send", now=day(4))
+    smtp.take()
+    bot.load(commit(101, "Revert #100", time=day(20)), commit(201, "Revert #200", time=day(20)))
+    for today in (20, 21, 22):
+        bot("send", now=day(today, "13:00"))
+    [edition] = smtp.take()
+    assert "#100 Change 100 (Ada Example): reverted at 12:00 by #101" in edition.text
+    assert "#200" not in edition.text and "1 PR already handled" in edition["Subject"]
+
+
+def test_a_failing_source_holds_editions_for_a_day_and_is_then_named(bot, smtp):
+    bot.mail_through(smtp, source_good={"url": bot.mbox(report())}, source_gone={"url": "absent"})
+    for now in (day(4, "00:05"), day(4, "23:59")):
+        assert "source gone" in bot("run", now=now, code=66).stderr
+    assert smtp.take() == [] and "FAULT" in bot("status").stdout
+    bot("run", now=day(5, "00:00"), code=66)
+    [edition] = smtp.take()
+    assert carried(edition) == [100] and "Source gone could not be read" in edition.words
+
+
+def test_a_held_edition_goes_out_as_soon_as_its_source_is_back(bot, smtp):
+    bot.mail_through(smtp, source_llvm={"url": bot.home / "later.mbox"})
+    bot("run", now=day(4, "00:05"), code=66)
+    bot.write("later.mbox", mails.mbox([report()]))
+    bot("run", now=day(4, "00:10"))
+    assert "Incomplete" not in smtp.take()[0].text
+
+
+def test_a_source_that_brings_nothing_for_too_long_is_a_fault(bot, smtp):
+    bot.mail_through(smtp, source_llvm={"url": bot.mbox(report()), "stale_after": "3d"})
+    bot("run", now=day(4))
+    bot("run", now=day(6))
+    assert "no report for 4 days" in bot("run", now=day(8), code=75).stderr
+    assert "stale" in bot("status", now=day(8)).stdout
+
+
+def test_an_outage_longer_than_since_opens_no_gap(bot, smtp):
+    bot.mail_through(smtp, source_llvm={"url": bot.write("m", b""), "since": "2d"})
+    bot("run", now=day(3))
+    bot.write("m", mails.mbox([report(1, time="2026-02-01T00:00"), report(2, time=day(4))]))
+    bot("run", now=day(9))
+    assert bot.builds() == [mails.build_url("linux", 2)]
+
+
+def test_a_dry_run_shows_the_mail_and_changes_nothing(bot, smtp):
+    bot.load(report())
+    before = bot.db.read_bytes()
+    shown = bot("send", "--dry-run", now=day(4)).stdout
+    assert bot.db.read_bytes() == before and smtp.connections == 0
+    bot("send", now=day(4))
+    assert smtp.take()[0].raw.decode().replace("\r\n", "\n") in shown
+
+
+def test_a_clock_set_back_sends_nothing_twice(bot, smtp):
+    bot.load(report(1, time=day(3)), report(2, time=day(4)), report(3, time=day(5)))
+    for today in (4, 5, 3, 4, 5, 6):
+        bot("send", now=day(today))
+    assert [carried(each) for each in smtp.take()] == [[1], [2], [3]]
+
+
+def test_a_restored_backup_repeats_a_mail_only_under_its_old_message_id(bot, smtp):
+    bot.load(report())
+    bot("backup", "copy.db")
+    bot("send", now=day(4))
+    (bot.home / "copy.db").replace(bot.db)
+    bot("send", now=day(4, "13:00"))
+    first, second = smtp.take()
+    assert first["Message-ID"] == second["Message-ID"]
+
+
+def test_a_broken_template_loses_no_edition(bot, smtp):
+    template = bot.write("templates/section.html", "<p>\n{{#open}}")
+    bot.mail_through(smtp, digest={"templates": template.parent})
+    bot.load(report())
+    assert f"{template}:2: " in bot("send", now=day(4), code=78).stderr
+    assert f"{template}:2: " in bot("check", code=78).stdout
+    template.write_text("<p>{{#open}}mine {{label}}{{/open}}")
+    bot("send", now=day(4))
+    [edition] = smtp.take()
+    assert "mine #100" in edition.html and "NEEDS ATTENTION" in edition.text
+
+
+def test_retention_deletes_old_reports_only_when_set_and_never_unmailed_ones(bot, smtp):
+    old = bot.mbox(report(1, time=day(3)), commit(1), report(2, time=day(25)))
+    bot("import", old)
+    bot("run", now=day(4))
+    bot.mail_through(smtp, store={"retention": "7d"})
+    bot("run", now="2026-06-01")
+    assert [carried(each) for each in smtp.take()] == [[1], [2]]
+    bot("run", now="2026-06-02")
+    bot("import", old, now="2026-06-02")
+    assert bot.builds() == []
+    with sqlite3.connect(bot.db) as store:
+        assert store.execute("SELECT count(*) FROM report_mails").fetchone() == (0,)

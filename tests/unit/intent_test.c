@@ -1,0 +1,98 @@
+#include "base/list.h"
+#include "mail/intent.h"
+
+#define PULL "https://github.com/llvm/llvm-project/pull/"
+
+typedef struct {
+    const char *title;
+    const char *message;
+    Action action;
+    const char *body_targets;
+    const char *title_targets;
+} Case;
+
+// clang-format off
+static const Case cases[] = {
+    {"Revert \"[X] Fold\"", "Reverts llvm/llvm-project#11", ACTION_REVERT, "#11", ""},
+    {"Revert \"[X] Fold\"", "Reverts llvm/llvm-project#11 due to #12", ACTION_REVERT, "#11", ""},
+    {"Revert \"[X] Fold (#11)\"", "This reverts commit 0123abcd.", ACTION_REVERT, "0123abcd", "#11"},
+    {"Revert \"Note the hang in #9\"", "This reverts commit 0123abc, as it broke #7", ACTION_REVERT, "0123abc", ""},
+    {"Revert [X] Fold", "This reverts commit 0123abcdef, or #11, for now", ACTION_REVERT, "0123abcdef #11", ""},
+    {"[a][b] Revert #11", PULL "12", ACTION_REVERT, "", "#11"},
+    {"Revert PR #11", "", ACTION_REVERT, "", "#11"},
+    {"Revert pr12345", "", ACTION_REVERT, "", "#12345"},
+    {"Revert commit 0123abc and 4567def", "", ACTION_REVERT, "", "0123abc 4567def"},
+    {"Revert \"[X] fix tests", "This patch reverts " PULL "11 and\n" PULL "12", ACTION_REVERT, "#11 #12", ""},
+    {"Revert \"[X] Fold (#11)", "", ACTION_REVERT, "", "#11"},
+    {"Revert \"Fix tests after #11\"", "Reverts llvm/llvm-project#12", ACTION_REVERT, "#12", ""},
+    {"Revert \"Fix it\"", "Reverts llvm/llvm-project#12, necessary to revert #11", ACTION_REVERT, "#12", ""},
+    {"[X] Revert a limit to its old value", "This reverts 0123abcdef now that", ACTION_REVERT, "0123abcdef", ""},
+    {"Revert it", "Reverts #2, #3, #4 and 0123abc.", ACTION_REVERT, "#2 #3 #4 0123abc", ""},
+    {"Revert \"Fold\"", "Reverts llvm/llvm-zorg#11", ACTION_REVERT, "#0", ""},
+    {"Revert \"Reapply \"Fold\" (#11) (#13)\"", "", ACTION_REVERT, "", "#11 #13"},
+    {"Back out the folding", "It is slow. This reverts commit 0123abc.", ACTION_REVERT, "0123abc", ""},
+    {"Revert \"Revert \"Fold\"\"", "Reverts llvm/llvm-project#12.", ACTION_RELAND, "#12", ""},
+    {"Reapply \"Fold (#11)\"", "This reverts commit 0123abc.", ACTION_RELAND, "0123abc", "#11"},
+    {"Reland \"Fold\" (#11)", "This relands #11.", ACTION_RELAND, "#11", "#11"},
+    {"Re-land \"Fold", "", ACTION_RELAND, "", ""},
+    {"Restore #11", "#11 reverted in #12", ACTION_RELAND, "#12", "#11"},
+    {"[a] Recommit \"Fold (#11)\"", "", ACTION_RELAND, "", "#11"},
+    {"Re-apply Fold", "", ACTION_RELAND, "", ""},
+    {"[Reland][X] Fold", "", ACTION_RELAND, "", ""},
+    {"[X] Fold (reland)", "", ACTION_RELAND, "", ""},
+    {"[X] Fix build failure in PR #11", "", ACTION_FIX, "", "#11"},
+    {"Fix after #11", "", ACTION_FIX, "", "#11"},
+    {"[X] Fix miscompile after PR #11.", "", ACTION_FIX, "", "#11"},
+    {"[X][Y] Fix for #11", "Build fix for #11", ACTION_FIX, "#11", "#11"},
+    {"[X] Fix: Tests must link libY after 0123abcdef01", "", ACTION_FIX, "", "0123abcdef01"},
+    {"[X] Fix forward a bot", "Fix forward #11", ACTION_FIX, "#11", ""},
+    {"[X] Fix forward a bot", "Introduced by " PULL "11.", ACTION_FIX, "#11", ""},
+    {"Drop a stray print.", "This should fix the regression reported in\n" PULL "11#issuecomment-1234567", ACTION_FIX, "#11", ""},
+    {"Drop a stray print.", "Which should fix the regression reported in " PULL "11", ACTION_FIX, "#11", ""},
+    {"[X] Update tests after #11", "", ACTION_FIX, "", "#11"},
+    {"[X] Fix buildbot failures", "", ACTION_NONE, "", ""},
+    {"[Bazel] Fixes 0123abc", "This fixes 0123abcdef.", ACTION_NONE, "", ""},
+    {"[X] Simplify after #11", "This builds on #11.", ACTION_NONE, "", ""},
+    {"[X] Fix a typo", "Similar to the fix for #11. See also #12.", ACTION_NONE, "", ""},
+    {"[X] Fold more", "This does not fix the failure introduced in #11.", ACTION_NONE, "", ""},
+    {"[X] Fold more", "We may have to revert #11 later.", ACTION_NONE, "", ""},
+    {"[X] Restore the stack pointer", "", ACTION_NONE, "", ""},
+    {"[X] Teach revert_checker more", "", ACTION_NONE, "", ""},
+};
+// clang-format on
+
+static void reads_each_spelling(void)
+{
+    for (const Case *test = cases; test < cases + G_N_ELEMENTS(cases); test++) {
+        g_test_message("%s / %s", test->title, test->message);
+        g_auto(Intent) intent = intent_parse(test->title, test->message);
+        g_autofree char *body = list_join(intent.body_targets, " ");
+        g_autofree char *title = list_join(intent.title_targets, " ");
+        g_assert_cmpint(intent.action, ==, test->action);
+        g_assert_cmpstr(body, ==, test->body_targets);
+        g_assert_cmpstr(title, ==, test->title_targets);
+    }
+}
+
+static void every_try_of_a_change_has_one_title_key(void)
+{
+    static const char *const titles[] = {
+        "[a][b] Fold it",
+        "Revert \"[a][b] Fold it (#11)\"",
+        "[a][b] Reland \"Fold it\" (#12)",
+        "Revert \"Revert \"[a][b] Fold it\"\"",
+        "[a][b] Fold it (take 2)",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(titles); i++) {
+        g_auto(Intent) intent = intent_parse(titles[i], NULL);
+        g_assert_cmpstr(intent.title_key, ==, "abfoldit");
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/intent/reads-each-spelling", reads_each_spelling);
+    g_test_add_func("/intent/every-try-has-one-title-key", every_try_of_a_change_has_one_title_key);
+    return g_test_run();
+}

@@ -1,0 +1,103 @@
+#include "base/text.h"
+#include "model/address.h"
+#include "model/report.h"
+#include "model/token.h"
+
+#include <string.h>
+
+typedef const char *const Pair[2];
+
+static void check_pairs(const Pair *cases, gsize count, char *(*convert)(const char *))
+{
+    for (gsize i = 0; i < count; i++) {
+        g_autofree char *result = convert(cases[i][0]);
+        g_assert_cmpstr(result, ==, cases[i][1]);
+    }
+}
+
+static void cleaning_leaves_only_visible_text(void)
+{
+    static const Pair cases[] = {
+        {"\033[1;31mred\033[0m", "red"},
+        {"a\033]0;title\ab", "ab"},
+        {" a\r\n\tb\b ", "a b"},
+        {"caf\xE9!", "caf\xEF\xBF\xBD!"},
+        {"a\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC z", "a z"},
+        {"cut\033[", "cut"},
+    };
+    check_pairs(cases, G_N_ELEMENTS(cases), text_one_line);
+}
+
+static void wildcards_match_whole_values_in_any_case(void)
+{
+    g_assert_true(text_matches("CLANG-*-fast", "clang-x86-Fast"));
+    g_assert_true(text_matches("chlo?*", "CHLOÉ"));
+    g_assert_true(text_matches("ŁUCJA", "łucja"));
+    g_assert_false(text_matches("clang", "clang-x86"));
+    g_assert_false(text_matches("*", NULL));
+    g_assert_false(text_matches("*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*a*b",
+                                "aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa"));
+}
+
+static char *parse_address(const char *text)
+{
+    return address_parse(text, NULL);
+}
+
+static void addresses_are_plain_or_refused(void)
+{
+    static const Pair cases[] = {
+        {"Ada Example <Ada+ci@Example.org>", "ada+ci@example.org"},
+        {" o'test@localhost ", "o'test@localhost"},
+        {"ada@bücher.example.org", "ada@xn--bcher-kva.example.org"},
+        {"ada@example.org\nBcc: bo@example.org", NULL},
+        {"ada@example.org\n", NULL},
+        {"-oQ@example.org", NULL},
+        {"ada@example.org, bo@example.org", NULL},
+        {"ada..x@example.org", NULL},
+        {"ada", NULL},
+    };
+    check_pairs(cases, G_N_ELEMENTS(cases), parse_address);
+}
+
+static void a_buildbot_has_one_spelling(void)
+{
+    static const Pair cases[] = {
+        {"https://ci.example.org/bb/#/builders/1/builds/2", "ci.example.org/bb/"},
+        {"http://CI.example.org:80/bb#builders/1/builds/2", "ci.example.org/bb/"},
+        {"https://ci.example.org/bb/builders/a/builds/2", "ci.example.org/bb/"},
+        {"https://ci.example.org/bb/api/v2/", "ci.example.org/bb/"},
+        {"http://127.0.0.1:8010/#/builders/1/builds/2", "127.0.0.1:8010/"},
+        {"http://127.0.0.1:8010", "127.0.0.1:8010/"},
+        {"javascript:alert(1)", NULL},
+    };
+    check_pairs(cases, G_N_ELEMENTS(cases), report_master);
+}
+
+static void a_token_serves_one_purpose_and_address_for_a_time(void)
+{
+    const char *ada = "ada@example.org";
+    g_autofree char *token = token_sign(&(Token){TOKEN_CONFIRM, 7, 1000}, ada, "key");
+    g_autofree char *shouted = g_ascii_strup(token, -1);
+    g_assert_true(token_verify(shouted, TOKEN_CONFIRM, ada, "key", 999));
+    g_assert_false(token_verify(token, TOKEN_CONFIRM, ada, "key", 1000));
+    g_assert_false(token_verify(token, TOKEN_MANAGE, ada, "key", 0));
+    g_assert_false(token_verify(token, TOKEN_CONFIRM, "bo@example.org", "key", 0));
+    g_assert_false(token_verify(token, TOKEN_CONFIRM, ada, "other key", 0));
+    for (gsize i = 0; i < strlen(token); i++) {
+        g_autofree char *changed = g_strdup(token);
+        changed[i] = changed[i] == '1' ? '2' : '1';
+        g_assert_false(token_verify(changed, TOKEN_CONFIRM, ada, "key", 0));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/text/cleaning", cleaning_leaves_only_visible_text);
+    g_test_add_func("/text/wildcards", wildcards_match_whole_values_in_any_case);
+    g_test_add_func("/text/addresses", addresses_are_plain_or_refused);
+    g_test_add_func("/text/buildbot-urls", a_buildbot_has_one_spelling);
+    g_test_add_func("/text/tokens", a_token_serves_one_purpose_and_address_for_a_time);
+    return g_test_run();
+}
