@@ -31,3 +31,4 @@ include src/cli/local.mk
 include tests/local.mk
 include contrib/local.mk
 include tools/local.mk
+include docs/local.mk

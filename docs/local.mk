@@ -1,0 +1,1 @@
+dist_man_MANS = docs/botdigest.1 docs/botdigest.conf.5
