@@ -1,0 +1,7 @@
+EXTRA_DIST += \
+	contrib/botdigest.bash \
+	contrib/botdigest.service \
+	contrib/botdigest.timer \
+	contrib/crontab \
+	contrib/demo.mbox \
+	contrib/quickstart
