@@ -1,9 +1,39 @@
 #include "cli/command.h"
+#include "cli/options.h"
+#include "subscribe/enrol.h"
+#include "subscribe/roster.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
-    return cli_parse(cli, NULL, error) &&
-           error_set(error, ERROR_USAGE, "this command is not built yet");
+    g_autofree char *format_name = NULL, *output = NULL, *import = NULL;
+    const GOptionEntry entries[] = {
+        OPTION_TEXT("format", 0, &format_name, "text, json or csv", "FORMAT"),
+        OPTION_TEXT("output", 'o', &output, "Write to this file", "FILE"),
+        OPTION_TEXT("import", 0, &import, "Subscribe the rows of this CSV file instead", "FILE"),
+        {0},
+    };
+    int format = ROSTER_TEXT;
+    if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
+        !options_choice("format", format_name, roster_format_names, &format, error) ||
+        !cli_configure(cli, FALSE, error) ||
+        !cli_open_store(cli, import ? STORE_WRITE : STORE_READ, error))
+        return FALSE;
+    Desk desk = DESK_OF(&cli->job);
+    if (import)
+        return enrol_file(&desk, import, error);
+    store_begin_reading(desk.store);
+    g_autofree char *text = roster_print(&desk, format);
+    return store_commit(desk.store, error) && cli_output(g_steal_pointer(&text), output, error);
 }
 
-const Command subscribers_command = {"subscribers", "", 0, 0, "Not built yet.", "", run};
+const Command subscribers_command = {
+    "subscribers",
+    "",
+    0,
+    0,
+    "List the subscribers, their rules and their delivery state.",
+    "  botdigest subscribers\n"
+    "  botdigest subscribers --format csv -o team.csv\n"
+    "  botdigest subscribers --import team.csv",
+    run,
+};

@@ -1,9 +1,54 @@
 #include "cli/command.h"
+#include "cli/options.h"
+#include "model/address.h"
+#include "subscribe/roster.h"
+
+static gboolean read_rule(const char *text, Change *change, GError **error)
+{
+    gint64 number = 0;
+    if (text && !g_ascii_string_to_signed(text, 10, 1, G_MAXINT, &number, NULL))
+        return error_set(
+            error, ERROR_USAGE,
+            "--rule \"%s\" is not a rule's number; \"botdigest subscribers\" lists them", text);
+    change->rule = (int)number;
+    return TRUE;
+}
 
 static gboolean run(Cli *cli, GError **error)
 {
-    return cli_parse(cli, NULL, error) &&
-           error_set(error, ERROR_USAGE, "this command is not built yet");
+    g_autofree char *rule = NULL;
+    const GOptionEntry entries[] = {
+        OPTION_TEXT("rule", 0, &rule, "Remove only the rule with this number", "N"),
+        {0},
+    };
+    g_autoptr(Change) change = change_new();
+    change->removes = TRUE;
+    if (!cli_parse(cli, OPTION_TABLES(entries), error) || !read_rule(rule, change, error))
+        return FALSE;
+    g_autofree char *address = address_parse(cli->operands[0], error);
+    /* Reading is enough to change a store that exists, and makes none at a mistyped path. */
+    if (!address || !cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error))
+        return FALSE;
+    Desk desk = DESK_OF(&cli->job);
+    g_autoptr(GError) refusal = NULL;
+    store_begin(desk.store);
+    desk_apply(&desk, address, change, &refusal);
+    g_autoptr(Recipient) left = desk_subscriber(&desk, address);
+    if (!store_commit(desk.store, error) || !error_pass_on(error, g_steal_pointer(&refusal)))
+        return FALSE;
+    return cli->quiet || cli_output(left ? roster_describe(&desk, left)
+                                         : g_strconcat(address, " is unsubscribed.\n", NULL),
+                                    NULL, error);
 }
 
-const Command unsubscribe_command = {"unsubscribe", "", 0, 0, "Not built yet.", "", run};
+const Command unsubscribe_command = {
+    "unsubscribe",
+    "ADDRESS",
+    1,
+    1,
+    "Remove a subscriber, or one of their rules.\n"
+    "With the last rule goes any edition that waits in the outbox.",
+    "  botdigest unsubscribe ada@example.org\n"
+    "  botdigest unsubscribe ada@example.org --rule 2",
+    run,
+};

@@ -1,7 +1,7 @@
 #include "store/recipients.h"
 
 #include "base/list.h"
-#include "store/sql.h"
+#include "store/preference_columns.h"
 
 #define RECIPIENTS                                                                                  \
     "SELECT id, address, is_list, suspended, last_cutoff, last_sent, seen_report, seen_set_aside, " \
@@ -38,13 +38,7 @@ static Recipient *read_recipient(const Query *row)
     recipient->seen_report = sql_number(row, 6);
     recipient->seen_set_aside = sql_number(row, 7);
     recipient->waiting = sql_int(row, 8);
-    for (int i = 0; recipient_preference_names[i]; i++) {
-        const char *value = sql_peek(row, FIRST_PREFERENCE_COLUMN + i);
-        g_autoptr(GError) error = NULL;
-        if (*value && !recipient_set_preference(&recipient->preferences,
-                                                recipient_preference_names[i], value, &error))
-            g_warning("%s gets the default: %s", recipient->address, error->message);
-    }
+    preference_columns_read(row, FIRST_PREFERENCE_COLUMN, &recipient->preferences);
     read_rules(row->store, recipient);
     return recipient;
 }
@@ -112,14 +106,9 @@ void recipients_keep_list(Store *store, const char *address, const Schedule *sch
 
 static void put_preferences(Store *store, gint64 id, const Preferences *chosen)
 {
-    g_autofree char *at = chosen->at == PREFERENCE_UNSET
-                              ? NULL
-                              : g_strdup_printf("%02d:%02d", chosen->at / 60, chosen->at % 60);
-    sql_run(
-        store, "UPDATE recipients SET format = ?, every = ?, at = ?, timezone = ? WHERE id = ?",
-        TEXT(chosen->format == PREFERENCE_UNSET ? NULL : recipient_format_names[chosen->format]),
-        TEXT(chosen->every == PREFERENCE_UNSET ? NULL : schedule_every_names[chosen->every]),
-        TEXT(at), TEXT(chosen->zone ? g_time_zone_get_identifier(chosen->zone) : NULL), NUMBER(id));
+    g_auto(PreferenceColumns) columns = preference_columns_of(chosen);
+    sql_run(store, "UPDATE recipients SET format = ?, every = ?, at = ?, timezone = ? WHERE id = ?",
+            PREFERENCE_VALUES(columns), NUMBER(id));
 }
 
 int recipients_subscribe(Store *store, const char *address, const Filter *filter,
