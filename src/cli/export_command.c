@@ -1,9 +1,61 @@
 #include "cli/command.h"
+#include "cli/options.h"
+#include "job/publish.h"
+
+static gboolean choose_format(Publication *publication, const char *name, GError **error)
+{
+    int format = 0;
+    if (!name)
+        return error_set(error, ERROR_USAGE, "export needs --format mbox, jsonl, csv or site");
+    if (!options_choice("format", name, publish_format_names, &format, error))
+        return FALSE;
+    publication->format = format;
+    if (publication->digests && format != PUBLISH_MBOX)
+        return error_set(error, ERROR_USAGE, "--digests writes mail; use it with --format mbox");
+    const char *path = publication->path;
+    if (format == PUBLISH_SITE && (!path || !*path || g_str_equal(path, "-")))
+        return error_set(error, ERROR_USAGE, "a site is many files; name its folder with -o");
+    if (!path || !*path)
+        return error_set(error, ERROR_USAGE, "export needs -o FILE, or -o - for standard output");
+    return TRUE;
+}
 
 static gboolean run(Cli *cli, GError **error)
 {
-    return cli_parse(cli, NULL, error) &&
-           error_set(error, ERROR_USAGE, "this command is not built yet");
+    g_autofree char *format = NULL, *output = NULL;
+    Publication publication = {0};
+    const GOptionEntry entries[] = {
+        OPTION_TEXT("format", 0, &format, "mbox, jsonl, csv or site", "FORMAT"),
+        OPTION_TEXT("output", 'o', &output,
+                    "The file (- for standard output), or the site's folder", "PATH"),
+        OPTION_FLAG("digests", &publication.digests,
+                    "With mbox: the daily digests instead of the reports"),
+        {0},
+    };
+    g_auto(WindowOptions) when;
+    g_auto(FilterOptions) which;
+    options_window_init(&when);
+    options_filter_init(&which);
+    if (!cli_parse(cli, OPTION_TABLES(entries, when.entries, which.entries), error))
+        return FALSE;
+    g_autoptr(Filter) filter = options_filter(&which, error);
+    publication.filter = filter;
+    publication.path = output;
+    return filter && choose_format(&publication, format, error) &&
+           cli_configure(cli, FALSE, error) &&
+           options_window(&when, cli, TRUE, &publication.window, error) &&
+           cli_open_store(cli, STORE_READ, error) && publish_export(&cli->job, &publication, error);
 }
 
-const Command export_command = {"export", "", 0, 0, "Not built yet.", "", run};
+const Command export_command = {
+    "export",
+    "",
+    0,
+    0,
+    "Write the store out as an mbox, JSON Lines, CSV or a static site.\n"
+    "The default window is all time.",
+    "  botdigest export --format site -o public_html/ci\n"
+    "  botdigest export --format csv --since 30d --verdict recurring -o flaky.csv\n"
+    "  botdigest export --format mbox --digests -o digests.mbox",
+    run,
+};

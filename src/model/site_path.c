@@ -18,6 +18,23 @@ char *site_path_pull(int number)
     return number ? g_strdup_printf("pr/%d.html", number) : g_strdup("pr/none.html");
 }
 
+char *site_path_no_pull(gint64 moment, GTimeZone *zone)
+{
+    return moment_format(moment, zone, "pr/none-%Y-%m.html");
+}
+
+char *site_path_anchor(const char *builder, gint64 number)
+{
+    g_autofree char *slug = site_path_slug(builder);
+    return g_strdup_printf("%s-%" G_GINT64_FORMAT, slug, number);
+}
+
+char *site_path_builder_feed(const char *name)
+{
+    g_autofree char *slug = site_path_slug(name);
+    return g_strconcat("builder/", slug, ".xml", NULL);
+}
+
 char *site_path_builder(const char *name)
 {
     g_autofree char *slug = site_path_slug(name);

@@ -10,10 +10,19 @@ char *site_path_day(gint64 moment, GTimeZone *zone);
 /* "pr/300412.html"; 0 gives "pr/none.html". */
 char *site_path_pull(int number);
 
+/* "pr/none-2026-03.html": the builds of that month that have no PR. */
+char *site_path_no_pull(gint64 moment, GTimeZone *zone);
+
+/* "NAME-5100": a report's anchor in either of those. */
+char *site_path_anchor(const char *builder, gint64 number);
+
+/* "builder/NAME.xml" */
+char *site_path_builder_feed(const char *name);
+
 /* "builder/NAME.html" */
 char *site_path_builder(const char *name);
 
-/* "failure/ID.html", which exists for failures that were judged recurring. */
+/* "failure/ID.html", which exists for failures that were seen on more than one PR. */
 char *site_path_failure(const char *id);
 
 /* `name` as one safe component of a path. Different names give different results, even where

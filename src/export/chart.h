@@ -1,0 +1,7 @@
+/* Failed builds a day, stacked by verdict. */
+#pragma once
+
+#include "export/parts.h"
+
+/* Sets "chart" for at most `days` days up to the last entry's, unless there are no entries. */
+void chart_put(cJSON *model, const GPtrArray *entries, int days);

@@ -1,0 +1,124 @@
+#include "export/rows.h"
+
+#include "base/csv.h"
+#include "base/list.h"
+#include "export/privacy.h"
+#include "render/json.h"
+
+/* Without it, Excel reads the file in the system's legacy encoding. */
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+/* Each column is a key of the JSON row, or a key within one. New ones go at the end. */
+static const struct {
+    const char *name;
+    const char *key;
+    const char *inner;
+} columns[] = {
+    {"time", "time", NULL},
+    {"pr", "pr", NULL},
+    {"title", "title", NULL},
+    {"author", "author", "name"},
+    {"login", "author", "login"},
+    {"builder", "builder", NULL},
+    {"worker", "worker", NULL},
+    {"number", "number", NULL},
+    {"step", "step", NULL},
+    {"id", "id", NULL},
+    {"kind", "kind", NULL},
+    {"summary", "summary", NULL},
+    {"test", "test", NULL},
+    {"file", "file", NULL},
+    {"line", "line", NULL},
+    {"verdict", "verdict", NULL},
+    {"reason", "reason", NULL},
+    {"resolution", "resolution", NULL},
+    {"resolved_by_pr", "resolved_by", "pr"},
+    {"resolved_by_commit", "resolved_by", "commit"},
+    {"resolved_time", "resolved_by", "time"},
+    {"recovery", "recovery", "state"},
+    {"recovery_time", "recovery", "time"},
+    {"blamed", "blamed", NULL},
+    {"url", "url", NULL},
+    {"pr_url", "pr_url", NULL},
+    {"log_url", "log_url", NULL},
+};
+
+static void move_member(cJSON *row, const char *new_key, cJSON *from, const char *key)
+{
+    json_put(row, new_key, cJSON_DetachItemFromObjectCaseSensitive(from, key));
+}
+
+static void move_members(cJSON *row, cJSON *from)
+{
+    while (from->child) {
+        cJSON *member = cJSON_DetachItemViaPointer(from, from->child);
+        cJSON_AddItemToArray(row, member); /* it keeps its key */
+    }
+}
+
+/* The digest's JSON for this one report, flattened, so that the two share their keys. */
+static cJSON *row_of(const Entry *entry)
+{
+    Failure *alone = failure_new_like(entry->failure);
+    g_ptr_array_add(alone->reports, (gpointer)entry->report);
+    g_autoptr(cJSON) failure = json_failure(alone);
+    g_autoptr(cJSON) builds = cJSON_DetachItemFromObjectCaseSensitive(failure, "builds");
+    g_autoptr(cJSON) pull = json_pull(alone->pull);
+    failure_free(alone);
+
+    cJSON *row = cJSON_CreateObject();
+    move_member(row, "pr", pull, "number");
+    move_member(row, "pr_url", pull, "url");
+    move_members(row, pull);
+    move_members(row, builds->child);
+    move_members(row, failure);
+    privacy_mask(row);
+    return row;
+}
+
+void rows_write_jsonl(const Selection *selection, FILE *out)
+{
+    EACH (const Entry, entry, selection->entries) {
+        g_autoptr(cJSON) row = row_of(entry);
+        g_autofree char *line = json_print(row, FALSE);
+        if (fputs(line, out) == EOF)
+            return;
+    }
+}
+
+static char *cell_of(const cJSON *value)
+{
+    if (cJSON_IsNumber(value))
+        return g_strdup_printf("%.0f", value->valuedouble);
+    if (!cJSON_IsArray(value))
+        return g_strdup(cJSON_IsString(value) ? value->valuestring : "");
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const cJSON *name = value->child; name; name = name->next)
+        g_ptr_array_add(names, name->valuestring);
+    return list_join(names, "; ");
+}
+
+/* A NULL `row` gives the heading. */
+static gboolean write_csv_row(const cJSON *row, FILE *out)
+{
+    g_autoptr(GPtrArray) cells = list_new(g_free);
+    for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
+        const cJSON *value = cJSON_GetObjectItemCaseSensitive(row, columns[i].key);
+        if (columns[i].inner)
+            value = cJSON_GetObjectItemCaseSensitive(value, columns[i].inner);
+        g_ptr_array_add(cells, row ? cell_of(value) : g_strdup(columns[i].name));
+    }
+    g_autoptr(GString) line = g_string_new(row ? "" : BYTE_ORDER_MARK);
+    csv_append_row(line, (const char *const *)cells->pdata, cells->len);
+    return fputs(line->str, out) != EOF;
+}
+
+void rows_write_csv(const Selection *selection, FILE *out)
+{
+    write_csv_row(NULL, out);
+    EACH (const Entry, entry, selection->entries) {
+        g_autoptr(cJSON) row = row_of(entry);
+        if (!write_csv_row(row, out))
+            return;
+    }
+}

@@ -1,0 +1,19 @@
+/* What exports need of the store, beside a dossier. */
+#pragma once
+
+#include "store/store.h"
+
+/* A text that stays the same until something that the site shows changes; NULL after that. */
+char *exports_mark(Store *store);
+
+/* Sets a mark that was never used before, and returns it. */
+char *exports_set_mark(Store *store);
+
+/* A number that changes when a better copy replaces the report's mail. It reads no mail. */
+gint64 exports_mail_version(Store *store, gint64 serial);
+
+/* A report's serial to a list of the ids (char *) that its main cause had under earlier rules. */
+GHashTable *exports_former_ids(Store *store);
+
+/* The time of the first report from `since` on; WINDOW_NO_END if there is none. */
+gint64 exports_next_time(Store *store, gint64 since);
