@@ -6,6 +6,10 @@
 /* The step of `run`. Buildbot's trouble never fails it: only the store's does. */
 gboolean refresh_if_configured(const Job *job, GError **error);
 
+/* The command. Also fails, with ERROR_TEMPORARY or ERROR_DENIED, while Buildbot owes answers that
+ * it could not give. */
+gboolean refresh_reports(const Job *job, GError **error);
+
 /* Adds a sentence to `warnings` if the last refresh left questions open that it should have
  * answered. Editions and `status` show it. */
 void refresh_list_gaps(const Job *job, GPtrArray *warnings);

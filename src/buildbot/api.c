@@ -1,0 +1,235 @@
+#include "buildbot/api.h"
+
+#include "base/text.h"
+#include "model/report.h"
+
+#include <string.h>
+
+#define API_PATH "api/v2/"
+#define TIMER_SLACK (10 * G_TIME_SPAN_MILLISECOND) /* curl rounds its limit down */
+#define LARGEST_NUMBER 1e15    /* a double holds every whole number up to here */
+#define MAX_JSON_VALUES 100000 /* cJSON takes some 100 bytes for each, however short */
+
+enum { HTTP_OK = 200, HTTP_NOT_FOUND = 404, HTTP_TOO_MANY_REQUESTS = 429 };
+
+char *api_master(const Config *config)
+{
+    g_autofree char *url = config->buildbot.url ? http_shown_url(config->buildbot.url) : NULL;
+    return url ? report_master(url) : NULL;
+}
+
+Api *api_new(const Config *config, GError **error)
+{
+    g_autofree char *master = api_master(config);
+    if (!master) {
+        error_set(error, ERROR_CONFIG,
+                  "%s: no Buildbot to ask; set url in [buildbot] to its front page", config->path);
+        return NULL;
+    }
+    const char *url = config->buildbot.url, *path = strchr(master, '/');
+    const char *host = strstr(url, "://") + strlen("://");
+    g_autofree char *server = g_strndup(url, host - url + strcspn(host, "/#?"));
+    g_autofree char *base = g_strconcat(server, path, NULL);
+    Api *api = g_new(Api, 1);
+    *api = (Api){
+        .config = config,
+        .http = http_new(config->buildbot.ca_file),
+        .root = g_strconcat(base, API_PATH, NULL),
+        .root_path = g_strconcat(path, API_PATH, NULL),
+        .pages = http_shown_url(base),
+        .deadline = g_get_monotonic_time() + config->buildbot.max_time * G_USEC_PER_SEC,
+        .stay_away = -1,
+    };
+    return api;
+}
+
+void api_free(Api *api)
+{
+    http_free(api->http);
+    g_free(api->root);
+    g_free(api->root_path);
+    g_free(api->pages);
+    g_free(api->problem);
+    g_free(api);
+}
+
+/* Rounded up. */
+static gint64 seconds_left(const Api *api)
+{
+    return (api->deadline - g_get_monotonic_time() + G_USEC_PER_SEC - 1) / G_USEC_PER_SEC;
+}
+
+gboolean api_has_budget(const Api *api)
+{
+    return api->requests < api->config->buildbot.max_requests && seconds_left(api) > 0;
+}
+
+gboolean api_fail(Api *api, const char *path, ErrorCode code, const char *problem, GError **error)
+{
+    text_replace(&api->problem, g_strdup(problem));
+    api->over_budget = strcmp(problem, API_OVER_BUDGET) == 0;
+    return error_set(error, code, "%s" API_PATH "%s: %s; %s", api->pages, path, problem,
+                     api->over_budget ? "raise max_requests or max_time in [buildbot]"
+                                      : "if this lasts, check url in [buildbot]");
+}
+
+gboolean api_reject(Api *api, const char *path, GError **error)
+{
+    return api_fail(api, path, ERROR_TEMPORARY, "the answer was not Buildbot's JSON", error);
+}
+
+/* Takes `fault`, from http_get. */
+static gboolean fail_in_transit(Api *api, GError *fault, gboolean out_of_time, GError **error)
+{
+    const char *problem = fault->code == ERROR_DENIED    ? "its certificate was refused"
+                          : fault->code == ERROR_REFUSED ? "it redirects elsewhere"
+                          : fault->code == ERROR_DATA    ? "the answer was too large"
+                          : out_of_time                  ? "it was too slow"
+                                                         : "it did not answer";
+    text_replace(&api->problem, g_strdup(problem));
+    api->over_budget = out_of_time;
+    if (fault->code != ERROR_DENIED)
+        fault->code = ERROR_TEMPORARY;
+    return error_pass_on(error, fault);
+}
+
+static gboolean judge_status(Api *api, const char *path, const HttpAnswer *answer, GError **error)
+{
+    if (answer->status == HTTP_OK)
+        return TRUE;
+    api->stay_away = http_retry_after(answer);
+    if (answer->status == HTTP_TOO_MANY_REQUESTS)
+        api->stay_away = MAX(api->stay_away, 0);
+    /* A proxy's 404 says nothing about the build. */
+    gboolean is_gone = answer->status == HTTP_NOT_FOUND && answer->body->str[0] == '{' &&
+                       strstr(answer->body->str, "\"not found");
+    g_autofree char *problem = g_strdup_printf("it answered HTTP %ld", answer->status);
+    return api_fail(api, path, is_gone ? ERROR_NO_INPUT : ERROR_TEMPORARY, problem, error);
+}
+
+static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer *answer,
+                    GError **error)
+{
+    if (!api_has_budget(api))
+        return api_fail(api, path, ERROR_TEMPORARY, API_OVER_BUDGET, error);
+    api->requests++;
+    g_autofree char *url = g_strconcat(api->root, path, NULL);
+    g_info("asking %s" API_PATH "%s", api->pages, path);
+    request.url = url;
+    request.path_prefix = api->root_path;
+    request.stall_timeout = api->config->buildbot.timeout;
+    request.total_timeout = MAX(request.total_timeout, 1);
+    gint64 end = g_get_monotonic_time() + request.total_timeout * G_USEC_PER_SEC - TIMER_SLACK;
+    GError *fault = NULL;
+    if (!http_get(api->http, &request, answer, &fault))
+        return fail_in_transit(api, fault, g_get_monotonic_time() >= end, error);
+    return judge_status(api, path, answer, error);
+}
+
+typedef struct {
+    const HttpAnswer *answer;
+    HttpReceiver receiver;
+    gpointer data;
+} Stream;
+
+static gboolean is_web_page(const HttpAnswer *answer)
+{
+    const char *type = g_hash_table_lookup(answer->headers, "content-type");
+    return text_matches("text/html*", type);
+}
+
+static gboolean pass_on_text(const char *bytes, gsize length, gpointer data)
+{
+    const Stream *stream = data;
+    return !is_web_page(stream->answer) && stream->receiver(bytes, length, stream->data);
+}
+
+gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer data,
+                    GError **error)
+{
+    g_auto(HttpAnswer) answer = {0};
+    Stream stream = {&answer, receiver, data};
+    HttpRequest request = {
+        .total_timeout = seconds_left(api) / 2, .receiver = pass_on_text, .data = &stream};
+    if (!get(api, path, request, &answer, error))
+        return FALSE;
+    return !is_web_page(&answer) ||
+           api_fail(api, path, ERROR_TEMPORARY, "the answer was a web page, not a log", error);
+}
+
+typedef struct {
+    GString *text;
+    gsize limit;
+} Body;
+
+static gboolean collect(const char *bytes, gsize length, gpointer data)
+{
+    Body *body = data;
+    g_string_append_len(body->text, bytes, (gssize)length);
+    return body->text->len <= body->limit;
+}
+
+/* Readies `text` for cJSON, which would end a string at an escaped NUL, and has no limit on the
+ * values that it allocates. FALSE if there are too many. */
+static gboolean make_safe_to_parse(char *text)
+{
+    int values = 0;
+    gboolean in_string = FALSE;
+    for (char *at = text; *at; at++) {
+        if (*at == '\\' && at[1]) {
+            if (strncmp(++at, "u0000", strlen("u0000")) == 0)
+                at[strlen("u00")] = '2';
+        } else if (*at == '"') {
+            in_string = !in_string;
+        } else if (!in_string && strchr(",[{", *at)) {
+            values++;
+        }
+    }
+    return values <= MAX_JSON_VALUES;
+}
+
+cJSON *api_list(Api *api, const char *path, const char *name, gsize *allowance, GError **error)
+{
+    static const char *const headers[] = {"Accept: application/json", NULL};
+    g_autoptr(GString) text = g_string_new(NULL);
+    Body body = {text, allowance ? MIN(*allowance, API_ANSWER_BYTES) : API_ANSWER_BYTES};
+    HttpRequest request = {
+        .headers = headers, .total_timeout = seconds_left(api), .receiver = collect, .data = &body};
+    g_auto(HttpAnswer) answer = {0};
+    if (!get(api, path, request, &answer, error))
+        return NULL;
+    if (allowance)
+        *allowance -= MIN(*allowance, text->len);
+    if (text->len > body.limit || !make_safe_to_parse(text->str)) {
+        g_autofree char *problem =
+            g_strdup_printf("the answer was past the limit of %zu KiB or %d values",
+                            body.limit / KIB, MAX_JSON_VALUES);
+        api_fail(api, path, ERROR_DATA, problem, error);
+        return NULL;
+    }
+    g_autoptr(cJSON) json = cJSON_ParseWithOpts(text->str, NULL, TRUE);
+    cJSON *list = cJSON_GetObjectItemCaseSensitive(json, name);
+    if (cJSON_IsArray(list))
+        return cJSON_DetachItemViaPointer(json, list);
+    api_reject(api, path, error);
+    return NULL;
+}
+
+gint64 api_number(const cJSON *object, const char *name)
+{
+    double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    gboolean in_range = value >= 0 && value <= LARGEST_NUMBER; /* NaN is not */
+    return in_range && value == (double)(gint64)value ? (gint64)value : -1;
+}
+
+const char *api_text(const cJSON *object, const char *name)
+{
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    return text ? text : "";
+}
+
+char *api_build_page(const Api *api, gint64 builder_id, gint64 number)
+{
+    return g_strdup_printf("%s#/builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT, api->pages,
+                           builder_id, number);
+}

@@ -1,0 +1,74 @@
+/* Requests to the configured Buildbot's REST API: one at a time, within one run's budget.
+ *
+ * Paths are relative to api/v2/, and hold nothing from a mail or an answer but numbers. */
+#pragma once
+
+#include "base/cleanup.h"
+#include "base/error.h"
+#include "base/http.h"
+#include "base/limits.h"
+#include "config/config.h"
+
+#define API_ANSWER_BYTES (4 * MIB)
+#define API_OVER_BUDGET "the budget of one run was spent"
+
+/* Buildbot's codes for how a build or a step ended. */
+enum {
+    RESULT_SUCCESS,
+    RESULT_WARNINGS,
+    RESULT_FAILURE,
+    RESULT_SKIPPED,
+    RESULT_EXCEPTION,
+    RESULT_RETRY,
+    RESULT_CANCELLED,
+};
+
+typedef struct {
+    const Config *config;
+    Http *http;
+    char *root;      /* of the API, with any login */
+    char *root_path; /* its path alone */
+    char *pages;     /* the base URL for people */
+    int requests;    /* made so far */
+    gint64 deadline; /* monotonic */
+
+    /* Of the last request that failed. */
+    char *problem;        /* a few words that are fit for an edition */
+    gboolean over_budget; /* it was not made, or was cut short, for want of budget */
+    gint64 stay_away;     /* seconds for which Buildbot wants no requests; -1 if it did not say */
+} Api;
+
+/* The configured Buildbot, as report_master spells it; NULL if there is none. */
+char *api_master(const Config *config);
+
+/* Starts the budget. Fails with ERROR_CONFIG. */
+Api *api_new(const Config *config, GError **error);
+void api_free(Api *api);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_free)
+
+gboolean api_has_budget(const Api *api);
+
+/* Hands the body to `receiver`, for at most half the time that is left. Fails with ERROR_NO_INPUT
+ * if Buildbot itself says that there is no such thing, with ERROR_DENIED over a certificate, and
+ * else with ERROR_TEMPORARY. */
+gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer data,
+                    GError **error);
+
+/* The array `name` of a JSON answer. Fails like api_stream, or with ERROR_DATA if the answer is
+ * larger than *allowance, from which it takes the bytes read. NULL allows API_ANSWER_BYTES. */
+cJSON *api_list(Api *api, const char *path, const char *name, gsize *allowance, GError **error);
+
+/* Fails over the answer for `path`, and notes `problem`. */
+gboolean api_fail(Api *api, const char *path, ErrorCode code, const char *problem, GError **error);
+
+/* Fails because the answer for `path` is not what Buildbot would give. */
+gboolean api_reject(Api *api, const char *path, GError **error);
+
+/* A member that is a whole number from 0 on; -1 if it is anything else. */
+gint64 api_number(const cJSON *object, const char *name);
+
+/* A member that is a string; "" if it is anything else. Borrowed. */
+const char *api_text(const cJSON *object, const char *name);
+
+/* The page of a build, for people. */
+char *api_build_page(const Api *api, gint64 builder_id, gint64 number);

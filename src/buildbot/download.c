@@ -1,0 +1,99 @@
+#include "buildbot/download.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+#define END_SHARE 4 /* of max_log_size, up to API_ANSWER_BYTES, is held back for the end */
+#define USUAL_LINE_BYTES 100
+#define LONG_LINE_BYTES 400 /* a few huge lines say little about the others */
+#define JSON_BYTES_A_LINE 3 /* the stream's letter, and the escape of the line feed */
+#define END_TRIES 4
+#define SHRINK_FACTOR 16
+
+typedef struct {
+    Sieve *sieve;
+    gsize allowance;
+    gsize bytes;
+    gint64 lines;
+    gboolean cut_off;
+} Start;
+
+static gboolean take_start(const char *bytes, gsize length, gpointer data)
+{
+    Start *start = data;
+    start->cut_off = length > start->allowance - start->bytes;
+    length = MIN(length, start->allowance - start->bytes);
+    start->bytes += length;
+    for (gsize i = 0; i < length; i++)
+        start->lines += bytes[i] == '\n';
+    sieve_add(start->sieve, bytes, length);
+    return !start->cut_off;
+}
+
+static void add_lines(Sieve *sieve, const char *content, gboolean is_stdio)
+{
+    for (const char *line = content, *end; *line; line = end) {
+        end = strchrnul(line, '\n');
+        line += is_stdio && line < end;
+        end += *end == '\n';
+        sieve_add(sieve, line, end - line);
+    }
+}
+
+static cJSON *fetch_last_lines(Api *api, const LogInfo *log, gint64 count, gsize *allowance,
+                               GError **error)
+{
+    g_autofree char *path = g_strdup_printf(
+        "logs/%" G_GINT64_FORMAT "/contents?offset=%" G_GINT64_FORMAT "&limit=%" G_GINT64_FORMAT,
+        log->id, log->lines - count, count);
+    g_autoptr(cJSON) chunks = api_list(api, path, "logchunks", allowance, error);
+    if (chunks && !cJSON_IsString(cJSON_GetObjectItemCaseSensitive(chunks->child, "content"))) {
+        api_reject(api, path, error);
+        return NULL;
+    }
+    return g_steal_pointer(&chunks);
+}
+
+/* The API counts in lines and our limit in bytes, so this guesses, and after an answer that was too
+ * large tries again with fewer. Each try may spend half of what is left. Gives up, without error,
+ * on lines that are too long for any. */
+static gboolean read_end(Api *api, const LogInfo *log, const Start *start, gsize allowance,
+                         GError **error)
+{
+    gsize line_bytes = start->lines ? start->bytes / start->lines : USUAL_LINE_BYTES;
+    line_bytes = MIN(line_bytes, LONG_LINE_BYTES);
+    gint64 count = (gint64)(allowance / 4 / (line_bytes + JSON_BYTES_A_LINE));
+    count = MIN(count, log->lines - start->lines);
+    for (int tries = 0; tries < END_TRIES; tries++, count /= SHRINK_FACTOR) {
+        count = MAX(count, 1);
+        gsize share = allowance /= 2;
+        g_autoptr(GError) fault = NULL;
+        g_autoptr(cJSON) chunks = fetch_last_lines(api, log, count, &share, &fault);
+        if (!chunks && fault->code != ERROR_DATA)
+            return error_pass_on(error, g_steal_pointer(&fault));
+        for (const cJSON *chunk = chunks ? chunks->child : NULL; chunk; chunk = chunk->next)
+            add_lines(start->sieve, api_text(chunk, "content"), log->is_stdio);
+        if (chunks || count == 1)
+            break;
+    }
+    return TRUE;
+}
+
+gboolean download_log(Api *api, const LogInfo *log, Sieve *sieve, gboolean *has_end, GError **error)
+{
+    gsize limit = api->config->buildbot.max_log_size;
+    gsize for_end = MIN(limit / END_SHARE, API_ANSWER_BYTES);
+    Start start = {sieve, limit - for_end, 0, 0, FALSE};
+    g_autofree char *path = g_strdup_printf("logs/%" G_GINT64_FORMAT "/raw", log->id);
+    g_autoptr(GError) fault = NULL;
+    *has_end = api_stream(api, path, take_start, &start, &fault) && !start.cut_off;
+    /* Buildbot puts a whole log together before it sends a byte, and may time out over a huge one.
+     * So the end is worth asking for even after a failure. */
+    gboolean may_ask = !fault || (fault->code == ERROR_TEMPORARY && api->stay_away < 0);
+    if (!*has_end && may_ask) {
+        sieve_skip(sieve);
+        *has_end = read_end(api, log, &start, for_end, fault ? NULL : &fault);
+    }
+    return error_pass_on(error, g_steal_pointer(&fault));
+}

@@ -1,0 +1,16 @@
+/* Reads one log within max_log_size: all of it, or else its start and its end. */
+#pragma once
+
+#include "buildbot/api.h"
+#include "buildbot/sieve.h"
+
+typedef struct {
+    gint64 id;
+    gint64 lines;
+    gboolean is_stdio; /* its lines start with the letter of their stream */
+} LogInfo;
+
+/* Fails like api_stream. `sieve` then has what did arrive, and *has_end tells whether that
+ * includes the log's last lines. */
+gboolean download_log(Api *api, const LogInfo *log, Sieve *sieve, gboolean *has_end,
+                      GError **error);

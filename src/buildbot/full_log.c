@@ -1,0 +1,148 @@
+#include "buildbot/full_log.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "buildbot/download.h"
+
+#include <string.h>
+
+#define MAX_STEPS 3 /* later ones mostly fail because an earlier one did */
+#define MAX_NAME_CHARS 100
+
+typedef struct {
+    Api *api;
+    char *steps_path;
+    char *page;
+} Build;
+
+static void build_clear(Build *build)
+{
+    g_free(build->steps_path);
+    g_free(build->page);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+
+void full_log_clear(FullLog *log)
+{
+    g_free(log->url);
+    g_bytes_unref(log->kept);
+    *log = (FullLog){0};
+}
+
+/* cJSON *, borrowed. */
+static GPtrArray *failed_steps(const cJSON *steps, const char *reported)
+{
+    GPtrArray *failed = g_ptr_array_new();
+    int named = 0;
+    for (cJSON *step = steps->child; step; step = step->next) {
+        gint64 result = api_number(step, "results");
+        if (result == RESULT_FAILURE || result == RESULT_EXCEPTION)
+            g_ptr_array_insert(
+                failed, g_strcmp0(api_text(step, "name"), reported) == 0 ? named++ : -1, step);
+    }
+    g_ptr_array_set_size(failed, (int)MIN(failed->len, MAX_STEPS));
+    return failed;
+}
+
+/* 0 for a log that is empty or HTML. */
+static int worth_of(const cJSON *log)
+{
+    const char *type = api_text(log, "type");
+    if (api_number(log, "num_lines") <= 0)
+        return 0;
+    if (strcmp(type, "s") == 0)
+        return strcmp(api_text(log, "slug"), "stdio") == 0 ? 3 : 2;
+    return strcmp(type, "t") == 0;
+}
+
+static const cJSON *main_log(const cJSON *logs)
+{
+    const cJSON *best = NULL;
+    for (const cJSON *log = logs->child; log; log = log->next)
+        if (worth_of(log) > (best ? worth_of(best) : 0))
+            best = log;
+    return best;
+}
+
+static char *tidy_name(const cJSON *object, const char *member)
+{
+    g_autofree char *line = text_one_line(api_text(object, member));
+    return text_truncate(line, MAX_NAME_CHARS);
+}
+
+static gboolean read_step(const Build *build, const cJSON *step, FullLog *log, GError **error)
+{
+    Api *api = build->api;
+    gint64 number = api_number(step, "number");
+    if (number < 0)
+        return api_reject(api, build->steps_path, error);
+    g_autofree char *path =
+        g_strdup_printf("%s/%" G_GINT64_FORMAT "/logs", build->steps_path, number);
+    g_autoptr(cJSON) logs = api_list(api, path, "logs", NULL, error);
+    const cJSON *chosen = logs ? main_log(logs) : NULL;
+    if (!chosen)
+        return logs != NULL;
+    LogInfo info = {api_number(chosen, "logid"), api_number(chosen, "num_lines"),
+                    strcmp(api_text(chosen, "type"), "s") == 0};
+    if (info.id < 0)
+        return api_reject(api, path, error);
+
+    g_autofree char *name = tidy_name(step, "name");
+    g_autofree char *heading =
+        g_strdup_printf("Step %" G_GINT64_FORMAT " (%s) failure: failure", number, name);
+    g_autoptr(Sieve) sieve = sieve_new(heading, api->config->rules);
+    g_autoptr(GError) fault = NULL;
+    gboolean has_end = FALSE;
+    download_log(api, &info, sieve, &has_end, &fault);
+    g_autoptr(GBytes) kept = has_end ? sieve_finish(sieve, &log->shows_why) : NULL;
+    /* Half a log may hold the cause, but cannot prove that there is none. */
+    if (fault && !log->shows_why)
+        return error_pass_on(error, g_steal_pointer(&fault));
+
+    g_autofree char *slug = tidy_name(chosen, "slug");
+    g_autofree char *escaped = g_uri_escape_string(slug, NULL, FALSE);
+    log->url =
+        g_strdup_printf("%s/steps/%" G_GINT64_FORMAT "/logs/%s", build->page, number, escaped);
+    log->kept = g_steal_pointer(&kept);
+    return TRUE;
+}
+
+/* Takes `fault`. Buildbot deletes old logs, and that is an answer too. */
+static gboolean is_gone(GError *fault, GError **error)
+{
+    if (fault->code != ERROR_NO_INPUT)
+        return error_pass_on(error, fault);
+    g_error_free(fault);
+    return TRUE;
+}
+
+gboolean full_log_find(Api *api, gint64 builder_id, const Report *report, FullLog *log,
+                       GError **error)
+{
+    g_auto(Build) build = {
+        api,
+        g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps",
+                        builder_id, report->number),
+        api_build_page(api, builder_id, report->number),
+    };
+    GError *fault = NULL;
+    g_autoptr(cJSON) steps = api_list(api, build.steps_path, "steps", NULL, &fault);
+    if (!steps)
+        return is_gone(fault, error);
+
+    g_autoptr(GPtrArray) failed = failed_steps(steps, report->step);
+    EACH (const cJSON, step, failed) {
+        g_auto(FullLog) found = {0};
+        if (!read_step(&build, step, &found, &fault) && !is_gone(g_steal_pointer(&fault), error))
+            return FALSE;
+        if (found.shows_why || !log->kept) {
+            full_log_clear(log);
+            *log = found;
+            found = (FullLog){0};
+        }
+        if (log->shows_why)
+            break;
+    }
+    return TRUE;
+}

@@ -1,0 +1,138 @@
+#include "buildbot/recovery.h"
+
+#include "base/list.h"
+
+#define PAGE_BUILDS 200
+
+typedef enum {
+    BUILD_RUNNING,
+    BUILD_PASSED,
+    BUILD_FAILED,
+    BUILD_VOID, /* skipped, retried or cancelled: it says nothing about the code */
+} BuildState;
+
+typedef struct {
+    gint64 number;
+    BuildState state;
+    gint64 end;
+} Build;
+
+void recovery_search_free(Search *search)
+{
+    g_free(search->recovery.url);
+    g_free(search);
+}
+
+static BuildState state_of(gint64 result)
+{
+    if (result == RESULT_SUCCESS || result == RESULT_WARNINGS)
+        return BUILD_PASSED;
+    if (result == RESULT_SKIPPED || result == RESULT_RETRY || result == RESULT_CANCELLED)
+        return BUILD_VOID;
+    return BUILD_FAILED;
+}
+
+static gboolean read_build(const cJSON *json, Build *build)
+{
+    const cJSON *complete = cJSON_GetObjectItemCaseSensitive(json, "complete");
+    gint64 result = api_number(json, "results");
+    *build = (Build){api_number(json, "number"),
+                     cJSON_IsTrue(complete) ? state_of(result) : BUILD_RUNNING,
+                     api_number(json, "complete_at")};
+    return build->number >= 0 && cJSON_IsBool(complete) &&
+           (build->state == BUILD_RUNNING || (result >= 0 && build->end >= 0));
+}
+
+/* Build, in rising order. */
+static GArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError **error)
+{
+    g_autofree char *path =
+        g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds?number__gt=%" G_GINT64_FORMAT
+                        "&order=number&limit=%d",
+                        builder_id, after, PAGE_BUILDS);
+    g_autoptr(cJSON) builds = api_list(api, path, "builds", NULL, error);
+    if (!builds)
+        return NULL;
+    g_autoptr(GArray) page = g_array_new(FALSE, FALSE, sizeof(Build));
+    for (const cJSON *json = builds->child; json; json = json->next) {
+        Build build;
+        if (!read_build(json, &build) || build.number <= after ||
+            api_number(json, "builderid") != builder_id) {
+            api_reject(api, path, error);
+            return NULL;
+        }
+        after = build.number;
+        g_array_append_val(page, build);
+    }
+    return g_steal_pointer(&page);
+}
+
+static void consider(Search *search, const Build *build, const Api *api, gint64 builder_id)
+{
+    Question *question = search->question;
+    if (search->ended || build->number <= search->last_read)
+        return;
+    search->last_read = build->number;
+    if (!search->last_failed)
+        search->last_failed = question->number;
+    if (build->number == question->number)
+        return;
+
+    if (build->state == BUILD_PASSED) {
+        /* Workers overtake each other: an earlier build may yet pass first, or fail. */
+        search->ended = TRUE;
+        search->final = !search->held_up;
+        search->recovery =
+            (Recovery){RECOVERY_GREEN, api_build_page(api, builder_id, build->number), build->end,
+                       search->final && !question->failed_again};
+        return;
+    }
+    search->held_up |= build->state == BUILD_RUNNING;
+    if (build->state == BUILD_FAILED)
+        search->last_failed = build->number;
+    /* Stopping at a failed build lets the next reading, which starts with it, link to it. */
+    if (!search->held_up && build->state == BUILD_FAILED) {
+        question->seen = build->number;
+        question->failed_again = TRUE;
+    }
+}
+
+/* The build after which the unfinished searches go on; G_MAXINT64 if there are none. */
+static gint64 next_start(const GPtrArray *searches)
+{
+    gint64 after = G_MAXINT64;
+    EACH (const Search, search, searches)
+        if (!search->ended)
+            after = MIN(after, search->last_read);
+    return after;
+}
+
+static void end_as_red(Search *search, const Api *api, gint64 builder_id, gint64 now)
+{
+    if (!search->ended && search->last_failed)
+        search->recovery = (Recovery){
+            RECOVERY_RED, api_build_page(api, builder_id, search->last_failed), now, FALSE};
+    search->ended = TRUE;
+}
+
+gboolean recovery_find(Api *api, gint64 builder_id, GPtrArray *searches, gint64 now, GError **error)
+{
+    /* Buildbot answers with an empty list for builds that never were. Asking for one that we know
+     * tells that apart from "nothing has run since". */
+    EACH (Search, search, searches)
+        search->last_read = search->question->seen - 1;
+
+    for (gint64 after; (after = next_start(searches)) != G_MAXINT64;) {
+        g_autoptr(GArray) page = fetch_page(api, builder_id, after, error);
+        if (!page)
+            return FALSE;
+        EACH (Search, search, searches) {
+            for (guint i = 0; i < page->len; i++)
+                consider(search, &g_array_index(page, Build, i), api, builder_id);
+            /* meta.total is only the length of the page, so a short page marks the end. */
+            if (page->len < PAGE_BUILDS)
+                end_as_red(search, api, builder_id, now);
+        }
+    }
+    return TRUE;
+}
