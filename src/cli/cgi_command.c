@@ -1,9 +1,91 @@
 #include "cli/command.h"
+#include "deliver/dispatch.h"
+#include "job/routine.h"
+#include "subscribe/web.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BODY_TIMEOUT_SECONDS 60
+
+static WebRequest *read_request(const WebVariables *variables)
+{
+    gsize wanted = web_request_body_length(variables);
+    g_autofree char *body = g_malloc(wanted + 1);
+    alarm(BODY_TIMEOUT_SECONDS); /* nothing is open yet, so dying of it is safe */
+    gsize length = fread(body, 1, wanted, stdin);
+    alarm(0);
+    return web_request_parse(variables, body, length);
+}
+
+/* Always gives a response. Why it failed is for the server's log, as it may name paths. */
+static char *respond(Cli *cli, const WebRequest *request, gboolean *mails, GError **error)
+{
+    gboolean configured = cli_configure(cli, TRUE, error);
+    if (configured && !cli->config->subscriptions.url) {
+        error_set(error, ERROR_CONFIG,
+                  "%s: the subscription pages are off; add \"url = URL\" to [subscriptions]",
+                  cli->config->path);
+        return web_plain_response(HTTP_NOT_FOUND, "The subscription pages are not turned on.\n");
+    }
+    /* Not cli_open_store: a visitor must not wait while old reports are read again. */
+    if (configured && routine_check_sender(cli->config, TRUE, error))
+        cli->job.store =
+            store_open(cli->config->store.path, request->is_post ? STORE_WRITE : STORE_READ, error);
+    char *response =
+        cli->job.store ? web_respond(&DESK_OF(&cli->job), request, mails, error) : NULL;
+    return response ? response
+                    : web_plain_response(HTTP_SERVICE_UNAVAILABLE,
+                                         "The subscription pages are out of order, and nothing was "
+                                         "changed. Please try again later.\n");
+}
+
+/* The visitor has the whole page first, so the mail server's pace and verdict stay hidden. What
+ * cannot go now is in the outbox for the next run. */
+static void send_at_once(const Job *job)
+{
+    if (!config_can_send(job->config) || !freopen("/dev/null", "w", stdout) ||
+        !store_lock(job->store, NULL))
+        return;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Dispatch) dispatch = dispatch_new(job->config, job->store, job->now);
+    if (!dispatch_due(dispatch, FALSE, &error) || !dispatch_finish(dispatch, &error))
+        g_warning("%s", error->message);
+}
 
 static gboolean run(Cli *cli, GError **error)
 {
-    return cli_parse(cli, NULL, error) &&
-           error_set(error, ERROR_USAGE, "this command is not built yet");
+    if (!cli_parse(cli, NULL, error))
+        return FALSE;
+    WebVariables variables = {g_getenv("REQUEST_METHOD"), g_getenv("QUERY_STRING"),
+                              g_getenv("CONTENT_TYPE"), g_getenv("CONTENT_LENGTH")};
+    if (!variables.request_method)
+        return error_set(error, ERROR_USAGE,
+                         "REQUEST_METHOD is not set; a web server runs this command, as in "
+                         "contrib/lighttpd.conf");
+    g_autoptr(WebRequest) request = read_request(&variables);
+    gboolean mails = FALSE;
+    GError *first = NULL, *fault = NULL;
+    char *response = respond(cli, request, &mails, &first);
+    if (g_str_equal(variables.request_method, "HEAD"))
+        strstr(response, "\r\n\r\n")[strlen("\r\n\r\n")] = '\0';
+    if (mails)
+        signal(SIGTERM, SIG_IGN); /* which web servers send once they have the page */
+    cli_output(response, NULL, &fault);
+    if (mails)
+        send_at_once(&cli->job);
+    error_keep_first(&first, fault);
+    return error_pass_on(error, first);
 }
 
-const Command cgi_command = {"cgi", "", 0, 0, "Not built yet.", "", run};
+const Command cgi_command = {
+    "cgi",
+    "",
+    0,
+    0,
+    "Serve the subscription pages, behind a web server.\n"
+    "Needs url in [subscriptions]. The server starts it through contrib/botdigest.cgi.",
+    "  REQUEST_METHOD=GET botdigest -c /etc/botdigest/botdigest.conf cgi",
+    run,
+};

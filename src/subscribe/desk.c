@@ -13,7 +13,15 @@ Recipient *desk_subscriber(const Desk *desk, const char *address)
     return known && known->rules->len ? g_steal_pointer(&known) : NULL;
 }
 
-static int number_of_rule(const Recipient *subscriber, const Filter *filter)
+Preferences desk_preferences(const Desk *desk, const Recipient *subscriber)
+{
+    Preferences defaults = config_preferences(desk->config), all = PREFERENCES_UNSET;
+    recipient_merge_preferences(&all, &defaults);
+    recipient_merge_preferences(&all, &subscriber->preferences);
+    return all;
+}
+
+int desk_rule_number(const Recipient *subscriber, const Filter *filter)
 {
     g_autofree char *wanted = filter_to_options(filter);
     EACH (const Rule, rule, subscriber->rules) {
@@ -27,7 +35,7 @@ static int number_of_rule(const Recipient *subscriber, const Filter *filter)
 static gboolean remove_rules(const Desk *desk, const Recipient *subscriber, const Change *change,
                              GError **error)
 {
-    int number = change->filter ? number_of_rule(subscriber, change->filter) : change->rule;
+    int number = change->filter ? desk_rule_number(subscriber, change->filter) : change->rule;
     if (recipients_unsubscribe(desk->store, subscriber->address, number))
         return TRUE;
     g_autoptr(GPtrArray) numbers = list_new(g_free);
@@ -46,7 +54,7 @@ gboolean desk_apply(const Desk *desk, const char *address, const Change *change,
     if (change->removes)
         return subscriber ? remove_rules(desk, subscriber, change, error)
                           : error_set(error, ERROR_NO_INPUT, "%s is not subscribed", address);
-    gboolean keeps_rules = subscriber && (subscriber->suspended || change_has_preferences(change));
+    gboolean keeps_rules = subscriber && change_has_preferences(change);
     g_autoptr(Filter) everything = keeps_rules ? NULL : filter_new();
     Preferences defaults = config_preferences(desk->config);
     recipients_subscribe(desk->store, address, change->filter ? change->filter : everything,

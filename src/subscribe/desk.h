@@ -22,8 +22,15 @@ typedef struct {
 /* NULL unless the address has a rule. */
 Recipient *desk_subscriber(const Desk *desk, const char *address);
 
+/* The subscriber's own, filled up from the config. Hold them in a g_auto(Preferences). */
+Preferences desk_preferences(const Desk *desk, const Recipient *subscriber);
+
+/* The number of the subscriber's rule with this filter; -1 if there is none. */
+int desk_rule_number(const Recipient *subscriber, const Filter *filter);
+
 /* A change that names no rule adds "everything", except that a subscriber can set preferences
- * alone, or resume after a suspension. Fails with ERROR_NO_INPUT if there is nothing to remove. */
+ * alone. Any that removes nothing lifts a suspension. Fails with ERROR_NO_INPUT if there is nothing
+ * to remove. */
 gboolean desk_apply(const Desk *desk, const char *address, const Change *change, GError **error);
 
 /* Applies all of `changes` (Change *) or none, for people who serve themselves: they may hold only

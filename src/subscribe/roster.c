@@ -20,14 +20,6 @@ static const char *state_of(const Recipient *subscriber)
     return subscriber->suspended ? "suspended" : subscriber->waiting ? "waiting" : "active";
 }
 
-static Preferences in_effect(const Desk *desk, const Recipient *subscriber)
-{
-    Preferences defaults = config_preferences(desk->config), all = PREFERENCES_UNSET;
-    recipient_merge_preferences(&all, &defaults);
-    recipient_merge_preferences(&all, &subscriber->preferences);
-    return all;
-}
-
 static char *schedule_in_words(const Preferences *all)
 {
     return g_strdup_printf("%s at %02d:%02d %s, as %s",
@@ -54,7 +46,7 @@ cJSON *roster_model(const Desk *desk, const Recipient *subscriber)
 {
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "address", subscriber->address);
-    g_auto(Preferences) all = in_effect(desk, subscriber);
+    g_auto(Preferences) all = desk_preferences(desk, subscriber);
     for (int i = 0; recipient_preference_names[i]; i++)
         json_take_text(model, recipient_preference_names[i], change_preference_text(&all, i));
     json_take_text(model, "schedule", schedule_in_words(&all));
@@ -69,7 +61,7 @@ cJSON *roster_model(const Desk *desk, const Recipient *subscriber)
 
 char *roster_describe(const Desk *desk, const Recipient *subscriber)
 {
-    g_auto(Preferences) all = in_effect(desk, subscriber);
+    g_auto(Preferences) all = desk_preferences(desk, subscriber);
     g_autofree char *schedule = schedule_in_words(&all);
     g_autofree char *sent =
         moment_format(subscriber->last_sent, desk->config->digest.timezone, "%Y-%m-%d %H:%M %Z");

@@ -1,0 +1,112 @@
+#include "subscribe/command_mail.h"
+
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "mail/automatic.h"
+#include "mail/own_words.h"
+#include "model/address.h"
+#include "model/person.h"
+
+#define TOKENS_MAX 8
+#define KEY_DIGITS 32
+#define TOKEN "([cmu][0-9a-f]{48})"
+
+/* Nothing is asked of what stands before a token: link scanners turn its "=" into "%3D". */
+static void find_tokens(GPtrArray *tokens, const char *text)
+{
+    static Pattern token = PATTERN("(?i)" TOKEN "(?![0-9a-z])");
+    g_autoptr(GMatchInfo) match = text ? pattern_match(&token, text) : NULL;
+    for (; match && g_match_info_matches(match) && tokens->len < TOKENS_MAX;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *found = pattern_group(match, 1);
+        list_add_string_once(tokens, found);
+    }
+}
+
+static void read_tokens(CommandMail *mail, const Letter *letter, const char *subject,
+                        const GPtrArray *lines)
+{
+    static Pattern one_click = PATTERN("(?i)^unsubscribe(?: |%20|\\+)" TOKEN "$");
+    static Pattern after_command = PATTERN("(?i)^(?:unsubscribe|subscribe|show)\\b.* " TOKEN);
+    mail->one_click_token = pattern_capture(&one_click, subject, 1);
+    find_tokens(mail->typed_tokens, subject);
+    EACH (const char, line, lines)
+        if (pattern_test(&after_command, line))
+            find_tokens(mail->typed_tokens, line);
+    EACH (const char, token, mail->typed_tokens)
+        list_add_string_once(mail->tokens, token);
+    find_tokens(mail->tokens, letter->text);
+    find_tokens(mail->tokens, letter->html);
+}
+
+static char *sender_of(const Head *head)
+{
+    g_autoptr(GPtrArray) people = head_people(head, "From");
+    const Person *only = people->len == 1 ? people->pdata[0] : NULL;
+    return only && only->address ? address_parse(only->address, NULL) : NULL;
+}
+
+/* The content counts too: a Message-ID may be missing, or repeated by a careless program. */
+static char *key_of(const Letter *letter)
+{
+    static const char *const fields[] = {"Message-ID", "From", "Date", "Subject"};
+    g_autoptr(GString) identity = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
+        g_autofree char *value = head_text(&letter->head, fields[i]);
+        g_string_append_printf(identity, "%s\n", value ? value : "");
+    }
+    g_autofree char *body = text_one_line(letter->text ? letter->text : letter->html);
+    return text_hash(g_string_append(identity, body ? body : "")->str, KEY_DIGITS);
+}
+
+/* Someone who writes about subscribing in words that we do not follow gets the help. Other mail
+ * gets nothing: most of it is spam, with a stranger's address on it. */
+static gboolean seeks_help(const char *subject, const GPtrArray *lines)
+{
+    static Pattern topic = PATTERN("(?i)subscribe\\b|^subscriptions?$");
+    EACH (const char, line, lines)
+        if (pattern_test(&topic, line))
+            return TRUE;
+    return pattern_test(&topic, subject) || (!*subject && lines->len == 0);
+}
+
+CommandMail *command_mail_parse(const char *bytes, gsize length)
+{
+    static Pattern plain_id = PATTERN("(<[!-;=?-~]{1,250}>)");
+    length = MIN(length, COMMAND_MAIL_BYTES);
+    g_autoptr(Letter) letter = letter_parse(bytes, length, 0);
+    g_autofree char *id = head_raw(&letter->head, "Message-ID");
+    g_autofree char *written = head_text(&letter->head, "Subject");
+    g_autofree char *subject = own_words_plain(written ? written : "");
+    g_autoptr(GPtrArray) lines = own_words_of(letter);
+    CommandMail *mail = g_new(CommandMail, 1);
+    *mail = (CommandMail){
+        .key = key_of(letter),
+        .time = head_time(&letter->head),
+        .sender = sender_of(&letter->head),
+        .message_id = id ? pattern_capture(&plain_id, id, 1) : NULL,
+        .automatic = automatic_mail(&letter->head),
+        .bounce = bounce_parse(bytes, length),
+        .orders = orders_read(subject, lines),
+        .typed_tokens = list_new(g_free),
+        .tokens = list_new(g_free),
+    };
+    read_tokens(mail, letter, subject, lines);
+    if (!orders_any(mail->orders) && !mail->orders->declines && mail->tokens->len == 0)
+        mail->orders->help = seeks_help(subject, lines);
+    return mail;
+}
+
+void command_mail_free(CommandMail *mail)
+{
+    g_free(mail->key);
+    g_free(mail->sender);
+    g_free(mail->message_id);
+    g_clear_pointer(&mail->bounce, bounce_free);
+    orders_free(mail->orders);
+    g_ptr_array_unref(mail->typed_tokens);
+    g_ptr_array_unref(mail->tokens);
+    g_free(mail->one_click_token);
+    g_free(mail);
+}

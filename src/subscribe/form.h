@@ -1,0 +1,21 @@
+/* The input boxes for filters and preferences: what they show, and what they ask for. `fields` are
+ * those of a WebRequest. */
+#pragma once
+
+#include "base/cleanup.h"
+#include "model/change.h"
+
+/* Makes `change` name the rule in the boxes. Fails with ERROR_USAGE. */
+gboolean form_read_rule(GHashTable *fields, Change *change, GError **error);
+
+/* Sets only the preferences that differ from those `shown`, so that the others keep following the
+ * config. Fails with ERROR_USAGE. */
+gboolean form_read_preferences(GHashTable *fields, const Preferences *shown, Change *change,
+                               GError **error);
+
+/* Adds "fields": what was typed if `fields` is given, else the values of `filter`, which may be
+ * NULL too. */
+void form_put_filters(cJSON *context, GHashTable *fields, const Filter *filter);
+
+/* Adds "preferences": those `shown`, or what was typed over them. `fields` may be NULL. */
+void form_put_preferences(cJSON *context, GHashTable *fields, const Preferences *shown);

@@ -1,0 +1,190 @@
+#include "subscribe/orders.h"
+
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "subscribe/terms.h"
+
+#include <string.h>
+
+#define CHANGES_MAX 10
+#define SENTENCE_MAX_BYTES 8000
+#define SHOWN_CHARS 80
+#define VERB_MAX_BYTES 14
+
+typedef enum { VERB_NONE, VERB_ADD, VERB_REMOVE, VERB_SHOW, VERB_HELP, VERB_CONFIRM } Verb;
+
+static Orders *orders_new(void)
+{
+    Orders *orders = g_new(Orders, 1);
+    *orders = (Orders){.changes = list_new(change_free), .addresses = list_new(g_free)};
+    return orders;
+}
+
+void orders_free(Orders *orders)
+{
+    g_ptr_array_unref(orders->changes);
+    g_ptr_array_unref(orders->addresses);
+    g_free(orders->problem);
+    g_free(orders);
+}
+
+gboolean orders_any(const Orders *orders)
+{
+    return orders->changes->len || orders->show || orders->help || orders->problem;
+}
+
+/* Without the politeness and the quotes around a command. */
+static char *bare(const char *line)
+{
+    static Pattern wrapped = PATTERN("^([\"'`*])\\1*+(.+?)\\1++[.!]?$");
+    static Pattern question = PATTERN("(?i)\\b((?:can|could|would) you .*)\\?$");
+    static Pattern lead_in =
+        PATTERN("(?i)^(?:(?:[-*$]|hi|hello|hey|please|pls|kindly|botdigest|"
+                "(?:can|could|would) you|i(?:'d| would)? (?:like|want|wish) to)[,.!:]? ){1,6}");
+    g_autofree char *unwrapped = pattern_replace(&wrapped, line, "\\2");
+    g_autofree char *statement = pattern_replace(&question, unwrapped, "\\1");
+    return pattern_replace(&lead_in, statement, "");
+}
+
+/* Sets *terms to what follows the verb. Everyday words count only with nothing else around. */
+static Verb verb_of(const char *sentence, const char **terms)
+{
+    static struct {
+        Pattern start;
+        Verb verb;
+    } verbs[] = {
+        /* The footer of an edition, quoted without any mark. */
+        {PATTERN("(?i)^unsubscribe(?::$|:? ?[<(\\[]?(?:mailto:|https?:(?!\\S+/pull/)))"),
+         VERB_NONE},
+        {PATTERN("(?i)^(?:subscribe|sign me up)\\b[:?]?"), VERB_ADD},
+        {PATTERN("(?i)^set(?= -*(?:format|every|at|time ?zone)\\b)"), VERB_ADD},
+        {PATTERN("(?i)^(?:un-?subscribe|unsub|remove me)\\b[:?]?"), VERB_REMOVE},
+        {PATTERN("(?i)^(?:stop|leave)[.!]*$"), VERB_REMOVE},
+        {PATTERN("(?i)^(?:show|list|status)(?: (?:me|my|rules?|subscriptions?|settings|please|"
+                 "\\S+@\\S+|[cmu][0-9a-f]{48})){0,5}[.!?]*$"),
+         VERB_SHOW},
+        {PATTERN("(?i)^help\\b"), VERB_HELP},
+        {PATTERN("(?i)^(?:confirm(?:ed)?|yes)\\b"), VERB_CONFIRM},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++) {
+        g_autoptr(GMatchInfo) match = pattern_match(&verbs[i].start, sentence);
+        int end = 0;
+        if (match && g_match_info_fetch_pos(match, 0, NULL, &end)) {
+            *terms = sentence + end;
+            return verbs[i].verb;
+        }
+    }
+    *terms = "";
+    return VERB_NONE;
+}
+
+static void note_problem(Orders *orders, const char *sentence, const char *problem)
+{
+    g_autofree char *shown = text_truncate(sentence, SHOWN_CHARS);
+    if (!orders->problem)
+        orders->problem = g_strdup_printf("in \"%s\": %s", shown, problem);
+}
+
+static void read_change(Orders *orders, const char *sentence, const char *terms, gboolean removes)
+{
+    g_autoptr(Change) change = change_new();
+    g_autoptr(GError) error = NULL;
+    change->removes = removes;
+    if (!terms_read(terms, change, orders->addresses, &error))
+        note_problem(orders, sentence, error->message);
+    else if (removes && (change_has_preferences(change) || (change->rule && change->filter)))
+        note_problem(orders, sentence, "name one rule, by its number or by its filters, or none");
+    else if (orders->changes->len == CHANGES_MAX)
+        note_problem(orders, sentence, "a mail can hold " G_STRINGIFY(CHANGES_MAX) " changes");
+    else
+        g_ptr_array_add(orders->changes, g_steal_pointer(&change));
+}
+
+static void read_prose(Orders *orders, const char *sentence)
+{
+    static const char *const commands[] = {"subscribe", "unsubscribe", NULL};
+    static Pattern refusal = PATTERN("(?i)^(?:no(?:$|[,.!]| thank)|cancel\\b)|\\bnot me\\b|"
+                                     "\\b(?:i (?:did ?n[o']t|never) (?:ask|request|sign|subscr)|"
+                                     "do ?n[o']t (?:want|confirm|subscribe))");
+    static Pattern other_form = PATTERN("(?i)^(?:un)?subscribe[drs]+$");
+    g_autofree char *first = g_strndup(sentence, MIN(strcspn(sentence, " :"), VERB_MAX_BYTES));
+    const char *meant = text_closest(first, commands);
+    orders->declines = orders->declines || pattern_test(&refusal, sentence);
+    if (meant && strlen(first) + 2 >= strlen(meant) && g_ascii_tolower(*first) == *meant &&
+        g_ascii_strcasecmp(first, meant) != 0 && !pattern_test(&other_form, first)) {
+        g_autofree char *problem = g_strdup_printf("unknown command; did you mean \"%s\"?", meant);
+        note_problem(orders, sentence, problem);
+    }
+}
+
+static void read_sentence(Orders *orders, const char *sentence)
+{
+    const char *terms = NULL;
+    Verb verb = verb_of(sentence, &terms);
+    if (verb == VERB_ADD || verb == VERB_REMOVE)
+        read_change(orders, sentence, terms, verb == VERB_REMOVE);
+    else if (verb == VERB_NONE)
+        read_prose(orders, sentence);
+    orders->show = orders->show || verb == VERB_SHOW;
+    orders->help = orders->help || verb == VERB_HELP;
+    orders->confirms = orders->confirms || verb == VERB_CONFIRM;
+}
+
+static gboolean goes_on(const char *sentence, const char *line, gboolean gap)
+{
+    const char *terms = NULL, *unused = NULL;
+    Verb verb = verb_of(sentence, &terms);
+    return (verb == VERB_ADD || verb == VERB_REMOVE) && strlen(sentence) < SENTENCE_MAX_BYTES &&
+           verb_of(line, &unused) == VERB_NONE && terms_continue(terms, line, gap);
+}
+
+/* The subject first, then a line each, with wrapped commands and lists of filters joined up. */
+static GPtrArray *sentences_of(const char *subject, const GPtrArray *lines)
+{
+    GPtrArray *sentences = list_new(g_free);
+    g_ptr_array_add(sentences, bare(subject));
+    gboolean gap = FALSE;
+    EACH (const char, line, lines) {
+        char **last = (char **)&sentences->pdata[sentences->len - 1];
+        g_autofree char *next = bare(line);
+        if (*next && goes_on(*last, next, gap))
+            text_replace(last, g_strconcat(*last, " ", next, NULL));
+        else if (*next)
+            g_ptr_array_add(sentences, g_steal_pointer(&next));
+        gap = !*line;
+    }
+    return sentences;
+}
+
+/* The subject "subscribe" over "subscribe builder x" is a heading, not a wish for everything. */
+static gboolean is_heading(const char *subject, const Orders *body)
+{
+    g_autoptr(Orders) alone = orders_new();
+    read_sentence(alone, subject);
+    const Change *change = alone->changes->len ? alone->changes->pdata[0] : NULL;
+    gboolean has_detail =
+        change && (change->filter || change->rule || change_has_preferences(change));
+    return (body->changes->len || body->problem) && !has_detail && !alone->show && !alone->help;
+}
+
+Orders *orders_read(const char *subject, const GPtrArray *lines)
+{
+    static Pattern prefixes =
+        PATTERN("(?i)^(?:(?:re|aw|sv|fwd?|wg|回复) ?(?::|：) ?|\\[[^\\]]{0,60}\\] ?){1,20}");
+    static Pattern reply = PATTERN("(?i)^(?:\\[[^\\]]*+\\] ?)?(?:re|aw|sv) ?:");
+    g_autofree char *topic = pattern_replace(&prefixes, subject, "");
+    g_autoptr(GPtrArray) sentences = sentences_of(topic, lines);
+    g_autoptr(Orders) body = orders_new();
+    for (guint i = 1; i < sentences->len; i++)
+        read_sentence(body, sentences->pdata[i]);
+    const char *first = sentences->pdata[0], *unused = NULL;
+    /* Our own subject says "confirm"; only the writer's words tell whether they mean it. */
+    if (verb_of(first, &unused) == VERB_CONFIRM || is_heading(first, body) ||
+        (pattern_test(&reply, subject) && orders_any(body)))
+        return g_steal_pointer(&body);
+    Orders *all = orders_new();
+    EACH (const char, sentence, sentences)
+        read_sentence(all, sentence);
+    return all;
+}

@@ -1,0 +1,25 @@
+/* Puts our answers into the outbox, within the limits that keep anyone from flooding a stranger.
+ * Past a limit nothing is written, and the call still succeeds. Fails if a template does. */
+#pragma once
+
+#include "base/moment.h"
+#include "subscribe/desk.h"
+
+#define REPLY_CONFIRM_WITHIN (3 * DAY)
+
+typedef struct {
+    const char *address;
+    const char *in_reply_to; /* a Message-ID with its angle brackets; may be NULL */
+    gboolean proven;         /* the request came with a valid token for the address */
+
+    /* For reply_tell. */
+    const GPtrArray *done; /* Change *; may be NULL */
+    const char *problem;   /* why nothing was done; may be NULL */
+    gboolean with_help;
+} Reply;
+
+/* Keeps `changes` (Change *) as a request, and asks the address to confirm it. */
+gboolean reply_ask(const Desk *desk, const Reply *reply, const GPtrArray *changes, GError **error);
+
+/* Tells the address how its subscription stands. */
+gboolean reply_tell(const Desk *desk, const Reply *reply, GError **error);

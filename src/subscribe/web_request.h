@@ -1,0 +1,43 @@
+/* A request to the subscription pages, from what CGI (RFC 3875) hands over. No I/O. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    HTTP_OK = 200,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_METHOD_NOT_ALLOWED = 405,
+    HTTP_CONTENT_TOO_LARGE = 413,
+    HTTP_URI_TOO_LONG = 414,
+    HTTP_UNSUPPORTED_MEDIA_TYPE = 415,
+    HTTP_SERVICE_UNAVAILABLE = 503,
+} HttpStatus;
+
+/* The meta-variables of the same names. Any may be NULL. */
+typedef struct {
+    const char *request_method;
+    const char *query_string;
+    const char *content_type;
+    const char *content_length;
+} WebVariables;
+
+typedef struct {
+    gboolean is_post;
+    GHashTable *query; /* names to values, in valid UTF-8; repeated ones are joined by commas */
+    GHashTable *form;  /* likewise, from the body */
+    HttpStatus status; /* HTTP_OK unless the request is refused */
+    char *problem;     /* why it is, or NULL */
+} WebRequest;
+
+/* How many bytes of the body to read; 0 also if the request will be refused for its length. */
+gsize web_request_body_length(const WebVariables *variables);
+
+/* Never fails. `body` holds the `length` bytes that could be read. */
+WebRequest *web_request_parse(const WebVariables *variables, const char *body, gsize length);
+void web_request_free(WebRequest *request);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(WebRequest, web_request_free)
+
+/* A value from `query` or `form`; "" if there is none. Borrowed. */
+const char *web_request_field(GHashTable *fields, const char *name);

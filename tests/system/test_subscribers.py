@@ -1,0 +1,134 @@
+"""subscribe, unsubscribe, subscribers, and lists from spreadsheets."""
+import csv
+import fcntl
+import io
+
+import pytest
+
+from subscriptions import ADA, BO, rules, subscribers
+
+TEAM = {ADA: ["author José Example"], BO: ["builder a* or b"]}
+ROWS = [["address", "author", "builder"], [ADA, "José Example", ""], [BO, "", "a*, b"]]
+
+
+def sheet(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def test_rules_add_up_and_keep_their_numbers(bot):
+    bot("subscribe", "Ada <ADA@example.org>", "--author", "ada")
+    bot("subscribe", ADA, "--author", "ADA")
+    bot("subscribe", ADA, "--builder", "b", "--builder", "a")
+    bot("subscribe", ADA)
+    left = bot("unsubscribe", ADA, "--rule", "2").stdout
+    assert "rule 1: author ada\n  rule 3: everything" in left
+    assert left == bot("subscribers").stdout
+    assert "no rule 2; choose rule 1, 3" in bot("unsubscribe", ADA, "--rule", "2", code=66).stderr
+    bot("unsubscribe", ADA, "--rule", "0", code=64)
+    bot("unsubscribe", ADA)
+    assert rules(bot) == {}
+    assert f"{ADA} is not subscribed" in bot("unsubscribe", ADA, code=66).stderr
+
+
+def test_preferences_alone_leave_the_rules_of_a_subscriber(bot):
+    bot.configure(digest={"format": "text", "at": "06:00"})
+    bot("subscribe", ADA, "--author", "ada")
+    for address in (ADA, BO):
+        bot("subscribe", address, "--every", "week", "--timezone", "asia/tokyo")
+    assert rules(bot) == {ADA: ["author ada"], BO: ["everything"]}
+    ada = subscribers(bot)[ADA]
+    assert [ada[key] for key in ("format", "every", "at", "timezone", "state")] == [
+        "text", "week", "06:00", "Asia/Tokyo", "active"]
+
+
+@pytest.mark.parametrize("words, named", [
+    (["ada"], '"ada" is not a mail address'),
+    ([f"{ADA}\r\nBcc: {BO}"], "is not a mail address"),
+    ([ADA, "--timezone", "Mars/Base"], '"Mars/Base"'),
+    ([ADA, "--at", "25:00"], '"25:00"'),
+    ([ADA, "--kind", "lnik"], '"lnik"'),
+    ([ADA, "--builder", f"x\nBcc: {BO}"], "builder filter must be one line"),
+    ([ADA, "--csv", "team.csv"], "from the file alone"),
+    ([], "needs ADDRESS")])
+def test_a_mistake_is_named_and_stores_nothing(bot, words, named):
+    assert named in bot("subscribe", *words, code=64).stderr
+    assert not bot.db.exists()
+
+
+def test_the_commands_need_no_config_and_wait_for_no_run(bot):
+    with open(bot.home / "own.db.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        bot("--db", "own.db", "subscribe", ADA)
+        assert ADA in bot("--db", "own.db", "subscribers").stdout
+        bot("--db", "own.db", "unsubscribe", ADA)
+
+
+SAVED = {
+    "BOM": sheet(ROWS).encode("utf-8-sig"),
+    "UTF-16 and tabs": sheet(ROWS, delimiter="\t").encode("utf-16"),
+    "Windows-1252 and semicolons": sheet(ROWS, delimiter=";").encode("cp1252"),
+    "sep line": "sep=;\r\n" + sheet(ROWS, delimiter=";", quoting=csv.QUOTE_ALL),
+    "old Mac": sheet(ROWS, lineterminator="\r"),
+    "titles and gaps": sheet([["Team, March", "", ""], [], ROWS[0], ["", "", ""], *ROWS[1:], []]),
+    "other headings": sheet([["Name", " E-Mail Address ", "GitHub login", "Builder(s)"],
+                             *[["Some One", *row] for row in ROWS[1:]]]),
+    "no header": sheet([[ADA, "--author 'José Example'"],
+                        ["Bo Example", BO, "builder=a* builder=b"]]),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_list_imports_as_spreadsheets_save_it(bot, form):
+    assert bot("subscribe", "--csv", bot.write("team.csv", SAVED[form])).stderr == ""
+    assert rules(bot) == TEAM
+
+
+def test_values_that_a_spreadsheet_reformats_are_understood(bot):
+    bot("subscribers", "--import", "-", stdin=f"email,pr,time\n{ADA},120455.0,8:30:00 PM".encode())
+    assert rules(bot) == {ADA: ["pr 120455"]}
+    assert subscribers(bot)[ADA]["at"] == "20:30"
+
+
+def test_a_bad_row_is_named_with_its_line_and_loses_no_other(bot):
+    path = bot.write("team.csv", "\n".join([
+        "address,pr,timezone,notes", f'{ADA},1,,"two\nlines"', "nobody,2", 'c@example.org,"3',
+        'd@example.org,4,"Mars/Base"', 'e@example.org,"120,455"', "f@example.org,6,,,surplus",
+        ",7", f"{BO},8"]))
+    said = bot("subscribe", "--csv", path, code=65).stderr
+    for problem in ['4: "nobody"', "5: a quote is not closed", '6: unknown time zone "Mars/Base"',
+                    '7: pr "120,455"', '8: cannot tell what "surplus"',
+                    "9: the row has no address"]:
+        assert f"team.csv: line {problem}" in said
+    assert "imported 2 rows and left out 6" in said
+    assert rules(bot) == {ADA: ["pr 1"], BO: ["pr 8"]}
+
+
+@pytest.mark.parametrize("text, named", [
+    (f"address,buidler\n{ADA},x", 'did you mean "builder"?'),
+    (f"{ADA},clang-x86", 'cannot tell what "clang-x86" is'),
+    ("address\n", "holds no subscribers"), ("PK\3\4\x14", "save it as CSV")])
+def test_a_filter_that_is_not_understood_never_becomes_everything(bot, text, named):
+    assert named in bot("subscribe", "--csv", bot.write("team.csv", text), code=65).stderr
+    assert rules(bot) == {}
+
+
+@pytest.mark.parametrize("skipped_lines", [0, 1])
+def test_an_exported_list_reads_back_and_holds_no_formula(bot, skipped_lines):
+    bot("subscribe", "+ada@example.org", "--author", '=cmd|"x", O\'Example; é', "--at", "08:30")
+    bot("subscribe", BO, "--timezone", "+05:30", "--format", "html")
+    bot("subscribe", BO, "--path", "@a b", "--pr", "1", "--pr", "2")
+    exported = bot("subscribers", "--format", "csv").stdout
+    assert not [cell for row in csv.reader(io.StringIO(exported)) for cell in row
+                if cell.startswith(tuple("=+-@"))]
+    path = bot.write("team.csv", "".join(exported.splitlines(True)[skipped_lines:]))
+    for _ in range(2):
+        assert bot("--db", "copy.db", "subscribers", "--import", path).stderr == ""
+        assert bot("--db", "copy.db", "subscribers", "--format", "csv").stdout == exported
+
+
+def test_importing_again_does_not_lift_a_suspension(bot):
+    bot("subscribe", "--csv", bot.write("a.csv", f"address,suspended\n{ADA},550 5.1.1 gone"))
+    bot("subscribe", "--csv", bot.write("b.csv", ADA))
+    assert subscribers(bot)[ADA]["suspended"] == "550 5.1.1 gone"
