@@ -72,9 +72,10 @@ static void read_leaf(Letter *letter, GMimeObject *part)
 static void read_part(Letter *letter, GMimeObject *part, int depth)
 {
     letter->depth = MAX(letter->depth, depth);
-    if (depth > LIMIT_MIME_DEPTH)
-        return;
-    if (GMIME_IS_MULTIPART(part)) {
+    if (depth > LIMIT_MIME_DEPTH) {
+        letter->excess =
+            "its parts are nested deeper than the limit of " G_STRINGIFY(LIMIT_MIME_DEPTH);
+    } else if (GMIME_IS_MULTIPART(part)) {
         GMimeMultipart *multipart = GMIME_MULTIPART(part);
         for (int i = 0; i < g_mime_multipart_get_count(multipart); i++)
             read_part(letter, g_mime_multipart_get_part(multipart, i), depth + 1);
@@ -103,10 +104,30 @@ static GMimeObject *parse_body(const Head *head, const char *body, gsize length)
     return g_mime_parser_construct_part(parser, NULL);
 }
 
+/* GMime makes an object of each header and part, at some hundred times the bytes. */
+static gboolean has_too_much_structure(const Head *head, const char *end)
+{
+    g_autofree char *type = head_raw(head, "Content-Type");
+    if (!type || g_ascii_strncasecmp(type, "text/", strlen("text/")) == 0)
+        return FALSE;
+    gsize count = 0;
+    for (const char *line = head->bytes + head->length, *next; line < end; line = next + 1) {
+        next = memchr(line, '\n', end - line);
+        next = next ? next : end - 1;
+        count += *line == '-' || memchr(line, ':', next - line);
+    }
+    return count > LIMIT_MIME_LINES;
+}
+
 Letter *letter_parse(const char *bytes, gsize length, int depth)
 {
     Letter *letter = g_new(Letter, 1);
     *letter = (Letter){.head = head_of(bytes, length), .attached = list_new(g_bytes_unref)};
+    if (has_too_much_structure(&letter->head, bytes + length)) {
+        letter->excess =
+            "it has more headers and parts than the limit of " G_STRINGIFY(LIMIT_MIME_LINES);
+        return letter;
+    }
     g_autoptr(GMimeObject) body =
         parse_body(&letter->head, bytes + letter->head.length, length - letter->head.length);
     if (body)

@@ -8,7 +8,8 @@ typedef struct {
     char *text;          /* the first plain-text part, as clean UTF-8; NULL if there is none */
     char *html;          /* likewise */
     GPtrArray *attached; /* GBytes *: the mails inside, as in a digest or a forward */
-    int depth;           /* of the deepest part; parts past LIMIT_MIME_DEPTH are not read */
+    int depth;           /* of the deepest part */
+    const char *excess;  /* the limit that kept parts from being read; NULL if none */
 } Letter;
 
 /* Never fails: what cannot be decoded is left out. `depth` is how deep the mail itself lies. */

@@ -19,11 +19,18 @@ typedef struct {
     const char *subject_line;
     const Subject *subject;
     gint64 time;
-    gint64 now;
     GPtrArray *findings;
+    GQueue *inner; /* Inner * */
 } Reading;
 
-static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *findings);
+/* A mail inside another. It waits until the outer one is done with, so that memory does not grow
+ * with the nesting. */
+typedef struct {
+    GBytes *bytes;
+    gboolean lossy;
+    gint64 arrival;
+    int depth;
+} Inner;
 
 static Finding *add_finding(const Reading *reading)
 {
@@ -77,13 +84,11 @@ static void read_report(const Reading *reading, Opening opening)
         finding->problem = g_strdup(error->message);
 }
 
-static void read_inner_mails(const Reading *reading, const GPtrArray *mails, gboolean lossy)
+static void queue_inner_mails(const Reading *reading, const GPtrArray *mails, gboolean lossy)
 {
     EACH (GBytes, bytes, mails) {
-        RawMail inner = {.lossy = lossy, .arrival = reading->time, .place = reading->mail->place};
-        inner.bytes = g_bytes_get_data(bytes, &inner.length);
-        if (inner.bytes)
-            read_mail(&inner, reading->letter->depth + 1, reading->now, reading->findings);
+        Inner inner = {g_bytes_ref(bytes), lossy, reading->time, reading->letter->depth + 1};
+        g_queue_push_tail(reading->inner, g_memdup2(&inner, sizeof inner));
     }
 }
 
@@ -101,7 +106,7 @@ static void read_text(const Reading *reading)
     } else if (opening == OPENING_PLAIN_DIGEST ||
                (opening == OPENING_OTHER && text_matches("*Digest, Vol*", reading->subject_line))) {
         g_autoptr(GPtrArray) mails = plain_digest_split(letter->text);
-        read_inner_mails(reading, mails, TRUE);
+        queue_inner_mails(reading, mails, TRUE);
     } else if (opening != OPENING_OTHER) {
         facts = pull_mail_parse(letter, reading->subject, opening);
     }
@@ -113,7 +118,8 @@ static void read_text(const Reading *reading)
         add_finding(reading)->facts = facts;
 }
 
-static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *findings)
+static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *findings,
+                      GQueue *inner)
 {
     gsize wanted = triage_wanted(mail->bytes, mail->length);
     Head head = head_of(mail->bytes, mail->length);
@@ -127,15 +133,13 @@ static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *fin
     g_auto(Subject) subject = subject_parse(subject_line);
     gint64 time = head_time(&head);
     time = time ? time : mail->arrival > 0 ? mail->arrival : now;
-    Reading reading = {mail, letter, subject_line, &subject, MIN(time, now), now, findings};
+    Reading reading = {mail, letter, subject_line, &subject, MIN(time, now), findings, inner};
 
     if (letter->text)
         read_text(&reading);
-    if (letter->depth > LIMIT_MIME_DEPTH)
-        add_kept_mail(&reading)->problem =
-            g_strdup_printf("its parts are nested deeper than the limit of %d", LIMIT_MIME_DEPTH);
-    else
-        read_inner_mails(&reading, letter->attached, mail->lossy);
+    if (letter->excess)
+        add_kept_mail(&reading)->problem = g_strdup(letter->excess);
+    queue_inner_mails(&reading, letter->attached, mail->lossy);
     if (mail->oversized && wanted == TRIAGE_WHOLE)
         g_warning("%s: larger than the limit of %zu MiB; only its start was read", mail->place,
                   LIMIT_MAIL_BYTES / MIB);
@@ -144,6 +148,15 @@ static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *fin
 GPtrArray *recognise_mail(const RawMail *mail, gint64 now)
 {
     GPtrArray *findings = list_new(finding_free);
-    read_mail(mail, 0, now, findings);
+    GQueue queue = G_QUEUE_INIT;
+    read_mail(mail, 0, now, findings, &queue);
+    while (!g_queue_is_empty(&queue)) {
+        g_autofree Inner *inner = g_queue_pop_head(&queue);
+        g_autoptr(GBytes) bytes = inner->bytes;
+        RawMail raw = {.lossy = inner->lossy, .arrival = inner->arrival, .place = mail->place};
+        raw.bytes = g_bytes_get_data(bytes, &raw.length);
+        if (raw.bytes)
+            read_mail(&raw, inner->depth, now, findings, &queue);
+    }
     return findings;
 }

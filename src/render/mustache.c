@@ -32,7 +32,8 @@ typedef struct {
     GString *out;
     const Template *file;
     int depth;
-    gint64 steps;
+    gint64 steps_left;
+    const cJSON *uncounted; /* the model, until its size has been added to the steps */
 } Rendering;
 
 static void template_free(Template *file)
@@ -180,12 +181,29 @@ static gboolean render_partial(Rendering *rendering, const Tag *tag, const Conte
     return done;
 }
 
+static gint64 count_values(const cJSON *value)
+{
+    gint64 count = 1;
+    for (const cJSON *child = value->child; child; child = child->next)
+        count += count_values(child);
+    return count;
+}
+
+static gboolean take_steps(Rendering *rendering)
+{
+    rendering->steps_left -= rendering->depth; /* a name may be looked for at each level */
+    if (rendering->steps_left < 0 && rendering->uncounted)
+        rendering->steps_left +=
+            LIMIT_TEMPLATE_STEPS_PER_VALUE * count_values(g_steal_pointer(&rendering->uncounted));
+    return rendering->steps_left >= 0;
+}
+
 static gboolean within_limits(Rendering *rendering, const Tag *tag, GError **error)
 {
     const char *excess =
         rendering->depth > LIMIT_TEMPLATE_DEPTH && (tag->children || tag->type == TAG_PARTIAL)
             ? "nesting of " G_STRINGIFY(LIMIT_TEMPLATE_DEPTH) "; does a partial include itself?"
-        : ++rendering->steps > LIMIT_TEMPLATE_STEPS         ? "work; do its loops multiply?"
+        : !take_steps(rendering)                            ? "work; do its loops multiply?"
         : rendering->out->len > LIMIT_TEMPLATE_OUTPUT_BYTES ? "output; do its loops multiply?"
                                                             : NULL;
     return !excess || error_set(error, ERROR_CONFIG, "%s:%d: the template is past the limit on %s",
@@ -220,7 +238,8 @@ char *mustache_render(Mustache *engine, const char *name, const cJSON *model, Es
                       GError **error)
 {
     g_autoptr(GString) out = g_string_sized_new(16 * KIB);
-    Rendering rendering = {engine, escape, out, load(engine, name, "", error), 0, 0};
+    Rendering rendering = {
+        engine, escape, out, load(engine, name, "", error), 0, LIMIT_TEMPLATE_STEPS, model};
     if (!rendering.file ||
         !render_tags(&rendering, rendering.file->tags, &(Context){model, NULL}, error))
         return NULL;
