@@ -11,7 +11,7 @@ check_PROGRAMS += \
 	tests/unit/store_test \
 	tests/unit/text_test
 
-EXTRA_DIST += tests/leaks.supp tests/run-system-tests tests/system
+EXTRA_DIST += tests/fuzz tests/leaks.supp tests/run-system-tests tests/system
 
 system-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/run-system-tests $(PYTEST_ARGS)
@@ -20,3 +20,13 @@ unit-check:
 	$(MAKE) $(AM_MAKEFLAGS) check TESTS="$(check_PROGRAMS)"
 
 .PHONY: system-check unit-check
+
+# The seeded tests again, at length. SEED chooses another draw.
+long-check: botdigest$(EXEEXT)
+	$(AM_TESTS_ENVIRONMENT) BOTDIGEST_TEST_LONG=1 BOTDIGEST_TEST_SEED='$(SEED)' \
+		$(srcdir)/tests/run-system-tests -rP test_faults.py test_properties.py
+
+fuzz:
+	PYTHON='$(PYTHON)' $(srcdir)/tests/fuzz/run
+
+.PHONY: long-check fuzz

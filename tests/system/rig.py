@@ -1,6 +1,7 @@
 """Runs the program in a folder of its own, and finds what the tests need."""
 import json
 import os
+import random
 import shutil
 import subprocess
 import sys
@@ -112,3 +113,12 @@ class Bot:
         """Runs tools/make-list-mail in the home folder."""
         subprocess.run([sys.executable, ROOT / "tools/make-list-mail", *map(str, words)],
                        cwd=self.home, check=True, capture_output=True)
+
+
+def rounds(quick, long):
+    """How often a seeded test draws: "make long-check" asks for more."""
+    return long if os.environ.get("BOTDIGEST_TEST_LONG") else quick
+
+
+def seeded():
+    return random.Random(os.environ.get("BOTDIGEST_TEST_SEED") or "1")

@@ -3,6 +3,7 @@ import asyncio
 import base64
 import email
 import email.policy
+import functools
 import logging
 import threading
 
@@ -16,7 +17,10 @@ logging.getLogger("mail.log").setLevel(logging.CRITICAL)
 class Delivery:
     def __init__(self, sender, recipients, raw):
         self.sender, self.recipients, self.raw = sender, list(recipients), raw
-        self.message = email.message_from_bytes(raw, policy=email.policy.default)
+
+    @functools.cached_property
+    def message(self):
+        return email.message_from_bytes(self.raw, policy=email.policy.default)
 
     def __getitem__(self, header):
         return self.message[header]

@@ -1,0 +1,19 @@
+/* Files of every form, down to the mails in digests and forwards. */
+#include "fuzz.h"
+#include "mail/recognise.h"
+#include "mail/triage.h"
+#include "source/mail_file.h"
+
+static gboolean take_mail(const RawMail *mail, G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED GError **error)
+{
+    g_ptr_array_unref(recognise_mail(mail, FUZZ_NOW));
+    return TRUE;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    SourceSink sink = {.wanted = triage_wanted, .mail = take_mail};
+    if (size > 0)
+        mail_file_read_bytes((const char *)data, size, "input", &sink, NULL);
+    return 0;
+}

@@ -1,0 +1,34 @@
+/* One mail: reports, blame mail, commits and PR facts. */
+#include "base/list.h"
+#include "base/text.h"
+#include "fuzz.h"
+#include "mail/recognise.h"
+
+static void check_report(const Report *report)
+{
+    const char *fields[] = {report->builder, report->worker, report->project, report->step, report->title};
+    for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
+        fuzz_assert_clean(fields[i]);
+    g_assert_nonnull(report->builder);
+    g_assert_true(text_is_web_url(report->url));
+    g_assert_true(!report->pr || text_is_web_url(report->pr_url));
+    g_assert_true(g_utf8_validate(report->log, -1, NULL));
+    EACH (const Person, person, report->blamed)
+        fuzz_assert_clean(person->name);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    RawMail mail = {.bytes = (const char *)data, .length = size, .place = "input"};
+    g_autoptr(GPtrArray) findings = recognise_mail(&mail, FUZZ_NOW);
+    EACH (const Finding, finding, findings) {
+        g_assert_cmpint(finding->time, <=, FUZZ_NOW);
+        if (finding->report)
+            check_report(finding->report);
+        if (finding->commit)
+            fuzz_assert_clean(finding->commit->title);
+        if (finding->facts)
+            fuzz_assert_clean(finding->facts->author->name);
+    }
+    return 0;
+}
