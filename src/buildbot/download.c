@@ -28,6 +28,7 @@ static gboolean take_start(const char *bytes, gsize length, gpointer data)
     for (gsize i = 0; i < length; i++)
         start->lines += bytes[i] == '\n';
     sieve_add(start->sieve, bytes, length);
+    start->cut_off |= sieve_is_choked(start->sieve);
     return !start->cut_off;
 }
 

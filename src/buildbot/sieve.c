@@ -12,6 +12,7 @@
 #define OPEN_END_BYTES (128 * KIB) /* spared while more is to come: a failure may be under way */
 #define KEPT_END_BYTES (16 * KIB)
 #define EVIDENCE_BYTES (48 * KIB) /* the aim for all that lies before the spared end */
+#define CHOKED_BYTES (3 * EVIDENCE_BYTES)
 #define MAX_EVIDENCE_BYTES (512 * KIB)
 #define SMALLEST_CUT_BYTES 512
 #define EFFORT 12 /* how many times its length a text may be read in one thinning */
@@ -21,6 +22,7 @@ struct Sieve {
     const GPtrArray *rules;
     GString *text;
     gsize line_bytes; /* of the unfinished last line */
+    gboolean choked;
 };
 
 Sieve *sieve_new(const char *heading, const GPtrArray *rules)
@@ -103,6 +105,7 @@ static void boil_down(Sieve *sieve, gsize end_bytes)
         return;
     gsize spared = text->len - line_start_from(text, text->len - end_bytes);
     thin(sieve, spared, G_MAXUINT);
+    sieve->choked = cuttable(sieve, spared) > CHOKED_BYTES;
     if (cuttable(sieve, spared) > MAX_EVIDENCE_BYTES)
         thin(sieve, spared, 1);
     /* The bound on memory holds even for a log that defeats both. */
@@ -128,6 +131,11 @@ void sieve_add(Sieve *sieve, const char *bytes, gsize length)
         if (sieve->text->len >= FULL_BYTES)
             boil_down(sieve, OPEN_END_BYTES);
     }
+}
+
+gboolean sieve_is_choked(const Sieve *sieve)
+{
+    return sieve->choked;
 }
 
 void sieve_skip(Sieve *sieve)

@@ -13,6 +13,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sieve, sieve_free)
 /* Takes the next bytes, cut anywhere. */
 void sieve_add(Sieve *sieve, const char *bytes, gsize length);
 
+/* Whether so many failures have come that more would cost much time and tell nothing new. */
+gboolean sieve_is_choked(const Sieve *sieve);
+
 /* Notes that lines are missing here, and drops the one that was cut. */
 void sieve_skip(Sieve *sieve);
 

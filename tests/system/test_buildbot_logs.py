@@ -67,6 +67,7 @@ def test_thousands_of_failures_leave_a_small_part_with_the_same_causes(bot, ci):
     bot("refresh")
     whole = bot.json("explain", bot.write("whole.log", b"".join(log.raw())))
     assert failures(bot)[0]["summary"] == whole[0]["summary"] and len(kept_log(bot)) < 600_000
+    assert "/contents?" in log_requests(ci)[-1]
 
 
 def test_a_log_is_read_once_and_only_if_the_excerpt_shows_no_cause(bot, ci):
