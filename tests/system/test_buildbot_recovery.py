@@ -198,3 +198,20 @@ def test_a_breakage_that_recovers_on_its_last_day_is_not_called_red(bot, ci, smt
     bot("run", now="2026-03-10T23:00Z")
 
     assert states(bot) == {("linux", 10): "green"} and smtp.take() == []
+
+
+def test_the_site_follows_a_recovery_that_comes_days_later(bot, ci):
+    def pages_saying(phrase):
+        return {page for page in site.rglob("*.html") if phrase in page.read_text().lower()}
+
+    site = bot.home / "site"
+    bot.configure(buildbot={"url": ci.url}, site={"path": site})
+    bot.load(OWN_FILE, ci.report(full_log=Log(mails.compile_log())))
+    bot("run")
+    red_pages = pages_saying("still red")
+    assert red_pages and pages_saying("/steps/1/logs/stdio")
+    ci.build("linux", 11, SUCCESS, "2026-03-06T04:12")
+
+    bot("run", now=at(days=3))
+
+    assert pages_saying("green again since") and not pages_saying("still red") & red_pages
