@@ -4,7 +4,7 @@ GRegex *pattern_regex(Pattern *pattern)
 {
     if (g_once_init_enter(&pattern->compiled)) {
         g_autoptr(GError) error = NULL;
-        GRegex *regex = g_regex_new(pattern->source, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, &error);
+        GRegex *regex = g_regex_new(pattern->source, PATTERN_FLAGS, 0, &error);
         if (!regex)
             g_error("built-in pattern: %s", error->message);
         g_once_init_leave(&pattern->compiled, regex);

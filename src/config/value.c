@@ -157,7 +157,7 @@ gboolean value_set(const Setting *setting, gpointer record, const char *text, co
     case VALUE_ZONE:
         return (*(GTimeZone **)field = moment_zone(text, error)) != NULL;
     case VALUE_REGEX:
-        *(GRegex **)field = g_regex_new(text, G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, error);
+        *(GRegex **)field = g_regex_new(text, PATTERN_FLAGS, 0, error);
         return *(GRegex **)field != NULL;
     case VALUE_COUNT:
         if (!read_amount(setting, text, &count, error))

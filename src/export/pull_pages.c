@@ -45,14 +45,13 @@ static void add_excerpts(Site *site, G_GNUC_UNUSED cJSON *model, gconstpointer s
 {
     gsize room = PAGE_EXCERPT_BYTES;
     EACH (const Slot, slot, (const GPtrArray *)slots) {
-        g_autoptr(Report) mail =
-            room ? mails_parse_report(site->store, slot->report->serial) : NULL;
-        gsize length = mail ? strlen(g_strchomp(mail->log)) : 0;
+        g_autofree char *log = room ? mails_excerpt(site->store, slot->report->serial) : NULL;
+        gsize length = log ? strlen(g_strchomp(log)) : 0;
         json_put_flag(slot->build, "cut", !room || length > EXCERPT_BYTES);
         if (length > EXCERPT_BYTES)
-            *g_utf8_find_prev_char(mail->log, mail->log + EXCERPT_BYTES + 1) = '\0';
+            *g_utf8_find_prev_char(log, log + EXCERPT_BYTES + 1) = '\0';
         if (length)
-            put_excerpt(slot->build, mail->log, report_main_cause(slot->report));
+            put_excerpt(slot->build, log, report_main_cause(slot->report));
         room -= MIN(room, MIN(length, EXCERPT_BYTES));
     }
 }

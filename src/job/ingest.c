@@ -1,5 +1,6 @@
 #include "job/ingest.h"
 
+#include "base/http.h"
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/moment.h"
@@ -22,6 +23,7 @@ typedef struct {
     const Job *job;
     const SourceConfig *source;
     const char *state_name; /* NULL if no cursor is kept */
+    const char *url;        /* as it is stored and shown */
     SourceState state;
     gint64 since;
     GPtrArray *batch; /* Finding * */
@@ -57,7 +59,7 @@ static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
     SourceState moved = ingest->state;
     moved.cursor = cursor ? (char *)cursor : moved.cursor;
     if (ingest->state_name)
-        cursors_put(store, ingest->state_name, ingest->source->account.url, &moved);
+        cursors_put(store, ingest->state_name, ingest->url, &moved);
     if (!store_commit(store, error))
         return FALSE;
     text_replace(&ingest->state.cursor, g_strdup(moved.cursor));
@@ -119,15 +121,15 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
 
 static void load_state(Ingest *ingest)
 {
-    ingest->state =
-        cursors_get(ingest->job->store, ingest->state_name, ingest->source->account.url);
+    ingest->state = cursors_get(ingest->job->store, ingest->state_name, ingest->url);
     if (!ingest->state.first_try)
         ingest->state.first_try = ingest->job->now;
 }
 
 gboolean ingest_source(const Job *job, const SourceConfig *source, GError **error)
 {
-    Ingest ingest = {.job = job, .source = source, .state_name = source->name};
+    Ingest ingest = {
+        .job = job, .source = source, .state_name = source->name, .url = source->account.url};
     load_state(&ingest);
     /* A span counts back from the first try, so that a long outage opens no gap. */
     if (source->since)
@@ -144,12 +146,14 @@ gboolean ingest_source(const Job *job, const SourceConfig *source, GError **erro
 gboolean ingest_named(const Job *job, const char *location, gint64 since, GError **error)
 {
     SourceConfig source = {.account = {.url = (char *)location, .timeout = DEFAULT_TIMEOUT}};
-    g_autofree char *state_name =
-        strstr(location, "://") ? g_strconcat("import ", location, NULL) : NULL;
-    Ingest ingest = {.job = job, .source = &source, .state_name = state_name, .since = since};
+    gboolean is_url = strstr(location, "://") != NULL;
+    g_autofree char *shown = is_url ? http_shown_url(location) : g_strdup(location);
+    g_autofree char *state_name = is_url ? g_strconcat("import ", shown, NULL) : NULL;
+    Ingest ingest = {
+        .job = job, .source = &source, .state_name = state_name, .url = shown, .since = since};
     if (state_name)
         load_state(&ingest);
-    gboolean read = read_source(&ingest, location, error);
+    gboolean read = read_source(&ingest, shown, error);
     cursors_state_clear(&ingest.state);
     return read;
 }

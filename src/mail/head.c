@@ -53,10 +53,11 @@ char *head_raw(const Head *head, const char *name)
  * each run of words that ends in padding goes to it alone. */
 static char *decode(const char *raw)
 {
-    static Pattern after_padding = PATTERN("(?<==\\?=)\\s*(?==\\?)");
+    static Pattern after_padding = PATTERN("(=\\?=)\\s*(?==\\?)");
     if (!strstr(raw, "=?") && g_utf8_validate(raw, -1, NULL))
         return text_one_line(raw);
-    g_auto(GStrv) runs = g_regex_split(pattern_regex(&after_padding), raw, 0);
+    g_autofree char *marked = pattern_replace(&after_padding, raw, "\\1\n"); /* `raw` is one line */
+    g_auto(GStrv) runs = g_strsplit(marked, "\n", -1);
     g_autoptr(GString) joined = g_string_new(NULL);
     for (char **run = runs; *run; run++) {
         g_autofree char *decoded = g_mime_utils_header_decode_text(NULL, *run);

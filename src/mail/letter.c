@@ -2,10 +2,24 @@
 
 #include "base/limits.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "mail/mime.h"
 
 #include <string.h>
+
+static gboolean is_ascii(const char *bytes, gsize length)
+{
+    guint64 bits = 0, word;
+    gsize i = 0;
+    for (; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        bits |= word;
+    }
+    for (; i < length; i++)
+        bits |= (guchar)bytes[i];
+    return !(bits & G_GUINT64_CONSTANT(0x8080808080808080));
+}
 
 static gboolean has_utf8_letter(const char *bytes, gsize length)
 {
@@ -20,8 +34,7 @@ static gboolean has_utf8_letter(const char *bytes, gsize length)
 static char *to_clean_text(const char *bytes, gsize length, const char *charset)
 {
     gboolean bytes_mislead = charset && (strcasestr(charset, "utf-16") || strstr(charset, "2022"));
-    if (!bytes_mislead &&
-        (g_utf8_validate_len(bytes, length, NULL) || has_utf8_letter(bytes, length)))
+    if (!bytes_mislead && (is_ascii(bytes, length) || has_utf8_letter(bytes, length)))
         return text_clean(bytes, (gssize)length);
     gsize converted_length = 0;
     const char *charsets[] = {charset ? g_mime_charset_iconv_name(charset) : "UTF-8",
@@ -119,17 +132,48 @@ static gboolean has_too_much_structure(const Head *head, const char *end)
     return count > LIMIT_MIME_LINES;
 }
 
+/* Nearly every mail is one part of UTF-8, and GMime's objects would cost more than all the rest
+ * of reading it. NULL for any other mail. */
+static char *read_simple_text(const Head *head, const char *body, gsize length)
+{
+    static Pattern simple = PATTERN("(?i)^text/plain; *charset=\"?(?:us-ascii|utf-8)\"?$");
+    g_autofree char *type = head_raw(head, "Content-Type");
+    g_autofree char *name = head_raw(head, "Content-Transfer-Encoding");
+    if (type && !pattern_test(&simple, type))
+        return NULL;
+    GMimeContentEncoding encoding =
+        name ? g_mime_content_encoding_from_string(name) : GMIME_CONTENT_ENCODING_8BIT;
+    g_autofree char *decoded = NULL;
+    if (encoding == GMIME_CONTENT_ENCODING_BASE64 ||
+        encoding == GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE) {
+        GMimeEncoding decoder;
+        g_mime_encoding_init_decode(&decoder, encoding);
+        decoded = g_malloc(g_mime_encoding_outlen(&decoder, length));
+        length = g_mime_encoding_flush(&decoder, body, length, decoded);
+        body = decoded;
+    } else if (encoding != GMIME_CONTENT_ENCODING_7BIT && encoding != GMIME_CONTENT_ENCODING_8BIT) {
+        return NULL;
+    }
+    return to_clean_text(body, length, NULL);
+}
+
 Letter *letter_parse(const char *bytes, gsize length, int depth)
 {
     Letter *letter = g_new(Letter, 1);
-    *letter = (Letter){.head = head_of(bytes, length), .attached = list_new(g_bytes_unref)};
-    if (has_too_much_structure(&letter->head, bytes + length)) {
+    *letter = (Letter){
+        .head = head_of(bytes, length), .attached = list_new(g_bytes_unref), .depth = depth};
+    const Head *head = &letter->head;
+    const char *start = bytes + head->length;
+    if (depth <= LIMIT_MIME_DEPTH)
+        letter->text = read_simple_text(head, start, length - head->length);
+    if (letter->text)
+        return letter;
+    if (has_too_much_structure(head, bytes + length)) {
         letter->excess =
             "it has more headers and parts than the limit of " G_STRINGIFY(LIMIT_MIME_LINES);
         return letter;
     }
-    g_autoptr(GMimeObject) body =
-        parse_body(&letter->head, bytes + letter->head.length, length - letter->head.length);
+    g_autoptr(GMimeObject) body = parse_body(head, start, length - head->length);
     if (body)
         read_part(letter, body, depth);
     return letter;

@@ -18,7 +18,9 @@
 static char *preamble_of(const char *text, const char *log)
 {
     g_autofree char *start = g_strndup(text, MIN((gsize)(log - text), PREAMBLE_BYTES));
-    return text_one_line(start);
+    g_autoptr(GString) plain = g_string_new(start);
+    g_string_replace(plain, "\xC2\xA0", " ", 0); /* a no-break space */
+    return text_one_line(plain->str);
 }
 
 static gboolean read_build_url(Report *report, const char *preamble, GError **error)
@@ -40,14 +42,24 @@ static const char *last_occurrence(const char *text, const char *word)
 
 /* The log is not escaped and may hold fences of its own, so the last fence closes it. Returns
  * what follows the log. */
-static const char *read_fenced_log(Report *report, const char *fence)
+static const char *read_fenced_log(char **log, const char *fence)
 {
     const char *start = strchrnul(fence + 1, '\n');
     const char *end = last_occurrence(start, "\n```");
     if (!end)
         end = start + strlen(start);
-    report->log = end > start ? g_strndup(start + 1, end - start) : g_strdup("");
+    *log = end > start ? g_strndup(start + 1, end - start) : g_strdup("");
     return end;
+}
+
+char *report_mail_fenced_log(const Letter *letter)
+{
+    gboolean is_comment = letter->text && opening_of(letter->text) == OPENING_REPORT;
+    const char *fence = is_comment ? strstr(letter->text, "\n```") : NULL;
+    char *log = NULL;
+    if (fence)
+        read_fenced_log(&log, fence);
+    return log;
 }
 
 static void read_pull(Report *report, const Subject *subject, const char *tail)
@@ -104,7 +116,7 @@ Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, 
     report->step = pattern_group(match, 4);
     if (!fence)
         report->log = g_strdup(log ? log + 1 : "");
-    read_pull(report, subject, fence ? read_fenced_log(report, fence) : text);
+    read_pull(report, subject, fence ? read_fenced_log(&report->log, fence) : text);
     EACH (const char, tag, subject->tags)
         g_ptr_array_add(report->tags, g_strdup(tag));
     read_authors(report, &letter->head);

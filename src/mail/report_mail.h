@@ -11,3 +11,6 @@ Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, 
 
 /* Buildbot's direct mail to the people on a blamelist. */
 Report *report_mail_parse_blame(const Letter *letter, GError **error);
+
+/* Only the log of a comment in its usual layout; NULL for any other mail. */
+char *report_mail_fenced_log(const Letter *letter);

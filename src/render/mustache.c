@@ -109,7 +109,11 @@ static Template *load_partial(Mustache *engine, const Template *parent, const Ta
 
 static const cJSON *member(const cJSON *value, const char *name)
 {
-    return cJSON_IsObject(value) ? cJSON_GetObjectItemCaseSensitive(value, name) : NULL;
+    /* Most keys differ in their first letter, which spares cJSON's strcmp on each of them. */
+    for (const cJSON *item = cJSON_IsObject(value) ? value->child : NULL; item; item = item->next)
+        if (*item->string == *name && strcmp(item->string, name) == 0)
+            return item;
+    return NULL;
 }
 
 static const cJSON *look_up(const Context *context, char **path)

@@ -2,7 +2,10 @@
 
 #include "base/list.h"
 #include "mail/recognise.h"
+#include "mail/report_mail.h"
 #include "store/sql.h"
+
+#include <string.h>
 
 /* The numbers are stored. */
 enum { QUALITY_LOSSY = 1, QUALITY_WHOLE, QUALITY_WITH_AUTHORS };
@@ -20,14 +23,19 @@ gboolean mails_keep_if_better(Store *store, const Finding *finding)
     int quality = finding->lossy         ? QUALITY_LOSSY
                   : report->authors->len ? QUALITY_WITH_AUTHORS
                                          : QUALITY_WHOLE;
-    if (quality <= sql_value(store,
-                             "SELECT quality FROM report_mails WHERE report = ? AND from_list = ?",
-                             NUMBER(report->serial), NUMBER(report->from_list)))
+    /* Of two alike, the shorter was caught while it was being written. */
+    gint64 log_bytes = (gint64)strlen(report->log);
+    if (sql_value(store,
+                  "SELECT (quality, log_bytes) >= (?, ?) FROM report_mails "
+                  "WHERE report = ? AND from_list = ?",
+                  NUMBER(quality), NUMBER(log_bytes), NUMBER(report->serial),
+                  NUMBER(report->from_list)))
         return FALSE;
     gsize length = 0;
     const void *mail = g_bytes_get_data(finding->mail, &length);
-    return sql_run(store, "REPLACE INTO report_mails VALUES (?, ?, ?, ?)", NUMBER(report->serial),
-                   NUMBER(report->from_list), NUMBER(quality), PACKED(mail, length)) > 0;
+    return sql_run(store, "REPLACE INTO report_mails VALUES (?, ?, ?, ?, ?)",
+                   NUMBER(report->serial), NUMBER(report->from_list), NUMBER(quality),
+                   NUMBER(log_bytes), PACKED(mail, length)) > 0;
 }
 
 static KeptMail *read_kept(const Query *row)
@@ -66,6 +74,20 @@ Report *mails_parse_report(Store *store, gint64 serial)
         return NULL;
     own->report->serial = serial;
     return g_steal_pointer(&own->report);
+}
+
+char *mails_excerpt(Store *store, gint64 serial)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT mail FROM report_mails WHERE report = ? AND from_list = 1", NUMBER(serial));
+    g_autoptr(GBytes) mail = sql_next(&row) ? sql_unpack(&row, 0) : NULL;
+    g_autoptr(Letter) letter =
+        mail ? letter_parse(g_bytes_get_data(mail, NULL), g_bytes_get_size(mail), 0) : NULL;
+    char *log = letter ? report_mail_fenced_log(letter) : NULL;
+    if (log)
+        return log;
+    g_autoptr(Report) report = mails_parse_report(store, serial);
+    return report ? g_steal_pointer(&report->log) : NULL;
 }
 
 GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until)

@@ -24,6 +24,9 @@ GPtrArray *mails_of_report(Store *store, gint64 serial);
  * today's rules no longer read it. */
 Report *mails_parse_report(Store *store, gint64 serial);
 
+/* Just the log of that report, in a third of the time. */
+char *mails_excerpt(Store *store, gint64 serial);
+
 /* Finding *, by today's rules. */
 GPtrArray *mails_recognise(const KeptMail *mail);
 

@@ -27,7 +27,8 @@ const char *const schema_steps[] = {
     "CREATE INDEX reports_by_pr ON reports (pr, time);"
 
     "CREATE TABLE report_mails (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " from_list INTEGER NOT NULL, quality INTEGER NOT NULL, mail BLOB NOT NULL,"
+    " from_list INTEGER NOT NULL, quality INTEGER NOT NULL, log_bytes INTEGER NOT NULL,"
+    " mail BLOB NOT NULL,"
     " PRIMARY KEY (report, from_list));"
 
     "CREATE TABLE copies (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"

@@ -33,11 +33,21 @@ void sql_script(Store *store, const char *script)
 static int bind_packed(sqlite3_stmt *statement, int index, const SqlValue *value)
 {
     guint32 size = GUINT32_TO_BE((guint32)value->number);
-    uLongf length = compressBound(value->number);
+    uLongf length = deflateBound(NULL, value->number);
     Bytef *packed = g_malloc(sizeof size + length);
     memcpy(packed, &size, sizeof size);
-    if (compress2(packed + sizeof size, &length, value->bytes, value->number, Z_BEST_SPEED) != Z_OK)
+    z_stream stream = {.next_in = (Bytef *)value->bytes,
+                       .avail_in = (uInt)value->number,
+                       .next_out = packed + sizeof size,
+                       .avail_out = (uInt)length};
+    /* Setting up zlib's usual 256 KB would cost half as much as packing a mail. */
+    enum { WINDOW_BITS = 13, MEMORY_LEVEL = 5 };
+    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL,
+                     Z_DEFAULT_STRATEGY) != Z_OK ||
+        deflate(&stream, Z_FINISH) != Z_STREAM_END)
         g_error("zlib is out of memory");
+    length = stream.total_out;
+    deflateEnd(&stream);
     return sqlite3_bind_blob64(statement, index, packed, sizeof size + length, g_free);
 }
 

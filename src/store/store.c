@@ -59,6 +59,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         .lock = -1,
         .rehearsal = mode == STORE_REHEARSAL,
     };
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
     g_autofree char *uri = path ? uri_of(path) : g_strdup("");
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(uri, &store->db, flags | (path ? 0 : SQLITE_OPEN_CREATE), NULL) !=

@@ -38,13 +38,13 @@ def multipart(parts):
 
 COMMIT = mails.commit(7, message="MESSAGE").decode().split("\n\n", 1)[1].replace("=\n", "")
 HOSTILE = {
-    "a huge report": (
-        lambda: report_with(("y" * 99 + "\n") * 400_000),
-        "16 MiB",
-    ),
+    "a huge report": (lambda: report_with(("y" * 99 + "\n") * 400_000), "16 MiB"),
     "a huge line": (lambda: report_with("a.cpp:1:1: error: " + "/x" * 4 * MIB), ""),
     "forwards in forwards": (lambda: forwarded(report(7), 20_000), "limit of 16"),
-    "large forwards in forwards": (lambda: forwarded(report_with(("x" * 99 + "\n") * 140_000), 15), ""),
+    "large forwards in forwards": (
+        lambda: forwarded(report_with(("x" * 99 + "\n") * 140_000), 15),
+        "",
+    ),
     "many parts": (lambda: multipart("--b\n\nx\n" * 1_000_000), "limit"),
     "many headers": (
         lambda: plain("llvm-ci wrote:", "A: b\n" * 1_000_000 + "Subject: x"),

@@ -75,6 +75,7 @@ FORMS = {
         base64.encodebytes(BODY.encode("utf-16")),
     ),
     "NUL in the log": raw(f"Subject: {SUBJECT}", BODY.replace("FAILED:", "\0\nFAILED:").encode()),
+    "no-break space": mail(SUBJECT, BODY.replace("new failure", "new\xa0failure")),
     "fence in the log": mail(SUBJECT, BODY.replace("FAILED:", "```\nFAILED:")),
     "many blank lines first": mail(SUBJECT, "\n" * 400 + BODY),
     "footer as a part": with_footer_part(),
@@ -169,7 +170,8 @@ def test_nesting_past_the_limit_is_named_and_the_other_mail_goes_on(bot):
         ("[Mlir-commits] [clang] [llvm] [ADT] Fold (PR #100)", "[ADT] Fold"),
         ("[llvm] [llvm] Fold (PR\n #100)", "[llvm] Fold"),
         ("[llvm] [mlir][nvvm] Undo (PR #7) (PR #100)", "[mlir][nvvm] Undo (PR #7)"),
-        ("[llvm] =?utf-8?b?w6k=?= =?utf-8?b?w7w=?= (PR #100)", "éü"),
+        ("[llvm] =?utf-8?b?w6k=?= =?utf-8?b?w7w=?==?utf-8?b?w6k=?= (PR #100)", "éüé"),
+        ("[llvm] Thank Åsa ✅ (PR #100)", "Thank Åsa ✅"),
         ("[llvm] =?utf-8?q?a=0D=0ABcc:_x?= (PR #100)", "a Bcc: x"),
     ],
 )
@@ -227,6 +229,12 @@ def test_a_whole_copy_wins_over_a_lossy_one(bot, order):
         bot("import", path)
     [failure] = bot.json("digest", "--all")["prs"][0]["failures"]
     assert "größe" in failure["summary"] and failure["builds"][0]["time"] == "2026-03-03T12:00:00Z"
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_complete_copy_wins_over_one_that_was_cut_short(bot, order):
+    copies = [mail(SUBJECT, BODY.split("FAILED:")[0]), mail(SUBJECT, BODY)]
+    assert only_pr(bot, *copies[::order])["failures"][0]["kind"] == "compile"
 
 
 @pytest.mark.parametrize("order", [1, -1])
