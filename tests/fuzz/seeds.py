@@ -60,7 +60,42 @@ def configs():
     return [sample, *(b"[" + section for section in settings.split(b"\n["))]
 
 
+def commands():
+    token = "c" + "0" * 48
+    bounce = (
+        "--b\nContent-Type: message/delivery-status\n\nReporting-MTA: dns; x\n\n"
+        "Final-Recipient: rfc822; a@example.org\nAction: failed\nStatus: 5.1.1\n\n"
+        "--b\nContent-Type: text/rfc822-headers\n\nMessage-ID: <a@example.org>\n--b--\n"
+    )
+    start = "From: a@example.org\n"
+    return [
+        f'{start}Subject: Re: confirm {token}\n\nsubscribe --author "A B" weekly\n> show\n-- \nA',
+        f"{start}Content-Type: text/html\n\n<p>unsubscribe&nbsp;rule 2<blockquote>{token}</p>",
+        f"{start}Content-Type: multipart/report; report-type=delivery-status; boundary=b\n\n"
+        + bounce,
+    ]
+
+
+def requests():
+    part = '--b\r\nContent-Disposition: form-data; name="a"\r\n\r\nx\r\n--b--\r\n'
+    return [
+        "GET\nmanage=m00&a=%41\n\n",
+        "POST\n\napplication/x-www-form-urlencoded\naddress=a%40example.org&kind=link&kind=a+b",
+        f"POST\nunsubscribe=u0\nmultipart/form-data; boundary=b\n{part}",
+    ]
+
+
+def sheets():
+    return [
+        'sep=;\nE-mail;Builder;Every;At;Timezone\n"A <a@example.org>";"a*, b";week;8:30 AM;UTC\n',
+        "a@example.org\t--author ada\n",
+    ]
+
+
 SEEDS = {
+    "command": commands,
+    "cgi": requests,
+    "sheet": sheets,
     "mailbox": mailboxes,
     "report": letters,
     "cause": logs,

@@ -1,0 +1,14 @@
+/* A spreadsheet of subscribers. */
+#include "base/list.h"
+#include "base/text.h"
+#include "fuzz.h"
+#include "subscribe/sheet.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *text = text_decode((const char *)data, size);
+    g_autoptr(GPtrArray) entries = sheet_read(text);
+    EACH (const SheetEntry, entry, entries)
+        fuzz_assert_clean(entry->address);
+    return 0;
+}
