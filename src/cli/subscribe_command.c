@@ -2,7 +2,7 @@
 #include "cli/options.h"
 #include "model/address.h"
 #include "subscribe/enrol.h"
-#include "subscribe/roster.h"
+#include "subscribe/members.h"
 
 /* The values are in the order of recipient_preference_names. */
 static Change *change_of(const FilterOptions *filters, const char *const *preferences,
@@ -31,7 +31,7 @@ static gboolean subscribe(Cli *cli, const Change *change, GError **error)
     desk_apply(&desk, address, change, NULL);
     g_autoptr(Recipient) subscriber = desk_subscriber(&desk, address);
     return store_commit(desk.store, error) &&
-           (cli->quiet || cli_output(roster_describe(&desk, subscriber), NULL, error));
+           (cli->quiet || cli_output(members_describe(&desk, subscriber), NULL, error));
 }
 
 static gboolean run(Cli *cli, GError **error)

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "subscribe/enrol.h"
-#include "subscribe/roster.h"
+#include "subscribe/members.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
@@ -12,9 +12,9 @@ static gboolean run(Cli *cli, GError **error)
         OPTION_TEXT("import", 0, &import, "Subscribe the rows of this CSV file instead", "FILE"),
         {0},
     };
-    int format = ROSTER_TEXT;
+    int format = MEMBERS_TEXT;
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
-        !options_choice("format", format_name, roster_format_names, &format, error) ||
+        !options_choice("format", format_name, members_format_names, &format, error) ||
         !cli_configure(cli, FALSE, error) ||
         !cli_open_store(cli, import ? STORE_WRITE : STORE_READ, error))
         return FALSE;
@@ -22,7 +22,7 @@ static gboolean run(Cli *cli, GError **error)
     if (import)
         return enrol_file(&desk, import, error);
     store_begin_reading(desk.store);
-    g_autofree char *text = roster_print(&desk, format);
+    g_autofree char *text = members_print(&desk, format);
     return store_commit(desk.store, error) && cli_output(g_steal_pointer(&text), output, error);
 }
 

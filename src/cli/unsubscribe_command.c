@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "model/address.h"
-#include "subscribe/roster.h"
+#include "subscribe/members.h"
 
 static gboolean read_rule(const char *text, Change *change, GError **error)
 {
@@ -36,7 +36,7 @@ static gboolean run(Cli *cli, GError **error)
     g_autoptr(Recipient) left = desk_subscriber(&desk, address);
     if (!store_commit(desk.store, error) || !error_pass_on(error, g_steal_pointer(&refusal)))
         return FALSE;
-    return cli->quiet || cli_output(left ? roster_describe(&desk, left)
+    return cli->quiet || cli_output(left ? members_describe(&desk, left)
                                          : g_strconcat(address, " is unsubscribed.\n", NULL),
                                     NULL, error);
 }

@@ -68,6 +68,7 @@ void change_name_rule(Change *change)
 
 gboolean change_set(Change *change, const char *field, const char *value, GError **error)
 {
+    static Pattern no_break_space = PATTERN("\\xC2\\xA0");
     int key = text_choice(field, filter_key_names);
     if (key < 0) {
         g_autofree char *plain =
@@ -80,7 +81,9 @@ gboolean change_set(Change *change, const char *field, const char *value, GError
                          "the %s filter has more than %d values; use * or several rules", field,
                          VALUES_MAX);
     /* "@ada" is how GitHub writes a login. */
-    return filter_add(change->filter, key, value + (key == FILTER_AUTHOR && *value == '@'), error);
+    g_autofree char *spaced =
+        pattern_replace(&no_break_space, value + (key == FILTER_AUTHOR && *value == '@'), " ");
+    return filter_add(change->filter, key, spaced, error);
 }
 
 gboolean change_set_list(Change *change, const char *field, const char *values, GError **error)

@@ -48,8 +48,13 @@ GPtrArray *requests_changes(Store *store, gint64 request)
     return changes;
 }
 
-void requests_close(Store *store, gint64 request)
+void requests_close(Store *store, gint64 request, gboolean confirmed)
 {
+    if (confirmed)
+        sql_run(
+            store,
+            "UPDATE replies SET proven = 1 WHERE address = (SELECT address FROM requests WHERE id = ?)",
+            NUMBER(request));
     sql_run(store, "DELETE FROM request_changes WHERE request = ?", NUMBER(request));
 }
 
@@ -62,10 +67,11 @@ int requests_count_replies(Store *store, const char *mailbox, gboolean proven, g
                           TEXT(mailbox), NUMBER(proven), NUMBER(now - DAY), NUMBER(now + DAY));
 }
 
-void requests_note_reply(Store *store, const char *mailbox, gboolean proven, gint64 now)
+void requests_note_reply(Store *store, const char *address, const char *mailbox, gboolean proven,
+                         gint64 now)
 {
-    sql_run(store, "INSERT INTO replies VALUES (?, ?, ?)", TEXT(mailbox), NUMBER(proven),
-            NUMBER(now));
+    sql_run(store, "INSERT INTO replies VALUES (?, ?, ?, ?)", TEXT(address), TEXT(mailbox),
+            NUMBER(proven), NUMBER(now));
 }
 
 gboolean requests_claim_mail(Store *store, const char *mail_key, gint64 time)

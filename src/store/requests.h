@@ -18,12 +18,14 @@ char *requests_address(Store *store, gint64 request);
 /* Change *; empty once the request is closed. */
 GPtrArray *requests_changes(Store *store, gint64 request);
 
-void requests_close(Store *store, gint64 request);
+/* A `confirmed` request shows that the replies to its address were wanted: they count as proven. */
+void requests_close(Store *store, gint64 request, gboolean confirmed);
 
 /* The replies of the last day to one mailbox, or with NULL to all. `proven` ones answered a valid
  * token. */
 int requests_count_replies(Store *store, const char *mailbox, gboolean proven, gint64 now);
-void requests_note_reply(Store *store, const char *mailbox, gboolean proven, gint64 now);
+void requests_note_reply(Store *store, const char *address, const char *mailbox, gboolean proven,
+                         gint64 now);
 
 /* Notes a mail as acted on; FALSE if it has been already. With a `time` of 0 it is never
  * forgotten. */

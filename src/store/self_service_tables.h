@@ -11,7 +11,8 @@
     " format TEXT, every TEXT, at TEXT, timezone TEXT," \
     " PRIMARY KEY (request, position)) WITHOUT ROWID;" \
     \
-    "CREATE TABLE replies (mailbox TEXT NOT NULL, proven INTEGER NOT NULL, time INTEGER NOT NULL);" \
+    "CREATE TABLE replies (address TEXT NOT NULL, mailbox TEXT NOT NULL, proven INTEGER NOT NULL," \
+    " time INTEGER NOT NULL);" \
     \
     "CREATE TABLE handled_mails (mail_key TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;"
 // clang-format on

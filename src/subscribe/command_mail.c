@@ -27,9 +27,7 @@ static void find_tokens(GPtrArray *tokens, const char *text)
 static void read_tokens(CommandMail *mail, const Letter *letter, const char *subject,
                         const GPtrArray *lines)
 {
-    static Pattern one_click = PATTERN("(?i)^unsubscribe(?: |%20|\\+)" TOKEN "$");
     static Pattern after_command = PATTERN("(?i)^(?:unsubscribe|subscribe|show)\\b.* " TOKEN);
-    mail->one_click_token = pattern_capture(&one_click, subject, 1);
     find_tokens(mail->typed_tokens, subject);
     EACH (const char, line, lines)
         if (pattern_test(&after_command, line))
@@ -74,12 +72,15 @@ static gboolean seeks_help(const char *subject, const GPtrArray *lines)
 CommandMail *command_mail_parse(const char *bytes, gsize length)
 {
     static Pattern plain_id = PATTERN("(<[!-;=?-~]{1,250}>)");
+    static Pattern one_click = PATTERN("(?i)^unsubscribe(?: |%20|\\+)" TOKEN "$");
     length = MIN(length, COMMAND_MAIL_BYTES);
     g_autoptr(Letter) letter = letter_parse(bytes, length, 0);
     g_autofree char *id = head_raw(&letter->head, "Message-ID");
     g_autofree char *written = head_text(&letter->head, "Subject");
     g_autofree char *subject = own_words_plain(written ? written : "");
-    g_autoptr(GPtrArray) lines = own_words_of(letter);
+    char *one_click_token = pattern_capture(&one_click, subject, 1);
+    /* Whatever a provider writes under that subject must not stand in its way. */
+    g_autoptr(GPtrArray) lines = one_click_token ? list_new(g_free) : own_words_of(letter);
     CommandMail *mail = g_new(CommandMail, 1);
     *mail = (CommandMail){
         .key = key_of(letter),
@@ -88,9 +89,10 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
         .message_id = id ? pattern_capture(&plain_id, id, 1) : NULL,
         .automatic = automatic_mail(&letter->head),
         .bounce = bounce_parse(bytes, length),
-        .orders = orders_read(subject, lines),
+        .orders = orders_read(one_click_token ? "unsubscribe" : subject, lines),
         .typed_tokens = list_new(g_free),
         .tokens = list_new(g_free),
+        .one_click_token = one_click_token,
     };
     read_tokens(mail, letter, subject, lines);
     if (!orders_any(mail->orders) && !mail->orders->declines && mail->tokens->len == 0)

@@ -4,7 +4,7 @@
 #include "model/address.h"
 #include "render/json.h"
 #include "subscribe/links.h"
-#include "subscribe/roster.h"
+#include "subscribe/members.h"
 
 cJSON *context_new(const Config *config)
 {
@@ -24,7 +24,7 @@ void context_put_subscriber(cJSON *context, const Desk *desk, const char *addres
     if (!subscriber)
         return;
     g_autofree char *token = desk_sign(desk, &(Token){TOKEN_MANAGE, subscriber->id, 0}, address);
-    json_put(context, "subscriber", roster_model(desk, subscriber));
+    json_put(context, "subscriber", members_model(desk, subscriber));
     json_put_text(context, "manage_token", token);
     json_take_text(context, "manage_url", links_page(desk->config, "manage", token));
 }

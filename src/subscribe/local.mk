@@ -14,9 +14,9 @@ libbotdigest_a_SOURCES += \
 	src/subscribe/links.c src/subscribe/links.h \
 	src/subscribe/mailroom.c src/subscribe/mailroom.h \
 	src/subscribe/manage.c src/subscribe/manage.h \
+	src/subscribe/members.c src/subscribe/members.h \
 	src/subscribe/orders.c src/subscribe/orders.h \
 	src/subscribe/reply.c src/subscribe/reply.h \
-	src/subscribe/roster.c src/subscribe/roster.h \
 	src/subscribe/sheet.c src/subscribe/sheet.h \
 	src/subscribe/terms.c src/subscribe/terms.h \
 	src/subscribe/visit.c src/subscribe/visit.h \

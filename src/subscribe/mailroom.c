@@ -107,8 +107,9 @@ static gboolean confirm(const Desk *desk, const CommandMail *mail, GError **erro
         return !reply.address || mail->orders->declines || reply_tell(desk, &reply, error);
     }
     g_autoptr(GPtrArray) changes = requests_changes(desk->store, request);
-    requests_close(desk->store, request);
-    return !changes->len || mail->orders->declines || apply_and_tell(desk, reply, changes, error);
+    gboolean confirmed = changes->len && !mail->orders->declines;
+    requests_close(desk->store, request, confirmed);
+    return !confirmed || apply_and_tell(desk, reply, changes, error);
 }
 
 static char *problem_of(const Orders *orders, const char *address)

@@ -86,6 +86,18 @@ static void note_problem(Orders *orders, const char *sentence, const char *probl
         orders->problem = g_strdup_printf("in \"%s\": %s", shown, problem);
 }
 
+/* People say it twice to be sure, and the second would find nothing to remove. */
+static gboolean repeats_removal(const Orders *orders, const Change *change)
+{
+    g_autofree char *words = change_describe(change);
+    EACH (const Change, earlier, orders->changes) {
+        g_autofree char *earlier_words = change_describe(earlier);
+        if (change->removes && g_str_equal(words, earlier_words))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 static void read_change(Orders *orders, const char *sentence, const char *terms, gboolean removes)
 {
     g_autoptr(Change) change = change_new();
@@ -97,7 +109,7 @@ static void read_change(Orders *orders, const char *sentence, const char *terms,
         note_problem(orders, sentence, "name one rule, by its number or by its filters, or none");
     else if (orders->changes->len == CHANGES_MAX)
         note_problem(orders, sentence, "a mail can hold " G_STRINGIFY(CHANGES_MAX) " changes");
-    else
+    else if (!repeats_removal(orders, change))
         g_ptr_array_add(orders->changes, g_steal_pointer(&change));
 }
 

@@ -48,7 +48,7 @@ static gboolean take_allowance(const Desk *desk, const Reply *reply)
                   "confirmations_per_day in [subscriptions]",
                   reply->address, config->subscriptions.confirmations_per_day);
     } else {
-        requests_note_reply(desk->store, mailbox, reply->proven, desk->now);
+        requests_note_reply(desk->store, reply->address, mailbox, reply->proven, desk->now);
         return TRUE;
     }
     return FALSE;

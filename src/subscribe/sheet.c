@@ -6,7 +6,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "model/address.h"
-#include "subscribe/roster.h"
+#include "subscribe/members.h"
 
 #include <string.h>
 
@@ -49,7 +49,7 @@ static void add_remark(Sheet *sheet, const CsvRow *row, gboolean bad, char *rema
 static const char *column_of(const char *heading)
 {
     static Pattern aside = PATTERN("^[#*\\s]+|\\s*\\([^()]*\\)|[*:?]+$");
-    static Pattern address = PATTERN("(?i)^(?:(?:subscriber|recipient|your)[-_ ]?)?"
+    static Pattern address = PATTERN("(?i)^(?=[a-z])(?:(?:subscriber|recipient)[-_ ]?|your )?"
                                      "(?:(?:e[-_ ]?)?mails?)?[-_ ]?(?:add?ress?(?:es?)?|addr)?$");
     static Pattern filter = PATTERN("(?i)^(?:filters?|options)$");
     static Pattern harmless =
@@ -173,7 +173,7 @@ static gboolean read_cell(SheetEntry *entry, const char *column, const char *cel
         return TRUE;
     }
     if (g_str_equal(column, "rule")) /* its number, as we write it, or its filter */
-        return !cell[strspn(cell, G_CSET_DIGITS ".,")] || read_filter(entry->change, cell, error);
+        return g_ascii_isdigit(*cell) || read_filter(entry->change, cell, error);
     return g_str_equal(column, "filter") ? read_filter(entry->change, cell, error)
            : g_str_equal(column, "pr")   ? read_prs(entry->change, cell, error)
                                          : change_set_list(entry->change, column, cell, error);
@@ -182,8 +182,8 @@ static gboolean read_cell(SheetEntry *entry, const char *column, const char *cel
 static gboolean is_laid_out_as_ours(const CsvRow *row)
 {
     static const char *const states[] = {"active", "waiting", "suspended", NULL};
-    return row->cells->len == g_strv_length((char **)roster_columns) &&
-           text_choice(row->cells->pdata[text_choice("state", roster_columns)], states) >= 0;
+    return row->cells->len == g_strv_length((char **)members_columns) &&
+           text_choice(row->cells->pdata[text_choice("state", members_columns)], states) >= 0;
 }
 
 static gboolean read_cells(const Sheet *sheet, const CsvRow *row, SheetEntry *entry, GError **error)
@@ -196,7 +196,7 @@ static gboolean read_cells(const Sheet *sheet, const CsvRow *row, SheetEntry *en
             return error_set(error, ERROR_USAGE, "cell %u is longer than %d bytes", i + 1,
                              CELL_MAX_BYTES);
         const char *column = !sheet->columns && is_laid_out_as_ours(row)
-                                 ? column_of(roster_columns[i])
+                                 ? column_of(members_columns[i])
                              : !sheet->columns         ? guess_column(cell, entry->address != NULL)
                              : i < sheet->columns->len ? sheet->columns->pdata[i]
                                                        : NULL;

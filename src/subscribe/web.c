@@ -114,7 +114,7 @@ static void serve_confirm(Visit *visit)
         json_put_text(visit->context, "address", address);
         context_put_changes(visit->context, changes);
     } else if (desk_apply_all(desk, address, changes, &refusal)) {
-        requests_close(desk->store, request);
+        requests_close(desk->store, request, TRUE);
         context_put_subscriber(visit->context, desk, address);
         if (cJSON_HasObjectItem(visit->context, "subscriber"))
             visit_notice(visit, "You are subscribed", NULL);

@@ -186,6 +186,17 @@ def test_nobody_can_flood_a_stranger(mailbox):
     assert len(mailbox(command("help", "again"), now="2026-03-04T13:01Z")) == 1
 
 
+def test_who_confirms_can_go_on_asking(bot, mailbox):
+    for pr in range(1, 6):
+        [question] = mailbox(command(f"subscribe pr {pr}"))
+        mailbox(reply(question))
+    assert len(rules(bot)[ADA]) == 5
+
+
+def test_even_a_valid_token_gets_only_so_many_answers(mailbox, edition):
+    assert len(mailbox(*[reply(edition, f"show\n\n{n}") for n in range(25)])) == 20
+
+
 def test_a_flood_does_not_keep_a_subscriber_from_leaving(bot, mailbox, edition):
     mailbox(*[command("help", str(n)) for n in range(4)])
     assert len(mailbox(one_click(edition))) == 1 and rules(bot) == {}

@@ -195,5 +195,6 @@ def test_two_thousand_get_exactly_their_reports_once_though_the_server_fails_hal
     bot("send", now="2026-03-05T01:00Z")
 
     assert len(smtp.deliveries) == 2000
-    assert {tuple(each.recipients): prs(each) for each in smtp.deliveries} == {
-        (address,): numbers for address, numbers in owed.items()}
+    for each in smtp.deliveries:  # as raw bytes, because decoding so many takes long
+        [address] = each.recipients
+        assert set(map(int, re.findall(rb"#(\d+)", each.raw))) == owed.pop(address)

@@ -1,4 +1,4 @@
-#include "subscribe/roster.h"
+#include "subscribe/members.h"
 
 #include "base/csv.h"
 #include "base/list.h"
@@ -8,9 +8,9 @@
 #include "store/outbox.h"
 #include "store/recipients.h"
 
-const char *const roster_format_names[] = {"text", "json", "csv", NULL};
+const char *const members_format_names[] = {"text", "json", "csv", NULL};
 
-const char *const roster_columns[] = {
+const char *const members_columns[] = {
     "address",  "rule",  "filter",    "format",    "every", "at",
     "timezone", "state", "suspended", "last_sent", NULL,
 };
@@ -42,7 +42,7 @@ static void put_rule(cJSON *entry, const Rule *rule)
     json_put_time(entry, "floor", rule->floor);
 }
 
-cJSON *roster_model(const Desk *desk, const Recipient *subscriber)
+cJSON *members_model(const Desk *desk, const Recipient *subscriber)
 {
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "address", subscriber->address);
@@ -59,7 +59,7 @@ cJSON *roster_model(const Desk *desk, const Recipient *subscriber)
     return model;
 }
 
-char *roster_describe(const Desk *desk, const Recipient *subscriber)
+char *members_describe(const Desk *desk, const Recipient *subscriber)
 {
     g_auto(Preferences) all = desk_preferences(desk, subscriber);
     g_autofree char *schedule = schedule_in_words(&all);
@@ -91,7 +91,7 @@ static char *as_text(const Desk *desk, const GPtrArray *subscribers, GHashTable 
 {
     GString *out = g_string_new(subscribers->len ? NULL : "No subscribers.\n");
     EACH (const Recipient, subscriber, subscribers) {
-        g_autofree char *entry = roster_describe(desk, subscriber);
+        g_autofree char *entry = members_describe(desk, subscriber);
         g_autofree char *problem = text_one_line(g_hash_table_lookup(problems, &subscriber->id));
         g_string_append(out, entry);
         if (problem)
@@ -104,7 +104,7 @@ static char *as_json(const Desk *desk, const GPtrArray *subscribers, GHashTable 
 {
     g_autoptr(cJSON) all = cJSON_CreateArray();
     EACH (const Recipient, subscriber, subscribers) {
-        cJSON *model = roster_model(desk, subscriber);
+        cJSON *model = members_model(desk, subscriber);
         json_put_text(model, "problem", g_hash_table_lookup(problems, &subscriber->id));
         cJSON_AddItemToArray(all, model);
     }
@@ -129,22 +129,22 @@ static void append_row(GString *out, const Recipient *subscriber, const Rule *ru
 static char *as_csv(const GPtrArray *subscribers)
 {
     GString *out = g_string_new(NULL);
-    csv_append_row(out, roster_columns, G_N_ELEMENTS(roster_columns) - 1);
+    csv_append_row(out, members_columns, G_N_ELEMENTS(members_columns) - 1);
     EACH (const Recipient, subscriber, subscribers)
         EACH (const Rule, rule, subscriber->rules)
             append_row(out, subscriber, rule);
     return g_string_free(out, FALSE);
 }
 
-char *roster_print(const Desk *desk, RosterFormat format)
+char *members_print(const Desk *desk, MembersFormat format)
 {
     g_autoptr(GPtrArray) subscribers = recipients_all(desk->store);
     if (subscribers->len && ((const Recipient *)subscribers->pdata[0])->is_list)
         g_ptr_array_remove_index(subscribers, 0);
-    if (format == ROSTER_CSV)
+    if (format == MEMBERS_CSV)
         return as_csv(subscribers);
     g_autoptr(GPtrArray) outbox = outbox_list(desk->store);
     g_autoptr(GHashTable) problems = problems_of(outbox);
-    return format == ROSTER_JSON ? as_json(desk, subscribers, problems)
-                                 : as_text(desk, subscribers, problems);
+    return format == MEMBERS_JSON ? as_json(desk, subscribers, problems)
+                                  : as_text(desk, subscribers, problems);
 }
