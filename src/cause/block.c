@@ -71,20 +71,20 @@ CauseKind block_usual_kind(const Block *block)
 {
     static struct {
         gboolean of_target; /* or else of the step's name */
-        Pattern pattern;
         CauseKind kind;
+        Pattern pattern;
     } hints[] = {
-        {TRUE, PATTERN("\\.(?:o|obj|inc|bc|mod|pcm|h)$"), KIND_COMPILE},
-        {TRUE, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen"), KIND_DOCS},
-        {TRUE, PATTERN("^build\\.ninja$|-configure$"), KIND_CONFIGURE},
-        {TRUE, PATTERN("\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test"), KIND_TEST},
-        {TRUE, PATTERN("(?:^|/)bin/[^/]+$|\\.(?:a|so|so\\.[^/]+|dylib|dll|exe|lib)$"), KIND_LINK},
-        {TRUE, PATTERN(""), KIND_COMPILE},
-        {FALSE, PATTERN("(?i)checkout|\\b(?:git|update|fetch|clean|upload|download)\\b"),
-         KIND_INFRA},
-        {FALSE, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen"), KIND_DOCS},
-        {FALSE, PATTERN("(?i)configure|cmake"), KIND_CONFIGURE},
-        {FALSE, PATTERN("(?i)^(?!build).*?(?:test|check|\\blit\\b|\\blnt\\b)"), KIND_TEST},
+        {TRUE, KIND_COMPILE, PATTERN("\\.(?:o|obj|inc|bc|mod|pcm|h)$")},
+        {TRUE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen")},
+        {TRUE, KIND_CONFIGURE, PATTERN("^build\\.ninja$|-configure$")},
+        {TRUE, KIND_TEST, PATTERN("\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test")},
+        {TRUE, KIND_LINK, PATTERN("(?:^|/)bin/[^/]+$|\\.(?:a|so|so\\.[^/]+|dylib|dll|exe|lib)$")},
+        {TRUE, KIND_COMPILE, PATTERN("")},
+        {FALSE, KIND_INFRA,
+         PATTERN("(?i)checkout|\\b(?:git|update|fetch|clean|upload|download)\\b")},
+        {FALSE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen")},
+        {FALSE, KIND_CONFIGURE, PATTERN("(?i)configure|cmake")},
+        {FALSE, KIND_TEST, PATTERN("(?i)^(?!build).*?(?:test|check|\\blit\\b|\\blnt\\b)")},
     };
     if (block_is_test(block))
         return KIND_TEST;
