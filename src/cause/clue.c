@@ -5,6 +5,8 @@
 #include "cause/path.h"
 #include "cause/signature.h"
 
+#include <string.h>
+
 #define EXCERPT_LINE_CHARS 240
 
 Clue *clue_new(CauseKind kind, Rank rank)
@@ -34,8 +36,8 @@ void clue_say(Clue *clue, const char *format, ...)
 void clue_place(Clue *clue, const char *path, gint64 line)
 {
     g_autofree char *file = path_portable(line_unindented(path));
-    /* "<stdin>" and "<built-in>" are no files. */
-    gboolean is_file = *file && *file != '<';
+    /* "<stdin>" and "YAML" are no files. */
+    gboolean is_file = *file && *file != '<' && strpbrk(path, "./\\");
     text_replace(&clue->cause->file, is_file ? g_steal_pointer(&file) : NULL);
     clue->cause->line = is_file && line > 0 && line <= G_MAXINT ? (int)line : 0;
 }

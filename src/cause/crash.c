@@ -213,7 +213,7 @@ Rule crash_rules[] = {
              "|pure virtual method called|fatal Fortran runtime error|Fatal Python error|panic: )"),
      KIND_CRASH, RANK_DEATH, add_trace},
     {"Memory access fault by GPU|illegal memory access|illegal instruction was|HSA_STATUS_ERROR_"
-     "|CUDA_ERROR_ILLEGAL|GPU Hang|unspecified launch failure|misaligned address",
+     "|CUDA_ERROR_ILLEGAL|GPU Hang|unspecified launch failure",
      PATTERN("(?<summary>Memory access fault by GPU[^(]{0,20}|an illegal (?:memory access"
              "|instruction) was encountered|HSA_STATUS_ERROR_(?:MEMORY|EXCEPTION|ILLEGAL).*"
              "|CUDA_ERROR_ILLEGAL\\w++|HW Exception by GPU.*|unspecified launch failure)"),

@@ -4,7 +4,7 @@
 #include "model/cause.h"
 
 /* Raise this with any change that alters a result: stored reports are then read again. */
-#define DIAGNOSE_VERSION 1
+#define DIAGNOSE_VERSION 2
 
 /* The causes in `log`, as Cause *, the main one first. There is always at least one: where the
  * log does not show why, it has KIND_UNKNOWN and says so.

@@ -66,7 +66,7 @@ static int find_complaint(const Block *block)
         "(?i)(?<![\\w/\\\\.=-])(?:errors?|fatal|fail(?:s|ed|ure)?|cannot|can't|could not|couldn't"
         "|unable to|not found|no such|does not exist|exception|denied|mismatch|invalid|unexpected"
         "|unrecognized|unknown (?:option|argument|command)|missing|timed out|not supported)"
-        "(?![\\w/\\\\=-]|\\.\\w)");
+        "(?![\\w/\\\\=-]|\\.\\w)|^expected\\b|^[^\\s:]++:\\d++:\\d++: \\w");
     int length = block_length(block);
     for (int i = block_has_failed(block) ? 0 : MAX(length - LAST_LINES, 0); i < length; i++) {
         const Line *line = block_line(block, i);
@@ -86,6 +86,9 @@ static int find_last_words(const Block *block)
     if (block->lit_test && strcmp(block_text(block, index), "--") == 0)
         index--;
     const Line *line = block_line(block, index);
+    /* bash's trace ends with the command that failed, and these fail without a word. */
+    if (block->lit_test && line_starts_with_any(line->text, WORDS("+ not ", "+ grep ", "+ test ")))
+        return index;
     if (!is_candidate(line) || *line->text == ' ' || is_aftermath(line->text))
         return -1;
     /* Tests print much else; "PROGRAM: MESSAGE" is how Unix tools complain. */
@@ -103,7 +106,9 @@ Clue *fallback_guess(const Block *block)
     if (index < 0)
         return NULL;
     Clue *clue = clue_new(block_usual_kind(block), complaint >= 0 ? RANK_GUESS : RANK_SYMPTOM);
-    clue_say(clue, "%s", block_text(block, index));
+    const char *command = line_after(block_text(block, index), "+ ");
+    clue_say(clue, "%s%s", command ? "command failed: " : "",
+             command ? command : block_text(block, index));
     rule_read_place(clue, &place, block_text(block, index));
     clue_quote_paragraph(clue, block, index, 3);
     return clue;

@@ -60,6 +60,13 @@ static gboolean refine_verify(Clue *clue, const Hit *hit)
     g_autofree char *message = pattern_capture(&entry, next, 3);
     if (message)
         clue_say(clue, "%s %s", clue->cause->summary, message);
+    /* A changed diagnostic is listed twice: as missing, and then as unexpected. */
+    int seen =
+        block_find(hit->block, hit->index + 1, MAX_NOTE_LINES, WORDS("seen but not expected"));
+    g_autofree char *instead =
+        seen >= 0 ? pattern_capture(&entry, block_text(hit->block, seen + 1), 3) : NULL;
+    if (instead)
+        clue_say(clue, "%s; seen: %s", clue->cause->summary, instead);
     rule_read_place(clue, &entry, next);
     clue_quote_paragraph(clue, hit->block, hit->index, CLUE_EXCERPT_LINES);
     return TRUE;
