@@ -12,8 +12,8 @@ static gboolean is_aftermath(const char *text)
 {
     static Pattern tally = PATTERN(
         "(?i)\\b\\d{1,9} (?:errors?|warnings?|failed|failures?|tests? failed)(?:$|[,.)]| (?:gen|in "
-        "|out of|test|and ))|\\b(?:errors?|fail(?:ed|ures?)?) {0,20}+[:=] {0,9}+\\d++(?:$|[,)]| [ (])"
-        "|^FAILED \\(|^(?:FAIL|FAILED|ERROR)$|too many errors|errors occurred");
+        "|out of|test|and ))|\\b(?:errors?|fail(?:ed|ures?)?) {0,20}+[:=] {0,9}+\\d++"
+        "(?:$|[,)]| [ (])|^FAILED \\(|^(?:FAIL|FAILED|ERROR)$|too many errors|errors occurred");
     static Pattern passed_on = PATTERN(
         "(?i)\\*\\*\\* .{0,200}(?:Error \\d|Waiting for)|command .{0,200}(?:failed|exited)"
         "|build (?:stopped|did NOT|failed|step threw)|(?:exited|failed) with (?:\\w++ ){0,2}"

@@ -32,4 +32,4 @@ check_PROGRAMS += \
 	tests/unit/diagnose_limits_test \
 	tests/unit/diagnose_test
 
-EXTRA_DIST += tests/logs
+EXTRA_DIST += docs/causes.md tests/logs

@@ -29,9 +29,9 @@ typedef struct {
 #define USUAL_KIND KIND_UNKNOWN
 
 /* "FILE:LINE:COLUMN: " or "FILE(LINE,COLUMN): " at the start of a line, or behind "PROGRAM: ". */
-#define RULE_PLACE                                                                                  \
-    "^(?:\\S++(?<=:) |[a-z]\\w++:(?=/))?(?<file>(?:\\s*+[A-Za-z]:)?[^:]{1,500}?)[:(](?<line>\\d++)" \
-    "(?:[:,.][\\d.-]++)?\\)? ?: ++"
+#define RULE_PLACE                                                                                 \
+    "^(?:\\S++(?<=:) |[a-z]\\w++:(?=/))?(?<file>(?:\\s*+[A-Za-z]:)?[^:]{1,500}?)"                  \
+    "[:(](?<line>\\d++)(?:[:,.][\\d.-]++)?\\)? ?: ++"
 
 /* Each ends with an empty rule. The first rule to match a line has it, in this order. */
 extern Rule machine_rules[], sanitizer_rules[], crash_rules[], unit_rules[], lit_rules[],
