@@ -80,8 +80,10 @@ Health failure_health(const GPtrArray *reports)
         if (!g_hash_table_add(seen, report->builder))
             continue;
         health.builders++;
-        health.red += report->recovery.state == RECOVERY_RED;
-        if (report->recovery.state == RECOVERY_GREEN) {
+        if (report->recovery.state == RECOVERY_RED) {
+            health.red++;
+            health.red_seen = MAX(health.red_seen, report->recovery.time);
+        } else if (report->recovery.state == RECOVERY_GREEN) {
             health.green++;
             health.green_since = MAX(health.green_since, report->recovery.time);
         }

@@ -51,6 +51,7 @@ typedef struct {
     int red;
     int green;
     gint64 green_since; /* the latest recovery */
+    gint64 red_seen;    /* when a red one was last looked at */
 } Health;
 
 /* `reports` holds const Report *, by time. */

@@ -127,7 +127,8 @@ static char *health_of(const View *view, const Failure *failure)
     Clock clock = clock_of(view);
     g_autofree char *health = phrase_health(&clock, failure->reports);
     gint64 age = view->digest->window.until - failure_first_report(failure)->time;
-    if (!health || !failure_health(failure->reports).red || age < HOUR)
+    Health state = failure_health(failure->reports);
+    if (!health || !phrase_is_current(&clock, &state) || age < HOUR)
         return phrase_sentence(g_steal_pointer(&health));
     g_autofree char *span = moment_describe_span(age);
     return phrase_sentence(g_strconcat(health, ", after ", span, NULL));

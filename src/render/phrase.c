@@ -133,13 +133,28 @@ char *phrase_resolution_url(const Pull *pull)
                : g_strdup_printf("%.*s/commit/%s", length, pull->url, pull->resolved_by->sha);
 }
 
+/* Buildbot is not asked for ever, so an old answer says how old it is. */
+static char *describe_red(const Clock *clock, const Health *health)
+{
+    GString *words = g_string_new("still red");
+    if (health->builders > 1)
+        g_string_append_printf(words, " on %d of %d builders", health->red, health->builders);
+    g_autofree char *when = phrase_at(clock, health->red_seen);
+    if (!phrase_is_current(clock, health))
+        g_string_append_printf(words, " when last checked %s", when);
+    return g_string_free(words, FALSE);
+}
+
+gboolean phrase_is_current(const Clock *clock, const Health *health)
+{
+    return clock->window && health->red_seen >= clock->window->until - DAY;
+}
+
 char *phrase_health(const Clock *clock, const GPtrArray *reports)
 {
     Health health = failure_health(reports);
     if (health.red)
-        return health.builders == 1
-                   ? g_strdup("still red")
-                   : g_strdup_printf("still red on %d of %d builders", health.red, health.builders);
+        return describe_red(clock, &health);
     if (!health.green)
         return NULL;
     g_autofree char *since = phrase_time(clock, health.green_since);

@@ -46,5 +46,8 @@ char *phrase_resolution_url(const Pull *pull);
 /* "green again since 04:12" or "still red on 3 of 11 builders", for const Report * by time. */
 char *phrase_health(const Clock *clock, const GPtrArray *reports);
 
+/* Whether the builders were seen red within a day of the window's end. */
+gboolean phrase_is_current(const Clock *clock, const Health *health);
+
 /* `text` as a sentence: with a capital and a full stop. Frees `text`, which may be NULL. */
 char *phrase_sentence(char *text);

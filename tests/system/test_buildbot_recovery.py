@@ -215,3 +215,10 @@ def test_the_site_follows_a_recovery_that_comes_days_later(bot, ci):
     bot("run", now=at(days=3))
 
     assert pages_saying("green again since") and not pages_saying("still red") & red_pages
+
+
+def test_an_old_answer_says_how_old_it_is(bot, ci):
+    bot.load(ci.report())
+    bot("refresh")
+    text = bot("digest", "--since", "60d", now=at(days=40)).stdout
+    assert "Still red when last checked on 3 Mar" in " ".join(text.split())
