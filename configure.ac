@@ -26,6 +26,9 @@ AC_CHECK_TYPE([GMimeStream_autoptr],
     [], [[#include <gmime/gmime.h>]])
 CPPFLAGS=$saved_CPPFLAGS
 
+# libetpan passes on Debian's own build flags, which only GCC understands.
+DEPS_LIBS=`echo " $DEPS_LIBS" | sed 's| -specs=[[^ ]]*||g'`
+
 # Warnings in the libraries' headers are not ours to mend.
 DEPS_CFLAGS=`echo " $DEPS_CFLAGS" | sed 's| -I/| -isystem /|g'`
 

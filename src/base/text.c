@@ -8,36 +8,45 @@
 
 #define ESCAPE '\033'
 
-static const char *guess_charset(const char *bytes, gsize length)
+static const char *utf16_charset(const char *bytes, gsize length)
 {
     if (length >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
         return "UTF-16";
-    if (length >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3])
-        return "UTF-16LE";
-    return g_utf8_validate_len(bytes, length, NULL) ? NULL : "WINDOWS-1252";
+    return length >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3] ? "UTF-16LE" : NULL;
 }
 
 gboolean text_is_utf16(const char *bytes, gsize length)
 {
-    const char *charset = guess_charset(bytes, MIN(length, 4));
-    return charset && g_str_has_prefix(charset, "UTF-16");
+    return utf16_charset(bytes, length) != NULL;
 }
 
-char *text_decode(const char *bytes, gsize length)
+/* A NUL would end the text in silence. */
+static char *without_nuls_and_crs(const char *bytes, gsize length)
 {
-    const char *charset = guess_charset(bytes, length);
-    g_autofree char *converted =
-        charset ? g_convert(bytes, (gssize)length, "UTF-8", charset, NULL, NULL, NULL) : NULL;
-    char *text = converted ? g_steal_pointer(&converted) : g_utf8_make_valid(bytes, (gssize)length);
-    char *out = text;
-    for (const char *in = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0); *in; in++) {
-        if (*in != '\r')
-            *out++ = *in;
-        else if (in[1] != '\n')
+    char *text = g_malloc(length + 1), *out = text;
+    for (gsize i = 0; i < length; i++) {
+        if (bytes[i] && bytes[i] != '\r')
+            *out++ = bytes[i];
+        else if (bytes[i] && (i + 1 == length || bytes[i + 1] != '\n'))
             *out++ = '\n';
     }
     *out = '\0';
     return text;
+}
+
+char *text_decode(const char *bytes, gsize length)
+{
+    const char *wide = utf16_charset(bytes, length);
+    gsize narrowed_length = 0;
+    g_autofree char *narrowed =
+        wide ? g_convert(bytes, (gssize)length, "UTF-8", wide, NULL, &narrowed_length, NULL) : NULL;
+    g_autofree char *text =
+        without_nuls_and_crs(narrowed ? narrowed : bytes, narrowed ? narrowed_length : length);
+    const char *start = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
+    char *converted = g_utf8_validate(start, -1, NULL)
+                          ? NULL
+                          : g_convert(start, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+    return converted ? converted : g_utf8_make_valid(start, -1);
 }
 
 char *text_read_file(const char *path, gsize limit, GError **error)

@@ -82,8 +82,8 @@ static void append_plain_header(GString *mail, const char *name, const char *val
     g_autofree char *line = text_one_line(value);
     if (!line || !g_str_is_ascii(line))
         return;
-    g_auto(GStrv) words = g_strsplit(line, ", ", -1);
-    g_autofree char *folded = g_strjoinv(",\r\n ", words);
+    g_auto(GStrv) words = g_strsplit(line, ">, <", -1);
+    g_autofree char *folded = g_strjoinv(">,\r\n <", words);
     if (strlen(name) + strlen(": ") + strlen(folded) <= LINE_MAX_BYTES)
         g_string_append_printf(mail, "%s: %s\r\n", name, folded);
 }

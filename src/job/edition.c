@@ -102,25 +102,36 @@ static void enter_in_ledger(const Job *job, const Period *period, const Recipien
     }
 }
 
-static gboolean any_rule(const Recipient *recipient, gboolean (*test)(const Filter *filter))
+/* The builders that a rule follows for their own sake; NULL if there are none. */
+static GHashTable *own_builders_in(const Digest *digest, const Recipient *recipient)
 {
-    EACH (const Rule, rule, recipient->rules)
-        if (test(rule->filter))
-            return TRUE;
-    return FALSE;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Rule, rule, recipient->rules) {
+        const Filter *filter = rule->filter;
+        if (filter_has(filter, FILTER_AUTHOR) ||
+            !(filter_has(filter, FILTER_BUILDER) || filter_has(filter, FILTER_WORKER)))
+            continue;
+        EACH (const Failure, failure, digest->failures)
+            EACH (const Report, report, failure->reports)
+                if (filter_matches(filter, report, failure->pull, failure->verdict))
+                    g_hash_table_add(names, report->builder);
+    }
+    return g_hash_table_size(names) ? g_steal_pointer(&names) : NULL;
 }
 
-static gboolean follows_builders(const Filter *filter)
+static gboolean gets_everything(const Recipient *recipient)
 {
-    return (filter_has(filter, FILTER_BUILDER) || filter_has(filter, FILTER_WORKER)) &&
-           !filter_has(filter, FILTER_AUTHOR);
+    EACH (const Rule, rule, recipient->rules)
+        if (filter_is_empty(rule->filter))
+            return TRUE;
+    return FALSE;
 }
 
 /* No filter can tell whose an unreadable mail is, so those who get everything hear of it. */
 static GPtrArray *new_set_aside(const Period *period, const Recipient *recipient)
 {
     GPtrArray *mails = g_ptr_array_new();
-    if (any_rule(recipient, filter_is_empty))
+    if (gets_everything(recipient))
         EACH (SetAside, mail, period->story->evidence->set_aside)
             if (mail->time >= edition_floor(recipient) &&
                 (mail->serial > recipient->seen_set_aside || mail->time >= recipient->last_cutoff))
@@ -202,6 +213,7 @@ gboolean edition_make(const Job *job, const Period *period, const Recipient *rec
 
     enter_in_ledger(job, period, recipient, digest);
     Preferences defaults = config_preferences(job->config);
+    g_autoptr(GHashTable) own_builders = own_builders_in(digest, recipient);
     View view = {
         .digest = digest,
         .config = job->config,
@@ -212,7 +224,7 @@ gboolean edition_make(const Job *job, const Period *period, const Recipient *rec
         .resolved = resolved,
         .warnings = period->warnings,
         .too_late = selection.too_late,
-        .builders_first = any_rule(recipient, follows_builders),
+        .own_builders = own_builders,
     };
     return post(job, period, recipient, &view, error);
 }

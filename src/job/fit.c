@@ -69,7 +69,7 @@ static void search(Fitting *fitting)
     int failures = (int)view->digest->failures->len;
     int room = (int)MIN(fitting->budget / SMALLEST_ENTRY_BYTES, G_MAXINT);
     int names = view->footer ? G_MAXINT : FEW_NAMES;
-    int least_rows = view->builders_first ? FEW_ROWS : 0;
+    int least_rows = view->own_builders ? FEW_ROWS : 0;
 
     /* `room` changes no mail that could fit; it only spares rendering one that cannot. */
     if (fits(fitting, &(Detail){room, G_MAXINT, G_MAXINT, G_MAXINT}))

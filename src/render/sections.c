@@ -234,7 +234,7 @@ static void deal_resolved(Dealer *dealer)
 static gboolean has_nothing_to_tell(const Dealer *dealer, const DigestBuilder *builder)
 {
     const View *view = dealer->view;
-    return !view->builders_first && view->digest->builders->len > SHORT_TABLE_ROWS &&
+    return !view->own_builders && view->digest->builders->len > SHORT_TABLE_ROWS &&
            builder->reports->len == 1 &&
            builder->verdicts[VERDICT_RECURRING] + builder->verdicts[VERDICT_MACHINE] == 0;
 }
@@ -242,9 +242,12 @@ static gboolean has_nothing_to_tell(const Dealer *dealer, const DigestBuilder *b
 static void deal_table(Dealer *dealer)
 {
     cJSON *section =
-        new_section("builders", dealer->view->builders_first ? "Your builders" : "Builders");
+        new_section("builders", dealer->view->own_builders ? "Your builders" : "Builders");
     int quiet = 0;
     EACH (const DigestBuilder, builder, dealer->view->digest->builders) {
+        GHashTable *own = dealer->view->own_builders;
+        if (own && !g_hash_table_contains(own, builder->name))
+            continue;
         if (has_nothing_to_tell(dealer, builder))
             quiet++;
         else if (take(&dealer->room.rows))
@@ -330,13 +333,13 @@ void sections_put(cJSON *model, const View *view, const Detail *detail)
         0,    0};
     for (gsize i = 0; view->by == BY_PR && i < G_N_ELEMENTS(own_plans); i++)
         deal_plan(&dealer, &own_plans[i]);
-    if (view->builders_first)
+    if (view->own_builders)
         deal_table(&dealer);
     if (view->by == BY_BUILDER)
         deal_by_builder(&dealer);
     else
         deal_by_pull(&dealer);
-    if (!view->builders_first)
+    if (!view->own_builders)
         deal_table(&dealer);
     json_take_text(model, "left_out", describe_left_out(&dealer));
 }

@@ -26,7 +26,7 @@ typedef struct {
     const GPtrArray *resolved; /* const Pull *: mailed as unresolved before */
     const GPtrArray *warnings; /* char *: what this edition lacks */
     int too_late;              /* reports that are counted but not listed */
-    gboolean builders_first;
+    GHashTable *own_builders;  /* a set of names; the table then comes first, with only these */
     const Footer *footer;
 } View;
 

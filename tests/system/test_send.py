@@ -64,7 +64,7 @@ def test_the_mail_is_correct_mime(bot, smtp, form, types):
         "<botdigest.example.org>",
     )
     assert (mail["Reply-To"], mail["List-Unsubscribe"]) == ("team@example.org", None)
-    assert mail["Date"].datetime == mails.moment(bot.now)
+    assert mail.raw.startswith(b"Date: Wed, 04 Mar 2026 01:00:00 +0000\r\n")
 
 
 @pytest.mark.parametrize("tls", ["starttls", "implicit"])

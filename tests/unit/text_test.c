@@ -28,6 +28,13 @@ static void cleaning_leaves_only_visible_text(void)
     check_pairs(cases, G_N_ELEMENTS(cases), text_one_line);
 }
 
+static void a_nul_in_a_file_loses_nothing(void)
+{
+    static const char bytes[] = "caf\xC3\xA9\0\r\nmore\r";
+    g_autofree char *text = text_decode(bytes, sizeof bytes - 1);
+    g_assert_cmpstr(text, ==, "café\nmore\n");
+}
+
 static void wildcards_match_whole_values_in_any_case(void)
 {
     g_assert_true(text_matches("CLANG-*-fast", "clang-x86-Fast"));
@@ -95,6 +102,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/text/cleaning", cleaning_leaves_only_visible_text);
+    g_test_add_func("/text/decoding", a_nul_in_a_file_loses_nothing);
     g_test_add_func("/text/wildcards", wildcards_match_whole_values_in_any_case);
     g_test_add_func("/text/addresses", addresses_are_plain_or_refused);
     g_test_add_func("/text/buildbot-urls", a_buildbot_has_one_spelling);
