@@ -7,7 +7,7 @@
 #include "store/recipients.h"
 #include "subscribe/sheet.h"
 
-#define FILE_MAX_BYTES (16 * MIB)
+#define FILE_MAX_BYTES (4 * MIB)
 
 /* Importing last month's list again must not start mailing a dead address. */
 static void enrol(const Desk *desk, const SheetEntry *entry)

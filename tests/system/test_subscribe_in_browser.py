@@ -2,6 +2,7 @@
 import socket
 import subprocess
 import time
+import urllib.request
 from datetime import datetime, timedelta, timezone
 
 import pytest
@@ -10,6 +11,7 @@ import mails
 from browser import chromium, emulate, scrolls_sideways
 from dovecot import free_ports
 from rig import PROGRAM, ROOT, need_program
+from smtp_server import STALL
 from subscriptions import ADA, link, prs, rules, subscribers
 
 
@@ -64,6 +66,15 @@ def submit(driver, form, button, **typed):
     wait_for(lambda: driver.execute_script("return document.readyState") == "complete")
     assert not scrolls_sideways(driver)
     return driver.find_element("tag name", "main").text
+
+
+def test_the_page_does_not_wait_for_the_mail_server(bot, smtp, url):
+    smtp.fail("RCPT", STALL)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with direct.open(url, f"address={ADA}".encode()) as page:
+        assert b"Check your mail" in page.read()
+    wait_for(lambda: smtp.connections)
+    assert "0 attempts" in bot("status").stdout
 
 
 def test_in_the_browser_from_signing_up_to_leaving(bot, smtp, url):

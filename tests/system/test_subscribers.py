@@ -96,7 +96,7 @@ def test_a_bad_row_is_named_with_its_line_and_loses_no_other(bot):
     path = bot.write("team.csv", "\n".join([
         "address,pr,timezone,notes", f'{ADA},1,,"two\nlines"', "nobody,2", 'c@example.org,"3',
         'd@example.org,4,"Mars/Base"', 'e@example.org,"120,455"', "f@example.org,6,,,surplus",
-        ",-", f"{BO},8"]))
+        ",,,-", f"{BO},8"]))
     said = bot("subscribe", "--csv", path, code=65).stderr
     for problem in ['4: "nobody"', "5: a quote is not closed", '6: unknown time zone "Mars/Base"',
                     '7: pr "120,455"', '8: cannot tell what "surplus"',
