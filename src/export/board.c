@@ -126,8 +126,7 @@ static void add_noise(cJSON *sections, const Site *site, const GPtrArray *entrie
     EACH (Entry, entry, entries)
         if (entry->failure->verdict == verdict)
             g_ptr_array_add(noise, entry);
-    g_autoptr(GPtrArray) piles = selection_piles(noise, selection_by_id);
-    list_sort(piles, selection_compare_sizes);
+    g_autoptr(GPtrArray) piles = selection_rank(noise, selection_by_id, NULL);
     cJSON *section = new_section(verdict_names[verdict], title);
     cJSON *repeats = json_put_array(section, "repeats");
     EACH (const Pile, pile, piles)
@@ -153,12 +152,16 @@ static int compare_newest_first(gconstpointer a, gconstpointer b)
     return report_compare(failure_first_report(b), failure_first_report(a));
 }
 
-static char *headline_of(int urgent, int red, int doubtful)
+static char *headline_of(const Digest *digest, int urgent, int red, int doubtful)
 {
+    const char *noun = "PR";
+    EACH (const Failure, failure, digest->failures)
+        if (!failure->pull->number && needs_attention(failure))
+            noun = "breakage";
     GString *words = g_string_new(NULL);
     if (urgent)
-        g_string_printf(words, "%d %s attention", urgent,
-                        urgent == 1 ? "change needs" : "changes need");
+        g_string_printf(words, "%d %s%s attention", urgent, noun,
+                        urgent == 1 ? " needs" : "s need");
     else
         g_string_assign(words, "Nothing needs attention");
     if (red)
@@ -181,5 +184,5 @@ void board_put_open(cJSON *model, const Site *site, const GPtrArray *entries)
     int urgent = add_pulls(sections, site, &view, failures, &attention);
     int red = add_pulls(sections, site, &view, failures, &still_red);
     int doubtful = add_pulls(sections, site, &view, failures, &unclear);
-    json_take_text(model, "headline", headline_of(urgent, red, doubtful));
+    json_take_text(model, "headline", headline_of(digest, urgent, red, doubtful));
 }

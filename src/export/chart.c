@@ -4,6 +4,7 @@
 #include "base/moment.h"
 
 #define FEWEST_DAYS 14
+#define MOST_DAYS 60
 
 /* The least of 2, 4, 6, 8, 10, 20, 40, 60, ... that holds `most`; its half is whole too. */
 static guint scale_for(guint most)
@@ -23,12 +24,12 @@ static void append_bar(cJSON *bars, const Pile *day, int column, guint scale)
     parts_put_verdicts(bar, day->entries);
 }
 
-void chart_put(cJSON *model, const GPtrArray *entries, int days)
+void chart_put(cJSON *model, const GPtrArray *entries)
 {
     if (entries->len == 0)
         return;
     int last = selection_last(entries)->day;
-    days = CLAMP(last - selection_first(entries)->day + 1, FEWEST_DAYS, days);
+    int days = CLAMP(last - selection_first(entries)->day + 1, FEWEST_DAYS, MOST_DAYS);
     int first = last - days + 1;
     g_autoptr(GPtrArray) shown = selection_last_days(entries, days);
     g_autoptr(GPtrArray) piles = selection_piles(shown, selection_by_day);

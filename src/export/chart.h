@@ -3,5 +3,5 @@
 
 #include "export/parts.h"
 
-/* Sets "chart" for at most `days` days up to the last entry's, unless there are no entries. */
-void chart_put(cJSON *model, const GPtrArray *entries, int days);
+/* Sets "chart" for the two months up to the last entry's, unless there are no entries. */
+void chart_put(cJSON *model, const GPtrArray *entries);

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#define CHART_DAYS 60
+#define BUILDERS_LISTED 20
 #define BUILDS_IN_BUG_REPORT 15
 #define SHORTEST_FENCE 3
 
@@ -102,10 +102,10 @@ static void write_history(Site *site, const Pile *pile)
     json_take_text(model, "latest_href", parts_report_href(site, latest));
     json_take_text(model, "page_url", view_site_url(site->config, g_strdup(path)));
     parts_put_health(model, site, pile->entries);
-    parts_put_builders(model, site, pile->entries, G_MAXUINT);
+    parts_put_builders(model, site, pile->entries, BUILDERS_LISTED);
     parts_put_rows(model, site, pile->entries);
     put_latest_builds(model, site, pile->entries);
-    chart_put(model, pile->entries, CHART_DAYS);
+    chart_put(model, pile->entries);
     page_write(site, &(Page){path, "failure.html", heading, "in_flaky", add_bug_report, NULL},
                model);
 }
@@ -115,8 +115,7 @@ static void write_signpost(Site *site, const char *former_id, const GPtrArray *e
 {
     cJSON *model = cJSON_CreateObject();
     cJSON *links = json_put_array(model, "links");
-    g_autoptr(GPtrArray) piles = selection_piles(entries, selection_by_id);
-    list_sort(piles, selection_compare_sizes);
+    g_autoptr(GPtrArray) piles = selection_rank(entries, selection_by_id, NULL);
     EACH (const Pile, pile, piles) {
         const Report *report = selection_last(pile->entries)->report;
         char *href = parts_history_href(site, report_main_cause(report));

@@ -1,6 +1,5 @@
 #include "export/feed.h"
 
-#include "base/list.h"
 #include "base/moment.h"
 #include "render/phrase.h"
 #include "render/view.h"
@@ -23,9 +22,6 @@ static gint64 append_item(cJSON *items, const Site *site, const char *root,
     const Report *first = selection_first(entries)->report;
     const Failure *failure = selection_first(entries)->failure;
     const Pull *pull = failure->pull;
-    g_autoptr(GPtrArray) builders = list_new(g_free);
-    EACH (const Entry, entry, entries)
-        list_add_string_once(builders, entry->report->builder);
     gint64 updated =
         MAX(selection_last(entries)->report->time, pull->resolved_by ? pull->resolved_by->time : 0);
 
@@ -37,7 +33,8 @@ static gint64 append_item(cJSON *items, const Site *site, const char *root,
     json_put_text(item, "title", pull->title);
     json_put_text(item, "author", person_label(pull->author));
     json_take_text(item, "cause", phrase_cause(report_main_cause(first)));
-    json_take_text(item, "builder_names", phrase_some(builders, BUILDERS_NAMED));
+    json_take_text(item, "builder_names",
+                   parts_names(entries, selection_by_builder, BUILDERS_NAMED));
     json_put_text(item, "verdict", verdict_names[failure->verdict]);
     json_put_text(item, "reason", failure->reason);
     json_take_text(item, "outcome",

@@ -11,7 +11,7 @@
 #define OPEN_DAYS 7
 #define RANKING_DAYS 30
 #define RANKING_ROWS 8
-#define CHART_DAYS 60
+#define WORKERS_NAMED 4
 #define SITE_FEED_ITEMS 100
 #define BUILDER_FEED_ITEMS 20
 
@@ -76,24 +76,26 @@ void overview_pages_write_days(Site *site)
     page_write(site, &(Page){.path = "days.html", "days.html", "Days", "in_days"}, model);
 }
 
+static char *by_worker(const Entry *entry)
+{
+    return g_strdup(entry->report->worker);
+}
+
 static void write_builder(Site *site, const char *name, const GPtrArray *entries)
 {
     g_autofree char *path = site_path_builder(name);
     g_autofree char *feed = site_path_builder_feed(name);
     feed_write(site, feed, path, name, entries, BUILDER_FEED_ITEMS);
 
-    g_autoptr(GPtrArray) workers = list_new(g_free);
-    EACH (const Entry, entry, entries)
-        list_add_string_once(workers, entry->report->worker);
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "feed_href", feed);
     json_take_text(model, "builds", phrase_count(entries->len, "failed build"));
     json_take_text(model, "since", parts_date(site, selection_first(entries)->report->time));
-    json_take_text(model, "workers", phrase_some(workers, RANKING_ROWS));
+    json_take_text(model, "workers", parts_names(entries, by_worker, WORKERS_NAMED));
     parts_put_health(model, site, entries);
     parts_put_flakes(model, site, entries, RANKING_ROWS);
     parts_put_rows(model, site, entries);
-    chart_put(model, entries, CHART_DAYS);
+    chart_put(model, entries);
     page_write(site, &(Page){.path = path, "builder.html", name, "in_builders"}, model);
 }
 
@@ -122,7 +124,7 @@ static void put_present(cJSON *model, const Site *site)
     board_put_open(model, site, week);
     parts_put_flakes(model, site, month, RANKING_ROWS);
     parts_put_builders(model, site, month, RANKING_ROWS);
-    chart_put(model, site->entries, CHART_DAYS);
+    chart_put(model, site->entries);
 }
 
 void overview_pages_write_front(Site *site)

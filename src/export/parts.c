@@ -48,9 +48,23 @@ guint parts_count(const GPtrArray *entries, PileKey key_of)
     return piles->len;
 }
 
+static guint count_prs(const GPtrArray *entries)
+{
+    return parts_count(entries, selection_by_pull);
+}
+
+char *parts_names(const GPtrArray *entries, PileKey key_of, guint most)
+{
+    g_autoptr(GPtrArray) piles = selection_rank(entries, key_of, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    EACH (const Pile, pile, piles)
+        g_ptr_array_add(names, pile->key);
+    return phrase_some(names, most);
+}
+
 char *parts_overview(const GPtrArray *entries)
 {
-    guint pr_count = parts_count(entries, selection_by_pull);
+    guint pr_count = count_prs(entries);
     g_autofree char *builds = phrase_count(entries->len, "failed build");
     g_autofree char *builders = phrase_count(parts_count(entries, selection_by_builder), "builder");
     g_autofree char *prs = phrase_count(pr_count, "PR");
@@ -126,32 +140,24 @@ void parts_put_rows(cJSON *model, const Site *site, const GPtrArray *entries)
     json_put_number(model, "older", older);
 }
 
-static int noise_in(const Pile *pile)
+static guint count_noise(const GPtrArray *entries)
 {
-    return count_verdict(pile->entries, VERDICT_RECURRING) +
-           count_verdict(pile->entries, VERDICT_MACHINE);
-}
-
-static int compare_noise(gconstpointer a, gconstpointer b)
-{
-    int first = noise_in(a), second = noise_in(b);
-    return first != second ? COMPARE(second, first) : selection_compare_sizes(a, b);
+    return count_verdict(entries, VERDICT_RECURRING) + count_verdict(entries, VERDICT_MACHINE);
 }
 
 void parts_put_builders(cJSON *model, const Site *site, const GPtrArray *entries, guint most)
 {
-    g_autoptr(GPtrArray) piles = selection_piles(entries, selection_by_builder);
-    list_sort(piles, compare_noise);
+    g_autoptr(GPtrArray) piles = selection_rank(entries, selection_by_builder, count_noise);
     cJSON *rows = json_put_array(model, "builders");
     for (guint i = 0; i < MIN(piles->len, most); i++) {
         const Pile *pile = piles->pdata[i];
         cJSON *row = parts_append_link(rows, g_strdup(pile->key), site_path_builder(pile->key));
         guint reports = pile->entries->len;
         parts_put_verdicts(row, pile->entries);
-        json_put_number(row, "noise_percent",
-                        (100 * (gint64)noise_in(pile) + reports / 2) / reports);
+        json_put_number(row, "noise_percent", (100 * (gint64)pile->weight + reports / 2) / reports);
         parts_put_health(row, site, pile->entries);
     }
+    json_put_number(model, "more_builders", piles->len - MIN(piles->len, most));
 }
 
 static char *by_recurring_id(const Entry *entry)
@@ -159,44 +165,20 @@ static char *by_recurring_id(const Entry *entry)
     return entry->failure->verdict == VERDICT_RECURRING ? selection_by_id(entry) : NULL;
 }
 
-typedef struct {
-    const Pile *pile;
-    guint prs;
-} Flake;
-
-static int compare_flakes(gconstpointer a, gconstpointer b)
+static void append_flake(cJSON *rows, const Site *site, const Pile *flake)
 {
-    const Flake *first = a, *second = b;
-    int order = COMPARE(second->prs, first->prs);
-    return order ? order : selection_compare_sizes(first->pile, second->pile);
-}
-
-static void append_flake(cJSON *rows, const Site *site, const Flake *flake)
-{
-    const GPtrArray *entries = flake->pile->entries;
-    const Report *latest = selection_last(entries)->report;
-    g_autoptr(GPtrArray) builders = selection_piles(entries, selection_by_builder);
-    list_sort(builders, selection_compare_sizes);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    EACH (const Pile, builder, builders)
-        g_ptr_array_add(names, builder->key);
+    const Report *latest = selection_last(flake->entries)->report;
     cJSON *row = json_append_object(rows);
     parts_put_cause(row, site, report_main_cause(latest));
-    json_take_text(row, "builder_names", phrase_some(names, BUILDERS_NAMED));
-    json_put_number(row, "prs", flake->prs);
+    json_take_text(row, "builder_names",
+                   parts_names(flake->entries, selection_by_builder, BUILDERS_NAMED));
+    json_put_number(row, "prs", flake->weight);
     json_take_text(row, "last_seen", parts_date(site, latest->time));
 }
 
 void parts_put_flakes(cJSON *model, const Site *site, const GPtrArray *entries, guint most)
 {
-    g_autoptr(GPtrArray) piles = selection_piles(entries, by_recurring_id);
-    g_autoptr(GPtrArray) flakes = list_new(g_free);
-    EACH (const Pile, pile, piles) {
-        Flake *flake = g_new(Flake, 1);
-        *flake = (Flake){pile, parts_count(pile->entries, selection_by_pull)};
-        g_ptr_array_add(flakes, flake);
-    }
-    list_sort(flakes, compare_flakes);
+    g_autoptr(GPtrArray) flakes = selection_rank(entries, by_recurring_id, count_prs);
     cJSON *rows = json_put_array(model, "flakes");
     for (guint i = 0; i < MIN(flakes->len, most); i++)
         append_flake(rows, site, flakes->pdata[i]);

@@ -23,6 +23,9 @@ char *parts_overview(const GPtrArray *entries);
 /* How many different values `key_of` gives. */
 guint parts_count(const GPtrArray *entries, PileKey key_of);
 
+/* Those values, the most frequent first: "a, b and 9 more". */
+char *parts_names(const GPtrArray *entries, PileKey key_of, guint most);
+
 /* Appends {label, href, first} to a list. Takes both strings. */
 cJSON *parts_append_link(cJSON *links, char *label, char *href);
 
@@ -38,7 +41,8 @@ void parts_put_cause(cJSON *object, const Site *site, const Cause *cause);
 /* Sets "rows" to the newest reports, newest first, and "older" to how many more there are. */
 void parts_put_rows(cJSON *model, const Site *site, const GPtrArray *entries);
 
-/* Sets "builders": at most `most`, those with the most recurring and machine failures first. */
+/* Sets "builders": at most `most`, those with the most recurring and machine failures first; and
+ * "more_builders". */
 void parts_put_builders(cJSON *model, const Site *site, const GPtrArray *entries, guint most);
 
 /* Sets "flakes": at most `most` recurring failures, those on the most PRs first. */

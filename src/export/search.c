@@ -4,11 +4,17 @@
 #include "export/privacy.h"
 #include "render/phrase.h"
 
+#include <string.h>
+
+/* The fields that hold several values, one a line. */
+enum { AUTHORS, BUILDERS, WORKERS, TESTS, MESSAGES, SET_COUNT };
+
 /* Each distinct text is written once, and a row holds its number. */
 typedef struct {
     cJSON *texts;
     GHashTable *numbers;
     GString *rows;
+    GHashTable *sets[SET_COUNT]; /* of the row in hand */
 } Index;
 
 /* Takes `text`, which may be NULL. */
@@ -24,27 +30,43 @@ static void add_field(Index *index, char *text)
     g_string_append_printf(index->rows, "%u,", GPOINTER_TO_UINT(number));
 }
 
-/* The fields that hold several values, one a line. */
-enum { AUTHORS, BUILDERS, WORKERS, TESTS, MESSAGES, LIST_COUNT };
+/* `set` borrows its texts. */
+static void add_word(GHashTable *set, const char *text)
+{
+    if (text)
+        g_hash_table_add(set, (gpointer)text);
+}
 
-static void gather_words(gpointer *lists, const GPtrArray *entries)
+static void gather_words(GHashTable **sets, const GPtrArray *entries)
 {
     const Person *author = selection_first(entries)->failure->pull->author;
-    list_add_string_once(lists[AUTHORS], author->name);
-    list_add_string_once(lists[AUTHORS], author->login);
+    add_word(sets[AUTHORS], author->name);
+    add_word(sets[AUTHORS], author->login);
     EACH (const Entry, entry, entries) {
         const Report *report = entry->report;
-        list_add_string_once(lists[BUILDERS], report->builder);
-        list_add_string_once(lists[WORKERS], report->worker);
-        if (!report->pr)
-            EACH (const Person, person, report->blamed)
-                list_add_string_once(lists[AUTHORS], person_label(person));
+        add_word(sets[BUILDERS], report->builder);
+        add_word(sets[WORKERS], report->worker);
+        EACH (const Person, person, report->blamed)
+            add_word(sets[AUTHORS], person_label(person));
         EACH (const Cause, cause, report->causes) {
-            list_add_string_once(lists[TESTS], cause->test);
-            list_add_string_once(lists[MESSAGES], cause->summary);
-            list_add_string_once(lists[MESSAGES], cause->file);
+            add_word(sets[TESTS], cause->test);
+            add_word(sets[MESSAGES], cause->summary);
+            add_word(sets[MESSAGES], cause->file);
         }
     }
+}
+
+/* Empties `set`. */
+static char *lines_of(GHashTable *set)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    GHashTableIter at;
+    gpointer text;
+    for (g_hash_table_iter_init(&at, set); g_hash_table_iter_next(&at, &text, NULL);)
+        g_ptr_array_add(lines, text);
+    g_hash_table_remove_all(set);
+    list_sort(lines, (GCompareFunc)strcmp);
+    return list_join(lines, "\n");
 }
 
 /* The fields are in the order of FIELDS in search.js. */
@@ -52,11 +74,6 @@ static void add_row(Index *index, const Site *site, const GPtrArray *entries)
 {
     const Entry *first = selection_first(entries);
     const Pull *pull = first->failure->pull;
-    g_autoptr(GPtrArray) lists = list_new(g_ptr_array_unref);
-    for (int i = 0; i < LIST_COUNT; i++)
-        g_ptr_array_add(lists, list_new(g_free));
-    gather_words(lists->pdata, entries);
-
     g_string_append_c(index->rows, '[');
     add_field(index, parts_failure_href(site, first->report));
     add_field(index, selection_by_day(first));
@@ -65,8 +82,10 @@ static void add_row(Index *index, const Site *site, const GPtrArray *entries)
     add_field(index, phrase_cause(report_main_cause(first->report)));
     add_field(index, g_strdup(verdict_names[first->failure->verdict]));
     add_field(index, g_strdup(verdict_resolution_names[pull->resolution]));
-    EACH (const GPtrArray, list, lists)
-        add_field(index, list_join(list, "\n"));
+    add_field(index, g_strdup(person_label(pull->author)));
+    gather_words(index->sets, entries);
+    for (int i = 0; i < SET_COUNT; i++)
+        add_field(index, lines_of(index->sets[i]));
     g_string_append(index->rows, "],\n");
 }
 
@@ -75,10 +94,14 @@ static void write_month(Site *site, const char *path, const GPtrArray *entries)
     g_autoptr(cJSON) texts = cJSON_CreateArray();
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) rows = g_string_new(NULL);
-    Index index = {texts, numbers, rows};
+    Index index = {texts, numbers, rows, {0}};
+    for (int i = 0; i < SET_COUNT; i++)
+        index.sets[i] = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) failures = selection_piles(entries, selection_by_failure);
     EACH (const Pile, failure, failures)
         add_row(&index, site, failure->entries);
+    for (int i = 0; i < SET_COUNT; i++)
+        g_hash_table_unref(index.sets[i]);
     privacy_mask(texts);
     g_autofree char *printed = json_print(texts, FALSE);
     g_autofree char *script =

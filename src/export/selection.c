@@ -100,7 +100,7 @@ GPtrArray *selection_piles(const GPtrArray *entries, PileKey key_of)
         Pile *pile = g_hash_table_lookup(by_key, key);
         if (!pile) {
             pile = g_new(Pile, 1);
-            *pile = (Pile){g_steal_pointer(&key), g_ptr_array_new()};
+            *pile = (Pile){g_steal_pointer(&key), g_ptr_array_new(), 0};
             g_hash_table_insert(by_key, pile->key, pile);
             g_ptr_array_add(piles, pile);
         }
@@ -109,9 +109,21 @@ GPtrArray *selection_piles(const GPtrArray *entries, PileKey key_of)
     return piles;
 }
 
-int selection_compare_sizes(gconstpointer a, gconstpointer b)
+static int compare_piles(gconstpointer a, gconstpointer b)
 {
-    return COMPARE(((const Pile *)b)->entries->len, ((const Pile *)a)->entries->len);
+    const Pile *first = a, *second = b;
+    int order = COMPARE(second->weight, first->weight);
+    return order ? order : COMPARE(second->entries->len, first->entries->len);
+}
+
+GPtrArray *selection_rank(const GPtrArray *entries, PileKey key_of,
+                          guint (*weigh)(const GPtrArray *entries))
+{
+    GPtrArray *piles = selection_piles(entries, key_of);
+    EACH (Pile, pile, piles)
+        pile->weight = weigh ? weigh(pile->entries) : 0;
+    list_sort(piles, compare_piles);
+    return piles;
 }
 
 const Entry *selection_first(const GPtrArray *entries)

@@ -27,6 +27,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 typedef struct {
     char *key;
     GPtrArray *entries; /* never empty */
+    guint weight;       /* set by selection_rank */
 } Pile;
 
 /* Returns a new string, or NULL to leave the entry out. */
@@ -42,8 +43,9 @@ char *selection_by_failure(const Entry *entry);
 /* Pile *, in the order of their first entries. */
 GPtrArray *selection_piles(const GPtrArray *entries, PileKey key_of);
 
-/* For list_sort: the larger pile first. */
-int selection_compare_sizes(gconstpointer a, gconstpointer b);
+/* The same, heaviest first; then largest first. `weigh` may be NULL. */
+GPtrArray *selection_rank(const GPtrArray *entries, PileKey key_of,
+                          guint (*weigh)(const GPtrArray *entries));
 
 const Entry *selection_first(const GPtrArray *entries);
 const Entry *selection_last(const GPtrArray *entries);

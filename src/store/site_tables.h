@@ -6,16 +6,24 @@
 #define SITE_WIPE(table, event, condition)                                                         \
     "CREATE TRIGGER site_" table "_" event " AFTER " event " ON " table condition                  \
     " BEGIN DELETE FROM site_mark WHERE mark NOT NULL; END;"
-#define SITE_WATCH(table, condition)                                                               \
-    SITE_WIPE(table, "insert", condition) SITE_WIPE(table, "update", condition)
+#define SITE_IF_REPORTED " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)"
 
-/* A report's other rows change only together with one of these. */
+/* Triggers slow an import down, so there are none for what changes only together with one of these.
+ * Most commits neither merge a reported PR nor mention another change, and leave the mark alone. */
 #define SITE_TABLES                                                                                \
     "CREATE TABLE site_mark (mark TEXT);"                                                          \
-    SITE_WATCH("reports", "") SITE_WIPE("reports", "delete", "")                                   \
-    SITE_WATCH("recoveries", "") SITE_WIPE("recoveries", "delete", "")                             \
-    SITE_WATCH("commits", "") SITE_WIPE("commits", "delete", "")                                   \
-    SITE_WATCH("pull_facts", " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr)")             \
     SITE_WIPE("report_mails", "insert", "")                                                        \
-    SITE_WIPE("causes", "insert", "")
+    SITE_WIPE("reports", "update", "")                                                             \
+    SITE_WIPE("reports", "delete", "")                                                             \
+    SITE_WIPE("full_logs", "insert", "")                                                           \
+    SITE_WIPE("full_logs", "update", "")                                                           \
+    SITE_WIPE("recoveries", "insert", "")                                                          \
+    SITE_WIPE("recoveries", "update", "")                                                          \
+    SITE_WIPE("recoveries", "delete", "")                                                          \
+    SITE_WIPE("commits", "insert", SITE_IF_REPORTED)                                               \
+    SITE_WIPE("commits", "update", "")                                                             \
+    SITE_WIPE("commits", "delete", "")                                                             \
+    SITE_WIPE("mentions", "insert", "")                                                            \
+    SITE_WIPE("pull_facts", "insert", SITE_IF_REPORTED)                                            \
+    SITE_WIPE("pull_facts", "update", SITE_IF_REPORTED)
 // clang-format on

@@ -1,7 +1,7 @@
 "use strict";
 
 // The order of a row's fields in search/MONTH.js. Those from "author" on hold one value a line.
-const FIELDS = ["href", "day", "pr", "title", "cause", "verdict", "resolution",
+const FIELDS = ["href", "day", "pr", "title", "cause", "verdict", "resolution", "by",
                 "author", "builder", "worker", "test", "message"];
 const SEARCHED = FIELDS.slice(1);
 const PAGE_SIZE = 50;
@@ -54,7 +54,7 @@ function describe({ row, texts }) {
   const link = element("a", "", element("span", "number", field("pr")), " " + field("title"));
   link.href = field("href");
   const builders = field("builder").split("\n");
-  const facts = [field("author").split("\n")[0],
+  const facts = [field("by"),
                  builders[0] + (builders.length > 1 ? ` and ${builders.length - 1} more` : ""),
                  field("resolution") === "unresolved" ? "" : field("resolution")];
   return element("li", "", element("span", "when", field("day")),

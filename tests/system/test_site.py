@@ -1,0 +1,202 @@
+"""What the site's pages say."""
+import json
+
+import mails
+from buildbot_mock import SUCCESS, Log
+from buildbot_rig import failures, mock_fixture  # noqa: F401
+from mails import ADA, BO, CY, DI, blame, commit, report
+from site_reader import ATOM, Page, crawl, feed_entries, files
+
+HOSTILE = "<script>alert(1)</script><img/src=x/onerror=alert(2)>'&amp;{{root}}]]></textarea>"
+
+
+def flakes(log=mails.lit_log()):
+    return [report(200 + i, author=author, log=log, time=f"2026-03-0{1 + i}T09:00")
+            for i, author in enumerate([ADA, BO, CY, DI])]
+
+
+def publish(bot, *words, folder="site"):
+    bot("export", "--format", "site", "-o", folder, *words)
+    return bot.home / folder
+
+
+def test_the_front_page_shows_what_is_open_and_leaves_the_rest_to_its_day(bot):
+    bot.load(*flakes(), report(100), report(90, time="2026-02-01T12:00",
+                                            log=mails.compile_log(symbol="old")),
+             commit(101), report(101, "mac", log=mails.compile_log(symbol="gone")),
+             commit(102, 'Revert "Change 101"', "Reverts llvm/llvm-project#101", "2026-03-03T13:00"))
+
+    pages, _ = crawl(publish(bot))
+
+    front, day = pages["index.html"].words, pages["day/2026-03-03.html"].words
+    assert "1 PR needs attention" in front and "#100 Change 100" in front
+    assert "#101" not in front and "#90" not in front
+    assert "LLVM :: CodeGen/merge.ll" in front.split("Flakiest tests")[-1]
+    assert "reverted at 13:00 by #102" in day and "#202" in day.split("Recurring")[1]
+    assert "#90" in pages["day/2026-02-01.html"].words
+
+
+def test_a_pr_page_holds_each_build_with_its_whole_excerpt(bot):
+    logs = {name: f"  only on {name}\n\n{mails.compile_log()}" for name in ("linux", "mac")}
+    bot.load(*(report(100, name, log=log) for name, log in logs.items()))
+
+    page = Page(publish(bot) / "pr/100.html")
+
+    for name, log in logs.items():
+        assert log in page.text and f"{name}-100" in page.ids
+        assert {mails.build_url(name, 100), f"../builder/{name}.html"} <= set(page.links)
+    assert "mark" in page.tags and "../day/2026-03-03.html" in page.links
+
+
+def test_a_huge_excerpt_is_cut_and_says_so(bot):
+    bot.load(report(log="ü" * 90 + ("\n" + "ü" * 99) * 2000))
+    page = Page(publish(bot) / "pr/100.html")
+    assert 20_000 < len(page.text) < 40_000 and "too long for this page" in page.words
+
+
+def test_a_recurring_failure_has_its_history_ready_for_a_bug_report(bot):
+    bot.configure(site={"url": "https://ci.example.org/archive"})
+    bot.load(*flakes(mails.lit_log(check="call ```` @f()")))
+    path = f"failure/{failures(bot)[0]['id']}.html"
+
+    text = Page(publish(bot) / path).text
+
+    assert "4 failed builds on 1 builder and 4 PRs by 4 authors, from 1 Mar 2026 to 4 Mar" in text
+    assert "### LLVM :: CodeGen/merge.ll" in text and text.count("\n`````\n") == 2
+    assert f"- 4 Mar 2026, linux, #203: <{mails.build_url('linux', 203)}>" in text
+    assert f"<https://ci.example.org/archive/{path}>" in text
+
+
+def test_the_links_of_a_digest_outlive_a_change_of_verdict(bot):
+    bot.configure(site={"url": "https://ci.example.org/archive/"})
+    bot.load(*flakes(), report(100), blame("mac", log=mails.compile_log(symbol="other")))
+    digest = Page(bot.write("digest.html", bot("digest", "--all", "--format", "html").stdout))
+    links = {link.split("/archive/")[1] for link in digest.links if "/archive/" in link}
+    assert {link.split("/")[0] for link in links} >= {"index.html", "pr", "builder", "failure"}
+    bot.load(*(commit(pr, files=["llvm/test/CodeGen/merge.ll"]) for pr in range(200, 204)))
+    assert "recurring" not in {each["verdict"] for each in failures(bot)}
+
+    assert links <= set(files(publish(bot)))
+
+
+def test_an_id_that_a_new_rule_changed_leads_to_the_new_page(bot):
+    bot.configure()
+    bot.load(*flakes(mails.lit_log() + "\ngremlin 7 ate the build"))
+    old = failures(bot)[0]["id"]
+    bot.configure(rule_gremlin={"pattern": r"gremlin \d+ ate", "kind": "infra"})
+    new = failures(bot)[0]["id"]
+    assert new != old
+
+    site = publish(bot)
+
+    assert f'content="0;url=../failure/{new}.html"' in (site / f"failure/{old}.html").read_text()
+    assert "gremlin 7" in Page(site / f"failure/{new}.html").words
+
+
+def test_builds_with_no_pr_are_filed_by_month_with_the_people_blamed(bot):
+    bot.load(blame("mac", 1, "2026-02-28T12:00"), blame("mac", 2, blamed=[CY]))
+
+    pages, _ = crawl(publish(bot))
+
+    assert "mac-1" in pages["pr/none-2026-02.html"].ids
+    assert "Cy Example" in pages["pr/none-2026-03.html"].words
+    assert "../pr/none-2026-02.html" in pages["pr/none.html"].links
+
+
+def test_recovery_and_the_full_log_are_shown(bot, ci):
+    bot.load(ci.report(builder="linux", full_log=Log(mails.compile_log())),
+             ci.report(builder="mac", full_log=Log(mails.compile_log())))
+    ci.build("linux", 11, SUCCESS, "2026-03-03T13:07")
+    bot("refresh")
+
+    pages, _ = crawl(publish(bot))
+
+    for name in ("index.html", "day/2026-03-03.html", "pr/100.html"):
+        assert "Still red on 1 of 2 builders" in pages[name].words
+        assert "The cause is from the full log" in pages[name].words
+    assert "Green again since 3 Mar 13:07" in pages["builder/linux.html"].words
+    assert ci.page("linux", 11) in pages["pr/100.html"].links
+
+
+def test_feeds_hold_the_newest_failures_of_the_whole_and_of_each_builder(bot):
+    bot.configure(site={"url": "https://ci.example.org/archive/"})
+    bot.load(report(100), report(100, "mac", time="2026-03-03T12:30"),
+             report(101, time="2026-03-03T13:00", log=mails.DISK_LOG))
+
+    site = publish(bot)
+
+    newer, older = feed_entries(site / "feed.xml")
+    assert newer.findtext("title", namespaces=ATOM).startswith("[machine] #101")
+    assert "failed on linux and mac" in older.findtext("summary", namespaces=ATOM)
+    assert older.findtext("updated", namespaces=ATOM) == "2026-03-03T12:30:00Z"
+    [entry] = feed_entries(site / "builder/mac.xml")
+    assert entry.findtext("id", namespaces=ATOM) == mails.build_url("mac", 100)
+    assert entry.find("link", ATOM).get("href").startswith(
+        "https://ci.example.org/archive/pr/100.html#")
+
+
+def test_hostile_text_stays_text_and_no_name_leaves_the_folder(bot):
+    log = mails.lit_log(check=HOSTILE + "\uffff\x1b[31m\x07")
+    builders = [HOSTILE, "../../escape", "..", "Linux", "linux", "x" * 200, "名前"]
+    bot.load(*flakes(log), *(
+        report(100, name, title=HOSTILE + "\ufffe", worker=HOSTILE, step=HOSTILE, log=log,
+               author=mails.Person(HOSTILE, "x", "x@example.org")) for name in builders))
+
+    site = publish(bot, folder="deep/site")
+
+    pages, reached = crawl(site)
+    assert reached == set(files(site)) and list(site.parent.iterdir()) == [site]
+    assert len({name.lower() for name in pages if name.startswith("builder/")}) == len(builders)
+    for name, page in pages.items():
+        assert "img" not in page.tags and "onerror" not in page.attributes
+        assert "script" not in page.tags or name == "search.html"
+    assert pages["pr/100.html"].text.count(HOSTILE) > 3 * len(builders)
+    assert [entry for entry in feed_entries(site / "feed.xml")
+            if HOSTILE in entry.findtext("summary", namespaces=ATOM)]
+
+
+def test_no_file_holds_an_address(bot):
+    log = mails.lit_log(check="by a_b@example.org") + "\nAuthor: Bo <bo@example.org>\nf@GLIBC_2.14"
+    bot.load(mails.created(200), commit(200), *flakes(log), blame("mac"),
+             report(100, title="Ask ada@example.org"))
+
+    site = files(publish(bot))
+
+    assert [name for name, content in site.items() if b"@example.org" in content] == []
+    assert b"bo@...&gt;\nf@GLIBC_2.14" in site["pr/200.html"]
+
+
+def test_the_same_mail_gives_the_same_bytes_in_any_order_and_at_any_time(bot):
+    story = [*flakes(), report(100), report(100, "mac"), commit(100), blame("aix")]
+    bot.load(*story)
+    bot("--db", "other.db", "import", bot.mbox(*reversed(story)))
+
+    other = publish(bot, "--db", "other.db", "--now", "2030-01-01", folder="other")
+
+    assert files(publish(bot)) == files(other)
+
+
+def test_days_follow_the_configured_zone(bot):
+    bot.configure(digest={"timezone": "Asia/Tokyo"})
+    bot.load(report(100, time="2026-03-03T14:59"), report(101, time="2026-03-03T15:00"))
+    pages, _ = crawl(publish(bot))
+    assert "#100" in pages["day/2026-03-03.html"].words
+    assert "#101" in pages["day/2026-03-04.html"].words
+
+
+def test_a_filtered_or_empty_site_is_whole(bot):
+    bot.load(*flakes(), report(100, "mac"))
+    for words, prs in [(["--author", "bo"], {"pr/201.html"}), (["--pr", "7"], set())]:
+        site = publish(bot, *words)
+        _, reached = crawl(site)
+        assert reached == set(files(site))
+        assert {name for name in reached if name.startswith("pr/")} == prs
+
+
+def test_an_own_template_gets_the_variables(bot):
+    bot.write("own/site/pr.html", '{"pr": {{number}}, "root": "{{root}}", "builds": [0'
+              '{{#failures}}{{#builds}}, "{{anchor}}"{{/builds}}{{/failures}}]}')
+    bot.configure(digest={"templates": bot.home / "own"})
+    bot.load(report())
+    assert json.loads((publish(bot) / "pr/100.html").read_text()) == {
+        "pr": 100, "root": "../", "builds": [0, "linux-100"]}

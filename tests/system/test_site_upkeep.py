@@ -1,0 +1,167 @@
+"""`run` keeps the site current, and touches no more than it must."""
+import fcntl
+import os
+import shutil
+
+import pytest
+
+import mails
+from buildbot_mock import SUCCESS
+from buildbot_rig import at, mock_fixture  # noqa: F401
+from mails import commit, report
+from site_reader import Page, Watcher, crawl, files
+
+MANIFEST = ".botdigest-manifest"
+OLD = report(90, "mac", time="2026-01-10T12:00", log=mails.compile_log(symbol="old"))
+
+
+class Kept:
+    def __init__(self, bot):
+        self.bot, self.path = bot, bot.home / "site"
+        self.watcher = Watcher(self.path)
+
+    def configure(self, **sections):
+        self.bot.configure(site={"path": self.path}, **sections)
+
+    def run(self, **options):
+        """Returns what changed, having checked that the site is what a new export would be."""
+        self.bot("run", **options)
+        shutil.rmtree(self.bot.home / "fresh", ignore_errors=True)
+        self.bot("export", "--format", "site", "-o", "fresh")
+        assert files(self.path) == files(self.bot.home / "fresh")
+        return self.watcher.changes()
+
+    def words(self, name):
+        return Page(self.path / name).words
+
+
+@pytest.fixture
+def site(bot):
+    kept = Kept(bot)
+    bot.now = at()
+    kept.configure()
+    bot.load(OLD, report(100, author=None))
+    kept.run()
+    return kept
+
+
+def test_a_run_with_nothing_that_concerns_the_site_touches_no_file(bot, site):
+    assert site.run(now=at(days=30)) == set()
+    bot.load(OLD, commit(555), mails.created(556))
+    assert site.run() == set()
+
+
+def test_a_new_report_rewrites_only_the_pages_that_show_it(bot, site):
+    bot.load(report(101, time="2026-03-03T13:00", log=mails.DISK_LOG))
+    assert site.run() == {
+        MANIFEST, "pr/101.html", "day/2026-03-03.html", "builder/linux.html", "builder/linux.xml",
+        "index.html", "days.html", "builders.html", "feed.xml", "search/2026-03.js"}
+
+
+@pytest.mark.parametrize("news, shown", [
+    (commit(100), "Merged on 3 Mar"),
+    (mails.created(100), "Ada Example"),
+    (commit(None, 'Revert "Change 100"', time="2026-03-03T13:00"), "reverted on 3 Mar"),
+    (mails.blame(number=100, blamed=[mails.CY]), "Cy Example"),
+    (report(100, author=None, time="2026-03-03T11:11"), "11:11"),
+    (report(100, log=mails.compile_log() + "\na better copy"), "a better copy"),
+], ids=["merge", "author", "revert", "blame", "earlier copy", "better copy"])
+def test_news_of_a_pr_reaches_its_page(bot, site, news, shown):
+    bot.load(news)
+    changed = site.run()
+    assert shown in site.words("pr/100.html") and "pr/90.html" not in changed
+
+
+def test_a_recovery_reaches_the_site(bot, ci):
+    site = Kept(bot)
+    site.configure(buildbot={"url": ci.url})
+    bot.load(ci.report())
+    site.run()
+    assert "Still red" in site.words("pr/100.html")
+    assert site.run(now=at(hours=2)) <= {MANIFEST}
+    ci.build("linux", 11, SUCCESS, "2026-03-03T16:30")
+
+    site.run(now=at(hours=4))
+
+    assert "Green again since 3 Mar 16:30" in site.words("pr/100.html")
+
+
+def test_rules_settings_and_templates_reach_the_site(bot, site):
+    site.configure(rule_cost={"pattern": "getCost", "kind": "infra"})
+    site.run()
+    assert "Machine fault" in site.words("pr/100.html")
+
+    site.configure(digest={"subject_prefix": "[our bots]", "timezone": "Asia/Tokyo"})
+    site.run()
+    assert "our bots" in site.words("pr/90.html") and "21:00" in site.words("pr/90.html")
+
+    site.configure(digest={"templates": bot.home / "own"})
+    bot.write("own/site/style.css", "b { color: red }")
+    site.run()
+    bot.write("own/site/style.css", "b { color: tan }")
+    assert site.run() == {MANIFEST, "style.css"}
+
+
+def test_pruned_pages_go_and_other_files_stay(bot, site):
+    own = [bot.write(f"site/{name}", "mine") for name in ("robots.txt", "pr/7.html")]
+    outside = bot.write("outside.html", "mine")
+    with (site.path / MANIFEST).open("a") as manifest:
+        manifest.write(f"- 4 ../outside.html\n- 4 {outside}\n")
+    site.configure(store={"retention": "40d"})
+
+    bot("run")
+
+    _, reached = crawl(site.path)
+    assert set(files(site.path)) - reached == {"robots.txt", "pr/7.html"}
+    assert not reached & {"pr/90.html", "builder/mac.html", "day/2026-01-10.html"}
+    assert [path.read_text() for path in [*own, outside]] == ["mine"] * 3
+
+
+@pytest.mark.parametrize("name", ["index.html", "style.css"])
+def test_a_file_of_the_user_is_not_replaced(bot, name):
+    own = bot.write(f"www/{name}", "mine")
+    bot.load(report())
+    done = bot("export", "--format", "site", "-o", "www", code=74)
+    assert f"www/{name} was not written by botdigest" in done.stderr
+    assert files(own.parent) == {name: b"mine"}
+
+
+def test_a_deleted_site_comes_back(site):
+    shutil.rmtree(site.path)
+    site.run()
+    (site.path / "index.html").unlink()
+    (site.path / "pr/90.html").write_text("")
+    assert site.run() == {MANIFEST, "index.html", "pr/90.html"}
+
+
+def test_an_export_into_the_folder_or_a_restored_store_is_noticed(bot, site):
+    bot("export", "--format", "site", "-o", site.path, "--pr", "90")
+    assert "pr/100.html" in site.run()
+
+    bot("backup", "backup.db")
+    bot.load(report(101))
+    site.run()
+    shutil.copy(bot.home / "backup.db", bot.db)
+    site.run()
+    assert not (site.path / "pr/101.html").exists()
+
+
+def test_a_run_that_a_template_stopped_halfway_is_made_good(bot, site):
+    bot.write("own/site/pr.html", "unfinished")
+    bot.write("own/site/index.html", "{{#never closed}}")
+    site.configure(digest={"templates": bot.home / "own"})
+    assert "index.html:1" in bot("run", code=78).stderr
+    assert "1 PR needs attention" in site.words("index.html")
+
+    site.configure()
+    site.run()
+
+    assert "getCost" in site.words("pr/100.html")
+
+
+def test_two_writers_do_not_share_a_folder(bot, site):
+    folder = os.open(site.path, os.O_RDONLY)
+    fcntl.flock(folder, fcntl.LOCK_EX)
+    done = bot("export", "--format", "site", "-o", site.path, code=75)
+    os.close(folder)
+    assert "another botdigest is writing the site" in done.stderr
