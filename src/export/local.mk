@@ -40,3 +40,7 @@ builtin_templates += \
 	templates/site/search.js \
 	templates/site/sections.html \
 	templates/site/style.css
+
+EXTRA_DIST += \
+	docs/archive.md \
+	docs/site.png

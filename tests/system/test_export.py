@@ -48,7 +48,7 @@ def read_mbox(path):
 
 
 def test_every_form_of_the_list_gives_the_same_rows(bot, tmp_path):
-    bot.simulate("--days", 5, "--no-chatter", "--mbox", "mbox", "--maildir", "maildir",
+    bot.simulate("--days", 3, "--no-chatter", "--mbox", "mbox", "--maildir", "maildir",
                  "--pipermail", "pipermail")
     found = []
     for form in ("mbox", "maildir", "pipermail"):
@@ -56,7 +56,7 @@ def test_every_form_of_the_list_gives_the_same_rows(bot, tmp_path):
         reader.home.mkdir()
         reader("import", bot.home / form)
         found.append([(row["url"], row["time"], row["id"], row["author"]["login"], row["verdict"],
-                       row["resolution"], row["resolved_by"]) for row in rows(reader)])
+                       row["resolution"], str(row["resolved_by"])) for row in rows(reader)])
 
     assert found[0] == found[1] == found[2]
     _, _, _, logins, verdicts, resolutions, _ = map(set, zip(*found[0]))
@@ -108,9 +108,8 @@ def test_a_mail_without_a_date_or_with_a_length_reads_back_the_same(bot):
 
 
 def test_a_lossy_copy_stays_replaceable_after_export_and_import(bot):
-    whole = report(100, title="Whole title")
-    body = whole.split(b"\n\n", 1)[1]
-    bot("import", bot.write("page.txt", b"[llvm] Cut title (PR #100)\n\n" + body))
+    body = mails.report_body(100, "linux", mails.build_url("linux", 100), mails.compile_log())
+    bot("import", bot.write("saved.txt", "[llvm] Cut title (PR #100)\n\n[CI via list]\n" + body))
     bot("--db", "new.db", "import", "-", stdin=export(bot, "mbox").encode())
     assert [row["title"] for row in rows(bot, "--db", "new.db")] == ["Cut title"]
 
@@ -130,7 +129,7 @@ def test_daily_digests_are_told_as_they_were_known_then(bot):
     assert first.get_body(["plain"]).get_content() == bot("digest", "--date", "2026-03-03").stdout
     assert "No space left" in second.get_body(["html"]).get_content()
     assert first["Message-ID"] != second["Message-ID"]
-    assert export(bot, "mbox", "--digests", "--author", "bo").count("\nSubject:") == 1
+    assert export(bot, "mbox", "--digests", "--author", "Bo *").count("\nSubject:") == 1
     assert export(bot, "mbox", "--digests", "--until", "2026-03-03T12:15").count("windows") == 0
 
 

@@ -22,9 +22,9 @@ def publish(bot, *words, folder="site"):
 
 def test_the_front_page_shows_what_is_open_and_leaves_the_rest_to_its_day(bot):
     bot.load(*flakes(), report(100), report(90, time="2026-02-01T12:00",
-                                            log=mails.compile_log(symbol="old")),
-             commit(101), report(101, "mac", log=mails.compile_log(symbol="gone")),
-             commit(102, 'Revert "Change 101"', "Reverts llvm/llvm-project#101", "2026-03-03T13:00"))
+                                            log=mails.compile_log("llvm/lib/Old.cpp")),
+             commit(101), report(101, "mac", log=mails.compile_log("llvm/lib/Gone.cpp")),
+             commit(102, 'Revert "Change 101"', time="2026-03-03T13:00"))
 
     pages, _ = crawl(publish(bot))
 
@@ -186,7 +186,7 @@ def test_days_follow_the_configured_zone(bot):
 
 def test_a_filtered_or_empty_site_is_whole(bot):
     bot.load(*flakes(), report(100, "mac"))
-    for words, prs in [(["--author", "bo"], {"pr/201.html"}), (["--pr", "7"], set())]:
+    for words, prs in [(["--author", "Bo *"], {"pr/201.html"}), (["--pr", "7"], set())]:
         site = publish(bot, *words)
         _, reached = crawl(site)
         assert reached == set(files(site))

@@ -100,25 +100,26 @@ def search_each_field(driver, root, rows):
 
     driver.get(root + "search.html")
     row = next(row for row in rows if row["verdict"] == "recurring")
-    login, builder, test = row["author"]["login"], row["builder"], row["test"].split()[-1]
+    name, builder, test = row["author"]["name"], row["builder"], row["test"].split()[-1]
     assert count(row["pr_url"]) == expected(row["pr_url"], lambda row: row["pr_url"])
-    assert count("author:" + login) == expected(login, lambda row: row["author"]["login"])
+    assert count(f'author:"{name}"') == expected(name, lambda row: row["author"]["name"])
     assert count("builder:" + builder) == expected(builder, lambda row: row["builder"])
     assert count(test) == expected(test, lambda row: row["test"])
     assert count('"NO SPACE left"') == expected("no space left", lambda row: row["summary"])
     find(driver, "#more").click()
     assert len(driver.find_elements("css selector", "#results li")) == 100
     assert count("pr:3") == "No"
-    assert count("muller onerror") == "1"
+    assert count("author:bo-m") == count("muller onerror") == "1"
     assert find(driver, "#results").text.count(HOSTILE) == 2
     assert driver.find_elements("css selector", "img") == []
 
 
 def test_ninety_days_have_no_broken_link_and_work_from_a_server_and_from_disk(bot):
-    bot.simulate("--days", 90, "--no-chatter", "--mbox", "list")
-    bot("import", "list", bot.mbox(mails.report(
-        7, title=HOSTILE, log=mails.lit_log(check=HOSTILE), author=mails.person("Bo")._replace(
-            name="Bo Müller"))))
+    bot.simulate("--days", 90, "--reports-only", "--mbox", "list")
+    author = mails.Person("Bo Müller", "bo-m", "bo@example.org")
+    bot("import", "list", bot.mbox(
+        mails.created(7, author=author),
+        mails.report(7, title=HOSTILE, log=mails.lit_log(check=HOSTILE), author=author)))
     bot("export", "--format", "site", "-o", "site")
     rows = [json.loads(line)
             for line in bot("export", "--format", "jsonl", "-o", "-").stdout.splitlines()]

@@ -12,7 +12,7 @@ from mails import commit, report
 from site_reader import Page, Watcher, crawl, files
 
 MANIFEST = ".botdigest-manifest"
-OLD = report(90, "mac", time="2026-01-10T12:00", log=mails.compile_log(symbol="old"))
+OLD = report(90, "mac", time="2026-01-10T12:00", log=mails.compile_log("llvm/lib/Old.cpp"))
 
 
 class Kept:
