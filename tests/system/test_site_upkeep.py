@@ -78,7 +78,8 @@ def test_a_recovery_reaches_the_site(bot, ci):
     bot.load(ci.report())
     site.run()
     assert "Still red" in site.words("pr/100.html")
-    assert site.run(now=at(hours=2)) <= {MANIFEST}
+    site.run(now=at(hours=2))
+    assert "Still red" in site.words("pr/100.html") and "16:00" in site.words("pr/100.html")
     ci.build("linux", 11, SUCCESS, "2026-03-03T16:30")
 
     site.run(now=at(hours=4))
