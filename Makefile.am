@@ -10,7 +10,7 @@ libbotdigest_a_SOURCES =
 bin_PROGRAMS =
 check_PROGRAMS =
 builtin_templates =
-EXTRA_DIST = README.md
+EXTRA_DIST =
 CLEANFILES =
 
 include src/base/local.mk

@@ -1,3 +1,5 @@
+dist_pkgdata_SCRIPTS = contrib/botdigest.cgi
+
 EXTRA_DIST += \
 	contrib/botdigest.bash \
 	contrib/botdigest.service \
@@ -6,4 +8,5 @@ EXTRA_DIST += \
 	contrib/debian \
 	contrib/crontab \
 	contrib/demo.mbox \
+	contrib/lighttpd.conf \
 	contrib/quickstart

@@ -1,1 +1,18 @@
 dist_man_MANS = docs/botdigest.1 docs/botdigest.conf.5
+
+nobase_dist_doc_DATA = \
+	README.md \
+	docs/architecture.md \
+	docs/archive.md \
+	docs/buildbot.md \
+	docs/causes.md \
+	docs/digest.png \
+	docs/formats.md \
+	docs/operating.md \
+	docs/performance.md \
+	docs/setup.md \
+	docs/site.png \
+	docs/sources.md \
+	docs/subscriptions.md \
+	docs/templates.md \
+	docs/verdicts.md

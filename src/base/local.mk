@@ -1,6 +1,7 @@
 libbotdigest_a_SOURCES += \
 	src/base/child.c src/base/child.h \
 	src/base/cleanup.h \
+	src/base/csv.c src/base/csv.h \
 	src/base/error.c src/base/error.h \
 	src/base/http.c src/base/http.h \
 	src/base/limits.h \

@@ -4,7 +4,4 @@ libbotdigest_a_SOURCES += \
 	src/buildbot/full_log.c src/buildbot/full_log.h \
 	src/buildbot/recovery.c src/buildbot/recovery.h \
 	src/buildbot/roster.c src/buildbot/roster.h \
-	src/buildbot/sieve.c src/buildbot/sieve.h \
-	src/job/agenda.c src/job/agenda.h \
-	src/job/interview.c src/job/interview.h \
-	src/store/questions.c src/store/questions.h
+	src/buildbot/sieve.c src/buildbot/sieve.h

@@ -13,9 +13,7 @@ libbotdigest_a_SOURCES += \
 	src/export/search.c src/export/search.h \
 	src/export/selection.c src/export/selection.h \
 	src/export/shelf.c src/export/shelf.h \
-	src/export/site.c src/export/site.h \
-	src/job/reissue.c src/job/reissue.h \
-	src/store/exports.c src/store/exports.h
+	src/export/site.c src/export/site.h
 
 builtin_templates += \
 	templates/site/bug-report.md \
@@ -40,7 +38,3 @@ builtin_templates += \
 	templates/site/search.js \
 	templates/site/sections.html \
 	templates/site/style.css
-
-EXTRA_DIST += \
-	docs/archive.md \
-	docs/site.png

@@ -23,13 +23,21 @@ static char *preamble_of(const char *text, const char *log)
     return text_one_line(plain->str);
 }
 
-static gboolean read_build_url(Report *report, const char *preamble, GError **error)
+/* `sentence` has the builder as its first group, or is NULL. */
+static Report *identify_build(const GMatchInfo *sentence, const char *preamble, GError **error)
 {
     static Pattern details = PATTERN("Full details are available at:? ?[<\\[]?(https?://\\S+)");
     g_autofree char *link = pattern_capture(&details, preamble, 1);
+    g_autoptr(Report) report = report_new();
+    report->builder = sentence ? pattern_group(sentence, 1) : NULL;
     report->url = link ? report_parse_url(link, NULL, &report->number) : NULL;
     report->master = report->url ? report_master(report->url) : NULL;
-    return report->master || error_set(error, ERROR_DATA, "it has no link to the build");
+    if (report->builder && report->master)
+        return g_steal_pointer(&report);
+    error_set(error, ERROR_DATA, "%s",
+              report->builder ? "it has no link to the build"
+                              : "it does not say which builder failed");
+    return NULL;
 }
 
 static const char *last_occurrence(const char *text, const char *word)
@@ -102,15 +110,10 @@ Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, 
     const char *log = fence ? fence : strstr(text, "\nStep ");
     g_autofree char *preamble = preamble_of(text, log ? log : text + strlen(text));
     g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);
-    if (!match) {
-        error_set(error, ERROR_DATA, "it does not say which builder failed");
-        return NULL;
-    }
-    g_autoptr(Report) report = report_new();
-    if (!read_build_url(report, preamble, error))
+    g_autoptr(Report) report = identify_build(match, preamble, error);
+    if (!report)
         return NULL;
     report->from_list = TRUE;
-    report->builder = pattern_group(match, 1);
     report->worker = pattern_group(match, 2);
     report->project = pattern_group(match, 3);
     report->step = pattern_group(match, 4);
@@ -156,14 +159,9 @@ Report *report_mail_parse_blame(const Letter *letter, GError **error)
     const char *end = text + strlen(text), *log = strstr(text, "\nStep ");
     g_autofree char *preamble = preamble_of(text, log ? log : end);
     g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);
-    if (!match) {
-        error_set(error, ERROR_DATA, "it does not say which builder failed");
+    g_autoptr(Report) report = identify_build(match, preamble, error);
+    if (!report)
         return NULL;
-    }
-    g_autoptr(Report) report = report_new();
-    if (!read_build_url(report, preamble, error))
-        return NULL;
-    report->builder = pattern_group(match, 1);
     report->project = pattern_group(match, 2);
     report->worker = pattern_capture(&worker, preamble, 1);
     read_blamelist(report, text, log ? log : end);

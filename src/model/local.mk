@@ -1,6 +1,7 @@
 libbotdigest_a_SOURCES += \
 	src/model/address.c src/model/address.h \
 	src/model/cause.c src/model/cause.h \
+	src/model/change.c src/model/change.h \
 	src/model/commit.c src/model/commit.h \
 	src/model/evidence.c src/model/evidence.h \
 	src/model/filter.c src/model/filter.h \

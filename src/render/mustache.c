@@ -142,6 +142,8 @@ static void interpolate(GString *out, const cJSON *value, Escape escape)
 {
     if (cJSON_IsString(value))
         escape_append(out, value->valuestring, escape);
+    else if (cJSON_IsNumber(value) && value->valuedouble == value->valueint)
+        g_string_append_printf(out, "%d", value->valueint);
     else if (cJSON_IsNumber(value))
         g_string_append_printf(out, "%.15g", value->valuedouble);
     else if (cJSON_IsBool(value))

@@ -1,16 +1,16 @@
 #include "store/schema.h"
 
-#include "base/error.h"
-#include "store/sql.h"
+#include <stddef.h>
 
-#include "store/buildbot_tables.h"
-#include "store/self_service_tables.h"
-#include "store/site_tables.h"
-
-#define APPLICATION_ID 0x62646774 /* "bdgt" */
+// clang-format off
+/* `run` leaves a mark when it starts on the site, and any change to what the site shows wipes it.
+ * So one look at one row tells whether there is work, however large the store. */
+#define SITE_WIPE(table, event, condition)                                                         \
+    "CREATE TRIGGER site_" table "_" event " AFTER " event " ON " table condition                  \
+    " BEGIN DELETE FROM site_mark WHERE mark NOT NULL; END;"
+#define SITE_IF_REPORTED " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)"
 
 /* Times are seconds since 1970; lists are lines. docs/formats.md describes the tables. */
-// clang-format off
 const char *const schema_steps[] = {
     "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;"
     "INSERT INTO meta VALUES ('token_key', lower(hex(randomblob(32))));"
@@ -101,59 +101,43 @@ const char *const schema_steps[] = {
     "CREATE TABLE full_logs (report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,"
     " url TEXT NOT NULL, log BLOB NOT NULL);"
 
-    BUILDBOT_TABLES SELF_SERVICE_TABLES SITE_TABLES,
+    "CREATE TABLE questions (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
+    " topic TEXT NOT NULL, state TEXT NOT NULL, asked INTEGER NOT NULL, skips INTEGER NOT NULL,"
+    " problem TEXT, seen INTEGER NOT NULL, failed_again INTEGER NOT NULL,"
+    " PRIMARY KEY (report, topic)) WITHOUT ROWID;"
+    "CREATE TABLE buildbot_pause (server TEXT NOT NULL, since INTEGER NOT NULL,"
+    " length INTEGER NOT NULL, problem TEXT NOT NULL);"
+
+    "CREATE TABLE requests (id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL,"
+    " expires INTEGER NOT NULL);"
+
+    "CREATE TABLE request_changes (request INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,"
+    " position INTEGER NOT NULL, removes INTEGER NOT NULL, rule INTEGER NOT NULL, filter TEXT,"
+    " format TEXT, every TEXT, at TEXT, timezone TEXT,"
+    " PRIMARY KEY (request, position)) WITHOUT ROWID;"
+
+    "CREATE TABLE replies (address TEXT NOT NULL, mailbox TEXT NOT NULL, proven INTEGER NOT NULL,"
+    " time INTEGER NOT NULL);"
+
+    "CREATE TABLE handled_mails (mail_key TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;"
+
+    /* Triggers slow an import down, so there are none for what changes only together with one of
+     * these. Most commits neither merge a reported PR nor mention another change. */
+    "CREATE TABLE site_mark (mark TEXT);"
+    SITE_WIPE("report_mails", "insert", "")
+    SITE_WIPE("reports", "update", "")
+    SITE_WIPE("reports", "delete", "")
+    SITE_WIPE("full_logs", "insert", "")
+    SITE_WIPE("full_logs", "update", "")
+    SITE_WIPE("recoveries", "insert", "")
+    SITE_WIPE("recoveries", "update", "")
+    SITE_WIPE("recoveries", "delete", "")
+    SITE_WIPE("commits", "insert", SITE_IF_REPORTED)
+    SITE_WIPE("commits", "update", "")
+    SITE_WIPE("commits", "delete", "")
+    SITE_WIPE("mentions", "insert", "")
+    SITE_WIPE("pull_facts", "insert", SITE_IF_REPORTED)
+    SITE_WIPE("pull_facts", "update", SITE_IF_REPORTED),
     NULL,
 };
 // clang-format on
-
-static int current_format(Store *store)
-{
-    return (int)sql_value(store, "PRAGMA user_version", NO_VALUES);
-}
-
-static gboolean check_owner(Store *store, int format, int newest, GError **error)
-{
-    gboolean ours = sql_value(store, "PRAGMA application_id", NO_VALUES) == APPLICATION_ID;
-    gboolean empty =
-        !ours && sql_value(store, "SELECT count(*) FROM sqlite_master", NO_VALUES) == 0;
-    if (!store_check(store, error))
-        return FALSE;
-    if (format > newest)
-        return error_set(error, ERROR_CONFIG,
-                         "store %s has schema version %d, newer than this botdigest's %d; upgrade "
-                         "botdigest, or restore a backup",
-                         store->path, format, newest);
-    if ((ours && format > 0) || (empty && format == 0))
-        return TRUE;
-    return error_set(error, ERROR_CONFIG, "%s is another program's database; choose another path",
-                     store->path);
-}
-
-gboolean schema_migrate(Store *store, const char *const *steps, GError **error)
-{
-    int newest = (int)g_strv_length((char **)steps);
-    store_begin_reading(store);
-    int format = current_format(store);
-    gboolean usable = check_owner(store, format, newest, error);
-    if (!store_commit(store, usable ? error : NULL) || !usable)
-        return FALSE;
-    /* A backup comes back from VACUUM INTO without WAL mode, so this is not only for new files. */
-    if (store->path && !store->rehearsal && store_is_writable(store))
-        sql_script(store, "PRAGMA journal_mode = WAL");
-    if (format == newest)
-        return store_check(store, error);
-
-    if (format > 0 && store->path && !store->rehearsal) {
-        g_autofree char *backup = g_strdup_printf("%s.v%d.bak", store->path, format);
-        if (!store_backup(store, backup, error))
-            return FALSE;
-    }
-    store_begin(store);
-    for (format = current_format(store); format < newest;
-         format++) /* another run may have been first */
-        sql_script(store, steps[format]);
-    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                             APPLICATION_ID, format);
-    sql_script(store, stamp);
-    return store_commit(store, error);
-}

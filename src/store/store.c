@@ -1,6 +1,7 @@
 #include "store/store.h"
 
 #include "base/error.h"
+#include "store/migration.h"
 #include "store/schema.h"
 #include "store/sql.h"
 
@@ -70,7 +71,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
     if (store->rehearsal && store_is_writable(store))
         store_begin(store);
-    if (!schema_migrate(store, schema_steps, error))
+    if (!migration_run(store, schema_steps, error))
         return NULL;
     return g_steal_pointer(&store);
 }

@@ -1,11 +1,4 @@
 libbotdigest_a_SOURCES += \
-	src/base/csv.c src/base/csv.h \
-	src/model/change.c src/model/change.h \
-	src/mail/automatic.c src/mail/automatic.h \
-	src/mail/bounce.c src/mail/bounce.h \
-	src/mail/own_words.c src/mail/own_words.h \
-	src/store/preference_columns.c src/store/preference_columns.h \
-	src/store/requests.c src/store/requests.h \
 	src/subscribe/command_mail.c src/subscribe/command_mail.h \
 	src/subscribe/context.c src/subscribe/context.h \
 	src/subscribe/desk.c src/subscribe/desk.h \
@@ -40,9 +33,3 @@ builtin_templates += \
 check_PROGRAMS += \
 	tests/unit/subscribe_csv_test \
 	tests/unit/subscribe_orders_test
-
-dist_pkgdata_SCRIPTS = contrib/botdigest.cgi
-
-EXTRA_DIST += \
-	contrib/lighttpd.conf \
-	docs/subscriptions.md
