@@ -30,7 +30,7 @@ typedef struct {
     char *lit_test;  /* as lit prints it */
     char *unit_test; /* Suite.Case */
     char *program;   /* the path of the unit test's executable */
-    char *exit_code; /* as printed above the test's output */
+    char *exit_code; /* as printed above the test's or target's output */
     Outcome outcome;
     gboolean listed_only; /* lit names the test here, and shows no output */
     BlockEnd end;

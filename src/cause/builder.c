@@ -18,6 +18,9 @@ static void place_cmake_file(Clue *clue, const char *text)
     if (!path)
         return;
     gboolean is_relative = g_ascii_isalpha(*path) && path[1] != ':';
+    /* The install scripts are generated in the build folder. */
+    if (strcmp(path_name(path), "cmake_install.cmake") == 0)
+        return;
     g_autofree char *relative = path_in_repository(path);
     g_autofree char *rooted =
         g_strconcat(is_relative && !relative ? "llvm-project/llvm/" : "", path, NULL);
@@ -41,6 +44,10 @@ static gboolean refine_cmake(Clue *clue, const Hit *hit)
     }
     if (message->len > 0)
         clue_say(clue, "%s", message->str);
+
+    char *advice = strstr(clue->cause->summary, "  Possible reasons include:");
+    if (advice)
+        *advice = '\0';
 
     place_cmake_file(clue, hit->text);
     g_autofree char *words = signature_words(message->str);
@@ -93,6 +100,8 @@ Rule builder_rules[] = {
     {"No rule to make target",
      PATTERN("(?<summary>No rule to make target [`'](?<input>[^']{1,500}+)'.*)"), KIND_CONFIGURE,
      RANK_ERROR, refine_missing_input},
+    {".  Stop.", PATTERN(RULE_PLACE "\\*\\*\\* (?<summary>.+)\\.  Stop\\.$"), KIND_CONFIGURE,
+     RANK_ERROR, NULL},
     {"rebuilding 'build.ninja'", PATTERN("subcommand failed"), KIND_CONFIGURE, RANK_NONE, NULL},
     {"ninja: error: |ninja: fatal: |configure: error: ",
      PATTERN("^(?:ninja|configure): (?:error|fatal): (?<summary>.+)"), KIND_CONFIGURE, RANK_ERROR,

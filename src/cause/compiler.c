@@ -8,16 +8,29 @@
 #define MAX_BACKTRACE_LINES 60
 
 static Pattern any_place = PATTERN(RULE_PLACE);
+static Pattern inlined_place =
+    PATTERN("^ ++inlined from .+ at (?<file>(?:[A-Za-z]:)?[^\\s:]++):(?<line>\\d++):\\d++[,:]$");
 
-static gboolean is_in_repository(const char *text)
+static Pattern *place_pattern(const char *text)
 {
-    g_autofree char *path = pattern_capture(&any_place, text, 1);
-    g_autofree char *relative = path ? path_in_repository(path) : NULL;
-    return relative != NULL;
+    return line_after(line_unindented(text), "inlined from ") ? &inlined_place : &any_place;
 }
 
-/* The innermost step of a template backtrace that is in the repository; -1 if there is none. gcc
- * prints the backtrace above the error, clang and MSVC below; all begin at the inside. */
+static gboolean is_library(const char *file)
+{
+    return file && path_is_utility(file) && (path_is_header(file) || !strchr(file, '/'));
+}
+
+static gboolean is_user(const char *text)
+{
+    g_autofree char *path = pattern_capture(place_pattern(text), text, 1);
+    g_autofree char *relative = path ? path_in_repository(path) : NULL;
+    return relative && !is_library(relative);
+}
+
+/* The innermost step of a template backtrace that is in the repository and in no utility header;
+ * -1 if there is none. gcc prints the backtrace above the error, clang and MSVC below; all begin at
+ * the inside. */
 static int find_instantiation(const Block *block, int error)
 {
     const char *const *steps = WORDS("required from ", "required by ", "requested here",
@@ -29,7 +42,7 @@ static int find_instantiation(const Block *block, int error)
         const char *text = block_text(block, i);
         if (i > error && strstr(text, ": error"))
             break;
-        if (line_has_any(text, steps) && is_in_repository(text))
+        if (line_has_any(text, steps) && is_user(text))
             return i;
     }
     return -1;
@@ -65,24 +78,53 @@ static void drop_requirement(Clue *clue)
         clue_say(clue, "static assertion failed%s", message + 1);
 }
 
+/* clang blames an argument or the closing bracket, gcc and MSVC the function's name. clang's
+ * quotation of the source starts there, and only its note names the function. */
+static void blame_callee(Clue *clue, const Hit *hit)
+{
+    static Pattern declaration = PATTERN(": note: ('[^']++') declared here$");
+    const Line *source = block_line(hit->block, hit->index + 1);
+    gint64 first = source->role == LINE_QUOTED ? g_ascii_strtoll(source->text, NULL, 10) : 0;
+    if (first > 0 && first < clue->cause->line)
+        clue->cause->line = (int)first;
+    int note =
+        block_find(hit->block, hit->index + 1, MAX_BACKTRACE_LINES, WORDS(": note: ", ": error: "));
+    g_autofree char *callee = pattern_capture(&declaration, block_text(hit->block, note), 1);
+    if (callee)
+        clue_say(clue, "%s: %s", callee, clue->cause->summary);
+}
+
+/* The assembly that a compiler hands to the assembler has a random name. */
+static void drop_temporary_place(Cause *cause, const char *text)
+{
+    if (cause->file && !strchr(cause->file, '/') && g_str_has_suffix(cause->file, ".s") &&
+        line_has_any(text, WORDS("/tmp/", "/var/folders/", "\\Temp\\"))) {
+        g_clear_pointer(&cause->file, g_free);
+        cause->line = 0;
+    }
+}
+
 static gboolean refine_diagnostic(Clue *clue, const Hit *hit)
 {
     const Block *block = hit->block;
     Cause *cause = clue->cause;
+    drop_temporary_place(cause, hit->text);
     drop_requirement(clue);
     quote_source(clue, block, hit->index);
     clue_quote(clue, block, hit->index);
 
-    /* Each builder has another C++ library, so an error in there is placed where it was used. */
-    gboolean is_foreign = cause->file && !strchr(cause->file, '/');
-    int user = is_foreign || (cause->file && line_after(cause->file, "libcxx/include/"))
-                   ? find_instantiation(block, hit->index)
-                   : -1;
+    if (line_starts_with_any(cause->summary, WORDS("too few arguments to function call",
+                                                   "too many arguments to function call")))
+        blame_callee(clue, hit);
+
+    /* Each builder has another C++ library, and unrelated mistakes fail on one line of a
+     * container or a cast, so an error in there is placed where it was used. */
+    int user = is_library(cause->file) ? find_instantiation(block, hit->index) : -1;
     if (user < 0)
         user = find_expansion(block, hit->index);
     int note = user >= 0 ? user : block_find(block, hit->index + 1, 4, WORDS(": note: "));
     if (user >= 0)
-        rule_read_place(clue, &any_place, block_text(block, user));
+        rule_read_place(clue, place_pattern(block_text(block, user)), block_text(block, user));
     clue_quote(clue, block, note);
 
     /* One broken header fails many tests. */
@@ -135,6 +177,30 @@ static gboolean refine_rustc(Clue *clue, const Hit *hit)
     return TRUE;
 }
 
+/* OCaml gives the place first, in Python's words. */
+static gboolean refine_ocaml(Clue *clue, const Hit *hit)
+{
+    static Pattern place = PATTERN("^File \"(?<file>[^\"]++)\", lines? (?<line>\\d++)");
+    int index = block_find(hit->block, hit->index - 1, -10, WORDS("File \""));
+    if (!rule_read_place(clue, &place, block_text(hit->block, index)))
+        return FALSE;
+    for (int i = hit->index + 1; i < hit->index + 4 && *block_text(hit->block, i) == ' '; i++)
+        clue_say(clue, "%s %s", clue->cause->summary, line_unindented(block_text(hit->block, i)));
+    clue_quote_paragraph(clue, hit->block, index, CLUE_EXCERPT_LINES);
+    clue->anywhere = !block_is_test(hit->block);
+    return TRUE;
+}
+
+/* MLIR counts lines from the start of the piece that --split-input-file cut out. */
+static gboolean refine_split_input(Clue *clue, const Hit *hit)
+{
+    g_autofree char *offset = rule_group(hit->match, "offset");
+    gint64 line = clue->cause->line + g_ascii_strtoll(offset, NULL, 10) - 1;
+    if (clue->cause->line > 0 && line <= G_MAXINT)
+        clue->cause->line = (int)line;
+    return refine_diagnostic(clue, hit);
+}
+
 /* A bad option fails every file, and each builder reaches another one first. */
 static gboolean refine_option(Clue *clue, const Hit *hit)
 {
@@ -151,10 +217,21 @@ Rule compiler_rules[] = {
      KIND_COMPILE, RANK_ERROR, refine_option},
     {"error C2220", PATTERN(RULE_PLACE "error C2220"), KIND_COMPILE, RANK_ERROR,
      refine_fatal_warning},
+    {"within split at ",
+     PATTERN(
+         "^within split at (?<file>.{1,500}?):(?<line>\\d++) offset :(?<offset>\\d{1,9}):\\d++: "
+         "error: (?<summary>.+)"),
+     KIND_COMPILE, RANK_ERROR, refine_split_input},
     {"rror: |rror C|rror A|rror #|rror TS|rror RC|rror MSB|: ERROR: ",
      PATTERN(RULE_PLACE
              "(?:[Ff]atal |catastrophic )?(?:[Ee]rror|ERROR)(?::| #\\d++:|(?= [A-Z]++\\d++ ?:)) "
              "(?<summary>.+)"),
+     KIND_COMPILE, RANK_ERROR, refine_diagnostic},
+    {"fatal error C",
+     PATTERN(
+         "^(?<file>(?:[A-Za-z]:)?[^:]{1,500}\\.c(?:pp|c)?) ?: fatal error (?<summary>C\\d++: .+)"),
+     KIND_COMPILE, RANK_ERROR, refine_diagnostic},
+    {" - error TS", PATTERN("^(?<file>[^\\s:]++):(?<line>\\d++):\\d++ - error (?<summary>TS.+)"),
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
     {"error: loc(",
      PATTERN("^error: loc\\(\"(?<file>[^\"]++)\":(?<line>\\d++):\\d++\\): (?<summary>.+)"),
@@ -164,13 +241,15 @@ Rule compiler_rules[] = {
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
     {"Error: ", PATTERN("^(?:Fatal )?Error: (?<summary>.+)"), KIND_COMPILE, RANK_ERROR,
      refine_gfortran},
+    {"Error: |Error (", PATTERN("^Error(?: \\([^)]++\\))?: (?<summary>.+)"), KIND_COMPILE,
+     RANK_ERROR, refine_ocaml},
     {"error: |error[E", PATTERN("^error(?:\\[E\\d++\\])?: (?<summary>.+)"), KIND_COMPILE,
      RANK_ERROR, refine_rustc},
     {".go:", PATTERN("^(?<file>\\S{1,500}\\.go):(?<line>\\d++):\\d++: (?<summary>.+)"),
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
-    {"ptxas|nvlink|nvcc ",
-     PATTERN("^(?:ptxas|nvlink|nvcc)\\b.{0,500}?(?:error|fatal) ++: (?<summary>.+)"), USUAL_KIND,
-     RANK_ERROR, NULL},
+    {"nvlink ", PATTERN("^nvlink (?:error|fatal) ++: (?<summary>.+)"), KIND_LINK, RANK_ERROR, NULL},
+    {"ptxas|nvcc ", PATTERN("^(?:ptxas|nvcc)\\b.{0,500}?(?:error|fatal) ++: (?<summary>.+)"),
+     USUAL_KIND, RANK_ERROR, NULL},
     {"Command line error ", PATTERN("Command line error (?<summary>.+)"), KIND_COMPILE, RANK_ERROR,
      NULL},
     {0},

@@ -1,10 +1,12 @@
 /* A program died: assertions, UNREACHABLE, LLVM ERROR, verifiers, signals, GPU faults. */
 #include "base/limits.h"
+#include "base/text.h"
 #include "cause/death.h"
 #include "cause/path.h"
 #include "cause/rule.h"
 #include "cause/signature.h"
 #include "cause/stack.h"
+#include "cause/suite.h"
 
 #include <string.h>
 
@@ -17,6 +19,14 @@ static gboolean is_common_ground(const char *file)
     return line_starts_with_any(file, WORDS("llvm/lib/Support/", "llvm/lib/IR/", "mlir/lib/IR/",
                                             "APInt.", "Value.", "Type.", "Constants.",
                                             "Instructions.", "Operation."));
+}
+
+/* macOS and Windows may give only the name of the test's own file. */
+static void complete_test_path(Cause *cause, const Block *block)
+{
+    g_autofree char *path = block->lit_test ? suite_test_file(block->lit_test) : NULL;
+    if (path && g_strcmp0(cause->file, path_name(path)) == 0)
+        text_replace(&cause->file, g_steal_pointer(&path));
 }
 
 static gboolean add_trace(Clue *clue, const Hit *hit)
@@ -35,6 +45,7 @@ static gboolean add_trace(Clue *clue, const Hit *hit)
 static gboolean identify_check(Clue *clue, const Hit *hit, const char *condition)
 {
     g_autofree char *words = signature_words(condition);
+    complete_test_path(clue->cause, hit->block);
     clue->key =
         g_strjoin(" ", words, clue->cause->file ? path_name(clue->cause->file) : NULL, NULL);
     clue->anywhere = !is_common_ground(clue->cause->file) && strchr(words, ' ');
@@ -55,6 +66,24 @@ static gboolean refine_assertion(Clue *clue, const Hit *hit)
 static gboolean refine_check(Clue *clue, const Hit *hit)
 {
     return identify_check(clue, hit, clue->cause->summary);
+}
+
+static gboolean refine_hardening(Clue *clue, const Hit *hit)
+{
+    g_autofree char *condition = rule_group(hit->match, "summary");
+    clue_say(clue, "assertion %s", condition);
+    return identify_check(clue, hit, condition);
+}
+
+/* libstdc++'s debug mode, which the builders with expensive checks use, wraps its message. */
+static gboolean refine_debug_mode(Clue *clue, const Hit *hit)
+{
+    if (block_find(hit->block, hit->index - 1, -12, WORDS("In function:")) < 0 &&
+        block_find(hit->block, hit->index + 1, 4, WORDS("Objects involved in the operation:")) < 0)
+        return FALSE;
+    g_autofree char *message = block_paragraph(hit->block, hit->index, 3);
+    clue_say(clue, "%s", message + strlen("Error: "));
+    return add_trace(clue, hit);
 }
 
 static gboolean refine_unreachable(Clue *clue, const Hit *hit)
@@ -97,9 +126,13 @@ static gboolean refine_broken_module(Clue *clue, const Hit *hit)
 /* "LLVM ERROR: aborting" follows an error that was reported in the ordinary way. */
 static gboolean refine_aborting(Clue *clue, const Hit *hit)
 {
+    /* flang puts the Fortran source and its own in front of the message. */
+    static Pattern places = PATTERN("^(?:loc\\(.{1,500}?\\): )?(?:\\S++(?<=\\d:) )?");
     int error = block_find(hit->block, hit->index - 1, -10, WORDS("error: "));
     if (error >= 0) {
-        clue_say(clue, "%s", strstr(block_text(hit->block, error), "error: ") + strlen("error: "));
+        const char *text = strstr(block_text(hit->block, error), "error: ") + strlen("error: ");
+        g_autofree char *message = pattern_replace(&places, text, "");
+        clue_say(clue, "%s", message);
         clue_quote(clue, hit->block, error);
     }
     return add_trace(clue, hit);
@@ -123,6 +156,13 @@ static gboolean refine_unhandled(Clue *clue, const Hit *hit)
     return add_trace(clue, hit);
 }
 
+/* Every program that links the two options dies as it starts. */
+static gboolean refine_option_clash(Clue *clue, const Hit *hit)
+{
+    clue->anywhere = TRUE;
+    return add_trace(clue, hit);
+}
+
 static gboolean refine_gpu_fault(Clue *clue, const Hit *hit)
 {
     (void)hit;
@@ -138,9 +178,7 @@ static gboolean refine_death(Clue *clue, const Hit *hit)
 
 static gboolean refine_exit_code(Clue *clue, const Hit *hit)
 {
-    g_autofree char *name = death_name_exit_code(clue->cause->summary);
-    /* SIGPIPE only means that the next program in the pipeline gave up. */
-    return name && strcmp(name, "SIGPIPE") != 0 && refine_death(clue, hit);
+    return death_is_exit_code(clue->cause->summary) && refine_death(clue, hit);
 }
 
 Rule crash_rules[] = {
@@ -165,9 +203,12 @@ Rule crash_rules[] = {
      RANK_DEATH, refine_assertion},
     {": assertion |Hardening assertion",
      PATTERN(RULE_PLACE "(?:libc\\+\\+ Hardening )?assertion (?=.* failed)(?<summary>.+)"),
-     KIND_CRASH, RANK_DEATH, refine_assertion},
+     KIND_CRASH, RANK_DEATH, refine_hardening},
     {"Assertion `|Assertion '", PATTERN("^(?>.*?Assertion [`'])(?<summary>.+)' failed"), KIND_CRASH,
      RANK_DEATH, refine_assertion},
+    {") : Assertion failed: ", PATTERN(RULE_PLACE "Assertion failed: (?<summary>.+)"), KIND_CRASH,
+     RANK_DEATH, refine_assertion},
+    {"Error: ", PATTERN("^Error: (?<summary>.+)"), KIND_CRASH, RANK_DEATH, refine_debug_mode},
     {"Assertion failure at ",
      PATTERN("Assertion failure at (?<file>[^(]{1,500}+)\\((?<line>\\d++)\\): (?<summary>.+)"),
      KIND_CRASH, RANK_DEATH, refine_assertion},
@@ -185,6 +226,9 @@ Rule crash_rules[] = {
     {"input module is broken|does not verify as correct",
      PATTERN("(?<summary>input module is broken|assembly parsed, but does not verify)"), USUAL_KIND,
      RANK_ERROR, refine_broken_module},
+    {"CommandLine Error: ",
+     PATTERN("(?<summary>CommandLine Error: Option .{1,200} more than once!)"), KIND_CRASH,
+     RANK_DEATH, refine_option_clash},
     {"LLVM ERROR: aborting", PATTERN("^LLVM ERROR: aborting$"), KIND_CRASH, RANK_DEATH,
      refine_aborting},
     {"LLVM ERROR: |error in backend: ",
@@ -213,10 +257,11 @@ Rule crash_rules[] = {
              "|pure virtual method called|fatal Fortran runtime error|Fatal Python error|panic: )"),
      KIND_CRASH, RANK_DEATH, add_trace},
     {"Memory access fault by GPU|illegal memory access|illegal instruction was|HSA_STATUS_ERROR_"
-     "|CUDA_ERROR_ILLEGAL|GPU Hang|unspecified launch failure",
+     "|CUDA_ERROR_ILLEGAL|GPU Hang|unspecified launch failure|interrupted by hardware trap",
      PATTERN("(?<summary>Memory access fault by GPU[^(]{0,20}|an illegal (?:memory access"
              "|instruction) was encountered|HSA_STATUS_ERROR_(?:MEMORY|EXCEPTION|ILLEGAL).*"
-             "|CUDA_ERROR_ILLEGAL\\w++|HW Exception by GPU.*|unspecified launch failure)"),
+             "|CUDA_ERROR_ILLEGAL\\w++|HW Exception by GPU.*|unspecified launch failure"
+             "|execution interrupted by hardware trap.*)"),
      KIND_CRASH, RANK_DEATH, refine_gpu_fault},
 
     /* Deaths without a word */

@@ -1,5 +1,6 @@
 #include "cause/death.h"
 
+#include "base/text.h"
 #include "cause/rule.h"
 #include "cause/stack.h"
 
@@ -35,17 +36,24 @@ static const struct {
     {0xC0000374, "heap corruption"},     {0xC0000409, "stack buffer overrun or abort"},
 };
 
-char *death_name_exit_code(const char *code)
+static char *name_exit_code(const char *code)
 {
     gint64 number = g_ascii_strtoll(code, NULL, line_after(code, "0x") ? 16 : 10);
     for (gsize i = 0; i < G_N_ELEMENTS(signals); i++)
         if (number == -signals[i].number || number == SHELL_SIGNAL_BASE + signals[i].number)
-            return g_strdup(signals[i].name);
+            return g_strdup_printf("%s (%s)", signals[i].name, signals[i].words);
     guint32 status = (guint32)number;
     for (gsize i = 0; i < G_N_ELEMENTS(exceptions); i++)
         if (status == exceptions[i].code)
             return g_strdup_printf("exception 0x%08X (%s)", status, exceptions[i].words);
     return status >> 16 == 0xC000 ? g_strdup_printf("exception 0x%08X", status) : NULL;
+}
+
+gboolean death_is_exit_code(const char *code)
+{
+    g_autofree char *name = name_exit_code(code);
+    /* SIGPIPE only means that the next program in the pipeline gave up. */
+    return name && !line_after(name, "SIGPIPE");
 }
 
 static char *name_in_line(const char *text)
@@ -56,7 +64,9 @@ static char *name_in_line(const char *text)
     g_autofree char *is_signal = match ? pattern_group(match, 1) : NULL;
     g_autofree char *digits = match ? pattern_group(match, 2) : NULL;
     g_autofree char *number = digits ? g_strconcat(is_signal ? "-" : "", digits, NULL) : NULL;
-    char *name = number ? death_name_exit_code(number) : NULL;
+    char *name = number ? name_exit_code(number) : NULL;
+    if (name && is_signal)
+        text_replace(&name, g_strdup_printf("signal %s, %s", digits, name));
     for (gsize i = 0; !name && i < G_N_ELEMENTS(signals); i++)
         if (strstr(text, signals[i].name) || strstr(text, signals[i].words))
             name = g_strdup_printf("%s (%s)", signals[i].name, signals[i].words);
@@ -76,7 +86,7 @@ static char *find_name(const Block *block, int index, int *found)
         if (name)
             return name;
     }
-    return block->exit_code ? death_name_exit_code(block->exit_code) : NULL;
+    return block->exit_code ? name_exit_code(block->exit_code) : NULL;
 }
 
 /* The innermost of the numbered lines that names a pass or a function; -1 if there is none. */
@@ -124,4 +134,21 @@ void death_describe(Clue *clue, const Block *block, int index)
     /* Signal and frames differ between systems, so the test or target must tell crashes apart. */
     gboolean has_subject = block_has_failed(block) || block_is_test(block);
     clue_key_words(clue, has_subject ? "" : clue->cause->summary);
+}
+
+Clue *death_of_target(const Block *block)
+{
+    if (!block->target || !block->exit_code || !death_is_exit_code(block->exit_code))
+        return NULL;
+    /* No program sends itself SIGKILL; the kernel does when memory runs out. */
+    g_autofree char *name = name_exit_code(block->exit_code);
+    if (line_after(name, "SIGKILL")) {
+        Clue *clue = clue_new(KIND_INFRA, RANK_MACHINE);
+        clue_say(clue, "ended by %s", name);
+        clue->anywhere = clue->cause->generic = TRUE;
+        return clue;
+    }
+    Clue *clue = clue_new(KIND_CRASH, RANK_SIGNAL);
+    death_describe(clue, block, 0);
+    return clue;
 }

@@ -7,7 +7,11 @@
 
 static gboolean refine_warning(Clue *clue, const Hit *hit)
 {
+    static Pattern category = PATTERN(" \\[[a-z_.]++\\]$");
     (void)hit;
+    /* Only newer versions name the warning's category. */
+    g_autofree char *message = pattern_replace(&category, clue->cause->summary, "");
+    clue_say(clue, "%s", message);
     clue->anywhere = clue->cause->file != NULL;
     return TRUE;
 }

@@ -19,7 +19,7 @@ static gboolean is_aftermath(const char *text)
         "|build (?:stopped|did NOT|failed|step threw)|(?:exited|failed) with (?:\\w++ ){0,2}"
         "(?:code|status|value)|non-zero exit|returned (?:\\d++ exit|status)|LNK1120|LNK1169"
         "|symbol\\(s\\) not found|compilation terminated|warnings being treated|step failed"
-        "|could not compile|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
+        "|could not compile|finished with problems|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
         "|does not exist: .{0,500}json$");
     /* Probes that may fail, the names of tests, stack frames, and protocol traces. */
     static Pattern incidental = PATTERN(
@@ -27,7 +27,7 @@ static gboolean is_aftermath(const char *text)
         "|^(?:X?FAIL|X?PASS|UNSUPPORTED|ERROR): (?:LLDB|\\w++ \\()|\\.\\.\\. (?:FAIL|ERROR|ok)$"
         "|^\\s*+[\\d.]++s: |^\\s++\\S[^:]{0,80} :: |^In file included|^Included from |^PLEASE "
         "|: [Ii]n (?:\\w++ ){1,4}|^\\s*+#\\d++ |^\\s++File \"|^\\s++raise |^Traceback "
-        "|^elapsedTime|^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping ");
+        "|^elapsedTime|^[A-Z0-9]++-(?:INFO|WARNING): |^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping ");
     return pattern_test(&tally, text) || pattern_test(&passed_on, text) ||
            pattern_test(&incidental, text);
 }
@@ -48,9 +48,10 @@ static gboolean refine_message(Clue *clue, const Hit *hit)
 
 Rule fallback_rules[] = {
     {"rror|RROR|atal|ATAL|npm ERR!",
-     PATTERN("^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
-             "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget )?(?:[Ee]rror|ERROR)|[Ff]atal"
-             "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
+     PATTERN(
+         "^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
+         "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget |[A-Z0-9]{2,20}-)?(?:[Ee]rror|ERROR)|[Ff]atal"
+         "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
      USUAL_KIND, RANK_MESSAGE, refine_message},
     {0},
 };
@@ -97,7 +98,7 @@ static int find_last_words(const Block *block)
 
 Clue *fallback_guess(const Block *block)
 {
-    static Pattern place = PATTERN(RULE_PLACE);
+    static Pattern place = PATTERN(RULE_PLACE "(.+)");
     /* Words like "failed" are everywhere, so they count only where something is known to have. */
     if (!block_has_failed(block) && block->end == END_ORDINARY)
         return NULL;
@@ -109,7 +110,12 @@ Clue *fallback_guess(const Block *block)
     const char *command = line_after(block_text(block, index), "+ ");
     clue_say(clue, "%s%s", command ? "command failed: " : "",
              command ? command : block_text(block, index));
-    rule_read_place(clue, &place, block_text(block, index));
+    g_autofree char *message = pattern_capture(&place, block_text(block, index), 3);
+    if (message && rule_read_place(clue, &place, block_text(block, index)) && clue->cause->file)
+        clue_say(clue, "%s", message);
+    if (g_str_has_suffix(clue->cause->summary, ":") && is_candidate(block_line(block, index + 1)))
+        clue_say(clue, "%s %s", clue->cause->summary,
+                 line_unindented(block_text(block, index + 1)));
     clue_quote_paragraph(clue, block, index, 3);
     return clue;
 }

@@ -133,6 +133,16 @@ static void take_line(LineReader *reader)
     reader->text[length] = '\0';
 }
 
+/* MSBuild puts its node's number before a tool's line, and the project behind it. */
+static const char *unwrap_msbuild(char *text)
+{
+    char *node = text + strspn(text, " "), *end = node + strspn(node, G_CSET_DIGITS);
+    char *project = g_str_has_suffix(text, "proj]") ? g_strrstr(text, " [") : NULL;
+    if (project)
+        *project = '\0';
+    return project && end > node && *end == '>' ? end + 1 : text;
+}
+
 gboolean line_read(LineReader *reader, Line *line)
 {
     if (!reader->text)
@@ -142,7 +152,7 @@ gboolean line_read(LineReader *reader, Line *line)
         take_line(reader);
         const char *inner = line_after(reader->text, "# |");
         line->framed = inner != NULL;
-        line->text = inner ? inner + (*inner == ' ') : reader->text;
+        line->text = inner ? inner + (*inner == ' ') : unwrap_msbuild(reader->text);
         if (*line->text) {
             line->role = role_of(line->text);
             return TRUE;

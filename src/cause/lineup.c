@@ -68,6 +68,9 @@ static Tier tier_of(const Block *block, const Clue *clue)
         return clue->rank == RANK_CUSTOM ? TIER_CUSTOM : TIER_DISK;
     if (cause->kind == KIND_TIMEOUT && !cause->test)
         return TIER_STEP_TIMEOUT;
+    /* An executable is missing because of some error in the build. */
+    if (block->outcome == OUTCOME_NOT_BUILT)
+        return TIER_LISTED_TEST;
     if (clue->rank > RANK_GUESS && (block_has_failed(block) || cause->test))
         return cause->kind == KIND_INFRA ? TIER_MACHINE : TIER_FAILED;
     if (clue->rank > RANK_GUESS)

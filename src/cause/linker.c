@@ -9,8 +9,9 @@
  * quotes are three bytes, or pipermail's question mark. */
 #define QUOTE "(?:[`'\"?]|\\xE2\\x80.)"
 #define SYMBOL_PROBLEM                                                                             \
-    "(?<summary>(?|(?:undefined reference to|multiple definition of) " QUOTE "(?<symbol>.+?)"      \
-    "(?:" QUOTE "(?=$|;| follow)|$)"                                                               \
+    "(?<summary>(?|(?:[Uu]ndefined reference to(?: symbol)?|[Mm]ultiple definition of) " QUOTE     \
+    "(?<symbol>.+?)"                                                                               \
+    "(?:" QUOTE "(?=$|;| follow| in ')|$)"                                                         \
     "|(?:[Uu]ndefined (?:hidden |protected )?(?:symbol|reference)|duplicate symbol): "             \
     "(?<symbol>.+)"                                                                                \
     "|unresolved external symbol (?<symbol>\"[^\"]++\"|\\S++)"                                     \
@@ -21,15 +22,22 @@
 static Pattern symbol_problem = PATTERN(SYMBOL_PROBLEM);
 
 /* The name that all linkers agree on: Mach-O adds an underscore, and XCOFF a dot. */
+static char *identify_symbol(const char *symbol)
+{
+    g_autofree char *name = symbol ? symbol_name(symbol + (*symbol == '.')) : NULL;
+    if (!name)
+        return NULL;
+    /* ELF adds a version: "pow@@GLIBC_2.29". */
+    name[*name == '?' ? strlen(name) : strcspn(name, "@")] = '\0';
+    const char *imported = line_after(name, "__imp_"), *plain = imported ? imported : name;
+    return g_strdup(plain + strspn(plain, "_"));
+}
+
 static char *find_symbol(const char *text)
 {
     g_autoptr(GMatchInfo) match = pattern_match(&symbol_problem, text);
     g_autofree char *symbol = match ? rule_group(match, "symbol") : NULL;
-    g_autofree char *name = symbol ? symbol_name(symbol + (*symbol == '.')) : NULL;
-    if (!name)
-        return NULL;
-    const char *imported = line_after(name, "__imp_"), *plain = imported ? imported : name;
-    return g_strdup(plain + strspn(plain, "_"));
+    return identify_symbol(symbol);
 }
 
 /* The source file that needs the symbol, if the linker had debug information to name it. */
@@ -40,6 +48,14 @@ static void find_user(Clue *clue, const Hit *hit)
                                  "(?<file>\\S{1,500}):(?<line>\\d++)\\)?$");
     if (!rule_read_place(clue, &gnu, hit->text))
         rule_read_place(clue, &lld, block_text(hit->block, hit->index + 1));
+}
+
+/* link.exe repeats a name in its mangled form, which crowds out the rest of the message. */
+static void drop_decorated_name(Clue *clue)
+{
+    static Pattern decorated = PATTERN("(?<=\") \\(\\?[^)]{1,4000}+\\)");
+    g_autofree char *message = pattern_replace(&decorated, clue->cause->summary, "");
+    clue_say(clue, "%s", message);
 }
 
 static gboolean refine_symbol(Clue *clue, const Hit *hit)
@@ -54,6 +70,11 @@ static gboolean refine_symbol(Clue *clue, const Hit *hit)
     clue->anywhere = TRUE;
     if (*clue->cause->summary == '"' && strstr(hit->text, "referenced from:"))
         clue_say(clue, "undefined symbol %s", clue->cause->summary);
+    else if (strstr(hit->text, "LNK2005: "))
+        drop_decorated_name(clue);
+    else if (g_str_has_suffix(clue->cause->summary, " in:"))
+        clue_say(clue, "%s %s", clue->cause->summary,
+                 line_unindented(block_text(block, hit->index + 1)));
     find_user(clue, hit);
 
     if (strstr(block_text(block, hit->index - 1), ": in function "))
@@ -64,6 +85,25 @@ static gboolean refine_symbol(Clue *clue, const Hit *hit)
          i++)
         clue_quote(clue, block, i);
     return TRUE;
+}
+
+/* Solaris's ld prints a table of symbols and files, below a heading of two lines. */
+static gboolean refine_symbol_table(Clue *clue, const Hit *hit)
+{
+    static Pattern row = PATTERN("^(\\S.{0,2000}?)(?<=\\S)\\s++\\S++(?<=\\.o|\\.o\\)|\\.so)$");
+    for (int i = hit->index + 2; i < hit->index + BLOCK_CONTEXT_LINES; i++) {
+        g_autofree char *symbol = pattern_capture(&row, block_text(hit->block, i), 1);
+        g_autofree char *name = identify_symbol(symbol);
+        if (!name)
+            break;
+        if (!clue->key)
+            clue_say(clue, "Undefined symbol %s", symbol);
+        if (!clue->key || strcmp(name, clue->key) < 0)
+            text_replace(&clue->key, g_steal_pointer(&name));
+        clue_quote(clue, hit->block, i);
+    }
+    clue->anywhere = TRUE;
+    return clue->key != NULL;
 }
 
 static gboolean refine_other(Clue *clue, const Hit *hit)
@@ -82,9 +122,11 @@ static gboolean refine_missing_library(Clue *clue, const Hit *hit)
 }
 
 Rule linker_rules[] = {
-    {"undefined reference|multiple definition|ndefined symbol|undefined hidden|undefined protected"
+    {"ndefined reference|ultiple definition|ndefined symbol|undefined hidden|undefined protected"
      "|duplicate symbol|unresolved external symbol|LNK2005|referenced from:",
      PATTERN(SYMBOL_PROBLEM), KIND_LINK, RANK_ERROR, refine_symbol},
+    {"first referenced", PATTERN("^Undefined\\s++first referenced$"), KIND_LINK, RANK_ERROR,
+     refine_symbol_table},
     {"linker command failed|ld returned |LNK1120|LNK1169|symbol(s) not found|n function `"
      "|Undefined symbols for|final link failed",
      PATTERN("linker command failed|ld returned \\d|LNK1120|LNK1169|symbol\\(s\\) not found"

@@ -123,9 +123,30 @@ static gboolean refine_failed_command(Clue *clue, const Hit *hit)
     return TRUE;
 }
 
+/* flang's test_errors.py prints a diff of the messages, a line for each side. */
+static gboolean refine_flang_errors(Clue *clue, const Hit *hit)
+{
+    const char *other = *hit->text == 'a' ? "expect at " : "actual at ";
+    int index = block_find(hit->block, hit->index + 1, MAX_NOTE_LINES, WORDS(other));
+    if (index >= 0)
+        clue_say(clue, "%s; %s", hit->text, block_text(hit->block, index));
+    clue_quote(clue, hit->block, hit->index);
+    clue_quote(clue, hit->block, index);
+    return TRUE;
+}
+
+/* The numbers differ from one processor to the next. */
+static gboolean refine_tolerance(Clue *clue, const Hit *hit)
+{
+    int verdict = block_find(hit->block, hit->index + 1, 2, WORDS("Out of tolerance"));
+    if (verdict >= 0)
+        clue_say(clue, "Out of tolerance. %s", clue->cause->summary);
+    clue_quote_paragraph(clue, hit->block, hit->index, 3);
+    return TRUE;
+}
+
 static gboolean refine_timeout(Clue *clue, const Hit *hit)
 {
-    clue_say(clue, "%s: %s", outcomes[OUTCOME_TIMED_OUT].summary, clue->cause->summary);
     clue_key_words(clue, outcomes[OUTCOME_TIMED_OUT].summary);
     return block_is_test(hit->block);
 }
@@ -160,10 +181,15 @@ Rule lit_rules[] = {
      PATTERN("(?:^|: )'?(?<command>[^\\s']{1,500}?)'?:? (?<summary>command not found$"
              "|(?<=: )not found$|is not recognized as an internal or external command)"),
      USUAL_KIND, RANK_ERROR, refine_missing_command},
-    {"Comparison failed|Expected |differ|actual at |expect at ",
+    {"actual at |expect at ", PATTERN("^(?:actual|expect) at \\d++: "), KIND_TEST, RANK_MISMATCH,
+     refine_flang_errors},
+    {"Compared: ", PATTERN("(?:^|: )(?<summary>Compared: \\S++ and \\S++)$"), KIND_TEST,
+     RANK_MISMATCH, refine_tolerance},
+    {"STOP", PATTERN("^(?:Fortran (?:ERROR STOP|STOP: code [1-9])|ERROR STOP)"), KIND_TEST,
+     RANK_MESSAGE, NULL},
+    {"Comparison failed|Expected |differ",
      PATTERN("(?<summary>Comparison failed.*|^Expected \\d++ lines?, got .+"
-             "|^(?:Binary f|F)iles .+ differ$|(?<= )differ: (?:byte|char) .+"
-             "|^(?:actual|expect) at \\d++: .+)"),
+             "|^(?:Binary f|F)iles .+ differ$|(?<= )differ: (?:byte|char) .+)"),
      KIND_TEST, RANK_MISMATCH, NULL},
     {"llvm-lit|lit.py", PATTERN("^\\S{0,500}lit(?:\\.py)?: \\S++ (?:fatal|error): (?<summary>.+)"),
      KIND_TEST, RANK_ERROR, NULL},
@@ -173,6 +199,41 @@ Rule lit_rules[] = {
     {0},
 };
 
+static gboolean is_trace(const Line *line)
+{
+    return !line->framed && line_after(line->text, "+ ");
+}
+
+/* Whether bash's trace shows `program` being started. */
+static gboolean starts(const char *trace, const char *program)
+{
+    const char *command = trace + strlen("+ ");
+    g_autofree char *path = g_strndup(command, strcspn(command, " "));
+    return strcmp(path_name(path), program) == 0;
+}
+
+void lit_excuse_errors(Block *block)
+{
+    int mismatch = block_find(block, 0, block_length(block),
+                              WORDS(": expected string not found", ": excluded string found",
+                                    "on the line after", "on the same line"));
+    int last_start = -1;
+    for (int i = 0; i < mismatch; i++)
+        if (is_trace(block_line(block, i)) && !starts(block_text(block, i), "FileCheck"))
+            last_start = i;
+    gboolean negated = FALSE;
+    for (int i = 0; i < mismatch && last_start >= 0; i++) {
+        Line *line = block->lines->pdata[i];
+        if (is_trace(line))
+            negated = starts(line->text, "not") ||
+                      (negated &&
+                       (is_trace(block_line(block, i - 1)) || starts(line->text, "FileCheck")));
+        else if ((negated || i < last_start) && strstr(line->text, "error: ") &&
+                 !strstr(line->text, "runtime error: "))
+            line->harmless = TRUE;
+    }
+}
+
 void lit_weigh_outcome(const Block *block, Clue **best)
 {
     Outcome outcome = block->outcome;
@@ -180,14 +241,13 @@ void lit_weigh_outcome(const Block *block, Clue **best)
     if (outcome == OUTCOME_UNSTATED && g_strcmp0(block->exit_code, "0") == 0 &&
         !line_after(block->lit_test, "lldb-api"))
         outcome = OUTCOME_PASSED_UNEXPECTEDLY;
-    g_autofree char *death = block->exit_code ? death_name_exit_code(block->exit_code) : NULL;
 
     if (outcomes[outcome].summary) {
         Clue *clue = clue_new(outcomes[outcome].kind, RANK_OUTCOME);
         clue_say(clue, "%s", outcomes[outcome].summary);
         clue_key_words(clue, outcomes[outcome].summary);
         clue_keep_better(best, clue);
-    } else if (death && strcmp(death, "SIGPIPE") != 0) {
+    } else if (block->exit_code && death_is_exit_code(block->exit_code)) {
         Clue *clue = clue_new(KIND_CRASH, RANK_SIGNAL);
         death_describe(clue, block, 0);
         clue_keep_better(best, clue);

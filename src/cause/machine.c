@@ -4,6 +4,20 @@
 #include <string.h>
 
 #define MAX_SUMMARY_BYTES 160
+#define MAX_LEAD_BYTES 40
+
+/* Keeps, of a long line, only the clause around `fault` and what follows it. */
+static void say_clause(Clue *clue, const char *text, const char *fault)
+{
+    static Pattern wrapping = PATTERN("['\"]\\).*|^.{0,200}twisted\\.[\\w.]++'>: ");
+    const char *found = strstr(text, fault), *start = found;
+    while (start > text && found - start < MAX_LEAD_BYTES &&
+           (g_ascii_isalpha(start[-1]) || start[-1] == ' '))
+        start--;
+    g_autofree char *clause =
+        pattern_replace(&wrapping, found - start < MAX_LEAD_BYTES ? start : found, "");
+    clue_say(clue, "%s", clause);
+}
 
 /* The group "fault" holds the words that all reports of this trouble share. */
 static gboolean refine_trouble(Clue *clue, const Hit *hit)
@@ -18,7 +32,7 @@ static gboolean refine_trouble(Clue *clue, const Hit *hit)
     g_autofree char *message = pattern_replace(&severity, hit->text, "");
     clue_say(clue, "%s", message);
     if (strlen(clue->cause->summary) > MAX_SUMMARY_BYTES)
-        clue_say(clue, "%s", strstr(hit->text, fault));
+        say_clause(clue, hit->text, fault);
     clue_key_words(clue, fault);
     clue->anywhere = clue->cause->generic = TRUE;
     return TRUE;
@@ -79,29 +93,42 @@ Rule machine_rules[] = {
 
     /* Network and checkout */
     {"ssh: |ssh_exchange|kex_exchange|adb: |no devices/emulators|ConnectionLost|remoteFailed"
-     "|no CUDA-capable device|no ROCm-capable device|driver/library version mismatch",
-     PATTERN("(?<fault>^ssh: (?:connect to host|Could not resolve)|_exchange_identification"
-             "|^adb: (?:error: )?device .{0,40}(?:offline|not found)|no devices/emulators found"
-             "|ConnectionLost|^remoteFailed|no (?:CUDA|ROCm)-capable device"
-             "|[Dd]river/library version mismatch)"),
+     "|no CUDA-capable device|no ROCm-capable device|driver/library version mismatch"
+     "|Error in hsa_init|client_loop: |closed by remote host",
+     PATTERN(
+         "(?<fault>^ssh: (?:connect to host|Could not resolve)|_exchange_identification"
+         "|^adb: .{0,80}device .{0,40}(?:offline|not found|unauthorized)|no devices/emulators found"
+         "|ConnectionLost|^remoteFailed|no (?:CUDA|ROCm)-capable device"
+         "|[Dd]river/library version mismatch|Error in hsa_init"
+         "|^client_loop: send disconnect|^Connection to \\S++ closed by remote host)"),
      KIND_INFRA, RANK_MACHINE, refine_trouble},
     {"ould not resolve|ouldn't resolve|name resolution|failure resolving|onnection timed out"
      "|onnection reset|onnection refused|Network is unreachable|No route to host|Failed to connect"
      "|service not known|Max retries exceeded|HTTP Error|returned error: |curl: (|Read timed out"
-     "|Service Unavailable|Bad Gateway|Gateway Time|TLS handshake",
+     "|Service Unavailable|Bad Gateway|Gateway Time|TLS handshake|certificate verify failed"
+     "|SSL certificate problem",
      PATTERN("(?<fault>[Cc]ould(?: not|n't) resolve (?:host|proxy)|failure in name resolution"
              "|Temporary failure resolving|[Cc]onnection (?:timed out|reset|refused)"
              "|Network is unreachable|No route to host|Failed to connect to|Read timed out"
              "|Name or service not known|Max retries exceeded|^curl: \\((?!22)\\d++\\)"
              "|(?:HTTP Error|returned error:) (?:5\\d\\d|429)|Service Unavailable|Bad Gateway"
-             "|Gateway Time-?out|TLS handshake)"),
+             "|Gateway Time-?out|TLS handshake|certificate verify failed|SSL certificate problem)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
-    {"fatal: |RPC failed|Another git process|cannot lock ref|object file .git",
+    {"fatal: |RPC failed|Another git process|cannot lock ref|object file .git"
+     "|would be overwritten by",
      PATTERN("^(?:(?:fatal|error): )?(?<fault>unable to access|RPC failed|early EOF"
              "|[Tt]he remote end hung up|Unable to create(?= .{1,500}\\.lock)|Another git process"
              "|cannot lock ref|reference is not a tree|bad object|index file|index-pack failed"
              "|Could not (?:parse object|read from remote|reset index)|loose object"
-             "|object file \\.git|couldn't find remote ref|detected dubious ownership)"),
+             "|object file \\.git|couldn't find remote ref|detected dubious ownership"
+             "|(?:Your local changes|The following untracked)(?=.{1,60} would be overwritten))"),
+     KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+
+    /* Package managers, containers and clean-up */
+    {"Could not get lock|dpkg was interrupted|Hash Sum mismatch|Docker daemon|Directory not empty"
+     "|directory is not empty",
+     PATTERN("(?<fault>^E: Could not get lock|dpkg was interrupted|Hash Sum mismatch"
+             "|Cannot connect to the Docker daemon|[Dd]irectory (?:is )?not empty)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
 
     /* Compiler caches and locked files */
@@ -110,10 +137,10 @@ Rule machine_rules[] = {
              "(?!: [Cc]ompiler killed)"),
      KIND_INFRA, RANK_MACHINE, refine_trouble},
     {"used by another process|Text file busy|resource busy|LNK1104|LNK1168|LNK1201|C1041"
-     "|user-mapped section",
+     "|user-mapped section|c101008d",
      PATTERN("(?<fault>being used by another process|Text file busy|Device or resource busy"
              "|LNK1104(?=: cannot open file '[^']{1,500}\\.(?:exe|dll|pdb|ilk)')|LNK1168|LNK1201"
-             "|error C1041|user-mapped section)"),
+             "|error C1041|user-mapped section|error c101008d)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
     {"ermission denied|Access is denied",
      PATTERN("(?<fault>[Pp]ermission denied|Access is denied)"), KIND_INFRA, RANK_MACHINE,

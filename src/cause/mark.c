@@ -69,11 +69,13 @@ static const Prefix other_prefixes[] = {
 void mark_clear(Mark *mark)
 {
     g_free(mark->name);
+    g_free(mark->exit_code);
 }
 
 static Mark named(MarkType type, const char *name, gsize length)
 {
-    return (Mark){type, g_utf8_make_valid(name, (gssize)MIN(length, MAX_NAME_BYTES)), 0};
+    return (Mark){.type = type,
+                  .name = g_utf8_make_valid(name, (gssize)MIN(length, MAX_NAME_BYTES))};
 }
 
 static Mark read_prefix(const char *text, const Prefix *prefixes)
@@ -116,13 +118,15 @@ static Mark read_target(const char *text)
     const char *target = line_after(text, "FAILED: ");
     if (!target)
         return (Mark){0};
-    if (line_after(target, "[code="))
+    const char *code = line_after(target, "[code=");
+    if (code)
         target = line_unindented(target + strcspn(target, " "));
     /* Bazel ends with "FAILED: Build did NOT complete successfully". */
     if (line_after(target, "Build did NOT"))
         return (Mark){.type = MARK_STEP_END};
     Mark mark = named(MARK_FAILED_TARGET, target, strcspn(target, " "));
     g_strdelimit(mark.name, "\\", '/');
+    mark.exit_code = code ? g_strndup(code, strspn(code, G_CSET_DIGITS "-")) : NULL;
     return mark;
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     MarkType type;
     char *name; /* of the step, target or test; or the exit code */
     Outcome outcome;
+    char *exit_code; /* of a failed target, if ninja gives it */
 } Mark;
 
 void mark_clear(Mark *mark);

@@ -14,6 +14,21 @@ static const char *const projects[] = {
     "polly",   "bolt",      "cross-project-tests", "pstl",   "third-party", NULL,
 };
 
+/* The parts of llvm/lib/Support that hold their callers' data. */
+static const char *const containers[] = {
+    "APFloat.cpp",
+    "APInt.cpp",
+    "FoldingSet.cpp",
+    "MemAlloc.cpp",
+    "SmallPtrSet.cpp",
+    "SmallVector.cpp",
+    "StringMap.cpp",
+    "StringRef.cpp",
+    "Twine.cpp",
+    "raw_ostream.cpp",
+    NULL,
+};
+
 static gboolean is_one_of(const char *name, const char *const *names)
 {
     return name && g_strv_contains(names, name);
@@ -143,7 +158,9 @@ gboolean path_is_utility(const char *path)
 {
     return !strchr(path, '/') ||
            line_starts_with_any(path, WORDS("llvm/include/llvm/ADT/", "llvm/include/llvm/Support/",
-                                            "libcxx/include/", "third-party/"));
+                                            "libcxx/include/", "third-party/")) ||
+           is_one_of(line_after(path, "llvm/lib/Support/"), containers) ||
+           strcmp(path, "llvm/lib/IR/User.cpp") == 0;
 }
 
 gboolean path_is_header(const char *path)

@@ -69,6 +69,11 @@ static gboolean refine_traceback(Clue *clue, const Hit *hit)
     if (!block_is_test(block) && line_has_any(text, WORDS("CalledProcessError", "SystemExit")))
         return FALSE;
 
+    /* A library's own exception, which it turned into the one that the caller saw. */
+    if (heaviest == 1 && block_find(block, exception + 1, MAX_DETAIL_LINES,
+                                    WORDS("During handling of the", "was the direct cause")) >= 0)
+        return FALSE;
+
     int detail = find_detail(block, exception);
     g_autoptr(GString) summary = g_string_new(text);
     g_string_replace(summary, "False is not true : ", "", 1);
@@ -84,6 +89,9 @@ static gboolean refine_traceback(Clue *clue, const Hit *hit)
     /* A build script's traceback comes second to the error of the tool that it ran. */
     if (!block_is_test(block) && !clue->cause->test)
         clue->rank = RANK_ERROR;
+    /* So does that of a test's script, such as the one that runs clang-tidy and FileCheck. */
+    else if (detail < 0 && strstr(text, "CalledProcessError"))
+        clue->rank = RANK_GUESS;
     return TRUE;
 }
 

@@ -15,6 +15,9 @@ static gboolean is_incidental(const char *word)
     /* Pipermail writes "@" as " at ". */
     if (g_ascii_isdigit(*word) || strcmp(word, "at") == 0 || strcmp(word, "exe") == 0)
         return TRUE;
+    /* A macro around assert expands NULL, and each compiler does so in its own way. */
+    if (strcmp(word, "NULL") == 0 || strcmp(word, "__null") == 0)
+        return TRUE;
     /* SelectionDAG numbers its nodes "t12". */
     if (*word == 't' && length > 1 && strspn(word + 1, G_CSET_DIGITS) == length - 1)
         return TRUE;

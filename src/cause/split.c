@@ -132,6 +132,7 @@ static gboolean follow_outer_mark(Splitter *splitter, Mark *mark, const Line *li
             return TRUE;
         end_block(splitter, mark->type == MARK_STEP_END ? END_GAVE_UP : END_ORDINARY);
         block->target = g_steal_pointer(&mark->name);
+        block->exit_code = g_steal_pointer(&mark->exit_code);
         splitter->place = block->target ? BEFORE_COMMAND : IN_OUTPUT;
         return TRUE;
     default:
@@ -198,6 +199,13 @@ static void keep_input(Splitter *splitter, const char *text)
         window_append(&splitter->window, &(Line){.text = input, .role = LINE_INPUT});
 }
 
+static gboolean is_message(const char *text)
+{
+    gsize word = strcspn(text, " ");
+    return (word > 1 && text[word - 1] == ':') ||
+           line_has_any(text, WORDS(": error", ": fatal error"));
+}
+
 /* Reads a line whose meaning comes from those before it. FALSE if it is ordinary output. */
 static gboolean follow_place(Splitter *splitter, Line *line)
 {
@@ -225,9 +233,8 @@ static gboolean follow_place(Splitter *splitter, Line *line)
         return TRUE;
     }
     /* A log that was cut down may lack ninja's command line. */
-    gboolean is_error =
-        splitter->block->target && line_has_any(line->text, WORDS(": error", ": fatal error"));
-    if (is_rule || (place == BEFORE_COMMAND && !is_error))
+    if (is_rule ||
+        (place == BEFORE_COMMAND && !(splitter->block->target && is_message(line->text))))
         line->role = LINE_COMMAND;
     return FALSE;
 }

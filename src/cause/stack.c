@@ -63,7 +63,7 @@ static gboolean parse_frame(const char *text, Frame *frame)
 static gboolean is_machinery(const Frame *frame)
 {
     static Pattern names = PATTERN(
-        "^(?:$|_|std::|testing::|operator (?:new|delete)"
+        "^(?:$|_|std::|testing::|fuzzer::|operator (?:new|delete)"
         "|llvm::sys::(?:Print|Run|Clean|Process::Exit)"
         "|llvm::(?:report_|reportFatal|llvm_unreachable|CrashRecovery)|CrashRecovery"
         "|Fortran::common::die|pthread_|(?:\\w*SignalHandler|HandleAbort|PrintStackTrace\\w*"

@@ -51,6 +51,13 @@ static const Suite *find_suite(const char *lit_test)
     return NULL;
 }
 
+gboolean suite_tests_compiler(const char *lit_test)
+{
+    const Suite *suite = find_suite(lit_test);
+    return suite && suite->build &&
+           !line_starts_with_any(suite->name, WORDS("lldb", "lit", "cross-project"));
+}
+
 /* Offload's names have three parts: "libomptarget :: TRIPLE :: PATH". */
 static const char *path_of(const char *test)
 {

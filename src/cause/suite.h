@@ -21,3 +21,7 @@ char *suite_name_test(const char *file);
 
 /* A shell command that repeats the block's test or target in the build folder, or NULL. */
 char *suite_reproduce(const Block *block);
+
+/* Whether the test is of a compiler or one of its tools. The tests of debuggers and run-time
+ * libraries run programs that die on purpose. */
+gboolean suite_tests_compiler(const char *lit_test);

@@ -9,15 +9,23 @@ static char *demangle(const char *mangled)
 {
     GString *name = g_string_new(NULL);
     const char *at = mangled + strspn(mangled, "NKLTVIS"), *end = at + strlen(at);
+    gsize last = 0;
     gboolean nested = memchr(mangled, 'N', at - mangled) != NULL;
     while (g_ascii_isdigit(*at) && (nested || name->len == 0)) {
         char *word = NULL;
         guint64 length = g_ascii_strtoull(at, &word, 10);
         if (length > (guint64)(end - word))
             break;
-        if (!line_after(word, "_GLOBAL__N"))
+        if (!line_after(word, "_GLOBAL__N")) {
             g_string_append_printf(name, "%s%.*s", name->len ? "::" : "", (int)length, word);
+            last = length;
+        }
         at = word + length;
+    }
+    /* A constructor or destructor has the name of its class. */
+    if (nested && last > 0 && (*at == 'C' || *at == 'D') && g_ascii_isdigit(at[1])) {
+        g_autofree char *class_name = g_strdup(name->str + name->len - last);
+        g_string_append_printf(name, "::%s%s", *at == 'D' ? "~" : "", class_name);
     }
     if (name->len == 0 || !g_utf8_validate(name->str, -1, NULL))
         g_string_printf(name, "_Z%s", mangled);

@@ -25,11 +25,15 @@ static void read_message(Clue *clue, const Block *block, int from, const char *o
             g_string_append_printf(message, " (%s)", text);
         else if (is_equality && ++operands == 2)
             g_string_append_printf(message, " and %s", text);
+        else if (message->len > 0 && line_starts_with_any(text, WORDS("Expected: ", "Actual: ")))
+            g_string_append_printf(message, "; %s", text);
         else
             g_string_append_printf(message, "%s%s", message->len ? " " : "", text);
         clue_quote(clue, block, i);
     }
     g_string_replace(message, "Expected equality of these values:", "Expected equality of", 1);
+    if (g_str_has_suffix(message->str, " Error msg: [  DEATH   ]"))
+        g_string_truncate(message, message->len - strlen(" Error msg: [  DEATH   ]"));
     g_string_replace(message, "LIBC_NAMESPACE::", "", 0);
     if (message->len > 0)
         clue_say(clue, "%s", message->str);
@@ -95,13 +99,51 @@ static gboolean refine_named_above(Clue *clue, const Hit *hit)
     return refine_named(clue, hit);
 }
 
-static gboolean refine_ctest(Clue *clue, const Hit *hit)
+/* Rust's tests run in threads named after them; a panic in any other thread is a crash. */
+static gboolean refine_panic(Clue *clue, const Hit *hit)
 {
-    if (strstr(hit->text, "***Timeout"))
-        clue->cause->kind = KIND_TIMEOUT;
-    else if (line_has_any(hit->text, WORDS("***Exception", "aborted***")))
+    refine_named_above(clue, hit);
+    if (line_starts_with_any(hit->text, WORDS("thread 'main'", "thread 'rustc'", "thread '<"))) {
+        g_clear_pointer(&clue->cause->test, g_free);
         clue->cause->kind = KIND_CRASH;
+    }
+    return TRUE;
+}
+
+/* A row in a test runner's table of results. Runners word one result in several ways. */
+static gboolean refine_result(Clue *clue, const Hit *hit)
+{
+    const char *result = clue->cause->summary;
+    if (line_has_any(result, WORDS("Timeout", "TIMEOUT")))
+        clue->cause->kind = KIND_TIMEOUT;
+    else if (line_has_any(result, WORDS("Exception", "aborted", "SEGFAULT", "ILLEGAL", "signal")))
+        clue->cause->kind = KIND_CRASH;
+    clue_key_words(clue, "result");
     return refine_named(clue, hit);
+}
+
+/* pytest shortens or drops the message to fit the terminal; the test's own section has it whole. */
+static gboolean refine_pytest(Clue *clue, const Hit *hit)
+{
+    g_autofree char *message = rule_group(hit->match, "summary");
+    g_autofree char *test = rule_group(hit->match, "test");
+    if (message && !g_str_has_suffix(message, "..."))
+        return refine_named(clue, hit);
+    g_autofree char *title = g_strconcat(strrchr(test, ':') + 1, " _", NULL);
+    int section = block_find(hit->block, hit->index - 1, -BLOCK_CONTEXT_LINES, WORDS(title));
+    for (int i = section; i >= 0 && i < hit->index; i++) {
+        if (line_after(block_text(hit->block, i), "E   ")) {
+            clue_say(clue, "%s", block_text(hit->block, i) + 1);
+            break;
+        }
+    }
+    return refine_named(clue, hit);
+}
+
+static gboolean refine_catch(Clue *clue, const Hit *hit)
+{
+    read_message(clue, hit->block, hit->index + 1, NULL);
+    return TRUE;
 }
 
 Rule unit_rules[] = {
@@ -117,19 +159,30 @@ Rule unit_rules[] = {
     {"unittests", PATTERN("^(?<file>\\S{1,500}):(?<line>\\d++)$"), KIND_TEST, RANK_FAILURE,
      refine_bare_place},
 
-    /* pytest, cargo test, go test, CTest */
+    /* pytest, Catch2, cargo test, go test, CTest, Meson, bazel */
     {"FAILED |ERROR ",
-     PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++) - (?<summary>.+)"), KIND_TEST,
-     RANK_FAILURE, refine_named},
+     PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++)(?: - (?<summary>.+)|$)"),
+     KIND_TEST, RANK_FAILURE, refine_pytest},
+    {": FAILED:", PATTERN(RULE_PLACE "FAILED:$"), KIND_TEST, RANK_FAILURE, refine_catch},
     {"panicked at ",
      PATTERN("^thread '(?<test>[^']++)' (?:\\(\\d++\\) )?panicked at "
              "(?<file>[^ :]++):(?<line>\\d++):\\d++:$"),
-     KIND_TEST, RANK_FAILURE, refine_named_above},
+     KIND_TEST, RANK_FAILURE, refine_panic},
     {"--- FAIL: ", PATTERN("^--- FAIL: (?<test>\\S++)"), KIND_TEST, RANK_FAILURE,
      refine_named_above},
     {"***Failed|***Timeout|***Exception|***Not Run",
      PATTERN("^\\s*+\\d++/\\d++ Test ++#\\d++: (?<test>\\S++) \\.*+ ?(?:\\*\\*\\*)?"
              "(?<summary>.{1,80}?) ++[\\d.]++ sec"),
-     KIND_TEST, RANK_MISMATCH, refine_ctest},
+     KIND_TEST, RANK_MISMATCH, refine_result},
+    {"(Failed)|(Timeout)|(SEGFAULT)|(ILLEGAL)|aborted)|(Not Run)",
+     PATTERN("^\\s++\\d++ - (?<test>\\S++) \\((?<summary>[\\w ]++)\\)"), KIND_TEST, RANK_MISMATCH,
+     refine_result},
+    {" FAIL | TIMEOUT ",
+     PATTERN(
+         "^ *+\\d++/\\d++ (?<test>\\S.{0,300}?) ++(?<summary>(?:FAIL|TIMEOUT) ++[\\d.]++s\\b.*)"),
+     KIND_TEST, RANK_MISMATCH, refine_result},
+    {"FAILED in |TIMEOUT in ",
+     PATTERN("^(?<test>(?:@[^\\s/]*+)?//\\S++) ++(?<summary>(?:FAILED|TIMEOUT) in .+)"), KIND_TEST,
+     RANK_MISMATCH, refine_result},
     {0},
 };

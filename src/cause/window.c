@@ -1,8 +1,10 @@
 #include "cause/window.h"
 
+#include "cause/death.h"
 #include "cause/diff.h"
 #include "cause/fallback.h"
 #include "cause/lit.h"
+#include "cause/suite.h"
 
 #define WINDOW_LINES (5 * BLOCK_CONTEXT_LINES)
 
@@ -63,8 +65,14 @@ void window_drop_section(Window *window)
     window->command = -1;
 }
 
+static gboolean may_expect_death(const Block *block)
+{
+    return !block->lit_test || !suite_tests_compiler(block->lit_test) ||
+           block_find(block, 0, block_length(block), WORDS("--crash")) >= 0;
+}
+
 /* After "2>&1 | FileCheck", a dying program's last words are in FileCheck's dump of its input. */
-static void examine_input(Window *window)
+static void examine_input(Window *window, gboolean has_died)
 {
     for (int i = 0; i < block_length(&window->block); i++) {
         Line *line = window->block.lines->pdata[i];
@@ -73,7 +81,9 @@ static void examine_input(Window *window)
         line->role = LINE_OUTPUT;
         g_autoptr(Clue) clue = NULL;
         rule_try_builtin(&window->block, i, &window->budget, &clue);
-        if (clue && clue->rank == RANK_DEATH)
+        /* Tests of diagnostics provoke LLVM ERROR, which need not end in a signal. */
+        if (clue && clue->rank == RANK_DEATH &&
+            (has_died || !line_has_any(line->text, WORDS("LLVM ERROR", "error in backend"))))
             clue_keep_better(&window->best, g_steal_pointer(&clue));
     }
 }
@@ -81,15 +91,19 @@ static void examine_input(Window *window)
 Clue *window_conclude(Window *window)
 {
     const Block *block = &window->block;
+    if (block->lit_test)
+        lit_excuse_errors(&window->block);
     examine(window, block_length(block));
     if (!window->best || window->best->rank < RANK_MISMATCH) {
         clue_keep_better(&window->best, block_has_failed(block) ? diff_find(block) : NULL);
         clue_keep_better(&window->best, fallback_guess(block));
+        clue_keep_better(&window->best, death_of_target(block));
     }
     if (block->lit_test)
         lit_weigh_outcome(block, &window->best);
-    if (window->best && window->best->rank == RANK_SIGNAL)
-        examine_input(window);
+    Rank rank = window->best ? window->best->rank : RANK_NONE;
+    if (rank == RANK_SIGNAL || (rank == RANK_MISMATCH && !may_expect_death(block)))
+        examine_input(window, rank == RANK_SIGNAL);
     return g_steal_pointer(&window->best);
 }
 
