@@ -110,6 +110,9 @@ static gboolean refine_diagnostic(Clue *clue, const Hit *hit)
     Cause *cause = clue->cause;
     drop_temporary_place(cause, hit->text);
     drop_requirement(clue);
+    /* Some compilers give only a code here, and the message below. */
+    if (*cause->summary == '[' && !strchr(cause->summary, ' '))
+        clue_say(clue, "%s %s", cause->summary, line_unindented(block_text(block, hit->index + 1)));
     quote_source(clue, block, hit->index);
     clue_quote(clue, block, hit->index);
 

@@ -182,7 +182,7 @@ static gboolean refine_exit_code(Clue *clue, const Hit *hit)
 }
 
 Rule crash_rules[] = {
-    /* Assertions of glibc, Windows, macOS and the BSDs, musl, bionic, libstdc++ and libc++ */
+    /* Assertions of glibc, Windows, macOS and the BSDs, musl, bionic, LLVM libc, C++ libraries */
     {"Assertion `|Assertion '",
      PATTERN("^(?>(?:|.*?: )(?<file>(?:[A-Za-z]:)?[^:]{1,500}+):(?<line>\\d++): )"
              "(?>.*?Assertion [`'])(?<summary>.+)' failed"),
@@ -206,6 +206,9 @@ Rule crash_rules[] = {
      KIND_CRASH, RANK_DEATH, refine_hardening},
     {"Assertion `|Assertion '", PATTERN("^(?>.*?Assertion [`'])(?<summary>.+)' failed"), KIND_CRASH,
      RANK_DEATH, refine_assertion},
+    {": Assertion failed: '",
+     PATTERN(RULE_PLACE "Assertion failed: '(?<summary>.+)' in function: "), KIND_CRASH, RANK_DEATH,
+     refine_assertion},
     {") : Assertion failed: ", PATTERN(RULE_PLACE "Assertion failed: (?<summary>.+)"), KIND_CRASH,
      RANK_DEATH, refine_assertion},
     {"Error: ", PATTERN("^Error: (?<summary>.+)"), KIND_CRASH, RANK_DEATH, refine_debug_mode},

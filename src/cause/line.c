@@ -136,11 +136,12 @@ static void take_line(LineReader *reader)
 /* MSBuild puts its node's number before a tool's line, and the project behind it. */
 static const char *unwrap_msbuild(char *text)
 {
-    char *node = text + strspn(text, " "), *end = node + strspn(node, G_CSET_DIGITS);
     char *project = g_str_has_suffix(text, "proj]") ? g_strrstr(text, " [") : NULL;
-    if (project)
-        *project = '\0';
-    return project && end > node && *end == '>' ? end + 1 : text;
+    if (!project)
+        return text;
+    *project = '\0';
+    const char *node = line_unindented(text), *end = node + strspn(node, G_CSET_DIGITS);
+    return end > node && *end == '>' ? end + 1 : text;
 }
 
 gboolean line_read(LineReader *reader, Line *line)
