@@ -19,7 +19,8 @@ static gboolean is_aftermath(const char *text)
         "|build (?:stopped|did NOT|failed|step threw)|(?:exited|failed) with (?:\\w++ ){0,2}"
         "(?:code|status|value)|non-zero exit|returned (?:\\d++ exit|status)|LNK1120|LNK1169"
         "|symbol\\(s\\) not found|compilation terminated|warnings being treated|step failed"
-        "|could not compile|finished with problems|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
+        "|could not compile|finished with problems"
+        "|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
         "|does not exist: .{0,500}json$");
     /* Probes that may fail, the names of tests, stack frames, and protocol traces. */
     static Pattern incidental = PATTERN(
@@ -27,7 +28,8 @@ static gboolean is_aftermath(const char *text)
         "|^(?:X?FAIL|X?PASS|UNSUPPORTED|ERROR): (?:LLDB|\\w++ \\()|\\.\\.\\. (?:FAIL|ERROR|ok)$"
         "|^\\s*+[\\d.]++s: |^\\s++\\S[^:]{0,80} :: |^In file included|^Included from |^PLEASE "
         "|: [Ii]n (?:\\w++ ){1,4}|^\\s*+#\\d++ |^\\s++File \"|^\\s++raise |^Traceback "
-        "|^elapsedTime|^[A-Z0-9]++-(?:INFO|WARNING): |^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping ");
+        "|^elapsedTime|^[A-Z0-9]++-(?:INFO|WARNING): "
+        "|^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping ");
     return pattern_test(&tally, text) || pattern_test(&passed_on, text) ||
            pattern_test(&incidental, text);
 }
@@ -48,10 +50,10 @@ static gboolean refine_message(Clue *clue, const Hit *hit)
 
 Rule fallback_rules[] = {
     {"rror|RROR|atal|ATAL|npm ERR!",
-     PATTERN(
-         "^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
-         "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget |[A-Z0-9]{2,20}-)?(?:[Ee]rror|ERROR)|[Ff]atal"
-         "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
+     PATTERN("^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
+             "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget |[A-Z0-9]{2,20}-)?"
+             "(?:[Ee]rror|ERROR)|[Ff]atal"
+             "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
      USUAL_KIND, RANK_MESSAGE, refine_message},
     {0},
 };

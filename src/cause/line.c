@@ -102,8 +102,9 @@ static LineRole role_of(const char *text)
     return is_remark(text) ? LINE_REMARK : LINE_OUTPUT;
 }
 
-/* Takes the next line, blank or not. A lone CR ends one too: progress meters redraw with it. */
-static void take_line(LineReader *reader)
+/* Takes the next line, blank or not, and returns its length. A lone CR ends one too: progress
+ * meters redraw with it. */
+static gsize take_line(LineReader *reader)
 {
     const char *start = reader->at, *stop = start;
     gboolean plain = TRUE;
@@ -131,12 +132,14 @@ static void take_line(LineReader *reader)
         length--;
     memcpy(reader->text, start, length);
     reader->text[length] = '\0';
+    return length;
 }
 
 /* MSBuild puts its node's number before a tool's line, and the project behind it. */
-static const char *unwrap_msbuild(char *text)
+static const char *unwrap_msbuild(char *text, gsize length)
 {
-    char *project = g_str_has_suffix(text, "proj]") ? g_strrstr(text, " [") : NULL;
+    gboolean is_wrapped = length > 0 && text[length - 1] == ']' && g_str_has_suffix(text, "proj]");
+    char *project = is_wrapped ? g_strrstr(text, " [") : NULL;
     if (!project)
         return text;
     *project = '\0';
@@ -150,10 +153,10 @@ gboolean line_read(LineReader *reader, Line *line)
         reader->text = g_malloc(LIMIT_LINE_BYTES + 1);
     *line = (Line){0};
     while (reader->at < reader->end) {
-        take_line(reader);
+        gsize length = take_line(reader);
         const char *inner = line_after(reader->text, "# |");
         line->framed = inner != NULL;
-        line->text = inner ? inner + (*inner == ' ') : unwrap_msbuild(reader->text);
+        line->text = inner ? inner + (*inner == ' ') : unwrap_msbuild(reader->text, length);
         if (*line->text) {
             line->role = role_of(line->text);
             return TRUE;
