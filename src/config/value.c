@@ -29,7 +29,7 @@ static char *read_url(const Setting *setting, const char *text, GError **error)
     static Pattern with_password = PATTERN("^\\w+://[^/@:]*:[^@]*[^/@\\d][^@]*@");
     g_autofree char *scheme = strstr(text, "://") ? g_uri_parse_scheme(text) : NULL;
     int known = text_choice(scheme, setting->choices);
-    if (known < 0) {
+    if (!scheme || known < 0) {
         refuse_choice("the URL needs a known scheme before \"://\"", setting, error);
         return NULL;
     }

@@ -130,6 +130,8 @@ static const cJSON *look_up(const Context *context, char **path)
 
 static gboolean is_true(const cJSON *value)
 {
+    if (!value)
+        return FALSE;
     if (cJSON_IsArray(value))
         return value->child != NULL;
     if (cJSON_IsString(value))

@@ -8,7 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_autoptr(GPtrArray) causes = diagnose_log((const char *)data, size, NULL);
     g_assert_cmpuint(causes->len, >, 0);
     EACH (const Cause, cause, causes) {
-        const char *fields[] = {cause->summary, cause->test, cause->file, cause->test_file, cause->reproduce, cause->step};
+        const char *fields[] = {cause->summary,   cause->test,      cause->file,
+                                cause->test_file, cause->reproduce, cause->step};
         for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
             fuzz_assert_clean(fields[i]);
         EACH (const char, line, cause->excerpt)

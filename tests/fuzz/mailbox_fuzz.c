@@ -4,7 +4,8 @@
 #include "mail/triage.h"
 #include "source/mail_file.h"
 
-static gboolean take_mail(const RawMail *mail, G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED GError **error)
+static gboolean take_mail(const RawMail *mail, G_GNUC_UNUSED gpointer data,
+                          G_GNUC_UNUSED GError **error)
 {
     g_ptr_array_unref(recognise_mail(mail, FUZZ_NOW));
     return TRUE;

@@ -11,8 +11,8 @@ static char *load(const char *name, char **place, gpointer source, G_GNUC_UNUSED
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autoptr(cJSON) model =
-        cJSON_Parse("{\"a\": \"<\\u6f22 'x y'> https://example.org/_\", \"b\": {\"c\": 1.5}, \"l\": [{\"l\": []}], \"n\": null}");
+    g_autoptr(cJSON) model = cJSON_Parse(
+        "{\"a\": \"<\\u6f22 'x y'> https://example.org/_\", \"b\": {\"c\": 1.5}, \"l\": [{\"l\": []}], \"n\": null}");
     g_autoptr(Mustache) engine = mustache_new(load, text_decode((const char *)data, size), g_free);
     if (mustache_check(engine, "s", NULL))
         g_free(mustache_render(engine, "s", model, (Escape)(size % 3), NULL));

@@ -6,7 +6,8 @@
 
 static void check_report(const Report *report)
 {
-    const char *fields[] = {report->builder, report->worker, report->project, report->step, report->title};
+    const char *fields[] = {report->builder, report->worker, report->project, report->step,
+                            report->title};
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++)
         fuzz_assert_clean(fields[i]);
     g_assert_nonnull(report->builder);
