@@ -89,9 +89,25 @@ static gboolean is_invisible_control(gunichar c)
            (c >= 0x2066 && c <= 0x2069) || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF;
 }
 
-static gboolean is_plain(char c)
+static guchar is_odd(guchar c)
 {
-    return (c >= ' ' && c <= '~') || c == '\n' || c == '\t';
+    return ((guchar)(c - ' ') > '~' - ' ') & (c != '\n') & (c != '\t');
+}
+
+/* All mail passes through here. Blocks without branches let the compiler test 16 bytes at once. */
+static const char *skip_plain(const char *at, const char *end)
+{
+    enum { BLOCK = 32 };
+    for (; end - at >= BLOCK; at += BLOCK) {
+        guchar any_odd = 0;
+        for (int i = 0; i < BLOCK; i++)
+            any_odd |= is_odd(at[i]);
+        if (any_odd)
+            break;
+    }
+    while (at < end && !is_odd(*at))
+        at++;
+    return at;
 }
 
 char *text_clean(const char *bytes, gssize length)
@@ -100,8 +116,7 @@ char *text_clean(const char *bytes, gssize length)
     GString *clean = g_string_sized_new(end - bytes);
     for (const char *at = bytes; at < end;) {
         const char *run = at;
-        while (at < end && is_plain(*at))
-            at++;
+        at = skip_plain(at, end);
         g_string_append_len(clean, run, at - run);
         if (at == end)
             break;

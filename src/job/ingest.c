@@ -71,6 +71,7 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
     Ingest *ingest = data;
     GPtrArray *findings = recognise_mail(mail, ingest->job->now);
     EACH (Finding, finding, findings) {
+        ingest->batch_bytes += finding_size(finding);
         if (!finding->mail_key)
             continue;
         finding->occurrence +=
@@ -78,7 +79,6 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
         g_hash_table_insert(ingest->occurrences, g_strdup(finding->mail_key),
                             GINT_TO_POINTER(finding->occurrence));
     }
-    ingest->batch_bytes += findings->len ? mail->length : 0;
     g_ptr_array_extend_and_steal(ingest->batch, findings);
     return ingest->batch_bytes < BATCH_BYTES || flush(ingest, NULL, error);
 }

@@ -12,6 +12,7 @@
 
 #define MESSAGE_MAX_BYTES (8 * KIB)
 #define TITLE_MAX_BYTES KIB
+#define BEFORE_DIFF "\n########################################################################"
 
 static gboolean went_to_a_branch(const Head *head, const Subject *subject)
 {
@@ -60,6 +61,11 @@ static void read_message(Commit *commit, const char *start, const char *end)
         g_strstrip(text_clean(title_end, (gssize)MIN((gsize)(end - title_end), MESSAGE_MAX_BYTES)));
 }
 
+gboolean commit_mail_is_complete(const char *text)
+{
+    return opening_of(text) == OPENING_COMMIT && strstr(text, BEFORE_DIFF);
+}
+
 Commit *commit_mail_parse(const Letter *letter, const Subject *subject)
 {
     static Pattern fields =
@@ -75,8 +81,7 @@ Commit *commit_mail_parse(const Letter *letter, const Subject *subject)
     int log_offset = 0;
     g_match_info_fetch_pos(match, 0, NULL, &log_offset);
     const char *log = text + log_offset;
-    const char *diff =
-        strstr(log, "\n########################################################################");
+    const char *diff = strstr(log, BEFORE_DIFF);
     const char *end = diff ? diff : log + strlen(log);
     const char *lists = find_file_lists(log, end);
 

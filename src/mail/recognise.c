@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define MAIL_KEY_DIGITS 20
+#define USUAL_COMMIT_BYTES (2 * KIB) /* before the diff */
 
 typedef struct {
     const RawMail *mail;
@@ -118,6 +119,19 @@ static void read_text(const Reading *reading)
         add_finding(reading)->facts = facts;
 }
 
+/* Sources may hand over more than was wanted; the facts must not depend on that. */
+static Letter *decode(const RawMail *mail, const Head *head, gsize wanted, int depth)
+{
+    gsize body = MIN(wanted, mail->length - head->length);
+    if (wanted == TRIAGE_COMMIT && body > USUAL_COMMIT_BYTES) {
+        g_autoptr(Letter) start =
+            letter_parse(mail->bytes, head->length + USUAL_COMMIT_BYTES, depth);
+        if (start->text && commit_mail_is_complete(start->text))
+            return g_steal_pointer(&start);
+    }
+    return letter_parse(mail->bytes, head->length + body, depth);
+}
+
 static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *findings,
                       GQueue *inner)
 {
@@ -126,9 +140,7 @@ static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *fin
     g_autofree char *own = wanted ? head_raw(&head, "X-Botdigest") : NULL;
     if (!wanted || own)
         return;
-    /* Sources may hand over more than was wanted; the facts must not depend on that. */
-    gsize length = head.length + MIN(wanted, mail->length - head.length);
-    g_autoptr(Letter) letter = letter_parse(mail->bytes, length, depth);
+    g_autoptr(Letter) letter = decode(mail, &head, wanted, depth);
     g_autofree char *subject_line = head_text(&head, "Subject");
     g_auto(Subject) subject = subject_parse(subject_line);
     gint64 time = head_time(&head);

@@ -7,8 +7,7 @@
 #include <gmime/gmime.h>
 #include <string.h>
 
-/* A commit's message and list of files come before its diff, as a PR's do before its patch. */
-#define COMMIT_BODY_BYTES (64 * KIB)
+/* A PR's description and list of files come before its patch. */
 #define PULL_BODY_BYTES (8 * KIB)
 
 /* No opening needs more of the first line to be told from the others. */
@@ -29,7 +28,7 @@ static gsize wanted_for(Opening opening, const Head *head)
     case OPENING_OTHER:
         return 0;
     case OPENING_COMMIT:
-        return COMMIT_BODY_BYTES;
+        return TRIAGE_COMMIT;
     case OPENING_SUMMARY:
     case OPENING_CREATED:
         return PULL_BODY_BYTES;
@@ -64,6 +63,6 @@ gsize triage_wanted(const char *start, gsize length)
         available == TRIAGE_BODY_BYTES && strlen(opening_skip_space(text)) < OPENING_BYTES;
     if (opening != OPENING_OTHER)
         return wanted_for(opening, &head);
-    g_autofree char *subject = head_raw(&head, "Subject");
-    return saw_too_little || (subject && strstr(subject, "Digest, Vol")) ? TRIAGE_WHOLE : 0;
+    gboolean is_digest = memmem(start, head.length, "Digest, Vol", strlen("Digest, Vol")) != NULL;
+    return saw_too_little || is_digest ? TRIAGE_WHOLE : 0;
 }

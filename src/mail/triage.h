@@ -8,6 +8,7 @@
 #define TRIAGE_BODY_BYTES 256
 
 #define TRIAGE_WHOLE G_MAXSIZE
+#define TRIAGE_COMMIT ((gsize)64 * 1024) /* enough for a commit's message and list of files */
 
 /* How many bytes of the body are needed: 0, some, or TRIAGE_WHOLE. `start` holds at least
  * TRIAGE_HEADERS, an empty line, and TRIAGE_BODY_BYTES of the body, if it has so many. */

@@ -25,6 +25,9 @@ typedef struct {
 void finding_free(Finding *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
 
+/* Roughly the memory that it holds. */
+gsize finding_size(const Finding *finding);
+
 /* A mail that was kept, but gave no report. */
 typedef struct {
     gint64 serial;

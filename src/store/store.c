@@ -68,7 +68,8 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         sql_fail(store);
     else
         sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
-    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL");
+    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
+                      "PRAGMA cache_size = -8192");
     if (store->rehearsal && store_is_writable(store))
         store_begin(store);
     if (!migration_run(store, schema_steps, error))

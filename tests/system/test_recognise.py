@@ -244,6 +244,11 @@ def test_one_build_by_both_routes_is_one_report(bot, order):
     assert (pr["number"], build["blamed"]) == (100, [BO.name])
 
 
+def test_a_long_list_of_changed_files_is_read_to_its_end(bot):
+    bot.load(report(), commit(100, files=[f"llvm/lib/File{n}.cpp" for n in range(900)]))
+    assert bot.builds("--path", "llvm/lib/File899.cpp") == [URL]
+
+
 def test_a_build_with_no_pr_is_shown_under_its_builder_and_matches_the_blamed(bot):
     bot.load(blame("solaris"))
     [pr] = bot.json("digest", "--all", "--author", BO.address)["prs"]
