@@ -75,21 +75,28 @@ CauseKind block_usual_kind(const Block *block)
         Pattern pattern;
     } hints[] = {
         {TRUE, KIND_COMPILE, PATTERN("\\.(?:o|obj|inc|bc|mod|pcm|h)$")},
-        {TRUE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen")},
+        {TRUE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen|\\.(?:html|pdf)$")},
         {TRUE, KIND_CONFIGURE, PATTERN("^build\\.ninja$|-configure$")},
         {TRUE, KIND_TEST, PATTERN("\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test")},
         {TRUE, KIND_LINK, PATTERN("(?:^|/)bin/[^/]+$|\\.(?:a|so|so\\.[^/]+|dylib|dll|exe|lib)$")},
-        {TRUE, KIND_COMPILE, PATTERN("")},
+        {TRUE, KIND_LINK, PATTERN("\\.(?:elf|wasm)$|unittests/(?:\\w++/){0,9}\\w++$")},
+        {TRUE, KIND_TEST, PATTERN("(?:^|[/_-])(?:check|tests?|test-suite\\.log)$")},
+        {TRUE, KIND_COMPILE, PATTERN("\\.\\w++$|-build$")},
         {FALSE, KIND_INFRA,
          PATTERN("(?i)checkout|\\b(?:git|update|fetch|clean|upload|download)\\b")},
         {FALSE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen")},
         {FALSE, KIND_CONFIGURE, PATTERN("(?i)configure|cmake")},
-        {FALSE, KIND_TEST, PATTERN("(?i)^(?!build).*?(?:test|check|\\blit\\b|\\blnt\\b)")},
+        {FALSE, KIND_TEST,
+         PATTERN("(?i)^(?!build).*?(?:test|check|\\b(?:lit|lnt|lint|verify)\\b)")},
+        {FALSE, KIND_LINK, PATTERN("(?i)^link\\b")},
     };
     if (block_is_test(block))
         return KIND_TEST;
     for (gsize i = 0; i < G_N_ELEMENTS(hints); i++) {
         const char *name = hints[i].of_target ? block->target : block->step;
+        /* What fails as a target of the build is no checkout, even in a step "clean-build". */
+        if (block->target && hints[i].kind == KIND_INFRA)
+            continue;
         if (name && pattern_test(&hints[i].pattern, name))
             return hints[i].kind;
     }

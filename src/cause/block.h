@@ -26,13 +26,14 @@ typedef enum {
 typedef struct {
     GPtrArray *lines; /* Line * */
     char *step;
-    char *target;    /* what ninja failed to make */
+    char *target;    /* what ninja or make failed to make */
     char *lit_test;  /* as lit prints it */
     char *unit_test; /* Suite.Case */
     char *program;   /* the path of the unit test's executable */
     char *exit_code; /* as printed above the test's or target's output */
     Outcome outcome;
     gboolean listed_only; /* lit names the test here, and shows no output */
+    gboolean under_make;
     BlockEnd end;
 } Block;
 

@@ -27,6 +27,8 @@ typedef struct {
     Rank rank;
     char *key;         /* tells this fault from others; by default its place, or else its words */
     gboolean anywhere; /* the key is enough, whichever test or target ran into the fault */
+    /* The test's program ended without a word, in a pipeline, where bash reports no signal. */
+    gboolean silent_death;
 } Clue;
 
 Clue *clue_new(CauseKind kind, Rank rank);

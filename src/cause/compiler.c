@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "cause/path.h"
 #include "cause/rule.h"
+#include "cause/topic.h"
 
 #include <string.h>
 
@@ -49,7 +50,7 @@ static int find_instantiation(const Block *block, int error)
 }
 
 /* gcc places an error in a macro's definition, clang and MSVC where the macro is used. */
-static int find_expansion(const Block *block, int error)
+static int find_expansion(const Cause *cause, const Block *block, int error)
 {
     int found = -1;
     for (int i = error + 1; i < error + MAX_BACKTRACE_LINES; i++) {
@@ -58,6 +59,12 @@ static int find_expansion(const Block *block, int error)
         else if (block_line(block, i)->role != LINE_QUOTED)
             break;
     }
+    /* An error below the macro's name is in one of its arguments, where all compilers put it. */
+    g_autoptr(GMatchInfo) use = pattern_match(&any_place, block_text(block, found));
+    g_autofree char *path = use ? pattern_group(use, 1) : NULL;
+    if (path && cause->file && strcmp(path_name(path), path_name(cause->file)) == 0 &&
+        pattern_number(use, 2) < cause->line)
+        return -1;
     return found;
 }
 
@@ -78,20 +85,35 @@ static void drop_requirement(Clue *clue)
         clue_say(clue, "static assertion failed%s", message + 1);
 }
 
+/* clang quotes all the lines that it underlines, and may blame the last. */
+static void blame_first_quoted(Cause *cause, const Hit *hit)
+{
+    const Line *source = block_line(hit->block, hit->index + 1);
+    gint64 first = source->role == LINE_QUOTED ? g_ascii_strtoll(source->text, NULL, 10) : 0;
+    if (first > 0 && first < cause->line)
+        cause->line = (int)first;
+}
+
 /* clang blames an argument or the closing bracket, gcc and MSVC the function's name. clang's
  * quotation of the source starts there, and only its note names the function. */
 static void blame_callee(Clue *clue, const Hit *hit)
 {
     static Pattern declaration = PATTERN(": note: ('[^']++') declared here$");
-    const Line *source = block_line(hit->block, hit->index + 1);
-    gint64 first = source->role == LINE_QUOTED ? g_ascii_strtoll(source->text, NULL, 10) : 0;
-    if (first > 0 && first < clue->cause->line)
-        clue->cause->line = (int)first;
+    blame_first_quoted(clue->cause, hit);
     int note =
         block_find(hit->block, hit->index + 1, MAX_BACKTRACE_LINES, WORDS(": note: ", ": error: "));
     g_autofree char *callee = pattern_capture(&declaration, block_text(hit->block, note), 1);
     if (callee)
         clue_say(clue, "%s: %s", callee, clue->cause->summary);
+}
+
+/* gcc blames the statement that falls through, and clang the label, which is in gcc's note. */
+static void blame_label(Clue *clue, const Hit *hit)
+{
+    int note = block_find(hit->block, hit->index + 1, MAX_BACKTRACE_LINES,
+                          WORDS(": note: here", ": error: "));
+    if (strstr(block_text(hit->block, note), ": note: here"))
+        rule_read_place(clue, &any_place, block_text(hit->block, note));
 }
 
 /* The assembly that a compiler hands to the assembler has a random name. */
@@ -102,6 +124,23 @@ static void drop_temporary_place(Cause *cause, const char *text)
         g_clear_pointer(&cause->file, g_free);
         cause->line = 0;
     }
+}
+
+/* Many tools imitate a compiler's errors; for them, the target or step knows the kind. */
+static CauseKind choose_kind(const Cause *cause, const Block *block)
+{
+    static Pattern compiled = PATTERN(
+        "(?i)^[^.]*+$|\\.(?:[chm]|cc|[ch]pp|cppm|cxx|mm|tcc|inc|def|td|s|asm|f|f\\d\\d|cu|cl|hip|hlsl"
+        "|ll|mlir|rs|go|java|swift|ts|cs|[ily]|proto)$");
+    CauseKind usual = block_usual_kind(block);
+    if (usual == KIND_DOCS)
+        return usual;
+    if (usual == KIND_COMPILE || usual == KIND_INFRA || !cause->file)
+        return cause->kind;
+    if (usual == KIND_TEST && ((!block->target && strstr(cause->file, "/test/")) ||
+                               strstr(cause->summary, "clang-format-violations")))
+        return usual;
+    return pattern_test(&compiled, path_name(cause->file)) ? cause->kind : usual;
 }
 
 static gboolean refine_diagnostic(Clue *clue, const Hit *hit)
@@ -119,24 +158,26 @@ static gboolean refine_diagnostic(Clue *clue, const Hit *hit)
     if (line_starts_with_any(cause->summary, WORDS("too few arguments to function call",
                                                    "too many arguments to function call")))
         blame_callee(clue, hit);
+    else if (line_after(cause->summary, "format specifies type"))
+        blame_first_quoted(cause, hit);
+    else if (line_after(cause->summary, "this statement may fall through"))
+        blame_label(clue, hit);
 
     /* Each builder has another C++ library, and unrelated mistakes fail on one line of a
      * container or a cast, so an error in there is placed where it was used. */
     int user = is_library(cause->file) ? find_instantiation(block, hit->index) : -1;
     if (user < 0)
-        user = find_expansion(block, hit->index);
+        user = find_expansion(cause, block, hit->index);
     int note = user >= 0 ? user : block_find(block, hit->index + 1, 4, WORDS(": note: "));
     if (user >= 0)
         rule_read_place(clue, place_pattern(block_text(block, user)), block_text(block, user));
+    else
+        clue->key = topic_key(cause, block, hit->index);
     clue_quote(clue, block, note);
 
     /* One broken header fails many tests. */
     clue->anywhere = cause->file && (!block_is_test(block) || path_is_header(cause->file));
-    if (!block->target && cause->file && block_usual_kind(block) == KIND_TEST &&
-        strstr(cause->file, "/test/"))
-        cause->kind = KIND_TEST;
-    else if (block_usual_kind(block) == KIND_DOCS)
-        cause->kind = KIND_DOCS;
+    cause->kind = choose_kind(cause, block);
     return TRUE;
 }
 

@@ -247,7 +247,8 @@ Rule crash_rules[] = {
 
     /* Other compilers and run-time libraries */
     {"nternal compiler error",
-     PATTERN("(?:" RULE_PLACE ")?(?:fatal error C1001: )?(?<summary>[Ii]nternal compiler error.*)"),
+     PATTERN("(?:" RULE_PLACE
+             ")?(?:fatal error )?(?<summary>(?:C1001: )?[Ii]nternal compiler error.*)"),
      KIND_CRASH, RANK_DEATH, NULL},
     {"terminate called|terminating due to|terminating with",
      PATTERN("^(?:libc\\+\\+abi[.\\w]*+: )?(?<summary>terminat(?:e called|ing (?:due|with)).+)"),
@@ -259,6 +260,9 @@ Rule crash_rules[] = {
              "|corrupted (?:size|double)|\\*\\*\\* (?:stack smashing|buffer overflow)"
              "|pure virtual method called|fatal Fortran runtime error|Fatal Python error|panic: )"),
      KIND_CRASH, RANK_DEATH, add_trace},
+    {"Scudo ERROR: |malloc: *** error",
+     PATTERN("(?<summary>Scudo ERROR: .+|malloc: \\*\\*\\* error .+)"), KIND_CRASH, RANK_DEATH,
+     add_trace},
     {"Memory access fault by GPU|illegal memory access|illegal instruction was|HSA_STATUS_ERROR_"
      "|CUDA_ERROR_ILLEGAL|GPU Hang|unspecified launch failure|interrupted by hardware trap",
      PATTERN("(?<summary>Memory access fault by GPU[^(]{0,20}|an illegal (?:memory access"

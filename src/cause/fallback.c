@@ -29,7 +29,7 @@ static gboolean is_aftermath(const char *text)
         "|^\\s*+[\\d.]++s: |^\\s++\\S[^:]{0,80} :: |^In file included|^Included from |^PLEASE "
         "|: [Ii]n (?:\\w++ ){1,4}|^\\s*+#\\d++ |^\\s++File \"|^\\s++raise |^Traceback "
         "|^elapsedTime|^[A-Z0-9]++-(?:INFO|WARNING): "
-        "|^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping ");
+        "|^[IVDE]\\[\\d\\d:|\\{\"\\w++\":|^\\s*+\"\\w++\": |^Skipping |^g?make\\S*+ (?:Entering|Leaving) ");
     return pattern_test(&tally, text) || pattern_test(&passed_on, text) ||
            pattern_test(&incidental, text);
 }
@@ -50,11 +50,18 @@ static gboolean refine_message(Clue *clue, const Hit *hit)
 
 Rule fallback_rules[] = {
     {"rror|RROR|atal|ATAL|npm ERR!",
-     PATTERN("^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
-             "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget |[A-Z0-9]{2,20}-)?"
-             "(?:[Ee]rror|ERROR)|[Ff]atal"
-             "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
+     PATTERN(
+         "^(?:(?<program>[^\\s:]{1,500}+|[A-Za-z]:[^:]{1,500}+) ?: ){0,3}?\\[?"
+         "(?:(?:[Ff]atal |FATAL |[A-Z\"][\\w\"]{1,20} |omptarget |JIT session |[A-Z0-9]{2,20}-)?"
+         "(?:[Ee]rror|ERROR)|[Ff]atal"
+         "|FATAL|npm ERR(?=!))(?: \\d{1,3}:| ?:|\\]|!) ++(?<summary>.+)"),
      USUAL_KIND, RANK_MESSAGE, refine_message},
+    {"Exception in thread ", PATTERN("^Exception in thread \"[^\"]*+\" (?<summary>.+)"), USUAL_KIND,
+     RANK_MESSAGE, NULL},
+    {".rb:", PATTERN("^(?<file>[^\\s:]++):(?<line>\\d++):in [`'][^']++': (?<summary>.+)"),
+     USUAL_KIND, RANK_MESSAGE, NULL},
+    {"OMP: Error #", PATTERN("^OMP: (?<summary>Error #.+)"), USUAL_KIND, RANK_MESSAGE,
+     refine_message},
     {0},
 };
 
@@ -68,7 +75,8 @@ static int find_complaint(const Block *block)
     static Pattern complaint = PATTERN(
         "(?i)(?<![\\w/\\\\.=-])(?:errors?|fatal|fail(?:s|ed|ure)?|cannot|can't|could not|couldn't"
         "|unable to|not found|no such|does not exist|exception|denied|mismatch|invalid|unexpected"
-        "|unrecognized|unknown (?:option|argument|command)|missing|timed out|not supported)"
+        "|unrecognized|unknown (?:option|argument|command)|missing|timed out|not supported"
+        "|undefined|undeclared|not defined|illegal|corrupt(?:ed)?|malformed|incorrect)"
         "(?![\\w/\\\\=-]|\\.\\w)|^expected\\b|^[^\\s:]++:\\d++:\\d++: \\w");
     int length = block_length(block);
     for (int i = block_has_failed(block) ? 0 : MAX(length - LAST_LINES, 0); i < length; i++) {
@@ -81,9 +89,9 @@ static int find_complaint(const Block *block)
 
 static int find_last_words(const Block *block)
 {
-    static Pattern signed_message = PATTERN("^\\S++(?<=[a-z]:) \\S");
+    static Pattern signed_message = PATTERN("^(?!ninja:|g?make:)\\S++(?<=[a-z]:) \\S");
     /* The end of an excerpt may be anywhere. */
-    if (!block_has_failed(block) || block->unit_test || block->end == END_OF_TEXT)
+    if (block->unit_test || block->end == END_OF_TEXT)
         return -1;
     int index = block_length(block) - 1;
     if (block->lit_test && strcmp(block_text(block, index), "--") == 0)
@@ -94,8 +102,11 @@ static int find_last_words(const Block *block)
         return index;
     if (!is_candidate(line) || *line->text == ' ' || is_aftermath(line->text))
         return -1;
-    /* Tests print much else; "PROGRAM: MESSAGE" is how Unix tools complain. */
-    return !block->lit_test || pattern_test(&signed_message, line->text) ? index : -1;
+    /* Tests and scripts print much else; "PROGRAM: MESSAGE" is how Unix tools complain. */
+    if (block->target)
+        return index;
+    gboolean may_be_program = block->lit_test || !g_ascii_isupper(*line->text);
+    return may_be_program && pattern_test(&signed_message, line->text) ? index : -1;
 }
 
 Clue *fallback_guess(const Block *block)

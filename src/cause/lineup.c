@@ -79,7 +79,8 @@ static Tier tier_of(const Block *block, const Clue *clue)
         return block->listed_only ? TIER_LISTED_TEST : TIER_UNCLEAR_TEST;
     if (cause->kind == KIND_UNKNOWN)
         return TIER_SILENT_TARGET;
-    return block->target ? TIER_GUESSED_TARGET : TIER_LOOSE_GUESS;
+    /* make does not keep the output of its jobs apart. */
+    return block->target && !block->under_make ? TIER_GUESSED_TARGET : TIER_LOOSE_GUESS;
 }
 
 static char *job_of(const Block *block, const Cause *cause)

@@ -17,14 +17,20 @@
     "|unresolved external symbol (?<symbol>\"[^\"]++\"|\\S++)"                                     \
     "|^duplicate symbol '?(?<symbol>.+?)'? in:$"                                                   \
     "|(?<=LNK2005: )(?<symbol>\"[^\"]++\"|\\S++).*"                                                \
-    "|(?<=^  )\"(?<symbol>.+)\"(?=, referenced from:$)))"
+    "|(?<=^  )\"?(?<symbol>.+?)\"?(?=, referenced from:$)))"
+
+/* A linker's own name in front of its message. */
+#define LINKER_GATES "ld: |ld:/|ld:.|ld.bfd:|lld-link: |ld.exe: |link.exe: "
+#define LINKER                                                                                     \
+    "^(?:\\S{0,500}[/\\\\-])?(?:ld(?:64)?(?:\\.(?:bfd|gold|lld))?|lld|lld-link|mold)"              \
+    "(?:\\.exe)?:(?: (?:(?:fatal )?error: )?|(?=[/.]))"
 
 static Pattern symbol_problem = PATTERN(SYMBOL_PROBLEM);
 
 /* The name that all linkers agree on: Mach-O adds an underscore, and XCOFF a dot. */
 static char *identify_symbol(const char *symbol)
 {
-    g_autofree char *name = symbol ? symbol_name(symbol + (*symbol == '.')) : NULL;
+    g_autofree char *name = symbol ? symbol_identity(symbol + (*symbol == '.')) : NULL;
     if (!name)
         return NULL;
     /* ELF adds a version: "pow@@GLIBC_2.29". */
@@ -67,8 +73,11 @@ static gboolean refine_symbol(Clue *clue, const Hit *hit)
         if (symbol && (!clue->key || strcmp(symbol, clue->key) < 0))
             text_replace(&clue->key, g_steal_pointer(&symbol));
     }
-    clue->anywhere = TRUE;
-    if (*clue->cause->summary == '"' && strstr(hit->text, "referenced from:"))
+    /* Unrelated tests all call their symbols "foo" or "main". */
+    clue->anywhere = !block->lit_test || (clue->key && strpbrk(clue->key, ":_"));
+    if (line_has_any(hit->text, WORDS("ultiple definition", "duplicate symbol", "LNK2005")))
+        text_replace(&clue->key, g_strconcat("two of ", clue->key, NULL));
+    if (g_str_has_suffix(hit->text, ", referenced from:"))
         clue_say(clue, "undefined symbol %s", clue->cause->summary);
     else if (strstr(hit->text, "LNK2005: "))
         drop_decorated_name(clue);
@@ -114,10 +123,21 @@ static gboolean refine_other(Clue *clue, const Hit *hit)
     return TRUE;
 }
 
-static gboolean refine_missing_library(Clue *clue, const Hit *hit)
+/* Linkers agree only on the library, option or symbol that they name. */
+static gboolean refine_named(Clue *clue, const Hit *hit)
 {
-    clue->key = rule_group(hit->match, "library");
-    clue->anywhere = TRUE;
+    g_autofree char *name = rule_group(hit->match, "name");
+    clue->key = g_strconcat("about ", name, NULL);
+    clue->anywhere =
+        !block_is_test(hit->block) || strstr(hit->text, "library") || strstr(hit->text, "find -l");
+    return TRUE;
+}
+
+/* Which relocation overflows first is chance, so the target or test stands for the fault. */
+static gboolean refine_overflow(Clue *clue, const Hit *hit)
+{
+    clue_quote_paragraph(clue, hit->block, hit->index, 2);
+    clue_key_words(clue, block_has_failed(hit->block) ? "overflow" : clue->cause->summary);
     return TRUE;
 }
 
@@ -128,25 +148,34 @@ Rule linker_rules[] = {
     {"first referenced", PATTERN("^Undefined\\s++first referenced$"), KIND_LINK, RANK_ERROR,
      refine_symbol_table},
     {"linker command failed|ld returned |LNK1120|LNK1169|symbol(s) not found|n function `"
-     "|Undefined symbols for|final link failed",
+     "|Undefined symbols|final link failed",
      PATTERN("linker command failed|ld returned \\d|LNK1120|LNK1169|symbol\\(s\\) not found"
-             "|[Ii]n function `.*':$|^Undefined symbols for|final link failed: bad value"),
+             "|[Ii]n function `.*':$|^(?:ld: )?Undefined symbols(?: for|:$)"
+             "|final link failed: bad value"),
      KIND_LINK, RANK_NONE, NULL},
     {"cannot find -l|unable to find library|library not found|library '",
      PATTERN("(?<summary>(?:cannot find -l|unable to find library -l|library not found for -l"
-             "|(?<=ld: )library ')(?<library>[^\\s:']++).*)"),
-     KIND_LINK, RANK_ERROR, refine_missing_library},
+             "|(?<=ld: )library ')(?<name>[^\\s:']++).*)"),
+     KIND_LINK, RANK_ERROR, refine_named},
+    {"unrecognized option|unknown option|unknown argument",
+     PATTERN(LINKER "(?<summary>(?|(?:unrecognized option|unknown (?:argument|option)):? '?"
+                    "(?<name>-[\\w=-]++).*|(?<name>-[\\w=-]++): unknown option))"),
+     KIND_LINK, RANK_ERROR, refine_named},
+    {"recompile with -fPI",
+     PATTERN(LINKER "(?<summary>.{0,500}? against (?:undefined )?(?:symbol )?" QUOTE
+                    "(?<name>[A-Za-z_][^']{0,500}+)'.+)"),
+     KIND_LINK, RANK_ERROR, refine_named},
     {"error LNK", PATTERN("error (?<summary>LNK\\d++: .+)"), KIND_LINK, RANK_ERROR, NULL},
-    {"relocation truncated", PATTERN("(?<summary>relocation truncated to fit: .+)"), KIND_LINK,
-     RANK_ERROR, NULL},
+    {"relocation truncated|relocation overflow| out of range: ",
+     PATTERN("(?<summary>relocation (?:truncated to fit|overflow|R_\\w++ out of range): .+)"),
+     KIND_LINK, RANK_ERROR, refine_overflow},
     {"error while loading shared libraries|Library not loaded|Symbol not found",
      PATTERN("(?<summary>error while loading shared libraries: .+"
              "|(?<=: )(?:Library not loaded|Symbol not found): .+)"),
      USUAL_KIND, RANK_ERROR, NULL},
-    {"ld: |ld.bfd: "
-     "|lld-link: |mold: |ld.exe: |lld.exe: |link.exe: ",
-     PATTERN("^(?:\\S{0,500}[/\\\\-])?(?:ld(?:64)?(?:\\.(?:bfd|gold|lld))?|lld|lld-link|mold)"
-             "(?:\\.exe)?: (?:(?:fatal )?error: )?(?!warning|.{0,20}WARNING)(?<summary>.+)"),
-     KIND_LINK, RANK_ERROR, refine_other},
+    {LINKER_GATES, PATTERN(LINKER "(?<summary>(?<file>[^\\s:]++):(?<line>\\d++):.+)"), KIND_LINK,
+     RANK_ERROR, refine_other},
+    {LINKER_GATES, PATTERN(LINKER "(?!warning|.{0,20}WARNING)(?<summary>.+)"), KIND_LINK,
+     RANK_ERROR, refine_other},
     {0},
 };

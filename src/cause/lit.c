@@ -18,6 +18,19 @@ static const struct {
     [OUTCOME_NOT_BUILT] = {KIND_TEST, "the executable is missing (NOEXE)"},
 };
 
+static gboolean is_trace(const Line *line)
+{
+    return !line->framed && line_after(line->text, "+ ");
+}
+
+/* Whether bash's trace shows `program` being started. */
+static gboolean starts(const char *trace, const char *program)
+{
+    const char *command = trace + strlen("+ ");
+    g_autofree char *path = g_strndup(command, strcspn(command, " "));
+    return strcmp(path_name(path), program) == 0;
+}
+
 /* The directive's pattern: what follows "CHECK-NEXT:" in the source line below the error. */
 static const char *find_check_text(const Hit *hit, const char *directive)
 {
@@ -91,10 +104,15 @@ static gboolean refine_missing_command(Clue *clue, const Hit *hit)
 /* The program before FileCheck in the pipeline printed nothing, except perhaps its reason. */
 static gboolean refine_empty_input(Clue *clue, const Hit *hit)
 {
-    const Line *above = block_line(hit->block, hit->index - 1);
+    /* bash may trace the start of FileCheck after the program has spoken. */
+    const Line *trace = block_line(hit->block, hit->index - 1);
+    int index = hit->index - (is_trace(trace) && starts(trace->text, "FileCheck") ? 2 : 1);
+    const Line *above = block_line(hit->block, index);
     if (above->role == LINE_OUTPUT && !above->framed) {
         clue_say(clue, "%s", above->text);
-        clue_quote(clue, hit->block, hit->index - 1);
+        clue_quote(clue, hit->block, index);
+    } else {
+        clue->silent_death = !block_line(hit->block, hit->index)->framed;
     }
     return TRUE;
 }
@@ -181,6 +199,9 @@ Rule lit_rules[] = {
      PATTERN("(?:^|: )'?(?<command>[^\\s']{1,500}?)'?:? (?<summary>command not found$"
              "|(?<=: )not found$|is not recognized as an internal or external command)"),
      USUAL_KIND, RANK_ERROR, refine_missing_command},
+    {": No such file or directory",
+     PATTERN("\\.script: line \\d++: (?<summary>.+: No such file or directory)$"), KIND_TEST,
+     RANK_MESSAGE, NULL},
     {"actual at |expect at ", PATTERN("^(?:actual|expect) at \\d++: "), KIND_TEST, RANK_MISMATCH,
      refine_flang_errors},
     {"Compared: ", PATTERN("(?:^|: )(?<summary>Compared: \\S++ and \\S++)$"), KIND_TEST,
@@ -199,24 +220,13 @@ Rule lit_rules[] = {
     {0},
 };
 
-static gboolean is_trace(const Line *line)
-{
-    return !line->framed && line_after(line->text, "+ ");
-}
-
-/* Whether bash's trace shows `program` being started. */
-static gboolean starts(const char *trace, const char *program)
-{
-    const char *command = trace + strlen("+ ");
-    g_autofree char *path = g_strndup(command, strcspn(command, " "));
-    return strcmp(path_name(path), program) == 0;
-}
-
 void lit_excuse_errors(Block *block)
 {
     int mismatch = block_find(block, 0, block_length(block),
                               WORDS(": expected string not found", ": excluded string found",
                                     "on the line after", "on the same line"));
+    /* A program that gave up leaves output missing, not surplus or out of place. */
+    gboolean is_missing = strstr(block_text(block, mismatch), "string not found") != NULL;
     int last_start = -1;
     for (int i = 0; i < mismatch; i++)
         if (is_trace(block_line(block, i)) && !starts(block_text(block, i), "FileCheck"))
@@ -228,7 +238,7 @@ void lit_excuse_errors(Block *block)
             negated = starts(line->text, "not") ||
                       (negated &&
                        (is_trace(block_line(block, i - 1)) || starts(line->text, "FileCheck")));
-        else if ((negated || i < last_start) && strstr(line->text, "error: ") &&
+        else if ((negated || i < last_start || !is_missing) && strstr(line->text, "error: ") &&
                  !strstr(line->text, "runtime error: "))
             line->harmless = TRUE;
     }

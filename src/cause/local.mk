@@ -24,6 +24,7 @@ libbotdigest_a_SOURCES += \
 	src/cause/stack.c src/cause/stack.h \
 	src/cause/suite.c src/cause/suite.h \
 	src/cause/symbol.c src/cause/symbol.h \
+	src/cause/topic.c src/cause/topic.h \
 	src/cause/unit.c \
 	src/cause/window.c src/cause/window.h
 

@@ -1,5 +1,8 @@
 #include "cause/mark.h"
 
+#include "base/pattern.h"
+#include "cause/path.h"
+
 #include <string.h>
 
 #define STARS "********************"
@@ -130,6 +133,19 @@ static Mark read_target(const char *text)
     return mark;
 }
 
+/* "make[2]: *** [FILE:LINE: TARGET] Error 1" */
+static Mark read_recipe(const char *text)
+{
+    static Pattern failure =
+        PATTERN("^g?make(?:\\[\\d++\\])?: \\*\\*\\* \\[(?:\\S++ )?([^\\s\\]]++)\\] Error \\d++$");
+    g_autofree char *target =
+        line_after(text + (*text == 'g'), "make") ? pattern_capture(&failure, text, 1) : NULL;
+    /* The makes further out only pass the failure on. */
+    if (!target || strcmp(path_name(target), "all") == 0 || strcmp(path_name(target), "rule") == 0)
+        return (Mark){0};
+    return named(MARK_FAILED_RECIPE, target, strlen(target));
+}
+
 static Mark read_unframed(const char *text)
 {
     const char *number = line_after(text, "Step ");
@@ -138,6 +154,8 @@ static Mark read_unframed(const char *text)
         mark = read_prefix(text, other_prefixes);
     if (!mark.type)
         mark = read_target(text);
+    if (!mark.type)
+        mark = read_recipe(text);
     if (!mark.type)
         mark = read_between(text, STARS " TEST '", "' FAILED *", MARK_LIT_BANNER);
     if (!mark.type && number)

@@ -11,6 +11,7 @@ typedef enum {
     MARK_STEP_TIMEOUT,  /* Buildbot killed the step */
     MARK_PROGRESS,      /* another build command, or a test that is fine */
     MARK_FAILED_TARGET, /* ninja's "FAILED: NAME" */
+    MARK_FAILED_RECIPE, /* make names the target below its output */
     MARK_LIT_PASS,
     MARK_LIT_FAILURE, /* "FAIL: NAME (1 of 2)" and its like */
     MARK_LIT_BANNER,  /* the output of the test NAME begins */
@@ -37,5 +38,5 @@ typedef struct {
 void mark_clear(Mark *mark);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mark, mark_clear)
 
-/* Uses no regular expression, since it sees every line. */
+/* Sees every line, so it tries a regular expression only on those of make. */
 Mark mark_read(const Line *line);

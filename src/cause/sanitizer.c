@@ -75,6 +75,10 @@ Rule sanitizer_rules[] = {
     {"Sanitizer: CHECK failed|Sanitizer CHECK failed",
      PATTERN("(?<summary>\\b\\w{1,40}Sanitizer:? CHECK failed: .{1,300}?)(?: \\(0x.*)?$"),
      KIND_SANITIZER, RANK_DEATH, NULL},
+    {"Sanitizer has encountered|ubsan: ",
+     PATTERN("^(?:==\\d++==)?(?<summary>\\w{1,40}Sanitizer has encountered a fatal error"
+             "|ubsan: [a-z-]++(?=$| by 0x))"),
+     KIND_SANITIZER, RANK_DEATH, NULL},
     {"runtime error: ", PATTERN(RULE_PLACE "(?<summary>runtime error: .+)"), KIND_SANITIZER,
      RANK_DEATH, refine_undefined_behaviour},
     {"SUMMARY: ",

@@ -74,12 +74,21 @@ static char *flatten(const char *text)
     return g_string_free(flat, FALSE);
 }
 
+/* Shells, lit and each system's tools have their own words around a test's missing file. */
+static gboolean lacks_file(const Cause *cause)
+{
+    return cause->test && (cause->line == 0 || line_after(cause->summary, "FileNotFoundError")) &&
+           line_has_any(cause->summary, WORDS("o such file or directory", "cannot find the file"));
+}
+
 void signature_assign(Clue *clue, const Block *block)
 {
     Cause *cause = clue->cause;
     /* Two builders' guesses seldom agree in words, so the test alone stands for them. */
     if (clue->rank <= RANK_GUESS && cause->test)
-        text_replace(&clue->key, g_strdup("guess"));
+        text_replace(&clue->key, g_strdup(clue->silent_death ? "" : "guess"));
+    if (!clue->key && lacks_file(cause))
+        clue->key = g_strdup("no such file");
     if (!clue->key && cause->line > 0)
         clue->key = g_strdup_printf("%s:%d", cause->file, cause->line);
     if (!clue->key) {
@@ -87,8 +96,9 @@ void signature_assign(Clue *clue, const Block *block)
         clue->key = g_strjoin(" ", words, cause->file, NULL);
     }
     g_autofree char *subject = clue->anywhere ? NULL : name_subject(cause, block);
-    g_autofree char *whole =
-        g_strjoin("\n", cause_kind_names[cause->kind], clue->key, subject, NULL);
+    /* It is one failure with the bare crash that other builders' shells do report. */
+    CauseKind kind = clue->silent_death && cause->test ? KIND_CRASH : cause->kind;
+    g_autofree char *whole = g_strjoin("\n", cause_kind_names[kind], clue->key, subject, NULL);
     text_replace(&cause->signature, flatten(whole));
 
     /* A target does not count: "check-all" fails for every reason there is. */

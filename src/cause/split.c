@@ -47,7 +47,7 @@ static void end_block(Splitter *splitter, BlockEnd end)
     g_clear_pointer(&block->exit_code, g_free);
     block->outcome = OUTCOME_FAILED;
     block->end = END_ORDINARY;
-    block->listed_only = FALSE;
+    block->listed_only = block->under_make = FALSE;
     splitter->place = IN_OUTPUT;
 }
 
@@ -123,6 +123,16 @@ static gboolean follow_outer_mark(Splitter *splitter, Mark *mark, const Line *li
         end_block(splitter, END_ORDINARY);
         splitter->place = IN_LIST;
         splitter->list_outcome = mark->outcome;
+        return TRUE;
+    case MARK_FAILED_RECIPE:
+        if (block_has_failed(block) || block->unit_test)
+            return FALSE;
+        /* With nothing above it, the line is about output that other jobs have interrupted. */
+        if (block_length(block) > 0) {
+            block->target = g_steal_pointer(&mark->name);
+            block->under_make = TRUE;
+            end_block(splitter, END_GAVE_UP);
+        }
         return TRUE;
     case MARK_PROGRESS:
     case MARK_STEP_END:

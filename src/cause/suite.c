@@ -169,7 +169,7 @@ char *suite_reproduce(const Block *block)
         g_autofree char *path = g_strjoin("/", suite->build, path_of(block->lit_test), NULL);
         return command_with("bin/llvm-lit -v ", path);
     }
-    if (!block->target)
+    if (!block->target || block->under_make)
         return NULL;
     g_autofree char *name = pattern_capture(&library, block->target, 1);
     return command_with("ninja ", name ? name : block->target);

@@ -44,7 +44,8 @@ static gsize measure_decoration(const char *at)
     return 0;
 }
 
-char *symbol_name(const char *text)
+/* Adds to `arguments` the name's template arguments and, for an operator, its parameters. */
+static char *read_name(const char *text, GString *arguments)
 {
     const char *mangled = line_after(text + (line_after(text, "__Z") != NULL), "_Z");
     if (mangled)
@@ -58,12 +59,17 @@ char *symbol_name(const char *text)
         if (sign && !g_ascii_isalnum(*sign) && *sign != '_') {
             const char *end = line_after(sign, "()") ? sign + 2 : sign + strcspn(sign, "(");
             g_string_append_len(name, at, end - at);
+            g_string_append_len(arguments, end, (gssize)strcspn(end, ")"));
             break;
         }
         if (skipped > 0) {
             at += skipped;
             continue;
         }
+        if (depth > 0)
+            g_string_append_c(arguments, *at);
+        else if (strchr(" *&", *at))
+            g_string_truncate(arguments, 0);
         if (*at == '<')
             depth++;
         else if (depth > 0)
@@ -75,4 +81,23 @@ char *symbol_name(const char *text)
         at++;
     }
     return g_string_free(name, FALSE);
+}
+
+char *symbol_name(const char *text)
+{
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    return read_name(text, arguments);
+}
+
+char *symbol_identity(const char *text)
+{
+    g_autoptr(GString) arguments = g_string_new(NULL);
+    g_autofree char *name = read_name(text, arguments);
+    GString *identity = g_string_new(name);
+    g_auto(GStrv) words = g_strsplit_set(arguments->str, " ,<>()*&", -1);
+    /* Built-in types and those of the C++ library are spelt differently on each system. */
+    for (char **word = words; *word; word++)
+        if (g_ascii_isalpha(**word) && strstr(*word, "::") && !line_after(*word, "std::"))
+            g_string_append_printf(identity, " %s", *word);
+    return g_string_free(identity, FALSE);
 }

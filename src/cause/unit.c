@@ -86,6 +86,13 @@ static gboolean refine_named(Clue *clue, const Hit *hit)
     return TRUE;
 }
 
+/* A runner's word on a test. Inside another test, it is only that test's output. */
+static gboolean refine_outside_lit(Clue *clue, const Hit *hit)
+{
+    return !block_is_test(hit->block) && block_usual_kind(hit->block) == KIND_TEST &&
+           refine_named(clue, hit);
+}
+
 /* Rust and Go name the test in one line and say why in the next. */
 static gboolean refine_named_above(Clue *clue, const Hit *hit)
 {
@@ -159,7 +166,17 @@ Rule unit_rules[] = {
     {"unittests", PATTERN("^(?<file>\\S{1,500}):(?<line>\\d++)$"), KIND_TEST, RANK_FAILURE,
      refine_bare_place},
 
-    /* pytest, Catch2, cargo test, go test, CTest, Meson, bazel */
+    /* Boost.Test, doctest, TAP, Automake, pytest, Catch2, cargo test, go test, CTest, Meson, bazel
+     */
+    {"error: in \"",
+     PATTERN(RULE_PLACE "(?:fatal )?error: in \"(?<test>[^\"]++)\": (?<summary>.+)"), KIND_TEST,
+     RANK_FAILURE, refine_named},
+    {" is NOT correct!| THREW exception", PATTERN(RULE_PLACE "(?:FATAL )?ERROR: (?<summary>.+)"),
+     KIND_TEST, RANK_FAILURE, NULL},
+    {"not ok ", PATTERN("^not ok \\d++ (?:- )?(?<test>[^#]++)$"), KIND_TEST, RANK_MISMATCH,
+     refine_outside_lit},
+    {"FAIL: ", PATTERN("^FAIL: (?<test>[\\w./-]++)$"), KIND_TEST, RANK_MISMATCH,
+     refine_outside_lit},
     {"FAILED |ERROR ",
      PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++)(?: - (?<summary>.+)|$)"),
      KIND_TEST, RANK_FAILURE, refine_pytest},
