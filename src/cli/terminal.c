@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sysexits.h>
 #include <unistd.h>
 
 #define REDRAW_INTERVAL (G_USEC_PER_SEC / 5)
@@ -77,7 +78,7 @@ void terminal_set_verbosity(gboolean quiet, gboolean verbose)
                                                                              : NULL);
 }
 
-void terminal_exit_with_help(GOptionContext *context, const char *program)
+static void print_help(GOptionContext *context, const char *program)
 {
     g_autofree char *generated = g_option_context_get_help(context, TRUE, NULL);
     g_autoptr(GString) help = g_string_new(generated);
@@ -85,5 +86,10 @@ void terminal_exit_with_help(GOptionContext *context, const char *program)
     g_string_replace(help, "\xE2\x80\xA6", "...", 0); /* the locale may not be UTF-8 */
     g_string_replace(help, "Application Options:", "Options:", 1);
     fputs(help->str, stdout);
-    exit(EXIT_SUCCESS);
+}
+
+void terminal_exit_with_help(GOptionContext *context, const char *program)
+{
+    print_help(context, program);
+    exit(fflush(stdout) == 0 ? EX_OK : EX_IOERR);
 }

@@ -40,20 +40,12 @@ static Report *identify_build(const GMatchInfo *sentence, const char *preamble, 
     return NULL;
 }
 
-static const char *last_occurrence(const char *text, const char *word)
-{
-    const char *last = NULL;
-    for (const char *at = text; (at = strstr(at, word)); at++)
-        last = at;
-    return last;
-}
-
 /* The log is not escaped and may hold fences of its own, so the last fence closes it. Returns
  * what follows the log. */
 static const char *read_fenced_log(char **log, const char *fence)
 {
     const char *start = strchrnul(fence + 1, '\n');
-    const char *end = last_occurrence(start, "\n```");
+    const char *end = g_strrstr(start, "\n```");
     if (!end)
         end = start + strlen(start);
     *log = end > start ? g_strndup(start + 1, end - start) : g_strdup("");
@@ -165,7 +157,7 @@ Report *report_mail_parse_blame(const Letter *letter, GError **error)
     report->project = pattern_group(match, 2);
     report->worker = pattern_capture(&worker, preamble, 1);
     read_blamelist(report, text, log ? log : end);
-    const char *farewell = log ? last_occurrence(log + 1, "\nSincerely,") : NULL;
+    const char *farewell = log ? g_strrstr(log + 1, "\nSincerely,") : NULL;
     report->log = log ? g_strndup(log + 1, (farewell ? farewell : end) - log - 1) : g_strdup("");
     report->step = pattern_capture(&step, report->log, 1);
     return g_steal_pointer(&report);
