@@ -94,7 +94,7 @@ Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, 
 {
     static Pattern sentence =
         PATTERN("^llvm-ci wrote: ?LLVM Buildbot has detected a new failure on builder " NAME
-                "(?: running on " NAME ")?(?: while building `?([^`]{0,300}?)`?)?"
+                "(?: running on (?:``|" NAME "))?(?: while building `?([^`]{0,300}?)`?)?"
                 "(?: at step (?:\\d+ \"(.{0,300}?)\"|.{0,300}?))?\\.?(?: Full details|$)");
     const char *text = opening_skip_space(letter->text);
     const char *fence = strstr(text, "\n```");

@@ -97,7 +97,9 @@ def hostile_mail(draw):
             + "\n"
             + text()
         )
-        body = mails.report_body(pr, text(), mails.build_url("b", pr), log, text(), text(), text())
+        body = mails.report_body(
+            pr, "b" + text(), mails.build_url("b", pr), log, text(), text(), text()
+        )
         messages.append(
             f"From: a@example.org\nDate: Tue, 3 Mar 2026 12:00:00 +0000\nSubject: {encoded()} "
             f"(PR #{pr})\nReply-To: {encoded()} <a@example.org>\n\n{body}".encode()

@@ -249,6 +249,11 @@ def test_a_long_list_of_changed_files_is_read_to_its_end(bot):
     assert bot.builds("--path", "llvm/lib/File899.cpp") == [URL]
 
 
+def test_a_report_needs_no_worker(bot):
+    pr = only_pr(bot, mail(SUBJECT, BODY.replace("`w-linux`", "``")))
+    assert pr["failures"][0]["builds"][0]["worker"] is None
+
+
 def test_a_build_with_no_pr_is_shown_under_its_builder_and_matches_the_blamed(bot):
     bot.load(blame("solaris"))
     [pr] = bot.json("digest", "--all", "--author", BO.address)["prs"]
