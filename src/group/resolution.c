@@ -47,6 +47,13 @@ static gboolean shares_title(const Intent *intent, const Change *change)
            (intent->action == ACTION_RELAND || change->intent->action != ACTION_REVERT);
 }
 
+static gboolean names_only_others(const Intent *intent, const Change *change)
+{
+    return !names(intent->body_targets, change) && !names(intent->title_targets, change) &&
+           (names_another(intent->body_targets, change) ||
+            names_another(intent->title_targets, change));
+}
+
 static gboolean acts_on(const Intent *intent, const Change *change)
 {
     if (names(intent->body_targets, change))
@@ -95,6 +102,9 @@ static Resolution effect_of(const Pull *pull, const Commit *commit)
     gboolean on_pull =
         acts_on(&commit->intent, &own) || (commit->pr == pull->number && action != ACTION_FIX);
     gboolean is_reverted = pull->resolution == RESOLUTION_REVERTED;
+    if (action == ACTION_RELAND && !is_reverted && names_only_others(&commit->intent, &own) &&
+        commit->pr != pull->number)
+        return RESOLUTION_UNRESOLVED; /* it relands another change of the same title */
     if (action == ACTION_FIX && !on_pull)
         return RESOLUTION_UNRESOLVED;
     if (action == ACTION_FIX && is_reverted) /* there is nothing to fix, but to land it again */

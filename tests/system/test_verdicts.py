@@ -155,6 +155,7 @@ COURSES = {
     ),
     "mentioned": ([commit(101, "Go on", "This builds on #100.", **at(13))], "unresolved", None),
     "relanded": ([REVERT, RELAND], "relanded", 102),
+    "another change of that title relanded": ([RELAND], "unresolved", None),
     "revert reverted": (
         [REVERT, commit(102, 'Revert "Revert "Change 100""', "Reverts #101", **at(14))],
         "relanded",
