@@ -33,4 +33,4 @@ check_PROGRAMS += \
 	tests/unit/diagnose_limits_test \
 	tests/unit/diagnose_test
 
-EXTRA_DIST += docs/causes.md tests/logs
+EXTRA_DIST += tests/logs

@@ -21,6 +21,11 @@ static Change change_of_pull(const Pull *pull)
     return (Change){pull->number, pull->commit ? pull->commit->sha : NULL, &pull->intent};
 }
 
+static Change change_of_commit(const Commit *commit)
+{
+    return (Change){commit->pr, commit->sha, &commit->intent};
+}
+
 static gboolean names(const GPtrArray *targets, const Change *change)
 {
     EACH (const char, target, targets)
@@ -30,8 +35,12 @@ static gboolean names(const GPtrArray *targets, const Change *change)
     return FALSE;
 }
 
-/* Whether some target is known to be another change. A SHA proves nothing without ours to compare.
- */
+static gboolean names_anywhere(const Intent *intent, const Change *change)
+{
+    return names(intent->body_targets, change) || names(intent->title_targets, change);
+}
+
+/* Whether some target is known to be another change. A SHA proves nothing without ours. */
 static gboolean names_another(const GPtrArray *targets, const Change *change)
 {
     EACH (const char, target, targets)
@@ -49,9 +58,8 @@ static gboolean shares_title(const Intent *intent, const Change *change)
 
 static gboolean names_only_others(const Intent *intent, const Change *change)
 {
-    return !names(intent->body_targets, change) && !names(intent->title_targets, change) &&
-           (names_another(intent->body_targets, change) ||
-            names_another(intent->title_targets, change));
+    return !names_anywhere(intent, change) && (names_another(intent->body_targets, change) ||
+                                               names_another(intent->title_targets, change));
 }
 
 static gboolean acts_on(const Intent *intent, const Change *change)
@@ -72,9 +80,11 @@ static gboolean acts_on(const Intent *intent, const Change *change)
 
 static gboolean acts_on_any(const Commit *commit, const GPtrArray *commits)
 {
-    EACH (const Commit, other, commits)
-        if (acts_on(&commit->intent, &(Change){other->pr, other->sha, &other->intent}))
+    EACH (const Commit, other, commits) {
+        Change change = change_of_commit(other);
+        if (acts_on(&commit->intent, &change))
             return TRUE;
+    }
     return FALSE;
 }
 
@@ -139,8 +149,8 @@ static void withdraw_fixes(Pull *pull, const Commit *revert)
 {
     GPtrArray *fixes = pull->fixes;
     for (guint i = fixes->len; i-- > 0;) {
-        const Commit *fix = fixes->pdata[i];
-        if (acts_on(&revert->intent, &(Change){fix->pr, fix->sha, &fix->intent}))
+        Change fix = change_of_commit(fixes->pdata[i]);
+        if (acts_on(&revert->intent, &fix))
             g_ptr_array_remove_index(fixes, i);
     }
     settle(pull, fixes->len ? RESOLUTION_FIXED : RESOLUTION_UNRESOLVED,
@@ -151,7 +161,7 @@ static void withdraw_fixes(Pull *pull, const Commit *revert)
 static gboolean came_before(const Commit *commit, const Pull *pull)
 {
     Change own = change_of_pull(pull);
-    if (names(commit->intent.body_targets, &own) || names(commit->intent.title_targets, &own))
+    if (names_anywhere(&commit->intent, &own))
         return FALSE;
     if (pull->commit)
         return commit->time < pull->commit->time;

@@ -3,13 +3,11 @@
 #include "base/list.h"
 #include "render/phrase.h"
 
-#define SHORT_SHA_DIGITS 10
-
 static char *event_of(const Clock *clock, const char *what, const Commit *commit)
 {
     g_autofree char *when = phrase_at(clock, commit->time);
     g_autofree char *pr = commit->pr ? g_strdup_printf(" (#%d)", commit->pr) : g_strdup("");
-    return g_strdup_printf("%s %s in %.*s%s", what, when, SHORT_SHA_DIGITS, commit->sha, pr);
+    return g_strdup_printf("%s %s in %.*s%s", what, when, PHRASE_SHA_DIGITS, commit->sha, pr);
 }
 
 static void put_events(cJSON *object, const Clock *clock, const Pull *pull)

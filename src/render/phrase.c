@@ -6,7 +6,6 @@
 #include <string.h>
 
 #define LONGEST_DAY (25 * HOUR)
-#define SHORT_SHA_DIGITS 10
 
 static gboolean hour_is_enough(const Clock *clock, gint64 moment)
 {
@@ -116,7 +115,7 @@ char *phrase_resolution(const Clock *clock, const Pull *pull)
     g_autofree char *when = phrase_at(clock, pull->resolved_by->time);
     g_autofree char *who = pull->resolved_by_pr
                                ? g_strdup_printf("#%d", pull->resolved_by_pr)
-                               : g_strndup(pull->resolved_by->sha, SHORT_SHA_DIGITS);
+                               : g_strndup(pull->resolved_by->sha, PHRASE_SHA_DIGITS);
     return g_strdup_printf("%s%s %s by %s",
                            pull->resolution == RESOLUTION_RELANDED ? "reverted, then " : "",
                            verdict_resolution_names[pull->resolution], when, who);

@@ -4,6 +4,8 @@
 
 #include "group/digest.h"
 
+#define PHRASE_SHA_DIGITS 10
+
 /* How times are told. */
 typedef struct {
     GTimeZone *zone;
