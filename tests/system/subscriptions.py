@@ -1,5 +1,9 @@
 """What the tests of subscriptions share."""
+import html
 import re
+import subprocess
+from typing import NamedTuple
+from urllib.parse import urlencode
 
 TODAY, TOMORROW = "2026-03-03T13:00Z", "2026-03-04T00:05Z"
 ADA, BO = "ada@example.org", "bo@example.org"
@@ -26,3 +30,24 @@ def link(delivery, route):
 
 def prs(delivery):
     return {int(number) for number in re.findall(r"#(\d+)", delivery.text)}
+
+
+class Page(NamedTuple):
+    status: int
+    head: str
+    body: str
+
+    @property
+    def words(self):
+        return html.unescape(self.body)
+
+
+def visit(bot, query="", form=None, body=b"", code=0, now=None, **variables):
+    body = body or urlencode(form or {}).encode()
+    done = subprocess.run(bot.command("cgi", now=now), input=body, capture_output=True, env={
+        **bot.env, "REQUEST_METHOD": "POST" if body or form is not None else "GET",
+        "QUERY_STRING": query, "CONTENT_LENGTH": str(len(body)),
+        "CONTENT_TYPE": "application/x-www-form-urlencoded", **variables})
+    assert done.returncode == code, done.stderr
+    head, page = done.stdout.decode().split("\r\n\r\n", 1)
+    return Page(int(head.split()[1]), head, page)

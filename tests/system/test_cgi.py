@@ -1,40 +1,16 @@
 """The subscription pages, called as a web server calls them."""
 import fcntl
-import html
 import sqlite3
 import subprocess
 from contextlib import closing
-from typing import NamedTuple
-from urllib.parse import urlencode
 
 import pytest
 
 import mails
 from rig import PROGRAM, ROOT
-from subscriptions import ADA, BO, TODAY, TOMORROW, rules, subscribers, token
+from subscriptions import ADA, BO, TODAY, TOMORROW, rules, subscribers, token, visit
 
 URL = "https://example.org/subscribe"
-
-
-class Page(NamedTuple):
-    status: int
-    head: str
-    body: str
-
-    @property
-    def words(self):
-        return html.unescape(self.body)
-
-
-def visit(bot, query="", form=None, body=b"", code=0, now=None, **variables):
-    body = body or urlencode(form or {}).encode()
-    done = subprocess.run(bot.command("cgi", now=now), input=body, capture_output=True, env={
-        **bot.env, "REQUEST_METHOD": "POST" if body or form is not None else "GET",
-        "QUERY_STRING": query, "CONTENT_LENGTH": str(len(body)),
-        "CONTENT_TYPE": "application/x-www-form-urlencoded", **variables})
-    assert done.returncode == code, done.stderr
-    head, page = done.stdout.decode().split("\r\n\r\n", 1)
-    return Page(int(head.split()[1]), head, page)
 
 
 def contents(bot):
