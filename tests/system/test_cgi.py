@@ -1,5 +1,6 @@
 """The subscription pages, called as a web server calls them."""
 import fcntl
+import html
 import sqlite3
 import subprocess
 from contextlib import closing
