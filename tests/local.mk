@@ -30,3 +30,11 @@ fuzz:
 	PYTHON='$(PYTHON)' $(srcdir)/tests/fuzz/run
 
 .PHONY: long-check fuzz
+
+EXTRA_DIST += tests/bench tests/make-list-mail
+
+bench: botdigest$(EXEEXT)
+	$(srcdir)/contrib/quickstart install dovecot-imapd isync mhonarc openssl python3-aiosmtpd time
+	$(PYTHON) $(srcdir)/tests/bench ./botdigest$(EXEEXT) bench-data $(PARTS)
+
+.PHONY: bench

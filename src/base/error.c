@@ -47,7 +47,7 @@ int error_exit_code(const GError *error)
     return EX_SOFTWARE;
 }
 
-gboolean error_pass_on(GError **error, GError *fault)
+gboolean error_propagate(GError **error, GError *fault)
 {
     if (fault)
         g_propagate_error(error, fault);

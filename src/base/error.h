@@ -32,4 +32,4 @@ void error_keep_first(GError **first, GError *next);
 int error_exit_code(const GError *error);
 
 /* Hands `fault` on, which may be NULL. Returns whether it was. */
-gboolean error_pass_on(GError **error, GError *fault);
+gboolean error_propagate(GError **error, GError *fault);

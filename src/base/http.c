@@ -20,7 +20,7 @@ struct Http {
 };
 
 /* Why a callback ended the transfer. */
-typedef enum { STOP_NONE, STOP_ENOUGH, STOP_TOO_LARGE, STOP_STALLED } Stop;
+typedef enum { STOP_NONE, STOP_ENOUGH, STOP_TOO_LARGE, STOP_STALLED } StopReason;
 
 typedef struct {
     Http *http;
@@ -29,8 +29,8 @@ typedef struct {
     gint64 stall_seconds;
     gint64 last_progress; /* monotonic */
     gsize header_bytes;
-    Stop stop;
-} Transfer;
+    StopReason stop;
+} HttpTransfer;
 
 void http_answer_clear(HttpAnswer *answer)
 {
@@ -43,7 +43,7 @@ void http_answer_clear(HttpAnswer *answer)
 
 static size_t on_header(char *bytes, G_GNUC_UNUSED size_t size, size_t length, void *data)
 {
-    Transfer *transfer = data;
+    HttpTransfer *transfer = data;
     transfer->last_progress = g_get_monotonic_time();
     transfer->header_bytes += length;
     if (transfer->header_bytes > MAX_HEADER_BYTES) {
@@ -63,7 +63,7 @@ static size_t on_header(char *bytes, G_GNUC_UNUSED size_t size, size_t length, v
 
 static size_t on_body(char *bytes, G_GNUC_UNUSED size_t size, size_t length, void *data)
 {
-    Transfer *transfer = data;
+    HttpTransfer *transfer = data;
     const HttpRequest *request = transfer->request;
     HttpAnswer *answer = transfer->answer;
     if (request->receiver && answer->status / 100 == 2)
@@ -80,7 +80,7 @@ static size_t on_body(char *bytes, G_GNUC_UNUSED size_t size, size_t length, voi
 static int on_tick(void *data, G_GNUC_UNUSED curl_off_t to_get, G_GNUC_UNUSED curl_off_t got,
                    G_GNUC_UNUSED curl_off_t to_send, G_GNUC_UNUSED curl_off_t sent)
 {
-    Transfer *transfer = data;
+    HttpTransfer *transfer = data;
     if (g_get_monotonic_time() - transfer->last_progress < transfer->stall_seconds * G_USEC_PER_SEC)
         return 0;
     transfer->stop = STOP_STALLED;
@@ -133,7 +133,7 @@ gint64 http_retry_after(const HttpAnswer *answer)
     return until > 0 ? MAX(until - now, 0) : -1;
 }
 
-static gboolean judge(const Transfer *transfer, CURLcode code, GError **error)
+static gboolean judge(const HttpTransfer *transfer, CURLcode code, GError **error)
 {
     const char *problem =
         *transfer->http->problem ? transfer->http->problem : curl_easy_strerror(code);
@@ -158,7 +158,7 @@ static gboolean perform(Http *http, const HttpRequest *request, const char *url,
                         HttpAnswer *answer, GError **error)
 {
     gint64 now = g_get_monotonic_time();
-    Transfer transfer = {http, request, answer, request->stall_timeout, .last_progress = now};
+    HttpTransfer transfer = {http, request, answer, request->stall_timeout, .last_progress = now};
     if (transfer.stall_seconds <= 0)
         transfer.stall_seconds = DEFAULT_STALL_SECONDS;
     g_autoptr(HeaderList) headers = NULL;

@@ -282,3 +282,12 @@ void text_replace(char **field, char *value)
     g_free(*field);
     *field = value;
 }
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+
+const char *text_skip_space(const char *text)
+{
+    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
+        text += strlen(BYTE_ORDER_MARK);
+    return text + strspn(text, " \t\r\n");
+}

@@ -49,3 +49,6 @@ const char *text_plural(gint64 count);
 
 /* Frees *field and puts `value` there. Takes `value`. */
 void text_replace(char **field, char *value);
+
+/* Returns `text` from its first visible character on. The result is borrowed. */
+const char *text_skip_space(const char *text);

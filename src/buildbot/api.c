@@ -38,7 +38,7 @@ Api *api_new(const Config *config, GError **error)
         .root_path = g_strconcat(path, API_PATH, NULL),
         .pages = http_shown_url(base),
         .deadline = g_get_monotonic_time() + config->buildbot.max_time * G_USEC_PER_SEC,
-        .stay_away = -1,
+        .retry_after = -1,
     };
     return api;
 }
@@ -90,16 +90,16 @@ static gboolean fail_in_transit(Api *api, GError *fault, gboolean out_of_time, G
     api->over_budget = out_of_time;
     if (fault->code != ERROR_DENIED)
         fault->code = ERROR_TEMPORARY;
-    return error_pass_on(error, fault);
+    return error_propagate(error, fault);
 }
 
 static gboolean judge_status(Api *api, const char *path, const HttpAnswer *answer, GError **error)
 {
     if (answer->status == HTTP_OK)
         return TRUE;
-    api->stay_away = http_retry_after(answer);
+    api->retry_after = http_retry_after(answer);
     if (answer->status == HTTP_TOO_MANY_REQUESTS)
-        api->stay_away = MAX(api->stay_away, 0);
+        api->retry_after = MAX(api->retry_after, 0);
     /* A proxy's 404 says nothing about the build. */
     gboolean is_gone = answer->status == HTTP_NOT_FOUND && answer->body->str[0] == '{' &&
                        strstr(answer->body->str, "\"not found");

@@ -35,7 +35,7 @@ typedef struct {
     /* Of the last request that failed. */
     char *problem;        /* a few words that are fit for an edition */
     gboolean over_budget; /* it was not made, or was cut short, for want of budget */
-    gint64 stay_away;     /* seconds for which Buildbot wants no requests; -1 if it did not say */
+    gint64 retry_after;   /* seconds for which Buildbot wants no requests; -1 if it did not say */
 } Api;
 
 /* The configured Buildbot, as report_master spells it; NULL if there is none. */

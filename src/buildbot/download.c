@@ -12,7 +12,7 @@
 #define SHRINK_FACTOR 16
 
 typedef struct {
-    Sieve *sieve;
+    LogExcerpt *excerpt;
     gsize allowance;
     gsize bytes;
     gint64 lines;
@@ -27,18 +27,18 @@ static gboolean take_start(const char *bytes, gsize length, gpointer data)
     start->bytes += length;
     for (gsize i = 0; i < length; i++)
         start->lines += bytes[i] == '\n';
-    sieve_add(start->sieve, bytes, length);
-    start->cut_off |= sieve_is_choked(start->sieve);
+    log_excerpt_add(start->excerpt, bytes, length);
+    start->cut_off |= log_excerpt_is_full(start->excerpt);
     return !start->cut_off;
 }
 
-static void add_lines(Sieve *sieve, const char *content, gboolean is_stdio)
+static void add_lines(LogExcerpt *excerpt, const char *content, gboolean is_stdio)
 {
     for (const char *line = content, *end; *line; line = end) {
         end = strchrnul(line, '\n');
         line += is_stdio && line < end;
         end += *end == '\n';
-        sieve_add(sieve, line, end - line);
+        log_excerpt_add(excerpt, line, end - line);
     }
 }
 
@@ -72,29 +72,30 @@ static gboolean read_end(Api *api, const LogInfo *log, const Start *start, gsize
         g_autoptr(GError) fault = NULL;
         g_autoptr(cJSON) chunks = fetch_last_lines(api, log, count, &share, &fault);
         if (!chunks && fault->code != ERROR_DATA)
-            return error_pass_on(error, g_steal_pointer(&fault));
+            return error_propagate(error, g_steal_pointer(&fault));
         for (const cJSON *chunk = chunks ? chunks->child : NULL; chunk; chunk = chunk->next)
-            add_lines(start->sieve, api_text(chunk, "content"), log->is_stdio);
+            add_lines(start->excerpt, api_text(chunk, "content"), log->is_stdio);
         if (chunks || count == 1)
             break;
     }
     return TRUE;
 }
 
-gboolean download_log(Api *api, const LogInfo *log, Sieve *sieve, gboolean *has_end, GError **error)
+gboolean download_log(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *has_end,
+                      GError **error)
 {
     gsize limit = api->config->buildbot.max_log_size;
     gsize for_end = MIN(limit / END_SHARE, API_ANSWER_BYTES);
-    Start start = {sieve, limit - for_end, 0, 0, FALSE};
+    Start start = {excerpt, limit - for_end, 0, 0, FALSE};
     g_autofree char *path = g_strdup_printf("logs/%" G_GINT64_FORMAT "/raw", log->id);
     g_autoptr(GError) fault = NULL;
     *has_end = api_stream(api, path, take_start, &start, &fault) && !start.cut_off;
     /* Buildbot puts a whole log together before it sends a byte, and may time out over a huge one.
      * So the end is worth asking for even after a failure. */
-    gboolean may_ask = !fault || (fault->code == ERROR_TEMPORARY && api->stay_away < 0);
+    gboolean may_ask = !fault || (fault->code == ERROR_TEMPORARY && api->retry_after < 0);
     if (!*has_end && may_ask) {
-        sieve_skip(sieve);
+        log_excerpt_skip(excerpt);
         *has_end = read_end(api, log, &start, for_end, fault ? NULL : &fault);
     }
-    return error_pass_on(error, g_steal_pointer(&fault));
+    return error_propagate(error, g_steal_pointer(&fault));
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "buildbot/api.h"
-#include "buildbot/sieve.h"
+#include "buildbot/log_excerpt.h"
 
 typedef struct {
     gint64 id;
@@ -10,7 +10,7 @@ typedef struct {
     gboolean is_stdio; /* its lines start with the letter of their stream */
 } LogInfo;
 
-/* Fails like api_stream. `sieve` then has what did arrive, and *has_end tells whether that
+/* Fails like api_stream. `excerpt` then has what did arrive, and *has_end tells whether that
  * includes the log's last lines. */
-gboolean download_log(Api *api, const LogInfo *log, Sieve *sieve, gboolean *has_end,
+gboolean download_log(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *has_end,
                       GError **error);

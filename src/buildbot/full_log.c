@@ -14,14 +14,14 @@ typedef struct {
     Api *api;
     char *steps_path;
     char *page;
-} Build;
+} FailedBuild;
 
-static void build_clear(Build *build)
+static void build_clear(FailedBuild *build)
 {
     g_free(build->steps_path);
     g_free(build->page);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Build, build_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FailedBuild, build_clear)
 
 void full_log_clear(FullLog *log)
 {
@@ -71,7 +71,7 @@ static char *tidy_name(const cJSON *object, const char *member)
     return text_truncate(line, MAX_NAME_CHARS);
 }
 
-static gboolean read_step(const Build *build, const cJSON *step, FullLog *log, GError **error)
+static gboolean read_step(const FailedBuild *build, const cJSON *step, FullLog *log, GError **error)
 {
     Api *api = build->api;
     gint64 number = api_number(step, "number");
@@ -91,14 +91,14 @@ static gboolean read_step(const Build *build, const cJSON *step, FullLog *log, G
     g_autofree char *name = tidy_name(step, "name");
     g_autofree char *heading =
         g_strdup_printf("Step %" G_GINT64_FORMAT " (%s) failure: failure", number, name);
-    g_autoptr(Sieve) sieve = sieve_new(heading, api->config->rules);
+    g_autoptr(LogExcerpt) excerpt = log_excerpt_new(heading, api->config->rules);
     g_autoptr(GError) fault = NULL;
     gboolean has_end = FALSE;
-    download_log(api, &info, sieve, &has_end, &fault);
-    g_autoptr(GBytes) kept = has_end ? sieve_finish(sieve, &log->shows_why) : NULL;
+    download_log(api, &info, excerpt, &has_end, &fault);
+    g_autoptr(GBytes) kept = has_end ? log_excerpt_finish(excerpt, &log->shows_why) : NULL;
     /* Half a log may hold the cause, but cannot prove that there is none. */
     if (fault && !log->shows_why)
-        return error_pass_on(error, g_steal_pointer(&fault));
+        return error_propagate(error, g_steal_pointer(&fault));
 
     g_autofree char *slug = tidy_name(chosen, "slug");
     g_autofree char *escaped = g_uri_escape_string(slug, NULL, FALSE);
@@ -112,7 +112,7 @@ static gboolean read_step(const Build *build, const cJSON *step, FullLog *log, G
 static gboolean is_gone(GError *fault, GError **error)
 {
     if (fault->code != ERROR_NO_INPUT)
-        return error_pass_on(error, fault);
+        return error_propagate(error, fault);
     g_error_free(fault);
     return TRUE;
 }
@@ -120,7 +120,7 @@ static gboolean is_gone(GError *fault, GError **error)
 gboolean full_log_find(Api *api, gint64 builder_id, const Report *report, FullLog *log,
                        GError **error)
 {
-    g_auto(Build) build = {
+    g_auto(FailedBuild) build = {
         api,
         g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps",
                         builder_id, report->number),

@@ -17,7 +17,7 @@ typedef struct {
     gint64 end;
 } Build;
 
-void recovery_search_free(Search *search)
+void recovery_search_free(RecoverySearch *search)
 {
     g_free(search->recovery.url);
     g_free(search);
@@ -67,33 +67,33 @@ static GArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError **er
     return g_steal_pointer(&page);
 }
 
-static void consider(Search *search, const Build *build, const Api *api, gint64 builder_id)
+static void consider(RecoverySearch *search, const Build *build, const Api *api, gint64 builder_id)
 {
-    Question *question = search->question;
+    Poll *poll = search->poll;
     if (search->ended || build->number <= search->last_read)
         return;
     search->last_read = build->number;
     if (!search->last_failed)
-        search->last_failed = question->number;
-    if (build->number == question->number)
+        search->last_failed = poll->number;
+    if (build->number == poll->number)
         return;
 
     if (build->state == BUILD_PASSED) {
         /* Workers overtake each other: an earlier build may yet pass first, or fail. */
         search->ended = TRUE;
-        search->final = !search->held_up;
+        search->final = !search->blocked;
         search->recovery =
             (Recovery){RECOVERY_GREEN, api_build_page(api, builder_id, build->number), build->end,
-                       search->final && !question->failed_again};
+                       search->final && !poll->failed_again};
         return;
     }
-    search->held_up |= build->state == BUILD_RUNNING;
+    search->blocked |= build->state == BUILD_RUNNING;
     if (build->state == BUILD_FAILED)
         search->last_failed = build->number;
     /* Stopping at a failed build lets the next reading, which starts with it, link to it. */
-    if (!search->held_up && build->state == BUILD_FAILED) {
-        question->seen = build->number;
-        question->failed_again = TRUE;
+    if (!search->blocked && build->state == BUILD_FAILED) {
+        poll->seen = build->number;
+        poll->failed_again = TRUE;
     }
 }
 
@@ -101,13 +101,13 @@ static void consider(Search *search, const Build *build, const Api *api, gint64 
 static gint64 next_start(const GPtrArray *searches)
 {
     gint64 after = G_MAXINT64;
-    EACH (const Search, search, searches)
+    EACH (const RecoverySearch, search, searches)
         if (!search->ended)
             after = MIN(after, search->last_read);
     return after;
 }
 
-static void end_as_red(Search *search, const Api *api, gint64 builder_id, gint64 now)
+static void end_as_red(RecoverySearch *search, const Api *api, gint64 builder_id, gint64 now)
 {
     if (!search->ended && search->last_failed)
         search->recovery = (Recovery){
@@ -119,14 +119,14 @@ gboolean recovery_find(Api *api, gint64 builder_id, GPtrArray *searches, gint64 
 {
     /* Buildbot answers with an empty list for builds that never were. Asking for one that we know
      * tells that apart from "nothing has run since". */
-    EACH (Search, search, searches)
-        search->last_read = search->question->seen - 1;
+    EACH (RecoverySearch, search, searches)
+        search->last_read = search->poll->seen - 1;
 
     for (gint64 after; (after = next_start(searches)) != G_MAXINT64;) {
         g_autoptr(GArray) page = fetch_page(api, builder_id, after, error);
         if (!page)
             return FALSE;
-        EACH (Search, search, searches) {
+        EACH (RecoverySearch, search, searches) {
             for (guint i = 0; i < page->len; i++)
                 consider(search, &g_array_index(page, Build, i), api, builder_id);
             /* meta.total is only the length of the page, so a short page marks the end. */

@@ -2,23 +2,23 @@
 #pragma once
 
 #include "buildbot/api.h"
-#include "store/questions.h"
+#include "store/polls.h"
 
-/* The search on behalf of one report. Start it with only `question` set. */
+/* The search on behalf of one report. Start it with only `poll` set. */
 typedef struct {
-    Question *question; /* its `seen` and `failed_again` advance */
-    Recovery recovery;  /* the state stays unknown if Buildbot has no such build */
-    gboolean ended;     /* `recovery` is today's answer */
-    gboolean final;     /* and no later one can differ */
+    Poll *poll;        /* its `seen` and `failed_again` advance */
+    Recovery recovery; /* the state stays unknown if Buildbot has no such build */
+    gboolean ended;    /* `recovery` is today's answer */
+    gboolean final;    /* and no later one can differ */
 
     gint64 last_read;   /* the number of the last build that was looked at */
     gint64 last_failed; /* 0 while Buildbot has shown neither the report's build nor a later one */
-    gboolean held_up;   /* by a build that is still running */
-} Search;
+    gboolean blocked;   /* by a build that is still running */
+} RecoverySearch;
 
-void recovery_search_free(Search *search);
+void recovery_search_free(RecoverySearch *search);
 
-/* Serves all `searches` (Search *), which are of one builder, with as few requests as it can.
- * On failure, those that have ended are still good. Fails like api_list. */
+/* Serves all `searches` (RecoverySearch *), which are of one builder, with as few requests as it
+ * can. On failure, those that have ended are still good. Fails like api_list. */
 gboolean recovery_find(Api *api, gint64 builder_id, GPtrArray *searches, gint64 now,
                        GError **error);

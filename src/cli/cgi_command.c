@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "deliver/dispatch.h"
-#include "job/routine.h"
+#include "job/run.h"
 #include "subscribe/web.h"
 
 #include <signal.h>
@@ -30,11 +30,10 @@ static char *respond(Cli *cli, const WebRequest *request, gboolean *mails, GErro
         return web_plain_response(HTTP_NOT_FOUND, "The subscription pages are not turned on.\n");
     }
     /* Not cli_open_store: a visitor must not wait while old reports are read again. */
-    if (configured && routine_check_sender(cli->config, TRUE, error))
-        cli->job.store =
+    if (configured && run_check_sender(cli->config, TRUE, error))
+        cli->context.store =
             store_open(cli->config->store.path, request->is_post ? STORE_WRITE : STORE_READ, error);
-    char *response =
-        cli->job.store ? web_respond(&DESK_OF(&cli->job), request, mails, error) : NULL;
+    char *response = cli->context.store ? web_respond(&cli->context, request, mails, error) : NULL;
     return response ? response
                     : web_plain_response(HTTP_SERVICE_UNAVAILABLE,
                                          "The subscription pages are out of order, and nothing was "
@@ -43,13 +42,13 @@ static char *respond(Cli *cli, const WebRequest *request, gboolean *mails, GErro
 
 /* The visitor has the whole page first, so the mail server's pace and verdict stay hidden. What
  * cannot go now is in the outbox for the next run. */
-static void send_at_once(const Job *job)
+static void send_at_once(const Context *context)
 {
-    if (!config_can_send(job->config) || !freopen("/dev/null", "w", stdout) ||
-        !store_lock(job->store, NULL))
+    if (!config_can_send(context->config) || !freopen("/dev/null", "w", stdout) ||
+        !store_lock(context->store, NULL))
         return;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Dispatch) dispatch = dispatch_new(job->config, job->store, job->now);
+    g_autoptr(Dispatch) dispatch = dispatch_new(context->config, context->store, context->now);
     if (!dispatch_due(dispatch, FALSE, &error) || !dispatch_finish(dispatch, &error))
         g_warning("%s", error->message);
 }
@@ -74,9 +73,9 @@ static gboolean run(Cli *cli, GError **error)
         signal(SIGTERM, SIG_IGN); /* which web servers send once they have the page */
     cli_output(response, NULL, &fault);
     if (mails)
-        send_at_once(&cli->job);
+        send_at_once(&cli->context);
     error_keep_first(&first, fault);
-    return error_pass_on(error, first);
+    return error_propagate(error, first);
 }
 
 const Command cgi_command = {

@@ -1,9 +1,9 @@
 #include "base/list.h"
 #include "base/text.h"
+#include "buildbot/refresh.h"
 #include "cli/command.h"
 #include "deliver/dispatch.h"
-#include "job/refresh.h"
-#include "job/routine.h"
+#include "job/run.h"
 #include "source/source.h"
 
 #include <unistd.h>
@@ -48,7 +48,7 @@ static char *check_sending(const Config *config, GError **error)
 {
     if (!config_can_send(config) && !config->digest.to)
         return g_strdup("not configured, so no mail goes out");
-    if (!routine_check_sender(config, FALSE, error) || !dispatch_check(config, error))
+    if (!run_check_sender(config, FALSE, error) || !dispatch_check(config, error))
         return NULL;
     return g_strdup_printf("%s is ready, for %s",
                            config->smtp.sendmail ? "sendmail" : config->smtp.account.url,
@@ -62,7 +62,7 @@ static gboolean run(Cli *cli, GError **error)
     const Config *config = cli->config;
     Checks checks = {0};
     conclude(&checks, "config", g_strdup(config->path));
-    templates_check(cli->job.templates, &checks.fault);
+    templates_check(cli->context.templates, &checks.fault);
     conclude(&checks, "templates",
              g_strdup(config->digest.templates ? config->digest.templates : "built-in"));
     conclude(&checks, "store", check_store(config->store.path, &checks.fault));
@@ -77,7 +77,7 @@ static gboolean run(Cli *cli, GError **error)
         conclude(&checks, "buildbot", refresh_check(config, &checks.fault));
     if (config->site.path)
         conclude(&checks, "site", check_writable(config->site.path, &checks.fault));
-    return error_pass_on(error, checks.first);
+    return error_propagate(error, checks.first);
 }
 
 const Command check_command = {

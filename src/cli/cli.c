@@ -5,12 +5,12 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "job/analysis.h"
+#include "job/rediagnose.h"
 
 void cli_clear(Cli *cli)
 {
-    g_clear_pointer(&cli->job.store, store_close);
-    g_clear_pointer(&cli->job.templates, mustache_free);
+    g_clear_pointer(&cli->context.store, store_close);
+    g_clear_pointer(&cli->context.templates, mustache_free);
     g_clear_pointer(&cli->config, config_free);
     g_strfreev(cli->words);
     g_strfreev(cli->operands);
@@ -100,10 +100,10 @@ gboolean cli_configure(Cli *cli, gboolean required, GError **error)
         return FALSE;
     if (cli->db_path)
         text_replace(&config->store.path, g_strdup(cli->db_path));
-    cli->job = (Job){config, NULL, templates_open(config->digest.templates),
-                     g_get_real_time() / G_USEC_PER_SEC};
-    if (!cli->now_text ||
-        moment_parse(cli->now_text, config->digest.timezone, cli->job.now, &cli->job.now, error))
+    cli->context = (Context){config, NULL, templates_open(config->digest.templates),
+                             g_get_real_time() / G_USEC_PER_SEC};
+    if (!cli->now_text || moment_parse(cli->now_text, config->digest.timezone, cli->context.now,
+                                       &cli->context.now, error))
         return TRUE;
     g_prefix_error(error, "--now: ");
     return FALSE;
@@ -112,17 +112,17 @@ gboolean cli_configure(Cli *cli, gboolean required, GError **error)
 gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error)
 {
     const char *path = cli->config->store.path;
-    Store *store = cli->job.store = store_open(path, mode, error);
+    Store *store = cli->context.store = store_open(path, mode, error);
     if (store && !store_exists(store))
         g_warning("there is no store at %s yet; \"botdigest fetch\" or \"import\" makes it", path);
-    return store && analysis_catch_up(&cli->job, error);
+    return store && rediagnose_if_rules_changed(&cli->context, error);
 }
 
 gboolean cli_lock_store(Cli *cli, GError **error)
 {
-    cli->job.store = store_open(cli->config->store.path, STORE_WRITE, error);
-    return cli->job.store && store_lock(cli->job.store, error) &&
-           analysis_catch_up(&cli->job, error);
+    cli->context.store = store_open(cli->config->store.path, STORE_WRITE, error);
+    return cli->context.store && store_lock(cli->context.store, error) &&
+           rediagnose_if_rules_changed(&cli->context, error);
 }
 
 gboolean cli_output(char *text, const char *path, GError **error)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "job/job.h"
+#include "store/context.h"
 
 typedef struct Command Command;
 
@@ -18,7 +18,7 @@ typedef struct {
     gboolean verbose;
 
     Config *config;
-    Job job; /* filled by cli_configure, and its store by cli_open_store */
+    Context context; /* filled by cli_configure, and its store by cli_open_store */
 } Cli;
 
 void cli_clear(Cli *cli);

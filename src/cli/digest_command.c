@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "job/ingest.h"
-#include "render/view.h"
-#include "store/dossier.h"
+#include "store/evidence.h"
 #include "store/reports.h"
+#include "view/view.h"
 
 #include <string.h>
 
@@ -15,8 +15,8 @@ static const char *const template_names[] = {"digest.txt", "digest.html", "diges
  * the whole only if nothing else could be read. */
 static gboolean read_files(Cli *cli, GError **skipped, GError **error)
 {
-    cli->job.store = store_open(NULL, STORE_WRITE, error);
-    if (!cli->job.store)
+    cli->context.store = store_open(NULL, STORE_WRITE, error);
+    if (!cli->context.store)
         return FALSE;
     cli->config->store.retention = 0;
     gboolean any_read = FALSE;
@@ -26,22 +26,23 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
             error_set(&fault, ERROR_USAGE,
                       "digest reads files only; use \"botdigest import\" for %s", *path);
         else
-            any_read = ingest_named(&cli->job, *path, 0, &fault) || any_read;
+            any_read = ingest_named(&cli->context, *path, 0, &fault) || any_read;
         error_keep_first(skipped, fault);
     }
-    return any_read || reports_next(cli->job.store, 0) ||
-           error_pass_on(error, g_steal_pointer(skipped));
+    return any_read || reports_next(cli->context.store, 0) ||
+           error_propagate(error, g_steal_pointer(skipped));
 }
 
 static char *render(const Cli *cli, const Window *window, const Filter *filter, int format, int by,
                     GError **error)
 {
-    Evidence *evidence = dossier_load(cli->job.store, &(DossierQuery){.window = *window}, error);
+    Evidence *evidence =
+        evidence_load(cli->context.store, &(EvidenceQuery){.window = *window}, error);
     if (!evidence)
         return NULL;
     GTimeZone *zone = cli->config->digest.timezone;
-    g_autoptr(Story) story = story_new(evidence, zone);
-    g_autoptr(Digest) digest = digest_filter(story, filter);
+    g_autoptr(Analysis) analysis = analysis_new(evidence, zone);
+    g_autoptr(Digest) digest = digest_filter(analysis, filter);
     if (format == AS_JSON) {
         g_autoptr(cJSON) data = json_digest(digest, evidence->set_aside);
         return json_print(data, TRUE);
@@ -53,7 +54,7 @@ static char *render(const Cli *cli, const Window *window, const Filter *filter, 
                  .set_aside = evidence->set_aside};
     g_autoptr(cJSON) model = view_model(&view);
     view_set_detail(model, &view, &DETAIL_ALL);
-    return templates_render(cli->job.templates, template_names[format], model, error);
+    return templates_render(cli->context.templates, template_names[format], model, error);
 }
 
 static gboolean run(Cli *cli, GError **error)
@@ -84,7 +85,7 @@ static gboolean run(Cli *cli, GError **error)
            options_window(&when, cli, of_files, &window, error) &&
            (of_files ? read_files(cli, &skipped, error) : cli_open_store(cli, STORE_READ, error)) &&
            cli_output(render(cli, &window, filter, format, by, error), output, error) &&
-           error_pass_on(error, g_steal_pointer(&skipped));
+           error_propagate(error, g_steal_pointer(&skipped));
 }
 
 const Command digest_command = {

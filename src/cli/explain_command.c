@@ -1,8 +1,8 @@
 #include "base/list.h"
 #include "cli/command.h"
 #include "cli/options.h"
-#include "job/inquest.h"
-#include "render/json.h"
+#include "job/explain.h"
+#include "view/json.h"
 
 static const char *const formats[] = {"text", "json", NULL};
 
@@ -33,15 +33,16 @@ static gboolean run(Cli *cli, GError **error)
         !options_choice("format", format_name, formats, &as_json, error) ||
         !cli_configure(cli, FALSE, error))
         return FALSE;
-    g_autoptr(GPtrArray) reports = inquest_file(&cli->job, cli->operands[0], error);
+    g_autoptr(GPtrArray) reports = explain_file(&cli->context, cli->operands[0], error);
     if (!reports)
         return FALSE;
     g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *causes = json_put_array(model, "causes");
     EACH (const Report, report, reports)
         append_causes(causes, report, !as_json);
-    return cli_output(as_json ? json_print(causes, TRUE)
-                              : templates_render(cli->job.templates, "explain.txt", model, error),
+    return cli_output(as_json
+                          ? json_print(causes, TRUE)
+                          : templates_render(cli->context.templates, "explain.txt", model, error),
                       NULL, error);
 }
 

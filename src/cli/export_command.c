@@ -1,19 +1,19 @@
 #include "cli/command.h"
 #include "cli/options.h"
-#include "job/publish.h"
+#include "job/export.h"
 
-static gboolean choose_format(Publication *publication, const char *name, GError **error)
+static gboolean choose_format(ExportRequest *request, const char *name, GError **error)
 {
     int format = 0;
     if (!name)
         return error_set(error, ERROR_USAGE, "export needs --format mbox, jsonl, csv or site");
-    if (!options_choice("format", name, publish_format_names, &format, error))
+    if (!options_choice("format", name, export_format_names, &format, error))
         return FALSE;
-    publication->format = format;
-    if (publication->digests && format != PUBLISH_MBOX)
+    request->format = format;
+    if (request->digests && format != EXPORT_MBOX)
         return error_set(error, ERROR_USAGE, "--digests writes mail; use it with --format mbox");
-    const char *path = publication->path;
-    if (format == PUBLISH_SITE && (!path || !*path || g_str_equal(path, "-")))
+    const char *path = request->path;
+    if (format == EXPORT_SITE && (!path || !*path || g_str_equal(path, "-")))
         return error_set(error, ERROR_USAGE, "a site is many files; name its folder with -o");
     if (!path || !*path)
         return error_set(error, ERROR_USAGE, "export needs -o FILE, or -o - for standard output");
@@ -23,12 +23,12 @@ static gboolean choose_format(Publication *publication, const char *name, GError
 static gboolean run(Cli *cli, GError **error)
 {
     g_autofree char *format = NULL, *output = NULL;
-    Publication publication = {0};
+    ExportRequest request = {0};
     const GOptionEntry entries[] = {
         OPTION_TEXT("format", 0, &format, "mbox, jsonl, csv or site", "FORMAT"),
         OPTION_TEXT("output", 'o', &output,
                     "The file (- for standard output), or the site's folder", "PATH"),
-        OPTION_FLAG("digests", &publication.digests,
+        OPTION_FLAG("digests", &request.digests,
                     "With mbox: the daily digests instead of the reports"),
         {0},
     };
@@ -39,12 +39,11 @@ static gboolean run(Cli *cli, GError **error)
     if (!cli_parse(cli, OPTION_TABLES(entries, when.entries, which.entries), error))
         return FALSE;
     g_autoptr(Filter) filter = options_filter(&which, error);
-    publication.filter = filter;
-    publication.path = output;
-    return filter && choose_format(&publication, format, error) &&
-           cli_configure(cli, FALSE, error) &&
-           options_window(&when, cli, TRUE, &publication.window, error) &&
-           cli_open_store(cli, STORE_READ, error) && publish_export(&cli->job, &publication, error);
+    request.filter = filter;
+    request.path = output;
+    return filter && choose_format(&request, format, error) && cli_configure(cli, FALSE, error) &&
+           options_window(&when, cli, TRUE, &request.window, error) &&
+           cli_open_store(cli, STORE_READ, error) && export_write(&cli->context, &request, error);
 }
 
 const Command export_command = {

@@ -12,17 +12,17 @@ static gboolean run(Cli *cli, GError **error)
                                     {0}};
     gint64 since = 0;
     if (!cli_parse(cli, OPTION_TABLES(entries), error) || !cli_configure(cli, FALSE, error) ||
-        (since_text &&
-         !moment_parse(since_text, cli->config->digest.timezone, cli->job.now, &since, error)) ||
+        (since_text && !moment_parse(since_text, cli->config->digest.timezone, cli->context.now,
+                                     &since, error)) ||
         !cli_open_store(cli, STORE_WRITE, error))
         return FALSE;
     GError *first = NULL;
     for (char **location = cli->operands; *location; location++) {
         GError *fault = NULL;
-        ingest_named(&cli->job, *location, since, &fault);
+        ingest_named(&cli->context, *location, since, &fault);
         error_keep_first(&first, fault);
     }
-    return error_pass_on(error, first);
+    return error_propagate(error, first);
 }
 
 const Command import_command = {

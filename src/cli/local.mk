@@ -1,19 +1,18 @@
 bin_PROGRAMS += botdigest
 botdigest_SOURCES = \
-	src/cli/cli.c src/cli/cli.h \
-	src/cli/command.h \
-	src/cli/main.c \
-	src/cli/options.c src/cli/options.h \
-	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/backup_command.c \
 	src/cli/cgi_command.c \
 	src/cli/check_command.c \
+	src/cli/cli.c src/cli/cli.h \
+	src/cli/command.h \
 	src/cli/digest_command.c \
 	src/cli/explain_command.c \
 	src/cli/export_command.c \
 	src/cli/fetch_command.c \
 	src/cli/import_command.c \
 	src/cli/init_command.c \
+	src/cli/main.c \
+	src/cli/options.c src/cli/options.h \
 	src/cli/refresh_command.c \
 	src/cli/run_command.c \
 	src/cli/send_command.c \
@@ -21,4 +20,5 @@ botdigest_SOURCES = \
 	src/cli/status_command.c \
 	src/cli/subscribe_command.c \
 	src/cli/subscribers_command.c \
+	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/unsubscribe_command.c

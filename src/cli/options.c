@@ -23,8 +23,8 @@ void options_window_clear(WindowOptions *options)
 gboolean options_window(const WindowOptions *options, const Cli *cli, gboolean all_by_default,
                         Window *window, GError **error)
 {
-    return window_parse(&options->words, all_by_default, cli->config->digest.timezone, cli->job.now,
-                        window, error);
+    return window_parse(&options->words, all_by_default, cli->config->digest.timezone,
+                        cli->context.now, window, error);
 }
 
 void options_filter_init(FilterOptions *options)

@@ -29,9 +29,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FilterOptions, options_filter_clear)
 Filter *options_filter(const FilterOptions *options, GError **error);
 
 /* An option that takes one value, as a char * that the caller frees. */
-#define OPTION_TEXT(name, letter, target, help, placeholder)                                       \
+#define OPTION_TEXT(name, body, target, help, placeholder)                                         \
     {                                                                                              \
-        (name), (letter), 0, G_OPTION_ARG_FILENAME, (target), (help), (placeholder)                \
+        (name), (body), 0, G_OPTION_ARG_FILENAME, (target), (help), (placeholder)                  \
     }
 
 #define OPTION_FLAG(name, target, help)                                                            \

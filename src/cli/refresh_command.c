@@ -1,5 +1,5 @@
+#include "buildbot/refresh.h"
 #include "cli/command.h"
-#include "job/refresh.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
@@ -8,7 +8,7 @@ static gboolean run(Cli *cli, GError **error)
     if (!cli->config->buildbot.url)
         return error_set(error, ERROR_CONFIG, "%s: no Buildbot to ask; add a url to [buildbot]",
                          cli->config->path);
-    return cli_lock_store(cli, error) && refresh_reports(&cli->job, error);
+    return cli_lock_store(cli, error) && refresh_reports(&cli->context, error);
 }
 
 const Command refresh_command = {

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "job/routine.h"
+#include "job/run.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
@@ -11,7 +11,7 @@ static gboolean run(Cli *cli, GError **error)
         return error_set(error, ERROR_CONFIG,
                          "%s: nothing to do; give a source a url, and fill in [smtp]",
                          config->path);
-    return cli_lock_store(cli, error) && routine_run(&cli->job, error);
+    return cli_lock_store(cli, error) && run_all(&cli->context, error);
 }
 
 const Command run_command = {

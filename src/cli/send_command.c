@@ -3,28 +3,28 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "deliver/compose.h"
-#include "job/editions.h"
-#include "job/routine.h"
+#include "edition/due.h"
+#include "job/run.h"
 #include "store/outbox.h"
 
 /* Prints what would go out, as an mbox. */
 static gboolean rehearse(Cli *cli, GError **error)
 {
-    const Job *job = &cli->job;
-    if (!cli_open_store(cli, STORE_REHEARSAL, error) || !editions_keep_list(job, error) ||
-        !editions_make_due(job, error))
+    const Context *context = &cli->context;
+    if (!cli_open_store(cli, STORE_REHEARSAL, error) || !edition_keep_list(context, error) ||
+        !edition_build_due(context, error))
         return FALSE;
-    g_autoptr(GPtrArray) outbox = outbox_list(job->store);
-    g_autofree char *date = moment_format(job->now, NULL, "%a %b %_d %H:%M:%S %Y");
+    g_autoptr(GPtrArray) outbox = outbox_list(context->store);
+    g_autofree char *date = moment_format(context->now, NULL, "%a %b %_d %H:%M:%S %Y");
     g_autoptr(GString) mbox = g_string_new(NULL);
-    EACH (const Waiting, waiting, outbox) {
-        g_autofree char *mail = outbox_mail(job->store, waiting);
+    EACH (const OutboxEntry, entry, outbox) {
+        g_autofree char *mail = outbox_mail(context->store, entry);
         g_autofree char *local = compose_with_lf(mail ? mail : "");
         g_string_append_printf(mbox, "From botdigest %s\n%s\n", date, local);
     }
-    if (!store_check(job->store, error))
+    if (!store_check(context->store, error))
         return FALSE;
-    g_clear_pointer(&cli->job.store, store_close); /* a pager must not hold up the next run */
+    g_clear_pointer(&cli->context.store, store_close); /* a pager must not hold up the next run */
     if (outbox->len == 0)
         g_warning("nothing would be sent: no edition is due, or it would be empty");
     return cli_output(g_string_free(g_steal_pointer(&mbox), FALSE), NULL, error);
@@ -39,10 +39,10 @@ static gboolean run(Cli *cli, GError **error)
         {0},
     };
     if (!cli_parse(cli, OPTION_TABLES(entries), error) || !cli_configure(cli, TRUE, error) ||
-        !routine_check_sender(cli->config, dry_run, error))
+        !run_check_sender(cli->config, dry_run, error))
         return FALSE;
     return dry_run ? rehearse(cli, error)
-                   : cli_lock_store(cli, error) && routine_send(&cli->job, retry, error);
+                   : cli_lock_store(cli, error) && run_send(&cli->context, retry, error);
 }
 
 const Command send_command = {

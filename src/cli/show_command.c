@@ -1,14 +1,14 @@
 #include "base/pattern.h"
 #include "cli/command.h"
 #include "cli/options.h"
-#include "render/history.h"
-#include "store/dossier.h"
+#include "store/evidence.h"
+#include "view/history.h"
 
 #include <stdlib.h>
 
 static const char *const formats[] = {"text", "json", NULL};
 
-static gboolean read_target(char *target, DossierQuery *query, GError **error)
+static gboolean read_target(char *target, EvidenceQuery *query, GError **error)
 {
     static Pattern pull = PATTERN("^(?:#|https?://\\S+/pull/)?(\\d{1,9})(?:[/#?]\\S*)?$");
     static Pattern failure = PATTERN("^f[0-9a-f]+$");
@@ -29,23 +29,23 @@ static gboolean run(Cli *cli, GError **error)
     const GOptionEntry entries[] = {
         OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"), {0}};
     int as_json = FALSE;
-    DossierQuery query = {.window = WINDOW_ALL};
+    EvidenceQuery query = {.window = WINDOW_ALL};
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
         !options_choice("format", format_name, formats, &as_json, error) ||
         !read_target(cli->operands[0], &query, error) || !cli_configure(cli, FALSE, error) ||
         !cli_open_store(cli, STORE_READ, error))
         return FALSE;
-    Evidence *evidence = dossier_load(cli->job.store, &query, error);
+    Evidence *evidence = evidence_load(cli->context.store, &query, error);
     if (!evidence)
         return FALSE;
-    g_autoptr(Story) story = story_new(evidence, cli->config->digest.timezone);
-    g_autoptr(Digest) digest = digest_filter(story, NULL);
+    g_autoptr(Analysis) analysis = analysis_new(evidence, cli->config->digest.timezone);
+    g_autoptr(Digest) digest = digest_filter(analysis, NULL);
     if (!digest->reports)
         return error_set(error, ERROR_NO_INPUT, "the store has no report of %s", cli->operands[0]);
     g_autoptr(cJSON) model = as_json ? json_digest(digest, evidence->set_aside)
                                      : history_model(digest, cli->config->digest.timezone);
     return cli_output(as_json ? json_print(model, TRUE)
-                              : templates_render(cli->job.templates, "show.txt", model, error),
+                              : templates_render(cli->context.templates, "show.txt", model, error),
                       NULL, error);
 }
 

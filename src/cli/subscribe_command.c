@@ -1,8 +1,8 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "model/address.h"
-#include "subscribe/enrol.h"
-#include "subscribe/members.h"
+#include "subscribe/csv_import.h"
+#include "subscribe/subscribers.h"
 
 /* The values are in the order of recipient_preference_names. */
 static Change *change_of(const FilterOptions *filters, const char *const *preferences,
@@ -26,12 +26,12 @@ static gboolean subscribe(Cli *cli, const Change *change, GError **error)
     g_autofree char *address = address_parse(cli->operands[0], error);
     if (!address || !cli_open_store(cli, STORE_WRITE, error))
         return FALSE;
-    Desk desk = DESK_OF(&cli->job);
-    store_begin(desk.store);
-    desk_apply(&desk, address, change, NULL);
-    g_autoptr(Recipient) subscriber = desk_subscriber(&desk, address);
-    return store_commit(desk.store, error) &&
-           (cli->quiet || cli_output(members_describe(&desk, subscriber), NULL, error));
+    Context context = cli->context;
+    store_begin(context.store);
+    subscriptions_apply(&context, address, change, NULL);
+    g_autoptr(Recipient) subscriber = subscriptions_find(&context, address);
+    return store_commit(context.store, error) &&
+           (cli->quiet || cli_output(subscribers_describe(&context, subscriber), NULL, error));
 }
 
 static gboolean run(Cli *cli, GError **error)
@@ -61,7 +61,7 @@ static gboolean run(Cli *cli, GError **error)
     if (cli->operands[0] || change->filter || change_has_preferences(change))
         return error_set(error, ERROR_USAGE,
                          "--csv takes addresses, filters and preferences from the file alone");
-    return cli_open_store(cli, STORE_WRITE, error) && enrol_file(&DESK_OF(&cli->job), csv, error);
+    return cli_open_store(cli, STORE_WRITE, error) && csv_import_file(&cli->context, csv, error);
 }
 
 const Command subscribe_command = {

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
-#include "subscribe/enrol.h"
-#include "subscribe/members.h"
+#include "subscribe/csv_import.h"
+#include "subscribe/subscribers.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
@@ -12,18 +12,18 @@ static gboolean run(Cli *cli, GError **error)
         OPTION_TEXT("import", 0, &import, "Subscribe the rows of this CSV file instead", "FILE"),
         {0},
     };
-    int format = MEMBERS_TEXT;
+    int format = SUBSCRIBERS_TEXT;
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
-        !options_choice("format", format_name, members_format_names, &format, error) ||
+        !options_choice("format", format_name, subscribers_format_names, &format, error) ||
         !cli_configure(cli, FALSE, error) ||
         !cli_open_store(cli, import ? STORE_WRITE : STORE_READ, error))
         return FALSE;
-    Desk desk = DESK_OF(&cli->job);
+    Context context = cli->context;
     if (import)
-        return enrol_file(&desk, import, error);
-    store_begin_reading(desk.store);
-    g_autofree char *text = members_print(&desk, format);
-    return store_commit(desk.store, error) && cli_output(g_steal_pointer(&text), output, error);
+        return csv_import_file(&context, import, error);
+    store_begin_reading(context.store);
+    g_autofree char *text = subscribers_print(&context, format);
+    return store_commit(context.store, error) && cli_output(g_steal_pointer(&text), output, error);
 }
 
 const Command subscribers_command = {

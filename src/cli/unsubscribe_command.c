@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/options.h"
 #include "model/address.h"
-#include "subscribe/members.h"
+#include "subscribe/subscribers.h"
 
 static gboolean read_rule(const char *text, Change *change, GError **error)
 {
@@ -29,14 +29,14 @@ static gboolean run(Cli *cli, GError **error)
     /* Reading is enough to change a store that exists, and makes none at a mistyped path. */
     if (!address || !cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error))
         return FALSE;
-    Desk desk = DESK_OF(&cli->job);
+    Context context = cli->context;
     g_autoptr(GError) refusal = NULL;
-    store_begin(desk.store);
-    desk_apply(&desk, address, change, &refusal);
-    g_autoptr(Recipient) left = desk_subscriber(&desk, address);
-    if (!store_commit(desk.store, error) || !error_pass_on(error, g_steal_pointer(&refusal)))
+    store_begin(context.store);
+    subscriptions_apply(&context, address, change, &refusal);
+    g_autoptr(Recipient) left = subscriptions_find(&context, address);
+    if (!store_commit(context.store, error) || !error_propagate(error, g_steal_pointer(&refusal)))
         return FALSE;
-    return cli->quiet || cli_output(left ? members_describe(&desk, left)
+    return cli->quiet || cli_output(left ? subscribers_describe(&context, left)
                                          : g_strconcat(address, " is unsubscribed.\n", NULL),
                                     NULL, error);
 }

@@ -16,14 +16,14 @@ typedef struct {
     const IniLine *heading;
     char *label; /* "[source llvm]" */
     gpointer record;
-} Section;
+} ConfigSection;
 
 typedef struct {
     Config *config;
     char *folder;
-    GPtrArray *sections; /* Section *; the last is being read */
+    GPtrArray *sections; /* ConfigSection *; the last is being read */
     GHashTable *seen;    /* a label, or a label and key, to the line that has it */
-} Reader;
+} ConfigReader;
 
 static void source_free(SourceConfig *source)
 {
@@ -39,7 +39,7 @@ static void rule_free(CauseRule *rule)
     g_free(rule);
 }
 
-static void section_free(Section *section)
+static void section_free(ConfigSection *section)
 {
     g_free(section->label);
     g_free(section);
@@ -77,7 +77,7 @@ static char *suggest(const char *word, const char *const *choices)
 }
 
 /* The line on which `what` stood before, or 0. */
-static int remember(Reader *reader, const char *what, int line)
+static int remember(ConfigReader *reader, const char *what, int line)
 {
     char *key = g_ascii_strdown(what, -1);
     int earlier = GPOINTER_TO_INT(g_hash_table_lookup(reader->seen, key));
@@ -101,7 +101,7 @@ static gpointer new_record(Config *config, const IniLine *heading)
     return rule;
 }
 
-static gboolean read_heading(Reader *reader, const IniLine *line, GError **error)
+static gboolean read_heading(ConfigReader *reader, const IniLine *line, GError **error)
 {
     if (text_choice(line->section, setting_sections) < 0) {
         g_autofree char *remedy = suggest(line->section, setting_sections);
@@ -111,7 +111,7 @@ static gboolean read_heading(Reader *reader, const IniLine *line, GError **error
     if (line->name && !named)
         return error_set(error, ERROR_CONFIG, "[%s] takes no name; remove \"%s\"", line->section,
                          line->name);
-    Section *section = g_new(Section, 1);
+    ConfigSection *section = g_new(ConfigSection, 1);
     section->heading = line;
     section->label = g_strdup_printf("[%s%s%s]", line->section, line->name ? " " : "",
                                      line->name ? line->name : "");
@@ -123,7 +123,7 @@ static gboolean read_heading(Reader *reader, const IniLine *line, GError **error
                      section->label, earlier);
 }
 
-static gboolean refuse_key(const Section *section, const char *key, GError **error)
+static gboolean refuse_key(const ConfigSection *section, const char *key, GError **error)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new();
     const char *home = NULL;
@@ -140,13 +140,13 @@ static gboolean refuse_key(const Section *section, const char *key, GError **err
                      remedy);
 }
 
-static gboolean read_setting(Reader *reader, const IniLine *line, GError **error)
+static gboolean read_setting(ConfigReader *reader, const IniLine *line, GError **error)
 {
     if (reader->sections->len == 0)
         return error_set(
             error, ERROR_CONFIG,
             "\"%s\" stands before any section; put a heading such as [digest] above it", line->key);
-    const Section *section = reader->sections->pdata[reader->sections->len - 1];
+    const ConfigSection *section = reader->sections->pdata[reader->sections->len - 1];
     const Setting *setting = setting_find(section->heading->section, line->key);
     if (!setting)
         return refuse_key(section, line->key, error);
@@ -166,7 +166,7 @@ static gboolean read_setting(Reader *reader, const IniLine *line, GError **error
     return FALSE;
 }
 
-static gboolean read_lines(Reader *reader, const GPtrArray *lines, GError **error)
+static gboolean read_lines(ConfigReader *reader, const GPtrArray *lines, GError **error)
 {
     EACH (const IniLine, line, lines) {
         if (!(line->key ? read_setting(reader, line, error) : read_heading(reader, line, error))) {
@@ -174,7 +174,7 @@ static gboolean read_lines(Reader *reader, const GPtrArray *lines, GError **erro
             return FALSE;
         }
     }
-    EACH (const Section, section, reader->sections) {
+    EACH (const ConfigSection, section, reader->sections) {
         if (!validate_section(reader->config, section->heading->section, section->record, error)) {
             g_prefix_error(error, "%d: %s: ", section->heading->number, section->label);
             return FALSE;
@@ -194,7 +194,7 @@ Config *config_parse(const char *text, const char *path, GError **error)
     g_autofree char *folder = g_path_get_dirname(config->path);
     g_autoptr(GPtrArray) sections = list_new(section_free);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Reader reader = {config, folder, sections, seen};
+    ConfigReader reader = {config, folder, sections, seen};
 
     g_autoptr(GError) cause = NULL;
     g_autoptr(GPtrArray) lines = ini_parse(text, &cause);

@@ -27,7 +27,7 @@ struct Dispatch {
     GError *stopped; /* why nothing more is tried in this run */
     GError *given_up;
 
-    Waiting *waiting; /* the mail under way */
+    OutboxEntry *entry; /* the mail under way */
     gboolean doubt_noted;
     GError *store_error;
 };
@@ -55,91 +55,90 @@ static gboolean note_doubt(gpointer data)
     Dispatch *dispatch = data;
     if (dispatch->doubt_noted || dispatch->store_error)
         return dispatch->doubt_noted;
-    dispatch->waiting->doubts++;
-    outbox_update(dispatch->store, dispatch->waiting);
+    dispatch->entry->doubts++;
+    outbox_update(dispatch->store, dispatch->entry);
     dispatch->doubt_noted = store_check(dispatch->store, &dispatch->store_error);
     return dispatch->doubt_noted;
 }
 
-static void give_up_in_doubt(Dispatch *dispatch, const Waiting *waiting)
+static void give_up_in_doubt(Dispatch *dispatch, const OutboxEntry *entry)
 {
-    outbox_mark_sent(dispatch->store, waiting, TRUE, dispatch->now);
+    outbox_mark_sent(dispatch->store, entry, TRUE, dispatch->now);
     GError *notice = NULL;
     error_set(
         &notice, ERROR_TEMPORARY,
         "the mail <%s> to %s went out %d times without an answer; it has probably arrived, and is "
         "not sent again",
-        waiting->message_id, waiting->address, waiting->doubts);
+        entry->message_id, entry->address, entry->doubts);
     error_keep_first(&dispatch->given_up, notice);
 }
 
-static void postpone(Dispatch *dispatch, Waiting *waiting, Outcome outcome, const char *problem)
+static void postpone(Dispatch *dispatch, OutboxEntry *entry, SendResult result, const char *problem)
 {
-    gint64 delay = FIRST_RETRY << MIN(waiting->attempts, 16);
-    waiting->attempts++;
-    waiting->next_try = dispatch->now + MIN(delay, LONGEST_RETRY);
-    waiting->doubts -= dispatch->doubt_noted && outcome != OUTCOME_IN_DOUBT;
-    waiting->refused =
-        outcome == OUTCOME_REFUSED || outcome == OUTCOME_BAD_ADDRESS || outcome == OUTCOME_DENIED;
-    text_replace(&waiting->problem, g_strdup(problem));
-    if (waiting->doubts >= DOUBTS_MAX)
-        give_up_in_doubt(dispatch, waiting);
+    gint64 delay = FIRST_RETRY << MIN(entry->attempts, 16);
+    entry->attempts++;
+    entry->next_try = dispatch->now + MIN(delay, LONGEST_RETRY);
+    entry->doubts -= dispatch->doubt_noted && result != SEND_IN_DOUBT;
+    entry->refused = result == SEND_REFUSED || result == SEND_BAD_ADDRESS || result == SEND_DENIED;
+    text_replace(&entry->problem, g_strdup(problem));
+    if (entry->doubts >= DOUBTS_MAX)
+        give_up_in_doubt(dispatch, entry);
     else
-        outbox_update(dispatch->store, waiting);
+        outbox_update(dispatch->store, entry);
 }
 
-static void record(Dispatch *dispatch, Waiting *waiting, Outcome outcome, const char *problem)
+static void record(Dispatch *dispatch, OutboxEntry *entry, SendResult result, const char *problem)
 {
     Store *store = dispatch->store;
-    if (outcome == OUTCOME_ACCEPTED) {
-        outbox_mark_sent(store, waiting, FALSE, dispatch->now);
+    if (result == SEND_ACCEPTED) {
+        outbox_mark_sent(store, entry, FALSE, dispatch->now);
         dispatch->sent++;
-        g_info("sent <%s> to %s", waiting->message_id, waiting->address);
-    } else if (outcome == OUTCOME_BAD_ADDRESS && !waiting->to_list) {
-        outbox_drop(store, waiting);
-        if (recipients_suspend(store, waiting->address, problem))
-            g_warning("suspended %s: %s", waiting->address, problem);
-    } else if (!waiting->recipient && dispatch->now - waiting->made > REPLY_LIFE) {
+        g_info("sent <%s> to %s", entry->message_id, entry->address);
+    } else if (result == SEND_BAD_ADDRESS && !entry->to_list) {
+        outbox_drop(store, entry);
+        if (recipients_suspend(store, entry->address, problem))
+            g_warning("suspended %s: %s", entry->address, problem);
+    } else if (!entry->recipient && dispatch->now - entry->made > REPLY_LIFE) {
         /* Anyone can cause a reply to any address, so one must not fail every run for ever. */
-        outbox_drop(store, waiting);
-        g_warning("gave up on a reply to %s: %s", waiting->address, problem);
+        outbox_drop(store, entry);
+        g_warning("gave up on a reply to %s: %s", entry->address, problem);
     } else {
-        postpone(dispatch, waiting, outcome, problem);
+        postpone(dispatch, entry, result, problem);
     }
-    gboolean cut = outcome == OUTCOME_CUT || outcome == OUTCOME_IN_DOUBT;
+    gboolean cut = result == SEND_CUT || result == SEND_IN_DOUBT;
     dispatch->cuts_in_a_row = cut ? dispatch->cuts_in_a_row + 1 : 0;
-    if (outcome >= OUTCOME_UNREACHABLE || dispatch->cuts_in_a_row >= CUTS_IN_A_ROW_MAX)
-        error_set(&dispatch->stopped, outcome == OUTCOME_DENIED ? ERROR_DENIED : ERROR_TEMPORARY,
-                  "%s", problem);
+    if (result >= SEND_UNREACHABLE || dispatch->cuts_in_a_row >= CUTS_IN_A_ROW_MAX)
+        error_set(&dispatch->stopped, result == SEND_DENIED ? ERROR_DENIED : ERROR_TEMPORARY, "%s",
+                  problem);
 }
 
-static gboolean attempt(Dispatch *dispatch, Waiting *waiting, GError **error)
+static gboolean attempt(Dispatch *dispatch, OutboxEntry *entry, GError **error)
 {
     const Config *config = dispatch->config;
-    g_autofree char *mail = outbox_mail(dispatch->store, waiting);
+    g_autofree char *mail = outbox_mail(dispatch->store, entry);
     if (!mail)
         return store_check(dispatch->store, error);
     g_autofree char *sender = address_as_typed(config->digest.from, NULL);
-    dispatch->waiting = waiting;
+    dispatch->entry = entry;
     dispatch->doubt_noted = FALSE;
-    Transfer transfer = {sender, waiting->address, mail, note_doubt, dispatch, NULL};
-    Outcome outcome = dispatch->smtp ? smtp_send(dispatch->smtp, &transfer)
-                                     : sendmail_send(config->smtp.sendmail,
-                                                     config->smtp.account.timeout, &transfer);
+    Transfer transfer = {sender, entry->address, mail, note_doubt, dispatch, NULL};
+    SendResult result = dispatch->smtp ? smtp_send(dispatch->smtp, &transfer)
+                                       : sendmail_send(config->smtp.sendmail,
+                                                       config->smtp.account.timeout, &transfer);
     g_autofree char *problem = transfer.problem;
     if (dispatch->store_error) {
         g_propagate_error(error, g_steal_pointer(&dispatch->store_error));
         return FALSE;
     }
     store_begin(dispatch->store);
-    record(dispatch, waiting, outcome, problem);
+    record(dispatch, entry, result, problem);
     return store_commit(dispatch->store, error);
 }
 
-static gboolean is_due(const Waiting *waiting, gint64 now)
+static gboolean is_due(const OutboxEntry *entry, gint64 now)
 {
     /* No wait is that long, unless the clock has been set back. */
-    return waiting->next_try <= now || waiting->next_try > now + LONGEST_RETRY;
+    return entry->next_try <= now || entry->next_try > now + LONGEST_RETRY;
 }
 
 static gboolean is_ready(Dispatch *dispatch)
@@ -157,14 +156,14 @@ gboolean dispatch_due(Dispatch *dispatch, gboolean at_once, GError **error)
     g_autoptr(GPtrArray) outbox = outbox_list(dispatch->store);
     gboolean store_works = store_check(dispatch->store, error);
     for (guint i = 0; store_works && i < outbox->len; i++) {
-        Waiting *waiting = outbox->pdata[i];
+        OutboxEntry *entry = outbox->pdata[i];
         progress_update("sending", i, outbox->len);
-        if (waiting->doubts >= DOUBTS_MAX) {
+        if (entry->doubts >= DOUBTS_MAX) {
             store_begin(dispatch->store);
-            give_up_in_doubt(dispatch, waiting);
+            give_up_in_doubt(dispatch, entry);
             store_works = store_commit(dispatch->store, error);
-        } else if ((at_once || is_due(waiting, dispatch->now)) && is_ready(dispatch)) {
-            store_works = attempt(dispatch, waiting, error);
+        } else if ((at_once || is_due(entry, dispatch->now)) && is_ready(dispatch)) {
+            store_works = attempt(dispatch, entry, error);
         }
     }
     progress_end();
@@ -178,10 +177,10 @@ gboolean dispatch_finish(Dispatch *dispatch, GError **error)
         return FALSE;
     if (dispatch->sent)
         g_message("sent %d mail%s", dispatch->sent, text_plural(dispatch->sent));
-    const Waiting *gravest = NULL;
-    EACH (const Waiting, waiting, outbox)
-        if (!gravest || !gravest->problem || waiting->refused > gravest->refused)
-            gravest = waiting;
+    const OutboxEntry *gravest = NULL;
+    EACH (const OutboxEntry, entry, outbox)
+        if (!gravest || !gravest->problem || entry->refused > gravest->refused)
+            gravest = entry;
     GError *fault = g_steal_pointer(&dispatch->stopped);
     if (gravest && !fault)
         error_set(&fault, gravest->refused ? ERROR_REFUSED : ERROR_TEMPORARY, "for %s, %s",
@@ -189,7 +188,7 @@ gboolean dispatch_finish(Dispatch *dispatch, GError **error)
     g_prefix_error(&fault, "%u mail%s for a retry: ", outbox->len,
                    outbox->len == 1 ? " waits" : "s wait");
     error_keep_first(&fault, g_steal_pointer(&dispatch->given_up));
-    return error_pass_on(error, fault);
+    return error_propagate(error, fault);
 }
 
 gboolean dispatch_check(const Config *config, GError **error)

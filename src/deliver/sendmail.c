@@ -13,22 +13,21 @@
 #define SHELL_NOT_FOUND 127
 #define SHELL_KILLED 128 /* and above */
 
-static Outcome outcome_of(const ChildResult *result)
+static SendResult result_of(const ChildResult *result)
 {
     int code = result->exit_code;
     if (code < 0 || code > SHELL_KILLED)
-        return result->took_input ? OUTCOME_IN_DOUBT : OUTCOME_CUT;
+        return result->took_input ? SEND_IN_DOUBT : SEND_CUT;
     if (code == EX_OK)
-        return result->took_input ? OUTCOME_ACCEPTED : OUTCOME_CUT;
+        return result->took_input ? SEND_ACCEPTED : SEND_CUT;
     if (code == SHELL_CANNOT_RUN || code == SHELL_NOT_FOUND)
-        return OUTCOME_UNREACHABLE;
+        return SEND_UNREACHABLE;
     if (code == EX_TEMPFAIL)
-        return OUTCOME_LATER;
-    return transfer_is_bad_address(result->diagnostics->str) ? OUTCOME_BAD_ADDRESS
-                                                             : OUTCOME_REFUSED;
+        return SEND_LATER;
+    return transfer_is_bad_address(result->diagnostics->str) ? SEND_BAD_ADDRESS : SEND_REFUSED;
 }
 
-Outcome sendmail_send(const char *command, gint64 timeout, Transfer *transfer)
+SendResult sendmail_send(const char *command, gint64 timeout, Transfer *transfer)
 {
     g_autofree char *mail = compose_with_lf(transfer->mail);
     const char *arguments[] = {"-i", "-f", transfer->sender, "--", transfer->recipient, NULL};
@@ -37,18 +36,18 @@ Outcome sendmail_send(const char *command, gint64 timeout, Transfer *transfer)
     g_autoptr(GError) error = NULL;
     if (!transfer->about_to_finish(transfer->data) || !child_run(&request, &result, &error)) {
         transfer->problem = g_strdup(error ? error->message : "called off");
-        return OUTCOME_UNREACHABLE;
+        return SEND_UNREACHABLE;
     }
-    Outcome outcome = outcome_of(&result);
+    SendResult sent = result_of(&result);
     g_autofree char *said = text_one_line(result.diagnostics->str);
     g_autofree char *shortened = text_truncate(said, DIAGNOSTICS_CHARS);
     if (result.timed_out)
         transfer->problem = g_strdup_printf("sendmail did not end within %d seconds", (int)timeout);
-    else if (outcome != OUTCOME_ACCEPTED)
+    else if (sent != SEND_ACCEPTED)
         transfer->problem = g_strdup_printf("sendmail %s with exit code %d%s%s",
                                             result.exit_code ? "failed" : "ended early",
                                             result.exit_code, *shortened ? ": " : "", shortened);
-    return outcome;
+    return sent;
 }
 
 gboolean sendmail_check(const char *command, GError **error)

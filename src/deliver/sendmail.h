@@ -3,7 +3,7 @@
 
 #include "deliver/transfer.h"
 
-Outcome sendmail_send(const char *command, gint64 timeout, Transfer *transfer);
+SendResult sendmail_send(const char *command, gint64 timeout, Transfer *transfer);
 
 /* Whether the command's program exists. Fails with ERROR_CONFIG. */
 gboolean sendmail_check(const char *command, GError **error);

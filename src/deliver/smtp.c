@@ -162,25 +162,25 @@ static CURLcode perform(Smtp *smtp)
     return curl_easy_perform(smtp->curl);
 }
 
-static Outcome outcome_of(const Smtp *smtp, CURLcode code)
+static SendResult result_of(const Smtp *smtp, CURLcode code)
 {
     gint64 answer = g_ascii_strtoll(smtp->refusal->str, NULL, 10);
     gboolean for_good = *smtp->refusal->str == '5';
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE ||
         code == CURLE_USE_SSL_FAILED || answer == AUTH_REQUIRED ||
         (code == CURLE_LOGIN_DENIED && (for_good || !answer)))
-        return OUTCOME_DENIED;
+        return SEND_DENIED;
     if (answer && smtp->refused_stage < STAGE_MAIL)
-        return OUTCOME_UNREACHABLE;
+        return SEND_UNREACHABLE;
     if (for_good)
         return smtp->refused_stage > STAGE_MAIL && transfer_is_bad_address(smtp->refusal->str)
-                   ? OUTCOME_BAD_ADDRESS
-                   : OUTCOME_REFUSED;
+                   ? SEND_BAD_ADDRESS
+                   : SEND_REFUSED;
     if (answer)
-        return answer == SERVICE_CLOSING ? OUTCOME_CUT : OUTCOME_LATER;
+        return answer == SERVICE_CLOSING ? SEND_CUT : SEND_LATER;
     if (smtp->finished)
-        return OUTCOME_IN_DOUBT;
-    return smtp->stage < STAGE_MAIL ? OUTCOME_UNREACHABLE : OUTCOME_CUT;
+        return SEND_IN_DOUBT;
+    return smtp->stage < STAGE_MAIL ? SEND_UNREACHABLE : SEND_CUT;
 }
 
 static char *describe(const Smtp *smtp, CURLcode code)
@@ -202,7 +202,7 @@ static char *describe(const Smtp *smtp, CURLcode code)
                    : g_strdup_printf("%s: %s", url, detail);
 }
 
-Outcome smtp_send(Smtp *smtp, Transfer *transfer)
+SendResult smtp_send(Smtp *smtp, Transfer *transfer)
 {
     struct curl_slist *recipients = curl_slist_append(NULL, transfer->recipient);
     smtp->transfer = transfer;
@@ -213,18 +213,18 @@ Outcome smtp_send(Smtp *smtp, Transfer *transfer)
     curl_easy_setopt(smtp->curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)smtp->length);
     CURLcode code = perform(smtp);
     /* A kept connection may have died, or have carried as many mails as the server allows. */
-    Outcome outcome = code == CURLE_OK ? OUTCOME_ACCEPTED : outcome_of(smtp, code);
+    SendResult result = code == CURLE_OK ? SEND_ACCEPTED : result_of(smtp, code);
     if (smtp->used && smtp->offset == 0 && code != CURLE_OPERATION_TIMEDOUT &&
-        (outcome == OUTCOME_CUT || outcome == OUTCOME_UNREACHABLE)) {
+        (result == SEND_CUT || result == SEND_UNREACHABLE)) {
         code = perform(smtp);
-        outcome = code == CURLE_OK ? OUTCOME_ACCEPTED : outcome_of(smtp, code);
+        result = code == CURLE_OK ? SEND_ACCEPTED : result_of(smtp, code);
     }
     smtp->used = code == CURLE_OK;
     curl_easy_setopt(smtp->curl, CURLOPT_MAIL_RCPT, NULL);
     curl_slist_free_all(recipients);
     if (code != CURLE_OK)
         transfer->problem = describe(smtp, code);
-    return outcome;
+    return result;
 }
 
 gboolean smtp_check(Smtp *smtp, GError **error)
@@ -234,7 +234,6 @@ gboolean smtp_check(Smtp *smtp, GError **error)
     if (code == CURLE_OK)
         return TRUE;
     g_autofree char *problem = describe(smtp, code);
-    return error_set(error,
-                     outcome_of(smtp, code) == OUTCOME_DENIED ? ERROR_DENIED : ERROR_TEMPORARY,
+    return error_set(error, result_of(smtp, code) == SEND_DENIED ? ERROR_DENIED : ERROR_TEMPORARY,
                      "%s", problem);
 }

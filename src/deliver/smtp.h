@@ -11,7 +11,7 @@ Smtp *smtp_open(const Account *account, GError **error);
 void smtp_close(Smtp *smtp);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smtp, smtp_close)
 
-Outcome smtp_send(Smtp *smtp, Transfer *transfer);
+SendResult smtp_send(Smtp *smtp, Transfer *transfer);
 
 /* Connects and logs in, and sends nothing. Fails with ERROR_DENIED or ERROR_TEMPORARY. */
 gboolean smtp_check(Smtp *smtp, GError **error);

@@ -4,15 +4,15 @@
 #include <glib.h>
 
 typedef enum {
-    OUTCOME_ACCEPTED,
-    OUTCOME_LATER,       /* a 4xx over this mail */
-    OUTCOME_BAD_ADDRESS, /* a 5.1.x over its recipient */
-    OUTCOME_REFUSED,     /* any other 5xx */
-    OUTCOME_IN_DOUBT,    /* no answer after the last byte */
-    OUTCOME_CUT,         /* the connection failed before that */
-    OUTCOME_UNREACHABLE, /* no mail can go now */
-    OUTCOME_DENIED,      /* likewise, over the login or the certificate */
-} Outcome;
+    SEND_ACCEPTED,
+    SEND_LATER,       /* a 4xx over this mail */
+    SEND_BAD_ADDRESS, /* a 5.1.x over its recipient */
+    SEND_REFUSED,     /* any other 5xx */
+    SEND_IN_DOUBT,    /* no answer after the last byte */
+    SEND_CUT,         /* the connection failed before that */
+    SEND_UNREACHABLE, /* no mail can go now */
+    SEND_DENIED,      /* likewise, over the login or the certificate */
+} SendResult;
 
 typedef struct {
     const char *sender;

@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "base/moment.h"
-#include "mail/head.h"
+#include "mail/headers.h"
 
 #include <string.h>
 
@@ -38,18 +38,19 @@ typedef struct {
 } Span;
 
 /* The first field with this name and colon, folded lines included; empty if there is none. */
-static Span find_field(Span head, const char *name)
+static Span find_field(Span headers, const char *name)
 {
-    for (const char *line = head.start; line < head.end; line = next_line(line, head.end)) {
-        if ((gsize)(head.end - line) < strlen(name) ||
+    for (const char *line = headers.start; line < headers.end;
+         line = next_line(line, headers.end)) {
+        if ((gsize)(headers.end - line) < strlen(name) ||
             g_ascii_strncasecmp(line, name, strlen(name)) != 0)
             continue;
-        const char *end = next_line(line, head.end);
-        while (end < head.end && (*end == ' ' || *end == '\t'))
-            end = next_line(end, head.end);
+        const char *end = next_line(line, headers.end);
+        while (end < headers.end && (*end == ' ' || *end == '\t'))
+            end = next_line(end, headers.end);
         return (Span){line, end};
     }
-    return (Span){head.end, head.end};
+    return (Span){headers.end, headers.end};
 }
 
 static void write_without(Span text, const char *name, FILE *out)
@@ -62,22 +63,22 @@ static void write_without(Span text, const char *name, FILE *out)
     write_escaped(text.start, text.end, out);
 }
 
-static void write_head(Span head, gboolean lossy, FILE *out)
+static void write_head(Span headers, gboolean lossy, FILE *out)
 {
     /* Readers that obey this would be misled, since escaping changes the length. */
     static const char dropped[] = "Content-Length:";
     if (!lossy) {
-        write_without(head, dropped, out);
+        write_without(headers, dropped, out);
         return;
     }
     /* Pipermail's separator counts only if From is the first field. */
-    Span from = find_field(head, "From:");
+    Span from = find_field(headers, "From:");
     gboolean has_from = from.start < from.end;
     fputs(has_from ? "From:" : "From: unknown\n", out);
     if (has_from)
         write_escaped(from.start + strlen("From:"), from.end, out);
-    write_without((Span){head.start, from.start}, dropped, out);
-    write_without((Span){from.end, head.end}, dropped, out);
+    write_without((Span){headers.start, from.start}, dropped, out);
+    write_without((Span){from.end, headers.end}, dropped, out);
 }
 
 void mboxrd_write_mail(const KeptMail *mail, FILE *out)
@@ -89,7 +90,7 @@ void mboxrd_write_mail(const KeptMail *mail, FILE *out)
     g_autofree char *date = moment_format(mail->time, NULL, "%a %b %_d %H:%M:%S %Y");
     fprintf(out, "From %s %s\n", mail->lossy ? "botdigest at localhost " : "botdigest@localhost",
             date);
-    const char *body = bytes + head_of(bytes, length).length;
+    const char *body = bytes + headers_of(bytes, length).length;
     write_head((Span){bytes, body}, mail->lossy, out);
     write_escaped(body, bytes + length, out);
     fputs(bytes[length - 1] == '\n' ? "\n" : "\n\n", out);

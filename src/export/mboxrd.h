@@ -1,8 +1,8 @@
 /* Writes mails as an mbox whose "From " lines are escaped reversibly. */
 #pragma once
 
-#include "export/selection.h"
 #include "store/mails.h"
+#include "view/selection.h"
 
 #include <stdio.h>
 

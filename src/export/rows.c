@@ -2,8 +2,8 @@
 
 #include "base/csv.h"
 #include "base/list.h"
-#include "export/privacy.h"
-#include "render/json.h"
+#include "view/json.h"
+#include "view/privacy.h"
 
 /* Without it, Excel reads the file in the system's legacy encoding. */
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"

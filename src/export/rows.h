@@ -1,7 +1,7 @@
 /* One row a report, for other programs. docs/archive.md lists the columns. */
 #pragma once
 
-#include "export/selection.h"
+#include "view/selection.h"
 
 #include <stdio.h>
 

@@ -7,16 +7,17 @@
 #include "store/cursors.h"
 
 /* For how long a stale source has brought no report; 0 if it is not stale. */
-static gint64 silence_of(const Job *job, const SourceConfig *source, const SourceState *state)
+static gint64 silence_of(const Context *context, const SourceConfig *source,
+                         const SourceState *state)
 {
-    gint64 silence = job->now - MAX(state->first_try, state->last_report);
+    gint64 silence = context->now - MAX(state->first_try, state->last_report);
     return source->stale_after && state->first_try && silence >= source->stale_after ? silence : 0;
 }
 
-gboolean fetch_check_fresh(const Job *job, const SourceConfig *source, GError **error)
+gboolean fetch_check_fresh(const Context *context, const SourceConfig *source, GError **error)
 {
-    g_auto(SourceState) state = cursors_get(job->store, source->name, source->account.url);
-    gint64 silence = silence_of(job, source, &state);
+    g_auto(SourceState) state = cursors_get(context->store, source->name, source->account.url);
+    gint64 silence = silence_of(context, source, &state);
     g_autofree char *span = moment_describe_span(silence);
     return !silence ||
            error_set(error, ERROR_TEMPORARY,
@@ -25,26 +26,27 @@ gboolean fetch_check_fresh(const Job *job, const SourceConfig *source, GError **
                      source->name, span);
 }
 
-gboolean fetch_sources(const Job *job, GError **error)
+gboolean fetch_sources(const Context *context, GError **error)
 {
     GError *first = NULL;
-    EACH (const SourceConfig, source, job->config->sources) {
+    EACH (const SourceConfig, source, context->config->sources) {
         GError *fault = NULL;
-        if (!config_is_command_source(job->config, source) && ingest_source(job, source, &fault))
-            fetch_check_fresh(job, source, &fault);
+        if (!config_is_command_source(context->config, source) &&
+            ingest_source(context, source, &fault))
+            fetch_check_fresh(context, source, &fault);
         error_keep_first(&first, fault);
     }
-    return error_pass_on(error, first);
+    return error_propagate(error, first);
 }
 
-gboolean fetch_list_gaps(const Job *job, GPtrArray *warnings)
+gboolean fetch_list_gaps(const Context *context, GPtrArray *warnings)
 {
     gboolean any_failed = FALSE;
-    EACH (const SourceConfig, source, job->config->sources) {
-        if (config_is_command_source(job->config, source))
+    EACH (const SourceConfig, source, context->config->sources) {
+        if (config_is_command_source(context->config, source))
             continue;
-        g_auto(SourceState) state = cursors_get(job->store, source->name, source->account.url);
-        gint64 silence = silence_of(job, source, &state);
+        g_auto(SourceState) state = cursors_get(context->store, source->name, source->account.url);
+        gint64 silence = silence_of(context, source, &state);
         g_autofree char *span = moment_describe_span(silence);
         /* The problem itself is for the operator: it may name hosts and logins. */
         if (state.problem)

@@ -6,7 +6,7 @@
 #include "base/moment.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "job/analysis.h"
+#include "job/rediagnose.h"
 #include "mail/recognise.h"
 #include "mail/triage.h"
 #include "source/source.h"
@@ -20,40 +20,40 @@
 #define DEFAULT_TIMEOUT MINUTE
 
 typedef struct {
-    const Job *job;
+    const Context *context;
     const SourceConfig *source;
     const char *state_name; /* NULL if no cursor is kept */
     const char *url;        /* as it is stored and shown */
     SourceState state;
     gint64 since;
-    GPtrArray *batch; /* Finding * */
+    GPtrArray *batch; /* ParsedMail * */
     gsize batch_bytes;
     GHashTable *occurrences; /* a mail's key to how often this input has held it */
     int new_reports, known_reports, set_aside;
 } Ingest;
 
-static void file_finding(Ingest *ingest, Finding *finding)
+static void save_parsed(Ingest *ingest, ParsedMail *parsed)
 {
-    if (finding->mail && finding->time < ingest->since)
+    if (parsed->mail && parsed->time < ingest->since)
         return;
-    gboolean is_new = analysis_file(ingest->job, finding, ingest->source);
-    if (finding->report) {
+    gboolean is_new = analysis_file(ingest->context, parsed, ingest->source);
+    if (parsed->report) {
         *(is_new ? &ingest->new_reports : &ingest->known_reports) += 1;
-        ingest->state.last_report = ingest->job->now;
-    } else if (finding->problem && is_new) {
+        ingest->state.last_report = ingest->context->now;
+    } else if (parsed->problem && is_new) {
         ingest->set_aside++;
-        g_warning("%s: could not read \"%s\" as a report, and set it aside: %s", finding->place,
-                  finding->subject, finding->problem);
+        g_warning("%s: could not read \"%s\" as a report, and set it aside: %s", parsed->place,
+                  parsed->subject, parsed->problem);
     }
 }
 
 /* Stores the batch and, unless `cursor` is NULL, moves the cursor with it. */
 static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
 {
-    Store *store = ingest->job->store;
+    Store *store = ingest->context->store;
     store_begin(store);
-    EACH (Finding, finding, ingest->batch)
-        file_finding(ingest, finding);
+    EACH (ParsedMail, parsed, ingest->batch)
+        save_parsed(ingest, parsed);
     g_ptr_array_set_size(ingest->batch, 0);
     ingest->batch_bytes = 0;
     SourceState moved = ingest->state;
@@ -69,17 +69,17 @@ static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
 static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
 {
     Ingest *ingest = data;
-    GPtrArray *findings = recognise_mail(mail, ingest->job->now);
-    EACH (Finding, finding, findings) {
-        ingest->batch_bytes += finding_size(finding);
-        if (!finding->mail_key)
+    GPtrArray *parsed_mails = recognise_mail(mail, ingest->context->now);
+    EACH (ParsedMail, parsed, parsed_mails) {
+        ingest->batch_bytes += parsed_mail_size(parsed);
+        if (!parsed->mail_key)
             continue;
-        finding->occurrence +=
-            GPOINTER_TO_INT(g_hash_table_lookup(ingest->occurrences, finding->mail_key));
-        g_hash_table_insert(ingest->occurrences, g_strdup(finding->mail_key),
-                            GINT_TO_POINTER(finding->occurrence));
+        parsed->occurrence +=
+            GPOINTER_TO_INT(g_hash_table_lookup(ingest->occurrences, parsed->mail_key));
+        g_hash_table_insert(ingest->occurrences, g_strdup(parsed->mail_key),
+                            GINT_TO_POINTER(parsed->occurrence));
     }
-    g_ptr_array_extend_and_steal(ingest->batch, findings);
+    g_ptr_array_extend_and_steal(ingest->batch, parsed_mails);
     return ingest->batch_bytes < BATCH_BYTES || flush(ingest, NULL, error);
 }
 
@@ -91,15 +91,16 @@ static gboolean take_checkpoint(const char *cursor, gpointer data, GError **erro
 
 static gboolean read_source(Ingest *ingest, const char *label, GError **error)
 {
-    const Job *job = ingest->job;
-    g_autoptr(GPtrArray) batch = list_new(finding_free);
+    const Context *context = ingest->context;
+    g_autoptr(GPtrArray) batch = list_new(parsed_mail_free);
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     ingest->batch = batch;
     ingest->occurrences = occurrences;
-    if (job->config->store.retention) /* or it would come back as soon as it is deleted */
+    if (context->config->store.retention) /* or it would come back as soon as it is deleted */
         ingest->since =
-            MAX(ingest->since, prune_horizon(job->store, job->config->store.retention, job->now));
+            MAX(ingest->since,
+                prune_horizon(context->store, context->config->store.retention, context->now));
 
     SourceSink sink = {triage_wanted, take_mail, take_checkpoint, ingest};
     g_autofree char *cursor = g_strdup(ingest->state.cursor);
@@ -108,12 +109,12 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
     progress_end();
     text_replace(&ingest->state.problem, read ? NULL : text_one_line(cause->message));
     if (read)
-        ingest->state.last_read = job->now;
+        ingest->state.last_read = context->now;
     else
         g_propagate_error(error, cause);
     if (!flush(ingest, NULL, read ? error : NULL))
         return FALSE;
-    if (store_exists(job->store) && (read || ingest->new_reports))
+    if (store_exists(context->store) && (read || ingest->new_reports))
         g_message("%s: %d new report%s, %d already known, %d set aside", label, ingest->new_reports,
                   text_plural(ingest->new_reports), ingest->known_reports, ingest->set_aside);
     return read;
@@ -121,19 +122,21 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
 
 static void load_state(Ingest *ingest)
 {
-    ingest->state = cursors_get(ingest->job->store, ingest->state_name, ingest->url);
+    ingest->state = cursors_get(ingest->context->store, ingest->state_name, ingest->url);
     if (!ingest->state.first_try)
-        ingest->state.first_try = ingest->job->now;
+        ingest->state.first_try = ingest->context->now;
 }
 
-gboolean ingest_source(const Job *job, const SourceConfig *source, GError **error)
+gboolean ingest_source(const Context *context, const SourceConfig *source, GError **error)
 {
-    Ingest ingest = {
-        .job = job, .source = source, .state_name = source->name, .url = source->account.url};
+    Ingest ingest = {.context = context,
+                     .source = source,
+                     .state_name = source->name,
+                     .url = source->account.url};
     load_state(&ingest);
     /* A span counts back from the first try, so that a long outage opens no gap. */
     if (source->since)
-        moment_parse(source->since, job->config->digest.timezone, ingest.state.first_try,
+        moment_parse(source->since, context->config->digest.timezone, ingest.state.first_try,
                      &ingest.since, NULL);
     g_autofree char *label = g_strconcat("source ", source->name, NULL);
     gboolean read = read_source(&ingest, label, error);
@@ -143,14 +146,17 @@ gboolean ingest_source(const Job *job, const SourceConfig *source, GError **erro
     return read;
 }
 
-gboolean ingest_named(const Job *job, const char *location, gint64 since, GError **error)
+gboolean ingest_named(const Context *context, const char *location, gint64 since, GError **error)
 {
     SourceConfig source = {.account = {.url = (char *)location, .timeout = DEFAULT_TIMEOUT}};
     gboolean is_url = strstr(location, "://") != NULL;
     g_autofree char *shown = is_url ? http_shown_url(location) : g_strdup(location);
     g_autofree char *state_name = is_url ? g_strconcat("import ", shown, NULL) : NULL;
-    Ingest ingest = {
-        .job = job, .source = &source, .state_name = state_name, .url = shown, .since = since};
+    Ingest ingest = {.context = context,
+                     .source = &source,
+                     .state_name = state_name,
+                     .url = shown,
+                     .since = since};
     if (state_name)
         load_state(&ingest);
     gboolean read = read_source(&ingest, shown, error);

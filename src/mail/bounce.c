@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/head.h"
+#include "mail/headers.h"
 #include "mail/mime.h"
 
 #include <string.h>
@@ -26,20 +26,20 @@ void bounce_free(Bounce *bounce)
     g_free(bounce);
 }
 
-static char *capture_field(const Head *head, const char *name, Pattern *pattern)
+static char *capture_field(const Headers *headers, const char *name, Pattern *pattern)
 {
-    g_autofree char *value = head_text(head, name);
+    g_autofree char *value = headers_text(headers, name);
     return value ? pattern_capture(pattern, value, 1) : NULL;
 }
 
-static void add_message_id(Bounce *bounce, const Head *head, const char *name)
+static void add_message_id(Bounce *bounce, const Headers *headers, const char *name)
 {
     static Pattern last_id = PATTERN("<([^<>\\s]++)>[^<]*+$");
-    g_autofree char *id = capture_field(head, name, &last_id);
+    g_autofree char *id = capture_field(headers, name, &last_id);
     list_add_string_once(bounce->message_ids, id);
 }
 
-static void read_recipient(Bounce *bounce, const Head *block)
+static void read_recipient(Bounce *bounce, const Headers *block)
 {
     static Pattern address = PATTERN("^(?:[^;]*+;)? *<?([^<>\\s]++)");
     static Pattern failed = PATTERN("(?i)^(failed)\\b");
@@ -60,7 +60,7 @@ static void read_recipient(Bounce *bounce, const Head *block)
 static void read_status(Bounce *bounce, const char *text)
 {
     for (gsize left = strlen(text); left && bounce->refusals->len < REFUSALS_MAX;) {
-        Head block = head_of(text, left);
+        Headers block = headers_of(text, left);
         read_recipient(bounce, &block);
         text += block.length;
         left -= block.length;
@@ -89,8 +89,8 @@ static gboolean read_part(Bounce *bounce, GMimeObject *part)
     g_autofree char *type = g_mime_content_type_get_mime_type(g_mime_object_get_content_type(part));
     g_autofree char *text = text_of(part);
     if (pattern_test(&returned, type)) {
-        Head head = head_of(text, strlen(text));
-        add_message_id(bounce, &head, "Message-ID");
+        Headers headers = headers_of(text, strlen(text));
+        add_message_id(bounce, &headers, "Message-ID");
     }
     if (!pattern_test(&status, type))
         return FALSE;
@@ -100,8 +100,8 @@ static gboolean read_part(Bounce *bounce, GMimeObject *part)
 
 Bounce *bounce_parse(const char *bytes, gsize length)
 {
-    Head head = head_of(bytes, length);
-    g_autofree char *type = head_text(&head, "Content-Type");
+    Headers headers = headers_of(bytes, length);
+    g_autofree char *type = headers_text(&headers, "Content-Type");
     if (!text_matches("multipart/*", type))
         return NULL;
     g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_buffer(bytes, length);
@@ -115,7 +115,7 @@ Bounce *bounce_parse(const char *bytes, gsize length)
     for (int i = 0; i < g_mime_multipart_get_count(GMIME_MULTIPART(body)); i++)
         has_status |= read_part(bounce, g_mime_multipart_get_part(GMIME_MULTIPART(body), i));
     /* Some servers return nothing of the mail, but name it here. */
-    add_message_id(bounce, &head, "In-Reply-To");
-    add_message_id(bounce, &head, "References");
+    add_message_id(bounce, &headers, "In-Reply-To");
+    add_message_id(bounce, &headers, "References");
     return has_status ? g_steal_pointer(&bounce) : NULL;
 }

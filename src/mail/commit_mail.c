@@ -5,7 +5,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "mail/intent.h"
-#include "mail/opening.h"
+#include "mail/mail_type.h"
 #include "mail/pull_mail.h"
 
 #include <string.h>
@@ -14,11 +14,11 @@
 #define TITLE_MAX_BYTES KIB
 #define BEFORE_DIFF "\n########################################################################"
 
-static gboolean went_to_a_branch(const Head *head, const Subject *subject)
+static gboolean went_to_a_branch(const Headers *headers, const Subject *subject)
 {
     static const char *const fields[] = {"List-Id", "From", "To", "X-BeenThere"};
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
-        g_autofree char *value = head_raw(head, fields[i]);
+        g_autofree char *value = headers_raw(headers, fields[i]);
         if (value && strcasestr(value, "branch-commits"))
             return TRUE;
     }
@@ -48,7 +48,7 @@ static void read_files(Commit *commit, const char *line, const char *end)
 static void read_message(Commit *commit, const char *start, const char *end)
 {
     static Pattern merged = PATTERN("^(.*?) ?\\(#(\\d{1,9})\\)$");
-    start = opening_skip_space(start);
+    start = text_skip_space(start);
     start = MIN(start, end);
     const char *title_end = MIN(strchrnul(start, '\n'), end);
     g_autofree char *first_line =
@@ -63,19 +63,19 @@ static void read_message(Commit *commit, const char *start, const char *end)
 
 gboolean commit_mail_is_complete(const char *text)
 {
-    return opening_of(text) == OPENING_COMMIT && strstr(text, BEFORE_DIFF);
+    return mail_type_of(text) == MAIL_COMMIT && strstr(text, BEFORE_DIFF);
 }
 
-Commit *commit_mail_parse(const Letter *letter, const Subject *subject)
+Commit *commit_mail_parse(const MailBody *body, const Subject *subject)
 {
     static Pattern fields =
         PATTERN("^Author:(.{0,300})\\nDate:.{0,80}\\nNew Revision: ([0-9a-f]{40})"
                 "\\s+(?:URL: (\\S{1,300})\\s+)?(?:DIFF: \\S{1,300}\\s+)?LOG:");
-    const char *text = opening_skip_space(letter->text);
+    const char *text = text_skip_space(body->text);
     g_autoptr(GMatchInfo) match = pattern_match(&fields, text);
     g_autofree char *url = match ? pattern_group(match, 3) : NULL;
     if (!match || subject->is_reply || pull_mail_is_other_repository(url) ||
-        went_to_a_branch(&letter->head, subject))
+        went_to_a_branch(&body->headers, subject))
         return NULL;
 
     int log_offset = 0;

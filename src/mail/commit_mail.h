@@ -1,7 +1,7 @@
 /* The mail that announces a commit. */
 #pragma once
 
-#include "mail/letter.h"
+#include "mail/body.h"
 #include "mail/subject.h"
 #include "model/commit.h"
 
@@ -9,4 +9,4 @@
 gboolean commit_mail_is_complete(const char *text);
 
 /* NULL unless it tells of a commit on llvm-project's main branch. Does not set the time. */
-Commit *commit_mail_parse(const Letter *letter, const Subject *subject);
+Commit *commit_mail_parse(const MailBody *body, const Subject *subject);

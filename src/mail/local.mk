@@ -1,16 +1,16 @@
 libbotdigest_a_SOURCES += \
-	src/mail/automatic.c src/mail/automatic.h \
+	src/mail/auto_reply.c src/mail/auto_reply.h \
+	src/mail/body.c src/mail/body.h \
 	src/mail/bounce.c src/mail/bounce.h \
 	src/mail/commit_mail.c src/mail/commit_mail.h \
-	src/mail/head.c src/mail/head.h \
+	src/mail/headers.c src/mail/headers.h \
 	src/mail/intent.c src/mail/intent.h \
-	src/mail/letter.c src/mail/letter.h \
+	src/mail/mail_type.c src/mail/mail_type.h \
 	src/mail/mime.h \
-	src/mail/opening.c src/mail/opening.h \
-	src/mail/own_words.c src/mail/own_words.h \
 	src/mail/plain_digest.c src/mail/plain_digest.h \
 	src/mail/pull_mail.c src/mail/pull_mail.h \
 	src/mail/recognise.c src/mail/recognise.h \
 	src/mail/report_mail.c src/mail/report_mail.h \
 	src/mail/subject.c src/mail/subject.h \
-	src/mail/triage.c src/mail/triage.h
+	src/mail/triage.c src/mail/triage.h \
+	src/mail/unquoted_text.c src/mail/unquoted_text.h

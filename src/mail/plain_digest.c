@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "base/pattern.h"
-#include "mail/head.h"
+#include "mail/headers.h"
 
 #include <string.h>
 
@@ -11,16 +11,16 @@ static GBytes *as_mail(const char *entry, gsize length)
 {
     GString *mail = g_string_new("Content-Type: text/plain; charset=utf-8\n"
                                  "Content-Transfer-Encoding: 8bit\n");
-    Head head = head_of(entry, length);
+    Headers headers = headers_of(entry, length);
     gboolean stale = FALSE;
-    for (const char *line = entry, *end = entry + head.length, *next; line < end; line = next) {
+    for (const char *line = entry, *end = entry + headers.length, *next; line < end; line = next) {
         next = MIN(strchrnul(line, '\n') + 1, end);
         if (*line != ' ' && *line != '\t')
             stale = g_ascii_strncasecmp(line, "Content-", strlen("Content-")) == 0;
         if (!stale)
             g_string_append_len(mail, line, next - line);
     }
-    g_string_append_len(mail, entry + head.length, (gssize)(length - head.length));
+    g_string_append_len(mail, entry + headers.length, (gssize)(length - headers.length));
     return g_string_free_to_bytes(mail);
 }
 

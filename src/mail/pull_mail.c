@@ -58,10 +58,10 @@ static PullFacts *parse_summary(const char *text, int number)
 }
 
 /* "Ada Example via llvm-commits" */
-static char *sender_name(const Head *head)
+static char *sender_name(const Headers *headers)
 {
     static Pattern via = PATTERN("(?:^| )via [\\w-]+$");
-    g_autoptr(GPtrArray) senders = head_people(head, "From");
+    g_autoptr(GPtrArray) senders = headers_people(headers, "From");
     const Person *sender = senders->len ? senders->pdata[0] : NULL;
     return sender && sender->name ? pattern_replace(&via, sender->name, "") : NULL;
 }
@@ -69,8 +69,8 @@ static char *sender_name(const Head *head)
 static Person *patch_author(const char *patch)
 {
     const char *line = strchr(patch, '\n');
-    Head head = head_of(line ? line + 1 : "", line ? strlen(line + 1) : 0);
-    g_autoptr(GPtrArray) people = head_people(&head, "From");
+    Headers headers = headers_of(line ? line + 1 : "", line ? strlen(line + 1) : 0);
+    g_autoptr(GPtrArray) people = headers_people(&headers, "From");
     return people->len ? g_ptr_array_steal_index(people, 0) : NULL;
 }
 
@@ -85,7 +85,7 @@ static const char *find_patch(const char *text)
     return at;
 }
 
-static PullFacts *parse_patch_mail(const Letter *letter, const char *text, FactsOrigin origin)
+static PullFacts *parse_patch_mail(const MailBody *body, const char *text, FactsOrigin origin)
 {
     static Pattern event =
         PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/(\\d{1,9}))");
@@ -99,7 +99,7 @@ static PullFacts *parse_patch_mail(const Letter *letter, const char *text, Facts
     g_autoptr(Person) committer = patch_author(patch);
     /* Whoever updates a PR need not be its author. */
     g_autofree char *login = origin == ORIGIN_CREATED ? pattern_group(match, 1) : NULL;
-    g_autofree char *name = origin == ORIGIN_CREATED ? sender_name(&letter->head) : NULL;
+    g_autofree char *name = origin == ORIGIN_CREATED ? sender_name(&body->headers) : NULL;
     facts->author = person_new(name, login, NULL);
     person_complete(facts->author, committer);
     g_autofree char *message = g_strstrip(
@@ -110,13 +110,12 @@ static PullFacts *parse_patch_mail(const Letter *letter, const char *text, Facts
     return facts;
 }
 
-PullFacts *pull_mail_parse(const Letter *letter, const Subject *subject, Opening opening)
+PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type)
 {
-    const char *text = opening_skip_space(letter->text);
+    const char *text = text_skip_space(body->text);
     if (subject->is_reply)
         return NULL;
-    if (opening == OPENING_SUMMARY)
+    if (type == MAIL_SUMMARY)
         return subject->pr ? parse_summary(text, subject->pr) : NULL;
-    return parse_patch_mail(letter, text,
-                            opening == OPENING_CREATED ? ORIGIN_CREATED : ORIGIN_UPDATED);
+    return parse_patch_mail(body, text, type == MAIL_CREATED ? ORIGIN_CREATED : ORIGIN_UPDATED);
 }

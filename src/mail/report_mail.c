@@ -5,7 +5,7 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/opening.h"
+#include "mail/mail_type.h"
 
 #include <string.h>
 
@@ -52,10 +52,10 @@ static const char *read_fenced_log(char **log, const char *fence)
     return end;
 }
 
-char *report_mail_fenced_log(const Letter *letter)
+char *report_mail_fenced_log(const MailBody *body)
 {
-    gboolean is_comment = letter->text && opening_of(letter->text) == OPENING_REPORT;
-    const char *fence = is_comment ? strstr(letter->text, "\n```") : NULL;
+    gboolean is_comment = body->text && mail_type_of(body->text) == MAIL_REPORT;
+    const char *fence = is_comment ? strstr(body->text, "\n```") : NULL;
     char *log = NULL;
     if (fence)
         read_fenced_log(&log, fence);
@@ -82,21 +82,21 @@ static gboolean is_mailer(const Person *person)
     return !person->address || pattern_test(&mailer, person->address);
 }
 
-static void read_authors(Report *report, const Head *head)
+static void read_authors(Report *report, const Headers *headers)
 {
-    g_autoptr(GPtrArray) people = head_people(head, "Reply-To");
+    g_autoptr(GPtrArray) people = headers_people(headers, "Reply-To");
     EACH (const Person, person, people)
         if (!is_mailer(person))
             g_ptr_array_add(report->authors, person_new(person->name, NULL, person->address));
 }
 
-Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, GError **error)
+Report *report_mail_parse_comment(const MailBody *body, const Subject *subject, GError **error)
 {
     static Pattern sentence =
         PATTERN("^llvm-ci wrote: ?LLVM Buildbot has detected a new failure on builder " NAME
                 "(?: running on (?:``|" NAME "))?(?: while building `?([^`]{0,300}?)`?)?"
                 "(?: at step (?:\\d+ \"(.{0,300}?)\"|.{0,300}?))?\\.?(?: Full details|$)");
-    const char *text = opening_skip_space(letter->text);
+    const char *text = text_skip_space(body->text);
     const char *fence = strstr(text, "\n```");
     /* A page copied from a browser has lost its Markdown. */
     const char *log = fence ? fence : strstr(text, "\nStep ");
@@ -114,7 +114,7 @@ Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, 
     read_pull(report, subject, fence ? read_fenced_log(&report->log, fence) : text);
     EACH (const char, tag, subject->tags)
         g_ptr_array_add(report->tags, g_strdup(tag));
-    read_authors(report, &letter->head);
+    read_authors(report, &body->headers);
     return g_steal_pointer(&report);
 }
 
@@ -141,13 +141,13 @@ static void read_blamelist(Report *report, const char *text, const char *end)
     }
 }
 
-Report *report_mail_parse_blame(const Letter *letter, GError **error)
+Report *report_mail_parse_blame(const MailBody *body, GError **error)
 {
     static Pattern sentence = PATTERN("^The Buildbot has detected a \\w+ \\w+ on builder " NAME
                                       "(?: while building (.{0,300}?))?\\.?(?: Full details|$)");
     static Pattern worker = PATTERN("(?:Worker|Buildslave) for this Build: (\\S{1,200})");
     static Pattern step = PATTERN("^Step \\d+ \\((.{1,300}?)\\) failure");
-    const char *text = opening_skip_space(letter->text);
+    const char *text = text_skip_space(body->text);
     const char *end = text + strlen(text), *log = strstr(text, "\nStep ");
     g_autofree char *preamble = preamble_of(text, log ? log : end);
     g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);

@@ -2,15 +2,15 @@
  * error says what the mail lacks. */
 #pragma once
 
-#include "mail/letter.h"
+#include "mail/body.h"
 #include "mail/subject.h"
 #include "model/report.h"
 
 /* llvm-ci's comment on a PR, with or without the <details> around its log. */
-Report *report_mail_parse_comment(const Letter *letter, const Subject *subject, GError **error);
+Report *report_mail_parse_comment(const MailBody *body, const Subject *subject, GError **error);
 
 /* Buildbot's direct mail to the people on a blamelist. */
-Report *report_mail_parse_blame(const Letter *letter, GError **error);
+Report *report_mail_parse_blame(const MailBody *body, GError **error);
 
 /* Only the log of a comment in its usual layout; NULL for any other mail. */
-char *report_mail_fenced_log(const Letter *letter);
+char *report_mail_fenced_log(const MailBody *body);

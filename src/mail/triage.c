@@ -1,8 +1,9 @@
 #include "mail/triage.h"
 
 #include "base/limits.h"
-#include "mail/head.h"
-#include "mail/opening.h"
+#include "base/text.h"
+#include "mail/headers.h"
+#include "mail/mail_type.h"
 
 #include <gmime/gmime.h>
 #include <string.h>
@@ -11,29 +12,29 @@
 #define PULL_BODY_BYTES (8 * KIB)
 
 /* No opening needs more of the first line to be told from the others. */
-#define OPENING_BYTES 72
+#define FIRST_LINE_BYTES 72
 
 /* Whether the start of the body can be read without GMime. */
-static gboolean is_simple_text(const Head *head)
+static gboolean is_simple_text(const Headers *headers)
 {
-    g_autofree char *type = head_raw(head, "Content-Type");
+    g_autofree char *type = headers_raw(headers, "Content-Type");
     return !type || (g_ascii_strncasecmp(type, "text/", strlen("text/")) == 0 &&
                      !strcasestr(type, "utf-16"));
 }
 
-static gsize wanted_for(Opening opening, const Head *head)
+static gsize wanted_for(MailType type, const Headers *headers)
 {
     g_autofree char *reply_to = NULL;
-    switch (opening) {
-    case OPENING_OTHER:
+    switch (type) {
+    case MAIL_OTHER:
         return 0;
-    case OPENING_COMMIT:
+    case MAIL_COMMIT:
         return TRIAGE_COMMIT;
-    case OPENING_SUMMARY:
-    case OPENING_CREATED:
+    case MAIL_SUMMARY:
+    case MAIL_CREATED:
         return PULL_BODY_BYTES;
-    case OPENING_UPDATED: /* it adds only addresses, which a report's own Reply-To gives too */
-        reply_to = head_raw(head, "Reply-To");
+    case MAIL_UPDATED: /* it adds only addresses, which a report's own Reply-To gives too */
+        reply_to = headers_raw(headers, "Reply-To");
         return reply_to ? 0 : PULL_BODY_BYTES;
     default:
         return TRIAGE_WHOLE;
@@ -42,10 +43,10 @@ static gsize wanted_for(Opening opening, const Head *head)
 
 gsize triage_wanted(const char *start, gsize length)
 {
-    Head head = head_of(start, length);
-    if (!is_simple_text(&head))
+    Headers headers = headers_of(start, length);
+    if (!is_simple_text(&headers))
         return TRIAGE_WHOLE;
-    g_autofree char *encoding_name = head_raw(&head, "Content-Transfer-Encoding");
+    g_autofree char *encoding_name = headers_raw(&headers, "Content-Transfer-Encoding");
     GMimeContentEncoding encoding = encoding_name
                                         ? g_mime_content_encoding_from_string(encoding_name)
                                         : GMIME_CONTENT_ENCODING_DEFAULT;
@@ -54,15 +55,16 @@ gsize triage_wanted(const char *start, gsize length)
     GMimeEncoding decoder;
     g_mime_encoding_init_decode(&decoder, encoding);
     char text[TRIAGE_BODY_BYTES + 8];
-    gsize available = MIN(length - head.length, TRIAGE_BODY_BYTES);
-    gsize decoded = g_mime_encoding_step(&decoder, start + head.length, available, text);
+    gsize available = MIN(length - headers.length, TRIAGE_BODY_BYTES);
+    gsize decoded = g_mime_encoding_step(&decoder, start + headers.length, available, text);
     text[decoded] = '\0';
 
-    Opening opening = opening_of(text);
+    MailType type = mail_type_of(text);
     gboolean saw_too_little =
-        available == TRIAGE_BODY_BYTES && strlen(opening_skip_space(text)) < OPENING_BYTES;
-    if (opening != OPENING_OTHER)
-        return wanted_for(opening, &head);
-    gboolean is_digest = memmem(start, head.length, "Digest, Vol", strlen("Digest, Vol")) != NULL;
+        available == TRIAGE_BODY_BYTES && strlen(text_skip_space(text)) < FIRST_LINE_BYTES;
+    if (type != MAIL_OTHER)
+        return wanted_for(type, &headers);
+    gboolean is_digest =
+        memmem(start, headers.length, "Digest, Vol", strlen("Digest, Vol")) != NULL;
     return saw_too_little || is_digest ? TRIAGE_WHOLE : 0;
 }

@@ -15,7 +15,7 @@ Evidence *evidence_new(const Window *window)
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)commit_free),
         .sightings =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
-        .set_aside = list_new(finding_set_aside_free),
+        .set_aside = list_new(set_aside_free),
         .strings = g_string_chunk_new(STRING_BLOCK_BYTES),
     };
     return evidence;

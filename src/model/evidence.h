@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/moment.h"
-#include "model/finding.h"
+#include "model/parsed_mail.h"
 #include "model/window.h"
 
 /* How far before and after a failure its like are looked for. */

@@ -1,11 +1,10 @@
 libbotdigest_a_SOURCES += \
 	src/model/address.c src/model/address.h \
 	src/model/cause.c src/model/cause.h \
-	src/model/change.c src/model/change.h \
 	src/model/commit.c src/model/commit.h \
 	src/model/evidence.c src/model/evidence.h \
 	src/model/filter.c src/model/filter.h \
-	src/model/finding.c src/model/finding.h \
+	src/model/parsed_mail.c src/model/parsed_mail.h \
 	src/model/person.c src/model/person.h \
 	src/model/pull.c src/model/pull.h \
 	src/model/raw_mail.h \

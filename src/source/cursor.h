@@ -1,7 +1,7 @@
 /* What a source remembers between runs: numbers and strings in named groups, kept as text. */
 #pragma once
 
-#include "source/reading.h"
+#include "source/file/file_reader.h"
 
 typedef struct {
     GKeyFile *values;

@@ -2,25 +2,25 @@
 
 #include "base/limits.h"
 #include "base/moment.h"
-#include "mail/head.h"
+#include "mail/headers.h"
 #include "mail/triage.h"
 
 /* Earlier mail that is at hand anyway tells whose the PRs are that are reported on later. */
 #define LEAD_TIME (2 * WEEK)
 
-gsize handover_wanted(const SourceSink *sink, const char *start, gsize length)
+gsize source_sink_wanted(const SourceSink *sink, const char *start, gsize length)
 {
     return sink->wanted ? sink->wanted(start, length) : TRIAGE_WHOLE;
 }
 
-gboolean handover_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error)
+gboolean source_sink_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error)
 {
     mail.oversized = mail.length > LIMIT_MAIL_BYTES;
     mail.length = MIN(mail.length, LIMIT_MAIL_BYTES);
     if (since) {
         /* Separators and file names are too often made up for their times to rule a mail out. */
-        Head head = head_of(mail.bytes, mail.length);
-        gint64 time = head_time(&head);
+        Headers headers = headers_of(mail.bytes, mail.length);
+        gint64 time = headers_time(&headers);
         if (time && time < since - LEAD_TIME)
             return TRUE;
     }

@@ -4,7 +4,7 @@
 #include "source/source.h"
 
 /* As sink->wanted, which may be NULL. */
-gsize handover_wanted(const SourceSink *sink, const char *start, gsize length);
+gsize source_sink_wanted(const SourceSink *sink, const char *start, gsize length);
 
 /* Gives the sink a wanted mail, cut to LIMIT_MAIL_BYTES, unless it is dated long before `since`. */
-gboolean handover_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error);
+gboolean source_sink_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error);

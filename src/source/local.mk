@@ -1,27 +1,27 @@
 libbotdigest_a_SOURCES += \
+	src/source/archive/client.c src/source/archive/client.h \
+	src/source/archive/period.c src/source/archive/period.h \
+	src/source/archive/pipermail.c src/source/archive/pipermail.h \
+	src/source/archive/remote_file.c src/source/archive/remote_file.h \
 	src/source/cursor.c src/source/cursor.h \
-	src/source/folder.c src/source/folder.h \
+	src/source/file/file_reader.h \
+	src/source/file/folder.c src/source/file/folder.h \
+	src/source/file/input.c src/source/file/input.h \
+	src/source/file/listing.c src/source/file/listing.h \
+	src/source/file/local_file.c src/source/file/local_file.h \
+	src/source/file/mail_file.c src/source/file/mail_file.h \
+	src/source/file/mbox.c src/source/file/mbox.h \
+	src/source/file/saved_page.c src/source/file/saved_page.h \
+	src/source/file/separator.c src/source/file/separator.h \
+	src/source/file/unpack.c src/source/file/unpack.h \
 	src/source/handover.c src/source/handover.h \
-	src/source/imap.c src/source/imap.h \
-	src/source/imap_batch.c src/source/imap_batch.h \
-	src/source/imap_query.c src/source/imap_query.h \
-	src/source/imap_session.c src/source/imap_session.h \
-	src/source/imap_url.c src/source/imap_url.h \
-	src/source/input.c src/source/input.h \
-	src/source/listing.c src/source/listing.h \
-	src/source/local_file.c src/source/local_file.h \
-	src/source/mail_file.c src/source/mail_file.h \
-	src/source/mbox.c src/source/mbox.h \
-	src/source/page.c src/source/page.h \
-	src/source/period.c src/source/period.h \
-	src/source/pipermail.c src/source/pipermail.h \
-	src/source/polite.c src/source/polite.h \
-	src/source/reading.h \
-	src/source/remote_file.c src/source/remote_file.h \
-	src/source/separator.c src/source/separator.h \
-	src/source/source.c src/source/source.h \
-	src/source/unpack.c src/source/unpack.h \
-	src/source/wire.c src/source/wire.h
+	src/source/imap/batch.c src/source/imap/batch.h \
+	src/source/imap/imap.c src/source/imap/imap.h \
+	src/source/imap/query.c src/source/imap/query.h \
+	src/source/imap/session.c src/source/imap/session.h \
+	src/source/imap/tls.c src/source/imap/tls.h \
+	src/source/imap/url.c src/source/imap/url.h \
+	src/source/source.c src/source/source.h
 
 check_PROGRAMS += \
 	tests/unit/source_cursor_test \

@@ -3,10 +3,10 @@
 #include "base/error.h"
 #include "base/pattern.h"
 #include "base/progress.h"
-#include "source/folder.h"
-#include "source/imap.h"
-#include "source/local_file.h"
-#include "source/pipermail.h"
+#include "source/archive/pipermail.h"
+#include "source/file/folder.h"
+#include "source/file/local_file.h"
+#include "source/imap/imap.h"
 
 #include <string.h>
 
@@ -14,18 +14,18 @@ typedef struct {
     gboolean (*read)(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
     char *(*check)(const SourceConfig *source, GError **error);
     char *(*describe)(const Cursor *cursor);
-} Kind;
+} SourceKind;
 
 enum { IMAP, PIPERMAIL, FOLDER, LOCAL_FILE };
 
-static const Kind kinds[] = {
+static const SourceKind kinds[] = {
     [IMAP] = {imap_read, imap_check, imap_describe},
     [PIPERMAIL] = {pipermail_read, pipermail_check, pipermail_describe},
     [FOLDER] = {folder_read, folder_check, folder_describe},
     [LOCAL_FILE] = {local_file_read, local_file_check, local_file_describe},
 };
 
-static const Kind *kind_of(const char *url, GError **error)
+static const SourceKind *kind_of(const char *url, GError **error)
 {
     static Pattern imap = PATTERN("(?i)^imaps?://"), web = PATTERN("(?i)^https?://"),
                    other = PATTERN("^(\\w+)://");
@@ -47,7 +47,7 @@ static const Kind *kind_of(const char *url, GError **error)
 gboolean source_read(const SourceConfig *source, const char *cursor, gint64 since,
                      const SourceSink *sink, GError **error)
 {
-    const Kind *kind = kind_of(source->account.url, error);
+    const SourceKind *kind = kind_of(source->account.url, error);
     g_autoptr(Cursor) opened = cursor_open(cursor, source, sink);
     gboolean good = kind && kind->read(source, opened, since, error);
     progress_end();
@@ -56,7 +56,7 @@ gboolean source_read(const SourceConfig *source, const char *cursor, gint64 sinc
 
 char *source_check(const SourceConfig *source, GError **error)
 {
-    const Kind *kind = kind_of(source->account.url, error);
+    const SourceKind *kind = kind_of(source->account.url, error);
     return kind ? kind->check(source, error) : NULL;
 }
 

@@ -17,10 +17,10 @@ void mails_kept_free(KeptMail *mail)
     g_free(mail);
 }
 
-gboolean mails_keep_if_better(Store *store, const Finding *finding)
+gboolean mails_keep_if_better(Store *store, const ParsedMail *parsed)
 {
-    const Report *report = finding->report;
-    int quality = finding->lossy         ? QUALITY_LOSSY
+    const Report *report = parsed->report;
+    int quality = parsed->lossy          ? QUALITY_LOSSY
                   : report->authors->len ? QUALITY_WITH_AUTHORS
                                          : QUALITY_WHOLE;
     /* Of two alike, the shorter was caught while it was being written. */
@@ -32,7 +32,7 @@ gboolean mails_keep_if_better(Store *store, const Finding *finding)
                   NUMBER(report->from_list)))
         return FALSE;
     gsize length = 0;
-    const void *mail = g_bytes_get_data(finding->mail, &length);
+    const void *mail = g_bytes_get_data(parsed->mail, &length);
     return sql_run(store, "REPLACE INTO report_mails VALUES (?, ?, ?, ?, ?)",
                    NUMBER(report->serial), NUMBER(report->from_list), NUMBER(quality),
                    NUMBER(log_bytes), PACKED(mail, length)) > 0;
@@ -68,8 +68,8 @@ GPtrArray *mails_recognise(const KeptMail *mail)
 Report *mails_parse_report(Store *store, gint64 serial)
 {
     g_autoptr(GPtrArray) mails = mails_of_report(store, serial);
-    g_autoptr(GPtrArray) findings = mails->len ? mails_recognise(mails->pdata[0]) : NULL;
-    Finding *own = findings && findings->len ? findings->pdata[0] : NULL;
+    g_autoptr(GPtrArray) parsed_mails = mails->len ? mails_recognise(mails->pdata[0]) : NULL;
+    ParsedMail *own = parsed_mails && parsed_mails->len ? parsed_mails->pdata[0] : NULL;
     if (!own || !own->report)
         return NULL;
     own->report->serial = serial;
@@ -81,9 +81,9 @@ char *mails_excerpt(Store *store, gint64 serial)
     g_auto(Query) row = sql_query(
         store, "SELECT mail FROM report_mails WHERE report = ? AND from_list = 1", NUMBER(serial));
     g_autoptr(GBytes) mail = sql_next(&row) ? sql_unpack(&row, 0) : NULL;
-    g_autoptr(Letter) letter =
-        mail ? letter_parse(g_bytes_get_data(mail, NULL), g_bytes_get_size(mail), 0) : NULL;
-    char *log = letter ? report_mail_fenced_log(letter) : NULL;
+    g_autoptr(MailBody) body =
+        mail ? body_parse(g_bytes_get_data(mail, NULL), g_bytes_get_size(mail), 0) : NULL;
+    char *log = body ? report_mail_fenced_log(body) : NULL;
     if (log)
         return log;
     g_autoptr(Report) report = mails_parse_report(store, serial);
@@ -92,7 +92,7 @@ char *mails_excerpt(Store *store, gint64 serial)
 
 GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until)
 {
-    GPtrArray *mails = list_new(finding_set_aside_free);
+    GPtrArray *mails = list_new(set_aside_free);
     g_auto(Query) row =
         sql_query(store,
                   "SELECT serial, time, subject, problem FROM set_aside WHERE serial > ? "

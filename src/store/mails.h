@@ -1,7 +1,7 @@
 /* The mails that are kept whole: each report's best copy by either route, and those set aside. */
 #pragma once
 
-#include "model/finding.h"
+#include "model/parsed_mail.h"
 #include "store/store.h"
 
 typedef struct {
@@ -15,7 +15,7 @@ void mails_kept_free(KeptMail *mail);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(KeptMail, mails_kept_free)
 
 /* Keeps the mail of a filed report, unless as good a copy is there. */
-gboolean mails_keep_if_better(Store *store, const Finding *finding);
+gboolean mails_keep_if_better(Store *store, const ParsedMail *parsed);
 
 /* KeptMail *: the list's mail first, then the blame mail. Either may be missing. */
 GPtrArray *mails_of_report(Store *store, gint64 serial);
@@ -27,7 +27,7 @@ Report *mails_parse_report(Store *store, gint64 serial);
 /* Just the log of that report, in a third of the time. */
 char *mails_excerpt(Store *store, gint64 serial);
 
-/* Finding *, by today's rules. */
+/* ParsedMail *, by today's rules. */
 GPtrArray *mails_recognise(const KeptMail *mail);
 
 /* SetAside *, oldest first: those with a serial above `after`, dated from `since` up to `until`. */

@@ -3,12 +3,12 @@
 #include "base/list.h"
 #include "store/sql.h"
 
-static void waiting_free(Waiting *waiting)
+static void entry_free(OutboxEntry *entry)
 {
-    g_free(waiting->address);
-    g_free(waiting->message_id);
-    g_free(waiting->problem);
-    g_free(waiting);
+    g_free(entry->address);
+    g_free(entry->message_id);
+    g_free(entry->problem);
+    g_free(entry);
 }
 
 void outbox_add(Store *store, gint64 recipient, const char *address, const char *message_id,
@@ -23,7 +23,7 @@ void outbox_add(Store *store, gint64 recipient, const char *address, const char 
 
 GPtrArray *outbox_list(Store *store)
 {
-    GPtrArray *all = list_new(waiting_free);
+    GPtrArray *all = list_new(entry_free);
     g_auto(Query) row = sql_query(
         store,
         "SELECT outbox.id, recipient, is_list, outbox.address, message_id, made, next_try, attempts, doubts, "
@@ -31,50 +31,50 @@ GPtrArray *outbox_list(Store *store)
         "ORDER BY attempts, outbox.id",
         NO_VALUES);
     while (sql_next(&row)) {
-        Waiting waiting = {sql_number(&row, 0),
-                           sql_number(&row, 1),
-                           sql_int(&row, 2),
-                           g_strdup(sql_peek(&row, 3)),
-                           g_strdup(sql_peek(&row, 4)),
-                           sql_number(&row, 5),
-                           sql_number(&row, 6),
-                           sql_int(&row, 7),
-                           sql_int(&row, 8),
-                           sql_int(&row, 9),
-                           sql_text(&row, 10)};
-        g_ptr_array_add(all, g_memdup2(&waiting, sizeof waiting));
+        OutboxEntry entry = {sql_number(&row, 0),
+                             sql_number(&row, 1),
+                             sql_int(&row, 2),
+                             g_strdup(sql_peek(&row, 3)),
+                             g_strdup(sql_peek(&row, 4)),
+                             sql_number(&row, 5),
+                             sql_number(&row, 6),
+                             sql_int(&row, 7),
+                             sql_int(&row, 8),
+                             sql_int(&row, 9),
+                             sql_text(&row, 10)};
+        g_ptr_array_add(all, g_memdup2(&entry, sizeof entry));
     }
     return all;
 }
 
-char *outbox_mail(Store *store, const Waiting *waiting)
+char *outbox_mail(Store *store, const OutboxEntry *entry)
 {
     g_auto(Query) row =
-        sql_query(store, "SELECT mail FROM outbox_mails WHERE id = ?", NUMBER(waiting->id));
+        sql_query(store, "SELECT mail FROM outbox_mails WHERE id = ?", NUMBER(entry->id));
     return sql_next(&row) ? sql_text(&row, 0) : NULL;
 }
 
-void outbox_update(Store *store, const Waiting *waiting)
+void outbox_update(Store *store, const OutboxEntry *entry)
 {
     sql_run(
         store,
         "UPDATE outbox SET next_try = ?, attempts = ?, doubts = ?, refused = ?, problem = ? WHERE id = ?",
-        NUMBER(waiting->next_try), NUMBER(waiting->attempts), NUMBER(waiting->doubts),
-        NUMBER(waiting->refused), TEXT(waiting->problem), NUMBER(waiting->id));
+        NUMBER(entry->next_try), NUMBER(entry->attempts), NUMBER(entry->doubts),
+        NUMBER(entry->refused), TEXT(entry->problem), NUMBER(entry->id));
 }
 
-void outbox_mark_sent(Store *store, const Waiting *waiting, gboolean in_doubt, gint64 now)
+void outbox_mark_sent(Store *store, const OutboxEntry *entry, gboolean in_doubt, gint64 now)
 {
-    sql_run(store, "REPLACE INTO sent VALUES (?, ?, ?, ?)", TEXT(waiting->message_id),
-            TEXT(waiting->address), NUMBER(now), NUMBER(in_doubt));
+    sql_run(store, "REPLACE INTO sent VALUES (?, ?, ?, ?)", TEXT(entry->message_id),
+            TEXT(entry->address), NUMBER(now), NUMBER(in_doubt));
     sql_run(store, "UPDATE recipients SET last_sent = ? WHERE id = ?", NUMBER(now),
-            NUMBER(waiting->recipient));
-    outbox_drop(store, waiting);
+            NUMBER(entry->recipient));
+    outbox_drop(store, entry);
 }
 
-void outbox_drop(Store *store, const Waiting *waiting)
+void outbox_drop(Store *store, const OutboxEntry *entry)
 {
-    sql_run(store, "DELETE FROM outbox WHERE id = ?", NUMBER(waiting->id));
+    sql_run(store, "DELETE FROM outbox WHERE id = ?", NUMBER(entry->id));
 }
 
 char *outbox_sent_to(Store *store, const char *message_id)

@@ -15,25 +15,25 @@ typedef struct {
     int doubts;       /* how often a server may have taken it without our learning so */
     gboolean refused; /* the last answer was a 5xx */
     char *problem;    /* of the last attempt, or NULL */
-} Waiting;
+} OutboxEntry;
 
 /* `mail` has CRLF line ends; `message_id` is without its angle brackets. */
 void outbox_add(Store *store, gint64 recipient, const char *address, const char *message_id,
                 const char *mail, gint64 now);
 
-/* Waiting *, those that have failed least first. */
+/* OutboxEntry *, those that have failed least first. */
 GPtrArray *outbox_list(Store *store);
 
 /* NULL if the mail has left the outbox meanwhile. */
-char *outbox_mail(Store *store, const Waiting *waiting);
+char *outbox_mail(Store *store, const OutboxEntry *entry);
 
 /* Stores next_try, attempts, doubts, refused and problem. */
-void outbox_update(Store *store, const Waiting *waiting);
+void outbox_update(Store *store, const OutboxEntry *entry);
 
 /* Removes a mail that a server took, or, if `in_doubt`, may have taken. */
-void outbox_mark_sent(Store *store, const Waiting *waiting, gboolean in_doubt, gint64 now);
+void outbox_mark_sent(Store *store, const OutboxEntry *entry, gboolean in_doubt, gint64 now);
 
-void outbox_drop(Store *store, const Waiting *waiting);
+void outbox_drop(Store *store, const OutboxEntry *entry);
 
 /* The address that the mail with this Message-ID went to in the last weeks; NULL if none. */
 char *outbox_sent_to(Store *store, const char *message_id);

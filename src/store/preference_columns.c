@@ -1,6 +1,6 @@
 #include "store/preference_columns.h"
 
-#include "model/change.h"
+#include "subscribe/change.h"
 
 PreferenceColumns preference_columns_of(const Preferences *preferences)
 {

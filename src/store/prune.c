@@ -1,6 +1,6 @@
 #include "store/prune.h"
 
-#include "store/ledger.h"
+#include "store/delivered.h"
 #include "store/sql.h"
 
 #define BOUNCE_LIMIT (30 * DAY)
@@ -14,7 +14,7 @@ gint64 prune_horizon(Store *store, gint64 retention, gint64 now)
     return sql_value(store,
                      "SELECT min(?1, coalesce(min(last_cutoff) - ?2, ?1)) FROM recipients "
                      "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules)",
-                     NUMBER(now - retention), NUMBER(LEDGER_LATE_LIMIT));
+                     NUMBER(now - retention), NUMBER(DELIVERED_LATE_LIMIT));
 }
 
 static int prune_reports(Store *store, gint64 horizon)

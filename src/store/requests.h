@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/moment.h"
-#include "model/change.h"
 #include "store/store.h"
+#include "subscribe/change.h"
 
 /* An older mail must not be acted on: we no longer know whether it has been. */
 #define REQUESTS_MAIL_MEMORY (30 * DAY)

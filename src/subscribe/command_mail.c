@@ -3,8 +3,8 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/automatic.h"
-#include "mail/own_words.h"
+#include "mail/auto_reply.h"
+#include "mail/unquoted_text.h"
 #include "model/address.h"
 #include "model/person.h"
 
@@ -24,7 +24,7 @@ static void find_tokens(GPtrArray *tokens, const char *text)
     }
 }
 
-static void read_tokens(CommandMail *mail, const Letter *letter, const char *subject,
+static void read_tokens(CommandMail *mail, const MailBody *body, const char *subject,
                         const GPtrArray *lines)
 {
     static Pattern after_command = PATTERN("(?i)^(?:unsubscribe|subscribe|show)\\b.* " TOKEN);
@@ -34,28 +34,28 @@ static void read_tokens(CommandMail *mail, const Letter *letter, const char *sub
             find_tokens(mail->typed_tokens, line);
     EACH (const char, token, mail->typed_tokens)
         list_add_string_once(mail->tokens, token);
-    find_tokens(mail->tokens, letter->text);
-    find_tokens(mail->tokens, letter->html);
+    find_tokens(mail->tokens, body->text);
+    find_tokens(mail->tokens, body->html);
 }
 
-static char *sender_of(const Head *head)
+static char *sender_of(const Headers *headers)
 {
-    g_autoptr(GPtrArray) people = head_people(head, "From");
+    g_autoptr(GPtrArray) people = headers_people(headers, "From");
     const Person *only = people->len == 1 ? people->pdata[0] : NULL;
     return only && only->address ? address_parse(only->address, NULL) : NULL;
 }
 
 /* The content counts too: a Message-ID may be missing, or repeated by a careless program. */
-static char *key_of(const Letter *letter)
+static char *key_of(const MailBody *body)
 {
     static const char *const fields[] = {"Message-ID", "From", "Date", "Subject"};
     g_autoptr(GString) identity = g_string_new(NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
-        g_autofree char *value = head_text(&letter->head, fields[i]);
+        g_autofree char *value = headers_text(&body->headers, fields[i]);
         g_string_append_printf(identity, "%s\n", value ? value : "");
     }
-    g_autofree char *body = text_one_line(letter->text ? letter->text : letter->html);
-    return text_hash(g_string_append(identity, body ? body : "")->str, KEY_DIGITS);
+    g_autofree char *content = text_one_line(body->text ? body->text : body->html);
+    return text_hash(g_string_append(identity, content ? content : "")->str, KEY_DIGITS);
 }
 
 /* Someone who writes about subscribing in words that we do not follow gets the help. Other mail
@@ -74,29 +74,29 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
     static Pattern plain_id = PATTERN("(<[!-;=?-~]{1,250}>)");
     static Pattern one_click = PATTERN("(?i)^unsubscribe(?: |%20|\\+)" TOKEN "$");
     length = MIN(length, COMMAND_MAIL_BYTES);
-    g_autoptr(Letter) letter = letter_parse(bytes, length, 0);
-    g_autofree char *id = head_raw(&letter->head, "Message-ID");
-    g_autofree char *written = head_text(&letter->head, "Subject");
-    g_autofree char *subject = own_words_plain(written ? written : "");
+    g_autoptr(MailBody) body = body_parse(bytes, length, 0);
+    g_autofree char *id = headers_raw(&body->headers, "Message-ID");
+    g_autofree char *written = headers_text(&body->headers, "Subject");
+    g_autofree char *subject = unquoted_text_plain(written ? written : "");
     char *one_click_token = pattern_capture(&one_click, subject, 1);
     /* Whatever a provider writes under that subject must not stand in its way. */
-    g_autoptr(GPtrArray) lines = one_click_token ? list_new(g_free) : own_words_of(letter);
+    g_autoptr(GPtrArray) lines = one_click_token ? list_new(g_free) : unquoted_text_lines(body);
     CommandMail *mail = g_new(CommandMail, 1);
     *mail = (CommandMail){
-        .key = key_of(letter),
-        .time = head_time(&letter->head),
-        .sender = sender_of(&letter->head),
+        .key = key_of(body),
+        .time = headers_time(&body->headers),
+        .sender = sender_of(&body->headers),
         .message_id = id ? pattern_capture(&plain_id, id, 1) : NULL,
-        .automatic = automatic_mail(&letter->head),
+        .automatic = auto_reply_is_automatic(&body->headers),
         .bounce = bounce_parse(bytes, length),
-        .orders = orders_read(one_click_token ? "unsubscribe" : subject, lines),
+        .commands = mail_commands_parse(one_click_token ? "unsubscribe" : subject, lines),
         .typed_tokens = list_new(g_free),
         .tokens = list_new(g_free),
         .one_click_token = one_click_token,
     };
-    read_tokens(mail, letter, subject, lines);
-    if (!orders_any(mail->orders) && !mail->orders->declines && mail->tokens->len == 0)
-        mail->orders->help = seeks_help(subject, lines);
+    read_tokens(mail, body, subject, lines);
+    if (!mail_commands_any(mail->commands) && !mail->commands->declines && mail->tokens->len == 0)
+        mail->commands->help = seeks_help(subject, lines);
     return mail;
 }
 
@@ -106,7 +106,7 @@ void command_mail_free(CommandMail *mail)
     g_free(mail->sender);
     g_free(mail->message_id);
     g_clear_pointer(&mail->bounce, bounce_free);
-    orders_free(mail->orders);
+    mail_commands_free(mail->commands);
     g_ptr_array_unref(mail->typed_tokens);
     g_ptr_array_unref(mail->tokens);
     g_free(mail->one_click_token);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mail/bounce.h"
-#include "subscribe/orders.h"
+#include "subscribe/command_parser.h"
 
 /* Of a longer mail, only the start is read. */
 #define COMMAND_MAIL_BYTES ((gsize)256 * 1024)
@@ -14,7 +14,7 @@ typedef struct {
     char *message_id; /* with its angle brackets; may be NULL */
     gboolean automatic;
     Bounce *bounce; /* NULL unless it is a delivery report */
-    Orders *orders;
+    MailCommands *commands;
     GPtrArray *typed_tokens; /* char *: in the subject and the commands */
     GPtrArray *tokens;       /* char *: those, then any in quotations and links */
     char *one_click_token;   /* if the subject is just what List-Unsubscribe asks for */

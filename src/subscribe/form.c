@@ -1,8 +1,8 @@
 #include "subscribe/form.h"
 
 #include "base/text.h"
-#include "render/json.h"
 #include "subscribe/web_request.h"
+#include "view/json.h"
 
 gboolean form_read_rule(GHashTable *fields, Change *change, GError **error)
 {
@@ -25,9 +25,9 @@ gboolean form_read_preferences(GHashTable *fields, const Preferences *shown, Cha
     return TRUE;
 }
 
-void form_put_filters(cJSON *context, GHashTable *fields, const Filter *filter)
+void form_put_filters(cJSON *model, GHashTable *fields, const Filter *filter)
 {
-    cJSON *boxes = json_put_object(context, "fields");
+    cJSON *boxes = json_put_object(model, "fields");
     gboolean more = FALSE;
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         const char *name = filter_key_names[key];
@@ -53,9 +53,9 @@ static void put_choices(cJSON *boxes, const char *key, const char *name, const c
     }
 }
 
-void form_put_preferences(cJSON *context, GHashTable *fields, const Preferences *shown)
+void form_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown)
 {
-    cJSON *boxes = json_put_object(context, "preferences");
+    cJSON *boxes = json_put_object(model, "preferences");
     for (int i = 0; recipient_preference_names[i]; i++) {
         const char *name = recipient_preference_names[i];
         const char *typed = fields ? web_request_field(fields, name) : "";

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/cleanup.h"
-#include "model/change.h"
+#include "subscribe/change.h"
 
 /* Makes `change` name the rule in the boxes. Fails with ERROR_USAGE. */
 gboolean form_read_rule(GHashTable *fields, Change *change, GError **error);
@@ -15,7 +15,7 @@ gboolean form_read_preferences(GHashTable *fields, const Preferences *shown, Cha
 
 /* Adds "fields": what was typed if `fields` is given, else the values of `filter`, which may be
  * NULL too. */
-void form_put_filters(cJSON *context, GHashTable *fields, const Filter *filter);
+void form_put_filters(cJSON *model, GHashTable *fields, const Filter *filter);
 
 /* Adds "preferences": those `shown`, or what was typed over them. `fields` may be NULL. */
-void form_put_preferences(cJSON *context, GHashTable *fields, const Preferences *shown);
+void form_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "model/address.h"
 #include "model/token.h"
-#include "render/phrase.h"
+#include "view/phrase.h"
 
 #include <string.h>
 

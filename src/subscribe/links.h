@@ -1,7 +1,7 @@
 /* What an edition says about its subscription. The URLs are routes that must keep working. */
 #pragma once
 
-#include "render/view.h"
+#include "view/view.h"
 
 /* `key` is the store's token key. */
 Footer links_footer(const Config *config, const Recipient *subscriber, const char *key);

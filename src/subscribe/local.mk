@@ -1,20 +1,21 @@
 libbotdigest_a_SOURCES += \
+	src/subscribe/change.c src/subscribe/change.h \
+	src/subscribe/command_arguments.c src/subscribe/command_arguments.h \
 	src/subscribe/command_mail.c src/subscribe/command_mail.h \
-	src/subscribe/context.c src/subscribe/context.h \
-	src/subscribe/desk.c src/subscribe/desk.h \
-	src/subscribe/enrol.c src/subscribe/enrol.h \
+	src/subscribe/command_parser.c src/subscribe/command_parser.h \
+	src/subscribe/csv_import.c src/subscribe/csv_import.h \
+	src/subscribe/csv_rows.c src/subscribe/csv_rows.h \
 	src/subscribe/form.c src/subscribe/form.h \
 	src/subscribe/links.c src/subscribe/links.h \
-	src/subscribe/mailroom.c src/subscribe/mailroom.h \
-	src/subscribe/manage.c src/subscribe/manage.h \
-	src/subscribe/members.c src/subscribe/members.h \
-	src/subscribe/orders.c src/subscribe/orders.h \
+	src/subscribe/mail_handler.c src/subscribe/mail_handler.h \
+	src/subscribe/manage_page.c src/subscribe/manage_page.h \
 	src/subscribe/reply.c src/subscribe/reply.h \
-	src/subscribe/sheet.c src/subscribe/sheet.h \
-	src/subscribe/terms.c src/subscribe/terms.h \
-	src/subscribe/visit.c src/subscribe/visit.h \
+	src/subscribe/subscribers.c src/subscribe/subscribers.h \
+	src/subscribe/subscriptions.c src/subscribe/subscriptions.h \
+	src/subscribe/template_model.c src/subscribe/template_model.h \
 	src/subscribe/web.c src/subscribe/web.h \
-	src/subscribe/web_request.c src/subscribe/web_request.h
+	src/subscribe/web_request.c src/subscribe/web_request.h \
+	src/subscribe/web_response.c src/subscribe/web_response.h
 
 builtin_templates += \
 	templates/subscribe/answer.txt \

@@ -2,13 +2,13 @@
 
 #include "base/pattern.h"
 #include "deliver/compose.h"
-#include "mail/automatic.h"
+#include "mail/auto_reply.h"
 #include "model/address.h"
-#include "render/json.h"
 #include "store/outbox.h"
 #include "store/requests.h"
-#include "subscribe/context.h"
 #include "subscribe/links.h"
+#include "subscribe/template_model.h"
+#include "view/json.h"
 
 #define PROVEN_REPLIES_A_DAY 20 /* ends a loop with a responder that quotes our token */
 
@@ -31,39 +31,41 @@ static char *mailbox_of(const char *address)
     return pattern_replace(&decoration, address, "");
 }
 
-static gboolean take_allowance(const Desk *desk, const Reply *reply)
+static gboolean take_allowance(const Context *context, const Reply *reply)
 {
-    const Config *config = desk->config;
+    const Config *config = context->config;
     g_autofree char *mailbox = mailbox_of(reply->address);
     int each =
         reply->proven ? PROVEN_REPLIES_A_DAY : config->subscriptions.confirmations_per_address;
     if (is_one_of_ours(config, mailbox) || is_one_of_ours(config, reply->address) ||
-        automatic_address(reply->address)) {
+        auto_reply_is_robot_address(reply->address)) {
         g_message("no reply to %s: a list or a program reads that address", reply->address);
-    } else if (requests_count_replies(desk->store, mailbox, reply->proven, desk->now) >= each) {
+    } else if (requests_count_replies(context->store, mailbox, reply->proven, context->now) >=
+               each) {
         g_message("no reply to %s: it has had %d in a day", reply->address, each);
-    } else if (!reply->proven && requests_count_replies(desk->store, NULL, FALSE, desk->now) >=
-                                     config->subscriptions.confirmations_per_day) {
+    } else if (!reply->proven &&
+               requests_count_replies(context->store, NULL, FALSE, context->now) >=
+                   config->subscriptions.confirmations_per_day) {
         g_warning("no reply to %s: %d have gone out in a day; if they were all wanted, raise "
                   "confirmations_per_day in [subscriptions]",
                   reply->address, config->subscriptions.confirmations_per_day);
     } else {
-        requests_note_reply(desk->store, reply->address, mailbox, reply->proven, desk->now);
+        requests_note_reply(context->store, reply->address, mailbox, reply->proven, context->now);
         return TRUE;
     }
     return FALSE;
 }
 
-static gboolean post(const Desk *desk, const Reply *reply, const char *topic, const char *template,
-                     const cJSON *context, GError **error)
+static gboolean post(const Context *context, const Reply *reply, const char *topic,
+                     const char *template, const cJSON *model, GError **error)
 {
-    const Config *config = desk->config;
-    g_autofree char *text = templates_render(desk->templates, template, context, error);
+    const Config *config = context->config;
+    g_autofree char *text = templates_render(context->templates, template, model, error);
     if (!text)
         return FALSE;
     /* It must be hard to guess, because a bounce that names it can suspend the address. */
     g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *secret = desk_sign(desk, &(Token){TOKEN_CONFIRM, 0, 0}, unique);
+    g_autofree char *secret = subscriptions_sign(context, &(Token){TOKEN_CONFIRM, 0, 0}, unique);
     g_autofree char *message_id = compose_message_id(config, "reply", secret);
     g_autofree char *subject = g_strconcat(config->digest.subject_prefix, " ", topic, NULL);
     const char *headers[] = {"In-Reply-To", reply->in_reply_to, "References", reply->in_reply_to,
@@ -72,42 +74,43 @@ static gboolean post(const Desk *desk, const Reply *reply, const char *topic, co
                    .reply_to = config->subscriptions.address,
                    .subject = subject,
                    .message_id = message_id,
-                   .date = desk->now,
+                   .date = context->now,
                    .text = text,
                    .is_reply = TRUE,
                    .headers = headers};
     g_autofree char *mail = compose_mail(config, &draft);
-    outbox_add(desk->store, 0, reply->address, message_id, mail, desk->now);
+    outbox_add(context->store, 0, reply->address, message_id, mail, context->now);
     return TRUE;
 }
 
-gboolean reply_ask(const Desk *desk, const Reply *reply, const GPtrArray *changes, GError **error)
+gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const GPtrArray *changes,
+                              GError **error)
 {
-    if (!take_allowance(desk, reply))
+    if (!take_allowance(context, reply))
         return TRUE;
-    Token claim = {TOKEN_CONFIRM, 0, desk->now + REPLY_CONFIRM_WITHIN};
-    claim.row = requests_add(desk->store, reply->address, changes, claim.expires);
-    g_autofree char *token = desk_sign(desk, &claim, reply->address);
-    g_autoptr(cJSON) context = context_new(desk->config);
-    context_put_changes(context, changes);
-    json_put_text(context, "address", reply->address);
-    json_put_text(context, "token", token);
-    json_take_text(context, "confirm_url", links_page(desk->config, "confirm", token));
-    json_take_text(context, "valid_for", moment_describe_span(REPLY_CONFIRM_WITHIN));
+    Token claim = {TOKEN_CONFIRM, 0, context->now + REPLY_CONFIRM_WITHIN};
+    claim.row = requests_add(context->store, reply->address, changes, claim.expires);
+    g_autofree char *token = subscriptions_sign(context, &claim, reply->address);
+    g_autoptr(cJSON) model = template_model_new(context->config);
+    template_model_put_changes(model, changes);
+    json_put_text(model, "address", reply->address);
+    json_put_text(model, "token", token);
+    json_take_text(model, "confirm_url", links_page(context->config, "confirm", token));
+    json_take_text(model, "valid_for", moment_describe_span(REPLY_CONFIRM_WITHIN));
     g_autofree char *topic = g_strconcat("confirm ", token, NULL);
-    return post(desk, reply, topic, "subscribe/confirm.txt", context, error);
+    return post(context, reply, topic, "subscribe/confirm.txt", model, error);
 }
 
-gboolean reply_tell(const Desk *desk, const Reply *reply, GError **error)
+gboolean reply_send_status(const Context *context, const Reply *reply, GError **error)
 {
-    if (!take_allowance(desk, reply))
+    if (!take_allowance(context, reply))
         return TRUE;
-    g_autoptr(cJSON) context = context_new(desk->config);
-    context_put_subscriber(context, desk, reply->address);
+    g_autoptr(cJSON) model = template_model_new(context->config);
+    template_model_put_subscriber(model, context, reply->address);
     if (reply->done)
-        context_put_changes(context, reply->done);
-    json_put_text(context, "problem", reply->problem);
-    json_put_flag(context, "help", reply->with_help);
+        template_model_put_changes(model, reply->done);
+    json_put_text(model, "problem", reply->problem);
+    json_put_flag(model, "help", reply->with_help);
     const char *topic = reply->problem ? "Nothing was changed" : "Your subscription";
-    return post(desk, reply, topic, "subscribe/answer.txt", context, error);
+    return post(context, reply, topic, "subscribe/answer.txt", model, error);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/moment.h"
-#include "subscribe/desk.h"
+#include "subscribe/subscriptions.h"
 
 #define REPLY_CONFIRM_WITHIN (3 * DAY)
 
@@ -12,14 +12,15 @@ typedef struct {
     const char *in_reply_to; /* a Message-ID with its angle brackets; may be NULL */
     gboolean proven;         /* the request came with a valid token for the address */
 
-    /* For reply_tell. */
+    /* For reply_send_status. */
     const GPtrArray *done; /* Change *; may be NULL */
     const char *problem;   /* why nothing was done; may be NULL */
     gboolean with_help;
 } Reply;
 
 /* Keeps `changes` (Change *) as a request, and asks the address to confirm it. */
-gboolean reply_ask(const Desk *desk, const Reply *reply, const GPtrArray *changes, GError **error);
+gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const GPtrArray *changes,
+                              GError **error);
 
 /* Tells the address how its subscription stands. */
-gboolean reply_tell(const Desk *desk, const Reply *reply, GError **error);
+gboolean reply_send_status(const Context *context, const Reply *reply, GError **error);

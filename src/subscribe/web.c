@@ -3,13 +3,13 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/address.h"
-#include "render/json.h"
 #include "store/recipients.h"
 #include "store/requests.h"
-#include "subscribe/context.h"
 #include "subscribe/form.h"
-#include "subscribe/manage.h"
+#include "subscribe/manage_page.h"
 #include "subscribe/reply.h"
+#include "subscribe/template_model.h"
+#include "view/json.h"
 
 #include <string.h>
 
@@ -60,21 +60,21 @@ char *web_plain_response(HttpStatus status, const char *text)
     return response_of(status, "plain", text);
 }
 
-static void show_signup(Visit *visit, GHashTable *typed)
+static void show_signup(WebResponse *response, GHashTable *typed)
 {
-    Preferences defaults = config_preferences(visit->desk->config);
-    visit_show(visit, "subscribe/signup.html", "Subscribe");
-    json_take_text(visit->context, "address", text_one_line(web_request_field(typed, "address")));
-    form_put_filters(visit->context, typed, NULL);
-    form_put_preferences(visit->context, typed, &defaults);
+    Preferences defaults = config_preferences(response->context->config);
+    web_response_show(response, "subscribe/signup.html", "Subscribe");
+    json_take_text(response->model, "address", text_one_line(web_request_field(typed, "address")));
+    form_put_filters(response->model, typed, NULL);
+    form_put_preferences(response->model, typed, &defaults);
 }
 
 /* Every address gets the same page and, within the limits, one mail: so neither the words nor the
  * time that they take tell who is subscribed. */
-static gboolean take_signup(Visit *visit, GError **error)
+static gboolean take_signup(WebResponse *response, GError **error)
 {
-    GHashTable *form = visit->request->form;
-    Preferences defaults = config_preferences(visit->desk->config);
+    GHashTable *form = response->request->form;
+    Preferences defaults = config_preferences(response->context->config);
     g_autoptr(GPtrArray) changes = list_new(change_free);
     Change *change = change_new();
     g_ptr_array_add(changes, change);
@@ -82,101 +82,108 @@ static gboolean take_signup(Visit *visit, GError **error)
     g_autofree char *address = address_parse(web_request_field(form, "address"), &mistake);
     if (!address || !form_read_rule(form, change, &mistake) ||
         !form_read_preferences(form, &defaults, change, &mistake)) {
-        visit_complain(visit, HTTP_BAD_REQUEST, mistake->message);
-        show_signup(visit, form);
+        web_response_error(response, HTTP_BAD_REQUEST, mistake->message);
+        show_signup(response, form);
         return TRUE;
     }
-    visit_notice(visit, "Check your mail",
-                 "We are sending a mail to that address. Nothing changes until you follow the link "
-                 "in it. If none comes, look among your spam, or try tomorrow: an address gets "
-                 "only a few of these a day.");
-    visit->mails = TRUE;
-    requests_prune(visit->desk->store, visit->desk->now);
+    web_response_notice(
+        response, "Check your mail",
+        "We are sending a mail to that address. Nothing changes until you follow the link "
+        "in it. If none comes, look among your spam, or try tomorrow: an address gets "
+        "only a few of these a day.");
+    response->mails = TRUE;
+    requests_prune(response->context->store, response->context->now);
     Reply reply = {.address = address};
     return g_str_equal(web_request_field(form, "action"), "link")
-               ? reply_tell(visit->desk, &reply, error)
-               : reply_ask(visit->desk, &reply, changes, error);
+               ? reply_send_status(response->context, &reply, error)
+               : reply_ask_to_confirm(response->context, &reply, changes, error);
 }
 
-static void serve_confirm(Visit *visit)
+static void serve_confirm(WebResponse *response)
 {
-    const Desk *desk = visit->desk;
+    const Context *context = response->context;
     gint64 request = 0;
-    g_autofree char *address = visit_token_address(visit, "confirm", TOKEN_CONFIRM, &request);
+    g_autofree char *address =
+        web_response_token_address(response, "confirm", TOKEN_CONFIRM, &request);
     if (!address)
         return;
-    g_autoptr(GPtrArray) changes = requests_changes(desk->store, request);
+    g_autoptr(GPtrArray) changes = requests_changes(context->store, request);
     g_autoptr(GError) refusal = NULL;
     if (changes->len == 0) {
-        visit_notice(visit, "Already answered", "This link has been used, and works only once.");
-    } else if (!visit->request->is_post) {
-        visit_show(visit, "subscribe/confirm.html", "Please confirm");
-        json_put_text(visit->context, "address", address);
-        context_put_changes(visit->context, changes);
-    } else if (desk_apply_all(desk, address, changes, &refusal)) {
-        requests_close(desk->store, request, TRUE);
-        context_put_subscriber(visit->context, desk, address);
-        if (cJSON_HasObjectItem(visit->context, "subscriber"))
-            visit_notice(visit, "You are subscribed", NULL);
+        web_response_notice(response, "Already answered",
+                            "This link has been used, and works only once.");
+    } else if (!response->request->is_post) {
+        web_response_show(response, "subscribe/confirm.html", "Please confirm");
+        json_put_text(response->model, "address", address);
+        template_model_put_changes(response->model, changes);
+    } else if (subscriptions_apply_all(context, address, changes, &refusal)) {
+        requests_close(context->store, request, TRUE);
+        template_model_put_subscriber(response->model, context, address);
+        if (cJSON_HasObjectItem(response->model, "subscriber"))
+            web_response_notice(response, "You are subscribed", NULL);
         else
-            visit_say_goodbye(visit);
+            web_response_unsubscribed(response);
     } else {
-        visit_complain(visit, HTTP_BAD_REQUEST, refusal->message);
-        context_put_subscriber(visit->context, desk, address);
-        visit_notice(visit, "That cannot be done", NULL);
+        web_response_error(response, HTTP_BAD_REQUEST, refusal->message);
+        template_model_put_subscriber(response->model, context, address);
+        web_response_notice(response, "That cannot be done", NULL);
     }
 }
 
-static void serve_unsubscribe(Visit *visit)
+static void serve_unsubscribe(WebResponse *response)
 {
-    g_autofree char *address = visit_token_address(visit, "unsubscribe", TOKEN_UNSUBSCRIBE, NULL);
+    g_autofree char *address =
+        web_response_token_address(response, "unsubscribe", TOKEN_UNSUBSCRIBE, NULL);
     if (!address)
         return;
-    if (visit->request->is_post)
-        recipients_unsubscribe(visit->desk->store, address, 0);
-    g_autoptr(Recipient) subscriber = desk_subscriber(visit->desk, address);
-    json_put_text(visit->context, "address", address);
+    if (response->request->is_post)
+        recipients_unsubscribe(response->context->store, address, 0);
+    g_autoptr(Recipient) subscriber = subscriptions_find(response->context, address);
+    json_put_text(response->model, "address", address);
     if (subscriber)
-        visit_show(visit, "subscribe/unsubscribe.html", "Unsubscribe");
+        web_response_show(response, "subscribe/unsubscribe.html", "Unsubscribe");
     else
-        visit_say_goodbye(visit);
+        web_response_unsubscribed(response);
 }
 
-static gboolean route(Visit *visit, GError **error)
+static gboolean route(WebResponse *response, GError **error)
 {
-    const WebRequest *request = visit->request;
+    const WebRequest *request = response->request;
     if (request->problem) {
-        visit_complain(visit, request->status, request->problem);
-        visit_notice(visit, reason_of(request->status), NULL);
+        web_response_error(response, request->status, request->problem);
+        web_response_notice(response, reason_of(request->status), NULL);
     } else if (g_hash_table_contains(request->query, "unsubscribe")) {
-        serve_unsubscribe(visit);
+        serve_unsubscribe(response);
     } else if (g_hash_table_contains(request->query, "confirm")) {
-        serve_confirm(visit);
+        serve_confirm(response);
     } else if (g_hash_table_contains(request->query, "manage")) {
-        manage_serve(visit);
+        manage_page_serve(response);
     } else if (request->is_post) {
-        return take_signup(visit, error);
+        return take_signup(response, error);
     } else {
-        show_signup(visit, request->query);
+        show_signup(response, request->query);
     }
     return TRUE;
 }
 
-char *web_respond(const Desk *desk, const WebRequest *request, gboolean *mails, GError **error)
+char *web_respond(const Context *context, const WebRequest *request, gboolean *mails,
+                  GError **error)
 {
-    g_autoptr(cJSON) context = context_new(desk->config);
-    Visit visit = {.desk = desk, .request = request, .context = context, .status = HTTP_OK};
+    g_autoptr(cJSON) model = template_model_new(context->config);
+    WebResponse response = {
+        .context = context, .request = request, .model = model, .status = HTTP_OK};
     if (request->is_post && !request->problem)
-        store_begin(desk->store);
+        store_begin(context->store);
     else
-        store_begin_reading(desk->store);
-    g_autofree char *page = route(&visit, error)
-                                ? templates_render(desk->templates, visit.template, context, error)
-                                : NULL;
+        store_begin_reading(context->store);
+    g_autofree char *page =
+        route(&response, error)
+            ? templates_render(context->templates, response.template, model, error)
+            : NULL;
     if (!page)
-        store_rollback(desk->store);
-    if (!page || !store_commit(desk->store, error))
+        store_rollback(context->store);
+    if (!page || !store_commit(context->store, error))
         return NULL;
-    *mails = visit.mails;
-    return response_of(visit.status, "html", page);
+    *mails = response.mails;
+    return response_of(response.status, "html", page);
 }

@@ -2,7 +2,7 @@
 #include "fuzz.h"
 #include "mail/recognise.h"
 #include "mail/triage.h"
-#include "source/mail_file.h"
+#include "source/file/mail_file.h"
 
 static gboolean take_mail(const RawMail *mail, G_GNUC_UNUSED gpointer data,
                           G_GNUC_UNUSED GError **error)

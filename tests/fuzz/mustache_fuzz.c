@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "fuzz.h"
-#include "render/mustache.h"
+#include "template/mustache.h"
 
 /* The input is the template, and also its own partial "s". */
 static char *load(const char *name, char **place, gpointer source, G_GNUC_UNUSED GError **error)

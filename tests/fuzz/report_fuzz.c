@@ -21,15 +21,15 @@ static void check_report(const Report *report)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     RawMail mail = {.bytes = (const char *)data, .length = size, .place = "input"};
-    g_autoptr(GPtrArray) findings = recognise_mail(&mail, FUZZ_NOW);
-    EACH (const Finding, finding, findings) {
-        g_assert_cmpint(finding->time, <=, FUZZ_NOW);
-        if (finding->report)
-            check_report(finding->report);
-        if (finding->commit)
-            fuzz_assert_clean(finding->commit->title);
-        if (finding->facts)
-            fuzz_assert_clean(finding->facts->author->name);
+    g_autoptr(GPtrArray) parsed_mails = recognise_mail(&mail, FUZZ_NOW);
+    EACH (const ParsedMail, parsed, parsed_mails) {
+        g_assert_cmpint(parsed->time, <=, FUZZ_NOW);
+        if (parsed->report)
+            check_report(parsed->report);
+        if (parsed->commit)
+            fuzz_assert_clean(parsed->commit->title);
+        if (parsed->facts)
+            fuzz_assert_clean(parsed->facts->author->name);
     }
     return 0;
 }

@@ -2,13 +2,13 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "fuzz.h"
-#include "subscribe/sheet.h"
+#include "subscribe/csv_rows.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autofree char *text = text_decode((const char *)data, size);
-    g_autoptr(GPtrArray) entries = sheet_read(text);
-    EACH (const SheetEntry, entry, entries)
+    g_autoptr(GPtrArray) entries = csv_rows_read(text);
+    EACH (const SubscriberRow, entry, entries)
         fuzz_assert_clean(entry->address);
     return 0;
 }

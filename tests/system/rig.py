@@ -110,8 +110,8 @@ class Bot:
         return self("import", self.mbox(*messages), **options)
 
     def simulate(self, *words):
-        """Runs tools/make-list-mail in the home folder."""
-        subprocess.run([sys.executable, ROOT / "tools/make-list-mail", *map(str, words)],
+        """Runs tests/make-list-mail in the home folder."""
+        subprocess.run([sys.executable, ROOT / "tests/make-list-mail", *map(str, words)],
                        cwd=self.home, check=True, capture_output=True)
 
 

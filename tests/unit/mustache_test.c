@@ -1,4 +1,4 @@
-#include "render/templates.h"
+#include "template/templates.h"
 
 #include <string.h>
 

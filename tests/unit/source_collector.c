@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "mail/head.h"
-#include "source/mail_file.h"
+#include "mail/headers.h"
+#include "source/file/mail_file.h"
 
 #include <ftw.h>
 #include <string.h>
@@ -62,8 +62,8 @@ const char *collector_subjects(Collector *collector)
 {
     g_autoptr(GPtrArray) subjects = list_new(g_free);
     EACH (const char, mail, collector->mails) {
-        Head head = head_of(mail, strlen(mail));
-        char *subject = head_raw(&head, "Subject");
+        Headers head = headers_of(mail, strlen(mail));
+        char *subject = headers_raw(&head, "Subject");
         g_ptr_array_add(subjects, subject ? subject : g_strdup("-"));
     }
     g_autofree char *joined = list_join(subjects, " ");

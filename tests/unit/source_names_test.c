@@ -1,8 +1,8 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/moment.h"
-#include "source/imap_url.h"
-#include "source/period.h"
+#include "source/archive/period.h"
+#include "source/imap/url.h"
 
 static void test_imap_urls(void)
 {
@@ -25,7 +25,7 @@ static void test_imap_urls(void)
         g_autofree char *shown = NULL;
         if (imap_url_parse(cases[i][0], &url, &error))
             shown = g_strdup_printf("%s %s %d %s", url.starttls ? "starttls" : "tls", url.host,
-                                    url.port, url.wire_folder);
+                                    url.port, url.encoded_folder);
         else
             g_assert_error(error, BOTDIGEST_ERROR, ERROR_CONFIG);
         g_assert_cmpstr(shown, ==, cases[i][1]);
@@ -42,7 +42,7 @@ static void test_periods(void)
         "<a href=\"2022/../../2022.txt\"> <a href=\"2026-Smarch.txt\"> <a href=\"20261340.txt\">",
         "https://example.org/pipermail/list/");
     g_autoptr(GString) shown = g_string_new(NULL);
-    EACH (const Period, period, periods) {
+    EACH (const ArchivePeriod, period, periods) {
         g_autofree char *start = moment_format(period->start, NULL, "%F");
         g_string_append_printf(shown, "%s+%d%s ", start, (int)((period->end - period->start) / DAY),
                                period->gzipped ? "z" : "");

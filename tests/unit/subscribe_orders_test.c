@@ -22,17 +22,17 @@ static CommandMail *parse(const char *subtype, const char *subject, const char *
     return command_mail_parse(mail, strlen(mail));
 }
 
-static char *meaning_of(const Orders *orders)
+static char *meaning_of(const MailCommands *commands)
 {
-    if (orders->problem)
-        return g_strconcat("!", orders->problem, NULL);
+    if (commands->problem)
+        return g_strconcat("!", commands->problem, NULL);
     g_autoptr(GPtrArray) parts = list_new(g_free);
-    EACH (const Change, change, orders->changes)
+    EACH (const Change, change, commands->changes)
         g_ptr_array_add(parts, change_describe(change));
-    list_add_string_once(parts, orders->show ? "show" : NULL);
-    list_add_string_once(parts, orders->help ? "help" : NULL);
-    list_add_string_once(parts, orders->confirms ? "confirm" : NULL);
-    list_add_string_once(parts, orders->declines ? "decline" : NULL);
+    list_add_string_once(parts, commands->show ? "show" : NULL);
+    list_add_string_once(parts, commands->help ? "help" : NULL);
+    list_add_string_once(parts, commands->confirms ? "confirm" : NULL);
+    list_add_string_once(parts, commands->declines ? "decline" : NULL);
     return list_join(parts, "; ");
 }
 
@@ -40,7 +40,7 @@ static void check(const char *subtype, const Case *cases)
 {
     for (const Case *each = cases; each->subject; each++) {
         g_autoptr(CommandMail) mail = parse(subtype, each->subject, each->body);
-        g_autofree char *meaning = meaning_of(mail->orders);
+        g_autofree char *meaning = meaning_of(mail->commands);
         gboolean right = *each->meaning == '!'
                              ? *meaning == '!' && strstr(meaning, each->meaning + 1)
                              : g_str_equal(meaning, each->meaning);

@@ -1,0 +1,234 @@
+#include "buildbot/refresh.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/progress.h"
+#include "base/text.h"
+#include "buildbot/builders.h"
+#include "buildbot/poll.h"
+
+#include <string.h>
+
+#define MAX_FAILURES_IN_A_ROW 3
+#define LONGEST_PAUSE DAY
+#define SERVER_DIGITS 16
+
+/* One run's dealings with Buildbot. */
+typedef struct {
+    const Context *context;
+    GPtrArray *polls;     /* Poll *: all that were open at the start */
+    char *server;         /* names the settings: a pause ends when the operator mends them */
+    Pause pause;          /* the one in force; else of no length */
+    GError *server_error; /* Buildbot's first in this run */
+} PollRun;
+
+static void poll_run_clear(PollRun *run)
+{
+    g_clear_pointer(&run->polls, g_ptr_array_unref);
+    g_free(run->server);
+    polls_pause_clear(&run->pause);
+    g_clear_error(&run->server_error);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PollRun, poll_run_clear)
+
+static void start_pause(PollRun *run, const Api *api)
+{
+    polls_pause_clear(&run->pause);
+    run->pause = (Pause){run->context->now, CLAMP(api->retry_after, POLL_INTERVAL, LONGEST_PAUSE),
+                         g_strdup(api->problem)};
+}
+
+static gboolean has_failed_before(const PollTask *task)
+{
+    EACH (const Poll, poll, task->polls)
+        if (poll->state == POLL_FAILED)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean run_tasks(PollRun *run, Poller *poller, const GPtrArray *tasks, GError **error)
+{
+    const Api *api = poller->api;
+    int failures = 0;
+    EACH (const PollTask, task, tasks) {
+        if (!api_has_budget(api) || run->pause.length)
+            break;
+        progress_update("asking Buildbot", poller->tasks, tasks->len);
+        /* A few questions that always fail are no sign that Buildbot is down. */
+        gboolean is_retry = has_failed_before(task), is_first = poller->tasks == 0;
+        int requests = api->requests;
+        g_autoptr(GError) server_error = NULL;
+        if (!poll_run_task(poller, task, &server_error, error))
+            return FALSE;
+        if (server_error && api->over_budget && !is_first)
+            break;
+        if (server_error)
+            failures += !is_retry;
+        else if (api->requests > requests)
+            failures = 0;
+        error_keep_first(&run->server_error, g_steal_pointer(&server_error));
+        if (api->retry_after >= 0 || failures == MAX_FAILURES_IN_A_ROW)
+            start_pause(run, api);
+    }
+    return TRUE;
+}
+
+static gboolean ask(PollRun *run, const GPtrArray *tasks, GError **error)
+{
+    g_autoptr(Api) api = api_new(run->context->config, error);
+    if (!api)
+        return FALSE;
+    g_autoptr(GHashTable) builders_by_name = builders_fetch(api, &run->server_error);
+    if (!builders_by_name) {
+        start_pause(run, api);
+        return TRUE;
+    }
+    Poller poller = {run->context, api, builders_by_name, 0};
+    gboolean stored = run_tasks(run, &poller, tasks, error);
+    progress_end();
+    g_message("made %d request%s to Buildbot", api->requests, text_plural(api->requests));
+    return stored;
+}
+
+/* Notes why each question that is still due was left, so that editions can say so. */
+static void note_left_over(const PollRun *run, gboolean has_asked)
+{
+    const char *problem = run->pause.length ? run->pause.problem : API_OVER_BUDGET;
+    EACH (Poll, poll, run->polls) {
+        if (!poll_queue_is_due(poll, run->context->now) || (poll->problem && !has_asked))
+            continue;
+        poll->skips += !run->pause.length;
+        if (poll->state != POLL_FAILED)
+            text_replace(&poll->problem, g_strdup(problem));
+        polls_save(run->context->store, poll);
+    }
+}
+
+static char *server_name(const Config *config)
+{
+    g_autofree char *settings =
+        g_strconcat(config->buildbot.url, " ", config->buildbot.ca_file, NULL);
+    return text_hash(settings, SERVER_DIGITS);
+}
+
+/* Fails only for the store or the config. */
+static gboolean poll_buildbot(const Context *context, PollRun *run, GError **error)
+{
+    *run = (PollRun){context, poll_queue_open(context), server_name(context->config), {0}, NULL};
+    Pause *pause = &run->pause;
+    *pause = polls_pause(context->store, run->server);
+    if (!poll_queue_is_waiting(pause->since, pause->length, context->now))
+        pause->length = 0;
+    g_autoptr(GPtrArray) tasks = poll_queue_tasks(run->polls, context->now);
+    if (!store_check(context->store, error))
+        return FALSE;
+    if (tasks->len == 0)
+        return TRUE;
+
+    gboolean may_ask = pause->length == 0;
+    if (may_ask && !ask(run, tasks, error))
+        return FALSE;
+    store_begin(context->store);
+    note_left_over(run, may_ask);
+    if (may_ask)
+        polls_put_pause(context->store, run->server, pause->since, pause->length, pause->problem);
+    return store_commit(context->store, error);
+}
+
+static gboolean is_buildbots_fault(const Poll *poll)
+{
+    return poll->problem &&
+           (poll->state == POLL_FAILED || strcmp(poll->problem, API_OVER_BUDGET) != 0);
+}
+
+/* NULL if no answer is overdue. */
+static char *describe_gap(const GPtrArray *polls)
+{
+    g_autoptr(GHashTable) reports = g_hash_table_new(g_int64_hash, g_int64_equal);
+    const Poll *example = NULL;
+    gboolean lacks[] = {[TOPIC_RECOVERY] = FALSE, [TOPIC_LOG] = FALSE};
+    EACH (Poll, poll, polls) {
+        if (!poll->problem)
+            continue;
+        g_hash_table_add(reports, &poll->serial);
+        lacks[poll->topic] = TRUE;
+        if (!example || (is_buildbots_fault(poll) && !is_buildbots_fault(example)))
+            example = poll;
+    }
+    if (!example)
+        return NULL;
+    guint count = g_hash_table_size(reports);
+    return g_strdup_printf(
+        "Buildbot has not told us about %u recent failed build%s (%s), so %s%s%s.", count,
+        text_plural(count), example->problem,
+        lacks[TOPIC_RECOVERY] ? "whether builders are green again may be missing or out of date"
+                              : "",
+        lacks[TOPIC_RECOVERY] && lacks[TOPIC_LOG] ? ", and " : "",
+        lacks[TOPIC_LOG] ? "causes that only the full log shows are missing" : "");
+}
+
+gboolean refresh_if_configured(const Context *context, GError **error)
+{
+    if (!context->config->buildbot.url)
+        return TRUE;
+    g_auto(PollRun) run = {0};
+    gboolean stored = poll_buildbot(context, &run, error);
+    if (run.server_error)
+        g_warning("%s", run.server_error->message);
+    return stored;
+}
+
+/* When the first question that Buildbot failed is asked again; 0 if there is none. */
+static gint64 next_retry(const PollRun *run)
+{
+    gint64 first = 0;
+    EACH (const Poll, poll, run->polls) {
+        if (!is_buildbots_fault(poll))
+            continue;
+        gint64 due = poll_queue_is_due(poll, run->context->now) ? run->context->now
+                                                                : poll->asked + POLL_INTERVAL;
+        first = first ? MIN(first, due) : due;
+    }
+    return first && run->pause.length ? MAX(first, run->pause.since + run->pause.length) : first;
+}
+
+gboolean refresh_reports(const Context *context, GError **error)
+{
+    g_auto(PollRun) run = {0};
+    if (!poll_buildbot(context, &run, error))
+        return FALSE;
+    g_autofree char *gap = describe_gap(run.polls);
+    gint64 retry = next_retry(&run);
+    if (run.server_error)
+        g_warning("%s", run.server_error->message);
+    if (gap && !retry)
+        g_warning("%s Run it again, or raise max_requests or max_time in [buildbot].", gap);
+    if (!retry)
+        return TRUE;
+    g_autofree char *time = moment_iso(retry);
+    gboolean denied = g_error_matches(run.server_error, BOTDIGEST_ERROR, ERROR_DENIED);
+    return error_set(error, denied ? ERROR_DENIED : ERROR_TEMPORARY,
+                     "%s It will be asked again from %s.", gap, time);
+}
+
+void refresh_list_gaps(const Context *context, GPtrArray *warnings)
+{
+    g_autoptr(GPtrArray) polls = context->config->buildbot.url ? poll_queue_open(context) : NULL;
+    char *gap = polls ? describe_gap(polls) : NULL;
+    if (gap)
+        g_ptr_array_add(warnings, gap);
+}
+
+char *refresh_check(const Config *config, GError **error)
+{
+    g_autoptr(Api) api = api_new(config, error);
+    g_autoptr(GError) server_error = NULL;
+    g_autoptr(GHashTable) builders_by_name = api ? builders_fetch(api, &server_error) : NULL;
+    if (server_error)
+        error_set(error, server_error->code == ERROR_DENIED ? ERROR_DENIED : ERROR_TEMPORARY, "%s",
+                  server_error->message);
+    if (!builders_by_name)
+        return NULL;
+    guint count = g_hash_table_size(builders_by_name);
+    return g_strdup_printf("%s has %u builder%s", api->pages, count, text_plural(count));
+}

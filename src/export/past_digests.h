@@ -1,0 +1,12 @@
+/* The daily digests of the past, as mail. */
+#pragma once
+
+#include "model/window.h"
+#include "store/context.h"
+
+#include <stdio.h>
+
+/* Writes an mbox with one mail for each period of [digest] that has a matching report. Each is
+ * judged by what was known at its cut-off, and has no size limit. `filter` may be NULL. */
+gboolean past_digests_write(const Context *context, const Window *window, const Filter *filter,
+                            FILE *out, GError **error);

@@ -1,0 +1,91 @@
+#include "job/export.h"
+
+#include "base/outfile.h"
+#include "export/mboxrd.h"
+#include "export/past_digests.h"
+#include "export/rows.h"
+#include "site/output_dir.h"
+#include "site/site.h"
+#include "store/exports.h"
+
+const char *const export_format_names[] = {"mbox", "jsonl", "csv", "site", NULL};
+
+static Selection *select_reports(const Context *context, const ExportRequest *request,
+                                 GError **error)
+{
+    return selection_load(context->store, &request->window, request->filter,
+                          context->config->digest.timezone, error);
+}
+
+static gboolean write_reports(const Context *context, const ExportRequest *request, FILE *out,
+                              GError **error)
+{
+    g_autoptr(Selection) selection = select_reports(context, request, error);
+    if (!selection)
+        return FALSE;
+    if (request->format == EXPORT_MBOX)
+        mboxrd_write_reports(context->store, selection, out);
+    else if (request->format == EXPORT_JSONL)
+        rows_write_jsonl(selection, out);
+    else
+        rows_write_csv(selection, out);
+    return TRUE;
+}
+
+static gboolean write_file(const Context *context, const ExportRequest *request, GError **error)
+{
+    g_autoptr(Outfile) file = outfile_open(request->path, error);
+    if (!file)
+        return FALSE;
+    FILE *out = outfile_stream(file);
+    gboolean written = request->digests ? past_digests_write(context, &request->window,
+                                                             request->filter, out, error)
+                                        : write_reports(context, request, out, error);
+    return written && store_check(context->store, error) && outfile_commit(file, error);
+}
+
+static gboolean write_site(const Context *context, const ExportRequest *request, const char *setup,
+                           const char *stamp, GError **error)
+{
+    g_autoptr(Selection) selection = select_reports(context, request, error);
+    SiteRequest site = {request->path,      context->config, context->store,
+                        context->templates, setup,           stamp};
+    return selection && site_write(&site, selection, error);
+}
+
+/* All of an export shows the store at one moment, whatever other runs add meanwhile. */
+static gboolean write_out(const Context *context, const ExportRequest *request, const char *setup,
+                          const char *stamp, GError **error)
+{
+    store_begin_reading(context->store);
+    gboolean written = request->format == EXPORT_SITE
+                           ? write_site(context, request, setup, stamp, error)
+                           : write_file(context, request, error);
+    return store_commit(context->store, written ? error : NULL) && written;
+}
+
+gboolean export_write(const Context *context, const ExportRequest *request, GError **error)
+{
+    return write_out(context, request, NULL, NULL, error);
+}
+
+gboolean export_site_if_configured(const Context *context, GError **error)
+{
+    const char *folder = context->config->site.path;
+    if (!folder)
+        return TRUE;
+    g_autofree char *setup = site_setup(context->config, context->store);
+    g_autofree char *mark = exports_mark(context->store);
+    if (!mark) {
+        /* It is set before the store is read, so that no change can slip in between. */
+        store_begin(context->store);
+        mark = exports_set_mark(context->store);
+        if (!store_commit(context->store, error))
+            return FALSE;
+    }
+    g_autofree char *stamp = g_strconcat(setup, "-", mark, NULL);
+    if (output_dir_is_current(folder, stamp))
+        return store_check(context->store, error);
+    ExportRequest all = {.format = EXPORT_SITE, .path = folder, .window = WINDOW_ALL};
+    return write_out(context, &all, setup, stamp, error);
+}

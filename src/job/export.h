@@ -1,0 +1,23 @@
+/* Writes the store out: on request, and as the site that `run` keeps current. */
+#pragma once
+
+#include "model/window.h"
+#include "store/context.h"
+
+typedef enum { EXPORT_MBOX, EXPORT_JSONL, EXPORT_CSV, EXPORT_SITE } ExportFormat;
+
+/* Indexed by PublishFormat; NULL-terminated. */
+extern const char *const export_format_names[];
+
+typedef struct {
+    ExportFormat format;
+    const char *path; /* a folder for a site; otherwise a file, or "-" */
+    Window window;
+    const Filter *filter; /* may be NULL */
+    gboolean digests;     /* in an mbox: the daily digests instead of the reports */
+} ExportRequest;
+
+gboolean export_write(const Context *context, const ExportRequest *request, GError **error);
+
+/* The step of `run`. With nothing new, it reads one row of the store and one line of the site. */
+gboolean export_site_if_configured(const Context *context, GError **error);

@@ -1,0 +1,203 @@
+#include "judge/resolution.h"
+
+#include "base/list.h"
+#include "base/moment.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The longest that a builder takes from a merge to its report. */
+#define FIRST_REPORT_DELAY (12 * HOUR)
+
+/* Something that a commit can act on. */
+typedef struct {
+    int pr;
+    const char *sha;      /* NULL if its commit mail was not seen */
+    const Intent *intent; /* for its title */
+} ChangeRef;
+
+static ChangeRef change_of_pull(const Pull *pull)
+{
+    return (ChangeRef){pull->number, pull->commit ? pull->commit->sha : NULL, &pull->intent};
+}
+
+static ChangeRef change_of_commit(const Commit *commit)
+{
+    return (ChangeRef){commit->pr, commit->sha, &commit->intent};
+}
+
+static gboolean names(const GPtrArray *targets, const ChangeRef *change)
+{
+    EACH (const char, target, targets)
+        if (*target == '#' ? change->pr && strtol(target + 1, NULL, 10) == change->pr
+                           : change->sha && g_str_has_prefix(change->sha, target))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean names_anywhere(const Intent *intent, const ChangeRef *change)
+{
+    return names(intent->body_targets, change) || names(intent->title_targets, change);
+}
+
+/* Whether some target is known to be another change. A SHA proves nothing without ours. */
+static gboolean names_another(const GPtrArray *targets, const ChangeRef *change)
+{
+    EACH (const char, target, targets)
+        if (*target == '#' || change->sha)
+            return TRUE;
+    return FALSE;
+}
+
+/* 'Revert "X"' is about X and its relands; 'Reapply "X"' is about X and its reverts. */
+static gboolean shares_title(const Intent *intent, const ChangeRef *change)
+{
+    return *intent->title_key && strcmp(intent->title_key, change->intent->title_key) == 0 &&
+           (intent->action == ACTION_RELAND || change->intent->action != ACTION_REVERT);
+}
+
+static gboolean names_only_others(const Intent *intent, const ChangeRef *change)
+{
+    return !names_anywhere(intent, change) && (names_another(intent->body_targets, change) ||
+                                               names_another(intent->title_targets, change));
+}
+
+static gboolean acts_on(const Intent *intent, const ChangeRef *change)
+{
+    if (names(intent->body_targets, change))
+        return TRUE;
+    switch (intent->action) {
+    case ACTION_REVERT: /* the body is trusted over the title */
+        return !names_another(intent->body_targets, change) &&
+               (names(intent->title_targets, change) ||
+                (!names_another(intent->title_targets, change) && shares_title(intent, change)));
+    case ACTION_RELAND:
+        return names(intent->title_targets, change) || shares_title(intent, change);
+    default:
+        return names(intent->title_targets, change);
+    }
+}
+
+static gboolean acts_on_any(const Commit *commit, const GPtrArray *commits)
+{
+    EACH (const Commit, other, commits) {
+        ChangeRef change = change_of_commit(other);
+        if (acts_on(&commit->intent, &change))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean has_number(const GPtrArray *commits, int pr)
+{
+    EACH (const Commit, commit, commits)
+        if (commit->pr == pr)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean changes_all_files(const Commit *commit, const Pull *pull)
+{
+    EACH (const char, file, pull->files)
+        if (!list_has_string(commit->files, file))
+            return FALSE;
+    return pull->files->len > 0;
+}
+
+/* What `commit` makes of the PR; RESOLUTION_UNRESOLVED if nothing. */
+static Resolution effect_of(const Pull *pull, const Commit *commit)
+{
+    ChangeRef own = change_of_pull(pull);
+    Action action = commit->intent.action;
+    gboolean on_pull =
+        acts_on(&commit->intent, &own) || (commit->pr == pull->number && action != ACTION_FIX);
+    gboolean is_reverted = pull->resolution == RESOLUTION_REVERTED;
+    if (action == ACTION_RELAND && !is_reverted && names_only_others(&commit->intent, &own) &&
+        commit->pr != pull->number)
+        return RESOLUTION_UNRESOLVED; /* it relands another change of the same title */
+    if (action == ACTION_FIX && !on_pull)
+        return RESOLUTION_UNRESOLVED;
+    if (action == ACTION_FIX && is_reverted) /* there is nothing to fix, but to land it again */
+        return changes_all_files(commit, pull) ? RESOLUTION_RELANDED : RESOLUTION_UNRESOLVED;
+    if (action == ACTION_FIX)
+        return pull->resolution == RESOLUTION_RELANDED ? RESOLUTION_UNRESOLVED : RESOLUTION_FIXED;
+
+    /* If the PR is itself a revert, then relanding the original is what undoes it. */
+    if (pull->intent.action == ACTION_REVERT && on_pull)
+        return is_reverted ? RESOLUTION_UNRESOLVED : RESOLUTION_REVERTED;
+    on_pull = on_pull || acts_on_any(commit, pull->relands);
+    if (action == ACTION_REVERT && on_pull)
+        return is_reverted ? RESOLUTION_UNRESOLVED : RESOLUTION_REVERTED;
+    if (is_reverted && acts_on_any(commit, pull->reverts))
+        return RESOLUTION_RELANDED;
+    return on_pull && pull->resolution != RESOLUTION_RELANDED ? RESOLUTION_RELANDED
+                                                              : RESOLUTION_UNRESOLVED;
+}
+
+static void settle(Pull *pull, Resolution resolution, const Commit *commit)
+{
+    /* A direct push may end in the number of the change that it undoes. */
+    gboolean borrowed_number = !commit || commit->pr == pull->number ||
+                               has_number(pull->reverts, commit->pr) ||
+                               has_number(pull->relands, commit->pr);
+    pull->resolution = resolution;
+    pull->resolved_by = commit;
+    pull->resolved_by_pr = borrowed_number ? 0 : commit->pr;
+}
+
+static void withdraw_fixes(Pull *pull, const Commit *revert)
+{
+    GPtrArray *fixes = pull->fixes;
+    for (guint i = fixes->len; i-- > 0;) {
+        ChangeRef fix = change_of_commit(fixes->pdata[i]);
+        if (acts_on(&revert->intent, &fix))
+            g_ptr_array_remove_index(fixes, i);
+    }
+    settle(pull, fixes->len ? RESOLUTION_FIXED : RESOLUTION_UNRESOLVED,
+           fixes->len ? fixes->pdata[0] : NULL);
+}
+
+/* An earlier change may have had the same title, so a title alone must not reach back in time. */
+static gboolean came_before(const Commit *commit, const Pull *pull)
+{
+    ChangeRef own = change_of_pull(pull);
+    if (names_anywhere(&commit->intent, &own))
+        return FALSE;
+    if (pull->commit)
+        return commit->time < pull->commit->time;
+    if (commit->pr)
+        return commit->pr < pull->number;
+    return commit->time < pull->first_report - FIRST_REPORT_DELAY;
+}
+
+void resolution_decide(Pull *pull)
+{
+    EACH (const Commit, commit, pull->related) {
+        if (came_before(commit, pull))
+            continue;
+        Resolution effect = effect_of(pull, commit);
+        if (effect == RESOLUTION_UNRESOLVED) {
+            if (pull->resolution == RESOLUTION_FIXED && commit->intent.action == ACTION_REVERT)
+                withdraw_fixes(pull, commit);
+            continue;
+        }
+        if (effect != pull->resolution)
+            settle(pull, effect, commit);
+        if (effect == RESOLUTION_REVERTED && !pull->reverted_at)
+            pull->reverted_at = commit->time;
+        g_ptr_array_add(effect == RESOLUTION_REVERTED ? pull->reverts
+                        : effect == RESOLUTION_FIXED  ? pull->fixes
+                                                      : pull->relands,
+                        (gpointer)commit);
+    }
+}
+
+gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
+{
+    if (!later->number || !earlier->number || later == earlier)
+        return FALSE;
+    ChangeRef original = change_of_pull(earlier);
+    return has_number(earlier->relands, later->number) ||
+           (later->intent.action == ACTION_RELAND && later->number > earlier->number &&
+            acts_on(&later->intent, &original));
+}

@@ -1,0 +1,188 @@
+#include "mail/body.h"
+
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "mail/mime.h"
+
+#include <string.h>
+
+static gboolean is_ascii(const char *bytes, gsize length)
+{
+    guint64 bits = 0, word;
+    gsize i = 0;
+    for (; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        bits |= word;
+    }
+    for (; i < length; i++)
+        bits |= (guchar)bytes[i];
+    return !(bits & G_GUINT64_CONSTANT(0x8080808080808080));
+}
+
+static gboolean has_utf8_letter(const char *bytes, gsize length)
+{
+    for (gsize i = 0; i < length; i++)
+        if ((guchar)bytes[i] >= 0xC2 &&
+            g_unichar_validate(g_utf8_get_char_validated(bytes + i, (gssize)(length - i))))
+            return TRUE;
+    return FALSE;
+}
+
+/* Labels are often wrong, so text that is UTF-8 by its bytes is taken as such. */
+static char *to_clean_text(const char *bytes, gsize length, const char *charset)
+{
+    gboolean bytes_mislead = charset && (strcasestr(charset, "utf-16") || strstr(charset, "2022"));
+    if (!bytes_mislead && (is_ascii(bytes, length) || has_utf8_letter(bytes, length)))
+        return text_clean(bytes, (gssize)length);
+    gsize converted_length = 0;
+    const char *charsets[] = {charset ? g_mime_charset_iconv_name(charset) : "UTF-8",
+                              "WINDOWS-1252"};
+    for (gsize i = 0; i < G_N_ELEMENTS(charsets); i++) {
+        g_autofree char *converted =
+            g_convert(bytes, (gssize)length, "UTF-8", charsets[i], NULL, &converted_length, NULL);
+        if (converted)
+            return text_clean(converted, (gssize)converted_length);
+    }
+    return text_clean(bytes, (gssize)length);
+}
+
+/* A part's decoded content, or an attached mail as it stands. */
+static GBytes *bytes_of(GMimeObject *object)
+{
+    GByteArray *bytes = g_byte_array_new();
+    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_byte_array(bytes);
+    g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(stream), FALSE);
+    if (!GMIME_IS_PART(object))
+        g_mime_object_write_to_stream(object, NULL, stream);
+    else if (g_mime_part_get_content(GMIME_PART(object)))
+        g_mime_data_wrapper_write_to_stream(g_mime_part_get_content(GMIME_PART(object)), stream);
+    return g_byte_array_free_to_bytes(bytes);
+}
+
+static char *text_of(GMimeObject *part)
+{
+    g_autoptr(GBytes) content = bytes_of(part);
+    gsize length = 0;
+    const char *bytes = g_bytes_get_data(content, &length);
+    return to_clean_text(bytes ? bytes : "", length,
+                         g_mime_object_get_content_type_parameter(part, "charset"));
+}
+
+static void read_leaf(MailBody *body, GMimeObject *part)
+{
+    GMimeContentType *type = g_mime_object_get_content_type(part);
+    const char *file_name = g_mime_part_get_filename(GMIME_PART(part));
+    if (g_mime_content_type_is_type(type, "message", "rfc822") || text_matches("*.eml", file_name))
+        g_ptr_array_add(body->attached, bytes_of(part));
+    else if (!body->text && g_mime_content_type_is_type(type, "text", "plain"))
+        body->text = text_of(part);
+    else if (!body->html && g_mime_content_type_is_type(type, "text", "html"))
+        body->html = text_of(part);
+}
+
+static void read_part(MailBody *body, GMimeObject *part, int depth)
+{
+    body->depth = MAX(body->depth, depth);
+    if (depth > LIMIT_MIME_DEPTH) {
+        body->excess =
+            "its parts are nested deeper than the limit of " G_STRINGIFY(LIMIT_MIME_DEPTH);
+    } else if (GMIME_IS_MULTIPART(part)) {
+        GMimeMultipart *multipart = GMIME_MULTIPART(part);
+        for (int i = 0; i < g_mime_multipart_get_count(multipart); i++)
+            read_part(body, g_mime_multipart_get_part(multipart, i), depth + 1);
+    } else if (GMIME_IS_MESSAGE_PART(part)) {
+        GMimeMessage *message = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
+        if (message)
+            g_ptr_array_add(body->attached, bytes_of(GMIME_OBJECT(message)));
+    } else if (GMIME_IS_PART(part)) {
+        read_leaf(body, part);
+    }
+}
+
+/* GMime's cost is mostly per header, so it gets the body with just the two that describe it. */
+static GMimeObject *parse_body(const Headers *headers, const char *content, gsize length)
+{
+    g_autofree char *type = headers_raw(headers, "Content-Type");
+    g_autofree char *encoding = headers_raw(headers, "Content-Transfer-Encoding");
+    g_autofree char *fields = g_strdup_printf("Content-Type: %s\nContent-Transfer-Encoding: %s\n\n",
+                                              type && strchr(type, '/') ? type : "text/plain",
+                                              encoding ? encoding : "8bit");
+    GByteArray *bytes = g_byte_array_sized_new(strlen(fields) + length);
+    g_byte_array_append(bytes, (const guint8 *)fields, strlen(fields));
+    g_byte_array_append(bytes, (const guint8 *)content, length);
+    g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_byte_array(bytes);
+    g_autoptr(GMimeParser) parser = g_mime_parser_new_with_stream(stream);
+    return g_mime_parser_construct_part(parser, NULL);
+}
+
+/* GMime makes an object of each header and part, at some hundred times the bytes. */
+static gboolean has_too_much_structure(const Headers *headers, const char *end)
+{
+    g_autofree char *type = headers_raw(headers, "Content-Type");
+    if (!type || g_ascii_strncasecmp(type, "text/", strlen("text/")) == 0)
+        return FALSE;
+    gsize count = 0;
+    for (const char *line = headers->bytes + headers->length, *next; line < end; line = next + 1) {
+        next = memchr(line, '\n', end - line);
+        next = next ? next : end - 1;
+        count += *line == '-' || memchr(line, ':', next - line);
+    }
+    return count > LIMIT_MIME_LINES;
+}
+
+/* Nearly every mail is one part of UTF-8, and GMime's objects would cost more than all the rest
+ * of reading it. NULL for any other mail. */
+static char *read_simple_text(const Headers *headers, const char *content, gsize length)
+{
+    static Pattern simple = PATTERN("(?i)^text/plain; *charset=\"?(?:us-ascii|utf-8)\"?$");
+    g_autofree char *type = headers_raw(headers, "Content-Type");
+    g_autofree char *name = headers_raw(headers, "Content-Transfer-Encoding");
+    if (type && !pattern_test(&simple, type))
+        return NULL;
+    GMimeContentEncoding encoding =
+        name ? g_mime_content_encoding_from_string(name) : GMIME_CONTENT_ENCODING_8BIT;
+    g_autofree char *decoded = NULL;
+    if (encoding == GMIME_CONTENT_ENCODING_BASE64 ||
+        encoding == GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE) {
+        GMimeEncoding decoder;
+        g_mime_encoding_init_decode(&decoder, encoding);
+        decoded = g_malloc(g_mime_encoding_outlen(&decoder, length));
+        length = g_mime_encoding_flush(&decoder, content, length, decoded);
+        content = decoded;
+    } else if (encoding != GMIME_CONTENT_ENCODING_7BIT && encoding != GMIME_CONTENT_ENCODING_8BIT) {
+        return NULL;
+    }
+    return to_clean_text(content, length, NULL);
+}
+
+MailBody *body_parse(const char *bytes, gsize length, int depth)
+{
+    MailBody *body = g_new(MailBody, 1);
+    *body = (MailBody){
+        .headers = headers_of(bytes, length), .attached = list_new(g_bytes_unref), .depth = depth};
+    const Headers *headers = &body->headers;
+    const char *start = bytes + headers->length;
+    if (depth <= LIMIT_MIME_DEPTH)
+        body->text = read_simple_text(headers, start, length - headers->length);
+    if (body->text)
+        return body;
+    if (has_too_much_structure(headers, bytes + length)) {
+        body->excess =
+            "it has more headers and parts than the limit of " G_STRINGIFY(LIMIT_MIME_LINES);
+        return body;
+    }
+    g_autoptr(GMimeObject) content = parse_body(headers, start, length - headers->length);
+    if (content)
+        read_part(body, content, depth);
+    return body;
+}
+
+void body_free(MailBody *body)
+{
+    g_free(body->text);
+    g_free(body->html);
+    g_ptr_array_unref(body->attached);
+    g_free(body);
+}

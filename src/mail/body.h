@@ -1,0 +1,18 @@
+/* The content of a mail, decoded by GMime. */
+#pragma once
+
+#include "mail/headers.h"
+
+typedef struct {
+    Headers headers;     /* points into the caller's bytes */
+    char *text;          /* the first plain-text part, as clean UTF-8; NULL if there is none */
+    char *html;          /* likewise */
+    GPtrArray *attached; /* GBytes *: the mails inside, as in a digest or a forward */
+    int depth;           /* of the deepest part */
+    const char *excess;  /* the limit that kept parts from being read; NULL if none */
+} MailBody;
+
+/* Never fails: what cannot be decoded is left out. `depth` is how deep the mail itself lies. */
+MailBody *body_parse(const char *bytes, gsize length, int depth);
+void body_free(MailBody *body);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MailBody, body_free)

@@ -1,0 +1,144 @@
+#include "mail/headers.h"
+
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "model/person.h"
+
+#include <gmime/gmime.h>
+#include <string.h>
+
+#define FIELD_MAX_BYTES (4 * KIB)
+#define YEAR_2000 946684800 /* an earlier date comes from a clock that was never set */
+
+static const char *next_line(const char *line, const char *end)
+{
+    const char *newline = memchr(line, '\n', end - line);
+    return newline ? newline + 1 : end;
+}
+
+Headers headers_of(const char *mail, gsize length)
+{
+    const char *end = mail + length, *line = mail;
+    for (gboolean empty = FALSE; line < end && !empty; line = next_line(line, end))
+        empty = *line == '\n' || (*line == '\r' && line + 1 < end && line[1] == '\n');
+    return (Headers){mail, line - mail};
+}
+
+char *headers_raw(const Headers *headers, const char *name)
+{
+    const char *end = headers->bytes + headers->length;
+    gsize name_length = strlen(name);
+    for (const char *line = headers->bytes; line < end; line = next_line(line, end)) {
+        if ((gsize)(end - line) <= name_length || line[name_length] != ':' ||
+            g_ascii_strncasecmp(line, name, name_length) != 0)
+            continue;
+        const char *start = line + name_length + 1, *stop = next_line(line, end);
+        while (stop < end && (*stop == ' ' || *stop == '\t'))
+            stop = next_line(stop, end);
+        char *value = g_strndup(start, MIN((gsize)(stop - start), FIELD_MAX_BYTES));
+        char *out = value;
+        for (const char *in = value; *in; in++)
+            if (*in != '\r' && *in != '\n')
+                *out++ = *in;
+        *out = '\0';
+        return g_strstrip(value);
+    }
+    return NULL;
+}
+
+/* GMime joins adjacent base64 words before it decodes them, and stops at the first padding. So
+ * each run of words that ends in padding goes to it alone. */
+static char *decode(const char *raw)
+{
+    static Pattern after_padding = PATTERN("(=\\?=)\\s*(?==\\?)");
+    if (!strstr(raw, "=?") && g_utf8_validate(raw, -1, NULL))
+        return text_one_line(raw);
+    g_autofree char *marked = pattern_replace(&after_padding, raw, "\\1\n"); /* `raw` is one line */
+    g_auto(GStrv) runs = g_strsplit(marked, "\n", -1);
+    g_autoptr(GString) joined = g_string_new(NULL);
+    for (char **run = runs; *run; run++) {
+        g_autofree char *decoded = g_mime_utils_header_decode_text(NULL, *run);
+        g_string_append(joined, decoded);
+    }
+    return text_one_line(joined->str);
+}
+
+char *headers_text(const Headers *headers, const char *name)
+{
+    g_autofree char *raw = headers_raw(headers, name);
+    return raw ? decode(raw) : NULL;
+}
+
+/* The forms from which GMime gets no address: "a at b (Name)", "Name <a at b>", "x[bot] <a@b>". */
+static Person *parse_irregular(const char *value)
+{
+    static Pattern archived =
+        PATTERN("^(?<user>[^\\s<>,]+) at (?<host>[\\w.-]+)(?: \\((?<name>.*)\\))?$");
+    static Pattern angled =
+        PATTERN("^\"?(?<name>[^<>]*?)\"? *<(?<user>[^\\s<>@]+)(?:@| at )(?<host>[\\w.-]+)>$");
+    if (!strstr(value, " at ") && !strchr(value, '['))
+        return NULL;
+    g_autoptr(GMatchInfo) match = pattern_match(&archived, value);
+    if (!match)
+        match = pattern_match(&angled, value);
+    if (!match)
+        return NULL;
+    g_autofree char *user = g_match_info_fetch_named(match, "user");
+    g_autofree char *host = g_match_info_fetch_named(match, "host");
+    g_autofree char *raw_name = g_match_info_fetch_named(match, "name");
+    g_autofree char *name = raw_name ? decode(raw_name) : NULL;
+    g_autofree char *address = g_strconcat(user, "@", host, NULL);
+    return person_new(name, NULL, address);
+}
+
+GPtrArray *headers_parse_people(const char *value)
+{
+    GPtrArray *people = list_new(person_free);
+    Person *irregular = value ? parse_irregular(value) : NULL;
+    if (irregular)
+        g_ptr_array_add(people, irregular);
+    if (irregular || !value)
+        return people;
+    InternetAddressList *list = internet_address_list_parse(NULL, value);
+    for (int i = 0; list && i < internet_address_list_length(list); i++) {
+        InternetAddress *entry = internet_address_list_get_address(list, i);
+        const char *address =
+            INTERNET_ADDRESS_IS_MAILBOX(entry)
+                ? internet_address_mailbox_get_addr(INTERNET_ADDRESS_MAILBOX(entry))
+                : NULL;
+        if (address && strchr(address, '@'))
+            g_ptr_array_add(people, person_new(internet_address_get_name(entry), NULL, address));
+    }
+    if (list)
+        g_object_unref(list);
+    return people;
+}
+
+GPtrArray *headers_people(const Headers *headers, const char *name)
+{
+    g_autofree char *raw = headers_raw(headers, name);
+    return headers_parse_people(raw);
+}
+
+static gint64 parse_date(const char *text)
+{
+    gint64 moment = 0;
+    gboolean looks_iso = strspn(text, G_CSET_DIGITS) == 4 && text[4] == '-';
+    if (!looks_iso || !moment_parse_iso(text, NULL, &moment)) {
+        g_autoptr(GDateTime) date = g_mime_utils_header_decode_date(text);
+        moment = date ? g_date_time_to_unix(date) : 0;
+    }
+    return moment >= YEAR_2000 ? moment : 0;
+}
+
+gint64 headers_time(const Headers *headers)
+{
+    g_autofree char *date = headers_raw(headers, "Date");
+    gint64 moment = date ? parse_date(date) : 0;
+    g_autofree char *received = moment ? NULL : headers_raw(headers, "Received");
+    char *stamp = received ? strrchr(received, ';') : NULL;
+    return stamp ? parse_date(g_strchug(stamp + 1)) : moment;
+}

@@ -1,0 +1,26 @@
+/* Finds fields in a raw header block, so that GMime decodes only those that we use. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *bytes;
+    gsize length; /* up to the body, with the empty line */
+} Headers;
+
+Headers headers_of(const char *mail, gsize length);
+
+/* The first field of that name, unfolded and trimmed but not decoded; NULL if there is none. */
+char *headers_raw(const Headers *headers, const char *name);
+
+/* The same with encoded words decoded, as one clean line. */
+char *headers_text(const Headers *headers, const char *name);
+
+/* The people in an address field, as Person *. Also reads pipermail's "a at b (Name)". */
+GPtrArray *headers_people(const Headers *headers, const char *name);
+
+/* The same for a field's raw value, or a line like one. */
+GPtrArray *headers_parse_people(const char *value);
+
+/* The Date, else the time in the newest Received; 0 if neither is believable. */
+gint64 headers_time(const Headers *headers);

@@ -1,0 +1,37 @@
+#include "mail/mail_type.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static gboolean starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+MailType mail_type_of(const char *text)
+{
+    static const char report[] = "llvm-ci wrote:";
+    text = text_skip_space(text);
+    const char *second_word = text + strcspn(text, " \n");
+    /* Some mail clients open a reply with these same words, and quote what follows. */
+    if (starts_with(text, report))
+        return *text_skip_space(text + strlen(report)) == '>' ? MAIL_OTHER : MAIL_REPORT;
+    if (starts_with(text, "The Buildbot has detected a new failure") ||
+        starts_with(text, "The Buildbot has detected a failed build"))
+        return MAIL_BLAME;
+    if (starts_with(text, "Author:"))
+        return MAIL_COMMIT;
+    if (starts_with(text, "llvmbot wrote:"))
+        return MAIL_SUMMARY;
+    if (starts_with(text, "https://") && starts_with(second_word, " created "))
+        return MAIL_CREATED;
+    if (starts_with(text, "https://") && starts_with(second_word, " updated "))
+        return MAIL_UPDATED;
+    if (starts_with(text, "Today's Topics:") ||
+        (starts_with(text, "Send ") &&
+         starts_with(second_word + 1 + strcspn(second_word + 1, " \n"),
+                     " mailing list submissions")))
+        return MAIL_PLAIN_DIGEST;
+    return MAIL_OTHER;
+}

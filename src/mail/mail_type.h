@@ -1,0 +1,17 @@
+/* What a mail is, going by the first line of its text. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    MAIL_OTHER,
+    MAIL_REPORT,
+    MAIL_BLAME,
+    MAIL_COMMIT,
+    MAIL_SUMMARY,
+    MAIL_CREATED,
+    MAIL_UPDATED,
+    MAIL_PLAIN_DIGEST,
+} MailType;
+
+MailType mail_type_of(const char *text);

@@ -1,0 +1,161 @@
+#include "site/failure_pages.h"
+
+#include "base/list.h"
+#include "model/site_path.h"
+#include "site/chart.h"
+#include "store/exports.h"
+#include "view/phrase.h"
+#include "view/privacy.h"
+#include "view/view.h"
+
+#include <string.h>
+
+#define BUILDERS_LISTED 20
+#define BUILDS_IN_BUG_REPORT 15
+#define SHORTEST_FENCE 3
+
+/* Later evidence can turn a recurring failure into a likely one, after a digest has linked to its
+ * page. So the page depends on the number of PRs, which only grows, and not on the verdict. */
+static gboolean has_history(const GPtrArray *entries)
+{
+    const Failure *first = selection_first(entries)->failure;
+    EACH (const Entry, entry, entries)
+        if (entry->failure->pull != first->pull || entry->failure->history.prs > 1)
+            return TRUE;
+    return FALSE;
+}
+
+GHashTable *failure_pages_choose(const GPtrArray *entries)
+{
+    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) groups = selection_groups(entries, selection_by_id);
+    EACH (const Group, group, groups)
+        if (has_history(group->entries))
+            g_hash_table_add(ids, g_strdup(group->key));
+    return ids;
+}
+
+static char *by_author(const Entry *entry)
+{
+    int identity = entry->failure->pull->author_identity;
+    return identity ? g_strdup_printf("%d", identity) : NULL;
+}
+
+static char *extent_of(const Site *site, const GPtrArray *entries)
+{
+    g_autofree char *overview = parts_overview(entries);
+    g_autofree char *first = parts_date(site, selection_first(entries)->report->time);
+    g_autofree char *last = parts_date(site, selection_last(entries)->report->time);
+    guint author_count = parts_count(entries, by_author);
+    g_autofree char *authors = phrase_count(author_count, "author");
+    gboolean one_day = strcmp(first, last) == 0;
+    return g_strconcat(overview, author_count ? " by " : "", author_count ? authors : "",
+                       one_day ? ", on " : ", from ", first, one_day ? NULL : " to ", last, NULL);
+}
+
+/* A Markdown code block that nothing in `text` can close. */
+static char *fenced(const char *text)
+{
+    gsize length = SHORTEST_FENCE;
+    for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+        length = MAX(length, strspn(at, "`") + 1);
+    g_autofree char *fence = g_strnfill(length, '`');
+    return g_strconcat(fence, "\n", text, "\n", fence, NULL);
+}
+
+static void put_latest_builds(cJSON *model, const Site *site, const GPtrArray *entries)
+{
+    cJSON *builds = json_put_array(model, "latest");
+    for (guint i = 0; i < MIN(entries->len, BUILDS_IN_BUG_REPORT); i++) {
+        const Report *report = ((const Entry *)entries->pdata[entries->len - 1 - i])->report;
+        cJSON *build = json_append_object(builds);
+        json_take_text(build, "date", parts_date(site, report->time));
+        json_put_text(build, "builder", report->builder);
+        json_put_text(build, "url", report->url);
+        json_take_text(build, "label", parts_label(report));
+    }
+}
+
+static void add_bug_report(Site *site, cJSON *model, G_GNUC_UNUSED gconstpointer data)
+{
+    privacy_mask(model); /* Markdown's escapes would hide an address from a later masking */
+    json_take_text(model, "bug_report",
+                   templates_render(site->templates, "site/bug-report.md", model, &site->error));
+}
+
+static void write_history(Site *site, const Group *group)
+{
+    const Report *latest = selection_last(group->entries)->report;
+    const Cause *cause = report_main_cause(latest);
+    g_autofree char *path = site_path_failure(group->key);
+    g_autofree char *heading = phrase_cause(cause);
+    g_autofree char *proof = list_join(cause->excerpt, "\n");
+    cJSON *model = cJSON_CreateObject();
+    json_put_text(model, "id", group->key);
+    parts_put_cause(model, site, cause);
+    json_put_text(model, "proof", proof);
+    json_put_text(model, "log_url", latest->log_url);
+    json_put_text(model, "reproduce", cause->reproduce);
+    json_take_text(model, "proof_block", *proof ? fenced(proof) : NULL);
+    json_take_text(model, "reproduce_block", cause->reproduce ? fenced(cause->reproduce) : NULL);
+    json_take_text(model, "extent", extent_of(site, group->entries));
+    json_take_text(model, "latest_href", parts_report_href(site, latest));
+    json_take_text(model, "page_url", view_site_url(site->config, g_strdup(path)));
+    parts_put_health(model, site, group->entries);
+    parts_put_builders(model, site, group->entries, BUILDERS_LISTED);
+    parts_put_rows(model, site, group->entries);
+    put_latest_builds(model, site, group->entries);
+    chart_put(model, group->entries);
+    page_write(site, &(Page){path, "failure.html", heading, "in_flaky", add_bug_report, NULL},
+               model);
+}
+
+/* `entries` once had the id. Better rules may have split them, so there can be several ways on. */
+static void write_signpost(Site *site, const char *former_id, const GPtrArray *entries)
+{
+    cJSON *model = cJSON_CreateObject();
+    cJSON *links = json_put_array(model, "links");
+    g_autoptr(GPtrArray) groups = selection_rank(entries, selection_by_id, NULL);
+    EACH (const Group, group, groups) {
+        const Report *report = selection_last(group->entries)->report;
+        char *href = parts_history_href(site, report_main_cause(report));
+        href = href ? href : parts_failure_href(site, report);
+        if (groups->len == 1)
+            json_put_text(model, "redirect", href);
+        cJSON *link = parts_append_link(links, phrase_cause(report_main_cause(report)), href);
+        json_take_text(link, "note", parts_overview(group->entries));
+    }
+    g_autofree char *path = site_path_failure(former_id);
+    page_write(site, &(Page){.path = path, "links.html", "This failure has a new page"}, model);
+}
+
+static void write_signposts(Site *site)
+{
+    g_autoptr(GHashTable) former_ids = exports_former_ids(site->store);
+    g_autoptr(GHashTable) entries_of =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    EACH (Entry, entry, site->entries) {
+        const GPtrArray *former =
+            g_hash_table_lookup(former_ids, GSIZE_TO_POINTER(entry->report->serial));
+        for (guint i = 0; former && i < former->len; i++) {
+            GPtrArray *entries = list_in_table(entries_of, former->pdata[i]);
+            if (entries->len == 0)
+                g_ptr_array_add(ids, former->pdata[i]);
+            g_ptr_array_add(entries, entry);
+        }
+    }
+    EACH (const char, id, ids)
+        if (!g_hash_table_contains(site->histories, id) &&
+            has_history(list_in_table(entries_of, id)))
+            write_signpost(site, id, list_in_table(entries_of, id));
+}
+
+void failure_pages_write(Site *site)
+{
+    g_autoptr(GPtrArray) groups = selection_groups(site->entries, selection_by_id);
+    EACH (const Group, group, groups)
+        if (g_hash_table_contains(site->histories, group->key))
+            write_history(site, group);
+    write_signposts(site);
+}

@@ -1,0 +1,204 @@
+#include "source/archive/pipermail.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "source/archive/period.h"
+#include "source/archive/remote_file.h"
+
+#include <string.h>
+
+#define INDEX_GROUP "index"
+#define FILE_GROUP "remote file"
+#define ZONE_MARGIN DAY /* periods follow the server's zone, which it does not tell */
+#define OPEN_PERIODS 2  /* the newest, which may still get mail whatever our clock says */
+#define LATE_MAIL WEEK  /* how long after its end any other period may */
+
+static gboolean names_one_file(const char *url)
+{
+    static Pattern file = PATTERN("(?i)://.*/(?:[^/]*\\.(?:txt|gz|mbox|eml)|\\d+\\.html)$");
+    return pattern_test(&file, url);
+}
+
+static char *base_of(const char *url)
+{
+    static Pattern page = PATTERN("(?:/index\\.html)?/*\\z");
+    g_autofree char *folder = pattern_replace(&page, url, "");
+    return g_strconcat(folder, "/", NULL);
+}
+
+static gboolean is_needed(const ArchivePeriod *period, gint64 since)
+{
+    return period->end + ZONE_MARGIN > since;
+}
+
+/* The cursor keeps the links that matter, to stand in for the page while that is unchanged. */
+static void remember_index(Cursor *cursor, const GPtrArray *periods, gint64 since)
+{
+    g_autoptr(GString) links = g_string_new(NULL);
+    EACH (const ArchivePeriod, period, periods)
+        if (is_needed(period, since))
+            g_string_append_printf(links, "href=%s.txt%s>", period->name,
+                                   period->gzipped ? ".gz" : "");
+    cursor_set_text(cursor, INDEX_GROUP, "links", links->str);
+    cursor_set_number(cursor, INDEX_GROUP, "since", since);
+}
+
+static GPtrArray *read_index(ArchiveClient *client, const char *base, gint64 since, GError **error)
+{
+    cursor_covers(client->cursor, INDEX_GROUP, since);
+    g_auto(HttpAnswer) answer = {0};
+    g_autoptr(GError) failure = NULL;
+    while (!archive_client_get(client, (HttpRequest){.url = base}, INDEX_GROUP, 0, &answer,
+                               &failure)) {
+        http_answer_clear(&answer);
+        if (!archive_client_retry(client, &failure)) {
+            g_propagate_error(error, g_steal_pointer(&failure));
+            return NULL;
+        }
+    }
+    g_autofree char *links = cursor_text(client->cursor, INDEX_GROUP, "links");
+    if (answer.status == STATUS_UNCHANGED && links)
+        return period_list(links, base);
+    g_autoptr(GPtrArray) periods = period_list(answer.body->str, base);
+    if (periods->len == 0 && !strstr(answer.body->str, "there are no archives")) {
+        g_autofree char *shown = http_shown_url(base);
+        error_set(error, ERROR_DATA,
+                  "%s links no archive files; give the list's index page, such as "
+                  "https://HOST/pipermail/LIST/",
+                  shown);
+        return NULL;
+    }
+    remember_index(client->cursor, periods, since);
+    archive_client_remember(client, INDEX_GROUP, base, &answer);
+    return g_steal_pointer(&periods);
+}
+
+static gboolean is_error(const GError *error, ErrorCode code)
+{
+    return g_error_matches(error, BOTDIGEST_ERROR, (int)code);
+}
+
+/* Whether other files are still worth asking for. */
+static gboolean concerns_one_file(const ArchiveClient *client, const GError *error)
+{
+    return !client->sink_failed && (is_error(error, ERROR_NO_INPUT) || is_error(error, ERROR_DATA));
+}
+
+/* The .gz is made at night from the .txt, so it is the cheap way to most of the mail, and the
+ * .txt from there on has the rest. Either may be missing, and the .gz half written. */
+static gboolean read_files(ArchiveClient *client, const char *base, const ArchivePeriod *period,
+                           gint64 since, GError **error)
+{
+    g_autofree char *text = g_strconcat(base, period->name, ".txt", NULL);
+    g_autofree char *gzip = g_strconcat(text, ".gz", NULL);
+    g_autoptr(GError) gzip_failure = NULL, text_failure = NULL;
+    gboolean gzip_first =
+        period->gzipped && (!cursor_position(client->cursor, period->name).count ||
+                            cursor_number(client->cursor, period->name, "gz_only"));
+    if (gzip_first && !remote_file_read(client, gzip, period->name, since, &gzip_failure) &&
+        !concerns_one_file(client, gzip_failure))
+        return error_propagate(error, g_steal_pointer(&gzip_failure));
+    gboolean good = remote_file_read(client, text, period->name, since, &text_failure);
+    gboolean gzip_only = period->gzipped && (is_error(text_failure, ERROR_NO_INPUT) ||
+                                             is_error(text_failure, ERROR_DENIED));
+    if (good || gzip_only)
+        cursor_set_number(client->cursor, period->name, "gz_only", gzip_only);
+    if (gzip_only && !gzip_first)
+        return remote_file_read(client, gzip, period->name, since, error);
+    GError **failure = gzip_only ? &gzip_failure : &text_failure;
+    return error_propagate(error, g_steal_pointer(failure));
+}
+
+static gboolean read_period(ArchiveClient *client, const char *base, const ArchivePeriod *period,
+                            gboolean open, gint64 since, GError **error)
+{
+    Cursor *cursor = client->cursor;
+    if (since <= period->start - ZONE_MARGIN)
+        since = 0; /* all of it, so that an earlier `since` will find nothing left to do */
+    if (cursor_covers(cursor, period->name, since) && cursor_number(cursor, period->name, "closed"))
+        return TRUE;
+    if (!read_files(client, base, period, since, error))
+        return FALSE;
+    if (!open && period->end + LATE_MAIL < g_get_real_time() / G_USEC_PER_SEC) {
+        archive_client_remember(client, period->name, NULL, NULL);
+        cursor_set_number(cursor, period->name, "closed", TRUE);
+    }
+    return TRUE;
+}
+
+static gboolean read_archive(ArchiveClient *client, const char *base, gint64 since, GError **error)
+{
+    g_autoptr(GPtrArray) periods = read_index(client, base, since, error);
+    if (!periods)
+        return FALSE;
+    g_autoptr(GError) first_failure = NULL;
+    for (guint i = 0; i < periods->len; i++) {
+        const ArchivePeriod *period = periods->pdata[i];
+        GError *failure = NULL;
+        if (!is_needed(period, since) ||
+            read_period(client, base, period, i + OPEN_PERIODS >= periods->len, since, &failure))
+            continue;
+        if (!concerns_one_file(client, failure))
+            return error_propagate(error, failure);
+        error_keep_first(&first_failure, failure);
+    }
+    if (!cursor_save(client->cursor, error))
+        return FALSE;
+    return error_propagate(error, g_steal_pointer(&first_failure));
+}
+
+gboolean pipermail_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error)
+{
+    const char *url = source->account.url;
+    g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor);
+    g_autofree char *base = base_of(url);
+    if (!names_one_file(url))
+        return read_archive(&client, base, since, error);
+    cursor_covers(cursor, FILE_GROUP, since);
+    client.needs_mail = !source->name;
+    return remote_file_read(&client, url, FILE_GROUP, since, error);
+}
+
+static gboolean stop_at_once(G_GNUC_UNUSED const char *bytes, G_GNUC_UNUSED gsize length,
+                             G_GNUC_UNUSED gpointer data)
+{
+    return FALSE;
+}
+
+char *pipermail_check(const SourceConfig *source, GError **error)
+{
+    static const SourceSink no_sink = {0};
+    const char *url = source->account.url;
+    g_autoptr(Cursor) cursor = cursor_open(NULL, source, &no_sink);
+    g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor);
+    if (names_one_file(url)) {
+        g_auto(HttpAnswer) answer = {0};
+        HttpRequest request = {.url = url, .receiver = stop_at_once};
+        gboolean good = archive_client_get(&client, request, FILE_GROUP, 0, &answer, error);
+        return good ? g_strdup("the file is there") : NULL;
+    }
+    g_autofree char *base = base_of(url);
+    g_autoptr(GPtrArray) periods = read_index(&client, base, 0, error);
+    if (!periods || periods->len == 0)
+        return periods ? g_strdup("the archive is empty") : NULL;
+    return g_strdup_printf("the archive holds %u period%s, up to %s", periods->len,
+                           text_plural(periods->len),
+                           ((const ArchivePeriod *)periods->pdata[periods->len - 1])->name);
+}
+
+char *pipermail_describe(const Cursor *cursor)
+{
+    g_autofree char *links = cursor_text(cursor, INDEX_GROUP, "links");
+    g_autoptr(GPtrArray) periods = period_list(links ? links : "", "http://archive/");
+    const char *newest = FILE_GROUP;
+    EACH (const ArchivePeriod, period, periods)
+        if (cursor_position(cursor, period->name).count)
+            newest = period->name;
+    guint64 count = cursor_position(cursor, newest).count;
+    return count ? g_strdup_printf("up to mail %" G_GUINT64_FORMAT " of %s", count,
+                                   links ? newest : "the file")
+                 : NULL;
+}

@@ -1,0 +1,23 @@
+/* One file, pipe or standard input as a source. */
+#pragma once
+
+#include "source/cursor.h"
+
+#include <sys/stat.h>
+
+/* Reads what is new in the source's file. */
+gboolean local_file_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
+
+/* Reads all of the file reading->name, for a folder. Allows for a writer if `watched`. */
+gboolean local_file_read_all(FileReader *reader, gboolean watched, GError **error);
+
+char *local_file_check(const SourceConfig *source, GError **error);
+
+/* NULL if the cursor is not a file's. */
+char *local_file_describe(const Cursor *cursor);
+
+/* Sets the error that errno stands for, and returns FALSE. */
+gboolean local_file_fail(const char *path, GError **error);
+
+/* When the file or its name last changed, in microseconds. No program can set this back. */
+gint64 local_file_changed(const struct stat *status);

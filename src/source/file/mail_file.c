@@ -1,0 +1,193 @@
+#include "source/file/mail_file.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "mail/headers.h"
+#include "source/file/mbox.h"
+#include "source/file/saved_page.h"
+#include "source/file/separator.h"
+#include "source/file/unpack.h"
+#include "source/handover.h"
+
+#include <string.h>
+
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
+#define SAMPLE_BYTES (64 * KIB)
+#define PAGE_MAX_BYTES (4 * MIB) /* it is copied several times over */
+#define UNPACK_IT "; unpack it first"
+
+static void skip_leading_space(Input *input)
+{
+    while (input_fill(input, 1)) {
+        if (input_starts_with(input, BYTE_ORDER_MARK))
+            input_skip(input, strlen(BYTE_ORDER_MARK));
+        else if (g_ascii_isspace(*input->bytes))
+            input_skip(input, 1);
+        else
+            break;
+    }
+}
+
+/* A log's "FAIL: test" looks like a header too, so one that only mail has must be among them. */
+static gboolean starts_with_headers(const char *text, gsize length)
+{
+    static const char *const telling[] = {"From",     "Subject",     "Message-ID",
+                                          "Received", "Return-Path", "MIME-Version"};
+    if (!separator_is_field(text, length))
+        return FALSE;
+    Headers headers = headers_of(text, length);
+    for (gsize i = 0; i < G_N_ELEMENTS(telling); i++) {
+        g_autofree char *value = headers_raw(&headers, telling[i]);
+        if (value)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Apple Mail's .emlx is a line with the mail's length, the mail, and a property list. Moves to
+ * the mail and returns that length; 0 for any other form. */
+static gsize enter_emlx(Input *input, gsize sample)
+{
+    const char *newline = memchr(input->bytes, '\n', MIN(sample, 16));
+    if (!newline)
+        return 0;
+    gsize line_length = newline + 1 - input->bytes;
+    g_autofree char *line = g_strndup(input->bytes, line_length);
+    guint64 length = 0;
+    if (!g_ascii_string_to_unsigned(g_strchomp(line), 10, 1, G_MAXINT32, &length, NULL) ||
+        !starts_with_headers(newline + 1, sample - line_length))
+        return 0;
+    input_skip(input, line_length);
+    return length;
+}
+
+static gboolean hand_over(FileReader *reader, const char *bytes, gsize length, gboolean lossy,
+                          GError **error)
+{
+    RawMail mail = {bytes, length, .lossy = lossy, .arrival = reader->arrival,
+                    .place = reader->name};
+    reader->sink_failed = source_sink_wanted(reader->sink, bytes, length) &&
+                          !source_sink_mail(reader->sink, reader->since, mail, error);
+    return !reader->sink_failed;
+}
+
+static gboolean read_one_mail(Input *input, gsize length, FileReader *reader, GError **error)
+{
+    length = input_fill(input, MIN(length, LIMIT_MAIL_BYTES + 1));
+    return reader->tail == TAIL_CUT ||
+           hand_over(reader, input->bytes, length, input->error != NULL, error);
+}
+
+static gboolean read_mbox(Input *input, FileReader *reader, GError **error)
+{
+    reader->resumable = !input->decoded;
+    reader->sink_failed = !mbox_read(input, reader, error);
+    return !reader->sink_failed;
+}
+
+/* What a binary file is and what to do about it; NULL for text. */
+static const char *describe_binary(Input *input, gsize sample)
+{
+    static const char *const known[][2] = {
+        {"PK\3\4", "a zip archive" UNPACK_IT},
+        {"7z\xBC\xAF", "a 7z archive" UNPACK_IT},
+        {"BZh9", "compressed with bzip2" UNPACK_IT},
+        {"\3757zXZ", "compressed with xz" UNPACK_IT},
+        {"\x28\xB5\x2F\xFD", "compressed with zstd" UNPACK_IT},
+        {"\x1F\x8B",
+         "gzipped more than the limit of " G_STRINGIFY(LIMIT_GZIP_LAYERS) " times" UNPACK_IT},
+        {"!BDN", "an Outlook .pst file; convert it to mbox with readpst"},
+        {"\xD0\xCF\x11\xE0", "an Outlook or Office file; save the mail as .eml"},
+        {"%PDF-", "a PDF document; save the mail as .eml"},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(known); i++)
+        if (input_starts_with(input, known[i][0]))
+            return known[i][1];
+    if (sample > 262 && memcmp(input->bytes + 257, "ustar", strlen("ustar")) == 0)
+        return "a tar archive" UNPACK_IT;
+    return memchr(input->bytes, '\0', MIN(sample, 256)) ? "binary data" : NULL;
+}
+
+static gboolean refuse(const char *name, const char *what, GError **error)
+{
+    return error_set(error, ERROR_DATA, "%s holds no mail: it is %s", name, what);
+}
+
+gboolean mail_file_refuse_empty(const char *name, GError **error)
+{
+    return refuse(name, "empty", error);
+}
+
+static gboolean read_headerless(Input *input, FileReader *reader, GError **error)
+{
+    gsize junk = mbox_find_separator(input, PAGE_MAX_BYTES);
+    if (junk < input->available && junk < PAGE_MAX_BYTES) {
+        g_warning("%s: passed over %zu bytes before the first \"From \" line", reader->name, junk);
+        input_skip(input, junk);
+        return read_mbox(input, reader, error);
+    }
+    for (gsize i = 0; i < junk; i++) /* a NUL in a log would end the text there */
+        if (input->bytes[i] == '\0')
+            input->bytes[i] = ' ';
+    g_autofree char *text = text_decode(input->bytes, junk);
+    g_autoptr(GPtrArray) mails = saved_page_to_mails(text);
+    if (mails->len == 0 && !input->error)
+        return refuse(reader->name,
+                      saved_page_is_html(text)
+                          ? "a web page, but not one message of a list's archive"
+                          : "text without mail headers; for a bare build log, use \"explain\"",
+                      error);
+    if (junk == PAGE_MAX_BYTES)
+        g_warning("%s: text without headers is read only up to the limit of %zu MiB", reader->name,
+                  PAGE_MAX_BYTES / MIB);
+    reader->arrival = 0;
+    EACH (const char, mail, mails)
+        if (reader->tail != TAIL_CUT && !hand_over(reader, mail, strlen(mail), TRUE, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean read_by_form(Input *input, FileReader *reader, GError **error)
+{
+    skip_leading_space(input);
+    gsize sample = input_fill(input, SAMPLE_BYTES);
+    reader->empty = sample == 0 && !input->error;
+    if (sample == 0)
+        return TRUE;
+    if (separator_opens_file(input->bytes, sample)) {
+        if (!reader->single)
+            return read_mbox(input, reader, error);
+        input_skip(input, (char *)memchr(input->bytes, '\n', sample) + 1 - input->bytes);
+        return read_one_mail(input, G_MAXSIZE, reader, error);
+    }
+    gsize length =
+        starts_with_headers(input->bytes, sample) ? G_MAXSIZE : enter_emlx(input, sample);
+    if (length)
+        return read_one_mail(input, length, reader, error);
+    const char *binary = describe_binary(input, sample);
+    return binary ? refuse(reader->name, binary, error) : read_headerless(input, reader, error);
+}
+
+gboolean mail_file_read(Input *input, FileReader *reader, GError **error)
+{
+    g_autoptr(Input) text = input->offset == 0 ? unpack(input) : input;
+    gboolean resuming = reader->position.count > 0;
+    reader->resumable = reader->unfinished = reader->empty = FALSE;
+    reader->misplaced = resuming && !mbox_seek(text, &reader->position);
+    if (!reader->misplaced && !(resuming ? read_mbox : read_by_form)(text, reader, error))
+        return FALSE;
+    if (!text->error)
+        return TRUE;
+    g_propagate_prefixed_error(error, g_steal_pointer(&text->error), "%s: ", reader->name);
+    return FALSE;
+}
+
+gboolean mail_file_read_bytes(const char *bytes, gsize length, const char *name,
+                              const SourceSink *sink, GError **error)
+{
+    FileReader reader = {.sink = sink, .name = name};
+    return mail_file_read(input_from_memory(bytes, length), &reader, error) &&
+           (!reader.empty || mail_file_refuse_empty(name, error));
+}

@@ -1,0 +1,185 @@
+#include "source/file/mbox.h"
+
+#include "base/limits.h"
+#include "mail/headers.h"
+#include "source/file/separator.h"
+#include "source/handover.h"
+
+#include <string.h>
+#include <zlib.h>
+
+#define MARK_BYTES 256
+#define ENTRY_MAX_BYTES (LIMIT_MAIL_BYTES + 2 * KIB) /* with its separator, still oversized */
+
+/* A separator and its mail, at the start of the window. */
+typedef struct {
+    gsize mail;       /* where the mail starts */
+    gsize length;     /* up to the next separator */
+    gboolean counted; /* by its Content-Length, so that nothing in it is escaped */
+    gboolean lossy;
+} MboxEntry;
+
+static gboolean is_separator(Input *input, gsize at)
+{
+    gsize end = input_fill(input, at + SEPARATOR_LOOKAHEAD);
+    return end > at && separator_at(input->bytes + at, end - at) != SEPARATOR_NONE;
+}
+
+gsize mbox_find_separator(Input *input, gsize limit)
+{
+    /* Capital Fs are far rarer than line ends, and memchr is several times faster than memmem. */
+    gsize at = 1;
+    while (at < limit && input_fill(input, at + 1) > at) {
+        gsize end = MIN(input->available, limit);
+        const char *found = memchr(input->bytes + at, 'F', end - at);
+        at = found ? (gsize)(found - input->bytes) : end;
+        if (found && found[-1] == '\n' && is_separator(input, at))
+            return at;
+        at += found != NULL;
+    }
+    return MIN(input->available, limit);
+}
+
+static gsize line_end_at(const Input *input, gsize at)
+{
+    gsize cr = at < input->available && input->bytes[at] == '\r';
+    return at + cr < input->available && input->bytes[at + cr] == '\n' ? cr + 1 : 0;
+}
+
+/* Anyone can write that header, so it counts only if it leads to a separator or to the end. */
+static void apply_content_length(Input *input, MboxEntry *entry)
+{
+    Headers headers = headers_of(input->bytes + entry->mail, entry->length - entry->mail);
+    g_autofree char *field = headers_raw(&headers, "Content-Length");
+    guint64 claimed = 0;
+    if (!field || !g_ascii_string_to_unsigned(field, 10, 0, LIMIT_MAIL_BYTES, &claimed, NULL))
+        return;
+    gsize end = entry->mail + headers.length + claimed;
+    if (end >= ENTRY_MAX_BYTES || input_fill(input, end + SEPARATOR_LOOKAHEAD) < end)
+        return;
+    end += line_end_at(input, end);
+    if (end >= entry->length && (end == input->available || is_separator(input, end))) {
+        entry->length = end;
+        entry->counted = TRUE;
+    }
+}
+
+static MboxEntry find_entry(Input *input)
+{
+    MboxEntry entry = {.length = mbox_find_separator(input, ENTRY_MAX_BYTES)};
+    const char *newline = memchr(input->bytes, '\n', entry.length);
+    entry.mail = newline ? (gsize)(newline + 1 - input->bytes) : entry.length;
+    apply_content_length(input, &entry);
+    return entry;
+}
+
+/* The length of the empty line that ends `text`; 0 if it has none. */
+static gsize final_empty_line(const char *text, gsize length)
+{
+    if (length >= 2 && memcmp(text + length - 2, "\n\n", 2) == 0)
+        return 1;
+    return length >= 3 && memcmp(text + length - 3, "\n\r\n", 3) == 0 ? 2 : 0;
+}
+
+/* Takes one ">" off each line of ">From ", ">>From " and so on. Returns the new length. */
+static gsize unescape(char *mail, gsize length)
+{
+    char *end = mail + length, *out = mail, *pending = mail;
+    for (char *at = mail; (at = memmem(at, end - at, ">From ", strlen(">From "))); at++) {
+        const char *line = at;
+        while (line > pending && line[-1] == '>')
+            line--;
+        if (line == pending || line[-1] != '\n')
+            continue;
+        memmove(out, pending, at - pending);
+        out += at - pending;
+        pending = at + 1;
+    }
+    if (out != pending)
+        memmove(out, pending, end - pending);
+    return length - (pending - out);
+}
+
+static gboolean hand_over(Input *input, const MboxEntry *entry, const FileReader *reader,
+                          guint64 number, GError **error)
+{
+    char *bytes = input->bytes + entry->mail;
+    gsize length = entry->length - entry->mail;
+    length -= final_empty_line(bytes, length);
+    if (!source_sink_wanted(reader->sink, bytes, length))
+        return TRUE;
+    g_autofree char *place = g_strdup_printf("%s, mail %" G_GUINT64_FORMAT, reader->name, number);
+    RawMail mail = {
+        .bytes = bytes,
+        .lossy = entry->lossy || separator_at(input->bytes, entry->length) == SEPARATOR_PIPERMAIL,
+        .arrival = separator_time(input->bytes, entry->mail),
+        .place = place,
+    };
+    mail.length =
+        entry->counted || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);
+    return source_sink_mail(reader->sink, reader->since, mail, error);
+}
+
+static void skip_entry(Input *input, gsize length)
+{
+    /* One byte stays each time, to show whether the next starts a line. */
+    for (gsize limit = ENTRY_MAX_BYTES; length == limit;
+         length = mbox_find_separator(input, limit)) {
+        input_skip(input, length - 1);
+        limit = MIB;
+    }
+    input_skip(input, length);
+}
+
+static guint64 mark_of(Input *input, gsize length)
+{
+    length = input_fill(input, MIN(length, MARK_BYTES));
+    return crc32(0, (const Bytef *)input->bytes, length);
+}
+
+gboolean mbox_seek(Input *input, const Position *position)
+{
+    if (input->offset < position->last)
+        input_skip(input, position->last - input->offset);
+    return input->offset == position->last &&
+           mark_of(input, position->end - position->last) == position->mark;
+}
+
+/* Whether to hand over the mail that the input ends with. A doubtful one goes as lossy, so that
+ * the whole one replaces it. */
+static gboolean judge_tail(const Input *input, MboxEntry *entry, FileReader *reader)
+{
+    gboolean closed = final_empty_line(input->bytes, entry->length) > 0;
+    reader->unfinished =
+        input->error || reader->tail == TAIL_CUT || (reader->tail == TAIL_FRESH && !closed);
+    entry->lossy = reader->unfinished;
+    if (input->error && reader->retried)
+        return FALSE;
+    return reader->tail == TAIL_WHOLE ||
+           (reader->tail == TAIL_FRESH && input->bytes[entry->length - 1] == '\n');
+}
+
+gboolean mbox_read(Input *input, FileReader *reader, GError **error)
+{
+    Position *position = &reader->position;
+    while (input_fill(input, 1)) {
+        MboxEntry entry = find_entry(input);
+        gboolean again = position->count > 0 && input->offset == position->last;
+        Position next = {.count = position->count + !again,
+                         .last = input->offset,
+                         .mark = mark_of(input, entry.length)};
+        gboolean is_last = input->ended && entry.length == input->available;
+        gboolean is_new = !again || input->offset + entry.length > position->end;
+        if (is_new && (!is_last || judge_tail(input, &entry, reader)) &&
+            !hand_over(input, &entry, reader, next.count, error))
+            return FALSE;
+        if (reader->unfinished)
+            break;
+        skip_entry(input, entry.length);
+        next.end = input->offset;
+        *position = next;
+        if (reader->advanced && !reader->advanced(reader, error))
+            return FALSE;
+    }
+    return TRUE;
+}

@@ -1,0 +1,188 @@
+#include "source/file/saved_page.h"
+
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "mail/mail_type.h"
+
+#include <string.h>
+
+#define HEADING_LINE_MAX 1000
+#define TITLE_LINES_MAX 4
+#define NAVIGATION                                                                                 \
+    "[^\\w\\n]{0,12}(?:(?:Previous|Next) message(?: \\(by thread\\))?|Messages sorted by):"
+
+/* What stands above the body. */
+typedef struct {
+    char *subject;
+    char *from;
+    char *date;
+    gboolean has_navigation;
+} Heading;
+
+static void clear_heading(Heading *heading)
+{
+    g_free(heading->subject);
+    g_free(heading->from);
+    g_free(heading->date);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Heading, clear_heading)
+
+/* Takes `line` into the heading if it is the sender, the date or the archive's own furniture. */
+static gboolean read_heading_line(Heading *heading, const char *line)
+{
+    static Pattern bracketed = PATTERN("^\\[((?:[^][]|\\[bot\\])+)\\]$");
+    static Pattern addressed = PATTERN("^(?:(.*) )?([\\w.+-]+ at [\\w-]+(?:\\.[\\w-]+)+)$");
+    static Pattern date =
+        PATTERN("^(\\w{3}) (\\w{3}) (\\d\\d?) (\\d\\d:\\d\\d:\\d\\d)( [-+\\w]{1,5})? (\\d{4})$");
+    static Pattern navigation = PATTERN("^" NAVIGATION);
+    static Pattern rule = PATTERN("^[-_]{20,}$");
+    if (!heading->from && pattern_test(&bracketed, line))
+        heading->from = pattern_capture(&bracketed, line, 1);
+    else if (!heading->from && pattern_test(&addressed, line))
+        heading->from = pattern_replace(&addressed, line, "\\2 (\\1)");
+    else if (!heading->date && pattern_test(&date, line))
+        heading->date = pattern_replace(&date, line, "\\1, \\3 \\2 \\6 \\4\\5");
+    else if (pattern_test(&navigation, line))
+        heading->has_navigation = TRUE;
+    else
+        return heading->from && pattern_test(&rule, line);
+    return TRUE;
+}
+
+/* Returns the body; NULL if `text` has no heading, and no opening that we know. */
+static const char *read_heading(Heading *heading, const char *text)
+{
+    static Pattern list_subject = PATTERN("\\(PR #\\d+\\)$|\\] [0-9a-f]{7} - ");
+    int title_lines = 0;
+    const char *at = text_skip_space(text), *previous_end = at;
+    for (; *at && mail_type_of(at) == MAIL_OTHER; at = text_skip_space(previous_end)) {
+        gsize length = strcspn(at, "\n");
+        g_autofree char *raw = g_strndup(at, MIN(length, HEADING_LINE_MAX));
+        g_autofree char *line = text_one_line(raw);
+        if (!heading->subject || !read_heading_line(heading, line)) {
+            if (heading->from || heading->date || heading->has_navigation)
+                break;
+            /* What follows another person's "wrote:" is pasted, whatever it looks like. */
+            if (++title_lines > TITLE_LINES_MAX || g_str_has_suffix(line, "wrote:"))
+                return NULL;
+            gboolean wrapped = heading->subject && at == previous_end + 1;
+            text_replace(&heading->subject, wrapped ? g_strjoin(" ", heading->subject, line, NULL)
+                                                    : g_steal_pointer(&line));
+        }
+        previous_end = at + length;
+    }
+    gboolean from_a_list = heading->has_navigation ||
+                           (heading->from && (strstr(heading->from, "via ") ||
+                                              pattern_test(&list_subject, heading->subject)));
+    return from_a_list || mail_type_of(at) != MAIL_OTHER ? at : NULL;
+}
+
+static void add_field(GString *mail, const char *name, const char *value)
+{
+    if (value)
+        g_string_append_printf(mail, "%s: %s\n", name, value);
+}
+
+static void add_mail(GPtrArray *mails, const char *text)
+{
+    static Pattern footer = PATTERN("(?m)^" NAVIGATION);
+    static Pattern no_break_space = PATTERN("\xC2\xA0"); /* as browsers copy some spaces */
+    g_autofree char *spaced = pattern_replace(&no_break_space, text, " ");
+    g_auto(Heading) heading = {0};
+    const char *body = read_heading(&heading, spaced);
+    if (!body)
+        return;
+    int length = -1;
+    g_autoptr(GMatchInfo) match = heading.has_navigation ? pattern_match(&footer, body) : NULL;
+    if (match)
+        g_match_info_fetch_pos(match, 0, &length, NULL);
+
+    GString *mail = g_string_new(NULL);
+    add_field(mail, "Subject", heading.subject);
+    add_field(mail, "From", heading.from);
+    add_field(mail, "Date", heading.date);
+    g_string_append(mail, "Content-Type: text/plain; charset=utf-8\n"
+                          "Content-Transfer-Encoding: 8bit\n\n");
+    g_string_append_len(mail, body, length);
+    g_ptr_array_add(mails, g_string_free(mail, FALSE));
+}
+
+/* Appends the character that the entity at `at` stands for, and returns its last byte. */
+static const char *append_entity(GString *text, const char *at)
+{
+    static const char *const named[][2] = {{"&lt;", "<"},    {"&gt;", ">"},   {"&amp;", "&"},
+                                           {"&quot;", "\""}, {"&apos;", "'"}, {"&nbsp;", " "}};
+    for (gsize i = 0; i < G_N_ELEMENTS(named); i++)
+        if (strncmp(at, named[i][0], strlen(named[i][0])) == 0) {
+            g_string_append(text, named[i][1]);
+            return at + strlen(named[i][0]) - 1;
+        }
+    if (at[1] == '#') {
+        gboolean hex = g_ascii_tolower(at[2]) == 'x';
+        char *end = NULL;
+        guint64 code = g_ascii_strtoull(at + 2 + hex, &end, hex ? 16 : 10);
+        if (*end == ';' && code > 0 && code <= G_MAXINT32 && g_unichar_validate(code)) {
+            g_string_append_unichar(text, code);
+            return end;
+        }
+    }
+    g_string_append_c(text, '&');
+    return at;
+}
+
+/* The text between two markers, without tags. Moves *html past them; NULL if they are missing. */
+static char *take_text(const char **html, const char *open, const char *close)
+{
+    const char *start = strcasestr(*html, open), *end = start ? strcasestr(start, close) : NULL;
+    if (!end)
+        return NULL;
+    GString *text = g_string_new(NULL);
+    for (const char *at = start; at < end; at++) {
+        if (*at == '<')
+            at = strchrnul(at, '>');
+        else if (*at == '&')
+            at = append_entity(text, at);
+        else
+            g_string_append_c(text, *at);
+    }
+    *html = end;
+    return g_string_free(text, FALSE);
+}
+
+/* Pipermail's page as a browser would copy it; NULL for any other page. */
+static char *html_to_text(const char *html)
+{
+    static const char *const heading[][2] = {{"<h1>", "</h1>"}, {"<b>", "<br"}, {"<i>", "</i>"}};
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(heading); i++) {
+        g_autofree char *part = take_text(&html, heading[i][0], heading[i][1]);
+        g_autofree char *line = text_one_line(part);
+        g_string_append_printf(text, "%s\n", line ? line : "");
+    }
+    g_autofree char *body = take_text(&html, "<pre", "</pre>");
+    return body ? g_strconcat(text->str, "Messages sorted by:\n", body, NULL) : NULL;
+}
+
+gboolean saved_page_is_html(const char *text)
+{
+    static Pattern html = PATTERN("(?i)^\\s*+<(?:!doctype html|html|!-- saved from)");
+    return pattern_test(&html, text);
+}
+
+GPtrArray *saved_page_to_mails(const char *text)
+{
+    /* Saved pages get joined with cat. */
+    static Pattern next_page = PATTERN("\\n(?=\\[.{1,500}\\n\\n\\[.{0,100}via [\\w-]+\\]\\n)");
+    GPtrArray *mails = list_new(g_free);
+    if (saved_page_is_html(text)) {
+        g_autofree char *shown = strstr(text, "beginarticle") ? html_to_text(text) : NULL;
+        if (shown)
+            add_mail(mails, shown);
+        return mails;
+    }
+    g_auto(GStrv) pages = g_regex_split(pattern_regex(&next_page), text, 0);
+    for (char **page = pages; *page; page++)
+        add_mail(mails, *page);
+    return mails;
+}

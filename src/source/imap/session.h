@@ -1,0 +1,33 @@
+/* A verified, logged-in connection with one folder open for reading only. */
+#pragma once
+
+#include "config/config.h"
+#include "source/imap/url.h"
+
+#include <libetpan/libetpan.h>
+
+typedef struct {
+    const Account *account;
+    ImapUrl url;
+    char *secret;
+    mailimap *imap;
+    gboolean usable; /* in step with the server */
+
+    /* As the server last gave them. */
+    guint32 validity;
+    guint32 next_uid; /* 0 if it gave none */
+    guint32 count;
+} ImapSession;
+
+/* Borrows `account`. */
+ImapSession *imap_session_open(const Account *account, GError **error);
+void imap_session_free(ImapSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImapSession, imap_session_free)
+
+/* Connects anew. Fails with ERROR_TEMPORARY if the folder's UIDs have changed meanwhile. */
+gboolean imap_session_reopen(ImapSession *session, GError **error);
+
+/* Sets the error for libetpan's result `code`, met while `doing` something, and returns FALSE.
+ * It is `refusal` if the server itself said no or goodbye, and else ERROR_TEMPORARY. */
+gboolean imap_session_fail(ImapSession *session, int code, const char *doing, int refusal,
+                           GError **error);

@@ -1,0 +1,13 @@
+/* What every pipeline works with. All of it is borrowed. */
+#pragma once
+
+#include "config/config.h"
+#include "store/store.h"
+#include "template/templates.h"
+
+typedef struct {
+    const Config *config;
+    Store *store;
+    Mustache *templates;
+    gint64 now; /* fixed for the whole run */
+} Context;

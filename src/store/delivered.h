@@ -1,0 +1,33 @@
+/* What each recipient has been told: the reports that editions carried, and the PRs that were
+ * mailed as unresolved and are watched for a revert or fix. */
+#pragma once
+
+#include "base/moment.h"
+#include "model/recipient.h"
+#include "store/store.h"
+
+/* A report that turns up further behind a recipient's last cut-off is counted, not listed. So the
+ * ledger need not remember older ones. */
+#define DELIVERED_LATE_LIMIT WEEK
+
+/* A set of report serials, as GSIZE_TO_POINTER. */
+GHashTable *delivered_reports(Store *store, gint64 recipient);
+void delivered_add_report(Store *store, gint64 recipient, const Report *report);
+
+/* PR numbers as int, rising: one recipient's, or with 0 everyone's. */
+GArray *delivered_watched(Store *store, gint64 recipient);
+void delivered_watch(Store *store, gint64 recipient, int pr, gint64 cutoff);
+void delivered_unwatch(Store *store, gint64 recipient, int pr);
+
+/* The highest serials so far. Read them together with the evidence. */
+typedef struct {
+    gint64 report;
+    gint64 set_aside;
+} DeliveredMarks;
+
+DeliveredMarks delivered_marks(Store *store);
+
+/* Closes the period that ends at `cutoff`. FALSE if the recipient has changed since it was read,
+ * in a way that calls the edition off. */
+gboolean delivered_close_period(Store *store, const Recipient *recipient, gint64 cutoff,
+                                const DeliveredMarks *marks);

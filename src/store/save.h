@@ -1,0 +1,21 @@
+/* Files what mails told us. The result depends neither on their order nor on repeats. */
+#pragma once
+
+#include "model/parsed_mail.h"
+#include "store/store.h"
+
+typedef enum {
+    SAVED_NEW,
+    SAVED_BETTER, /* a whole copy after a lossy one, or the list's mail after a blame mail */
+    SAVED_KNOWN,
+} SaveResult;
+
+/* Sets the serial of the finding's report. Unless that was SAVED_KNOWN, the caller must store its
+ * causes in the same transaction. `source` is the configured source's name, or NULL. */
+SaveResult save_mail(Store *store, ParsedMail *parsed, const char *source);
+
+/* Overwrites what was read from the mail of the report with this serial. */
+void save_report_fields(Store *store, const Report *report);
+
+/* Derives again which commit mentions what. */
+void save_reindex_commits(Store *store);

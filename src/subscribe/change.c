@@ -1,0 +1,168 @@
+#include "subscribe/change.h"
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define VALUES_MAX 100      /* of one filter in one rule */
+#define DESCRIBED_CHARS 200 /* a stranger may have written it, and we mail it */
+
+Change *change_new(void)
+{
+    Change *change = g_new0(Change, 1);
+    change->preferences = PREFERENCES_UNSET;
+    return change;
+}
+
+void change_free(Change *change)
+{
+    g_clear_pointer(&change->filter, filter_free);
+    recipient_preferences_clear(&change->preferences);
+    g_free(change);
+}
+
+const char *change_field(const char *word)
+{
+    static Pattern decoration = PATTERN("[-_. ]|\\xC2\\xA0");
+    static Pattern plural = PATTERN("(?i)(?:s|\\(s\\))$");
+    static const char *const synonyms[][2] = {
+        {"login", "author"},        {"github", "author"},     {"githublogin", "author"},
+        {"buildername", "builder"}, {"workername", "worker"}, {"folder", "path"},
+        {"pullrequest", "pr"},      {"prnumber", "pr"},       {"frequency", "every"},
+        {"period", "every"},        {"time", "at"},           {"hour", "at"},
+        {"zone", "timezone"},       {"tz", "timezone"},
+    };
+    g_autofree char *letters = pattern_replace(&decoration, word, "");
+    g_autofree char *name = pattern_replace(&plural, letters, "");
+    int key = text_choice(name, filter_key_names);
+    int preference = text_choice(name, recipient_preference_names);
+    if (key >= 0 || preference >= 0)
+        return key >= 0 ? filter_key_names[key] : recipient_preference_names[preference];
+    for (gsize i = 0; i < G_N_ELEMENTS(synonyms); i++)
+        if (g_ascii_strcasecmp(name, synonyms[i][0]) == 0)
+            return synonyms[i][1];
+    return NULL;
+}
+
+/* People write "8am", and spreadsheets "8:30:00 PM". */
+static char *on_24_hour_clock(const char *value)
+{
+    static Pattern twelve_hours = PATTERN("(?i)^(0?[1-9]|1[0-2])(?::(\\d\\d))?(?::00)?"
+                                          "(?: |\\xE2\\x80\\xAF)?([ap])\\.?m\\.?$");
+    g_autoptr(GMatchInfo) match = pattern_match(&twelve_hours, value);
+    if (!match)
+        return g_strdup(value);
+    g_autofree char *half = pattern_group(match, 3);
+    int hour = (int)pattern_number(match, 1) % 12 + (g_ascii_tolower(*half) == 'p' ? 12 : 0);
+    return g_strdup_printf("%02d:%02d", hour, (int)pattern_number(match, 2));
+}
+
+void change_name_rule(Change *change)
+{
+    if (!change->filter)
+        change->filter = filter_new();
+}
+
+gboolean change_set(Change *change, const char *field, const char *value, GError **error)
+{
+    static Pattern no_break_space = PATTERN("\\xC2\\xA0");
+    int key = text_choice(field, filter_key_names);
+    if (key < 0) {
+        g_autofree char *plain =
+            g_str_equal(field, "at") ? on_24_hour_clock(value) : g_strdup(value);
+        return recipient_set_preference(&change->preferences, field, plain, error);
+    }
+    change_name_rule(change);
+    if (change->filter->values[key]->len >= VALUES_MAX)
+        return error_set(error, ERROR_USAGE,
+                         "the %s filter has more than %d values; use * or several rules", field,
+                         VALUES_MAX);
+    /* "@ada" is how GitHub writes a login. */
+    g_autofree char *spaced =
+        pattern_replace(&no_break_space, value + (key == FILTER_AUTHOR && *value == '@'), " ");
+    return filter_add(change->filter, key, spaced, error);
+}
+
+gboolean change_set_list(Change *change, const char *field, const char *values, GError **error)
+{
+    static Pattern item = PATTERN("(?|\"((?:[^\"\\n]|\"\")++)\"(?= *(?:[,;\\n]|\\z))|"
+                                  "([^,;\\s][^,;\\n]*+))");
+    static Pattern doubled_quote = PATTERN("\"\"");
+    if (text_choice(field, filter_key_names) < 0)
+        return !*values || change_set(change, field, values, error);
+    g_autoptr(GMatchInfo) match = pattern_match(&item, values);
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *written = pattern_group(match, 1);
+        g_autofree char *value = pattern_replace(&doubled_quote, written, "\"");
+        if (!change_set(change, field, value, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+char *change_list_of(const Filter *filter, FilterKey key)
+{
+    static Pattern quote = PATTERN("\"");
+    g_autoptr(GPtrArray) items = list_new(g_free);
+    EACH (const char, value, filter->values[key]) {
+        g_autofree char *doubled = pattern_replace(&quote, value, "\"\"");
+        g_ptr_array_add(items, strpbrk(value, ",;\"") ? g_strconcat("\"", doubled, "\"", NULL)
+                                                      : g_strdup(value));
+    }
+    return list_join(items, ", ");
+}
+
+char *change_preference_text(const Preferences *preferences, int index)
+{
+    const char *name = recipient_preference_names[index];
+    if (g_str_equal(name, "format") && preferences->format != PREFERENCE_UNSET)
+        return g_strdup(recipient_format_names[preferences->format]);
+    if (g_str_equal(name, "every") && preferences->every != PREFERENCE_UNSET)
+        return g_strdup(schedule_every_names[preferences->every]);
+    if (g_str_equal(name, "at") && preferences->at != PREFERENCE_UNSET)
+        return g_strdup_printf("%02d:%02d", preferences->at / 60, preferences->at % 60);
+    if (g_str_equal(name, "timezone") && preferences->zone)
+        return g_strdup(g_time_zone_get_identifier(preferences->zone));
+    return NULL;
+}
+
+static char *describe_preferences(const Preferences *preferences)
+{
+    g_autoptr(GPtrArray) parts = list_new(g_free);
+    for (int i = 0; recipient_preference_names[i]; i++) {
+        g_autofree char *value = change_preference_text(preferences, i);
+        if (value)
+            g_ptr_array_add(parts, g_strconcat(recipient_preference_names[i], " ", value, NULL));
+    }
+    return list_join(parts, ", ");
+}
+
+gboolean change_has_preferences(const Change *change)
+{
+    g_autofree char *words = describe_preferences(&change->preferences);
+    return *words != '\0';
+}
+
+gboolean change_removes_all(const Change *change)
+{
+    return change->removes && !change->rule && !change->filter;
+}
+
+char *change_describe(const Change *change)
+{
+    if (change_removes_all(change))
+        return g_strdup("End the subscription");
+    if (change->rule)
+        return g_strdup_printf("Remove rule %d", change->rule);
+    g_autofree char *preferences = describe_preferences(&change->preferences);
+    if (!change->filter && *preferences)
+        return g_strconcat("Set ", preferences, NULL);
+    g_autofree char *whole =
+        change->filter ? filter_describe(change->filter) : g_strdup("everything");
+    g_autofree char *rule = text_truncate(whole, DESCRIBED_CHARS);
+    return g_strdup_printf("%s \"%s\"%s%s", change->removes ? "Remove the rule" : "Add the rule",
+                           rule, *preferences ? " and set " : "", preferences);
+}

@@ -1,0 +1,259 @@
+#include "subscribe/csv_rows.h"
+
+#include "base/csv.h"
+#include "base/error.h"
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "model/address.h"
+#include "subscribe/subscribers.h"
+
+#include <string.h>
+
+#define CELL_MAX_BYTES 32768
+#define SHOWN_CHARS 60
+#define MISSPELLING_MIN_BYTES 6 /* any shorter word is close to the name of some filter */
+#define IGNORED ""
+
+typedef struct {
+    GPtrArray *entries;
+    GPtrArray *columns;  /* const char *: what each holds; NULL before a header */
+    gboolean misspelled; /* the header is, so its rows would get more mail than was meant */
+} Sheet;
+
+static void entry_free(SubscriberRow *entry)
+{
+    g_free(entry->address);
+    g_clear_pointer(&entry->change, change_free);
+    g_free(entry->suspended);
+    g_free(entry->remark);
+    g_free(entry);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SubscriberRow, entry_free)
+
+static char *shown(const char *cell)
+{
+    g_autofree char *line = text_one_line(cell);
+    return text_truncate(line, SHOWN_CHARS);
+}
+
+/* Takes `remark`. */
+static void add_remark(Sheet *sheet, const CsvRow *row, gboolean bad, char *remark)
+{
+    SubscriberRow entry = {.line = row->line, .remark = remark, .bad = bad};
+    g_ptr_array_add(sheet->entries, g_memdup2(&entry, sizeof entry));
+}
+
+/* NULL if the heading is unknown. */
+static const char *column_of(const char *heading)
+{
+    static Pattern aside = PATTERN("^[#*\\s]+|\\s*\\([^()]*\\)|[*:?]+$");
+    static Pattern address = PATTERN("(?i)^(?=[a-z])(?:(?:subscriber|recipient)[-_ ]?|your )?"
+                                     "(?:(?:e[-_ ]?)?mails?)?[-_ ]?(?:add?ress?(?:es?)?|addr)?$");
+    static Pattern filter = PATTERN("(?i)^(?:filters?|options)$");
+    static Pattern harmless =
+        PATTERN("(?i)^(?:state|last.?sent|(?:full|first|last)?.?name|notes?|comments?|)$");
+    if (strlen(heading) > SHOWN_CHARS)
+        return NULL;
+    g_autofree char *name = pattern_replace(&aside, heading, "");
+    return pattern_test(&harmless, name)     ? IGNORED
+           : pattern_test(&address, name)    ? "address"
+           : pattern_test(&filter, name)     ? "filter"
+           : text_matches("rule*", name)     ? "rule"
+           : text_matches("suspended", name) ? "suspended"
+                                             : change_field(name);
+}
+
+static gboolean has_address(const CsvRow *row)
+{
+    EACH (const char, cell, row->cells)
+        if (strchr(cell, '@'))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_header(const CsvRow *row)
+{
+    if (row->broken || has_address(row))
+        return FALSE;
+    EACH (const char, cell, row->cells)
+        if (g_strcmp0(column_of(cell), "address") == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static void remark_on_heading(Sheet *sheet, const CsvRow *row, const char *heading)
+{
+    g_autofree char *name = shown(heading);
+    const char *meant =
+        strlen(name) >= MISSPELLING_MIN_BYTES ? text_closest(name, filter_key_names) : NULL;
+    sheet->misspelled = sheet->misspelled || meant;
+    add_remark(sheet, row, meant != NULL,
+               meant ? g_strdup_printf("unknown column \"%s\", so no row below it is read; did you "
+                                       "mean \"%s\"? If not, rename it to \"notes\"",
+                                       name, meant)
+                     : g_strdup_printf("the column \"%s\" is unknown and ignored", name));
+}
+
+static void read_header(Sheet *sheet, const CsvRow *row)
+{
+    g_clear_pointer(&sheet->columns, g_ptr_array_unref);
+    sheet->columns = g_ptr_array_new();
+    sheet->misspelled = FALSE;
+    EACH (const char, heading, row->cells) {
+        const char *column = column_of(heading);
+        if (!column)
+            remark_on_heading(sheet, row, heading);
+        g_ptr_array_add(sheet->columns, (char *)(column ? column : IGNORED));
+    }
+}
+
+static gboolean is_filter_text(const char *cell)
+{
+    g_autoptr(Filter) filter = filter_parse(cell, NULL);
+    return filter || g_str_has_prefix(cell, "--");
+}
+
+/* Without a header, a cell must show by itself what it is. NULL if it does not. */
+static const char *guess_column(const char *cell, gboolean address_seen)
+{
+    static Pattern full_name = PATTERN("^[A-Z\\x80-\\xFF][^\\s\\d/*]*+(?: [^\\s\\d/*]++)++$");
+    if (*cell && is_filter_text(cell))
+        return "filter";
+    if (strchr(cell, '@'))
+        return address_seen ? NULL : "address";
+    for (const char *const *name = recipient_preference_names; *name; name++) {
+        g_autoptr(Change) trial = change_new();
+        if (change_set(trial, *name, cell, NULL))
+            return *name;
+    }
+    return !*cell || pattern_test(&full_name, cell) ? IGNORED : NULL;
+}
+
+static gboolean read_filter(Change *change, const char *cell, GError **error)
+{
+    static Pattern everything = PATTERN("(?i)^(?:everything|all)$");
+    g_autoptr(Filter) filter = filter_parse(pattern_test(&everything, cell) ? "" : cell, error);
+    for (int key = 0; filter && key < FILTER_KEY_COUNT; key++)
+        EACH (const char, value, filter->values[key])
+            filter_add(change->filter, key, value, NULL);
+    return filter != NULL;
+}
+
+/* A spreadsheet takes a PR for an amount. */
+static gboolean read_prs(Change *change, const char *cell, GError **error)
+{
+    static Pattern grouped = PATTERN("^\\d{1,3}(?:,\\d{3})+$");
+    static Pattern decimals = PATTERN("^(\\d+)[.,]00?$");
+    if (pattern_test(&grouped, cell))
+        return error_set(error, ERROR_USAGE,
+                         "pr \"%s\" may be one number or several; leave out the comma, or put a "
+                         "space after it",
+                         cell);
+    g_autofree char *whole = pattern_replace(&decimals, cell, "\\1");
+    return change_set_list(change, "pr", whole, error);
+}
+
+static gboolean read_cell(SubscriberRow *entry, const char *column, const char *cell,
+                          GError **error)
+{
+    static Pattern negative = PATTERN("(?i)^(?:no|false|0)$");
+    if (!*cell || !*column)
+        return TRUE;
+    if (g_str_equal(column, "address")) {
+        g_autofree char *address = address_parse(cell, error);
+        if (address && entry->address && !g_str_equal(address, entry->address))
+            return error_set(error, ERROR_USAGE, "two addresses, %s and %s; give each its own row",
+                             entry->address, address);
+        text_replace(&entry->address, g_steal_pointer(&address));
+        return entry->address != NULL;
+    }
+    if (g_str_equal(column, "suspended")) {
+        text_replace(&entry->suspended, pattern_test(&negative, cell) ? NULL : text_one_line(cell));
+        return TRUE;
+    }
+    if (g_str_equal(column, "rule")) /* its number, as we write it, or its filter */
+        return g_ascii_isdigit(*cell) || read_filter(entry->change, cell, error);
+    return g_str_equal(column, "filter") ? read_filter(entry->change, cell, error)
+           : g_str_equal(column, "pr")   ? read_prs(entry->change, cell, error)
+                                         : change_set_list(entry->change, column, cell, error);
+}
+
+static gboolean is_laid_out_as_ours(const CsvRow *row)
+{
+    static const char *const states[] = {"active", "waiting", "suspended", NULL};
+    return row->cells->len == g_strv_length((char **)subscribers_columns) &&
+           text_choice(row->cells->pdata[text_choice("state", subscribers_columns)], states) >= 0;
+}
+
+static gboolean read_cells(const Sheet *sheet, const CsvRow *row, SubscriberRow *entry,
+                           GError **error)
+{
+    if (row->broken)
+        return error_set(error, ERROR_USAGE, "a quote is not closed");
+    for (guint i = 0; i < row->cells->len; i++) {
+        const char *cell = row->cells->pdata[i];
+        if (strlen(cell) > CELL_MAX_BYTES)
+            return error_set(error, ERROR_USAGE, "cell %u is longer than %d bytes", i + 1,
+                             CELL_MAX_BYTES);
+        const char *column = !sheet->columns && is_laid_out_as_ours(row)
+                                 ? column_of(subscribers_columns[i])
+                             : !sheet->columns         ? guess_column(cell, entry->address != NULL)
+                             : i < sheet->columns->len ? sheet->columns->pdata[i]
+                                                       : NULL;
+        if (!column && *cell) {
+            g_autofree char *value = shown(cell);
+            return error_set(error, ERROR_USAGE,
+                             "cannot tell what \"%s\" is; name its column in a header row, such as "
+                             "address,author,builder",
+                             value);
+        }
+        if (!read_cell(entry, column, cell, error))
+            return FALSE;
+    }
+    return entry->address || error_set(error, ERROR_USAGE, "the row has no address");
+}
+
+static void read_row(Sheet *sheet, const CsvRow *row)
+{
+    g_autoptr(SubscriberRow) entry = g_new0(SubscriberRow, 1);
+    entry->line = row->line;
+    entry->change = change_new();
+    change_name_rule(entry->change);
+    g_autoptr(GError) error = NULL;
+    if (read_cells(sheet, row, entry, &error))
+        g_ptr_array_add(sheet->entries, g_steal_pointer(&entry));
+    else
+        add_remark(sheet, row, TRUE, text_one_line(error->message));
+}
+
+static gboolean is_comment(const CsvRow *row)
+{
+    return row->cells->len && *(const char *)row->cells->pdata[0] == '#';
+}
+
+GPtrArray *csv_rows_read(const char *text)
+{
+    g_autoptr(GPtrArray) rows = csv_parse(text);
+    gboolean has_header = FALSE, in_title = TRUE;
+    EACH (const CsvRow, row, rows)
+        has_header = has_header || is_header(row);
+    Sheet sheet = {list_new(entry_free), NULL, FALSE};
+    EACH (const CsvRow, row, rows) {
+        if (is_header(row)) {
+            read_header(&sheet, row);
+            in_title = FALSE;
+        } else if (is_comment(row) || sheet.misspelled) {
+            continue;
+        } else if (in_title && (has_header || !has_address(row))) {
+            if (!has_header || has_address(row))
+                add_remark(&sheet, row, FALSE, g_strdup("taken for a title, and passed over"));
+        } else {
+            read_row(&sheet, row);
+            in_title = FALSE;
+        }
+    }
+    g_clear_pointer(&sheet.columns, g_ptr_array_unref);
+    return sheet.entries;
+}

@@ -1,0 +1,177 @@
+#include "subscribe/mail_handler.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "deliver/transfer.h"
+#include "store/outbox.h"
+#include "store/recipients.h"
+#include "store/requests.h"
+#include "subscribe/reply.h"
+
+static gboolean is_about(const Refusal *refusal, const char *address)
+{
+    return (refusal->original && g_ascii_strcasecmp(refusal->original, address) == 0) ||
+           (refusal->final && g_ascii_strcasecmp(refusal->final, address) == 0);
+}
+
+/* Exim's status is always 5.0.0, with the real one in the server's words. Any other outranks
+ * them. */
+static gboolean blames_address(const Refusal *refusal)
+{
+    return (g_str_has_prefix(refusal->reason, "5.1.") ||
+            g_str_has_prefix(refusal->reason, "5.0.0 ")) &&
+           transfer_is_bad_address(refusal->reason);
+}
+
+/* Only the recipient and the servers on the way know the Message-ID of a subscriber's mail. */
+static void handle_bounce(const Context *context, const Bounce *bounce)
+{
+    EACH (const char, id, bounce->message_ids) {
+        g_autofree char *address = outbox_sent_to(context->store, id);
+        EACH (const Refusal, refusal, bounce->refusals) {
+            if (!address || !is_about(refusal, address) || !blames_address(refusal))
+                continue;
+            g_autofree char *why = g_strconcat("a delivery report says ", refusal->reason, NULL);
+            if (recipients_suspend(context->store, address, why))
+                g_warning("suspended %s: %s", address, why);
+        }
+    }
+}
+
+/* The address of the first token that is valid for `purpose`. */
+static char *first_holder(const Context *context, const GPtrArray *tokens, TokenPurpose purpose,
+                          gint64 *row)
+{
+    EACH (const char, token, tokens) {
+        char *address = subscriptions_token_address(context, token, purpose, row);
+        if (address)
+            return address;
+    }
+    return NULL;
+}
+
+/* A token that is only quoted counts for the sender's own address alone: whoever is forwarded an
+ * edition and answers "unsubscribe" does not mean the one who forwarded it. */
+static char *holder_for(const Context *context, const CommandMail *mail, TokenPurpose purpose)
+{
+    char *typed = first_holder(context, mail->typed_tokens, purpose, NULL);
+    if (typed)
+        return typed;
+    EACH (const char, token, mail->tokens) {
+        g_autofree char *address = subscriptions_token_address(context, token, purpose, NULL);
+        if (address && g_strcmp0(address, mail->sender) == 0)
+            return g_steal_pointer(&address);
+    }
+    return NULL;
+}
+
+static gboolean only_removes(const MailCommands *commands, gboolean (*test)(const Change *change))
+{
+    EACH (const Change, change, commands->changes)
+        if (!test(change))
+            return FALSE;
+    return commands->changes->len > 0;
+}
+
+static gboolean removes_something(const Change *change)
+{
+    return change->removes;
+}
+
+static gboolean apply_and_tell(const Context *context, Reply reply, const GPtrArray *changes,
+                               GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    reply.proven = TRUE;
+    reply.done =
+        subscriptions_apply_all(context, reply.address, changes, &refusal) ? changes : NULL;
+    reply.problem = refusal ? refusal->message : NULL;
+    return reply_send_status(context, &reply, error);
+}
+
+static gboolean quotes_confirmation(const CommandMail *mail)
+{
+    EACH (const char, token, mail->tokens)
+        if (g_ascii_tolower(*token) == TOKEN_CONFIRM)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean confirm(const Context *context, const CommandMail *mail, GError **error)
+{
+    gint64 request = 0;
+    g_autofree char *address = first_holder(context, mail->tokens, TOKEN_CONFIRM, &request);
+    Reply reply = {.address = address ? address : mail->sender, .in_reply_to = mail->message_id};
+    if (!address) {
+        reply.problem =
+            "that confirmation has expired, or is not one of ours; send the command again";
+        return !reply.address || mail->commands->declines ||
+               reply_send_status(context, &reply, error);
+    }
+    g_autoptr(GPtrArray) changes = requests_changes(context->store, request);
+    gboolean confirmed = changes->len && !mail->commands->declines;
+    requests_close(context->store, request, confirmed);
+    return !confirmed || apply_and_tell(context, reply, changes, error);
+}
+
+static char *problem_of(const MailCommands *commands, const char *address)
+{
+    EACH (const char, named, commands->addresses)
+        if (!g_str_equal(named, address))
+            return g_strdup_printf("the command names %s; send it from that address, or write "
+                                   "\"author %s\" to follow that person's PRs",
+                                   named, named);
+    return g_strdup(commands->problem);
+}
+
+static gboolean obey(const Context *context, const CommandMail *mail, GError **error)
+{
+    const MailCommands *commands = mail->commands;
+    g_autofree char *holder = holder_for(context, mail, TOKEN_MANAGE);
+    if (!holder && only_removes(commands, change_removes_all))
+        holder = holder_for(context, mail, TOKEN_UNSUBSCRIBE);
+    const char *address = holder ? holder : mail->sender;
+    if (!address)
+        return TRUE;
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    g_autofree char *problem = problem_of(commands, address);
+    /* An old token must not bring back, or keep mailing, someone who has left. */
+    Reply reply = {.address = address,
+                   .in_reply_to = mail->message_id,
+                   .proven = holder && subscriber,
+                   .problem = problem,
+                   .with_help = commands->help || problem};
+    if (problem || !commands->changes->len ||
+        (!subscriber && only_removes(commands, removes_something)))
+        return reply_send_status(context, &reply, error);
+    return reply.proven ? apply_and_tell(context, reply, commands->changes, error)
+                        : reply_ask_to_confirm(context, &reply, commands->changes, error);
+}
+
+/* Providers send a List-Unsubscribe mail for their user, and mark it as automatic. */
+static void unsubscribe_silently(const Context *context, const char *token)
+{
+    g_autofree char *address = subscriptions_token_address(context, token, TOKEN_UNSUBSCRIBE, NULL);
+    if (address)
+        recipients_unsubscribe(context->store, address, 0);
+}
+
+gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GError **error)
+{
+    gboolean from_person = !mail->automatic && !mail->bounce;
+    gboolean confirms = from_person && quotes_confirmation(mail) &&
+                        (mail->commands->confirms || !mail_commands_any(mail->commands));
+    gboolean is_command =
+        context->config->subscriptions.address &&
+        (confirms || mail->one_click_token || (from_person && mail_commands_any(mail->commands)));
+    if (!(is_command || mail->bounce) ||
+        !requests_claim_mail(context->store, mail->key, mail->time))
+        return TRUE;
+    if (mail->bounce)
+        handle_bounce(context, mail->bounce);
+    else if (!from_person)
+        unsubscribe_silently(context, mail->one_click_token);
+    else
+        return confirms ? confirm(context, mail, error) : obey(context, mail, error);
+    return TRUE;
+}

@@ -1,0 +1,6 @@
+/* The page on which a subscriber sees and edits their rules: "?manage=TOKEN". */
+#pragma once
+
+#include "subscribe/web_response.h"
+
+void manage_page_serve(WebResponse *response);

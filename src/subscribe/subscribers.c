@@ -1,0 +1,150 @@
+#include "subscribe/subscribers.h"
+
+#include "base/csv.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/text.h"
+#include "store/outbox.h"
+#include "store/recipients.h"
+#include "view/json.h"
+
+const char *const subscribers_format_names[] = {"text", "json", "csv", NULL};
+
+const char *const subscribers_columns[] = {
+    "address",  "rule",  "filter",    "format",    "every", "at",
+    "timezone", "state", "suspended", "last_sent", NULL,
+};
+
+static const char *state_of(const Recipient *subscriber)
+{
+    return subscriber->suspended ? "suspended" : subscriber->waiting ? "waiting" : "active";
+}
+
+static char *schedule_in_words(const Preferences *all)
+{
+    return g_strdup_printf("%s at %02d:%02d %s, as %s",
+                           all->every == EVERY_WEEK ? "on Mondays" : "daily", all->at / 60,
+                           all->at % 60, g_time_zone_get_identifier(all->zone),
+                           all->format == FORMAT_BOTH   ? "text and HTML"
+                           : all->format == FORMAT_HTML ? "HTML"
+                                                        : "text");
+}
+
+static void put_rule(cJSON *entry, const Rule *rule)
+{
+    json_put_number(entry, "number", rule->number);
+    json_take_text(entry, "description", filter_describe(rule->filter));
+    json_take_text(entry, "options", filter_to_options(rule->filter));
+    cJSON *filters = json_put_object(entry, "filters");
+    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+        if (filter_has(rule->filter, key))
+            json_put_strings(filters, filter_key_names[key], rule->filter->values[key]);
+    json_put_time(entry, "floor", rule->floor);
+}
+
+cJSON *subscribers_model(const Context *context, const Recipient *subscriber)
+{
+    cJSON *model = cJSON_CreateObject();
+    json_put_text(model, "address", subscriber->address);
+    g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
+    for (int i = 0; recipient_preference_names[i]; i++)
+        json_take_text(model, recipient_preference_names[i], change_preference_text(&all, i));
+    json_take_text(model, "schedule", schedule_in_words(&all));
+    json_put_text(model, "state", state_of(subscriber));
+    json_put_text(model, "suspended", subscriber->suspended);
+    json_put_time(model, "last_sent", subscriber->last_sent);
+    cJSON *rules = json_put_array(model, "rules");
+    EACH (const Rule, rule, subscriber->rules)
+        put_rule(json_append_object(rules), rule);
+    return model;
+}
+
+char *subscribers_describe(const Context *context, const Recipient *subscriber)
+{
+    g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
+    g_autofree char *schedule = schedule_in_words(&all);
+    g_autofree char *sent =
+        moment_format(subscriber->last_sent, context->config->digest.timezone, "%Y-%m-%d %H:%M %Z");
+    g_autoptr(GString) out = g_string_new(NULL);
+    g_string_append_printf(out, "%s: %s\n", subscriber->address, schedule);
+    EACH (const Rule, rule, subscriber->rules) {
+        g_autofree char *words = filter_describe(rule->filter);
+        g_string_append_printf(out, "  rule %d: %s\n", rule->number, words);
+    }
+    g_string_append_printf(out, "  %s, last sent %s\n", state_of(subscriber),
+                           subscriber->last_sent ? sent : "never");
+    if (subscriber->suspended)
+        g_string_append_printf(out, "    %s\n", subscriber->suspended);
+    return text_clean(out->str, -1);
+}
+
+/* A recipient's id to why its edition waits. The texts belong to `outbox`. */
+static GHashTable *problems_of(const GPtrArray *outbox)
+{
+    GHashTable *problems = g_hash_table_new(g_int64_hash, g_int64_equal);
+    EACH (OutboxEntry, waiting, outbox)
+        g_hash_table_insert(problems, &waiting->recipient, waiting->problem);
+    return problems;
+}
+
+static char *as_text(const Context *context, const GPtrArray *subscribers, GHashTable *problems)
+{
+    GString *out = g_string_new(subscribers->len ? NULL : "No subscribers.\n");
+    EACH (const Recipient, subscriber, subscribers) {
+        g_autofree char *entry = subscribers_describe(context, subscriber);
+        g_autofree char *problem = text_one_line(g_hash_table_lookup(problems, &subscriber->id));
+        g_string_append(out, entry);
+        if (problem)
+            g_string_append_printf(out, "    %s\n", problem);
+    }
+    return g_string_free(out, FALSE);
+}
+
+static char *as_json(const Context *context, const GPtrArray *subscribers, GHashTable *problems)
+{
+    g_autoptr(cJSON) all = cJSON_CreateArray();
+    EACH (const Recipient, subscriber, subscribers) {
+        cJSON *model = subscribers_model(context, subscriber);
+        json_put_text(model, "problem", g_hash_table_lookup(problems, &subscriber->id));
+        cJSON_AddItemToArray(all, model);
+    }
+    return json_print(all, TRUE);
+}
+
+/* Preferences that follow the config stay empty, so that they still do after an import. */
+static void append_row(GString *out, const Recipient *subscriber, const Rule *rule)
+{
+    g_autoptr(GPtrArray) cells = list_new(g_free);
+    g_ptr_array_add(cells, g_strdup(subscriber->address));
+    g_ptr_array_add(cells, g_strdup_printf("%d", rule->number));
+    g_ptr_array_add(cells, filter_to_options(rule->filter));
+    for (int i = 0; recipient_preference_names[i]; i++)
+        g_ptr_array_add(cells, change_preference_text(&subscriber->preferences, i));
+    g_ptr_array_add(cells, g_strdup(state_of(subscriber)));
+    g_ptr_array_add(cells, g_strdup(subscriber->suspended));
+    g_ptr_array_add(cells, subscriber->last_sent ? moment_iso(subscriber->last_sent) : NULL);
+    csv_append_row(out, (const char *const *)cells->pdata, cells->len);
+}
+
+static char *as_csv(const GPtrArray *subscribers)
+{
+    GString *out = g_string_new(NULL);
+    csv_append_row(out, subscribers_columns, G_N_ELEMENTS(subscribers_columns) - 1);
+    EACH (const Recipient, subscriber, subscribers)
+        EACH (const Rule, rule, subscriber->rules)
+            append_row(out, subscriber, rule);
+    return g_string_free(out, FALSE);
+}
+
+char *subscribers_print(const Context *context, SubscribersFormat format)
+{
+    g_autoptr(GPtrArray) subscribers = recipients_all(context->store);
+    if (subscribers->len && ((const Recipient *)subscribers->pdata[0])->is_list)
+        g_ptr_array_remove_index(subscribers, 0);
+    if (format == SUBSCRIBERS_CSV)
+        return as_csv(subscribers);
+    g_autoptr(GPtrArray) outbox = outbox_list(context->store);
+    g_autoptr(GHashTable) problems = problems_of(outbox);
+    return format == SUBSCRIBERS_JSON ? as_json(context, subscribers, problems)
+                                      : as_text(context, subscribers, problems);
+}

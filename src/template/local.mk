@@ -1,0 +1,28 @@
+libbotdigest_a_SOURCES += \
+	src/template/builtin.h \
+	src/template/escape.c src/template/escape.h \
+	src/template/mustache.c src/template/mustache.h \
+	src/template/parse.c src/template/parse.h \
+	src/template/templates.c src/template/templates.h \
+	src/template/wrap.c src/template/wrap.h
+
+builtin_templates += \
+	templates/digest.html \
+	templates/digest.md \
+	templates/digest.txt \
+	templates/explain.txt \
+	templates/section.html \
+	templates/section.md \
+	templates/section.txt \
+	templates/show.txt
+
+# The installed copies are for users to start their own from; the program does not read them.
+nobase_dist_pkgdata_DATA = $(builtin_templates)
+
+nodist_libbotdigest_a_SOURCES = src/template/builtin.c
+EXTRA_DIST += src/template/embed
+CLEANFILES += src/template/builtin.c
+
+src/template/builtin.c: $(srcdir)/src/template/embed $(builtin_templates) Makefile
+	$(AM_V_GEN)$(MKDIR_P) src/template && \
+	(cd $(srcdir) && $(SHELL) src/template/embed $(builtin_templates)) >$@.tmp && mv $@.tmp $@

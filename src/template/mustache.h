@@ -1,0 +1,26 @@
+/* A Mustache engine: all of the specification's required modules, over a cJSON model.
+ *
+ * False, null, 0, "" and [] are false. Sections with the names in render/wrap.h, unless the model
+ * has those, lay out the text that they enclose. */
+#pragma once
+
+#include "base/cleanup.h"
+#include "template/escape.h"
+
+typedef struct Mustache Mustache;
+
+/* Returns a template's text, and sets *place to what errors should call it. NULL without an error
+ * renders as nothing. */
+typedef char *(*MustacheLoader)(const char *name, char **place, gpointer data, GError **error);
+
+/* Each template is loaded and parsed once. `free_data` may be NULL. */
+Mustache *mustache_new(MustacheLoader loader, gpointer data, GDestroyNotify free_data);
+void mustache_free(Mustache *engine);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mustache, mustache_free)
+
+/* Fails with ERROR_CONFIG, naming file and line. */
+char *mustache_render(Mustache *engine, const char *name, const cJSON *model, Escape escape,
+                      GError **error);
+
+/* Parses a template and its partials, without rendering. */
+gboolean mustache_check(Mustache *engine, const char *name, GError **error);

@@ -1,0 +1,14 @@
+/* The built-in templates, and an operator's replacements for them. */
+#pragma once
+
+#include "template/mustache.h"
+
+/* Files in `folder` (may be NULL) replace the built-in ones of the same name. A partial that is
+ * nowhere is an error. */
+Mustache *templates_open(const char *folder);
+
+/* Escapes by the name's ending: .html, .xml and .svg as HTML, .md as Markdown, else not at all. */
+char *templates_render(Mustache *templates, const char *name, const cJSON *model, GError **error);
+
+/* Parses them all. */
+gboolean templates_check(Mustache *templates, GError **error);
