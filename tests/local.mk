@@ -31,7 +31,7 @@ fuzz:
 
 .PHONY: long-check fuzz
 
-EXTRA_DIST += tests/bench tests/make-list-mail
+EXTRA_DIST += tests/check-layout tests/bench tests/make-list-mail
 
 bench: botdigest$(EXEEXT)
 	$(srcdir)/contrib/quickstart install dovecot-imapd isync mhonarc openssl python3-aiosmtpd time

@@ -3,15 +3,18 @@
 #include "base/error.h"
 #include "base/limits.h"
 
-#include <errno.h>
+#include <gio/gio.h>
+#include <gio/gunixoutputstream.h>
 #include <glib-unix.h>
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-enum { INPUT, OUTPUT, DIAGNOSTICS, PIPE_COUNT };
+typedef struct {
+    ChildResult *result;
+    GInputStream *output; /* the child's standard output */
+    GCancellable *cancel;
+    int pending; /* callbacks that have yet to come */
+    gboolean exited;
+} RunningChild;
 
 void child_result_clear(ChildResult *result)
 {
@@ -27,64 +30,72 @@ static void prepare_child(G_GNUC_UNUSED gpointer data)
     signal(SIGPIPE, SIG_DFL);
 }
 
-static void close_pipe(struct pollfd *end)
+static void on_read(GObject *source, GAsyncResult *task, gpointer data)
 {
-    if (end->fd >= 0)
-        close(end->fd);
-    end->fd = -1;
+    RunningChild *child = data;
+    GInputStream *pipe = G_INPUT_STREAM(source);
+    GString *text = pipe == child->output ? child->result->output : child->result->diagnostics;
+    g_autoptr(GBytes) block = g_input_stream_read_bytes_finish(pipe, task, NULL);
+    gssize length = block ? (gssize)g_bytes_get_size(block) : 0;
+    if (length && text->len < LIMIT_CONFIG_BYTES)
+        g_string_append_len(text, g_bytes_get_data(block, NULL), length);
+    if (length)
+        g_input_stream_read_bytes_async(pipe, BUFSIZ, 0, child->cancel, on_read, child);
+    child->pending -= !length;
 }
 
-static void drain(struct pollfd *end, GString *into)
+static void on_written(GObject *pipe, GAsyncResult *task, gpointer data)
 {
-    char block[BUFSIZ];
-    if (!end->revents)
-        return;
-    ssize_t count = read(end->fd, block, sizeof block);
-    if (count > 0 && into->len < LIMIT_CONFIG_BYTES)
-        g_string_append_len(into, block, count);
-    else if (count == 0 || (count < 0 && errno != EINTR))
-        close_pipe(end);
+    RunningChild *child = data;
+    child->result->took_input =
+        g_output_stream_write_all_finish(G_OUTPUT_STREAM(pipe), task, NULL, NULL);
+    if (child->result->took_input) /* closing it would tell the child that the input is whole */
+        g_output_stream_close(G_OUTPUT_STREAM(pipe), NULL, NULL);
+    child->pending--;
 }
 
-static void feed(struct pollfd *end, const ChildRequest *request, gsize *written)
+static void on_exited(G_GNUC_UNUSED GObject *process, G_GNUC_UNUSED GAsyncResult *task,
+                      gpointer data)
 {
-    if (!end->revents)
-        return;
-    ssize_t count = *written < request->input_length ? write(end->fd, request->input + *written,
-                                                             request->input_length - *written)
-                                                     : 0;
-    *written += MAX(count, 0);
-    if (*written == request->input_length || (count < 0 && errno != EAGAIN && errno != EINTR))
-        close_pipe(end);
+    RunningChild *child = data;
+    child->exited = TRUE;
+    child->pending--;
 }
 
-static void converse(GPid pid, struct pollfd *pipes, const ChildRequest *request,
-                     ChildResult *result)
+static gboolean on_timeout(gpointer late)
 {
-    gint64 deadline = g_get_monotonic_time() + request->timeout * G_USEC_PER_SEC;
-    gsize written = 0;
-    int status = 0;
-    /* A daemon that the child leaves behind may hold the pipes open, so its exit is the end. */
-    for (gboolean exited = FALSE; !result->timed_out;) {
-        gboolean any_open = pipes[OUTPUT].fd >= 0 || pipes[DIAGNOSTICS].fd >= 0;
-        exited = exited || waitpid(pid, &status, WNOHANG) == pid;
-        int ready = poll(pipes, PIPE_COUNT, exited ? 0 : any_open ? 50 : 1);
-        gboolean late = g_get_monotonic_time() > deadline;
-        if (exited && (ready <= 0 || late))
-            break;
-        if (ready > 0) {
-            feed(&pipes[INPUT], request, &written);
-            drain(&pipes[OUTPUT], result->output);
-            drain(&pipes[DIAGNOSTICS], result->diagnostics);
-        }
-        result->timed_out = late;
-    }
-    if (result->timed_out) {
-        kill(-pid, SIGKILL);
-        waitpid(pid, &status, 0);
-    }
-    result->took_input = written == request->input_length;
-    result->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    *(gboolean *)late = TRUE;
+    return G_SOURCE_CONTINUE;
+}
+
+/* g_subprocess_communicate has no cap on output, and waits for the pipes to close, which a daemon
+ * that the child leaves behind may never do. */
+static void communicate(GSubprocess *process, const ChildRequest *request, ChildResult *result)
+{
+    const char *id = g_subprocess_get_identifier(process);
+    pid_t group = id ? (pid_t)g_ascii_strtoll(id, NULL, 10) : 0;
+    g_autoptr(GCancellable) cancel = g_cancellable_new();
+    RunningChild child = {result, g_subprocess_get_stdout_pipe(process), cancel, .pending = 4};
+    GOutputStream *input = g_subprocess_get_stdin_pipe(process);
+    g_unix_set_fd_nonblocking(g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(input)), TRUE, NULL);
+    g_output_stream_write_all_async(input, request->input, request->input_length, 0, cancel,
+                                    on_written, &child);
+    g_input_stream_read_bytes_async(child.output, BUFSIZ, 0, cancel, on_read, &child);
+    g_input_stream_read_bytes_async(g_subprocess_get_stderr_pipe(process), BUFSIZ, 0, cancel,
+                                    on_read, &child);
+    g_subprocess_wait_async(process, NULL, on_exited, &child);
+
+    gboolean late = FALSE;
+    guint timer = g_timeout_add(MIN(request->timeout * 1000, G_MAXINT), on_timeout, &late);
+    while (!late && (g_main_context_iteration(NULL, !child.exited) || !child.exited))
+        ;
+    g_source_remove(timer);
+    result->timed_out = !child.exited;
+    if (result->timed_out && group)
+        kill(-group, SIGKILL);
+    g_cancellable_cancel(cancel);
+    while (child.pending)
+        g_main_context_iteration(NULL, TRUE);
 }
 
 gboolean child_run(const ChildRequest *request, ChildResult *result, GError **error)
@@ -92,24 +103,23 @@ gboolean child_run(const ChildRequest *request, ChildResult *result, GError **er
     *result = (ChildResult){.output = g_string_new(NULL), .diagnostics = g_string_new(NULL)};
     g_autofree char *script =
         g_strconcat(request->command, request->arguments ? " \"$@\"" : "", NULL);
-    g_autoptr(GPtrArray) words = g_ptr_array_new();
-    const char *shell[] = {"/bin/sh", "-c", script, "sh"};
-    for (gsize i = 0; i < G_N_ELEMENTS(shell); i++)
-        g_ptr_array_add(words, (char *)shell[i]);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    for (const char **word = (const char *[]){"/bin/sh", "-c", script, "sh", NULL}; *word; word++)
+        g_strv_builder_add(builder, *word);
     for (const char *const *word = request->arguments; word && *word; word++)
-        g_ptr_array_add(words, (char *)*word);
-    g_ptr_array_add(words, NULL);
-
-    struct pollfd pipes[PIPE_COUNT] = {{.events = POLLOUT}, {.events = POLLIN}, {.events = POLLIN}};
-    GPid pid;
+        g_strv_builder_add(builder, *word);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    g_autoptr(GSubprocessLauncher) launcher =
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
+                                  G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_subprocess_launcher_set_child_setup(launcher, prepare_child, NULL, NULL);
     g_autoptr(GError) cause = NULL;
-    if (!g_spawn_async_with_pipes(NULL, (char **)words->pdata, NULL, G_SPAWN_DO_NOT_REAP_CHILD,
-                                  prepare_child, NULL, &pid, &pipes[INPUT].fd, &pipes[OUTPUT].fd,
-                                  &pipes[DIAGNOSTICS].fd, &cause))
+    g_autoptr(GSubprocess) process =
+        g_subprocess_launcher_spawnv(launcher, (const char *const *)words, &cause);
+    if (!process)
         return error_set(error, ERROR_TEMPORARY, "cannot start /bin/sh: %s", cause->message);
-    g_unix_set_fd_nonblocking(pipes[INPUT].fd, TRUE, NULL);
-    converse(pid, pipes, request, result);
-    for (int i = 0; i < PIPE_COUNT; i++)
-        close_pipe(&pipes[i]);
+    communicate(process, request, result);
+    result->exit_code =
+        g_subprocess_get_if_exited(process) ? g_subprocess_get_exit_status(process) : -1;
     return TRUE;
 }

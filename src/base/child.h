@@ -1,4 +1,4 @@
-/* Runs a shell command with a time limit, which g_spawn lacks. */
+/* Runs a shell command with a time limit. */
 #pragma once
 
 #include <glib.h>

@@ -31,5 +31,5 @@ void error_keep_first(GError **first, GError *next);
 /* The sysexits code for `error`; 0 for NULL. */
 int error_exit_code(const GError *error);
 
-/* Hands `fault` on, which may be NULL. Returns whether it was. */
+/* Moves `fault` into `error`. Returns TRUE if there was no fault. */
 gboolean error_propagate(GError **error, GError *fault);

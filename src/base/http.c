@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/url.h"
 #include "build-config.h"
 
 #include <curl/curl.h>
@@ -112,13 +113,6 @@ void http_free(Http *http)
     g_free(http);
 }
 
-char *http_shown_url(const char *url)
-{
-    const char *slashes = strstr(url, "://"), *host = slashes ? slashes + strlen("://") : url;
-    const char *at = g_strrstr_len(host, (gssize)strcspn(host, "/"), "@");
-    return g_strdup_printf("%.*s%s", (int)(host - url), url, at ? at + 1 : host);
-}
-
 gint64 http_retry_after(const HttpAnswer *answer)
 {
     const char *value = g_hash_table_lookup(answer->headers, "retry-after");
@@ -128,12 +122,10 @@ gint64 http_retry_after(const HttpAnswer *answer)
     gint64 until = value ? curl_getdate(value, NULL) : -1;
     const char *date = g_hash_table_lookup(answer->headers, "date");
     gint64 now = date ? curl_getdate(date, NULL) : -1;
-    if (now <= 0)
-        now = g_get_real_time() / G_USEC_PER_SEC;
-    return until > 0 ? MAX(until - now, 0) : -1;
+    return until > 0 && now > 0 ? MAX(until - now, 0) : -1;
 }
 
-static gboolean judge(const HttpTransfer *transfer, CURLcode code, GError **error)
+static gboolean check_result(const HttpTransfer *transfer, CURLcode code, GError **error)
 {
     const char *problem =
         *transfer->http->problem ? transfer->http->problem : curl_easy_strerror(code);
@@ -180,12 +172,12 @@ static gboolean perform(Http *http, const HttpRequest *request, const char *url,
     CURLcode code = curl_easy_perform(curl);
     curl_easy_setopt(curl, CURLOPT_NOPROGRESS, 1L); /* `transfer` ends here */
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, NULL);
-    return judge(&transfer, code, error);
+    return check_result(&transfer, code, error);
 }
 
 static gboolean has_scheme(GUri *uri, const char *scheme)
 {
-    return uri && g_uri_get_host(uri) && strcmp(g_uri_get_scheme(uri), scheme) == 0;
+    return uri && strcmp(g_uri_get_scheme(uri), scheme) == 0;
 }
 
 static int port_of(GUri *uri)
@@ -210,11 +202,11 @@ static gboolean is_below(GUri *uri, const char *prefix)
 
 static gboolean follow(Http *http, const HttpRequest *request, HttpAnswer *answer, GError **error)
 {
-    const GUriFlags flags = G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED;
+
     gint64 deadline = request->total_timeout
                           ? g_get_monotonic_time() + request->total_timeout * G_USEC_PER_SEC
                           : 0;
-    g_autoptr(GUri) uri = g_uri_parse(request->url, flags, NULL);
+    g_autoptr(GUri) uri = url_parse(request->url);
     if (!has_scheme(uri, "http") && !has_scheme(uri, "https"))
         return error_set(error, ERROR_REFUSED, "not an http or https URL");
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
@@ -226,9 +218,9 @@ static gboolean follow(Http *http, const HttpRequest *request, HttpAnswer *answe
         if (!location)
             return TRUE;
         g_autoptr(GUri) previous = uri;
-        uri = g_uri_parse(location, flags, NULL);
+        uri = url_parse(location);
         if (!may_follow(previous, uri)) {
-            g_autofree char *shown = http_shown_url(location);
+            g_autofree char *shown = url_without_login(location);
             return error_set(error, ERROR_REFUSED,
                              "redirects to another server, %s; if that is right, give that URL",
                              shown);
@@ -248,7 +240,7 @@ gboolean http_get(Http *http, const HttpRequest *request, HttpAnswer *answer, GE
     };
     if (follow(http, request, answer, error))
         return TRUE;
-    g_autofree char *shown = http_shown_url(request->url);
+    g_autofree char *shown = url_without_login(request->url);
     g_prefix_error(error, "%s: ", shown);
     return FALSE;
 }

@@ -1,4 +1,4 @@
-/* HTTP GET through libcurl: one request at a time, on a connection that is kept. */
+/* Makes HTTP GET requests through libcurl, one at a time, and reuses the connection. */
 #pragma once
 
 #include <glib.h>
@@ -32,13 +32,11 @@ Http *http_new(const char *ca_file);
 void http_free(Http *http);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, http_free)
 
-/* TRUE for any complete answer, whatever its status. Fails with ERROR_DENIED over a certificate,
- * ERROR_DATA past the size limit, ERROR_REFUSED for a redirect elsewhere, else ERROR_TEMPORARY;
- * the message starts with the URL. Overwrites `answer`, which must be cleared even on failure. */
+/* Returns TRUE for any complete answer, whatever its status. Fails with ERROR_DENIED for a bad
+ * certificate, ERROR_DATA past the size limit, ERROR_REFUSED for a redirect to another server, and
+ * otherwise ERROR_TEMPORARY. The message starts with the URL. The caller must clear `answer` even
+ * after a failure. */
 gboolean http_get(Http *http, const HttpRequest *request, HttpAnswer *answer, GError **error);
 
 /* The seconds that the answer asks us to wait; -1 if it does not say. */
 gint64 http_retry_after(const HttpAnswer *answer);
-
-/* `url` for messages: without its user and password. */
-char *http_shown_url(const char *url);

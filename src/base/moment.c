@@ -24,21 +24,16 @@ gboolean moment_parse_span(const char *text, gint64 *seconds)
 
 gboolean moment_parse_iso(const char *text, GTimeZone *zone, gint64 *moment)
 {
-    static Pattern iso = PATTERN("(?i)^(\\d{4}-\\d\\d-\\d\\d)(?:[T ](\\d\\d:\\d\\d)"
-                                 "(:\\d\\d(?:[.,]\\d+)?)? ?(Z|[-+]\\d\\d(?::?\\d\\d)?)?)?$");
-    g_autoptr(GMatchInfo) match = pattern_match(&iso, text);
-    g_autofree char *complete = NULL;
-    if (match) { /* GLib insists on seconds */
-        g_autofree char *date = pattern_group(match, 1);
-        g_autofree char *clock = pattern_group(match, 2);
-        g_autofree char *seconds = pattern_group(match, 3);
-        g_autofree char *offset = pattern_group(match, 4);
-        complete = g_strconcat(date, "T", clock ? clock : "00:00", seconds ? seconds : ":00",
-                               offset, NULL);
-        g_strdelimit(complete, "z", 'Z');
-    }
+    /* GLib insists on a time with seconds, and on capitals. */
+    static Pattern parts = PATTERN("^([\\d-]{10})(?:[T ](\\d\\d:\\d\\d)(:[\\d.,]+)? ?)?(.*)");
+    g_autofree char *capitals = g_ascii_strup(text, -1);
+    g_auto(GStrv) part = g_regex_split(pattern_regex(&parts), capitals, 0);
+    g_autofree char *complete = g_strv_length(part) < 5
+                                    ? g_strdup(capitals)
+                                    : g_strconcat(part[1], "T", *part[2] ? part[2] : "00:00",
+                                                  *part[3] ? part[3] : ":00", part[4], NULL);
     g_autoptr(GTimeZone) fallback = zone ? g_time_zone_ref(zone) : g_time_zone_new_utc();
-    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(match ? complete : text, fallback);
+    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(complete, fallback);
     if (parsed)
         *moment = g_date_time_to_unix(parsed);
     return parsed != NULL;
@@ -126,11 +121,7 @@ char *moment_format(gint64 moment, GTimeZone *zone, const char *format)
 char *moment_iso(gint64 moment)
 {
     g_autoptr(GDateTime) utc = moment_local(moment, NULL);
-    int year, month, day;
-    g_date_time_get_ymd(utc, &year, &month, &day);
-    return g_strdup_printf("%04d-%02d-%02dT%02d:%02d:%02dZ", year, month, day,
-                           g_date_time_get_hour(utc), g_date_time_get_minute(utc),
-                           g_date_time_get_second(utc));
+    return g_date_time_format_iso8601(utc);
 }
 
 char *moment_describe_span(gint64 seconds)

@@ -21,40 +21,48 @@ static gboolean fail(const Outfile *file, GError **error)
                      file->stream == stdout ? "standard output" : file->path, g_strerror(errno));
 }
 
-static FILE *open_beside(Outfile *file, const struct stat *replaced)
+/* Takes `file`, and returns it if its stream is open. */
+static Outfile *checked(Outfile *file, GError **error)
 {
-    char *target = replaced ? realpath(file->path, NULL) : NULL; /* keeps a symbolic link */
-    if (target) {
-        g_free(file->path);
-        file->path = g_strdup(target);
-        free(target);
-    }
-    file->temporary = g_strconcat(file->path, ".XXXXXX", NULL);
-    int fd = g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return NULL;
-    if (replaced)
-        fchmod(fd, replaced->st_mode & ACCESSPERMS);
-    return fdopen(fd, "w");
+    if (file->stream)
+        return file;
+    fail(file, error);
+    outfile_free(file);
+    return NULL;
+}
+
+Outfile *outfile_replace(const char *path, const char *temporary, int mode, GError **error)
+{
+    Outfile *file = g_new(Outfile, 1);
+    *file = (Outfile){g_strdup(path),
+                      temporary ? g_strdup(temporary) : g_strconcat(path, ".XXXXXX", NULL), NULL};
+    int fd = temporary
+                 ? open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode)
+                 : g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, mode);
+    file->stream = fd < 0 ? NULL : fdopen(fd, "w");
+    return checked(file, error);
 }
 
 Outfile *outfile_open(const char *path, GError **error)
 {
-    g_autoptr(Outfile) file = g_new0(Outfile, 1);
-    file->path = g_strdup(path);
-    struct stat present;
-    gboolean exists = stat(path, &present) == 0;
-    if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
-        file->stream = stdout;
-    else if (exists && !S_ISREG(present.st_mode))
-        file->stream = fopen(path, "we");
-    else
-        file->stream = open_beside(file, exists ? &present : NULL);
-    if (!file->stream) {
-        fail(file, error);
-        return NULL;
+    struct stat old;
+    gboolean exists = stat(path, &old) == 0;
+    gboolean is_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+    if (is_stdout || (exists && !S_ISREG(old.st_mode))) {
+        Outfile *file = g_new(Outfile, 1);
+        *file = (Outfile){g_strdup(path), NULL, is_stdout ? stdout : fopen(path, "we")};
+        return checked(file, error);
     }
-    return g_steal_pointer(&file);
+    g_autofree char *target = exists ? realpath(path, NULL) : NULL; /* keeps a symbolic link */
+    Outfile *file = outfile_replace(target ? target : path, NULL, 0666, error);
+    if (file && exists)
+        fchmod(fileno(file->stream), old.st_mode & ACCESSPERMS);
+    return file;
+}
+
+const char *outfile_temporary_path(const Outfile *file)
+{
+    return file->temporary;
 }
 
 FILE *outfile_stream(Outfile *file)
@@ -62,13 +70,13 @@ FILE *outfile_stream(Outfile *file)
     return file->stream;
 }
 
-gboolean outfile_commit(Outfile *file, GError **error)
+gboolean outfile_commit(Outfile *file, gboolean sync, GError **error)
 {
     if (fflush(file->stream) != 0 || ferror(file->stream))
         return fail(file, error);
     if (!file->temporary)
         return TRUE;
-    if (fsync(fileno(file->stream)) != 0 || rename(file->temporary, file->path) != 0)
+    if ((sync && fsync(fileno(file->stream)) != 0) || rename(file->temporary, file->path) != 0)
         return fail(file, error);
     g_clear_pointer(&file->temporary, g_free);
     return TRUE;
@@ -91,5 +99,5 @@ gboolean outfile_write(const char *path, const char *text, GError **error)
     if (!file)
         return FALSE;
     fputs(text, file->stream);
-    return outfile_commit(file, error);
+    return outfile_commit(file, TRUE, error);
 }

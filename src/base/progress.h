@@ -1,4 +1,4 @@
-/* Lets long work say how far it is. cli/ decides whether anyone sees it. */
+/* Reports the progress of long work. cli/ decides whether it is shown. */
 #pragma once
 
 #include <glib.h>

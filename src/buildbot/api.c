@@ -1,6 +1,7 @@
 #include "buildbot/api.h"
 
 #include "base/text.h"
+#include "base/url.h"
 #include "model/report.h"
 
 #include <string.h>
@@ -14,8 +15,7 @@ enum { HTTP_OK = 200, HTTP_NOT_FOUND = 404, HTTP_TOO_MANY_REQUESTS = 429 };
 
 char *api_master(const Config *config)
 {
-    g_autofree char *url = config->buildbot.url ? http_shown_url(config->buildbot.url) : NULL;
-    return url ? report_master(url) : NULL;
+    return config->buildbot.url ? report_master(config->buildbot.url) : NULL;
 }
 
 Api *api_new(const Config *config, GError **error)
@@ -26,17 +26,18 @@ Api *api_new(const Config *config, GError **error)
                   "%s: no Buildbot to ask; set url in [buildbot] to its front page", config->path);
         return NULL;
     }
-    const char *url = config->buildbot.url, *path = strchr(master, '/');
-    const char *host = strstr(url, "://") + strlen("://");
-    g_autofree char *server = g_strndup(url, host - url + strcspn(host, "/#?"));
-    g_autofree char *base = g_strconcat(server, path, NULL);
+    const char *path = strchr(master, '/');
+    g_autoptr(GUri) uri = url_parse(config->buildbot.url);
+    g_autofree char *base =
+        g_uri_join(G_URI_FLAGS_ENCODED, g_uri_get_scheme(uri), g_uri_get_userinfo(uri),
+                   g_uri_get_host(uri), g_uri_get_port(uri), path, NULL, NULL);
     Api *api = g_new(Api, 1);
     *api = (Api){
         .config = config,
         .http = http_new(config->buildbot.ca_file),
         .root = g_strconcat(base, API_PATH, NULL),
         .root_path = g_strconcat(path, API_PATH, NULL),
-        .pages = http_shown_url(base),
+        .pages = url_without_login(base),
         .deadline = g_get_monotonic_time() + config->buildbot.max_time * G_USEC_PER_SEC,
         .retry_after = -1,
     };
@@ -67,10 +68,18 @@ gboolean api_has_budget(const Api *api)
 gboolean api_fail(Api *api, const char *path, ErrorCode code, const char *problem, GError **error)
 {
     text_replace(&api->problem, g_strdup(problem));
-    api->over_budget = strcmp(problem, API_OVER_BUDGET) == 0;
-    return error_set(error, code, "%s" API_PATH "%s: %s; %s", api->pages, path, problem,
-                     api->over_budget ? "raise max_requests or max_time in [buildbot]"
-                                      : "if this lasts, check url in [buildbot]");
+    api->over_budget = FALSE;
+    return error_set(error, code, "%s" API_PATH "%s: %s; if this lasts, check url in [buildbot]",
+                     api->pages, path, problem);
+}
+
+static gboolean fail_over_budget(Api *api, const char *path, GError **error)
+{
+    text_replace(&api->problem, g_strdup(API_OVER_BUDGET));
+    api->over_budget = TRUE;
+    return error_set(error, ERROR_TEMPORARY,
+                     "%s" API_PATH "%s: %s; raise max_requests or max_time in [buildbot]",
+                     api->pages, path, api->problem);
 }
 
 gboolean api_reject(Api *api, const char *path, GError **error)
@@ -93,7 +102,7 @@ static gboolean fail_in_transit(Api *api, GError *fault, gboolean out_of_time, G
     return error_propagate(error, fault);
 }
 
-static gboolean judge_status(Api *api, const char *path, const HttpAnswer *answer, GError **error)
+static gboolean check_status(Api *api, const char *path, const HttpAnswer *answer, GError **error)
 {
     if (answer->status == HTTP_OK)
         return TRUE;
@@ -111,7 +120,7 @@ static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer 
                     GError **error)
 {
     if (!api_has_budget(api))
-        return api_fail(api, path, ERROR_TEMPORARY, API_OVER_BUDGET, error);
+        return fail_over_budget(api, path, error);
     api->requests++;
     g_autofree char *url = g_strconcat(api->root, path, NULL);
     g_info("asking %s" API_PATH "%s", api->pages, path);
@@ -123,14 +132,14 @@ static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer 
     GError *fault = NULL;
     if (!http_get(api->http, &request, answer, &fault))
         return fail_in_transit(api, fault, g_get_monotonic_time() >= end, error);
-    return judge_status(api, path, answer, error);
+    return check_status(api, path, answer, error);
 }
 
 typedef struct {
     const HttpAnswer *answer;
     HttpReceiver receiver;
     gpointer data;
-} Stream;
+} ApiStream;
 
 static gboolean is_web_page(const HttpAnswer *answer)
 {
@@ -140,7 +149,7 @@ static gboolean is_web_page(const HttpAnswer *answer)
 
 static gboolean pass_on_text(const char *bytes, gsize length, gpointer data)
 {
-    const Stream *stream = data;
+    const ApiStream *stream = data;
     return !is_web_page(stream->answer) && stream->receiver(bytes, length, stream->data);
 }
 
@@ -148,7 +157,7 @@ gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer 
                     GError **error)
 {
     g_auto(HttpAnswer) answer = {0};
-    Stream stream = {&answer, receiver, data};
+    ApiStream stream = {&answer, receiver, data};
     HttpRequest request = {
         .total_timeout = seconds_left(api) / 2, .receiver = pass_on_text, .data = &stream};
     if (!get(api, path, request, &answer, error))
@@ -160,11 +169,11 @@ gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer 
 typedef struct {
     GString *text;
     gsize limit;
-} Body;
+} ApiBody;
 
 static gboolean collect(const char *bytes, gsize length, gpointer data)
 {
-    Body *body = data;
+    ApiBody *body = data;
     g_string_append_len(body->text, bytes, (gssize)length);
     return body->text->len <= body->limit;
 }
@@ -192,7 +201,7 @@ cJSON *api_list(Api *api, const char *path, const char *name, gsize *allowance, 
 {
     static const char *const headers[] = {"Accept: application/json", NULL};
     g_autoptr(GString) text = g_string_new(NULL);
-    Body body = {text, allowance ? MIN(*allowance, API_ANSWER_BYTES) : API_ANSWER_BYTES};
+    ApiBody body = {text, allowance ? MIN(*allowance, API_ANSWER_BYTES) : API_ANSWER_BYTES};
     HttpRequest request = {
         .headers = headers, .total_timeout = seconds_left(api), .receiver = collect, .data = &body};
     g_auto(HttpAnswer) answer = {0};

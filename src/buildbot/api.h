@@ -32,8 +32,8 @@ typedef struct {
     int requests;    /* made so far */
     gint64 deadline; /* monotonic */
 
-    /* Of the last request that failed. */
-    char *problem;        /* a few words that are fit for an edition */
+    /* These describe the last request that failed. */
+    char *problem;        /* a few words that an edition can show */
     gboolean over_budget; /* it was not made, or was cut short, for want of budget */
     gint64 retry_after;   /* seconds for which Buildbot wants no requests; -1 if it did not say */
 } Api;
@@ -48,9 +48,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_free)
 
 gboolean api_has_budget(const Api *api);
 
-/* Hands the body to `receiver`, for at most half the time that is left. Fails with ERROR_NO_INPUT
- * if Buildbot itself says that there is no such thing, with ERROR_DENIED over a certificate, and
- * else with ERROR_TEMPORARY. */
+/* Passes the body to `receiver`, using at most half of the remaining time. Fails with
+ * ERROR_NO_INPUT if Buildbot says that the resource does not exist, with ERROR_DENIED for a bad
+ * certificate, and otherwise with ERROR_TEMPORARY. */
 gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer data,
                     GError **error);
 
@@ -58,7 +58,7 @@ gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer 
  * larger than *allowance, from which it takes the bytes read. NULL allows API_ANSWER_BYTES. */
 cJSON *api_list(Api *api, const char *path, const char *name, gsize *allowance, GError **error);
 
-/* Fails over the answer for `path`, and notes `problem`. */
+/* Sets an error about the answer for `path`, records `problem`, and returns FALSE. */
 gboolean api_fail(Api *api, const char *path, ErrorCode code, const char *problem, GError **error);
 
 /* Fails because the answer for `path` is not what Buildbot would give. */

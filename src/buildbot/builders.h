@@ -1,4 +1,4 @@
-/* Which id each builder has today. Ids get reused, so this is never kept from run to run. */
+/* Looks up the builders' current ids. Buildbot reuses ids, so they are fetched anew in each run. */
 #pragma once
 
 #include "buildbot/api.h"
@@ -6,5 +6,5 @@
 /* Maps names to ids, as gint64 *. Fails like api_list. */
 GHashTable *builders_fetch(Api *api, GError **error);
 
-/* The id of `builder`; -1 unless that is the builder which `build_url` leads to. */
+/* Returns the id of `builder`, or -1 if `build_url` now leads to another builder. */
 gint64 builders_id(GHashTable *builders_by_name, const char *builder, const char *build_url);

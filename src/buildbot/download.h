@@ -10,7 +10,7 @@ typedef struct {
     gboolean is_stdio; /* its lines start with the letter of their stream */
 } LogInfo;
 
-/* Fails like api_stream. `excerpt` then has what did arrive, and *has_end tells whether that
+/* Fails like api_stream. `excerpt` then holds what did arrive, and *has_end says whether that
  * includes the log's last lines. */
 gboolean download_log(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *has_end,
                       GError **error);

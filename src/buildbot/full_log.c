@@ -27,6 +27,7 @@ void full_log_clear(FullLog *log)
 {
     g_free(log->url);
     g_bytes_unref(log->kept);
+    g_clear_pointer(&log->causes, g_ptr_array_unref);
     *log = (FullLog){0};
 }
 
@@ -95,9 +96,9 @@ static gboolean read_step(const FailedBuild *build, const cJSON *step, FullLog *
     g_autoptr(GError) fault = NULL;
     gboolean has_end = FALSE;
     download_log(api, &info, excerpt, &has_end, &fault);
-    g_autoptr(GBytes) kept = has_end ? log_excerpt_finish(excerpt, &log->shows_why) : NULL;
+    g_autoptr(GBytes) kept = has_end ? log_excerpt_finish(excerpt, &log->causes) : NULL;
     /* Half a log may hold the cause, but cannot prove that there is none. */
-    if (fault && !log->shows_why)
+    if (fault && !log->causes)
         return error_propagate(error, g_steal_pointer(&fault));
 
     g_autofree char *slug = tidy_name(chosen, "slug");
@@ -136,12 +137,12 @@ gboolean full_log_find(Api *api, gint64 builder_id, const Report *report, FullLo
         g_auto(FullLog) found = {0};
         if (!read_step(&build, step, &found, &fault) && !is_gone(g_steal_pointer(&fault), error))
             return FALSE;
-        if (found.shows_why || !log->kept) {
+        if (found.causes || !log->kept) {
             full_log_clear(log);
             *log = found;
             found = (FullLog){0};
         }
-        if (log->shows_why)
+        if (log->causes)
             break;
     }
     return TRUE;

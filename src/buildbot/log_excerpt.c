@@ -1,5 +1,6 @@
-/* The sieve knows nothing of logs. It cuts out ever smaller runs of lines, and keeps each cut after
- * which diagnose_log still says the same. So it stays right when the rules change. */
+/* This file knows nothing about log formats, so it stays right when the rules change. It removes
+ * ever smaller runs of lines, and keeps each removal after which diagnose_log gives the same
+ * result. */
 #include "buildbot/log_excerpt.h"
 
 #include "base/limits.h"
@@ -146,11 +147,12 @@ void log_excerpt_skip(LogExcerpt *excerpt)
     g_string_append(excerpt->text, excerpt->heading);
 }
 
-GBytes *log_excerpt_finish(LogExcerpt *excerpt, gboolean *shows_why)
+GBytes *log_excerpt_finish(LogExcerpt *excerpt, GPtrArray **causes)
 {
     shorten(excerpt, KEPT_END_BYTES);
-    g_autoptr(GPtrArray) causes =
+    g_autoptr(GPtrArray) found =
         diagnose_log(excerpt->text->str, excerpt->text->len, excerpt->rules);
-    *shows_why = ((const Cause *)causes->pdata[0])->kind != KIND_UNKNOWN;
+    if (cause_list_shows_why(found))
+        *causes = g_steal_pointer(&found);
     return g_bytes_new(excerpt->text->str, excerpt->text->len);
 }

@@ -1,4 +1,4 @@
-/* Boils a log of any size down, as it arrives, to a small part that shows the same causes. */
+/* Reduces a log of any size, as it arrives, to a small part that shows the same causes. */
 #pragma once
 
 #include <glib.h>
@@ -13,12 +13,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogExcerpt, log_excerpt_free)
 /* Takes the next bytes, cut anywhere. */
 void log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length);
 
-/* Whether so many failures have come that more would cost much time and tell nothing new. */
+/* Whether the excerpt holds so many failures that reading more would only cost time. */
 gboolean log_excerpt_is_full(const LogExcerpt *excerpt);
 
 /* Notes that lines are missing here, and drops the one that was cut. */
 void log_excerpt_skip(LogExcerpt *excerpt);
 
-/* The heading, the lines that the causes need, and the end of the log, for rules yet to come.
- * Sets *shows_why to whether the main cause is known. */
-GBytes *log_excerpt_finish(LogExcerpt *excerpt, gboolean *shows_why);
+/* Returns the heading, the lines that the causes need, and the end of the log, which later rules
+ * may need. Sets *causes to its causes (Cause *) if they show why the build failed. */
+GBytes *log_excerpt_finish(LogExcerpt *excerpt, GPtrArray **causes);

@@ -5,8 +5,7 @@
 #include "buildbot/builders.h"
 #include "buildbot/full_log.h"
 #include "buildbot/recovery.h"
-#include "job/rediagnose.h"
-#include "store/mails.h"
+#include "store/reports.h"
 
 static void record(const Poller *poller, Poll *poll, PollState state)
 {
@@ -19,7 +18,8 @@ static void record(const Poller *poller, Poll *poll, PollState state)
 
 static void record_failure(const Poller *poller, Poll *poll)
 {
-    /* What even a whole budget cannot answer must not take the next run's as well. */
+    /* A task that needs more than a whole budget is marked as failed, so that it does not use up
+     * the next run's budget too. */
     gboolean had_its_chance = !poller->api->over_budget || poller->tasks == 0;
     if (had_its_chance && poll_queue_is_due(poll, poller->context->now))
         record(poller, poll, POLL_FAILED);
@@ -65,7 +65,7 @@ static gboolean poll_log(const Poller *poller, Poll *poll, GError **server_error
 {
     const Context *context = poller->context;
     gint64 builder_id = builder_id_for(poller, poll);
-    g_autoptr(Report) report = mails_parse_report(context->store, poll->serial);
+    g_autoptr(Report) report = reports_get(context->store, poll->serial);
     g_auto(FullLog) log = {0};
     gboolean can_ask = report && builder_id >= 0;
     gboolean failed =
@@ -76,9 +76,11 @@ static gboolean poll_log(const Poller *poller, Poll *poll, GError **server_error
         record_failure(poller, poll);
     else
         record(poller, poll, can_ask ? POLL_CLOSED : POLL_ANSWERED);
-    if (!failed && log.kept) {
+    if (!failed && log.kept)
         polls_put_log(context->store, poll->serial, log.url, log.kept);
-        analysis_store_causes(context, report);
+    if (!failed && log.causes) {
+        cause_assign_ids(log.causes, poll->builder, poll->number);
+        reports_set_causes(context->store, poll->serial, log.causes, log.url);
     }
     return store_commit(context->store, error);
 }

@@ -1,4 +1,4 @@
-/* Puts one errand's questions to Buildbot, and stores what comes of them. */
+/* Runs one task's polls against Buildbot, and stores the results. */
 #pragma once
 
 #include "buildbot/api.h"
@@ -11,6 +11,6 @@ typedef struct {
     int tasks; /* that have been run */
 } Poller;
 
-/* Fails only for the store. Buildbot's trouble goes to *trouble; the questions that it left open
- * have then failed, unless they stay due because earlier errands had taken the budget. */
+/* Returns FALSE only if the store fails. An error from Buildbot goes to *server_error, and the
+ * unanswered polls are marked as failed, unless earlier tasks had used up the budget. */
 gboolean poll_run_task(Poller *poller, const PollTask *task, GError **server_error, GError **error);

@@ -23,8 +23,8 @@ gboolean poll_queue_is_due(const Poll *poll, gint64 now)
            (poll->state != POLL_CLOSED && !poll_queue_is_waiting(poll->asked, POLL_INTERVAL, now));
 }
 
-/* A first answer tells most, and a recovery costs least. What failed may well fail again. But each
- * run that passes a question over lifts it by one class, so none waits for ever. */
+/* New polls come first, and among them recoveries, which cost least. Retries come last. A poll that
+ * is skipped gets a higher priority in the next run, so none waits for ever. */
 static int urgency_of(const Poll *poll)
 {
     enum { RETRY, SECOND_LOOK, FIRST_LOG, FIRST_RECOVERY };
@@ -61,7 +61,7 @@ GPtrArray *poll_queue_tasks(const GPtrArray *polls, gint64 now)
         }
         if (is_shared)
             g_hash_table_insert(by_builder, poll->builder, task);
-        /* Those that are not due ride along, and so fall due together from then on. */
+        /* Polls that are not due are included, so that a builder's polls fall due together. */
         g_ptr_array_add(task->polls, poll);
         if (poll_queue_is_due(poll, now))
             task->urgency = MAX(task->urgency, urgency_of(poll));

@@ -1,4 +1,4 @@
-/* Which questions to put to Buildbot now, and in what order. */
+/* Decides which polls are due, and in what order to run them. */
 #pragma once
 
 #include "base/moment.h"
@@ -9,16 +9,16 @@
 #define POLL_RECENT (WEEK + DAY)
 #define POLL_INTERVAL HOUR
 
-/* What one exchange with Buildbot can answer: a log, or all the recoveries of a builder. */
+/* The polls that are run together: one for a log, or all recovery polls of one builder. */
 typedef struct {
     GPtrArray *polls; /* Poll *, borrowed; never empty */
     int urgency;
 } PollTask;
 
-/* Poll *: those on the configured Buildbot's recent reports that are not closed. */
+/* Returns the polls (Poll *) on recent reports from the configured Buildbot that are not closed. */
 GPtrArray *poll_queue_open(const Context *context);
 
-/* PollTask *, the most urgent first, for those of `polls` that are due. */
+/* Groups the due polls into tasks (PollTask *), the most urgent first. */
 GPtrArray *poll_queue_tasks(const GPtrArray *polls, gint64 now);
 
 gboolean poll_queue_is_due(const Poll *poll, gint64 now);

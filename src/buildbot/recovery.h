@@ -4,7 +4,7 @@
 #include "buildbot/api.h"
 #include "store/polls.h"
 
-/* The search on behalf of one report. Start it with only `poll` set. */
+/* The search for one report's recovery. Start it with only `poll` set. */
 typedef struct {
     Poll *poll;        /* its `seen` and `failed_again` advance */
     Recovery recovery; /* the state stays unknown if Buildbot has no such build */
@@ -18,7 +18,7 @@ typedef struct {
 
 void recovery_search_free(RecoverySearch *search);
 
-/* Serves all `searches` (RecoverySearch *), which are of one builder, with as few requests as it
- * can. On failure, those that have ended are still good. Fails like api_list. */
+/* Runs all `searches` (RecoverySearch *), which must be for one builder, with as few requests as
+ * possible. Fails like api_list; the searches that have ended are still valid then. */
 gboolean recovery_find(Api *api, gint64 builder_id, GPtrArray *searches, gint64 now,
                        GError **error);

@@ -13,11 +13,11 @@
 #define LONGEST_PAUSE DAY
 #define SERVER_DIGITS 16
 
-/* One run's dealings with Buildbot. */
+/* The state of one run's polling. */
 typedef struct {
     const Context *context;
     GPtrArray *polls;     /* Poll *: all that were open at the start */
-    char *server;         /* names the settings: a pause ends when the operator mends them */
+    char *server;         /* a hash of the settings, so that changing them ends a pause */
     Pause pause;          /* the one in force; else of no length */
     GError *server_error; /* Buildbot's first in this run */
 } PollRun;
@@ -54,7 +54,7 @@ static gboolean run_tasks(PollRun *run, Poller *poller, const GPtrArray *tasks, 
         if (!api_has_budget(api) || run->pause.length)
             break;
         progress_update("asking Buildbot", poller->tasks, tasks->len);
-        /* A few questions that always fail are no sign that Buildbot is down. */
+        /* A few polls that always fail do not mean that Buildbot is down. */
         gboolean is_retry = has_failed_before(task), is_first = poller->tasks == 0;
         int requests = api->requests;
         g_autoptr(GError) server_error = NULL;
@@ -90,16 +90,16 @@ static gboolean ask(PollRun *run, const GPtrArray *tasks, GError **error)
     return stored;
 }
 
-/* Notes why each question that is still due was left, so that editions can say so. */
+/* Records why each due poll was left out, so that editions can say so. */
 static void note_left_over(const PollRun *run, gboolean has_asked)
 {
-    const char *problem = run->pause.length ? run->pause.problem : API_OVER_BUDGET;
+
     EACH (Poll, poll, run->polls) {
         if (!poll_queue_is_due(poll, run->context->now) || (poll->problem && !has_asked))
             continue;
         poll->skips += !run->pause.length;
         if (poll->state != POLL_FAILED)
-            text_replace(&poll->problem, g_strdup(problem));
+            text_replace(&poll->problem, g_strdup(run->pause.length ? run->pause.problem : NULL));
         polls_save(run->context->store, poll);
     }
 }
@@ -135,12 +135,6 @@ static gboolean poll_buildbot(const Context *context, PollRun *run, GError **err
     return store_commit(context->store, error);
 }
 
-static gboolean is_buildbots_fault(const Poll *poll)
-{
-    return poll->problem &&
-           (poll->state == POLL_FAILED || strcmp(poll->problem, API_OVER_BUDGET) != 0);
-}
-
 /* NULL if no answer is overdue. */
 static char *describe_gap(const GPtrArray *polls)
 {
@@ -148,11 +142,11 @@ static char *describe_gap(const GPtrArray *polls)
     const Poll *example = NULL;
     gboolean lacks[] = {[TOPIC_RECOVERY] = FALSE, [TOPIC_LOG] = FALSE};
     EACH (Poll, poll, polls) {
-        if (!poll->problem)
+        if (!poll->problem && !poll->skips)
             continue;
         g_hash_table_add(reports, &poll->serial);
         lacks[poll->topic] = TRUE;
-        if (!example || (is_buildbots_fault(poll) && !is_buildbots_fault(example)))
+        if (!example || (poll->problem && !example->problem))
             example = poll;
     }
     if (!example)
@@ -160,7 +154,7 @@ static char *describe_gap(const GPtrArray *polls)
     guint count = g_hash_table_size(reports);
     return g_strdup_printf(
         "Buildbot has not told us about %u recent failed build%s (%s), so %s%s%s.", count,
-        text_plural(count), example->problem,
+        text_plural(count), example->problem ? example->problem : API_OVER_BUDGET,
         lacks[TOPIC_RECOVERY] ? "whether builders are green again may be missing or out of date"
                               : "",
         lacks[TOPIC_RECOVERY] && lacks[TOPIC_LOG] ? ", and " : "",
@@ -178,12 +172,12 @@ gboolean refresh_if_configured(const Context *context, GError **error)
     return stored;
 }
 
-/* When the first question that Buildbot failed is asked again; 0 if there is none. */
+/* Returns when the first failed poll is retried, or 0 if there is none. */
 static gint64 next_retry(const PollRun *run)
 {
     gint64 first = 0;
     EACH (const Poll, poll, run->polls) {
-        if (!is_buildbots_fault(poll))
+        if (!poll->problem)
             continue;
         gint64 due = poll_queue_is_due(poll, run->context->now) ? run->context->now
                                                                 : poll->asked + POLL_INTERVAL;

@@ -1,17 +1,16 @@
-/* Asks Buildbot about recent reports. */
+/* Polls Buildbot about recent reports, within one run's budget. */
 #pragma once
 
 #include "store/context.h"
 
-/* The step of `run`. Buildbot's trouble never fails it: only the store's does. */
+/* The step of `run`. It fails only if the store does; Buildbot's errors are logged. */
 gboolean refresh_if_configured(const Context *context, GError **error);
 
-/* The command. Also fails, with ERROR_TEMPORARY or ERROR_DENIED, while Buildbot owes answers that
- * it could not give. */
+/* The `refresh` command. It also fails, with ERROR_TEMPORARY or ERROR_DENIED, while a poll that
+ * Buildbot failed is waiting for its retry. */
 gboolean refresh_reports(const Context *context, GError **error);
 
-/* Adds a sentence to `warnings` if the last refresh left questions open that it should have
- * answered. Editions and `status` show it. */
+/* Adds a sentence to `warnings` if any poll is overdue. Editions and `status` show it. */
 void refresh_list_gaps(const Context *context, GPtrArray *warnings);
 
 /* Tries the configured Buildbot, and says what it found. */

@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "deliver/dispatch.h"
-#include "job/run.h"
 #include "subscribe/web.h"
 
 #include <signal.h>
@@ -30,7 +29,7 @@ static char *respond(Cli *cli, const WebRequest *request, gboolean *mails, GErro
         return web_plain_response(HTTP_NOT_FOUND, "The subscription pages are not turned on.\n");
     }
     /* Not cli_open_store: a visitor must not wait while old reports are read again. */
-    if (configured && run_check_sender(cli->config, TRUE, error))
+    if (configured && config_check_sender(cli->config, TRUE, error))
         cli->context.store =
             store_open(cli->config->store.path, request->is_post ? STORE_WRITE : STORE_READ, error);
     char *response = cli->context.store ? web_respond(&cli->context, request, mails, error) : NULL;
@@ -40,15 +39,15 @@ static char *respond(Cli *cli, const WebRequest *request, gboolean *mails, GErro
                                          "changed. Please try again later.\n");
 }
 
-/* The visitor has the whole page first, so the mail server's pace and verdict stay hidden. What
- * cannot go now is in the outbox for the next run. */
+/* Runs after the page is complete, so that a visitor learns nothing from the mail server's speed or
+ * answer. Mail that cannot go now waits in the outbox for the next run. */
 static void send_at_once(const Context *context)
 {
     if (!config_can_send(context->config) || !freopen("/dev/null", "w", stdout) ||
         !store_lock(context->store, NULL))
         return;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Dispatch) dispatch = dispatch_new(context->config, context->store, context->now);
+    g_autoptr(Dispatch) dispatch = dispatch_new(context);
     if (!dispatch_due(dispatch, FALSE, &error) || !dispatch_finish(dispatch, &error))
         g_warning("%s", error->message);
 }

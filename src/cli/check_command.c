@@ -3,7 +3,6 @@
 #include "buildbot/refresh.h"
 #include "cli/command.h"
 #include "deliver/dispatch.h"
-#include "job/run.h"
 #include "source/source.h"
 
 #include <unistd.h>
@@ -14,7 +13,7 @@ typedef struct {
 } Checks;
 
 /* Prints how the check under way went. Takes `found`, which is NULL after a fault. */
-static void conclude(Checks *checks, const char *what, char *found)
+static void print_result(Checks *checks, const char *what, char *found)
 {
     g_autofree char *owned = found;
     g_autofree char *line = text_one_line(checks->fault ? checks->fault->message : owned);
@@ -40,7 +39,7 @@ static char *check_writable(const char *path, GError **error)
 
 static char *check_store(const char *path, GError **error)
 {
-    g_autoptr(Store) store = store_open(path, STORE_REHEARSAL, error);
+    g_autoptr(Store) store = store_open(path, STORE_DRY_RUN, error);
     return store && store_verify(store, error) ? check_writable(path, error) : NULL;
 }
 
@@ -48,7 +47,7 @@ static char *check_sending(const Config *config, GError **error)
 {
     if (!config_can_send(config) && !config->digest.to)
         return g_strdup("not configured, so no mail goes out");
-    if (!run_check_sender(config, FALSE, error) || !dispatch_check(config, error))
+    if (!config_check_sender(config, FALSE, error) || !dispatch_check(config, error))
         return NULL;
     return g_strdup_printf("%s is ready, for %s",
                            config->smtp.sendmail ? "sendmail" : config->smtp.account.url,
@@ -61,22 +60,23 @@ static gboolean run(Cli *cli, GError **error)
         return FALSE;
     const Config *config = cli->config;
     Checks checks = {0};
-    conclude(&checks, "config", g_strdup(config->path));
+    print_result(&checks, "config", g_strdup(config->path));
     templates_check(cli->context.templates, &checks.fault);
-    conclude(&checks, "templates",
-             g_strdup(config->digest.templates ? config->digest.templates : "built-in"));
-    conclude(&checks, "store", check_store(config->store.path, &checks.fault));
+    print_result(&checks, "templates",
+                 g_strdup(config->digest.templates ? config->digest.templates : "built-in"));
+    print_result(&checks, "store", check_store(config->store.path, &checks.fault));
     if (config->sources->len == 0)
-        conclude(&checks, "sources", g_strdup("none has a url, so only \"import\" brings mail"));
+        print_result(&checks, "sources",
+                     g_strdup("none has a url, so only \"import\" brings mail"));
     EACH (const SourceConfig, source, config->sources) {
         g_autofree char *what = g_strconcat("source ", source->name, NULL);
-        conclude(&checks, what, source_check(source, &checks.fault));
+        print_result(&checks, what, source_check(source, &checks.fault));
     }
-    conclude(&checks, "sending", check_sending(config, &checks.fault));
+    print_result(&checks, "sending", check_sending(config, &checks.fault));
     if (config->buildbot.url)
-        conclude(&checks, "buildbot", refresh_check(config, &checks.fault));
+        print_result(&checks, "buildbot", refresh_check(config, &checks.fault));
     if (config->site.path)
-        conclude(&checks, "site", check_writable(config->site.path, &checks.fault));
+        print_result(&checks, "site", check_writable(config->site.path, &checks.fault));
     return error_propagate(error, checks.first);
 }
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "config/load.h"
 #include "job/rediagnose.h"
 
 void cli_clear(Cli *cli)

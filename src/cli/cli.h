@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "store/context.h"
+#include "store/open.h"
 
 typedef struct Command Command;
 

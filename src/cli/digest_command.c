@@ -1,9 +1,10 @@
+#include "base/url.h"
 #include "cli/command.h"
 #include "cli/options.h"
 #include "job/ingest.h"
-#include "store/evidence.h"
 #include "store/reports.h"
-#include "view/view.h"
+#include "view/digest_model.h"
+#include "view/load.h"
 
 #include <string.h>
 
@@ -22,7 +23,7 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
     gboolean any_read = FALSE;
     for (char **path = cli->operands; *path; path++) {
         GError *fault = NULL;
-        if (strstr(*path, "://"))
+        if (url_scheme(*path))
             error_set(&fault, ERROR_USAGE,
                       "digest reads files only; use \"botdigest import\" for %s", *path);
         else
@@ -36,12 +37,12 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
 static char *render(const Cli *cli, const Window *window, const Filter *filter, int format, int by,
                     GError **error)
 {
-    Evidence *evidence =
-        evidence_load(cli->context.store, &(EvidenceQuery){.window = *window}, error);
-    if (!evidence)
+    g_autoptr(Analysis) analysis =
+        load_analysis(&cli->context, &(EvidenceQuery){.window = *window}, error);
+    if (!analysis)
         return NULL;
+    const Evidence *evidence = analysis->evidence;
     GTimeZone *zone = cli->config->digest.timezone;
-    g_autoptr(Analysis) analysis = analysis_new(evidence, zone);
     g_autoptr(Digest) digest = digest_filter(analysis, filter);
     if (format == AS_JSON) {
         g_autoptr(cJSON) data = json_digest(digest, evidence->set_aside);

@@ -1,33 +1,30 @@
 #include "base/list.h"
-#include "base/moment.h"
 #include "cli/command.h"
 #include "cli/options.h"
-#include "deliver/compose.h"
 #include "edition/due.h"
+#include "export/mboxrd.h"
 #include "job/run.h"
 #include "store/outbox.h"
 
 /* Prints what would go out, as an mbox. */
-static gboolean rehearse(Cli *cli, GError **error)
+static gboolean print_mail(Cli *cli, GError **error)
 {
     const Context *context = &cli->context;
-    if (!cli_open_store(cli, STORE_REHEARSAL, error) || !edition_keep_list(context, error) ||
+    if (!cli_open_store(cli, STORE_DRY_RUN, error) || !edition_keep_list(context, error) ||
         !edition_build_due(context, error))
         return FALSE;
     g_autoptr(GPtrArray) outbox = outbox_list(context->store);
-    g_autofree char *date = moment_format(context->now, NULL, "%a %b %_d %H:%M:%S %Y");
-    g_autoptr(GString) mbox = g_string_new(NULL);
-    EACH (const OutboxEntry, entry, outbox) {
-        g_autofree char *mail = outbox_mail(context->store, entry);
-        g_autofree char *local = compose_with_lf(mail ? mail : "");
-        g_string_append_printf(mbox, "From botdigest %s\n%s\n", date, local);
-    }
+    g_autoptr(GPtrArray) mails = list_new(g_free);
+    EACH (const OutboxEntry, entry, outbox)
+        g_ptr_array_add(mails, outbox_mail(context->store, entry));
     if (!store_check(context->store, error))
         return FALSE;
     g_clear_pointer(&cli->context.store, store_close); /* a pager must not hold up the next run */
     if (outbox->len == 0)
         g_warning("nothing would be sent: no edition is due, or it would be empty");
-    return cli_output(g_string_free(g_steal_pointer(&mbox), FALSE), NULL, error);
+    EACH (const char, mail, mails)
+        mboxrd_write_composed(mail, context->now, stdout);
+    return TRUE;
 }
 
 static gboolean run(Cli *cli, GError **error)
@@ -39,9 +36,9 @@ static gboolean run(Cli *cli, GError **error)
         {0},
     };
     if (!cli_parse(cli, OPTION_TABLES(entries), error) || !cli_configure(cli, TRUE, error) ||
-        !run_check_sender(cli->config, dry_run, error))
+        !config_check_sender(cli->config, dry_run, error))
         return FALSE;
-    return dry_run ? rehearse(cli, error)
+    return dry_run ? print_mail(cli, error)
                    : cli_lock_store(cli, error) && run_send(&cli->context, retry, error);
 }
 

@@ -1,8 +1,8 @@
 #include "base/pattern.h"
 #include "cli/command.h"
 #include "cli/options.h"
-#include "store/evidence.h"
 #include "view/history.h"
+#include "view/load.h"
 
 #include <stdlib.h>
 
@@ -35,14 +35,13 @@ static gboolean run(Cli *cli, GError **error)
         !read_target(cli->operands[0], &query, error) || !cli_configure(cli, FALSE, error) ||
         !cli_open_store(cli, STORE_READ, error))
         return FALSE;
-    Evidence *evidence = evidence_load(cli->context.store, &query, error);
-    if (!evidence)
+    g_autoptr(Analysis) analysis = load_analysis(&cli->context, &query, error);
+    if (!analysis)
         return FALSE;
-    g_autoptr(Analysis) analysis = analysis_new(evidence, cli->config->digest.timezone);
     g_autoptr(Digest) digest = digest_filter(analysis, NULL);
     if (!digest->reports)
         return error_set(error, ERROR_NO_INPUT, "the store has no report of %s", cli->operands[0]);
-    g_autoptr(cJSON) model = as_json ? json_digest(digest, evidence->set_aside)
+    g_autoptr(cJSON) model = as_json ? json_digest(digest, analysis->evidence->set_aside)
                                      : history_model(digest, cli->config->digest.timezone);
     return cli_output(as_json ? json_print(model, TRUE)
                               : templates_render(cli->context.templates, "show.txt", model, error),

@@ -79,12 +79,6 @@ typedef struct {
 /* The defaults alone. */
 Config *config_new(void);
 
-/* Fails with ERROR_CONFIG, naming file, line and remedy. */
-Config *config_load(const char *path, GError **error);
-
-/* As config_load, from text in memory. Relative paths are taken from the folder of `path`. */
-Config *config_parse(const char *text, const char *path, GError **error);
-
 void config_free(Config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
 
@@ -97,3 +91,7 @@ gboolean config_is_command_source(const Config *config, const SourceConfig *sour
 Preferences config_preferences(const Config *config);
 
 gboolean config_can_send(const Config *config);
+
+/* Fails with ERROR_CONFIG unless the config names a sender and, except for a dry run, a way to
+ * send. */
+gboolean config_check_sender(const Config *config, gboolean dry_run, GError **error);

@@ -6,6 +6,7 @@
 #include "base/moment.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "model/address.h"
 
 #include <string.h>
@@ -26,10 +27,8 @@ static gboolean refuse_choice(const char *problem, const Setting *setting, GErro
 /* Returns the URL with its scheme in lower case. Errors do not quote it: it may hold a secret. */
 static char *read_url(const Setting *setting, const char *text, GError **error)
 {
-    static Pattern with_password = PATTERN("^\\w+://[^/@:]*:[^@]*[^/@\\d][^@]*@");
-    g_autofree char *scheme = strstr(text, "://") ? g_uri_parse_scheme(text) : NULL;
-    int known = text_choice(scheme, setting->choices);
-    if (!scheme || known < 0) {
+    const char *scheme = url_scheme(text);
+    if (text_choice(scheme, setting->choices) < 0) {
         refuse_choice("the URL needs a known scheme before \"://\"", setting, error);
         return NULL;
     }
@@ -37,12 +36,14 @@ static char *read_url(const Setting *setting, const char *text, GError **error)
     gboolean readable =
         g_uri_split_with_user(text, G_URI_FLAGS_PARSE_RELAXED | G_URI_FLAGS_HAS_PASSWORD, NULL,
                               NULL, &password, NULL, &host, NULL, NULL, NULL, NULL, NULL);
-    if (password || (!readable && pattern_test(&with_password, text)))
+    if (password)
         error_set(error, ERROR_CONFIG, "a URL must not hold a password; use password_file");
     else if (!readable || !host || !*host)
-        error_set(error, ERROR_CONFIG, "the URL needs a host, and a port from 1 to 65535 if any");
+        error_set(
+            error, ERROR_CONFIG,
+            "the URL needs a host, and a port from 1 to 65535 if any; a password belongs in password_file");
     else
-        return g_strconcat(setting->choices[known], text + strlen(scheme), NULL);
+        return g_strconcat(scheme, text + strlen(scheme), NULL);
     return NULL;
 }
 
@@ -68,7 +69,7 @@ static char *read_string(const Setting *setting, const char *text, const char *f
     case VALUE_LOCATION:
         if (g_str_has_prefix(text, "file://"))
             return absolute_path(text + strlen("file://"), folder);
-        return strstr(text, "://") ? read_url(setting, text, error) : absolute_path(text, folder);
+        return url_scheme(text) ? read_url(setting, text, error) : absolute_path(text, folder);
     case VALUE_URL:
         return read_url(setting, text, error);
     case VALUE_URL_LIST:

@@ -91,7 +91,8 @@ static void append_plain_header(GString *mail, const char *name, const char *val
 static void append_plain_headers(GString *mail, const Draft *draft)
 {
     g_autofree char *id = g_strconcat("<", draft->message_id, ">", NULL);
-    g_autofree char *date = moment_format(draft->date, NULL, "%a, %d %b %Y %H:%M:%S +0000");
+    g_autoptr(GDateTime) time = moment_local(draft->date, NULL);
+    g_autofree char *date = g_mime_utils_header_format_date(time);
     append_plain_header(mail, "Date", date);
     append_plain_header(mail, "Message-ID", id);
     append_plain_header(mail, "Auto-Submitted",

@@ -16,8 +16,8 @@ typedef struct {
         *headers; /* names and ASCII values in turn, up to a NULL name; a NULL value is skipped */
 } Draft;
 
-/* From the configured sender, marked as ours and as automatic. It has CRLF line ends and is 7-bit;
- * the same draft gives the same bytes. Line breaks in any field become spaces. */
+/* Returns the mail, from the configured sender and marked as automatic. It is 7-bit with CRLF line
+ * ends, and the same draft gives the same bytes. Line breaks in a field become spaces. */
 char *compose_mail(const Config *config, const Draft *draft);
 
 /* "LABEL.HASH@sender's domain": the same for the same `identity`. */

@@ -32,10 +32,10 @@ struct Dispatch {
     GError *store_error;
 };
 
-Dispatch *dispatch_new(const Config *config, Store *store, gint64 now)
+Dispatch *dispatch_new(const Context *context)
 {
     Dispatch *dispatch = g_new(Dispatch, 1);
-    *dispatch = (Dispatch){.config = config, .store = store, .now = now};
+    *dispatch = (Dispatch){.config = context->config, .store = context->store, .now = context->now};
     return dispatch;
 }
 
@@ -73,28 +73,35 @@ static void give_up_in_doubt(Dispatch *dispatch, const OutboxEntry *entry)
     error_keep_first(&dispatch->given_up, notice);
 }
 
-static void postpone(Dispatch *dispatch, OutboxEntry *entry, SendResult result, const char *problem)
+static void postpone(Dispatch *dispatch, OutboxEntry *entry, const GError *failure)
 {
+    SendError code = failure->code;
     gint64 delay = FIRST_RETRY << MIN(entry->attempts, 16);
     entry->attempts++;
     entry->next_try = dispatch->now + MIN(delay, LONGEST_RETRY);
-    entry->doubts -= dispatch->doubt_noted && result != SEND_IN_DOUBT;
-    entry->refused = result == SEND_REFUSED || result == SEND_BAD_ADDRESS || result == SEND_DENIED;
-    text_replace(&entry->problem, g_strdup(problem));
+    entry->doubts -= dispatch->doubt_noted && code != SEND_IN_DOUBT;
+    entry->refused = code == SEND_REFUSED || code == SEND_BAD_ADDRESS || code == SEND_DENIED;
+    text_replace(&entry->problem, g_strdup(failure->message));
     if (entry->doubts >= DOUBTS_MAX)
         give_up_in_doubt(dispatch, entry);
     else
         outbox_update(dispatch->store, entry);
 }
 
-static void record(Dispatch *dispatch, OutboxEntry *entry, SendResult result, const char *problem)
+static void record_delivery(Dispatch *dispatch, const OutboxEntry *entry)
+{
+    outbox_mark_sent(dispatch->store, entry, FALSE, dispatch->now);
+    dispatch->sent++;
+    dispatch->cuts_in_a_row = 0;
+    g_info("sent <%s> to %s", entry->message_id, entry->address);
+}
+
+static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError *failure)
 {
     Store *store = dispatch->store;
-    if (result == SEND_ACCEPTED) {
-        outbox_mark_sent(store, entry, FALSE, dispatch->now);
-        dispatch->sent++;
-        g_info("sent <%s> to %s", entry->message_id, entry->address);
-    } else if (result == SEND_BAD_ADDRESS && !entry->to_list) {
+    SendError code = failure->code;
+    const char *problem = failure->message;
+    if (code == SEND_BAD_ADDRESS && !entry->to_list) {
         outbox_drop(store, entry);
         if (recipients_suspend(store, entry->address, problem))
             g_warning("suspended %s: %s", entry->address, problem);
@@ -103,12 +110,12 @@ static void record(Dispatch *dispatch, OutboxEntry *entry, SendResult result, co
         outbox_drop(store, entry);
         g_warning("gave up on a reply to %s: %s", entry->address, problem);
     } else {
-        postpone(dispatch, entry, result, problem);
+        postpone(dispatch, entry, failure);
     }
-    gboolean cut = result == SEND_CUT || result == SEND_IN_DOUBT;
+    gboolean cut = code == SEND_CUT || code == SEND_IN_DOUBT;
     dispatch->cuts_in_a_row = cut ? dispatch->cuts_in_a_row + 1 : 0;
-    if (result >= SEND_UNREACHABLE || dispatch->cuts_in_a_row >= CUTS_IN_A_ROW_MAX)
-        error_set(&dispatch->stopped, result == SEND_DENIED ? ERROR_DENIED : ERROR_TEMPORARY, "%s",
+    if (code >= SEND_UNREACHABLE || dispatch->cuts_in_a_row >= CUTS_IN_A_ROW_MAX)
+        error_set(&dispatch->stopped, code == SEND_DENIED ? ERROR_DENIED : ERROR_TEMPORARY, "%s",
                   problem);
 }
 
@@ -121,17 +128,21 @@ static gboolean attempt(Dispatch *dispatch, OutboxEntry *entry, GError **error)
     g_autofree char *sender = address_as_typed(config->digest.from, NULL);
     dispatch->entry = entry;
     dispatch->doubt_noted = FALSE;
-    Transfer transfer = {sender, entry->address, mail, note_doubt, dispatch, NULL};
-    SendResult result = dispatch->smtp ? smtp_send(dispatch->smtp, &transfer)
-                                       : sendmail_send(config->smtp.sendmail,
-                                                       config->smtp.account.timeout, &transfer);
-    g_autofree char *problem = transfer.problem;
+    Transfer transfer = {sender, entry->address, mail, note_doubt, dispatch};
+    g_autoptr(GError) failure = NULL;
+    gboolean accepted = dispatch->smtp
+                            ? smtp_send(dispatch->smtp, &transfer, &failure)
+                            : sendmail_send(config->smtp.sendmail, config->smtp.account.timeout,
+                                            &transfer, &failure);
     if (dispatch->store_error) {
         g_propagate_error(error, g_steal_pointer(&dispatch->store_error));
         return FALSE;
     }
     store_begin(dispatch->store);
-    record(dispatch, entry, result, problem);
+    if (accepted)
+        record_delivery(dispatch, entry);
+    else
+        record_failure(dispatch, entry, failure);
     return store_commit(dispatch->store, error);
 }
 
@@ -177,14 +188,14 @@ gboolean dispatch_finish(Dispatch *dispatch, GError **error)
         return FALSE;
     if (dispatch->sent)
         g_message("sent %d mail%s", dispatch->sent, text_plural(dispatch->sent));
-    const OutboxEntry *gravest = NULL;
+    const OutboxEntry *worst = NULL;
     EACH (const OutboxEntry, entry, outbox)
-        if (!gravest || !gravest->problem || entry->refused > gravest->refused)
-            gravest = entry;
+        if (!worst || !worst->problem || entry->refused > worst->refused)
+            worst = entry;
     GError *fault = g_steal_pointer(&dispatch->stopped);
-    if (gravest && !fault)
-        error_set(&fault, gravest->refused ? ERROR_REFUSED : ERROR_TEMPORARY, "for %s, %s",
-                  gravest->address, gravest->problem ? gravest->problem : "none has been tried");
+    if (worst && !fault)
+        error_set(&fault, worst->refused ? ERROR_REFUSED : ERROR_TEMPORARY, "for %s, %s",
+                  worst->address, worst->problem ? worst->problem : "none has been tried");
     g_prefix_error(&fault, "%u mail%s for a retry: ", outbox->len,
                    outbox->len == 1 ? " waits" : "s wait");
     error_keep_first(&fault, g_steal_pointer(&dispatch->given_up));

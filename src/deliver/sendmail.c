@@ -13,13 +13,13 @@
 #define SHELL_NOT_FOUND 127
 #define SHELL_KILLED 128 /* and above */
 
-static SendResult result_of(const ChildResult *result)
+static SendError classify(const ChildResult *result)
 {
     int code = result->exit_code;
     if (code < 0 || code > SHELL_KILLED)
         return result->took_input ? SEND_IN_DOUBT : SEND_CUT;
     if (code == EX_OK)
-        return result->took_input ? SEND_ACCEPTED : SEND_CUT;
+        return SEND_CUT;
     if (code == SHELL_CANNOT_RUN || code == SHELL_NOT_FOUND)
         return SEND_UNREACHABLE;
     if (code == EX_TEMPFAIL)
@@ -27,27 +27,32 @@ static SendResult result_of(const ChildResult *result)
     return transfer_is_bad_address(result->diagnostics->str) ? SEND_BAD_ADDRESS : SEND_REFUSED;
 }
 
-SendResult sendmail_send(const char *command, gint64 timeout, Transfer *transfer)
+gboolean sendmail_send(const char *command, gint64 timeout, const Transfer *transfer,
+                       GError **error)
 {
     g_autofree char *mail = compose_with_lf(transfer->mail);
     const char *arguments[] = {"-i", "-f", transfer->sender, "--", transfer->recipient, NULL};
     ChildRequest request = {command, arguments, mail, strlen(mail), timeout};
     g_auto(ChildResult) result = {0};
-    g_autoptr(GError) error = NULL;
-    if (!transfer->about_to_finish(transfer->data) || !child_run(&request, &result, &error)) {
-        transfer->problem = g_strdup(error ? error->message : "called off");
-        return SEND_UNREACHABLE;
+    g_autoptr(GError) cause = NULL;
+    if (!transfer->about_to_finish(transfer->data) || !child_run(&request, &result, &cause)) {
+        g_set_error_literal(error, SEND_ERROR, SEND_UNREACHABLE,
+                            cause ? cause->message : "called off");
+        return FALSE;
     }
-    SendResult sent = result_of(&result);
+    if (result.exit_code == EX_OK && result.took_input)
+        return TRUE;
     g_autofree char *said = text_one_line(result.diagnostics->str);
     g_autofree char *shortened = text_truncate(said, DIAGNOSTICS_CHARS);
+    int code = (int)classify(&result);
     if (result.timed_out)
-        transfer->problem = g_strdup_printf("sendmail did not end within %d seconds", (int)timeout);
-    else if (sent != SEND_ACCEPTED)
-        transfer->problem = g_strdup_printf("sendmail %s with exit code %d%s%s",
-                                            result.exit_code ? "failed" : "ended early",
-                                            result.exit_code, *shortened ? ": " : "", shortened);
-    return sent;
+        g_set_error(error, SEND_ERROR, code, "sendmail did not end within %d seconds",
+                    (int)timeout);
+    else
+        g_set_error(error, SEND_ERROR, code, "sendmail %s with exit code %d%s%s",
+                    result.exit_code ? "failed" : "ended early", result.exit_code,
+                    *shortened ? ": " : "", shortened);
+    return FALSE;
 }
 
 gboolean sendmail_check(const char *command, GError **error)
@@ -59,6 +64,6 @@ gboolean sendmail_check(const char *command, GError **error)
                                 ? g_build_filename(g_get_home_dir(), words[0] + 1, NULL)
                                 : g_strdup(words[0]);
     g_autofree char *program = g_find_program_in_path(name);
-    return program ||
-           error_set(error, ERROR_CONFIG, "there is no program %s; mend sendmail in [smtp]", name);
+    return program || error_set(error, ERROR_CONFIG,
+                                "there is no program %s; correct sendmail in [smtp]", name);
 }

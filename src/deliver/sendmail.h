@@ -3,7 +3,9 @@
 
 #include "deliver/transfer.h"
 
-SendResult sendmail_send(const char *command, gint64 timeout, Transfer *transfer);
+/* Fails with a SEND_ERROR. */
+gboolean sendmail_send(const char *command, gint64 timeout, const Transfer *transfer,
+                       GError **error);
 
 /* Whether the command's program exists. Fails with ERROR_CONFIG. */
 gboolean sendmail_check(const char *command, GError **error);

@@ -28,7 +28,7 @@ struct Smtp {
     gboolean used;
 
     /* Of the attempt under way. libcurl tells neither the server's words nor what they answer. */
-    Transfer *transfer;
+    const Transfer *transfer;
     gsize length, offset;
     gboolean finished;
     Stage stage, refused_stage;
@@ -61,8 +61,8 @@ static void note_command(Smtp *smtp, const char *line, gsize length)
     }
 }
 
-static int watch(G_GNUC_UNUSED CURL *curl, curl_infotype type, char *line, size_t length,
-                 void *data)
+static int on_traffic(G_GNUC_UNUSED CURL *curl, curl_infotype type, char *line, size_t length,
+                      void *data)
 {
     Smtp *smtp = data;
     if (type == CURLINFO_HEADER_OUT)
@@ -76,7 +76,7 @@ static int watch(G_GNUC_UNUSED CURL *curl, curl_infotype type, char *line, size_
     return 0;
 }
 
-static size_t supply(char *buffer, size_t size, size_t count, void *data)
+static size_t on_read(char *buffer, size_t size, size_t count, void *data)
 {
     Smtp *smtp = data;
     gsize length = MIN(size * count, smtp->length - smtp->offset);
@@ -136,9 +136,9 @@ Smtp *smtp_open(const Account *account, GError **error)
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, 3 * timeout); /* connecting, sending, and the answer */
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, smtp->detail);
     curl_easy_setopt(curl, CURLOPT_VERBOSE, 1L);
-    curl_easy_setopt(curl, CURLOPT_DEBUGFUNCTION, watch);
+    curl_easy_setopt(curl, CURLOPT_DEBUGFUNCTION, on_traffic);
     curl_easy_setopt(curl, CURLOPT_DEBUGDATA, smtp);
-    curl_easy_setopt(curl, CURLOPT_READFUNCTION, supply);
+    curl_easy_setopt(curl, CURLOPT_READFUNCTION, on_read);
     curl_easy_setopt(curl, CURLOPT_READDATA, smtp);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, discard);
     set_security(smtp, secret);
@@ -162,7 +162,7 @@ static CURLcode perform(Smtp *smtp)
     return curl_easy_perform(smtp->curl);
 }
 
-static SendResult result_of(const Smtp *smtp, CURLcode code)
+static SendError classify(const Smtp *smtp, CURLcode code)
 {
     gint64 answer = g_ascii_strtoll(smtp->refusal->str, NULL, 10);
     gboolean for_good = *smtp->refusal->str == '5';
@@ -202,7 +202,7 @@ static char *describe(const Smtp *smtp, CURLcode code)
                    : g_strdup_printf("%s: %s", url, detail);
 }
 
-SendResult smtp_send(Smtp *smtp, Transfer *transfer)
+gboolean smtp_send(Smtp *smtp, const Transfer *transfer, GError **error)
 {
     struct curl_slist *recipients = curl_slist_append(NULL, transfer->recipient);
     smtp->transfer = transfer;
@@ -213,18 +213,17 @@ SendResult smtp_send(Smtp *smtp, Transfer *transfer)
     curl_easy_setopt(smtp->curl, CURLOPT_INFILESIZE_LARGE, (curl_off_t)smtp->length);
     CURLcode code = perform(smtp);
     /* A kept connection may have died, or have carried as many mails as the server allows. */
-    SendResult result = code == CURLE_OK ? SEND_ACCEPTED : result_of(smtp, code);
-    if (smtp->used && smtp->offset == 0 && code != CURLE_OPERATION_TIMEDOUT &&
-        (result == SEND_CUT || result == SEND_UNREACHABLE)) {
+    if (code != CURLE_OK && code != CURLE_OPERATION_TIMEDOUT && smtp->used && smtp->offset == 0 &&
+        (classify(smtp, code) == SEND_CUT || classify(smtp, code) == SEND_UNREACHABLE))
         code = perform(smtp);
-        result = code == CURLE_OK ? SEND_ACCEPTED : result_of(smtp, code);
-    }
     smtp->used = code == CURLE_OK;
     curl_easy_setopt(smtp->curl, CURLOPT_MAIL_RCPT, NULL);
     curl_slist_free_all(recipients);
-    if (code != CURLE_OK)
-        transfer->problem = describe(smtp, code);
-    return result;
+    if (code == CURLE_OK)
+        return TRUE;
+    g_autofree char *problem = describe(smtp, code);
+    g_set_error_literal(error, SEND_ERROR, (int)classify(smtp, code), problem);
+    return FALSE;
 }
 
 gboolean smtp_check(Smtp *smtp, GError **error)
@@ -234,6 +233,6 @@ gboolean smtp_check(Smtp *smtp, GError **error)
     if (code == CURLE_OK)
         return TRUE;
     g_autofree char *problem = describe(smtp, code);
-    return error_set(error, result_of(smtp, code) == SEND_DENIED ? ERROR_DENIED : ERROR_TEMPORARY,
+    return error_set(error, classify(smtp, code) == SEND_DENIED ? ERROR_DENIED : ERROR_TEMPORARY,
                      "%s", problem);
 }

@@ -11,7 +11,8 @@ Smtp *smtp_open(const Account *account, GError **error);
 void smtp_close(Smtp *smtp);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smtp, smtp_close)
 
-SendResult smtp_send(Smtp *smtp, Transfer *transfer);
+/* Fails with a SEND_ERROR. */
+gboolean smtp_send(Smtp *smtp, const Transfer *transfer, GError **error);
 
 /* Connects and logs in, and sends nothing. Fails with ERROR_DENIED or ERROR_TEMPORARY. */
 gboolean smtp_check(Smtp *smtp, GError **error);

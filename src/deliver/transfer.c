@@ -2,6 +2,11 @@
 
 #include "base/pattern.h"
 
+GQuark transfer_error_quark(void)
+{
+    return g_quark_from_static_string("botdigest-send-error");
+}
+
 gboolean transfer_is_bad_address(const char *answer)
 {
     static Pattern bad_address = PATTERN("(?<![\\d.])5\\.1\\.\\d{1,3}(?!\\.?\\d)");

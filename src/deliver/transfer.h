@@ -1,10 +1,14 @@
-/* One attempt to give one mail to a server or program, and how it ended. */
+/* One attempt to give one mail to a server or program, and the ways in which it can fail. */
 #pragma once
 
 #include <glib.h>
 
+/* Why a mail was not accepted. dispatch.c decides from the code what happens to the mail. */
+#define SEND_ERROR (transfer_error_quark())
+
+GQuark transfer_error_quark(void);
+
 typedef enum {
-    SEND_ACCEPTED,
     SEND_LATER,       /* a 4xx over this mail */
     SEND_BAD_ADDRESS, /* a 5.1.x over its recipient */
     SEND_REFUSED,     /* any other 5xx */
@@ -12,18 +16,16 @@ typedef enum {
     SEND_CUT,         /* the connection failed before that */
     SEND_UNREACHABLE, /* no mail can go now */
     SEND_DENIED,      /* likewise, over the login or the certificate */
-} SendResult;
+} SendError;
 
 typedef struct {
     const char *sender;
     const char *recipient;
     const char *mail; /* with CRLF line ends */
 
-    /* Called just before the mail is complete on the other side. FALSE calls the attempt off. */
+    /* Called just before the last bytes are sent. Returning FALSE cancels the attempt. */
     gboolean (*about_to_finish)(gpointer data);
     gpointer data;
-
-    char *problem; /* set unless the mail was accepted; the caller frees it */
 } Transfer;
 
 /* Whether a server's words say that the recipient's address is wrong for good. */

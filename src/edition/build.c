@@ -24,9 +24,9 @@ gint64 edition_floor(const Recipient *recipient)
     return floor;
 }
 
-static gboolean was_carried(const EditionFilter *chooser, const Report *report)
+static gboolean was_carried(const EditionFilter *choice_state, const Report *report)
 {
-    return g_hash_table_contains(chooser->carried, GSIZE_TO_POINTER(report->serial));
+    return g_hash_table_contains(choice_state->carried, GSIZE_TO_POINTER(report->serial));
 }
 
 static Choice match_rules(const Recipient *recipient, const Report *report, const Failure *failure)
@@ -42,25 +42,25 @@ static Choice match_rules(const Recipient *recipient, const Report *report, cons
 
 static Choice choose_new(const Report *report, const Failure *failure, gpointer data)
 {
-    EditionFilter *chooser = data;
-    const Recipient *recipient = chooser->recipient;
+    EditionFilter *choice_state = data;
+    const Recipient *recipient = choice_state->recipient;
     gboolean too_late = report->time < recipient->last_cutoff - DELIVERED_LATE_LIMIT;
-    if (was_carried(chooser, report) || (too_late && report->serial <= recipient->seen_report))
+    if (was_carried(choice_state, report) || (too_late && report->serial <= recipient->seen_report))
         return CHOICE_SKIP;
     Choice choice = match_rules(recipient, report, failure);
-    chooser->too_late += too_late && choice != CHOICE_SKIP;
+    choice_state->too_late += too_late && choice != CHOICE_SKIP;
     return too_late ? CHOICE_SKIP : choice;
 }
 
 static Choice choose_still_red(const Report *report, const Failure *failure, gpointer data)
 {
-    const EditionFilter *chooser = data;
-    if (!was_carried(chooser, report) || failure->verdict >= VERDICT_RECURRING ||
-        failure_first_report(failure)->time < chooser->cutoff - STILL_RED_LIMIT ||
-        match_rules(chooser->recipient, report, failure) == CHOICE_SKIP)
+    const EditionFilter *choice_state = data;
+    if (!was_carried(choice_state, report) || failure->verdict >= VERDICT_RECURRING ||
+        failure_first_report(failure)->time < choice_state->cutoff - STILL_RED_LIMIT ||
+        match_rules(choice_state->recipient, report, failure) == CHOICE_SKIP)
         return CHOICE_SKIP;
     EACH (const Report, other, failure->reports)
-        if (other->recovery.state == RECOVERY_RED && was_carried(chooser, other))
+        if (other->recovery.state == RECOVERY_RED && was_carried(choice_state, other))
             return CHOICE_TAKE;
     return CHOICE_SKIP;
 }
@@ -74,9 +74,9 @@ static gboolean shows_resolution(const Digest *digest, const Pull *pull)
 }
 
 /* Ends the watch on each PR that has been resolved. Returns those that no other entry tells of. */
-static GPtrArray *settle_watched(const Context *context, const EditionPeriod *period,
-                                 const Recipient *recipient, const Digest *digest,
-                                 const Digest *still_red)
+static GPtrArray *take_resolved_pulls(const Context *context, const EditionPeriod *period,
+                                      const Recipient *recipient, const Digest *digest,
+                                      const Digest *still_red)
 {
     GPtrArray *resolved = g_ptr_array_new();
     g_autoptr(GArray) watched = delivered_watched(context->store, recipient->id);
@@ -157,8 +157,8 @@ static char *message_id_of(const Context *context, const EditionPeriod *period,
     return compose_message_id(context->config, label, identity);
 }
 
-static gboolean post(const Context *context, const EditionPeriod *period,
-                     const Recipient *recipient, View *view, GError **error)
+static gboolean queue_mail(const Context *context, const EditionPeriod *period,
+                           const Recipient *recipient, View *view, GError **error)
 {
     const Config *config = context->config;
     g_auto(Footer) footer =
@@ -203,14 +203,15 @@ gboolean edition_build(const Context *context, const EditionPeriod *period,
     g_autoptr(GHashTable) carried = delivered_reports(context->store, recipient->id);
     if (!delivered_close_period(context->store, recipient, period->cutoff, &period->marks))
         return TRUE;
-    EditionFilter chooser = {recipient, period->cutoff, carried, 0};
+    EditionFilter choice_state = {recipient, period->cutoff, carried, 0};
     Window window = {recipient->last_cutoff, period->cutoff, FALSE};
-    g_autoptr(Digest) digest = digest_choose(period->analysis, &window, choose_new, &chooser);
+    g_autoptr(Digest) digest = digest_choose(period->analysis, &window, choose_new, &choice_state);
     g_autoptr(Digest) still_red =
-        digest_choose(period->analysis, &window, choose_still_red, &chooser);
-    g_autoptr(GPtrArray) resolved = settle_watched(context, period, recipient, digest, still_red);
+        digest_choose(period->analysis, &window, choose_still_red, &choice_state);
+    g_autoptr(GPtrArray) resolved =
+        take_resolved_pulls(context, period, recipient, digest, still_red);
     g_autoptr(GPtrArray) set_aside = new_set_aside(period, recipient);
-    if (!digest->reports && !still_red->reports && !resolved->len && !chooser.too_late &&
+    if (!digest->reports && !still_red->reports && !resolved->len && !choice_state.too_late &&
         !set_aside->len)
         return TRUE;
 
@@ -226,8 +227,8 @@ gboolean edition_build(const Context *context, const EditionPeriod *period,
         .still_red = still_red,
         .resolved = resolved,
         .warnings = period->warnings,
-        .too_late = chooser.too_late,
+        .too_late = choice_state.too_late,
         .own_builders = own_builders,
     };
-    return post(context, period, recipient, &view, error);
+    return queue_mail(context, period, recipient, &view, error);
 }

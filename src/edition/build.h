@@ -1,4 +1,4 @@
-/* One digest for one recipient and period. */
+/* Builds one edition: the digest for one recipient and period. */
 #pragma once
 
 #include "judge/analysis.h"
@@ -17,7 +17,7 @@ typedef struct {
 /* The earliest floor of the recipient's rules. */
 gint64 edition_floor(const Recipient *recipient);
 
-/* Closes the recipient's period and, unless there is nothing to say, puts the edition into the
- * outbox and the ledger. Call it inside a transaction. Fails over a template. */
+/* Closes the recipient's period. If there is anything to say, puts the edition into the outbox and
+ * records its reports as delivered. Call it inside a transaction. Fails if a template does. */
 gboolean edition_build(const Context *context, const EditionPeriod *period,
                        const Recipient *recipient, GError **error);

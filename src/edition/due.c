@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "buildbot/refresh.h"
 #include "edition/build.h"
-#include "job/fetch.h"
 #include "model/address.h"
-#include "store/evidence.h"
+#include "store/cursors.h"
 #include "store/recipients.h"
+#include "view/load.h"
 
 #define HOLD_LIMIT DAY
 #define EDITIONS_PER_TRANSACTION 200
@@ -57,7 +57,7 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
     return due;
 }
 
-/* The reports that any of these recipients may be owed, or be told the number of. */
+/* The query for every report that one of these editions may list or count. */
 static EvidenceQuery query_for(const Due *due, guint count)
 {
     EvidenceQuery query = {.window = {due->cutoff, due->cutoff, FALSE},
@@ -99,12 +99,10 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
     EditionPeriod period = {due->cutoff, NULL, delivered_marks(store), warnings, token_key};
     EvidenceQuery query = query_for(due, count);
     query.watched = watched;
-    g_autoptr(Evidence) evidence = evidence_load(store, &query, NULL);
+    g_autoptr(Analysis) analysis = load_analysis(context, &query, NULL);
     if (!store_commit(store, error))
         return FALSE;
 
-    g_autoptr(Analysis) analysis =
-        analysis_new(g_steal_pointer(&evidence), context->config->digest.timezone);
     period.analysis = analysis;
     g_info("grouped %u reports once, for %u edition%s", analysis->evidence->reports->len, count,
            text_plural(count));
@@ -130,10 +128,35 @@ gboolean edition_keep_list(const Context *context, GError **error)
     return store_commit(context->store, error);
 }
 
+/* Adds a sentence to `warnings` for each source that is stale or failed at its last try. Returns
+ * whether any failed. */
+static gboolean list_source_gaps(const Context *context, GPtrArray *warnings)
+{
+    gboolean any_failed = FALSE;
+    EACH (const SourceConfig, source, context->config->sources) {
+        if (config_is_command_source(context->config, source))
+            continue;
+        g_auto(SourceState) state = cursors_get(context->store, source->name, source->account.url);
+        gint64 silence = cursors_silence(&state, source->stale_after, context->now);
+        g_autofree char *span = moment_describe_span(silence);
+        /* The problem itself is for the operator: it may name hosts and logins. */
+        if (state.problem)
+            g_ptr_array_add(
+                warnings, g_strdup_printf("Source %s could not be read, so reports may be missing. "
+                                          "They will come in a later digest.",
+                                          source->name));
+        else if (silence)
+            g_ptr_array_add(warnings, g_strdup_printf("Source %s has brought no report for %s.",
+                                                      source->name, span));
+        any_failed = any_failed || state.problem;
+    }
+    return any_failed;
+}
+
 gboolean edition_build_due(const Context *context, GError **error)
 {
     g_autoptr(GPtrArray) warnings = list_new(g_free);
-    gboolean source_missing = fetch_list_gaps(context, warnings);
+    gboolean source_missing = list_source_gaps(context, warnings);
     refresh_list_gaps(context, warnings);
     g_autoptr(GPtrArray) recipients = recipients_all(context->store);
     if (!store_check(context->store, error))

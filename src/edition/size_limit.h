@@ -3,10 +3,10 @@
 
 #include "deliver/compose.h"
 #include "store/context.h"
-#include "view/view.h"
+#include "view/digest_model.h"
 
-/* Gives up detail, the least urgent first, until the mail has at most `budget` bytes. `draft`
- * needs no subject, text or html. A subscriber's mail keeps the number of every PR as long as
- * it can. */
+/* Drops detail, the least urgent first, until the mail has at most `budget` bytes. The subject,
+ * text and HTML of `draft` are filled in here. A subscriber's mail keeps the PRs' numbers longest.
+ */
 char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
                          MailFormat format, gsize budget, GError **error);

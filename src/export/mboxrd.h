@@ -1,14 +1,13 @@
 /* Writes mails as an mbox whose "From " lines are escaped reversibly. */
 #pragma once
 
-#include "store/mails.h"
-#include "view/selection.h"
+#include "model/raw_mail.h"
 
 #include <stdio.h>
 
-/* A lossy mail gets pipermail's separator, so that it reads back as lossy and a whole copy can
- * still replace it. */
-void mboxrd_write_mail(const KeptMail *mail, FILE *out);
+/* Writes one mail, with its `arrival` on the separator. A lossy mail gets pipermail's separator, so
+ * that it reads back as lossy and a whole copy can still replace it. */
+void mboxrd_write(const RawMail *mail, FILE *out);
 
-/* The kept mails of each report, oldest first. Stops early when `out` has failed. */
-void mboxrd_write_reports(Store *store, const Selection *selection, FILE *out);
+/* Writes a mail from compose_mail, with LF line ends. */
+void mboxrd_write_composed(const char *mail, gint64 time, FILE *out);

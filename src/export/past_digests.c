@@ -3,8 +3,8 @@
 #include "base/moment.h"
 #include "edition/size_limit.h"
 #include "export/mboxrd.h"
-#include "store/evidence.h"
 #include "store/exports.h"
+#include "view/load.h"
 
 #include <string.h>
 
@@ -25,10 +25,9 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                           FILE *out, GError **error)
 {
     const Config *config = context->config;
-    Evidence *evidence = evidence_load(context->store, &(EvidenceQuery){.window = *day}, error);
-    if (!evidence)
+    g_autoptr(Analysis) analysis = load_analysis(context, &(EvidenceQuery){.window = *day}, error);
+    if (!analysis)
         return FALSE;
-    g_autoptr(Analysis) analysis = analysis_new(evidence, config->digest.timezone);
     g_autoptr(Digest) digest = digest_filter(analysis, filter);
     if (!digest->reports)
         return TRUE;
@@ -36,7 +35,7 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                  .config = config,
                  .zone = config->digest.timezone,
                  .by = config->digest.by,
-                 .set_aside = evidence->set_aside};
+                 .set_aside = analysis->evidence->set_aside};
     g_autofree char *message_id = message_id_of(config, day, filter);
     Draft draft = {.to = config->digest.to ? config->digest.to : config->digest.from,
                    .message_id = message_id,
@@ -45,9 +44,7 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
         size_limit_compose(context, &view, &draft, config->digest.format, G_MAXSIZE, error);
     if (!mail)
         return FALSE;
-    char *local = compose_with_lf(mail);
-    g_autoptr(GBytes) bytes = g_bytes_new_take(local, strlen(local));
-    mboxrd_write_mail(&(KeptMail){.bytes = bytes, .time = day->until}, out);
+    mboxrd_write_composed(mail, day->until, out);
     return TRUE;
 }
 

@@ -1,4 +1,4 @@
-/* The daily digests of the past, as mail. */
+/* Makes the daily digests of past days again, as mail. */
 #pragma once
 
 #include "model/window.h"

@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "job/rediagnose.h"
+#include "cause/diagnose.h"
 #include "mail/recognise.h"
 #include "mail/triage.h"
 #include "source/source.h"
@@ -24,9 +24,9 @@ typedef struct {
 static void find_causes(const Explanation *explanation, Report *report, const char *log,
                         gsize length)
 {
-    g_ptr_array_extend_and_steal(
-        report->causes,
-        analysis_causes(explanation->context->config, report->url ? report : NULL, log, length));
+    g_ptr_array_extend_and_steal(report->causes,
+                                 diagnose_log(log, length, explanation->context->config->rules));
+    cause_assign_ids(report->causes, report->builder ? report->builder : "", report->number);
     g_ptr_array_add(explanation->reports, report);
 }
 

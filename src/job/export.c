@@ -1,5 +1,6 @@
 #include "job/export.h"
 
+#include "base/list.h"
 #include "base/outfile.h"
 #include "export/mboxrd.h"
 #include "export/past_digests.h"
@@ -7,24 +8,30 @@
 #include "site/output_dir.h"
 #include "site/site.h"
 #include "store/exports.h"
+#include "store/mails.h"
 
 const char *const export_format_names[] = {"mbox", "jsonl", "csv", "site", NULL};
 
-static Selection *select_reports(const Context *context, const ExportRequest *request,
-                                 GError **error)
+static void write_mails(Store *store, const Selection *selection, FILE *out)
 {
-    return selection_load(context->store, &request->window, request->filter,
-                          context->config->digest.timezone, error);
+    EACH (const Entry, entry, selection->entries) {
+        g_autoptr(GPtrArray) mails = mails_of_report(store, entry->report->serial);
+        EACH (const KeptMail, mail, mails)
+            mboxrd_write(&mail->raw, out);
+        if (ferror(out))
+            return;
+    }
 }
 
 static gboolean write_reports(const Context *context, const ExportRequest *request, FILE *out,
                               GError **error)
 {
-    g_autoptr(Selection) selection = select_reports(context, request, error);
+    g_autoptr(Selection) selection =
+        selection_load(context, &request->window, request->filter, error);
     if (!selection)
         return FALSE;
     if (request->format == EXPORT_MBOX)
-        mboxrd_write_reports(context->store, selection, out);
+        write_mails(context->store, selection, out);
     else if (request->format == EXPORT_JSONL)
         rows_write_jsonl(selection, out);
     else
@@ -41,13 +48,14 @@ static gboolean write_file(const Context *context, const ExportRequest *request,
     gboolean written = request->digests ? past_digests_write(context, &request->window,
                                                              request->filter, out, error)
                                         : write_reports(context, request, out, error);
-    return written && store_check(context->store, error) && outfile_commit(file, error);
+    return written && store_check(context->store, error) && outfile_commit(file, TRUE, error);
 }
 
 static gboolean write_site(const Context *context, const ExportRequest *request, const char *setup,
                            const char *stamp, GError **error)
 {
-    g_autoptr(Selection) selection = select_reports(context, request, error);
+    g_autoptr(Selection) selection =
+        selection_load(context, &request->window, request->filter, error);
     SiteRequest site = {request->path,      context->config, context->store,
                         context->templates, setup,           stamp};
     return selection && site_write(&site, selection, error);

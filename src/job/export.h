@@ -1,4 +1,4 @@
-/* Writes the store out: on request, and as the site that `run` keeps current. */
+/* Exports the store, for the `export` command and for the site that `run` keeps current. */
 #pragma once
 
 #include "model/window.h"

@@ -1,12 +1,12 @@
 #include "job/ingest.h"
 
-#include "base/http.h"
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "job/rediagnose.h"
+#include "base/url.h"
+#include "job/save_mail.h"
 #include "mail/recognise.h"
 #include "mail/triage.h"
 #include "source/source.h"
@@ -15,7 +15,8 @@
 
 #include <string.h>
 
-/* Findings wait here, so that no transaction is open while a source waits for the network. */
+/* Parsed mails are stored in batches, so that no transaction is open while a source waits for the
+ * network. */
 #define BATCH_BYTES (8 * MIB)
 #define DEFAULT_TIMEOUT MINUTE
 
@@ -36,7 +37,7 @@ static void save_parsed(Ingest *ingest, ParsedMail *parsed)
 {
     if (parsed->mail && parsed->time < ingest->since)
         return;
-    gboolean is_new = analysis_file(ingest->context, parsed, ingest->source);
+    gboolean is_new = save_mail(ingest->context, parsed, ingest->source);
     if (parsed->report) {
         *(is_new ? &ingest->new_reports : &ingest->known_reports) += 1;
         ingest->state.last_report = ingest->context->now;
@@ -149,8 +150,8 @@ gboolean ingest_source(const Context *context, const SourceConfig *source, GErro
 gboolean ingest_named(const Context *context, const char *location, gint64 since, GError **error)
 {
     SourceConfig source = {.account = {.url = (char *)location, .timeout = DEFAULT_TIMEOUT}};
-    gboolean is_url = strstr(location, "://") != NULL;
-    g_autofree char *shown = is_url ? http_shown_url(location) : g_strdup(location);
+    gboolean is_url = url_scheme(location) != NULL;
+    g_autofree char *shown = is_url ? url_without_login(location) : g_strdup(location);
     g_autofree char *state_name = is_url ? g_strconcat("import ", shown, NULL) : NULL;
     Ingest ingest = {.context = context,
                      .source = &source,

@@ -5,4 +5,5 @@ libbotdigest_a_SOURCES += \
 	src/job/ingest.c src/job/ingest.h \
 	src/job/rediagnose.c src/job/rediagnose.h \
 	src/job/run.c src/job/run.h \
+	src/job/save_mail.c src/job/save_mail.h \
 	src/job/self_service.c src/job/self_service.h

@@ -4,8 +4,11 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "cause/diagnose.h"
+#include "job/save_mail.h"
+#include "mail/intent.h"
 #include "mail/recognise.h"
 #include "model/window.h"
+#include "store/commits.h"
 #include "store/mails.h"
 #include "store/reports.h"
 #include "store/save.h"
@@ -13,60 +16,6 @@
 #include <string.h>
 
 #define FINGERPRINT_DIGITS 16
-
-GPtrArray *analysis_causes(const Config *config, const Report *report, const char *log,
-                           gsize length)
-{
-    GPtrArray *causes = diagnose_log(log, length, config->rules);
-    EACH (Cause, cause, causes)
-        cause_assign_id(cause, report ? report->builder : "", report ? report->number : 0);
-    return causes;
-}
-
-static gboolean shows_why(const GPtrArray *causes)
-{
-    return ((const Cause *)causes->pdata[0])->kind != KIND_UNKNOWN;
-}
-
-void analysis_store_causes(const Context *context, const Report *report)
-{
-    g_autoptr(GPtrArray) causes =
-        analysis_causes(context->config, report, report->log, strlen(report->log));
-    g_autofree char *url = NULL;
-    g_autoptr(GBytes) log =
-        shows_why(causes) ? NULL : reports_full_log(context->store, report->serial, &url);
-    g_autoptr(GPtrArray) deeper =
-        log ? analysis_causes(context->config, report, g_bytes_get_data(log, NULL),
-                              g_bytes_get_size(log))
-            : NULL;
-    gboolean from_full_log = deeper && shows_why(deeper);
-    reports_set_causes(context->store, report->serial, from_full_log ? deeper : causes,
-                       from_full_log ? url : NULL);
-}
-
-static gboolean is_trusted(const Report *report, const SourceConfig *source)
-{
-    g_autoptr(GPtrArray) urls = list_split(source ? source->trust : NULL, " ");
-    EACH (const char, url, urls) {
-        g_autofree char *master = report_master(url);
-        if (g_strcmp0(master, report->master) == 0)
-            return TRUE;
-    }
-    return urls->len == 0;
-}
-
-gboolean analysis_file(const Context *context, ParsedMail *parsed, const SourceConfig *source)
-{
-    if (parsed->report && !is_trusted(parsed->report, source)) {
-        parsed->problem =
-            g_strdup_printf("its Buildbot is not one that source %s trusts", source->name);
-        g_clear_pointer(&parsed->report, report_free);
-    }
-    SaveResult result = save_mail(context->store, parsed, source ? source->name : NULL);
-    if (parsed->report && result != SAVED_KNOWN)
-        analysis_store_causes(context, parsed->report);
-    return result == SAVED_NEW;
-}
 
 static const SourceConfig *find_source(const Config *config, const char *name)
 {
@@ -82,9 +31,21 @@ static void retry_set_aside(const Context *context, gint64 serial)
     const SourceConfig *source = mail ? find_source(context->config, mail->source) : NULL;
     if (!mail || (mail->source && !source)) /* what that source trusts is not known */
         return;
-    g_autoptr(GPtrArray) parsed_mails = mails_recognise(mail);
+    g_autoptr(GPtrArray) parsed_mails = recognise_mail(&mail->raw, mail->raw.arrival);
     EACH (ParsedMail, parsed, parsed_mails)
-        analysis_file(context, parsed, source);
+        save_mail(context, parsed, source);
+}
+
+static void reindex_commits(Store *store)
+{
+    g_autoptr(GPtrArray) shas = commits_all(store);
+    EACH (const char, sha, shas) {
+        g_autoptr(Commit) commit = commits_get(store, sha);
+        if (!commit)
+            return;
+        commit->intent = intent_parse(commit->title, commit->message);
+        save_mentions(store, commit);
+    }
 }
 
 static void read_all_again(const Context *context)
@@ -92,15 +53,17 @@ static void read_all_again(const Context *context)
     Store *store = context->store;
     guint64 done = 0;
     for (gint64 serial = 0; (serial = reports_next(store, serial));) {
-        g_autoptr(Report) report = mails_parse_report(store, serial);
+        g_autoptr(KeptMail) mail = mails_best_of_report(store, serial);
+        g_autoptr(Report) report = mail ? recognise_report(&mail->raw) : NULL;
         if (report) {
+            report->serial = serial;
             save_report_fields(store, report);
-            analysis_store_causes(context, report);
+            save_mail_causes(context, report);
         }
         progress_update("reading stored reports with the new rules", ++done, 0);
     }
     progress_end();
-    save_reindex_commits(store);
+    reindex_commits(store);
     g_autoptr(GPtrArray) set_aside = mails_set_aside(store, 0, WINDOW_NO_START, WINDOW_NO_END);
     EACH (const SetAside, mail, set_aside)
         retry_set_aside(context, mail->serial);

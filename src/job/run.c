@@ -11,23 +11,11 @@
 #include "store/prune.h"
 #include "store/recipients.h"
 
-gboolean run_check_sender(const Config *config, gboolean rehearsing, GError **error)
-{
-    const char *file = config->path ? config->path : "there is no config";
-    if (!config->digest.from)
-        return error_set(error, ERROR_CONFIG,
-                         "%s: mail needs a sender; add \"from = ADDRESS\" to [digest]", file);
-    if (!rehearsing && !config_can_send(config))
-        return error_set(error, ERROR_CONFIG, "%s: no way to send; add url or sendmail to [smtp]",
-                         file);
-    return TRUE;
-}
-
 gboolean run_send(const Context *context, gboolean at_once, GError **error)
 {
-    if (!run_check_sender(context->config, FALSE, error) || !edition_keep_list(context, error))
+    if (!config_check_sender(context->config, FALSE, error) || !edition_keep_list(context, error))
         return FALSE;
-    g_autoptr(Dispatch) dispatch = dispatch_new(context->config, context->store, context->now);
+    g_autoptr(Dispatch) dispatch = dispatch_new(context);
     if (!dispatch_due(dispatch, at_once, error))
         return FALSE;
     GError *first = NULL, *fault = NULL;

@@ -4,9 +4,6 @@
 
 #include "store/context.h"
 
-/* Whether the config says who sends, and unless `rehearsing` also how. Fails with ERROR_CONFIG. */
-gboolean run_check_sender(const Config *config, gboolean rehearsing, GError **error);
-
 /* Retries the outbox (with `at_once`, without waiting out the back-off), then makes the editions
  * that are due and sends them. */
 gboolean run_send(const Context *context, gboolean at_once, GError **error);

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "job/run.h"
 #include "source/source.h"
 #include "store/cursors.h"
 #include "store/requests.h"
@@ -101,7 +100,7 @@ gboolean self_service_read_mailbox(const Context *context, GError **error)
             source = each;
     if (!source)
         return TRUE;
-    if (!run_check_sender(context->config, FALSE, error))
+    if (!config_check_sender(context->config, FALSE, error))
         return FALSE;
     g_autoptr(GPtrArray) batch = list_new(command_mail_free);
     MailboxReader reader = {

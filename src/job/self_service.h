@@ -1,4 +1,4 @@
-/* Subscribers' commands and bounces, from the command mailbox. */
+/* Reads subscribers' commands and bounces from the command mailbox. */
 #pragma once
 
 #include "store/context.h"

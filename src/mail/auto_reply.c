@@ -12,7 +12,7 @@ gboolean auto_reply_is_robot_address(const char *address)
     return address && pattern_test(&robot, address);
 }
 
-static gboolean has_telling_field(const Headers *headers)
+static gboolean has_automatic_field(const Headers *headers)
 {
     static struct {
         const char *name;
@@ -54,5 +54,5 @@ gboolean auto_reply_is_automatic(const Headers *headers)
         if (auto_reply_is_robot_address(sender->address))
             return TRUE;
     g_autofree char *return_path = headers_raw(headers, "Return-Path");
-    return auto_reply_is_robot_address(return_path) || has_telling_field(headers);
+    return auto_reply_is_robot_address(return_path) || has_automatic_field(headers);
 }

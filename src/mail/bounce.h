@@ -1,4 +1,4 @@
-/* Delivery reports (RFC 3464). Anyone can write one, so it proves nothing by itself. */
+/* Parses delivery reports (RFC 3464). Anyone can forge one, so the caller must verify it. */
 #pragma once
 
 #include <glib.h>

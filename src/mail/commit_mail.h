@@ -1,11 +1,11 @@
-/* The mail that announces a commit. */
+/* Parses the mail that announces a commit. */
 #pragma once
 
 #include "mail/body.h"
 #include "mail/subject.h"
 #include "model/commit.h"
 
-/* Whether the start of a mail's text reaches the diff, before which stands all that is read. */
+/* Whether `text` reaches the diff. Nothing after that point is needed. */
 gboolean commit_mail_is_complete(const char *text);
 
 /* NULL unless it tells of a commit on llvm-project's main branch. Does not set the time. */

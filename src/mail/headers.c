@@ -27,7 +27,7 @@ Headers headers_of(const char *mail, gsize length)
     return (Headers){mail, line - mail};
 }
 
-char *headers_raw(const Headers *headers, const char *name)
+Headers headers_field(const Headers *headers, const char *name)
 {
     const char *end = headers->bytes + headers->length;
     gsize name_length = strlen(name);
@@ -35,18 +35,27 @@ char *headers_raw(const Headers *headers, const char *name)
         if ((gsize)(end - line) <= name_length || line[name_length] != ':' ||
             g_ascii_strncasecmp(line, name, name_length) != 0)
             continue;
-        const char *start = line + name_length + 1, *stop = next_line(line, end);
+        const char *stop = next_line(line, end);
         while (stop < end && (*stop == ' ' || *stop == '\t'))
             stop = next_line(stop, end);
-        char *value = g_strndup(start, MIN((gsize)(stop - start), FIELD_MAX_BYTES));
-        char *out = value;
-        for (const char *in = value; *in; in++)
-            if (*in != '\r' && *in != '\n')
-                *out++ = *in;
-        *out = '\0';
-        return g_strstrip(value);
+        return (Headers){line, stop - line};
     }
-    return NULL;
+    return (Headers){end, 0};
+}
+
+char *headers_raw(const Headers *headers, const char *name)
+{
+    Headers field = headers_field(headers, name);
+    if (field.length == 0)
+        return NULL;
+    gsize start = strlen(name) + 1;
+    char *value = g_strndup(field.bytes + start, MIN(field.length - start, FIELD_MAX_BYTES));
+    char *out = value;
+    for (const char *in = value; *in; in++)
+        if (*in != '\r' && *in != '\n')
+            *out++ = *in;
+    *out = '\0';
+    return g_strstrip(value);
 }
 
 /* GMime joins adjacent base64 words before it decodes them, and stops at the first padding. So
@@ -125,12 +134,10 @@ GPtrArray *headers_people(const Headers *headers, const char *name)
 
 static gint64 parse_date(const char *text)
 {
-    gint64 moment = 0;
-    gboolean looks_iso = strspn(text, G_CSET_DIGITS) == 4 && text[4] == '-';
-    if (!looks_iso || !moment_parse_iso(text, NULL, &moment)) {
-        g_autoptr(GDateTime) date = g_mime_utils_header_decode_date(text);
-        moment = date ? g_date_time_to_unix(date) : 0;
-    }
+    g_autoptr(GDateTime) date = g_mime_utils_header_decode_date(text);
+    gint64 moment = date ? g_date_time_to_unix(date) : 0;
+    if (moment < YEAR_2000) /* some scripts write ISO 8601, which GMime does not read */
+        moment_parse_iso(text, NULL, &moment);
     return moment >= YEAR_2000 ? moment : 0;
 }
 

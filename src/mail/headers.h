@@ -10,7 +10,12 @@ typedef struct {
 
 Headers headers_of(const char *mail, gsize length);
 
-/* The first field of that name, unfolded and trimmed but not decoded; NULL if there is none. */
+/* The first field of that name as it stands, with its name and its folded lines. If there is none,
+ * the result is empty and lies at the end of the headers. */
+Headers headers_field(const Headers *headers, const char *name);
+
+/* The value of the first field of that name, unfolded and trimmed but not decoded; NULL if there is
+ * none. */
 char *headers_raw(const Headers *headers, const char *name);
 
 /* The same with encoded words decoded, as one clean line. */

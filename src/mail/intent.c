@@ -141,7 +141,8 @@ static void read_fix(Intent *intent, const char *title, const char *message)
         "(?:fail\\w*|regress\\w*)\\s+(?:after|since))\\s+(" REFERENCES ")|"
         "(" REFERENCE ")\\s+(?:broke|breaks)\\b)");
     // clang-format on
-    /* Keeping the Bazel files in step mends nothing that Buildbot builds. */
+    /* Buildbot does not build with Bazel, so a change to the Bazel files fixes none of its
+     * failures. */
     if (pattern_test(&bazel, title))
         return;
     if (pattern_test(&mending, title)) {

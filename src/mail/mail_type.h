@@ -1,4 +1,4 @@
-/* What a mail is, going by the first line of its text. */
+/* Tells the type of a mail from the first line of its text. */
 #pragma once
 
 #include <glib.h>

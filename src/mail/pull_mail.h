@@ -1,4 +1,4 @@
-/* The mails that say who wrote a PR and what it changes. */
+/* Parses the mails that say who wrote a PR and what it changes. */
 #pragma once
 
 #include "mail/body.h"

@@ -172,3 +172,18 @@ GPtrArray *recognise_mail(const RawMail *mail, gint64 now)
     }
     return parsed_mails;
 }
+
+Report *recognise_report(const RawMail *mail)
+{
+    g_autoptr(GPtrArray) parsed_mails = recognise_mail(mail, mail->arrival);
+    return parsed_mails->len ? g_steal_pointer(&((ParsedMail *)parsed_mails->pdata[0])->report)
+                             : NULL;
+}
+
+char *recognise_log(const RawMail *mail)
+{
+    g_autoptr(MailBody) body = body_parse(mail->bytes, mail->length, 0);
+    char *log = report_mail_fenced_log(body);
+    g_autoptr(Report) report = log ? NULL : recognise_report(mail);
+    return report ? g_steal_pointer(&report->log) : log;
+}

@@ -1,4 +1,4 @@
-/* From a raw mail to what it tells us. No I/O. */
+/* Turns a raw mail into the reports, commits and PR facts in it. It does no I/O. */
 #pragma once
 
 #include "model/parsed_mail.h"
@@ -10,3 +10,10 @@
 /* ParsedMail *: none for most mail, several for a digest or a forward. No time is later than `now`.
  * Reports come without causes. */
 GPtrArray *recognise_mail(const RawMail *mail, gint64 now);
+
+/* Reads a report's stored mail again. The result has its log but no causes. Returns NULL if today's
+ * rules no longer read it as a report. */
+Report *recognise_report(const RawMail *mail);
+
+/* Returns only the log of that report, in a third of the time. */
+char *recognise_log(const RawMail *mail);

@@ -1,5 +1,5 @@
-/* The two mails that tell of a failed build. Neither function sets the time or the causes. An
- * error says what the mail lacks. */
+/* Parses the two kinds of mail that report a failed build. Neither function sets the time or the
+ * causes. An error says what the mail lacks. */
 #pragma once
 
 #include "mail/body.h"

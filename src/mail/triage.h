@@ -1,4 +1,4 @@
-/* Tells from its first bytes whether a mail is worth reading, at a fraction of GMime's cost. */
+/* Decides from a mail's first bytes how much of it to read. This costs far less than parsing it. */
 #pragma once
 
 #include <glib.h>
@@ -10,6 +10,6 @@
 #define TRIAGE_WHOLE G_MAXSIZE
 #define TRIAGE_COMMIT ((gsize)64 * 1024) /* enough for a commit's message and list of files */
 
-/* How many bytes of the body are needed: 0, some, or TRIAGE_WHOLE. `start` holds at least
- * TRIAGE_HEADERS, an empty line, and TRIAGE_BODY_BYTES of the body, if it has so many. */
+/* Returns how many bytes of the body are needed: 0, some, or TRIAGE_WHOLE. `start` must hold
+ * TRIAGE_HEADERS, an empty line, and the first TRIAGE_BODY_BYTES of the body. */
 gsize triage_wanted(const char *start, gsize length);

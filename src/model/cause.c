@@ -32,7 +32,7 @@ void cause_free(Cause *cause)
     g_free(cause);
 }
 
-void cause_assign_id(Cause *cause, const char *builder, gint64 build_number)
+static void assign_id(Cause *cause, const char *builder, gint64 build_number)
 {
     g_autofree char *scoped = g_strdup_printf("%s\n%s\n%" G_GINT64_FORMAT, cause->signature,
                                               cause->scope == SCOPE_ANYWHERE ? "" : builder,
@@ -42,8 +42,19 @@ void cause_assign_id(Cause *cause, const char *builder, gint64 build_number)
     text_replace(&cause->id, g_strconcat("f", hash, NULL));
 }
 
+void cause_assign_ids(GPtrArray *causes, const char *builder, gint64 build_number)
+{
+    EACH (Cause, cause, causes)
+        assign_id(cause, builder, build_number);
+}
+
 gboolean cause_is_build_error(const Cause *cause)
 {
     return cause->kind == KIND_COMPILE || cause->kind == KIND_LINK ||
            cause->kind == KIND_CONFIGURE || cause->kind == KIND_DOCS;
+}
+
+gboolean cause_list_shows_why(const GPtrArray *causes)
+{
+    return ((const Cause *)causes->pdata[0])->kind != KIND_UNKNOWN;
 }

@@ -19,7 +19,7 @@ typedef enum {
 /* Indexed by CauseKind; NULL-terminated. */
 extern const char *const cause_kind_names[];
 
-/* Where two equal signatures mean one fault. */
+/* Says where two equal signatures mean the same fault. */
 typedef enum {
     SCOPE_ANYWHERE,
     SCOPE_BUILDER, /* on one builder only, as for a step that timed out */
@@ -43,7 +43,7 @@ typedef struct {
     char *signature; /* the cause without what varies between builders */
     CauseScope scope;
 
-    char *id; /* set by cause_assign_id */
+    char *id; /* set by cause_assign_ids */
 } Cause;
 
 /* An operator's own rule, tried before the built-in ones. */
@@ -57,8 +57,12 @@ Cause *cause_new(CauseKind kind);
 void cause_free(Cause *cause);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cause, cause_free)
 
-/* Hashes the signature, and as much of the build as the scope asks for, into `id`. */
-void cause_assign_id(Cause *cause, const char *builder, gint64 build_number);
+/* Sets the id of each of `causes` (Cause *): a hash of its signature, and of as much of the build
+ * as its scope asks for. */
+void cause_assign_ids(GPtrArray *causes, const char *builder, gint64 build_number);
 
 /* Whether the build stopped before any test ran: compile, link, configure or docs. */
 gboolean cause_is_build_error(const Cause *cause);
+
+/* Whether the main one of `causes` (Cause *) says why the build failed. */
+gboolean cause_list_shows_why(const GPtrArray *causes);

@@ -1,4 +1,4 @@
-/* What one mail turned out to be, ready for the store. */
+/* The result of parsing one mail, ready to be stored. */
 #pragma once
 
 #include "model/pull.h"

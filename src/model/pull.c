@@ -19,6 +19,14 @@ void pull_facts_free(PullFacts *facts)
     g_free(facts);
 }
 
+void pull_records_clear(PullRecords *records)
+{
+    g_free(records->title);
+    g_free(records->url);
+    g_ptr_array_unref(records->facts);
+    g_ptr_array_unref(records->reply_to);
+}
+
 Pull *pull_new(int number)
 {
     Pull *pull = g_new0(Pull, 1);

@@ -19,6 +19,19 @@ typedef struct {
 PullFacts *pull_facts_new(int number, FactsOrigin origin);
 void pull_facts_free(PullFacts *facts);
 
+/* All that the store holds on one PR, apart from commits. */
+typedef struct {
+    int number;
+    char *title; /* from its newest report; may be NULL, like url */
+    char *url;
+    gint64 first_report;
+    GPtrArray *facts;    /* PullFacts *, best evidence of authorship first */
+    GPtrArray *reply_to; /* Person *: the commits' authors, as its reports name them */
+} PullRecords;
+
+void pull_records_clear(PullRecords *records);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PullRecords, pull_records_clear)
+
 typedef struct {
     int number;  /* 0 stands for the builds that have no PR */
     char *title; /* may be NULL, like url and message */
@@ -32,7 +45,7 @@ typedef struct {
     const Commit *commit; /* its merge, if that was seen */
     GPtrArray *related;   /* const Commit *, by time: all that may revert, reland or fix it */
 
-    /* Set by group/. */
+    /* Set by judge/. */
     Resolution resolution;
     const Commit *resolved_by;
     int resolved_by_pr; /* 0 for a direct push */

@@ -1,4 +1,4 @@
-/* One mail as a source hands it over. Everything in it is borrowed. */
+/* One mail as a source delivers it. All of its pointers are borrowed. */
 #pragma once
 
 #include <glib.h>

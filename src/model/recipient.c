@@ -102,3 +102,31 @@ MailFormat recipient_format(const Preferences *preferences, const Preferences *d
 {
     return or_default(preferences->format, defaults->format);
 }
+
+Change *change_new(void)
+{
+    Change *change = g_new0(Change, 1);
+    change->preferences = PREFERENCES_UNSET;
+    return change;
+}
+
+void change_free(Change *change)
+{
+    g_clear_pointer(&change->filter, filter_free);
+    recipient_preferences_clear(&change->preferences);
+    g_free(change);
+}
+
+char *recipient_preference_text(const Preferences *preferences, int index)
+{
+    const char *name = recipient_preference_names[index];
+    if (g_str_equal(name, "format") && preferences->format != PREFERENCE_UNSET)
+        return g_strdup(recipient_format_names[preferences->format]);
+    if (g_str_equal(name, "every") && preferences->every != PREFERENCE_UNSET)
+        return g_strdup(schedule_every_names[preferences->every]);
+    if (g_str_equal(name, "at") && preferences->at != PREFERENCE_UNSET)
+        return g_strdup_printf("%02d:%02d", preferences->at / 60, preferences->at % 60);
+    if (g_str_equal(name, "timezone") && preferences->zone)
+        return g_strdup(g_time_zone_get_identifier(preferences->zone));
+    return NULL;
+}

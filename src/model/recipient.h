@@ -63,3 +63,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipient, recipient_free)
 /* `defaults` has every preference set. */
 Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults);
 MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults);
+
+/* One change to an address's subscription, whichever way it was asked for. */
+typedef struct {
+    gboolean removes;        /* rules go; with neither `rule` nor `filter`, all of them */
+    int rule;                /* the number of the rule to remove, or 0 */
+    Filter *filter;          /* the rule to add or remove; NULL if none was named */
+    Preferences preferences; /* those to set */
+} Change;
+
+Change *change_new(void);
+void change_free(Change *change);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
+
+/* The preference with that index in recipient_preference_names, as recipient_set_preference reads
+ * it; NULL if it is unset. */
+char *recipient_preference_text(const Preferences *preferences, int index);

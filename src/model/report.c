@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/url.h"
 
 #include <string.h>
 
@@ -54,17 +55,16 @@ int report_compare(gconstpointer a, gconstpointer b)
 
 char *report_master(const char *url)
 {
-    static Pattern parts = PATTERN("(?i)^https?://([^/#?]+?)(?::80|:443)?(/[^#?]*?)?"
-                                   "(?:/api/v2|/builders/[^#?]*)?/*(?:[#?]|$)");
-    g_autoptr(GMatchInfo) match = strlen(url) <= URL_MAX_BYTES ? pattern_match(&parts, url) : NULL;
-    if (!match)
+    static Pattern below_base = PATTERN("(?i)(?:/api/v2|/builders/.*)?/*\\z");
+    g_autoptr(GUri) uri = strlen(url) <= URL_MAX_BYTES ? url_parse(url) : NULL;
+    if (!uri || !g_strv_contains((const char *[]){"http", "https", NULL}, g_uri_get_scheme(uri)))
         return NULL;
-    g_autofree char *host = pattern_group(match, 1);
-    g_autofree char *lower_host = g_ascii_strdown(host, -1);
-    g_autofree char *path = pattern_group(match, 2);
-    gboolean at_root = !path || strcmp(path, "/") == 0 || g_str_has_prefix(path, "/builders/") ||
-                       g_str_has_prefix(path, "/api/v2");
-    return g_strconcat(lower_host, at_root ? "" : path, "/", NULL);
+    g_autofree char *host = g_ascii_strdown(g_uri_get_host(uri), -1);
+    g_autofree char *base = pattern_replace(&below_base, g_uri_get_path(uri), "");
+    int port = g_uri_get_port(uri);
+    g_autofree char *joined = g_uri_join(G_URI_FLAGS_ENCODED, NULL, NULL, host,
+                                         port == 80 || port == 443 ? -1 : port, base, NULL, NULL);
+    return g_strconcat(joined + strlen("//"), "/", NULL);
 }
 
 char *report_parse_url(const char *url, char **builder, gint64 *number)

@@ -1,5 +1,5 @@
-/* Where the site keeps each page, relative to its root. Mailed digests link to these, so they
- * never change. Each is plain ASCII, safe as a file name and in a URL. */
+/* The path of each page, relative to the site's root. Mailed digests link to these, so they never
+ * change. Each is plain ASCII, and safe as a file name and in a URL. */
 #pragma once
 
 #include <glib.h>

@@ -18,7 +18,7 @@ typedef struct {
 
 char *token_sign(const Token *token, const char *address, const char *key);
 
-/* Reads what a token claims, so that its address can be looked up. Proves nothing. */
+/* Reads a token's fields without verifying it, so that its address can be looked up. */
 gboolean token_peek(const char *text, Token *token);
 
 /* Whether we signed `text` for this purpose and address, and it has not expired. The comparison

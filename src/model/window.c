@@ -45,7 +45,7 @@ gboolean window_parse(const WindowWords *words, gboolean all_by_default, GTimeZo
     if (!parse_option("--since", words->since, zone, now, &window->since, error))
         return FALSE;
     if (window->since > window->until)
-        return error_set(error, ERROR_USAGE, "--since is later than %s; swap or mend them",
+        return error_set(error, ERROR_USAGE, "--since is later than %s; swap or correct them",
                          words->until ? "--until" : "the present");
     return TRUE;
 }

@@ -76,14 +76,16 @@ static void put_latest_builds(cJSON *model, const Site *site, const GPtrArray *e
     }
 }
 
-static void add_bug_report(Site *site, cJSON *model, G_GNUC_UNUSED gconstpointer data)
+static gboolean add_bug_report(Site *site, cJSON *model, G_GNUC_UNUSED gconstpointer data,
+                               GError **error)
 {
     privacy_mask(model); /* Markdown's escapes would hide an address from a later masking */
-    json_take_text(model, "bug_report",
-                   templates_render(site->templates, "site/bug-report.md", model, &site->error));
+    g_autofree char *text = templates_render(site->templates, "site/bug-report.md", model, error);
+    json_put_text(model, "bug_report", text);
+    return text != NULL;
 }
 
-static void write_history(Site *site, const Group *group)
+static gboolean write_history(Site *site, const Group *group, GError **error)
 {
     const Report *latest = selection_last(group->entries)->report;
     const Cause *cause = report_main_cause(latest);
@@ -106,12 +108,14 @@ static void write_history(Site *site, const Group *group)
     parts_put_rows(model, site, group->entries);
     put_latest_builds(model, site, group->entries);
     chart_put(model, group->entries);
-    page_write(site, &(Page){path, "failure.html", heading, "in_flaky", add_bug_report, NULL},
-               model);
+    return page_write(site,
+                      &(Page){path, "failure.html", heading, "in_flaky", add_bug_report, NULL},
+                      model, error);
 }
 
 /* `entries` once had the id. Better rules may have split them, so there can be several ways on. */
-static void write_signpost(Site *site, const char *former_id, const GPtrArray *entries)
+static gboolean write_redirect(Site *site, const char *former_id, const GPtrArray *entries,
+                               GError **error)
 {
     cJSON *model = cJSON_CreateObject();
     cJSON *links = json_put_array(model, "links");
@@ -126,10 +130,11 @@ static void write_signpost(Site *site, const char *former_id, const GPtrArray *e
         json_take_text(link, "note", parts_overview(group->entries));
     }
     g_autofree char *path = site_path_failure(former_id);
-    page_write(site, &(Page){.path = path, "links.html", "This failure has a new page"}, model);
+    return page_write(site, &(Page){.path = path, "links.html", "This failure has a new page"},
+                      model, error);
 }
 
-static void write_signposts(Site *site)
+static gboolean write_redirects(Site *site, GError **error)
 {
     g_autoptr(GHashTable) former_ids = exports_former_ids(site->store);
     g_autoptr(GHashTable) entries_of =
@@ -147,15 +152,18 @@ static void write_signposts(Site *site)
     }
     EACH (const char, id, ids)
         if (!g_hash_table_contains(site->histories, id) &&
-            has_history(list_in_table(entries_of, id)))
-            write_signpost(site, id, list_in_table(entries_of, id));
+            has_history(list_in_table(entries_of, id)) &&
+            !write_redirect(site, id, list_in_table(entries_of, id), error))
+            return FALSE;
+    return TRUE;
 }
 
-void failure_pages_write(Site *site)
+gboolean failure_pages_write(Site *site, GError **error)
 {
     g_autoptr(GPtrArray) groups = selection_groups(site->entries, selection_by_id);
     EACH (const Group, group, groups)
-        if (g_hash_table_contains(site->histories, group->key))
-            write_history(site, group);
-    write_signposts(site);
+        if (g_hash_table_contains(site->histories, group->key) &&
+            !write_history(site, group, error))
+            return FALSE;
+    return write_redirects(site, error);
 }

@@ -6,5 +6,5 @@
 /* The ids that get a page, as a set. `entries` holds const Entry *. */
 GHashTable *failure_pages_choose(const GPtrArray *entries);
 
-/* Also leaves a signpost at each id that better rules have changed. */
-void failure_pages_write(Site *site);
+/* Also writes a redirect for each id that newer rules have changed. */
+gboolean failure_pages_write(Site *site, GError **error);

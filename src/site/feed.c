@@ -50,8 +50,8 @@ static char *by_item(const Entry *entry)
     return entry->report->pr ? selection_by_failure(entry) : g_strdup(entry->report->url);
 }
 
-void feed_write(Site *site, const char *path, const char *page, const char *title,
-                const GPtrArray *entries, guint most)
+gboolean feed_write(Site *site, const char *path, const char *page, const char *title,
+                    const GPtrArray *entries, guint most, GError **error)
 {
     const char *root = page_root(path);
     g_autoptr(GPtrArray) groups = selection_groups(entries, by_item);
@@ -67,5 +67,5 @@ void feed_write(Site *site, const char *path, const char *page, const char *titl
     json_take_text(model, "self", link_to(site, root, g_strdup(path)));
     json_take_text(model, "link", link_to(site, root, g_strdup(page)));
     json_take_text(model, "updated", moment_iso(updated));
-    page_write(site, &(Page){.path = path, "feed.xml", title}, model);
+    return page_write(site, &(Page){.path = path, "feed.xml", title}, model, error);
 }

@@ -23,7 +23,7 @@
 typedef struct {
     char *fingerprint;
     gint64 size;
-} Record;
+} ManifestEntry;
 
 struct OutputDir {
     char *folder;
@@ -34,7 +34,7 @@ struct OutputDir {
     guint written, kept;
 };
 
-static void record_free(Record *record)
+static void record_free(ManifestEntry *record)
 {
     g_free(record->fingerprint);
     g_free(record);
@@ -64,7 +64,7 @@ static gboolean fail(const OutputDir *output, const char *path, GError **error)
                      *path ? "/" : "", path, g_strerror(errno));
 }
 
-static gboolean refuse(const OutputDir *output, const char *path, GError **error)
+static gboolean refuse_foreign_file(const OutputDir *output, const char *path, GError **error)
 {
     return error_set(error, ERROR_IO,
                      "%s/%s was not written by botdigest and would be replaced; move it away, or "
@@ -85,8 +85,8 @@ static gboolean read_manifest(OutputDir *output, GError **error)
         g_autoptr(GMatchInfo) match = pattern_match(&format, line);
         if (!match)
             continue;
-        Record *record = g_new(Record, 1);
-        *record = (Record){pattern_group(match, 1), pattern_number(match, 2)};
+        ManifestEntry *record = g_new(ManifestEntry, 1);
+        *record = (ManifestEntry){pattern_group(match, 1), pattern_number(match, 2)};
         g_hash_table_replace(output->old, pattern_group(match, 3), record);
     }
     return !ferror(manifest) || fail(output, MANIFEST, error);
@@ -99,7 +99,7 @@ static gint64 size_of(const OutputDir *output, const char *path)
     return fstatat(output->fd, path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? status.st_size : -1;
 }
 
-static gboolean enter(OutputDir *output, GError **error)
+static gboolean open_and_lock(OutputDir *output, GError **error)
 {
     if (g_mkdir_with_parents(output->folder, 0777) != 0)
         return fail(output, "", error);
@@ -115,7 +115,7 @@ static gboolean enter(OutputDir *output, GError **error)
     /* The front page is put last, which would be late to find that the folder is someone's. */
     if (!g_hash_table_contains(output->old, SITE_FRONT_PAGE) &&
         size_of(output, SITE_FRONT_PAGE) >= 0)
-        return refuse(output, SITE_FRONT_PAGE, error);
+        return refuse_foreign_file(output, SITE_FRONT_PAGE, error);
     output->journal =
         openat(output->fd, MANIFEST, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
     return output->journal >= 0 || fail(output, MANIFEST, error);
@@ -131,7 +131,7 @@ OutputDir *output_dir_open(const char *folder, GError **error)
         .old = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)record_free),
         .manifest = g_string_new(NULL),
     };
-    return enter(output, error) ? g_steal_pointer(&output) : NULL;
+    return open_and_lock(output, error) ? g_steal_pointer(&output) : NULL;
 }
 
 void output_dir_free(OutputDir *output)
@@ -156,7 +156,7 @@ static void add_to_manifest(OutputDir *output, const char *path, const char *fin
 
 gboolean output_dir_keep(OutputDir *output, const char *path, const char *fingerprint)
 {
-    const Record *record = g_hash_table_lookup(output->old, path);
+    const ManifestEntry *record = g_hash_table_lookup(output->old, path);
     /* The size gives away a file that a power cut emptied, since pages are not synced. */
     if (!record || strcmp(record->fingerprint, fingerprint) != 0 ||
         size_of(output, path) != record->size)
@@ -166,42 +166,25 @@ gboolean output_dir_keep(OutputDir *output, const char *path, const char *finger
     return TRUE;
 }
 
-static gboolean write_all(int fd, const char *text)
-{
-    for (gssize done = 0, left = (gssize)strlen(text); left > 0; text += done, left -= done)
-        if ((done = write(fd, text, left)) < 0)
-            return FALSE;
-    return TRUE;
-}
-
 static gboolean mark_unfinished(const OutputDir *output, const char *path, GError **error)
 {
     /* The first line end closes a line that a full disk cut short. */
     g_autofree char *line = g_strconcat("\n" UNKNOWN " 0 ", path, "\n", NULL);
-    return write_all(output->journal, line) || fail(output, MANIFEST, error);
+    return write(output->journal, line, strlen(line)) == (gssize)strlen(line) ||
+           fail(output, MANIFEST, error);
 }
 
-static gboolean move_into_place(const OutputDir *output, const char *path)
-{
-    if (renameat(output->fd, TEMPORARY, output->fd, path) == 0)
-        return TRUE;
-    g_autofree char *parent = g_path_get_dirname(path);
-    return errno == ENOENT && mkdirat(output->fd, parent, 0777) == 0 &&
-           renameat(output->fd, TEMPORARY, output->fd, path) == 0;
-}
-
+/* The temporary file has one fixed name, so that a crash leaves no litter that is not reused. */
 static gboolean replace(const OutputDir *output, const char *path, const char *text, GError **error)
 {
-    int fd =
-        openat(output->fd, TEMPORARY, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return fail(output, path, error);
-    gboolean done = write_all(fd, text);
-    if (close(fd) == 0 && done && move_into_place(output, path))
-        return TRUE;
-    fail(output, path, error);
-    unlinkat(output->fd, TEMPORARY, 0);
-    return FALSE;
+    g_autofree char *parent = g_path_get_dirname(path);
+    mkdirat(output->fd, parent, 0777); /* if it is needed and fails, so does the commit */
+    g_autofree char *target = g_build_filename(output->folder, path, NULL);
+    g_autofree char *temporary = g_build_filename(output->folder, TEMPORARY, NULL);
+    g_autoptr(Outfile) file = outfile_replace(target, temporary, 0666, error);
+    if (file)
+        fputs(text, outfile_stream(file));
+    return file && outfile_commit(file, FALSE, error);
 }
 
 static gboolean holds(const OutputDir *output, const char *path, const char *text)
@@ -217,7 +200,7 @@ gboolean output_dir_put(OutputDir *output, const char *path, const char *text,
     gint64 size = (gint64)strlen(text), present = size_of(output, path);
     gboolean same = present == size && holds(output, path, text);
     if (!same && present >= 0 && !g_hash_table_contains(output->old, path))
-        return refuse(output, path, error);
+        return refuse_foreign_file(output, path, error);
     if (!same && !(mark_unfinished(output, path, error) && replace(output, path, text, error)))
         return FALSE;
     add_to_manifest(output, path, fingerprint, size);

@@ -8,8 +8,8 @@
 
 typedef struct OutputDir OutputDir;
 
-/* Whether the last writing ran to its end with this stamp, and the site is still there. Its cost
- * does not grow with the site. */
+/* Whether the last export finished with this stamp, and its files are still there. The cost does
+ * not grow with the site. */
 gboolean output_dir_is_current(const char *folder, const char *stamp);
 
 /* Makes the folder and locks it. Fails with ERROR_IO, or ERROR_TEMPORARY if it is locked. */
@@ -17,13 +17,14 @@ OutputDir *output_dir_open(const char *folder, GError **error);
 void output_dir_free(OutputDir *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OutputDir, output_dir_free)
 
-/* Keeps the file and returns TRUE, if it was put with this fingerprint and is still there. */
+/* If the file was written with this fingerprint and is still there, keeps it and returns TRUE. */
 gboolean output_dir_keep(OutputDir *output, const char *path, const char *fingerprint);
 
-/* Replaces the file atomically, unless it holds `text` already. `fingerprint` is one word that
- * stands for all that the text was made from; it may be NULL. */
+/* Replaces the file atomically, unless it already holds `text`. `fingerprint` is a hash of
+ * everything that the text was made from, or NULL. */
 gboolean output_dir_put(OutputDir *output, const char *path, const char *text,
                         const char *fingerprint, GError **error);
 
-/* Removes our files that were neither kept nor put, and records `stamp`, which may be NULL. */
+/* Removes the files of the last export that this one neither kept nor wrote, and records `stamp`,
+ * which may be NULL. */
 gboolean output_dir_finish(OutputDir *output, const char *stamp, GError **error);

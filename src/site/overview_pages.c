@@ -31,7 +31,7 @@ static void put_day_link(cJSON *link, const Site *site, gint64 time)
     json_take_text(link, "href", site_path_day(time, site->zone));
 }
 
-static void write_day(Site *site, const GPtrArray *days, guint index)
+static gboolean write_day(Site *site, const GPtrArray *days, guint index, GError **error)
 {
     const GPtrArray *entries = entries_at(days, index);
     gint64 time = time_at(days, index);
@@ -46,7 +46,7 @@ static void write_day(Site *site, const GPtrArray *days, guint index)
     board_put_day(model, site, entries, &window);
     g_autofree char *path = site_path_day(time, site->zone);
     g_autofree char *heading = moment_format(time, site->zone, "%A %-d %B %Y");
-    page_write(site, &(Page){.path = path, "day.html", heading, "in_days"}, model);
+    return page_write(site, &(Page){.path = path, "day.html", heading, "in_days"}, model, error);
 }
 
 static void append_month(cJSON *months, Site *site, const GPtrArray *entries)
@@ -63,17 +63,19 @@ static void append_month(cJSON *months, Site *site, const GPtrArray *entries)
     }
 }
 
-void overview_pages_write_days(Site *site)
+gboolean overview_pages_write_days(Site *site, GError **error)
 {
     g_autoptr(GPtrArray) days = selection_groups(site->entries, selection_by_day);
     for (guint i = 0; i < days->len; i++)
-        write_day(site, days, i);
+        if (!write_day(site, days, i, error))
+            return FALSE;
     cJSON *model = cJSON_CreateObject();
     cJSON *list = json_put_array(model, "months");
     g_autoptr(GPtrArray) months = selection_groups(site->entries, selection_by_month);
     for (guint i = months->len; i-- > 0;)
         append_month(list, site, entries_at(months, i));
-    page_write(site, &(Page){.path = "days.html", "days.html", "Days", "in_days"}, model);
+    return page_write(site, &(Page){.path = "days.html", "days.html", "Days", "in_days"}, model,
+                      error);
 }
 
 static char *by_worker(const Entry *entry)
@@ -81,11 +83,13 @@ static char *by_worker(const Entry *entry)
     return g_strdup(entry->report->worker);
 }
 
-static void write_builder(Site *site, const char *name, const GPtrArray *entries)
+static gboolean write_builder(Site *site, const char *name, const GPtrArray *entries,
+                              GError **error)
 {
     g_autofree char *path = site_path_builder(name);
     g_autofree char *feed = site_path_builder_feed(name);
-    feed_write(site, feed, path, name, entries, BUILDER_FEED_ITEMS);
+    if (!feed_write(site, feed, path, name, entries, BUILDER_FEED_ITEMS, error))
+        return FALSE;
 
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "feed_href", feed);
@@ -96,18 +100,21 @@ static void write_builder(Site *site, const char *name, const GPtrArray *entries
     parts_put_flakes(model, site, entries, RANKING_ROWS);
     parts_put_rows(model, site, entries);
     chart_put(model, entries);
-    page_write(site, &(Page){.path = path, "builder.html", name, "in_builders"}, model);
+    return page_write(site, &(Page){.path = path, "builder.html", name, "in_builders"}, model,
+                      error);
 }
 
-void overview_pages_write_builders(Site *site)
+gboolean overview_pages_write_builders(Site *site, GError **error)
 {
     g_autoptr(GPtrArray) builders = selection_groups(site->entries, selection_by_builder);
     EACH (const Group, builder, builders)
-        write_builder(site, builder->key, builder->entries);
+        if (!write_builder(site, builder->key, builder->entries, error))
+            return FALSE;
     cJSON *model = cJSON_CreateObject();
     parts_put_builders(model, site, site->entries, G_MAXUINT);
-    page_write(site, &(Page){.path = "builders.html", "builders.html", "Builders", "in_builders"},
-               model);
+    return page_write(site,
+                      &(Page){.path = "builders.html", "builders.html", "Builders", "in_builders"},
+                      model, error);
 }
 
 /* "Now" is the day of the newest report: the pages do not depend on the clock. */
@@ -127,17 +134,20 @@ static void put_present(cJSON *model, const Site *site)
     chart_put(model, site->entries);
 }
 
-void overview_pages_write_front(Site *site)
+gboolean overview_pages_write_front(Site *site, GError **error)
 {
     cJSON *flakes = cJSON_CreateObject();
     parts_put_flakes(flakes, site, site->entries, G_MAXUINT);
-    page_write(site, &(Page){.path = "flaky.html", "flaky.html", "Flaky tests", "in_flaky"},
-               flakes);
-    feed_write(site, "feed.xml", SITE_FRONT_PAGE, "Failures", site->entries, SITE_FEED_ITEMS);
+    if (!page_write(site, &(Page){.path = "flaky.html", "flaky.html", "Flaky tests", "in_flaky"},
+                    flakes, error) ||
+        !feed_write(site, "feed.xml", SITE_FRONT_PAGE, "Failures", site->entries, SITE_FEED_ITEMS,
+                    error))
+        return FALSE;
 
     cJSON *front = cJSON_CreateObject();
     if (site->entries->len)
         put_present(front, site);
-    page_write(site, &(Page){.path = SITE_FRONT_PAGE, "index.html", "Build failures", "in_front"},
-               front);
+    return page_write(site,
+                      &(Page){.path = SITE_FRONT_PAGE, "index.html", "Build failures", "in_front"},
+                      front, error);
 }

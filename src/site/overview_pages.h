@@ -3,10 +3,10 @@
 
 #include "site/parts.h"
 
-void overview_pages_write_days(Site *site);
+gboolean overview_pages_write_days(Site *site, GError **error);
 
 /* With their feeds. */
-void overview_pages_write_builders(Site *site);
+gboolean overview_pages_write_builders(Site *site, GError **error);
 
 /* With the table of recurring failures, and the feed of the whole. */
-void overview_pages_write_front(Site *site);
+gboolean overview_pages_write_front(Site *site, GError **error);

@@ -40,22 +40,18 @@ static void put_frame(const Site *site, const Page *page, cJSON *model)
         json_put_flag(model, page->tab, TRUE);
 }
 
-void page_write(Site *site, const Page *page, cJSON *model)
+gboolean page_write(Site *site, const Page *page, cJSON *model, GError **error)
 {
     g_autoptr(cJSON) owned = model;
-    if (site->error)
-        return;
     put_frame(site, page, owned);
     g_autofree char *fingerprint = site->setup ? fingerprint_of(site, owned) : NULL;
     if (fingerprint && output_dir_keep(site->output, page->path, fingerprint))
-        return;
-    if (page->complete)
-        page->complete(site, owned, page->data);
-    if (site->error || !store_check(site->store, &site->error))
-        return;
+        return TRUE;
+    if ((page->complete && !page->complete(site, owned, page->data, error)) ||
+        !store_check(site->store, error))
+        return FALSE;
     privacy_mask(owned);
     g_autofree char *name = g_strconcat("site/", page->template_name, NULL);
-    g_autofree char *text = templates_render(site->templates, name, owned, &site->error);
-    if (text)
-        output_dir_put(site->output, page->path, text, fingerprint, &site->error);
+    g_autofree char *text = templates_render(site->templates, name, owned, error);
+    return text && output_dir_put(site->output, page->path, text, fingerprint, error);
 }

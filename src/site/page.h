@@ -1,4 +1,4 @@
-/* A site that is being written, and the way from one page's model to its file. */
+/* Renders one page of the site from its model, and writes it. */
 #pragma once
 
 #include "config/config.h"
@@ -17,11 +17,12 @@ typedef struct {
     char *name;               /* "llvm CI" */
     OutputDir *output;
     const char *setup; /* stands for the templates and the rules; NULL to render every page */
-    GError *error;     /* once it is set, no more is written */
+
 } Site;
 
-/* Adds what is costly to fetch. The rest of the model must change whenever that does. */
-typedef void (*PageCompleter)(Site *site, cJSON *model, gconstpointer data);
+/* Adds the parts of a model that are costly to load. It is not called if the rest of the model is
+ * unchanged, so the rest must change whenever these parts do. */
+typedef gboolean (*PageCompleter)(Site *site, cJSON *model, gconstpointer data, GError **error);
 
 typedef struct {
     const char *path;
@@ -33,7 +34,7 @@ typedef struct {
 } Page;
 
 /* Adds the variables that every page has, and writes the page. Takes `model`. */
-void page_write(Site *site, const Page *page, cJSON *model);
+gboolean page_write(Site *site, const Page *page, cJSON *model, GError **error);
 
 /* The way from a page back to the site's root: "../" or "". */
 const char *page_root(const char *path);

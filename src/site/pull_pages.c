@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/progress.h"
+#include "mail/recognise.h"
 #include "model/site_path.h"
 #include "store/exports.h"
 #include "store/mails.h"
@@ -41,11 +42,14 @@ static void put_excerpt(cJSON *build, const char *log, const Cause *cause)
     json_put_text(excerpt, "after", end);
 }
 
-static void add_excerpts(Site *site, G_GNUC_UNUSED cJSON *model, gconstpointer slots)
+static gboolean add_excerpts(Site *site, G_GNUC_UNUSED cJSON *model, gconstpointer slots,
+                             GError **error)
 {
     gsize room = PAGE_EXCERPT_BYTES;
     EACH (const BuildSlot, slot, (const GPtrArray *)slots) {
-        g_autofree char *log = room ? mails_excerpt(site->store, slot->report->serial) : NULL;
+        g_autoptr(KeptMail) mail =
+            room ? mails_best_of_report(site->store, slot->report->serial) : NULL;
+        g_autofree char *log = mail ? recognise_log(&mail->raw) : NULL;
         gsize length = log ? strlen(g_strchomp(log)) : 0;
         json_put_flag(slot->build, "cut", !room || length > EXCERPT_BYTES);
         if (length > EXCERPT_BYTES)
@@ -54,6 +58,7 @@ static void add_excerpts(Site *site, G_GNUC_UNUSED cJSON *model, gconstpointer s
             put_excerpt(slot->build, log, report_main_cause(slot->report));
         room -= MIN(room, MIN(length, EXCERPT_BYTES));
     }
+    return store_check(site->store, error);
 }
 
 static void describe_build(cJSON *build, const Site *site, const Report *report)
@@ -111,8 +116,8 @@ static void describe_pull(cJSON *model, const Site *site, const Pull *pull, GHas
 }
 
 /* `entries` are those of one PR. */
-static void write_page(Site *site, const char *path, const char *heading, const GPtrArray *entries,
-                       GHashTable *paged)
+static gboolean write_page(Site *site, const char *path, const char *heading,
+                           const GPtrArray *entries, GHashTable *paged, GError **error)
 {
     g_autoptr(Digest) digest = selection_digest(entries, &WINDOW_ALL);
     g_autoptr(cJSON) history = history_model(digest, site->zone);
@@ -125,7 +130,8 @@ static void write_page(Site *site, const char *path, const char *heading, const 
         describe_failure(object, site, failure, slots);
         object = object->next;
     }
-    page_write(site, &(Page){path, "pr.html", heading, NULL, add_excerpts, slots}, model);
+    return page_write(site, &(Page){path, "pr.html", heading, NULL, add_excerpts, slots}, model,
+                      error);
 }
 
 static char *by_month_without_pull(const Entry *entry)
@@ -133,40 +139,44 @@ static char *by_month_without_pull(const Entry *entry)
     return entry->report->pr ? NULL : selection_by_month(entry);
 }
 
-static void write_builds_without_pull(Site *site, GHashTable *paged)
+static gboolean write_builds_without_pull(Site *site, GHashTable *paged, GError **error)
 {
     g_autoptr(GPtrArray) months = selection_groups(site->entries, by_month_without_pull);
     if (months->len == 0)
-        return;
-    cJSON *model = cJSON_CreateObject();
+        return TRUE;
+    g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *links = json_put_array(model, "links");
     for (guint i = months->len; i-- > 0;) {
         const GPtrArray *entries = ((const Group *)months->pdata[i])->entries;
         gint64 time = selection_first(entries)->report->time;
         char *path = site_path_no_pull(time, site->zone);
         char *heading = moment_format(time, site->zone, "Builds with no PR, %B %Y");
-        write_page(site, path, heading, entries, paged);
+        gboolean written = write_page(site, path, heading, entries, paged, error);
         json_take_text(parts_append_link(links, heading, path), "note", parts_overview(entries));
+        if (!written)
+            return FALSE;
     }
     g_autofree char *path = site_path_pull(0);
-    page_write(site, &(Page){.path = path, "links.html", "Builds with no PR"}, model);
+    return page_write(site, &(Page){.path = path, "links.html", "Builds with no PR"},
+                      g_steal_pointer(&model), error);
 }
 
-void pull_pages_write(Site *site)
+gboolean pull_pages_write(Site *site, GError **error)
 {
     g_autoptr(GPtrArray) groups = selection_groups(site->entries, selection_by_pull);
     g_autoptr(GHashTable) paged = g_hash_table_new(NULL, NULL);
     EACH (const Group, group, groups)
         g_hash_table_add(paged, GINT_TO_POINTER(selection_first(group->entries)->report->pr));
-    for (guint i = 0; i < groups->len && !site->error; i++) {
+    gboolean written = TRUE;
+    for (guint i = 0; written && i < groups->len; i++) {
         const GPtrArray *entries = ((const Group *)groups->pdata[i])->entries;
         const Pull *pull = selection_first(entries)->failure->pull;
         g_autofree char *path = site_path_pull(pull->number);
         g_autofree char *heading = g_strdup_printf("#%d%s%s", pull->number, pull->title ? " " : "",
                                                    pull->title ? pull->title : "");
-        write_page(site, path, heading, entries, paged);
+        written = write_page(site, path, heading, entries, paged, error);
         progress_update("writing the site", i + 1, groups->len);
     }
     progress_end();
-    write_builds_without_pull(site, paged);
+    return written && write_builds_without_pull(site, paged, error);
 }

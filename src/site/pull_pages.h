@@ -4,4 +4,4 @@
 #include "site/parts.h"
 
 /* Builds with no PR get a page for each month, and one that lists those. */
-void pull_pages_write(Site *site);
+gboolean pull_pages_write(Site *site, GError **error);

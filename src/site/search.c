@@ -89,7 +89,7 @@ static void add_row(SearchIndex *index, const Site *site, const GPtrArray *entri
     g_string_append(index->rows, "],\n");
 }
 
-static void write_month(Site *site, const char *path, const GPtrArray *entries)
+static gboolean write_month(Site *site, const char *path, const GPtrArray *entries, GError **error)
 {
     g_autoptr(cJSON) texts = cJSON_CreateArray();
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -106,20 +106,22 @@ static void write_month(Site *site, const char *path, const GPtrArray *entries)
     g_autofree char *printed = json_print(texts, FALSE);
     g_autofree char *script =
         g_strconcat("addFailures(", printed, ",[\n", rows->str, "]);\n", NULL);
-    if (!site->error)
-        output_dir_put(site->output, path, script, NULL, &site->error);
+    return output_dir_put(site->output, path, script, NULL, error);
 }
 
-void search_write(Site *site)
+gboolean search_write(Site *site, GError **error)
 {
-    cJSON *model = cJSON_CreateObject();
+    g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *scripts = json_put_array(model, "scripts");
     g_autoptr(GPtrArray) months = selection_groups(site->entries, selection_by_month);
     EACH (const Group, month, months) {
         g_autofree char *path = g_strconcat("search/", month->key, ".js", NULL);
-        write_month(site, path, month->entries);
+        if (!write_month(site, path, month->entries, error))
+            return FALSE;
         cJSON_AddItemToArray(scripts, cJSON_CreateString(path));
     }
-    page_write(site, &(Page){.path = "search.js", "search.js"}, cJSON_CreateObject());
-    page_write(site, &(Page){.path = "search.html", "search.html", "Search", "in_search"}, model);
+    return page_write(site, &(Page){.path = "search.js", "search.js"}, cJSON_CreateObject(),
+                      error) &&
+           page_write(site, &(Page){.path = "search.html", "search.html", "Search", "in_search"},
+                      g_steal_pointer(&model), error);
 }

@@ -4,4 +4,4 @@
 
 #include "site/parts.h"
 
-void search_write(Site *site);
+gboolean search_write(Site *site, GError **error);

@@ -38,14 +38,12 @@ gboolean site_write(const SiteRequest *request, const Selection *selection, GErr
                  .output = output,
                  .setup = request->setup};
     /* The pages that readers start from come last, so that their links lead somewhere at once. */
-    page_write(&site, &(Page){.path = "style.css", "style.css"}, cJSON_CreateObject());
-    pull_pages_write(&site);
-    failure_pages_write(&site);
-    overview_pages_write_days(&site);
-    overview_pages_write_builders(&site);
-    search_write(&site);
-    overview_pages_write_front(&site);
-    return error_propagate(error, site.error) && output_dir_finish(output, request->stamp, error);
+    return page_write(&site, &(Page){.path = "style.css", "style.css"}, cJSON_CreateObject(),
+                      error) &&
+           pull_pages_write(&site, error) && failure_pages_write(&site, error) &&
+           overview_pages_write_days(&site, error) && overview_pages_write_builders(&site, error) &&
+           search_write(&site, error) && overview_pages_write_front(&site, error) &&
+           output_dir_finish(output, request->stamp, error);
 }
 
 /* `text` may be NULL. */

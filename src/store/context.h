@@ -1,4 +1,4 @@
-/* What every pipeline works with. All of it is borrowed. */
+/* The config, store, templates and clock of one run. All of them are borrowed. */
 #pragma once
 
 #include "config/config.h"
@@ -9,5 +9,5 @@ typedef struct {
     const Config *config;
     Store *store;
     Mustache *templates;
-    gint64 now; /* fixed for the whole run */
+    gint64 now; /* fixed for the whole run, and set by --now */
 } Context;

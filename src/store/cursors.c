@@ -26,3 +26,9 @@ void cursors_put(Store *store, const char *name, const char *url, const SourceSt
             TEXT(state->cursor), NUMBER(state->first_try), NUMBER(state->last_read),
             NUMBER(state->last_report), TEXT(state->problem));
 }
+
+gint64 cursors_silence(const SourceState *state, gint64 stale_after, gint64 now)
+{
+    gint64 silence = now - MAX(state->first_try, state->last_report);
+    return stale_after && state->first_try && silence >= stale_after ? silence : 0;
+}

@@ -1,4 +1,4 @@
-/* How far each source has been read, and how that went. */
+/* Stores how far each source has been read, and its last error. */
 #pragma once
 
 #include "store/store.h"
@@ -18,3 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SourceState, cursors_state_clear)
 /* A source whose URL has changed is a new one. */
 SourceState cursors_get(Store *store, const char *name, const char *url);
 void cursors_put(Store *store, const char *name, const char *url, const SourceState *state);
+
+/* Returns for how long a source has brought no report, or 0 if that is less than `stale_after` or
+ * `stale_after` is 0. */
+gint64 cursors_silence(const SourceState *state, gint64 stale_after, gint64 now);

@@ -1,13 +1,13 @@
-/* What each recipient has been told: the reports that editions carried, and the PRs that were
- * mailed as unresolved and are watched for a revert or fix. */
+/* Records the reports that each recipient has been sent, and the PRs that were mailed as unresolved
+ * and are watched for a revert or fix. */
 #pragma once
 
 #include "base/moment.h"
 #include "model/recipient.h"
 #include "store/store.h"
 
-/* A report that turns up further behind a recipient's last cut-off is counted, not listed. So the
- * ledger need not remember older ones. */
+/* A report that arrives more than this long before a recipient's last cut-off is counted, not
+ * listed. Older deliveries therefore need no record. */
 #define DELIVERED_LATE_LIMIT WEEK
 
 /* A set of report serials, as GSIZE_TO_POINTER. */
@@ -27,7 +27,7 @@ typedef struct {
 
 DeliveredMarks delivered_marks(Store *store);
 
-/* Closes the period that ends at `cutoff`. FALSE if the recipient has changed since it was read,
- * in a way that calls the edition off. */
+/* Closes the period that ends at `cutoff`. Returns FALSE if the recipient has meanwhile left, been
+ * suspended or had this period closed. */
 gboolean delivered_close_period(Store *store, const Recipient *recipient, gint64 cutoff,
                                 const DeliveredMarks *marks);

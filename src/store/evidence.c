@@ -1,8 +1,6 @@
 #include "store/evidence.h"
 
 #include "base/list.h"
-#include "store/mails.h"
-#include "store/pulls.h"
 #include "store/reports.h"
 #include "store/sql.h"
 
@@ -39,7 +37,8 @@ static Query choose_reports(Store *store, const EvidenceQuery *query)
     return sql_query(store, IN_WINDOW, since, until);
 }
 
-static void load_sightings(Store *store, Evidence *evidence, const char *id, gint64 since)
+const GArray *evidence_load_sightings(Store *store, Evidence *evidence, const char *id,
+                                      gint64 since)
 {
     const Report *last = evidence->reports->pdata[evidence->reports->len - 1];
     GArray *sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
@@ -55,25 +54,11 @@ static void load_sightings(Store *store, Evidence *evidence, const char *id, gin
                              g_string_chunk_insert_const(evidence->strings, sql_peek(&row, 2)),
                              sql_int(&row, 3)};
         g_array_append_val(sightings, sighting);
-        pulls_load(store, evidence, sighting.pr);
     }
+    return sightings;
 }
 
-/* A reland may come long after the first try, so its causes are looked for in all of the past. */
-static void load_history(Store *store, Evidence *evidence, gboolean of_relands)
-{
-    EACH (const Report, report, evidence->reports) {
-        if (of_relands && pulls_load(store, evidence, report->pr)->intent.action != ACTION_RELAND)
-            continue;
-        const Report *first = evidence->reports->pdata[0];
-        EACH (const Cause, cause, report->causes)
-            if (cause->kind != KIND_INFRA && !g_hash_table_contains(evidence->sightings, cause->id))
-                load_sightings(store, evidence, cause->id,
-                               of_relands ? 0 : first->time - EVIDENCE_REACH);
-    }
-}
-
-static void load_reports(Store *store, Evidence *evidence, const EvidenceQuery *query)
+void evidence_load_reports(Store *store, Evidence *evidence, const EvidenceQuery *query)
 {
     g_auto(Query) row = choose_reports(store, query);
     while (sql_next(&row)) {
@@ -82,21 +67,4 @@ static void load_reports(Store *store, Evidence *evidence, const EvidenceQuery *
             g_ptr_array_add(evidence->reports, report);
     }
     list_sort(evidence->reports, report_compare);
-}
-
-Evidence *evidence_load(Store *store, const EvidenceQuery *query, GError **error)
-{
-    g_autoptr(Evidence) evidence = evidence_new(&query->window);
-    store_begin_reading(store);
-    load_reports(store, evidence, query);
-    load_history(store, evidence, TRUE);
-    load_history(store, evidence, FALSE);
-    for (guint i = 0; query->watched && i < query->watched->len; i++)
-        pulls_load(store, evidence, g_array_index(query->watched, int, i));
-    if (!query->pr && !query->id && !query->url)
-        g_ptr_array_extend_and_steal(
-            evidence->set_aside,
-            mails_set_aside(store, 0, query->with_late ? query->late_since : query->window.since,
-                            window_end(&query->window)));
-    return store_commit(store, error) ? g_steal_pointer(&evidence) : NULL;
 }

@@ -1,4 +1,4 @@
-/* Gathers the evidence on a set of reports. Its cost follows the set, not the store's size. */
+/* Reads a set of reports, and the other sightings of their causes. */
 #pragma once
 
 #include "model/evidence.h"
@@ -19,4 +19,9 @@ typedef struct {
     const GArray *watched; /* int; may be NULL */
 } EvidenceQuery;
 
-Evidence *evidence_load(Store *store, const EvidenceQuery *query, GError **error);
+/* Adds the reports that the query chooses. */
+void evidence_load_reports(Store *store, Evidence *evidence, const EvidenceQuery *query);
+
+/* Adds and returns the sightings of a cause from `since` on. The reports must be loaded first. */
+const GArray *evidence_load_sightings(Store *store, Evidence *evidence, const char *id,
+                                      gint64 since);

@@ -1,9 +1,10 @@
-/* What exports need of the store, beside a dossier. */
+/* The queries that only exports need. */
 #pragma once
 
 #include "store/store.h"
 
-/* A text that stays the same until something that the site shows changes; NULL after that. */
+/* Returns the mark from exports_set_mark, or NULL if anything that the site shows has changed
+ * since. */
 char *exports_mark(Store *store);
 
 /* Sets a mark that was never used before, and returns it. */

@@ -1,11 +1,12 @@
 libbotdigest_a_SOURCES += \
+	src/store/commits.c src/store/commits.h \
 	src/store/context.h \
 	src/store/cursors.c src/store/cursors.h \
 	src/store/delivered.c src/store/delivered.h \
 	src/store/evidence.c src/store/evidence.h \
 	src/store/exports.c src/store/exports.h \
 	src/store/mails.c src/store/mails.h \
-	src/store/migration.c src/store/migration.h \
+	src/store/open.c src/store/open.h \
 	src/store/outbox.c src/store/outbox.h \
 	src/store/polls.c src/store/polls.h \
 	src/store/preference_columns.c src/store/preference_columns.h \

@@ -1,8 +1,6 @@
 #include "store/mails.h"
 
 #include "base/list.h"
-#include "mail/recognise.h"
-#include "mail/report_mail.h"
 #include "store/sql.h"
 
 #include <string.h>
@@ -41,7 +39,11 @@ gboolean mails_keep_if_better(Store *store, const ParsedMail *parsed)
 static KeptMail *read_kept(const Query *row)
 {
     KeptMail *mail = g_new(KeptMail, 1);
-    *mail = (KeptMail){sql_unpack(row, 0), sql_int(row, 1), sql_number(row, 2), sql_text(row, 3)};
+    *mail = (KeptMail){
+        {.lossy = sql_int(row, 1), .arrival = sql_number(row, 2), .place = "a stored mail"},
+        sql_unpack(row, 0),
+        sql_text(row, 3)};
+    mail->raw.bytes = g_bytes_get_data(mail->bytes, &mail->raw.length);
     return mail;
 }
 
@@ -58,36 +60,10 @@ GPtrArray *mails_of_report(Store *store, gint64 serial)
     return mails;
 }
 
-GPtrArray *mails_recognise(const KeptMail *mail)
-{
-    RawMail raw = {.lossy = mail->lossy, .arrival = mail->time, .place = "a stored mail"};
-    raw.bytes = g_bytes_get_data(mail->bytes, &raw.length);
-    return recognise_mail(&raw, mail->time);
-}
-
-Report *mails_parse_report(Store *store, gint64 serial)
+KeptMail *mails_best_of_report(Store *store, gint64 serial)
 {
     g_autoptr(GPtrArray) mails = mails_of_report(store, serial);
-    g_autoptr(GPtrArray) parsed_mails = mails->len ? mails_recognise(mails->pdata[0]) : NULL;
-    ParsedMail *own = parsed_mails && parsed_mails->len ? parsed_mails->pdata[0] : NULL;
-    if (!own || !own->report)
-        return NULL;
-    own->report->serial = serial;
-    return g_steal_pointer(&own->report);
-}
-
-char *mails_excerpt(Store *store, gint64 serial)
-{
-    g_auto(Query) row = sql_query(
-        store, "SELECT mail FROM report_mails WHERE report = ? AND from_list = 1", NUMBER(serial));
-    g_autoptr(GBytes) mail = sql_next(&row) ? sql_unpack(&row, 0) : NULL;
-    g_autoptr(MailBody) body =
-        mail ? body_parse(g_bytes_get_data(mail, NULL), g_bytes_get_size(mail), 0) : NULL;
-    char *log = body ? report_mail_fenced_log(body) : NULL;
-    if (log)
-        return log;
-    g_autoptr(Report) report = mails_parse_report(store, serial);
-    return report ? g_steal_pointer(&report->log) : NULL;
+    return mails->len ? g_ptr_array_steal_index(mails, 0) : NULL;
 }
 
 GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until)

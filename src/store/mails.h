@@ -2,13 +2,13 @@
 #pragma once
 
 #include "model/parsed_mail.h"
+#include "model/raw_mail.h"
 #include "store/store.h"
 
 typedef struct {
-    GBytes *bytes;
-    gboolean lossy;
-    gint64 time;  /* the report's, or the mail's own */
-    char *source; /* of a mail that was set aside; NULL if it was imported */
+    RawMail raw;   /* its `arrival` is the time of the report, or of the mail that was set aside */
+    GBytes *bytes; /* what `raw` points into */
+    char *source;  /* of a mail that was set aside; NULL if it was imported */
 } KeptMail;
 
 void mails_kept_free(KeptMail *mail);
@@ -20,15 +20,8 @@ gboolean mails_keep_if_better(Store *store, const ParsedMail *parsed);
 /* KeptMail *: the list's mail first, then the blame mail. Either may be missing. */
 GPtrArray *mails_of_report(Store *store, gint64 serial);
 
-/* Reads the first of those again. The result has its log and its serial, but no causes; NULL if
- * today's rules no longer read it. */
-Report *mails_parse_report(Store *store, gint64 serial);
-
-/* Just the log of that report, in a third of the time. */
-char *mails_excerpt(Store *store, gint64 serial);
-
-/* ParsedMail *, by today's rules. */
-GPtrArray *mails_recognise(const KeptMail *mail);
+/* Only the first of those; NULL if there is none. */
+KeptMail *mails_best_of_report(Store *store, gint64 serial);
 
 /* SetAside *, oldest first: those with a serial above `after`, dated from `since` up to `until`. */
 GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 until);

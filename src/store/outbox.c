@@ -88,11 +88,7 @@ char *outbox_sent_to(Store *store, const char *message_id)
 
 GPtrArray *outbox_given_up(Store *store)
 {
-    GPtrArray *lines = list_new(g_free);
-    g_auto(Query) row = sql_query(
+    return sql_texts(
         store, "SELECT address || ' <' || message_id || '>' FROM sent WHERE in_doubt ORDER BY time",
         NO_VALUES);
-    while (sql_next(&row))
-        g_ptr_array_add(lines, sql_text(&row, 0));
-    return lines;
 }

@@ -1,4 +1,4 @@
-/* What we want to know from Buildbot about each report, and its answers. */
+/* Stores what to ask Buildbot about each report, and its answers. */
 #pragma once
 
 #include "model/report.h"
@@ -31,8 +31,8 @@ typedef struct {
     gboolean failed_again; /* one of those failed */
 } Poll;
 
-/* Poll *, newest report first: all that are not closed, on the reports of `master` from
- * `since` on. A log is a question only while the report's cause is unknown. */
+/* Returns the polls (Poll *) that are not closed, for the reports of `master` from `since` on,
+ * newest first. A log is polled only while the report's cause is unknown. */
 GPtrArray *polls_open(Store *store, const char *master, gint64 since);
 
 void polls_save(Store *store, const Poll *poll);
@@ -42,7 +42,7 @@ void polls_put_recovery(Store *store, gint64 serial, const Recovery *recovery);
 
 void polls_put_log(Store *store, gint64 serial, const char *url, GBytes *log);
 
-/* A time in which nothing is asked. */
+/* A time during which Buildbot is not polled. */
 typedef struct {
     gint64 since;
     gint64 length;
@@ -52,7 +52,7 @@ typedef struct {
 void polls_pause_clear(Pause *pause);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pause, polls_pause_clear)
 
-/* The last pause, if it was put under this name; else one of no length. */
+/* Returns the last pause if it was stored under this name, and otherwise one of length 0. */
 Pause polls_pause(Store *store, const char *server);
 void polls_put_pause(Store *store, const char *server, gint64 since, gint64 length,
                      const char *problem);

@@ -1,12 +1,10 @@
 #include "store/preference_columns.h"
 
-#include "subscribe/change.h"
-
 PreferenceColumns preference_columns_of(const Preferences *preferences)
 {
     PreferenceColumns columns;
     for (int i = 0; i < (int)G_N_ELEMENTS(columns.texts); i++)
-        columns.texts[i] = change_preference_text(preferences, i);
+        columns.texts[i] = recipient_preference_text(preferences, i);
     return columns;
 }
 

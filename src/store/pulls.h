@@ -1,8 +1,7 @@
-/* Puts together what the stored mails say of one PR. */
+/* Reads what the stored mails say of one PR. */
 #pragma once
 
-#include "model/evidence.h"
+#include "model/pull.h"
 #include "store/store.h"
 
-/* The evidence's Pull with this number, which is loaded with its commits on first use. */
-Pull *pulls_load(Store *store, Evidence *evidence, int number);
+PullRecords pulls_get(Store *store, int number);

@@ -98,8 +98,7 @@ void recipients_keep_list(Store *store, const char *address, const Schedule *sch
         add_rule(store, add_recipient(store, address, TRUE, floor), "", floor);
     else if (sql_run(store, "UPDATE recipients SET address = ?1 WHERE id = ?2 AND address != ?1",
                      TEXT(address), NUMBER(id)))
-        /* A mistyped address is mended in the config, and the edition that it held up must follow.
-         */
+        /* When the operator corrects the address, the edition that is waiting must follow. */
         sql_run(store, "UPDATE outbox SET address = ?, next_try = 0 WHERE recipient = ?",
                 TEXT(address), NUMBER(id));
 }

@@ -1,12 +1,12 @@
-/* What self-service remembers: changes that wait for a confirmation, the replies of the last day,
- * and the mails that have been acted on. */
+/* Stores the state of self-service: changes that await confirmation, the last day's replies, and
+ * the mails that have been handled. */
 #pragma once
 
 #include "base/moment.h"
+#include "model/recipient.h"
 #include "store/store.h"
-#include "subscribe/change.h"
 
-/* An older mail must not be acted on: we no longer know whether it has been. */
+/* Handled mails are remembered for this long, so an older mail must be ignored. */
 #define REQUESTS_MAIL_MEMORY (30 * DAY)
 
 /* `changes` holds Change *. Returns the request's row. */

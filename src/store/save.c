@@ -1,7 +1,6 @@
 #include "store/save.h"
 
 #include "base/list.h"
-#include "mail/intent.h"
 #include "store/mails.h"
 #include "store/sql.h"
 
@@ -78,8 +77,9 @@ static SaveResult save_set_aside(Store *store, const ParsedMail *parsed, const c
     return SAVED_NEW;
 }
 
-static void put_mentions(Store *store, const Commit *commit)
+void save_mentions(Store *store, const Commit *commit)
 {
+    sql_run(store, "DELETE FROM mentions WHERE sha = ?", TEXT(commit->sha));
     g_autoptr(GPtrArray) keys = commit_mentioned_keys(commit);
     EACH (const char, key, keys)
         sql_run(store, "INSERT OR IGNORE INTO mentions VALUES (?, ?)", TEXT(key),
@@ -98,7 +98,7 @@ static SaveResult save_commit(Store *store, const ParsedMail *parsed)
             TEXT(commit->sha), NUMBER(commit->pr), NUMBER(commit->time), NUMBER(parsed->lossy),
             TEXT(commit->author), TEXT(commit->title), TEXT(commit->message), TEXT(files)))
         return SAVED_KNOWN;
-    put_mentions(store, commit);
+    save_mentions(store, commit);
     return SAVED_NEW;
 }
 
@@ -117,24 +117,11 @@ static SaveResult save_facts(Store *store, const ParsedMail *parsed)
     return changed ? SAVED_NEW : SAVED_KNOWN;
 }
 
-SaveResult save_mail(Store *store, ParsedMail *parsed, const char *source)
+SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source)
 {
     if (parsed->report)
         return save_report(store, parsed);
     if (parsed->commit)
         return save_commit(store, parsed);
     return parsed->facts ? save_facts(store, parsed) : save_set_aside(store, parsed, source);
-}
-
-void save_reindex_commits(Store *store)
-{
-    sql_run(store, "DELETE FROM mentions", NO_VALUES);
-    g_auto(Query) row = sql_query(store, "SELECT sha, pr, title, message FROM commits", NO_VALUES);
-    while (sql_next(&row)) {
-        g_autoptr(Commit) commit = commit_new();
-        commit->sha = sql_text(&row, 0);
-        commit->pr = sql_int(&row, 1);
-        commit->intent = intent_parse(sql_peek(&row, 2), sql_peek(&row, 3));
-        put_mentions(store, commit);
-    }
 }

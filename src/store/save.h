@@ -1,4 +1,4 @@
-/* Files what mails told us. The result depends neither on their order nor on repeats. */
+/* Stores parsed mails. The result depends neither on their order nor on repeats. */
 #pragma once
 
 #include "model/parsed_mail.h"
@@ -10,12 +10,12 @@ typedef enum {
     SAVED_KNOWN,
 } SaveResult;
 
-/* Sets the serial of the finding's report. Unless that was SAVED_KNOWN, the caller must store its
- * causes in the same transaction. `source` is the configured source's name, or NULL. */
-SaveResult save_mail(Store *store, ParsedMail *parsed, const char *source);
+/* For a report, sets its serial. Unless the result is SAVED_KNOWN, the caller must store its causes
+ * in the same transaction. `source` is the configured source's name, or NULL. */
+SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source);
 
 /* Overwrites what was read from the mail of the report with this serial. */
 void save_report_fields(Store *store, const Report *report);
 
-/* Derives again which commit mentions what. */
-void save_reindex_commits(Store *store);
+/* Replaces the keys under which a stored commit is found, by those of its intent. */
+void save_mentions(Store *store, const Commit *commit);

@@ -129,6 +129,15 @@ gint64 sql_first_number(Query query)
     return number;
 }
 
+GPtrArray *sql_first_column(Query query)
+{
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    while (sql_next(&query))
+        g_ptr_array_add(texts, g_strdup(sql_peek(&query, 0)));
+    sql_close(&query);
+    return texts;
+}
+
 gint64 sql_number(const Query *query, int column)
 {
     return sqlite3_column_int64(query->statement, column);

@@ -12,8 +12,11 @@ struct Store {
     GError *failure;
     int depth; /* of open transactions */
     int lock;  /* a descriptor, or -1 */
-    gboolean rehearsal;
+    gboolean dry_run;
 };
+
+/* The store holds subscribers' addresses and the key that signs tokens. */
+#define STORE_FILE_MODE 0660
 
 typedef struct {
     enum { SQL_NONE, SQL_NUMBER, SQL_TEXT, SQL_PACKED } type;
@@ -40,12 +43,16 @@ typedef struct {
 /* The first column of the first row; 0 if there is none. */
 #define sql_value(store, text, ...) sql_first_number(sql_query(store, text, __VA_ARGS__))
 
+/* The first column of every row, as a list of char *. */
+#define sql_texts(store, text, ...) sql_first_column(sql_query(store, text, __VA_ARGS__))
+
 #define NO_VALUES ((SqlValue){SQL_NONE, 0, NULL})
 #define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, NO_VALUES})
 
 Query sql_prepare(Store *store, const char *text, const SqlValue *values);
 int sql_finish(Query query);
 gint64 sql_first_number(Query query);
+GPtrArray *sql_first_column(Query query);
 
 void sql_close(Query *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, sql_close)

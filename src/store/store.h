@@ -1,23 +1,15 @@
 /* The SQLite database that holds everything.
  *
- * Errors stick: once a statement has failed, later ones do nothing and queries give no rows, until
- * store_commit or store_check reports the failure. So the functions of this folder take no GError,
- * and what they return must not be acted on outside the store before one of those two passed. */
+ * The first statement that fails sets a GError in the store. Later statements do nothing, and
+ * queries return no rows, until store_commit or store_check returns that error. The other functions
+ * of this folder therefore take no GError. Do not act on their results outside the store until one
+ * of those two has succeeded. */
 #pragma once
 
 #include <glib.h>
 
 typedef struct Store Store;
 
-typedef enum {
-    STORE_WRITE,     /* creates or migrates the file */
-    STORE_READ,      /* migrates if it can; a missing file is an empty store and is not created */
-    STORE_REHEARSAL, /* as STORE_READ, but writing is allowed and all of it is undone */
-} StoreMode;
-
-/* A NULL `path` gives a temporary store. Fails with ERROR_IO, or ERROR_CONFIG for a file that a
- * newer release wrote. */
-Store *store_open(const char *path, StoreMode mode, GError **error);
 void store_close(Store *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 
@@ -31,7 +23,7 @@ gboolean store_lock(Store *store, GError **error);
 /* Transactions nest. Never wait for the network inside one. */
 void store_begin(Store *store);
 
-/* A consistent view for reading, which holds nobody up. End it with store_commit. */
+/* Begins a read-only transaction, which blocks nobody. End it with store_commit. */
 void store_begin_reading(Store *store);
 
 /* Commits; or, if any statement failed, rolls back and says why. */

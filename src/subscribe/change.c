@@ -10,20 +10,6 @@
 #define VALUES_MAX 100      /* of one filter in one rule */
 #define DESCRIBED_CHARS 200 /* a stranger may have written it, and we mail it */
 
-Change *change_new(void)
-{
-    Change *change = g_new0(Change, 1);
-    change->preferences = PREFERENCES_UNSET;
-    return change;
-}
-
-void change_free(Change *change)
-{
-    g_clear_pointer(&change->filter, filter_free);
-    recipient_preferences_clear(&change->preferences);
-    g_free(change);
-}
-
 const char *change_field(const char *word)
 {
     static Pattern decoration = PATTERN("[-_. ]|\\xC2\\xA0");
@@ -115,25 +101,11 @@ char *change_list_of(const Filter *filter, FilterKey key)
     return list_join(items, ", ");
 }
 
-char *change_preference_text(const Preferences *preferences, int index)
-{
-    const char *name = recipient_preference_names[index];
-    if (g_str_equal(name, "format") && preferences->format != PREFERENCE_UNSET)
-        return g_strdup(recipient_format_names[preferences->format]);
-    if (g_str_equal(name, "every") && preferences->every != PREFERENCE_UNSET)
-        return g_strdup(schedule_every_names[preferences->every]);
-    if (g_str_equal(name, "at") && preferences->at != PREFERENCE_UNSET)
-        return g_strdup_printf("%02d:%02d", preferences->at / 60, preferences->at % 60);
-    if (g_str_equal(name, "timezone") && preferences->zone)
-        return g_strdup(g_time_zone_get_identifier(preferences->zone));
-    return NULL;
-}
-
 static char *describe_preferences(const Preferences *preferences)
 {
     g_autoptr(GPtrArray) parts = list_new(g_free);
     for (int i = 0; recipient_preference_names[i]; i++) {
-        g_autofree char *value = change_preference_text(preferences, i);
+        g_autofree char *value = recipient_preference_text(preferences, i);
         if (value)
             g_ptr_array_add(parts, g_strconcat(recipient_preference_names[i], " ", value, NULL));
     }

@@ -1,18 +1,7 @@
-/* One change to an address's subscription, whichever way it was asked for. */
+/* Builds a Change from the words that people type, and describes it to them. */
 #pragma once
 
 #include "model/recipient.h"
-
-typedef struct {
-    gboolean removes;        /* rules go; with neither `rule` nor `filter`, all of them */
-    int rule;                /* the number of the rule to remove, or 0 */
-    Filter *filter;          /* the rule to add or remove; NULL if none was named */
-    Preferences preferences; /* those to set */
-} Change;
-
-Change *change_new(void);
-void change_free(Change *change);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
 
 /* The filter or preference that people mean by `word`: "Builders", "--time-zone", "frequency".
  * NULL if none. Borrowed. */
@@ -34,10 +23,6 @@ void change_name_rule(Change *change);
 
 gboolean change_has_preferences(const Change *change);
 gboolean change_removes_all(const Change *change);
-
-/* The preference with that index in recipient_preference_names, as recipient_set_preference reads
- * it; NULL if it is unset. */
-char *change_preference_text(const Preferences *preferences, int index);
 
 /* For people: "Subscribe to author ada (every week)". */
 char *change_describe(const Change *change);

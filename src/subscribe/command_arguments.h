@@ -11,6 +11,6 @@
 gboolean command_arguments_parse(const char *text, Change *change, GPtrArray *addresses,
                                  GError **error);
 
-/* Whether `next` goes on with the terms in `text`, and so is not a new sentence. Across a `gap`,
- * only what cannot be prose does. */
+/* Whether the line `next` continues the arguments in `text`, rather than starting a sentence. If an
+ * empty line (`gap`) lies between them, it does so only if it cannot be prose. */
 gboolean command_arguments_continue(const char *text, const char *next, gboolean gap);

@@ -60,7 +60,7 @@ static char *key_of(const MailBody *body)
 
 /* Someone who writes about subscribing in words that we do not follow gets the help. Other mail
  * gets nothing: most of it is spam, with a stranger's address on it. */
-static gboolean seeks_help(const char *subject, const GPtrArray *lines)
+static gboolean asks_for_help(const char *subject, const GPtrArray *lines)
 {
     static Pattern topic = PATTERN("(?i)subscribe\\b|^subscriptions?$");
     EACH (const char, line, lines)
@@ -96,7 +96,7 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
     };
     read_tokens(mail, body, subject, lines);
     if (!mail_commands_any(mail->commands) && !mail->commands->declines && mail->tokens->len == 0)
-        mail->commands->help = seeks_help(subject, lines);
+        mail->commands->help = asks_for_help(subject, lines);
     return mail;
 }
 

@@ -1,4 +1,4 @@
-/* All that a mail to the command mailbox says. No I/O, and none of it is verified yet. */
+/* Parses a mail to the command mailbox. It does no I/O and verifies nothing. */
 #pragma once
 
 #include "mail/bounce.h"

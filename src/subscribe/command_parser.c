@@ -47,8 +47,9 @@ static char *bare(const char *line)
     return pattern_replace(&lead_in, statement, "");
 }
 
-/* Sets *terms to what follows the verb. Everyday words count only with nothing else around. */
-static Verb verb_of(const char *sentence, const char **terms)
+/* Sets *arguments to what follows the verb. An everyday word is a command only if it stands alone.
+ */
+static Verb verb_of(const char *sentence, const char **arguments)
 {
     static struct {
         Pattern start;
@@ -71,11 +72,11 @@ static Verb verb_of(const char *sentence, const char **terms)
         g_autoptr(GMatchInfo) match = pattern_match(&verbs[i].start, sentence);
         int end = 0;
         if (match && g_match_info_fetch_pos(match, 0, NULL, &end)) {
-            *terms = sentence + end;
+            *arguments = sentence + end;
             return verbs[i].verb;
         }
     }
-    *terms = "";
+    *arguments = "";
     return VERB_NONE;
 }
 
@@ -98,13 +99,13 @@ static gboolean repeats_removal(const MailCommands *commands, const Change *chan
     return FALSE;
 }
 
-static void read_change(MailCommands *commands, const char *sentence, const char *terms,
+static void read_change(MailCommands *commands, const char *sentence, const char *arguments,
                         gboolean removes)
 {
     g_autoptr(Change) change = change_new();
     g_autoptr(GError) error = NULL;
     change->removes = removes;
-    if (!command_arguments_parse(terms, change, commands->addresses, &error))
+    if (!command_arguments_parse(arguments, change, commands->addresses, &error))
         note_problem(commands, sentence, error->message);
     else if (removes && (change_has_preferences(change) || (change->rule && change->filter)))
         note_problem(commands, sentence, "name one rule, by its number or by its filters, or none");
@@ -133,10 +134,10 @@ static void read_prose(MailCommands *commands, const char *sentence)
 
 static void read_sentence(MailCommands *commands, const char *sentence)
 {
-    const char *terms = NULL;
-    Verb verb = verb_of(sentence, &terms);
+    const char *arguments = NULL;
+    Verb verb = verb_of(sentence, &arguments);
     if (verb == VERB_ADD || verb == VERB_REMOVE)
-        read_change(commands, sentence, terms, verb == VERB_REMOVE);
+        read_change(commands, sentence, arguments, verb == VERB_REMOVE);
     else if (verb == VERB_NONE)
         read_prose(commands, sentence);
     commands->show = commands->show || verb == VERB_SHOW;
@@ -146,10 +147,10 @@ static void read_sentence(MailCommands *commands, const char *sentence)
 
 static gboolean goes_on(const char *sentence, const char *line, gboolean gap)
 {
-    const char *terms = NULL, *unused = NULL;
-    Verb verb = verb_of(sentence, &terms);
+    const char *arguments = NULL, *unused = NULL;
+    Verb verb = verb_of(sentence, &arguments);
     return (verb == VERB_ADD || verb == VERB_REMOVE) && strlen(sentence) < SENTENCE_MAX_BYTES &&
-           verb_of(line, &unused) == VERB_NONE && command_arguments_continue(terms, line, gap);
+           verb_of(line, &unused) == VERB_NONE && command_arguments_continue(arguments, line, gap);
 }
 
 /* The subject first, then a line each, with wrapped commands and lists of filters joined up. */

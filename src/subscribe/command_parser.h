@@ -1,4 +1,4 @@
-/* The commands in a mail's subject and first lines. No I/O. */
+/* Parses the commands in a mail's subject and first lines. It does no I/O. */
 #pragma once
 
 #include "subscribe/change.h"
@@ -8,13 +8,13 @@ typedef struct {
     GPtrArray *addresses; /* char *: those that the commands name as the subscriber */
     gboolean show;
     gboolean help;
-    gboolean confirms; /* in so many words */
+    gboolean confirms; /* the mail says "confirm" or "yes" */
     gboolean declines; /* "no", "I did not ask for this" */
     char *problem;     /* with the first command that could not be read, or NULL */
 } MailCommands;
 
-/* `subject` and `lines` (char *) are as mail/own_words.h gives them. The subject counts unless the
- * lines say the same in more detail, or it is a reply's and they hold a command. */
+/* `subject` and `lines` (char *) come from mail/unquoted_text.h. The subject is ignored if the
+ * lines repeat it in more detail, or if the mail is a reply and the lines hold a command. */
 MailCommands *mail_commands_parse(const char *subject, const GPtrArray *lines);
 void mail_commands_free(MailCommands *commands);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MailCommands, mail_commands_free)

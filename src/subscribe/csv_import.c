@@ -41,9 +41,10 @@ gboolean csv_import_file(const Context *context, const char *path, GError **erro
     if (!store_commit(context->store, error))
         return FALSE;
     if (bad)
-        return error_set(error, ERROR_DATA,
-                         "%s: imported %d row%s and left out %d; mend the file and import it again",
-                         path, good, text_plural(good), bad);
+        return error_set(
+            error, ERROR_DATA,
+            "%s: imported %d row%s and left out %d; correct the file and import it again", path,
+            good, text_plural(good), bad);
     if (!good)
         return error_set(error, ERROR_DATA,
                          "%s holds no subscribers; it needs a column of mail addresses", path);

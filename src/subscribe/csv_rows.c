@@ -19,7 +19,7 @@ typedef struct {
     GPtrArray *entries;
     GPtrArray *columns;  /* const char *: what each holds; NULL before a header */
     gboolean misspelled; /* the header is, so its rows would get more mail than was meant */
-} Sheet;
+} CsvTable;
 
 static void entry_free(SubscriberRow *entry)
 {
@@ -39,10 +39,10 @@ static char *shown(const char *cell)
 }
 
 /* Takes `remark`. */
-static void add_remark(Sheet *sheet, const CsvRow *row, gboolean bad, char *remark)
+static void add_remark(CsvTable *table, const CsvRow *row, gboolean bad, char *remark)
 {
     SubscriberRow entry = {.line = row->line, .remark = remark, .bad = bad};
-    g_ptr_array_add(sheet->entries, g_memdup2(&entry, sizeof entry));
+    g_ptr_array_add(table->entries, g_memdup2(&entry, sizeof entry));
 }
 
 /* NULL if the heading is unknown. */
@@ -83,29 +83,29 @@ static gboolean is_header(const CsvRow *row)
     return FALSE;
 }
 
-static void remark_on_heading(Sheet *sheet, const CsvRow *row, const char *heading)
+static void remark_on_heading(CsvTable *table, const CsvRow *row, const char *heading)
 {
     g_autofree char *name = shown(heading);
     const char *meant =
         strlen(name) >= MISSPELLING_MIN_BYTES ? text_closest(name, filter_key_names) : NULL;
-    sheet->misspelled = sheet->misspelled || meant;
-    add_remark(sheet, row, meant != NULL,
+    table->misspelled = table->misspelled || meant;
+    add_remark(table, row, meant != NULL,
                meant ? g_strdup_printf("unknown column \"%s\", so no row below it is read; did you "
                                        "mean \"%s\"? If not, rename it to \"notes\"",
                                        name, meant)
                      : g_strdup_printf("the column \"%s\" is unknown and ignored", name));
 }
 
-static void read_header(Sheet *sheet, const CsvRow *row)
+static void read_header(CsvTable *table, const CsvRow *row)
 {
-    g_clear_pointer(&sheet->columns, g_ptr_array_unref);
-    sheet->columns = g_ptr_array_new();
-    sheet->misspelled = FALSE;
+    g_clear_pointer(&table->columns, g_ptr_array_unref);
+    table->columns = g_ptr_array_new();
+    table->misspelled = FALSE;
     EACH (const char, heading, row->cells) {
         const char *column = column_of(heading);
         if (!column)
-            remark_on_heading(sheet, row, heading);
-        g_ptr_array_add(sheet->columns, (char *)(column ? column : IGNORED));
+            remark_on_heading(table, row, heading);
+        g_ptr_array_add(table->columns, (char *)(column ? column : IGNORED));
     }
 }
 
@@ -187,7 +187,7 @@ static gboolean is_laid_out_as_ours(const CsvRow *row)
            text_choice(row->cells->pdata[text_choice("state", subscribers_columns)], states) >= 0;
 }
 
-static gboolean read_cells(const Sheet *sheet, const CsvRow *row, SubscriberRow *entry,
+static gboolean read_cells(const CsvTable *table, const CsvRow *row, SubscriberRow *entry,
                            GError **error)
 {
     if (row->broken)
@@ -197,10 +197,10 @@ static gboolean read_cells(const Sheet *sheet, const CsvRow *row, SubscriberRow 
         if (strlen(cell) > CELL_MAX_BYTES)
             return error_set(error, ERROR_USAGE, "cell %u is longer than %d bytes", i + 1,
                              CELL_MAX_BYTES);
-        const char *column = !sheet->columns && is_laid_out_as_ours(row)
+        const char *column = !table->columns && is_laid_out_as_ours(row)
                                  ? column_of(subscribers_columns[i])
-                             : !sheet->columns         ? guess_column(cell, entry->address != NULL)
-                             : i < sheet->columns->len ? sheet->columns->pdata[i]
+                             : !table->columns         ? guess_column(cell, entry->address != NULL)
+                             : i < table->columns->len ? table->columns->pdata[i]
                                                        : NULL;
         if (!column && *cell) {
             g_autofree char *value = shown(cell);
@@ -215,17 +215,17 @@ static gboolean read_cells(const Sheet *sheet, const CsvRow *row, SubscriberRow 
     return entry->address || error_set(error, ERROR_USAGE, "the row has no address");
 }
 
-static void read_row(Sheet *sheet, const CsvRow *row)
+static void read_row(CsvTable *table, const CsvRow *row)
 {
     g_autoptr(SubscriberRow) entry = g_new0(SubscriberRow, 1);
     entry->line = row->line;
     entry->change = change_new();
     change_name_rule(entry->change);
     g_autoptr(GError) error = NULL;
-    if (read_cells(sheet, row, entry, &error))
-        g_ptr_array_add(sheet->entries, g_steal_pointer(&entry));
+    if (read_cells(table, row, entry, &error))
+        g_ptr_array_add(table->entries, g_steal_pointer(&entry));
     else
-        add_remark(sheet, row, TRUE, text_one_line(error->message));
+        add_remark(table, row, TRUE, text_one_line(error->message));
 }
 
 static gboolean is_comment(const CsvRow *row)
@@ -239,21 +239,21 @@ GPtrArray *csv_rows_read(const char *text)
     gboolean has_header = FALSE, in_title = TRUE;
     EACH (const CsvRow, row, rows)
         has_header = has_header || is_header(row);
-    Sheet sheet = {list_new(entry_free), NULL, FALSE};
+    CsvTable table = {list_new(entry_free), NULL, FALSE};
     EACH (const CsvRow, row, rows) {
         if (is_header(row)) {
-            read_header(&sheet, row);
+            read_header(&table, row);
             in_title = FALSE;
-        } else if (is_comment(row) || sheet.misspelled) {
+        } else if (is_comment(row) || table.misspelled) {
             continue;
         } else if (in_title && (has_header || !has_address(row))) {
             if (!has_header || has_address(row))
-                add_remark(&sheet, row, FALSE, g_strdup("taken for a title, and passed over"));
+                add_remark(&table, row, FALSE, g_strdup("taken for a title, and passed over"));
         } else {
-            read_row(&sheet, row);
+            read_row(&table, row);
             in_title = FALSE;
         }
     }
-    g_clear_pointer(&sheet.columns, g_ptr_array_unref);
-    return sheet.entries;
+    g_clear_pointer(&table.columns, g_ptr_array_unref);
+    return table.entries;
 }

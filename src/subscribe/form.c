@@ -1,8 +1,8 @@
 #include "subscribe/form.h"
 
+#include "base/json.h"
 #include "base/text.h"
 #include "subscribe/web_request.h"
-#include "view/json.h"
 
 gboolean form_read_rule(GHashTable *fields, Change *change, GError **error)
 {
@@ -18,7 +18,7 @@ gboolean form_read_preferences(GHashTable *fields, const Preferences *shown, Cha
 {
     for (int i = 0; recipient_preference_names[i]; i++) {
         const char *name = recipient_preference_names[i], *typed = web_request_field(fields, name);
-        g_autofree char *before = change_preference_text(shown, i);
+        g_autofree char *before = recipient_preference_text(shown, i);
         if (g_strcmp0(typed, before) != 0 && !change_set_list(change, name, typed, error))
             return FALSE;
     }
@@ -60,7 +60,7 @@ void form_put_preferences(cJSON *model, GHashTable *fields, const Preferences *s
         const char *name = recipient_preference_names[i];
         const char *typed = fields ? web_request_field(fields, name) : "";
         json_take_text(boxes, name,
-                       *typed ? text_one_line(typed) : change_preference_text(shown, i));
+                       *typed ? text_one_line(typed) : recipient_preference_text(shown, i));
     }
     put_choices(boxes, "every_choices", "every", schedule_every_names);
     put_choices(boxes, "format_choices", "format", recipient_format_names);

@@ -1,5 +1,4 @@
-/* The input boxes for filters and preferences: what they show, and what they ask for. `fields` are
- * those of a WebRequest. */
+/* Reads and fills the form fields for filters and preferences. `fields` come from a WebRequest. */
 #pragma once
 
 #include "base/cleanup.h"

@@ -1,4 +1,5 @@
-/* What an edition says about its subscription. The URLs are routes that must keep working. */
+/* Builds the links with which a subscriber manages the subscription. They are routes that must keep
+ * working. */
 #pragma once
 
 #include "view/view.h"

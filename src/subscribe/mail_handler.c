@@ -16,7 +16,7 @@ static gboolean is_about(const Refusal *refusal, const char *address)
 
 /* Exim's status is always 5.0.0, with the real one in the server's words. Any other outranks
  * them. */
-static gboolean blames_address(const Refusal *refusal)
+static gboolean is_address_error(const Refusal *refusal)
 {
     return (g_str_has_prefix(refusal->reason, "5.1.") ||
             g_str_has_prefix(refusal->reason, "5.0.0 ")) &&
@@ -29,7 +29,7 @@ static void handle_bounce(const Context *context, const Bounce *bounce)
     EACH (const char, id, bounce->message_ids) {
         g_autofree char *address = outbox_sent_to(context->store, id);
         EACH (const Refusal, refusal, bounce->refusals) {
-            if (!address || !is_about(refusal, address) || !blames_address(refusal))
+            if (!address || !is_about(refusal, address) || !is_address_error(refusal))
                 continue;
             g_autofree char *why = g_strconcat("a delivery report says ", refusal->reason, NULL);
             if (recipients_suspend(context->store, address, why))
@@ -124,7 +124,7 @@ static char *problem_of(const MailCommands *commands, const char *address)
     return g_strdup(commands->problem);
 }
 
-static gboolean obey(const Context *context, const CommandMail *mail, GError **error)
+static gboolean run_commands(const Context *context, const CommandMail *mail, GError **error)
 {
     const MailCommands *commands = mail->commands;
     g_autofree char *holder = holder_for(context, mail, TOKEN_MANAGE);
@@ -172,6 +172,6 @@ gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GE
     else if (!from_person)
         unsubscribe_silently(context, mail->one_click_token);
     else
-        return confirms ? confirm(context, mail, error) : obey(context, mail, error);
+        return confirms ? confirm(context, mail, error) : run_commands(context, mail, error);
     return TRUE;
 }

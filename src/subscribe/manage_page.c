@@ -1,11 +1,11 @@
 #include "subscribe/manage_page.h"
 
 #include "base/error.h"
+#include "base/json.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "subscribe/form.h"
 #include "subscribe/template_model.h"
-#include "view/json.h"
 
 typedef enum { ADD, EDIT, REMOVE, PREFERENCES, RESUME, LEAVE } Button;
 

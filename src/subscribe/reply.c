@@ -1,5 +1,6 @@
 #include "subscribe/reply.h"
 
+#include "base/json.h"
 #include "base/pattern.h"
 #include "deliver/compose.h"
 #include "mail/auto_reply.h"
@@ -8,7 +9,6 @@
 #include "store/requests.h"
 #include "subscribe/links.h"
 #include "subscribe/template_model.h"
-#include "view/json.h"
 
 #define PROVEN_REPLIES_A_DAY 20 /* ends a loop with a responder that quotes our token */
 
@@ -31,7 +31,7 @@ static char *mailbox_of(const char *address)
     return pattern_replace(&decoration, address, "");
 }
 
-static gboolean take_allowance(const Context *context, const Reply *reply)
+static gboolean count_against_limits(const Context *context, const Reply *reply)
 {
     const Config *config = context->config;
     g_autofree char *mailbox = mailbox_of(reply->address);
@@ -56,8 +56,8 @@ static gboolean take_allowance(const Context *context, const Reply *reply)
     return FALSE;
 }
 
-static gboolean post(const Context *context, const Reply *reply, const char *topic,
-                     const char *template, const cJSON *model, GError **error)
+static gboolean queue_mail(const Context *context, const Reply *reply, const char *topic,
+                           const char *template, const cJSON *model, GError **error)
 {
     const Config *config = context->config;
     g_autofree char *text = templates_render(context->templates, template, model, error);
@@ -86,7 +86,7 @@ static gboolean post(const Context *context, const Reply *reply, const char *top
 gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const GPtrArray *changes,
                               GError **error)
 {
-    if (!take_allowance(context, reply))
+    if (!count_against_limits(context, reply))
         return TRUE;
     Token claim = {TOKEN_CONFIRM, 0, context->now + REPLY_CONFIRM_WITHIN};
     claim.row = requests_add(context->store, reply->address, changes, claim.expires);
@@ -98,12 +98,12 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
     json_take_text(model, "confirm_url", links_page(context->config, "confirm", token));
     json_take_text(model, "valid_for", moment_describe_span(REPLY_CONFIRM_WITHIN));
     g_autofree char *topic = g_strconcat("confirm ", token, NULL);
-    return post(context, reply, topic, "subscribe/confirm.txt", model, error);
+    return queue_mail(context, reply, topic, "subscribe/confirm.txt", model, error);
 }
 
 gboolean reply_send_status(const Context *context, const Reply *reply, GError **error)
 {
-    if (!take_allowance(context, reply))
+    if (!count_against_limits(context, reply))
         return TRUE;
     g_autoptr(cJSON) model = template_model_new(context->config);
     template_model_put_subscriber(model, context, reply->address);
@@ -112,5 +112,5 @@ gboolean reply_send_status(const Context *context, const Reply *reply, GError **
     json_put_text(model, "problem", reply->problem);
     json_put_flag(model, "help", reply->with_help);
     const char *topic = reply->problem ? "Nothing was changed" : "Your subscription";
-    return post(context, reply, topic, "subscribe/answer.txt", model, error);
+    return queue_mail(context, reply, topic, "subscribe/answer.txt", model, error);
 }

@@ -1,5 +1,5 @@
-/* Puts our answers into the outbox, within the limits that keep anyone from flooding a stranger.
- * Past a limit nothing is written, and the call still succeeds. Fails if a template does. */
+/* Puts replies into the outbox. Daily limits keep anyone from flooding a stranger: past a limit,
+ * the call writes nothing and still succeeds. Fails if a template does. */
 #pragma once
 
 #include "base/moment.h"

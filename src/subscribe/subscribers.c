@@ -1,12 +1,12 @@
 #include "subscribe/subscribers.h"
 
 #include "base/csv.h"
+#include "base/json.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/text.h"
 #include "store/outbox.h"
 #include "store/recipients.h"
-#include "view/json.h"
 
 const char *const subscribers_format_names[] = {"text", "json", "csv", NULL};
 
@@ -48,7 +48,7 @@ cJSON *subscribers_model(const Context *context, const Recipient *subscriber)
     json_put_text(model, "address", subscriber->address);
     g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
     for (int i = 0; recipient_preference_names[i]; i++)
-        json_take_text(model, recipient_preference_names[i], change_preference_text(&all, i));
+        json_take_text(model, recipient_preference_names[i], recipient_preference_text(&all, i));
     json_take_text(model, "schedule", schedule_in_words(&all));
     json_put_text(model, "state", state_of(subscriber));
     json_put_text(model, "suspended", subscriber->suspended);
@@ -119,7 +119,7 @@ static void append_row(GString *out, const Recipient *subscriber, const Rule *ru
     g_ptr_array_add(cells, g_strdup_printf("%d", rule->number));
     g_ptr_array_add(cells, filter_to_options(rule->filter));
     for (int i = 0; recipient_preference_names[i]; i++)
-        g_ptr_array_add(cells, change_preference_text(&subscriber->preferences, i));
+        g_ptr_array_add(cells, recipient_preference_text(&subscriber->preferences, i));
     g_ptr_array_add(cells, g_strdup(state_of(subscriber)));
     g_ptr_array_add(cells, g_strdup(subscriber->suspended));
     g_ptr_array_add(cells, subscriber->last_sent ? moment_iso(subscriber->last_sent) : NULL);

@@ -1,4 +1,4 @@
-/* Subscribers, their rules and their delivery state, written out. */
+/* Lists subscribers with their rules and delivery state. */
 #pragma once
 
 #include "subscribe/subscriptions.h"

@@ -1,10 +1,10 @@
 #include "subscribe/template_model.h"
 
+#include "base/json.h"
 #include "base/list.h"
 #include "model/address.h"
 #include "subscribe/links.h"
 #include "subscribe/subscribers.h"
-#include "view/json.h"
 
 cJSON *template_model_new(const Config *config)
 {

@@ -6,8 +6,8 @@
 /* The service's name and addresses. */
 cJSON *template_model_new(const Config *config);
 
-/* Adds `address` and, if it is subscribed, its rules and the means to change them. So this is only
- * for those who have shown that they read that address's mail, or for a mail to it. */
+/* Adds `address` and, if it is subscribed, its rules and its manage link. Use it only in a mail to
+ * that address, or for a visitor with a valid token. */
 void template_model_put_subscriber(cJSON *model, const Context *context, const char *address);
 
 /* `changes` holds Change *. */

@@ -1,5 +1,6 @@
 #include "subscribe/web.h"
 
+#include "base/json.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "model/address.h"
@@ -9,7 +10,6 @@
 #include "subscribe/manage_page.h"
 #include "subscribe/reply.h"
 #include "subscribe/template_model.h"
-#include "view/json.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "subscribe/web_response.h"
 
+#include "base/json.h"
 #include "base/text.h"
-#include "view/json.h"
 
 void web_response_show(WebResponse *response, const char *template, const char *title)
 {

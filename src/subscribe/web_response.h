@@ -1,4 +1,4 @@
-/* One request on its way to a page. The routes fill it in, and web.c renders it. */
+/* The response to one request. A route fills it in, and web.c renders it. */
 #pragma once
 
 #include "subscribe/subscriptions.h"
@@ -21,8 +21,8 @@ void web_response_notice(WebResponse *response, const char *title, const char *t
 /* Says, above the page, why nothing was changed. */
 void web_response_error(WebResponse *response, HttpStatus status, const char *problem);
 
-/* The address of the token in the query parameter `name`. If it has none, gives NULL and shows a
- * page that is the same for every reason. */
+/* Returns the address of the token in the query parameter `name`. For an invalid token, returns
+ * NULL and shows an error page that does not reveal what was wrong. */
 char *web_response_token_address(WebResponse *response, const char *name, TokenPurpose purpose,
                                  gint64 *row);
 

@@ -1,6 +1,6 @@
 /* A Mustache engine: all of the specification's required modules, over a cJSON model.
  *
- * False, null, 0, "" and [] are false. Sections with the names in render/wrap.h, unless the model
+ * False, null, 0, "" and [] are false. Sections with the names in template/wrap.h, unless the model
  * has those, lay out the text that they enclose. */
 #pragma once
 

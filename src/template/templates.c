@@ -23,7 +23,7 @@ static char *load_builtin(const char *name, char **place, GError **error)
 static char *load(const char *name, char **place, gpointer folder, GError **error)
 {
     if (folder && !g_file_test(folder, G_FILE_TEST_IS_DIR)) {
-        error_set(error, ERROR_CONFIG, "%s is not a folder; mend \"templates\" in [digest]",
+        error_set(error, ERROR_CONFIG, "%s is not a folder; correct \"templates\" in [digest]",
                   (char *)folder);
         return NULL;
     }

@@ -4,78 +4,6 @@
 
 #define JSON_SCHEMA 1
 
-void json_put(cJSON *object, const char *key, cJSON *item)
-{
-    cJSON_AddItemToObjectCS(object, key, item);
-}
-
-void json_put_text(cJSON *object, const char *key, const char *text)
-{
-    json_put(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
-}
-
-void json_take_text(cJSON *object, const char *key, char *text)
-{
-    json_put_text(object, key, text);
-    g_free(text);
-}
-
-void json_put_number(cJSON *object, const char *key, gint64 number)
-{
-    json_put(object, key, cJSON_CreateNumber((double)number));
-}
-
-static void put_number_or_null(cJSON *object, const char *key, gint64 number)
-{
-    json_put(object, key, number ? cJSON_CreateNumber((double)number) : cJSON_CreateNull());
-}
-
-void json_put_flag(cJSON *object, const char *key, gboolean flag)
-{
-    json_put(object, key, cJSON_CreateBool(flag));
-}
-
-void json_put_time(cJSON *object, const char *key, gint64 moment)
-{
-    json_take_text(object, key, moment > 0 && moment < WINDOW_NO_END ? moment_iso(moment) : NULL);
-}
-
-void json_put_strings(cJSON *object, const char *key, const GPtrArray *strings)
-{
-    cJSON *array = json_put_array(object, key);
-    EACH (const char, text, strings)
-        cJSON_AddItemToArray(array, cJSON_CreateString(text));
-}
-
-cJSON *json_put_array(cJSON *object, const char *key)
-{
-    cJSON *array = cJSON_CreateArray();
-    json_put(object, key, array);
-    return array;
-}
-
-cJSON *json_put_object(cJSON *object, const char *key)
-{
-    cJSON *inner = cJSON_CreateObject();
-    json_put(object, key, inner);
-    return inner;
-}
-
-cJSON *json_append_object(cJSON *array)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
-char *json_print(const cJSON *item, gboolean indented)
-{
-    char *printed = indented ? cJSON_Print(item) : cJSON_PrintUnformatted(item);
-    char *line = g_strconcat(printed, "\n", NULL);
-    cJSON_free(printed);
-    return line;
-}
-
 cJSON *json_cause(const Cause *cause)
 {
     cJSON *object = cJSON_CreateObject();
@@ -84,7 +12,7 @@ cJSON *json_cause(const Cause *cause)
     json_put_text(object, "summary", cause->summary);
     json_put_text(object, "test", cause->test);
     json_put_text(object, "file", cause->file);
-    put_number_or_null(object, "line", cause->line);
+    json_put_known_number(object, "line", cause->line);
     json_put_strings(object, "excerpt", cause->excerpt);
     json_put_text(object, "reproduce", cause->reproduce);
     return object;
@@ -137,7 +65,7 @@ cJSON *json_failure(const Failure *failure)
 cJSON *json_pull(const Pull *pull)
 {
     cJSON *object = cJSON_CreateObject();
-    put_number_or_null(object, "number", pull->number);
+    json_put_known_number(object, "number", pull->number);
     json_put_text(object, "title", pull->title);
     json_put_text(object, "url", pull->url);
     cJSON *author = json_put_object(object, "author");
@@ -149,7 +77,7 @@ cJSON *json_pull(const Pull *pull)
         return object;
     }
     cJSON *by = json_put_object(object, "resolved_by");
-    put_number_or_null(by, "pr", pull->resolved_by_pr);
+    json_put_known_number(by, "pr", pull->resolved_by_pr);
     json_put_text(by, "commit", pull->resolved_by->sha);
     json_put_time(by, "time", pull->resolved_by->time);
     return object;
@@ -178,7 +106,7 @@ cJSON *json_digest(const Digest *digest, const GPtrArray *set_aside)
     cJSON *root = cJSON_CreateObject();
     json_put_number(root, "schema", JSON_SCHEMA);
     json_put_time(root, "since", digest->window.since);
-    json_put_time(root, "until", digest->window.until);
+    json_put_time(root, "until", digest->window.until < WINDOW_NO_END ? digest->window.until : 0);
     cJSON *totals = json_put_object(root, "totals");
     json_put_number(totals, "reports", digest->reports);
     json_put_number(totals, "duplicates", digest->duplicates);

@@ -168,3 +168,10 @@ char *phrase_sentence(char *text)
     g_autofree char *words = text;
     return words && *words ? g_strdup_printf("%c%s.", g_ascii_toupper(*words), words + 1) : NULL;
 }
+
+char *view_site_url(const Config *config, char *path)
+{
+    g_autofree char *relative = path;
+    const char *site = config->site.url;
+    return site ? g_strconcat(site, g_str_has_suffix(site, "/") ? "" : "/", relative, NULL) : NULL;
+}

@@ -2,6 +2,7 @@
  * Results are newly allocated; NULL means that there is nothing to say. */
 #pragma once
 
+#include "config/config.h"
 #include "judge/digest.h"
 
 #define PHRASE_SHA_DIGITS 10
@@ -53,3 +54,6 @@ gboolean phrase_is_current(const TimeFormat *clock, const Health *health);
 
 /* `text` as a sentence: with a capital and a full stop. Frees `text`, which may be NULL. */
 char *phrase_sentence(char *text);
+
+/* `path` in the configured site; NULL if there is none. Frees `path`. */
+char *view_site_url(const Config *config, char *path);

@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "base/moment.h"
-#include "store/evidence.h"
+#include "view/load.h"
 
 #include <string.h>
 #include <time.h>
@@ -18,13 +18,13 @@ static int day_of(gint64 moment, GTimeZone *zone)
     return (int)(MAX(moment + g_time_zone_get_offset(zone, interval), 0) / DAY);
 }
 
-Selection *selection_load(Store *store, const Window *window, const Filter *filter, GTimeZone *zone,
+Selection *selection_load(const Context *context, const Window *window, const Filter *filter,
                           GError **error)
 {
-    Evidence *evidence = evidence_load(store, &(EvidenceQuery){.window = *window}, error);
-    if (!evidence)
+    Analysis *analysis = load_analysis(context, &(EvidenceQuery){.window = *window}, error);
+    if (!analysis)
         return NULL;
-    Analysis *analysis = analysis_new(evidence, zone);
+    GTimeZone *zone = context->config->digest.timezone;
     Selection *selection = g_new(Selection, 1);
     *selection = (Selection){analysis, digest_filter(analysis, filter), list_new(g_free)};
     EACH (const Failure, failure, selection->digest->failures) {

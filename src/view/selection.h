@@ -2,7 +2,7 @@
 #pragma once
 
 #include "judge/digest.h"
-#include "store/store.h"
+#include "store/context.h"
 
 /* A report, and the failure that it is part of. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     GPtrArray *entries; /* Entry *, by time */
 } Selection;
 
-Selection *selection_load(Store *store, const Window *window, const Filter *filter, GTimeZone *zone,
+Selection *selection_load(const Context *context, const Window *window, const Filter *filter,
                           GError **error);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)

@@ -39,15 +39,3 @@ typedef struct {
 } Detail;
 
 #define DETAIL_ALL ((Detail){G_MAXINT, G_MAXINT, G_MAXINT, G_MAXINT})
-
-/* The model, with every variable but "sections" and "left_out". */
-cJSON *view_model(const View *view);
-
-/* Sets or replaces those two. */
-void view_set_detail(cJSON *model, const View *view, const Detail *detail);
-
-/* Borrowed from the model. */
-const char *view_subject(const cJSON *model);
-
-/* `path` in the configured site; NULL if there is none. Frees `path`. */
-char *view_site_url(const Config *config, char *path);

@@ -1,6 +1,7 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "config/config.h"
+#include "config/load.h"
 #include "config/sample.h"
 #include "config/setting.h"
 #include "config/value.h"

@@ -1,5 +1,5 @@
 #include "base/error.h"
-#include "store/migration.h"
+#include "store/open.h"
 #include "store/schema.h"
 #include "store/sql.h"
 
@@ -47,7 +47,7 @@ a_migration_backs_up_first_and_locks_out_older_releases(Fixture *fixture,
                                                         G_GNUC_UNUSED gconstpointer data)
 {
     fixture->steps[fixture->format] = "UPDATE meta SET value = 'migrated' WHERE name = 'mark'";
-    g_assert_true(migration_run(fixture->store, fixture->steps, NULL));
+    g_assert_true(store_migrate(fixture->store, fixture->steps, NULL));
     assert_mark(fixture->store, "migrated");
     g_autoptr(Store) backup = store_open(fixture->backup, STORE_READ, NULL);
     assert_mark(backup, "kept");
@@ -61,7 +61,7 @@ static void a_migration_that_fails_changes_nothing(Fixture *fixture,
                                                    G_GNUC_UNUSED gconstpointer data)
 {
     fixture->steps[fixture->format] = "DELETE FROM meta; DROP TABLE absent";
-    g_assert_false(migration_run(fixture->store, fixture->steps, NULL));
+    g_assert_false(store_migrate(fixture->store, fixture->steps, NULL));
     assert_mark(fixture->store, "kept");
     g_assert_cmpint(sql_value(fixture->store, "PRAGMA user_version", NO_VALUES), ==,
                     fixture->format);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/moment.h"
 #include "base/text.h"
+#include "base/url.h"
 
 #include <curl/curl.h>
 #include <string.h>
@@ -77,7 +78,7 @@ static gboolean pause_is_over(ArchiveClient *client, const char *url, GError **e
 gboolean archive_client_get(ArchiveClient *client, HttpRequest request, const char *group,
                             guint64 from, HttpAnswer *answer, GError **error)
 {
-    g_autofree char *shown = http_shown_url(request.url);
+    g_autofree char *shown = url_without_login(request.url);
     g_autofree char *url_hash = text_hash(request.url, URL_DIGITS);
     g_autofree char *known_hash = cursor_text(client->cursor, group, "url");
     g_autofree char *condition = cursor_text(client->cursor, group, "condition");

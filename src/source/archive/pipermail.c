@@ -5,6 +5,7 @@
 #include "base/moment.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "source/archive/period.h"
 #include "source/archive/remote_file.h"
 
@@ -64,7 +65,7 @@ static GPtrArray *read_index(ArchiveClient *client, const char *base, gint64 sin
         return period_list(links, base);
     g_autoptr(GPtrArray) periods = period_list(answer.body->str, base);
     if (periods->len == 0 && !strstr(answer.body->str, "there are no archives")) {
-        g_autofree char *shown = http_shown_url(base);
+        g_autofree char *shown = url_without_login(base);
         error_set(error, ERROR_DATA,
                   "%s links no archive files; give the list's index page, such as "
                   "https://HOST/pipermail/LIST/",

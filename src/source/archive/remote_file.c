@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/progress.h"
+#include "base/url.h"
 #include "source/file/mail_file.h"
 
 #include <errno.h>
@@ -141,7 +142,7 @@ static gboolean try_once(Download *download, GError **error)
 gboolean remote_file_read(ArchiveClient *client, const char *url, const char *group, gint64 since,
                           GError **error)
 {
-    g_autofree char *shown = http_shown_url(url);
+    g_autofree char *shown = url_without_login(url);
     for (gboolean restarted = FALSE;;) {
         Position before = cursor_position(client->cursor, group);
         g_auto(Download) download = {.client = client, .url = url, .group = group};

@@ -1,4 +1,4 @@
-#include "view/view.h"
+#include "view/digest_model.h"
 
 #include "base/list.h"
 #include "base/text.h"
@@ -9,13 +9,6 @@
 
 #define SET_ASIDE_NAMED 5
 #define SUBJECT_NAMED_CHARS 100
-
-char *view_site_url(const Config *config, char *path)
-{
-    g_autofree char *relative = path;
-    const char *site = config->site.url;
-    return site ? g_strconcat(site, g_str_has_suffix(site, "/") ? "" : "/", relative, NULL) : NULL;
-}
 
 typedef struct {
     int prs[URGENCY_MACHINE + 1]; /* by their most urgent failure */

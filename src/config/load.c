@@ -1,0 +1,177 @@
+#include "config/load.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/list.h"
+#include "base/text.h"
+#include "config/ini.h"
+#include "config/validate.h"
+#include "config/value.h"
+
+#include <string.h>
+
+typedef struct {
+    const IniLine *heading;
+    char *label; /* "[source llvm]" */
+    gpointer record;
+} ConfigSection;
+
+typedef struct {
+    Config *config;
+    char *folder;
+    GPtrArray *sections; /* ConfigSection *; the last is being read */
+    GHashTable *seen;    /* a label, or a label and key, to the line that has it */
+} ConfigReader;
+
+static void section_free(ConfigSection *section)
+{
+    g_free(section->label);
+    g_free(section);
+}
+
+static char *suggest(const char *word, const char *const *choices)
+{
+    const char *closest = text_closest(word, choices);
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+    return closest ? g_strdup_printf("did you mean \"%s\"?", closest)
+                   : g_strdup_printf("choose from %s", all);
+}
+
+/* The line on which `what` stood before, or 0. */
+static int remember(ConfigReader *reader, const char *what, int line)
+{
+    char *key = g_ascii_strdown(what, -1);
+    int earlier = GPOINTER_TO_INT(g_hash_table_lookup(reader->seen, key));
+    g_hash_table_insert(reader->seen, key, GINT_TO_POINTER(line));
+    return earlier;
+}
+
+static gpointer new_record(Config *config, const IniLine *heading)
+{
+    if (strcmp(heading->section, "source") == 0) {
+        SourceConfig *source = g_new0(SourceConfig, 1);
+        source->name = text_one_line(heading->name ? heading->name : "default");
+        value_set_defaults("source", source);
+        g_ptr_array_add(config->sources, source);
+        return source;
+    }
+    CauseRule *rule = g_new0(CauseRule, 1);
+    rule->name = text_one_line(heading->name ? heading->name : "default");
+    rule->kind = (CauseKind)-1;
+    g_ptr_array_add(config->rules, rule);
+    return rule;
+}
+
+static gboolean read_heading(ConfigReader *reader, const IniLine *line, GError **error)
+{
+    if (text_choice(line->section, setting_sections) < 0) {
+        g_autofree char *remedy = suggest(line->section, setting_sections);
+        return error_set(error, ERROR_CONFIG, "unknown section [%s]; %s", line->section, remedy);
+    }
+    gboolean named = setting_section_is_named(line->section);
+    if (line->name && !named)
+        return error_set(error, ERROR_CONFIG, "[%s] takes no name; remove \"%s\"", line->section,
+                         line->name);
+    ConfigSection *section = g_new(ConfigSection, 1);
+    section->heading = line;
+    section->label = g_strdup_printf("[%s%s%s]", line->section, line->name ? " " : "",
+                                     line->name ? line->name : "");
+    section->record = named ? new_record(reader->config, line) : reader->config;
+    g_ptr_array_add(reader->sections, section);
+    int earlier = remember(reader, section->label, line->number);
+    return !(named && earlier) ||
+           error_set(error, ERROR_CONFIG, "%s is already on line %d; give each its own name",
+                     section->label, earlier);
+}
+
+static gboolean refuse_key(const ConfigSection *section, const char *key, GError **error)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    const char *home = NULL;
+    for (const Setting *setting = setting_table; setting->key; setting++) {
+        if (strcmp(setting->section, section->heading->section) == 0)
+            g_ptr_array_add(keys, (char *)setting->key);
+        else if (!home && strcmp(setting->key, key) == 0)
+            home = setting->section;
+    }
+    g_ptr_array_add(keys, NULL);
+    g_autofree char *remedy = home ? g_strdup_printf("it belongs in [%s]", home)
+                                   : suggest(key, (const char *const *)keys->pdata);
+    return error_set(error, ERROR_CONFIG, "unknown key \"%s\" in %s; %s", key, section->label,
+                     remedy);
+}
+
+static gboolean read_setting(ConfigReader *reader, const IniLine *line, GError **error)
+{
+    if (reader->sections->len == 0)
+        return error_set(
+            error, ERROR_CONFIG,
+            "\"%s\" stands before any section; put a heading such as [digest] above it", line->key);
+    const ConfigSection *section = reader->sections->pdata[reader->sections->len - 1];
+    const Setting *setting = setting_find(section->heading->section, line->key);
+    if (!setting)
+        return refuse_key(section, line->key, error);
+    g_autofree char *place = g_strconcat(section->label, line->key, NULL);
+    int earlier = remember(reader, place, line->number);
+    if (earlier)
+        return error_set(error, ERROR_CONFIG, "\"%s\" is already set on line %d; keep one of them",
+                         line->key, earlier);
+    g_autofree char *text = ini_plain_value(line->value, setting->type == VALUE_VERBATIM ||
+                                                             setting->type == VALUE_REGEX);
+    /* An empty value leaves a setting unset; only plain text can be set to nothing. */
+    if (!*text && !(setting->type == VALUE_TEXT && setting->fallback))
+        return TRUE;
+    if (value_set(setting, section->record, text, reader->folder, error))
+        return TRUE;
+    g_prefix_error(error, "%s in %s: ", line->key, section->label);
+    return FALSE;
+}
+
+static gboolean read_lines(ConfigReader *reader, const GPtrArray *lines, GError **error)
+{
+    EACH (const IniLine, line, lines) {
+        if (!(line->key ? read_setting(reader, line, error) : read_heading(reader, line, error))) {
+            g_prefix_error(error, "%d: ", line->number);
+            return FALSE;
+        }
+    }
+    EACH (const ConfigSection, section, reader->sections) {
+        if (!validate_section(reader->config, section->heading->section, section->record, error)) {
+            g_prefix_error(error, "%d: %s: ", section->heading->number, section->label);
+            return FALSE;
+        }
+    }
+    GPtrArray *sources = reader->config->sources;
+    for (guint i = sources->len; i-- > 0;)
+        if (!((SourceConfig *)sources->pdata[i])->account.url)
+            g_ptr_array_remove_index(sources, i);
+    return TRUE;
+}
+
+Config *config_parse(const char *text, const char *path, GError **error)
+{
+    g_autoptr(Config) config = config_new();
+    config->path = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(config->path);
+    g_autoptr(GPtrArray) sections = list_new(section_free);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    ConfigReader reader = {config, folder, sections, seen};
+
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GPtrArray) lines = ini_parse(text, &cause);
+    if (lines && read_lines(&reader, lines, &cause))
+        return g_steal_pointer(&config);
+    error_set(error, ERROR_CONFIG, "%s:%s", path, cause->message);
+    return NULL;
+}
+
+Config *config_load(const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autofree char *text = text_read_file(path, LIMIT_CONFIG_BYTES, &cause);
+    if (text)
+        return config_parse(text, path, error);
+    error_set(error, ERROR_CONFIG, "%s%s", cause->message,
+              cause->code == ERROR_NO_INPUT ? "; \"botdigest init\" writes a config" : "");
+    return NULL;
+}

@@ -1,0 +1,48 @@
+#include "job/save_mail.h"
+
+#include "base/list.h"
+#include "cause/diagnose.h"
+#include "store/reports.h"
+#include "store/save.h"
+
+#include <string.h>
+
+void save_mail_causes(const Context *context, const Report *report)
+{
+    const GPtrArray *rules = context->config->rules;
+    g_autoptr(GPtrArray) of_excerpt = diagnose_log(report->log, strlen(report->log), rules);
+    g_autofree char *url = NULL;
+    g_autoptr(GBytes) log = cause_list_shows_why(of_excerpt)
+                                ? NULL
+                                : reports_full_log(context->store, report->serial, &url);
+    g_autoptr(GPtrArray) of_full_log =
+        log ? diagnose_log(g_bytes_get_data(log, NULL), g_bytes_get_size(log), rules) : NULL;
+    gboolean from_full_log = of_full_log && cause_list_shows_why(of_full_log);
+    GPtrArray *causes = from_full_log ? of_full_log : of_excerpt;
+    cause_assign_ids(causes, report->builder, report->number);
+    reports_set_causes(context->store, report->serial, causes, from_full_log ? url : NULL);
+}
+
+static gboolean is_trusted(const Report *report, const SourceConfig *source)
+{
+    g_autoptr(GPtrArray) urls = list_split(source ? source->trust : NULL, " ");
+    EACH (const char, url, urls) {
+        g_autofree char *master = report_master(url);
+        if (g_strcmp0(master, report->master) == 0)
+            return TRUE;
+    }
+    return urls->len == 0;
+}
+
+gboolean save_mail(const Context *context, ParsedMail *parsed, const SourceConfig *source)
+{
+    if (parsed->report && !is_trusted(parsed->report, source)) {
+        parsed->problem =
+            g_strdup_printf("its Buildbot is not one that source %s trusts", source->name);
+        g_clear_pointer(&parsed->report, report_free);
+    }
+    SaveResult result = save_parsed_mail(context->store, parsed, source ? source->name : NULL);
+    if (parsed->report && result != SAVED_KNOWN)
+        save_mail_causes(context, parsed->report);
+    return result == SAVED_NEW;
+}

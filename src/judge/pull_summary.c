@@ -1,0 +1,76 @@
+#include "judge/pull_summary.h"
+
+#include "base/list.h"
+#include "mail/intent.h"
+
+#include <string.h>
+
+/* A revert that was pushed directly may end in the number of the PR that it reverts. */
+static const Commit *find_merge(const char *title, const GPtrArray *numbered)
+{
+    EACH (const Commit, commit, numbered) {
+        Action action = commit->intent.action;
+        if ((action != ACTION_REVERT && action != ACTION_RELAND) ||
+            g_strcmp0(commit->title, title) == 0)
+            return commit;
+        g_auto(Intent) by_title = intent_parse(title, NULL);
+        if (by_title.action == action)
+            return commit;
+    }
+    return NULL;
+}
+
+static void add_contributor(Pull *pull, const Person *person)
+{
+    EACH (Person, known, pull->contributors) {
+        if (person_same(known, person) &&
+            (!known->address || !person->address || strcmp(known->address, person->address) == 0)) {
+            person_complete(known, person);
+            return;
+        }
+    }
+    g_ptr_array_add(pull->contributors, person_new(person->name, person->login, person->address));
+}
+
+/* Of the commits' authors, one who is known to be someone else must not lend the PR a name. */
+static void complete_author(Pull *pull)
+{
+    g_autoptr(Person) merged = person_new(pull->commit ? pull->commit->author : NULL, NULL, NULL);
+    if (!pull->author->name || strchr(pull->author->name, '?'))
+        person_complete(pull->author, merged);
+    EACH (const Person, person, pull->contributors)
+        if (!pull->author->name || strchr(pull->author->name, '?') ||
+            person_same(pull->author, person))
+            person_complete(pull->author, person);
+}
+
+static void add_files(Pull *pull, const GPtrArray *files)
+{
+    EACH (const char, file, files)
+        g_ptr_array_add(pull->files, g_strdup(file));
+}
+
+Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered)
+{
+    Pull *pull = pull_new(records->number);
+    const Commit *merge = pull->commit = find_merge(records->title, numbered);
+    pull->title = g_strdup(records->title || !merge ? records->title : merge->title);
+    pull->url = g_strdup(records->url);
+    pull->first_report = records->first_report;
+    EACH (const PullFacts, facts, records->facts) {
+        if (facts->origin != ORIGIN_UPDATED)
+            person_complete(pull->author, facts->author);
+        add_contributor(pull, facts->author);
+        if (!pull->message)
+            pull->message = g_strdup(facts->message);
+        if (!merge)
+            add_files(pull, facts->files);
+    }
+    EACH (const Person, person, records->reply_to)
+        add_contributor(pull, person);
+    complete_author(pull);
+    if (merge)
+        add_files(pull, merge->files);
+    pull->intent = intent_parse(pull->title, merge ? merge->message : pull->message);
+    return pull;
+}

@@ -1,0 +1,8 @@
+/* Decides from a PR's records which commit merged it, who wrote it and what it changes. */
+#pragma once
+
+#include "model/pull.h"
+
+/* `numbered` holds the commits whose title ends in the PR's number, as const Commit *, oldest
+ * first. They must outlive the result. */
+Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered);

@@ -1,0 +1,39 @@
+#include "store/commits.h"
+
+#include "store/sql.h"
+
+Commit *commits_get(Store *store, const char *sha)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT pr, time, author, title, message, files FROM commits WHERE sha = ?",
+        TEXT(sha));
+    if (!sql_next(&row))
+        return NULL;
+    Commit *commit = commit_new();
+    commit->sha = g_strdup(sha);
+    commit->pr = sql_int(&row, 0);
+    commit->time = sql_number(&row, 1);
+    commit->author = sql_text(&row, 2);
+    commit->title = g_strdup(sql_peek(&row, 3));
+    commit->message = g_strdup(sql_peek(&row, 4));
+    sql_lines(&row, 5, commit->files);
+    return commit;
+}
+
+GPtrArray *commits_all(Store *store)
+{
+    return sql_texts(store, "SELECT sha FROM commits", NO_VALUES);
+}
+
+GPtrArray *commits_with_number(Store *store, int pr)
+{
+    return sql_texts(store, "SELECT sha FROM commits WHERE pr = ? ORDER BY time, sha", NUMBER(pr));
+}
+
+GPtrArray *commits_mentioning(Store *store, const char *key, gint64 until)
+{
+    return sql_texts(store,
+                     "SELECT sha FROM mentions JOIN commits USING (sha) "
+                     "WHERE key = ? AND time < ? ORDER BY time DESC, sha",
+                     TEXT(key), NUMBER(until));
+}

@@ -1,0 +1,16 @@
+/* The stored commits on main. The functions that return a list give SHAs, as char *. */
+#pragma once
+
+#include "model/commit.h"
+#include "store/store.h"
+
+/* Returns the commit without its intent, or NULL if there is none. */
+Commit *commits_get(Store *store, const char *sha);
+
+GPtrArray *commits_all(Store *store);
+
+/* The commits whose title ends in this PR's number, oldest first. */
+GPtrArray *commits_with_number(Store *store, int pr);
+
+/* The commits before `until` that mention one of the keys from commit_keys, newest first. */
+GPtrArray *commits_mentioning(Store *store, const char *key, gint64 until);

@@ -1,0 +1,124 @@
+#include "store/open.h"
+
+#include "base/error.h"
+#include "store/schema.h"
+#include "store/sql.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define BUSY_TIMEOUT_MS 20000
+#define APPLICATION_ID 0x62646774 /* "bdgt" */
+
+static int current_format(Store *store)
+{
+    return (int)sql_value(store, "PRAGMA user_version", NO_VALUES);
+}
+
+static gboolean check_owner(Store *store, int format, int newest, GError **error)
+{
+    gboolean ours = sql_value(store, "PRAGMA application_id", NO_VALUES) == APPLICATION_ID;
+    gboolean empty =
+        !ours && sql_value(store, "SELECT count(*) FROM sqlite_master", NO_VALUES) == 0;
+    if (!store_check(store, error))
+        return FALSE;
+    if (format > newest)
+        return error_set(error, ERROR_CONFIG,
+                         "store %s has schema version %d, newer than this botdigest's %d; upgrade "
+                         "botdigest, or restore a backup",
+                         store->path, format, newest);
+    if ((ours && format > 0) || (empty && format == 0))
+        return TRUE;
+    return error_set(error, ERROR_CONFIG, "%s is another program's database; choose another path",
+                     store->path);
+}
+
+gboolean store_migrate(Store *store, const char *const *steps, GError **error)
+{
+    int newest = (int)g_strv_length((char **)steps);
+    store_begin_reading(store);
+    int format = current_format(store);
+    gboolean usable = check_owner(store, format, newest, error);
+    if (!store_commit(store, usable ? error : NULL) || !usable)
+        return FALSE;
+    /* A backup comes back from VACUUM INTO without WAL mode, so this is not only for new files. */
+    if (store->path && !store->dry_run && store_is_writable(store))
+        sql_script(store, "PRAGMA journal_mode = WAL");
+    if (format == newest)
+        return store_check(store, error);
+
+    if (format > 0 && store->path && !store->dry_run) {
+        g_autofree char *backup = g_strdup_printf("%s.v%d.bak", store->path, format);
+        if (!store_backup(store, backup, error))
+            return FALSE;
+    }
+    store_begin(store);
+    /* Another run may have been first. */
+    for (format = current_format(store); format < newest; format++)
+        sql_script(store, steps[format]);
+    g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                             APPLICATION_ID, format);
+    sql_script(store, stamp);
+    return store_commit(store, error);
+}
+
+static gboolean create_file(const char *path, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    int fd = g_mkdir_with_parents(folder, 0777) == 0
+                 ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, STORE_FILE_MODE)
+                 : -1;
+    if (fd < 0)
+        return error_set(error, ERROR_IO, "store %s: cannot write it: %s", path, g_strerror(errno));
+    close(fd);
+    return TRUE;
+}
+
+/* Even a reader makes files beside a database in WAL mode. Where it cannot and no log is waiting
+ * there, SQLite must be told to take the file as it is. */
+static char *uri_of(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *log = g_strconcat(path, "-wal", NULL);
+    gboolean frozen =
+        (access(folder, W_OK) != 0 || access(path, W_OK) != 0) && access(log, F_OK) != 0;
+    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
+    g_autofree char *escaped = g_uri_escape_string(absolute, "/", FALSE);
+    return g_strconcat("file://", escaped, frozen ? "?mode=ro&immutable=1" : "", NULL);
+}
+
+static void finalize_statement(gpointer statement)
+{
+    sqlite3_finalize(statement);
+}
+
+Store *store_open(const char *path, StoreMode mode, GError **error)
+{
+    if (path && mode == STORE_WRITE && !create_file(path, error))
+        return NULL;
+    if (path && access(path, F_OK) != 0 && errno == ENOENT)
+        path = NULL;
+    g_autoptr(Store) store = g_new(Store, 1);
+    *store = (Store){
+        .path = g_strdup(path),
+        .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement),
+        .lock = -1,
+        .dry_run = mode == STORE_DRY_RUN,
+    };
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
+    g_autofree char *uri = path ? uri_of(path) : g_strdup("");
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(uri, &store->db, flags | (path ? 0 : SQLITE_OPEN_CREATE), NULL) !=
+        SQLITE_OK)
+        sql_fail(store);
+    else
+        sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
+                      "PRAGMA cache_size = -8192");
+    if (store->dry_run && store_is_writable(store))
+        store_begin(store);
+    if (!store_migrate(store, schema_steps, error))
+        return NULL;
+    return g_steal_pointer(&store);
+}

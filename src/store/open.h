@@ -1,0 +1,18 @@
+/* Opens a store, and brings it to the newest format. */
+#pragma once
+
+#include "store/store.h"
+
+typedef enum {
+    STORE_WRITE,   /* creates or migrates the file */
+    STORE_READ,    /* migrates if it can; a missing file is an empty store and is not created */
+    STORE_DRY_RUN, /* as STORE_READ, but writing is allowed and all of it is undone */
+} StoreMode;
+
+/* A NULL `path` gives a temporary store. Fails with ERROR_IO, or ERROR_CONFIG for a file that a
+ * newer release wrote. */
+Store *store_open(const char *path, StoreMode mode, GError **error);
+
+/* Runs those of `steps` that the store lacks, in one transaction, after a backup to PATH.vN.bak.
+ * Refuses a newer format and another program's database. */
+gboolean store_migrate(Store *store, const char *const *steps, GError **error);
