@@ -11,7 +11,8 @@ check_PROGRAMS += \
 	tests/unit/store_test \
 	tests/unit/text_test
 
-EXTRA_DIST += tests/fuzz tests/leaks.supp tests/release tests/run-system-tests tests/system
+EXTRA_DIST += tests/fuzz tests/leaks.supp tests/mustache tests/release tests/run-system-tests \
+	tests/system
 
 system-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/run-system-tests $(PYTEST_ARGS)

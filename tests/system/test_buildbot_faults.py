@@ -46,11 +46,17 @@ def survives(bot, ci, stage, answers):
     for hour, answer in enumerate(answers):
         ci.fault = lambda path: STAGES[stage](path) and answer
         assert GAP in bot("refresh", now=at(hours=hour), code=75).stderr, answer
-        assert not [path for path in ci.take() if path.startswith("/")]
+        asked = ci.take()
+        assert any(map(STAGES[stage], asked)), answer
+        assert not [path for path in asked if path.startswith("/")]
         bot("refresh", now=at(hours=hour, minutes=59), code=75)
         assert ci.take() == [], answer
+    recovers(bot, ci, at(hours=len(answers)))
+
+
+def recovers(bot, ci, now):
     ci.fault = lambda path: None
-    bot.now = at(hours=len(answers))
+    bot.now = now
     bot("refresh")
     assert states(bot) == {("linux", 10): "green"} and failures(bot)[0]["kind"] == "compile"
     assert GAP not in bot("status").stdout
@@ -63,8 +69,22 @@ def test_a_fault_at_any_stage_is_told_retried_hourly_and_got_over(bot, ci, stage
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_every_wait_has_a_limit(bot, ci, stage):
-    bot.configure(buildbot={"url": ci.url, "timeout": "1s"})
-    survives(bot, ci, stage, STALLS if stage == "builders" else STALLS[1:])
+    bot.load(ci.report(full_log=Log(mails.compile_log())))
+    ci.build("linux", 11, SUCCESS)
+    # With this much time for a run, only the timeout can end the wait.
+    bot.configure(buildbot={"url": ci.url, "timeout": "1s", "max_time": "1h"})
+    hours = iter(range(20))
+    for stall in STALLS if stage == "builders" else STALLS[1:]:
+        ci.fault = lambda path: STAGES[stage](path) and stall
+        # On a busy machine an earlier, healthy request may time out, so try until the stall is met.
+        for hour in hours:
+            assert GAP in bot("refresh", now=at(hours=hour), code=75).stderr
+            if any(map(STAGES[stage], ci.take())):
+                break
+        else:
+            pytest.fail("the stalling request was never made")
+    bot.configure(buildbot={"url": ci.url})
+    recovers(bot, ci, at(hours=20))
 
 
 def test_json_that_is_broken_or_of_another_shape_is_no_answer(bot, ci):

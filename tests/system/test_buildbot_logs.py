@@ -1,5 +1,4 @@
 """Causes that only the full log shows."""
-import os
 import sqlite3
 import zlib
 from contextlib import closing
@@ -97,12 +96,13 @@ def test_a_huge_log_gives_its_cause_in_bounded_memory(bot, ci, parts):
         def note_peak(path):
             with open(f"/proc/{process.pid}/status") as status:
                 peaks.extend(int(line.split()[1]) for line in status if "VmHWM" in line)
-        ci.fault = note_peak if os.path.exists("/proc/self/status") else ci.fault
+        ci.fault = note_peak
         assert process.wait() == 0
 
     assert failures(bot)[0]["kind"] == "compile" and len(kept_log(bot)) < 100_000
-    assert "/contents?" in log_requests(ci)[-1]
-    assert SANITIZED or max(peaks, default=0) < 64 * 1024
+    # Each request gave a sample, and the last one came after the large download.
+    assert len(peaks) == len(ci.requests) and "/contents?" in log_requests(ci)[-1]
+    assert SANITIZED or max(peaks) < 64 * 1024
 
 
 def test_no_more_than_max_log_size_is_read(bot, ci):

@@ -2,6 +2,8 @@
 import json
 import subprocess
 
+import pytest
+
 import mails
 from dovecot import Dovecot
 from mails import report
@@ -13,10 +15,27 @@ def as_mail(page, time):
     return mails.mail(subject, "\n" + body, time, "LLVM Continuous Integration")
 
 
-def test_the_real_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp):
+def invented_reports():
+    """Three reports, and what their digest must say."""
+    return ([report(100, "a"), report(101, "b", log=mails.lit_log()),
+             report(102, "c", log=mails.DISK_LOG)],
+            ["#100", "Ranges.cpp:71", "undeclared identifier", "#101", "CodeGen/merge.ll",
+             "CHECK not found", "#102", "No space left on device"])
+
+
+def real_reports():
     pages = sorted(need_shared("data/real").glob("pr*.txt"))
-    for page in [*pages, pages[0]]:
-        dovecot.deliver(as_mail(page, "2026-03-03T12:00"))
+    return ([as_mail(page, mails.NOON) for page in pages],
+            ["#120455", "ThinLTO/X86/memprof-missing-callsite.ll", "shell parser error",
+             "#208009", "MergeFunctionsTest.TrueOutputModuleTest", "SIGSEGV", "#105473",
+             "MemProfilerTest.cpp:71", "class template argument deduction failed"])
+
+
+@pytest.mark.parametrize("sample", [invented_reports, real_reports])
+def test_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp, sample):
+    reports, phrases = sample()
+    for mail in [*reports, reports[0]]:
+        dovecot.deliver(mail)
     bot.mail_through(smtp, source_llvm=bot.imap_source(dovecot))
 
     done = bot("run", now="2026-03-04T00:05Z")
@@ -24,10 +43,7 @@ def test_the_real_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp)
     assert done.stdout + done.stderr == ""
     [digest] = smtp.take()
     assert digest.recipients == [mails.LIST]
-    for expected in ["#120455", "ThinLTO/X86/memprof-missing-callsite.ll", "shell parser error",
-                     "#208009", "MergeFunctionsTest.TrueOutputModuleTest", "SIGSEGV", "#105473",
-                     "MemProfilerTest.cpp:71", "class template argument deduction failed",
-                     "3 failed builds on 3 builders", "1 duplicate mail dropped"]:
+    for expected in [*phrases, "3 failed builds on 3 builders", "1 duplicate mail dropped"]:
         assert expected in digest.words and expected in digest.html
     bot("run", now="2026-03-04T00:06Z")
     bot("run", now="2026-03-05T00:06Z")
@@ -60,7 +76,23 @@ def test_a_wrong_certificate_gets_no_password_and_no_digest_goes_out(bot, certif
     assert smtp.take() == []
 
 
-def test_simulated_fortnights_are_told_rightly(bot):
+def test_a_simulated_fortnight_is_told_as_it_happened(bot):
+    bot.simulate("--days", 14, "--no-chatter", "--mbox", "m", "--truth", "t")
+    truth = json.loads((bot.home / "t").read_text())
+    prs = bot.json("digest", "m")["prs"]
+    told = [(build["url"], pr["number"], failure)
+            for pr in prs for failure in pr["failures"] for build in failure["builds"]]
+    assert sorted((url, number, failure["verdict"]) for url, number, failure in told) == sorted(
+        (each["url"], each["pr"], each["verdict"]) for each in truth["reports"])
+    assert {str(pr["number"]): (pr["resolution"], pr["author"]["login"]) for pr in prs} == {
+        number: (pr["resolution"], pr["author"]["login"]) for number, pr in truth["prs"].items()}
+    ids = {url: failure["id"] for url, _, failure in told}
+    faults = {(each["fault"], ids[each["url"]])
+              for each in truth["reports"] if each["verdict"] != "machine"}
+    assert len(faults) == len(dict(faults)), "a fault has more than one id"
+
+
+def test_fortnights_from_an_independent_simulator_are_told_rightly(bot):
     make, score = need_shared("tools/make-list-mail"), need_shared("tools/score-story")
     for seed in "123":
         subprocess.run([make, "--days", "14", "--seed", seed, "--mbox", "m", "--truth", "t"],

@@ -128,18 +128,37 @@ def test_the_disk_may_fill_at_any_point(scene):
 
 
 def test_connections_may_be_cut_at_random(scene):
-    draw = seeded()
-    for _ in range(rounds(5, 100)):
+    def run_twice(imap_step, smtp_step):
+        """Cuts each protocol at a step. Editions wait for the source, so SMTP needs a second run.
+        Returns the exit codes, and the number of steps that each protocol took."""
         scene.reset()
-        scene.smtp.fault = (
-            lambda stage, _: CUT if stage != "DONE" and draw.random() < 0.15 else None
-        )
-        with Proxy(scene.dovecot, Fault(b".", "cut", skip=draw.randrange(12))) as proxy:
+        cut, stages = Fault(b".", "cut", skip=imap_step), []
+
+        def cut_smtp(stage, _):
+            if stage != "DONE":
+                stages.append(stage)
+                return CUT if len(stages) - 1 == smtp_step else None
+
+        scene.smtp.fault = cut_smtp
+        with Proxy(scene.dovecot, cut) as proxy:
             scene.configure(url=proxy.url())
-            scene.bot("run", now=NOW, code=(0, 75))
-            proxy.faults.clear()
+            codes = [scene.bot("run", now=NOW, code=(0, 75)).returncode]
+            imap_steps = imap_step - cut.skip
+            codes.append(scene.bot("run", now=NOW, code=(0, 75)).returncode)
+            steps = imap_steps, len(stages)
             scene.smtp.mend()
             scene.recover()
+        return codes, steps
+
+    codes, steps = run_twice(1000, 1000)
+    assert codes == [0, 0]
+    draw, failures = seeded(), 0
+    for _ in range(rounds(5, 100)):
+        imap_step, smtp_step = map(draw.randrange, steps)
+        codes, (imap_steps, smtp_steps) = run_twice(imap_step, smtp_step)
+        assert imap_steps > imap_step and smtp_steps > smtp_step, "a connection was not cut"
+        failures += 75 in codes
+    assert failures > 0
 
 
 def test_two_runs_and_the_cgi_at_once_are_harmless(scene):

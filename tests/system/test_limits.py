@@ -37,61 +37,50 @@ def multipart(parts):
 
 
 COMMIT = mails.commit(7, message="MESSAGE").decode().split("\n\n", 1)[1].replace("=\n", "")
+BLAME = mails.blame().decode().split("\n\n", 1)[1]
+READ, SET_ASIDE, IGNORED = (1, 0), (0, 1), (0, 0)
+# Each case makes a mail, and gives its numbers of reports and of mails set aside, and the warning.
 HOSTILE = {
-    "a huge report": (lambda: report_with(("y" * 99 + "\n") * 400_000), "16 MiB"),
-    "a huge line": (lambda: report_with("a.cpp:1:1: error: " + "/x" * 4 * MIB), ""),
-    "forwards in forwards": (lambda: forwarded(report(7), 20_000), "limit of 16"),
+    "a huge report": (lambda: report_with(("y" * 99 + "\n") * 400_000), READ, "16 MiB"),
+    "a huge line": (lambda: report_with("a.cpp:1:1: error: " + "/x" * 4 * MIB), READ, None),
+    "forwards in forwards": (lambda: forwarded(report(7), 20_000), SET_ASIDE, "limit of 16"),
     "large forwards in forwards": (
-        lambda: forwarded(report_with(("x" * 99 + "\n") * 140_000), 15),
-        "",
-    ),
-    "many parts": (lambda: multipart("--b\n\nx\n" * 1_000_000), "limit"),
+        lambda: forwarded(report_with(("x" * 99 + "\n") * 140_000), 15), READ, None),
+    "many parts": (lambda: multipart("--b\n\nx\n" * 1_000_000), SET_ASIDE, "limit of 50000"),
     "many headers": (
         lambda: plain("llvm-ci wrote:", "A: b\n" * 1_000_000 + "Subject: x"),
-        "set it aside",
-    ),
-    "many inner headers": (lambda: multipart("--b\n" + "A: b\n" * 2_000_000 + "\nx"), "limit"),
+        SET_ASIDE, "set it aside"),
+    "many inner headers": (
+        lambda: multipart("--b\n" + "A: b\n" * 2_000_000 + "\nx"), SET_ASIDE, "limit of 50000"),
     "a huge subject": (
         lambda: plain("llvm-ci wrote:", "Subject: " + "[a] =?utf-8?b?QQ==?=\n " * 200_000 + "x"),
-        "",
-    ),
+        SET_ASIDE, "set it aside"),
     "nested address groups": (
-        lambda: report(7).replace(b"Reply-To:", b"Reply-To:" + b"a:" * 100_000),
-        "",
-    ),
-    "many fences": (lambda: report_with("```\n" * MIB), ""),
+        lambda: report(7).replace(b"Reply-To:", b"Reply-To:" + b"a:" * 100_000), READ, None),
+    "many fences": (lambda: report_with("```\n" * MIB), READ, None),
     "many references": (
         lambda: plain(COMMIT.replace("MESSAGE", "Reverts " + "#1 fix error " * 100_000)),
-        "",
-    ),
+        IGNORED, None),
     "a long blamelist": (
-        lambda: plain(
-            mails.blame()
-            .decode()
-            .split("\n\n", 1)[1]
-            .replace("Blamelist:", "Blamelist:" + " a" * MIB)
-        ),
-        "",
-    ),
+        lambda: plain(BLAME.replace("Blamelist:", "Blamelist:" + " a" * MIB)), READ, None),
     "a digest of separators": (
         lambda: mail("x Digest, Vol 1, Issue 1", ("-" * 30 + "\n\nMessage: 1\n") * 100_000),
-        "",
-    ),
+        IGNORED, None),
     "base64 of NULs": (
-        lambda: plain(
-            base64.encodebytes(b"llvm-ci wrote:" + bytes(8 * MIB)).decode(),
-            "Content-Transfer-Encoding: base64",
-        ),
-        "set it aside",
-    ),
+        lambda: plain(base64.encodebytes(b"llvm-ci wrote:" + bytes(8 * MIB)).decode(),
+                      "Content-Transfer-Encoding: base64"),
+        SET_ASIDE, "set it aside"),
 }
 
 
 @pytest.mark.parametrize("case", HOSTILE)
 def test_a_hostile_mail_does_not_stop_the_next(bot, case):
-    make, named = HOSTILE[case]
-    assert named in bot.load(make(), report(), preexec_fn=capped).stderr
+    make, outcome, warning = HOSTILE[case]
+    said = bot.load(make(), report(), preexec_fn=capped).stderr
+    assert (warning in said) if warning else (said == "")
+    digest = bot.json("digest", "--all")
     assert GOOD in bot.builds()
+    assert (digest["totals"]["reports"] - 1, len(digest["set_aside"])) == outcome
     assert "#100" in bot("digest", "--all", preexec_fn=capped).stdout
 
 

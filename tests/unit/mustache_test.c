@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Serves the "template" of a specification's test as "main", and its "partials" by name. */
+/* Serves a case's "template" as "main", and its "partials" by name. */
 static char *load_from_case(const char *name, char **place, gpointer data,
                             G_GNUC_UNUSED GError **error)
 {
@@ -27,6 +27,28 @@ static char *render(const char *source, const char *json, GError **error)
     return render_case(test, error);
 }
 
+/* Renders each of the "tests" in `json`, which has the specification's layout. Returns how many. */
+static int check_cases(const char *json)
+{
+    g_autoptr(cJSON) file = cJSON_Parse(json);
+    const cJSON *tests = cJSON_GetObjectItem(file, "tests"), *test;
+    cJSON_ArrayForEach (test, tests) {
+        g_test_message("%s", cJSON_GetStringValue(cJSON_GetObjectItem(test, "template")));
+        g_autofree char *output = render_case(test, NULL);
+        g_assert_cmpstr(output, ==, cJSON_GetStringValue(cJSON_GetObjectItem(test, "expected")));
+    }
+    return cJSON_GetArraySize(tests);
+}
+
+static void renders_our_cases(gconstpointer topic)
+{
+    g_autofree char *path =
+        g_strdup_printf("%s/mustache/%s.json", g_test_get_dir(G_TEST_DIST), (const char *)topic);
+    g_autofree char *text = NULL;
+    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_assert_cmpint(check_cases(text), >, 0);
+}
+
 static void passes_the_specification(void)
 {
     static const char *const modules[] = {"comments", "delimiters", "interpolation",
@@ -40,16 +62,7 @@ static void passes_the_specification(void)
             g_test_skip("../shared/data/mustache-spec is absent");
             return;
         }
-        g_autoptr(cJSON) module = cJSON_Parse(text);
-        const cJSON *test;
-        cJSON_ArrayForEach (test, cJSON_GetObjectItem(module, "tests")) {
-            g_test_message("%s: %s", modules[i],
-                           cJSON_GetStringValue(cJSON_GetObjectItem(test, "name")));
-            g_autofree char *output = render_case(test, NULL);
-            g_assert_cmpstr(output, ==,
-                            cJSON_GetStringValue(cJSON_GetObjectItem(test, "expected")));
-            passed++;
-        }
+        passed += check_cases(text);
     }
     g_assert_cmpint(passed, ==, 136);
 }
@@ -108,6 +121,12 @@ static void built_in_templates_parse(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    static const char *const topics[] = {"interpolation", "sections",   "inverted",  "comments",
+                                         "partials",      "delimiters", "standalone"};
+    for (gsize i = 0; i < G_N_ELEMENTS(topics); i++) {
+        g_autofree char *name = g_strconcat("/mustache/renders/", topics[i], NULL);
+        g_test_add_data_func(name, topics[i], renders_our_cases);
+    }
     g_test_add_func("/mustache/passes-the-specification", passes_the_specification);
     g_test_add_func("/mustache/errors-name-file-and-line", errors_name_file_and_line);
     g_test_add_func("/mustache/lays-out-text", lays_out_text);
