@@ -1,10 +1,11 @@
 #include "cause/block.h"
 
 #include "base/pattern.h"
+#include "model/llvm_tree.h"
 
 #include <string.h>
 
-void block_clear(Block *block)
+void block_clear(LogBlock *block)
 {
     g_clear_pointer(&block->lines, g_ptr_array_unref);
     g_free(block->step);
@@ -15,32 +16,37 @@ void block_clear(Block *block)
     g_free(block->exit_code);
 }
 
-void block_append(Block *block, const Line *line)
+void block_append(LogBlock *block, const LogLine *line)
 {
     gsize size = strlen(line->text) + 1;
-    Line *copy = g_malloc(sizeof *copy + size);
+    LogLine *copy = g_malloc(sizeof *copy + size);
     *copy = *line;
     copy->text = memcpy(copy + 1, line->text, size);
     g_ptr_array_add(block->lines, copy);
 }
 
-int block_length(const Block *block)
+int block_length(const LogBlock *block)
 {
     return (int)block->lines->len;
 }
 
-const Line *block_line(const Block *block, int index)
+const LogLine *block_line(const LogBlock *block, int index)
 {
-    static const Line outside = {.text = "", .role = LINE_COMMAND, .after_blank = TRUE};
+    static const LogLine outside = {.text = "", .role = LINE_COMMAND, .after_blank = TRUE};
     return index >= 0 && index < block_length(block) ? block->lines->pdata[index] : &outside;
 }
 
-const char *block_text(const Block *block, int index)
+const char *block_text(const LogBlock *block, int index)
 {
     return block_line(block, index)->text;
 }
 
-int block_find(const Block *block, int from, int count, const char *const *parts)
+const char *block_unindented(const LogBlock *block, int index)
+{
+    return line_unindented(block_text(block, index));
+}
+
+int block_find(const LogBlock *block, int from, int count, const char *const *parts)
 {
     int stride = count < 0 ? -1 : 1;
     for (int i = from; i != from + count && i >= 0 && i < block_length(block); i += stride)
@@ -49,37 +55,37 @@ int block_find(const Block *block, int from, int count, const char *const *parts
     return -1;
 }
 
-char *block_paragraph(const Block *block, int from, int count)
+char *block_paragraph(const LogBlock *block, int from, int count)
 {
-    GString *joined = g_string_new(line_unindented(block_text(block, from)));
+    GString *joined = g_string_new(block_unindented(block, from));
     for (int i = from + 1; i < from + count && !block_line(block, i)->after_blank; i++)
-        g_string_append_printf(joined, " %s", line_unindented(block_text(block, i)));
+        g_string_append_printf(joined, " %s", block_unindented(block, i));
     return g_string_free(joined, FALSE);
 }
 
-gboolean block_is_test(const Block *block)
+gboolean block_is_test(const LogBlock *block)
 {
     return block->lit_test || block->unit_test;
 }
 
-gboolean block_has_failed(const Block *block)
+gboolean block_has_failed(const LogBlock *block)
 {
     return block->lit_test || block->target;
 }
 
-CauseKind block_usual_kind(const Block *block)
+CauseKind block_default_kind(const LogBlock *block)
 {
     static struct {
-        gboolean of_target; /* or else of the step's name */
+        gboolean of_target; /* FALSE if the pattern is for the step's name */
         CauseKind kind;
         Pattern pattern;
     } hints[] = {
         {TRUE, KIND_COMPILE, PATTERN("\\.(?:o|obj|inc|bc|mod|pcm|h)$")},
         {TRUE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen|\\.(?:html|pdf)$")},
         {TRUE, KIND_CONFIGURE, PATTERN("^build\\.ninja$|-configure$")},
-        {TRUE, KIND_TEST, PATTERN("\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test")},
+        {TRUE, KIND_TEST, PATTERN(LLVM_CHECK_TARGET)},
         {TRUE, KIND_LINK, PATTERN("(?:^|/)bin/[^/]+$|\\.(?:a|so|so\\.[^/]+|dylib|dll|exe|lib)$")},
-        {TRUE, KIND_LINK, PATTERN("\\.(?:elf|wasm)$|unittests/(?:\\w++/){0,9}\\w++$")},
+        {TRUE, KIND_LINK, PATTERN("\\.(?:elf|wasm)$|" LLVM_UNIT_TEST_TARGET)},
         {TRUE, KIND_TEST, PATTERN("(?:^|[/_-])(?:check|tests?|test-suite\\.log)$")},
         {TRUE, KIND_COMPILE, PATTERN("\\.\\w++$|-build$")},
         {FALSE, KIND_INFRA,
@@ -94,7 +100,7 @@ CauseKind block_usual_kind(const Block *block)
         return KIND_TEST;
     for (gsize i = 0; i < G_N_ELEMENTS(hints); i++) {
         const char *name = hints[i].of_target ? block->target : block->step;
-        /* What fails as a target of the build is no checkout, even in a step "clean-build". */
+        /* A failed build target is never a failed checkout, even in a step named "clean-build". */
         if (block->target && hints[i].kind == KIND_INFRA)
             continue;
         if (name && pattern_test(&hints[i].pattern, name))

@@ -1,63 +1,64 @@
-/* A stretch of log that has at most one cause: a failed test, a failed build command, or the
- * loose lines between those. */
+/* A block is a part of a log with at most one cause: a failed test, a failed build command, or the
+ * lines between those. */
 #pragma once
 
 #include "cause/line.h"
 #include "model/cause.h"
 
-/* A long block is read through a window. A rule can count on this many lines on either side. */
+/* A long block is not kept whole, but a rule can read this many lines before and after its own. */
 #define BLOCK_CONTEXT_LINES 100
 
 typedef enum {
     OUTCOME_FAILED,
-    OUTCOME_UNSTATED, /* Buildbot's log of a single test lacks the line that says */
+    OUTCOME_UNSTATED, /* Buildbot's log of a single test has no result line */
     OUTCOME_TIMED_OUT,
     OUTCOME_PASSED_UNEXPECTEDLY,
     OUTCOME_NOT_BUILT,
-} Outcome;
+} LitOutcome;
 
 typedef enum {
-    END_ORDINARY, /* the log goes on with something else, or the block has not ended yet */
-    END_GAVE_UP,  /* the step failed right after this block */
-    END_OF_TEXT,  /* the log or excerpt stops, perhaps in the middle */
+    END_ORDINARY,    /* the log goes on with something else, or the block has not ended yet */
+    END_STEP_FAILED, /* the step failed right after this block */
+    END_OF_TEXT,     /* the log or excerpt stops, perhaps in the middle */
 } BlockEnd;
 
 /* Strings are NULL when unknown. */
 typedef struct {
-    GPtrArray *lines; /* Line * */
+    GPtrArray *lines; /* LogLine * */
     char *step;
     char *target;    /* what ninja or make failed to make */
     char *lit_test;  /* as lit prints it */
     char *unit_test; /* Suite.Case */
     char *program;   /* the path of the unit test's executable */
     char *exit_code; /* as printed above the test's or target's output */
-    Outcome outcome;
+    LitOutcome outcome;
     gboolean listed_only; /* lit names the test here, and shows no output */
     gboolean under_make;
     BlockEnd end;
-} Block;
+} LogBlock;
 
-void block_clear(Block *block);
+void block_clear(LogBlock *block);
 
-void block_append(Block *block, const Line *line);
+void block_append(LogBlock *block, const LogLine *line);
 
-int block_length(const Block *block);
+int block_length(const LogBlock *block);
 
-/* Outside the block, these give an empty line that follows a blank one. Borrowed. */
-const Line *block_line(const Block *block, int index);
-const char *block_text(const Block *block, int index);
+/* These return borrowed lines. Outside the block, they return an empty one with after_blank set. */
+const LogLine *block_line(const LogBlock *block, int index);
+const char *block_text(const LogBlock *block, int index);
+const char *block_unindented(const LogBlock *block, int index);
 
-/* The first line from `from` on, among at most `count`, that holds one of the NULL-terminated
- * `parts`; -1 if there is none. A negative `count` searches backwards. */
-int block_find(const Block *block, int from, int count, const char *const *parts);
+/* Searches `count` lines from `from` on, backwards if `count` is negative, for any of the
+ * NULL-terminated `parts`. Returns the line's index, or -1. */
+int block_find(const LogBlock *block, int from, int count, const char *const *parts);
 
-/* The lines from `from` up to the next blank one, at most `count`, joined by spaces. */
-char *block_paragraph(const Block *block, int from, int count);
+/* Joins at most `count` lines from `from` on with spaces, and stops at a blank line. */
+char *block_paragraph(const LogBlock *block, int from, int count);
 
-gboolean block_is_test(const Block *block);
+gboolean block_is_test(const LogBlock *block);
 
-/* Whether the log says that this very block failed. */
-gboolean block_has_failed(const Block *block);
+/* Whether the log names this block as a failed test or target. */
+gboolean block_has_failed(const LogBlock *block);
 
-/* The kind that an error has here if its wording does not tell. */
-CauseKind block_usual_kind(const Block *block);
+/* The kind that the block's test, target or step suggests for an error. */
+CauseKind block_default_kind(const LogBlock *block);

@@ -2,11 +2,11 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "cause/lineup.h"
+#include "cause/block_splitter.h"
 #include "cause/path.h"
+#include "cause/ranking.h"
 #include "cause/signature.h"
-#include "cause/split.h"
-#include "cause/suite.h"
+#include "cause/test_name.h"
 
 #include <string.h>
 
@@ -14,33 +14,34 @@
 #define MAX_FAILURES 1000
 
 typedef struct {
-    Lineup *lineup;
+    CauseRanking *ranking;
     guint failures;
 } Diagnosis;
 
-static Clue *admit_ignorance(const char *target)
+static Candidate *unknown_cause(const LogBlock *block)
 {
-    Clue *clue = clue_new(KIND_UNKNOWN, RANK_NONE);
-    if (target)
-        clue_say(clue, "the log does not show why %s failed", path_name(target));
+    Candidate *candidate = candidate_new(block, KIND_UNKNOWN, RANK_NONE);
+    if (block->target)
+        candidate_set_summary(candidate, "the log does not show why %s failed",
+                              path_name(block->target));
     else
-        clue_say(clue, "the log does not show why");
-    return clue;
+        candidate_set_summary(candidate, "the log does not show why");
+    return candidate;
 }
 
-static void name_test(Cause *cause, const Block *block)
+static void name_test(Cause *cause, const LogBlock *block)
 {
     if (!cause->test)
         cause->test = g_strdup(block->unit_test);
     if (!cause->test && block->lit_test)
-        cause->test = suite_unit_case(block->lit_test);
+        cause->test = test_name_unit_case(block->lit_test);
     if (!cause->test)
         cause->test = g_strdup(block->lit_test);
     /* The excerpt may begin below the test's name. */
     if (!cause->test && cause->kind == KIND_TEST && cause->file)
-        cause->test = suite_name_test(cause->file);
+        cause->test = test_name_from_file(cause->file);
     if (!cause->test_file && cause->test && strstr(cause->test, " :: "))
-        cause->test_file = suite_test_file(cause->test);
+        cause->test_file = test_name_to_file(cause->test);
 }
 
 static void tidy_summary(Cause *cause)
@@ -53,17 +54,18 @@ static void tidy_summary(Cause *cause)
                                                 LIMIT_SUMMARY_CHARS));
 }
 
-/* Fills in what comes from the block and not from the rule. */
-static void complete(Clue *clue, const Block *block)
+/* Fills in the fields that come from the block and not from the rule. */
+static void complete(Candidate *candidate)
 {
-    Cause *cause = clue->cause;
+    const LogBlock *block = candidate->block;
+    Cause *cause = candidate->cause;
     name_test(cause, block);
     cause->step = g_strdup(block->step);
     if (cause->kind != KIND_INFRA)
-        cause->reproduce = suite_reproduce(block);
-    if (cause->kind == KIND_UNKNOWN && (!cause->test || suite_is_shard(cause->test)))
+        cause->reproduce = test_name_reproduce(block);
+    if (cause->kind == KIND_UNKNOWN && (!cause->test || test_name_is_shard(cause->test)))
         cause->scope = SCOPE_BUILD;
-    signature_assign(clue, block);
+    signature_assign(candidate);
     tidy_summary(cause);
     /* Patterns match bytes, so what they capture may end inside a character. */
     char **captured[] = {&cause->test, &cause->file, &cause->test_file, &cause->reproduce};
@@ -72,31 +74,33 @@ static void complete(Clue *clue, const Block *block)
             text_replace(captured[i], g_utf8_make_valid(*captured[i], -1));
 }
 
-static gboolean take_block(const Block *block, Clue *found, gpointer data)
+static gboolean take_block(const LogBlock *block, Candidate *found, gpointer data)
 {
     Diagnosis *diagnosis = data;
-    g_autoptr(Clue) clue = found;
-    if ((!clue || block->listed_only) && lineup_explains(diagnosis->lineup, block->lit_test))
+    g_autoptr(Candidate) candidate = found;
+    if ((!candidate || block->listed_only) && ranking_explains(diagnosis->ranking, block->lit_test))
         return TRUE;
-    if (!clue)
-        clue = admit_ignorance(block->target);
-    complete(clue, block);
-    gboolean counts = block_has_failed(block) || clue->cause->test || clue->rank == RANK_CUSTOM;
-    lineup_add(diagnosis->lineup, block, clue);
+    if (!candidate)
+        candidate = unknown_cause(block);
+    complete(candidate);
+    gboolean counts =
+        block_has_failed(block) || candidate->cause->test || candidate->rank == RANK_CUSTOM;
+    ranking_add(diagnosis->ranking, candidate);
     diagnosis->failures += counts;
     return diagnosis->failures < MAX_FAILURES;
 }
 
 GPtrArray *diagnose_log(const char *log, gsize length, const GPtrArray *rules)
 {
-    g_autoptr(Lineup) lineup = lineup_new();
-    Diagnosis diagnosis = {.lineup = lineup};
-    g_autofree char *last_step = split_log(log, length, rules, take_block, &diagnosis);
-    GPtrArray *causes = lineup_finish(lineup);
+    g_autoptr(CauseRanking) ranking = ranking_new();
+    Diagnosis diagnosis = {.ranking = ranking};
+    g_autofree char *last_step = block_split_log(log, length, rules, take_block, &diagnosis);
+    GPtrArray *causes = ranking_finish(ranking);
     if (causes->len == 0) {
-        g_autoptr(Clue) clue = admit_ignorance(NULL);
-        complete(clue, &(Block){.step = last_step});
-        g_ptr_array_add(causes, g_steal_pointer(&clue->cause));
+        LogBlock empty = {.step = last_step};
+        g_autoptr(Candidate) candidate = unknown_cause(&empty);
+        complete(candidate);
+        g_ptr_array_add(causes, g_steal_pointer(&candidate->cause));
     }
     return causes;
 }

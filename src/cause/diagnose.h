@@ -1,4 +1,4 @@
-/* From log text to causes. No I/O. */
+/* Finds the causes in a build log. Nothing in this folder does I/O. */
 #pragma once
 
 #include "model/cause.h"
@@ -6,7 +6,7 @@
 /* Raise this with any change that alters a result: stored reports are then read again. */
 #define DIAGNOSE_VERSION 2
 
-/* The causes in `log`, as Cause *, the main one first. There is always at least one: where the
+/* Returns the causes (Cause *) in `log`, the main one first. There is always at least one: if the
  * log does not show why, it has KIND_UNKNOWN and says so.
  *
  * `log` is a report's excerpt, with a "Step N (NAME) failure: STATE" line above each section, or

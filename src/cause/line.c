@@ -1,14 +1,8 @@
 #include "cause/line.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 
 #include <string.h>
-
-void line_reader_clear(LineReader *reader)
-{
-    g_free(reader->text);
-}
 
 const char *line_unindented(const char *text)
 {
@@ -56,7 +50,7 @@ gboolean line_is_progress(const char *text)
     return text[length] == ']' && (memchr(text, '/', length) || memchr(text, '%', length));
 }
 
-/* The "  12 | source" and "     | ^" of gcc, clang and rustc. */
+/* gcc, clang and rustc quote source as "  12 | source" and "     | ^". */
 static gboolean has_gutter(const char *text)
 {
     const char *bar = text + strspn(text, G_CSET_DIGITS " ");
@@ -102,8 +96,8 @@ static LineRole role_of(const char *text)
     return is_remark(text) ? LINE_REMARK : LINE_OUTPUT;
 }
 
-/* Takes the next line, blank or not, and returns its length. A lone CR ends one too: progress
- * meters redraw with it. */
+/* Copies the next line, blank or not, and returns its length. A lone CR also ends a line, because
+ * progress meters redraw with it. */
 static gsize take_line(LineReader *reader)
 {
     const char *start = reader->at, *stop = start;
@@ -122,7 +116,7 @@ static gsize take_line(LineReader *reader)
 
     g_autofree char *clean = plain ? NULL : text_clean(start, (gssize)length);
     if (clean) {
-        /* Repair makes text longer; cut it again, between characters. */
+        /* Cleaning can make the text longer, so cut it again between two characters. */
         length = MIN(strlen(clean), LIMIT_LINE_BYTES);
         while (length > 0 && (clean[length] & 0xC0) == 0x80)
             length--;
@@ -147,11 +141,9 @@ static const char *unwrap_msbuild(char *text, gsize length)
     return end > node && *end == '>' ? end + 1 : text;
 }
 
-gboolean line_read(LineReader *reader, Line *line)
+gboolean line_read(LineReader *reader, LogLine *line)
 {
-    if (!reader->text)
-        reader->text = g_malloc(LIMIT_LINE_BYTES + 1);
-    *line = (Line){0};
+    *line = (LogLine){0};
     while (reader->at < reader->end) {
         gsize length = take_line(reader);
         const char *inner = line_after(reader->text, "# |");

@@ -1,10 +1,12 @@
-/* Reads a log line by line, and tells what a tool said from what it only repeated. */
+/* Reads a log line by line, and separates a tool's own output from text that it only repeats. */
 #pragma once
+
+#include "base/limits.h"
 
 #include <glib.h>
 
 typedef enum {
-    LINE_OUTPUT,  /* the only role that the built-in rules start from */
+    LINE_OUTPUT,  /* built-in rules match only these lines */
     LINE_COMMAND, /* a command line, its environment, or the frame that lit puts around output */
     LINE_QUOTED,  /* source text, or a value that a test compares */
     LINE_INPUT,   /* from FileCheck's dump of its input, without the line number */
@@ -14,26 +16,23 @@ typedef enum {
 typedef struct {
     const char *text; /* clean UTF-8, never blank, without lit's "# | " */
     LineRole role;
-    gboolean framed;      /* it came behind lit's "# | " */
-    gboolean after_blank; /* blank lines are not handed out; this stands for them */
+    gboolean framed;      /* it had lit's prefix "# | " */
+    gboolean after_blank; /* a blank line, which the reader skips, came before it */
     gboolean harmless;    /* its command is known to have succeeded */
-} Line;
+} LogLine;
 
 typedef struct {
     const char *at, *end;
-    char *text;
+    char text[LIMIT_LINE_BYTES + 1];
 } LineReader;
 
-void line_reader_clear(LineReader *reader);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LineReader, line_reader_clear)
+/* Returns FALSE at the end. The text is cut at LIMIT_LINE_BYTES and valid until the next call. */
+gboolean line_read(LineReader *reader, LogLine *line);
 
-/* FALSE at the end. The text lasts until the next call, and is cut at LIMIT_LINE_BYTES. */
-gboolean line_read(LineReader *reader, Line *line);
-
-/* `text` without its indentation. Borrowed. */
+/* Returns a pointer to `text` after its indentation. */
 const char *line_unindented(const char *text);
 
-/* What follows `prefix`, or NULL if `text` starts otherwise. Borrowed. */
+/* Returns a pointer to `text` after `prefix`, or NULL if it does not start with `prefix`. */
 const char *line_after(const char *text, const char *prefix);
 
 /* `prefixes` and `parts` are NULL-terminated. */
@@ -46,5 +45,5 @@ gboolean line_is_caret(const char *text);
 /* Whether `text` is a progress line of ninja, make or bazel. */
 gboolean line_is_progress(const char *text);
 
-/* A NULL-terminated list of strings, in place. */
+/* Makes a NULL-terminated array of strings. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -1,32 +1,32 @@
 libbotdigest_a_SOURCES += \
 	src/cause/block.c src/cause/block.h \
-	src/cause/builder.c \
-	src/cause/clue.c src/cause/clue.h \
-	src/cause/compiler.c \
-	src/cause/crash.c \
-	src/cause/death.c src/cause/death.h \
+	src/cause/block_buffer.c src/cause/block_buffer.h \
+	src/cause/block_splitter.c src/cause/block_splitter.h \
+	src/cause/candidate.c src/cause/candidate.h \
 	src/cause/diagnose.c src/cause/diagnose.h \
-	src/cause/diff.c src/cause/diff.h \
-	src/cause/docs.c \
-	src/cause/fallback.c src/cause/fallback.h \
 	src/cause/line.c src/cause/line.h \
-	src/cause/lineup.c src/cause/lineup.h \
-	src/cause/linker.c \
-	src/cause/lit.c src/cause/lit.h \
-	src/cause/machine.c \
-	src/cause/mark.c src/cause/mark.h \
+	src/cause/marker.c src/cause/marker.h \
 	src/cause/path.c src/cause/path.h \
-	src/cause/python.c \
+	src/cause/ranking.c src/cause/ranking.h \
 	src/cause/rule.c src/cause/rule.h \
-	src/cause/sanitizer.c \
+	src/cause/signal.c src/cause/signal.h \
 	src/cause/signature.c src/cause/signature.h \
-	src/cause/split.c src/cause/split.h \
 	src/cause/stack.c src/cause/stack.h \
-	src/cause/suite.c src/cause/suite.h \
 	src/cause/symbol.c src/cause/symbol.h \
-	src/cause/topic.c src/cause/topic.h \
-	src/cause/unit.c \
-	src/cause/window.c src/cause/window.h
+	src/cause/test_name.c src/cause/test_name.h \
+	src/cause/rules/build_system.c \
+	src/cause/rules/compiler.c \
+	src/cause/rules/crash.c \
+	src/cause/rules/diff.c \
+	src/cause/rules/fallback.c \
+	src/cause/rules/linker.c \
+	src/cause/rules/lit.c \
+	src/cause/rules/machine.c \
+	src/cause/rules/python.c \
+	src/cause/rules/sanitizer.c \
+	src/cause/rules/sphinx.c \
+	src/cause/rules/unit_test.c \
+	src/cause/rules/rules.h
 
 check_PROGRAMS += \
 	tests/unit/cause_names_test \

@@ -1,22 +1,18 @@
-/* Paths as builders print them, made the same for all builders. Results are newly allocated. */
+/* Makes the paths in a log the same for all builders. A `char *` result is newly allocated. */
 #pragma once
 
-#include <glib.h>
+#include "model/llvm_tree.h"
 
-/* `path` relative to llvm-project, with forward slashes; NULL if it lies elsewhere. */
-char *path_in_repository(const char *path);
-
-/* path_in_repository, or else the file's bare name. */
+/* Returns the path relative to llvm-project, or only the file's name if it is outside. */
 char *path_portable(const char *path);
 
-/* What follows the last slash or backslash. Borrowed. */
+/* Returns a pointer to `path` after its last slash or backslash. */
 const char *path_name(const char *path);
 
-/* `text` with each long path in it made portable. */
+/* Applies path_portable to each path in `text` that is long or inside llvm-project. */
 char *path_shorten_all(const char *text);
 
-/* Whether the portable `path` is code that everything calls, so that a failure there points to
- * the caller: a container, a cast, the C++ library. */
+/* Whether the portable `path` is LLVM's utility code, outside llvm-project, or NULL. */
 gboolean path_is_utility(const char *path);
 
 gboolean path_is_header(const char *path);

@@ -1,165 +1,184 @@
 #include "cause/rule.h"
 
 #include "base/list.h"
-#include "base/text.h"
+#include "cause/rules/rules.h"
 
-#include <string.h>
-
-/* Past this, a rule has nothing new to say about a log, and only costs time. */
+/* A rule is applied at most this often to one log, which bounds the time. */
 #define MAX_USES 2000
 
-#define GATE_BYTES 4
-#define GATE_HASH_BITS 13
+#define KEYWORD_BYTES 4
+#define HASH_BITS 13
 
-typedef struct Gate {
+BuiltinRule *const rule_families[] = {
+    machine_rules,      sanitizer_rules, crash_rules,    unit_test_rules,
+    lit_rules,          python_rules,    linker_rules,   sphinx_rules,
+    build_system_rules, compiler_rules,  fallback_rules, NULL,
+};
+
+typedef struct RuleKeyword {
     const char *text;
     gsize length;
     guint rule;
-    struct Gate *next;
-} Gate;
+    struct RuleKeyword *next;
+} RuleKeyword;
 
-/* All gates by their first bytes, so that one pass over a line finds the rules worth trying. */
+/* The keywords are hashed by their first bytes, so one pass over a line finds the rules to try. */
 typedef struct {
-    Rule *rules[RULE_MAX_COUNT];
+    BuiltinRule *rules[RULE_MAX_COUNT];
     guint count;
-    Gate *gates[1 << GATE_HASH_BITS];
-} Index;
+    RuleKeyword *keywords[1 << HASH_BITS];
+} KeywordIndex;
 
-static guint hash_gate(const char *at)
+static guint hash_keyword(const char *at)
 {
     guint32 bytes;
-    memcpy(&bytes, at, GATE_BYTES);
-    return (bytes * 2654435761U) >> (32 - GATE_HASH_BITS);
+    memcpy(&bytes, at, KEYWORD_BYTES);
+    return (bytes * 2654435761U) >> (32 - HASH_BITS);
 }
 
-static void index_rule(Index *index, Rule *rule)
+static void index_rule(KeywordIndex *index, BuiltinRule *rule)
 {
     g_assert(index->count < RULE_MAX_COUNT);
-    for (const char *at = rule->gates; *at;) {
-        Gate *gate = g_new(Gate, 1);
-        *gate = (Gate){.text = at, .length = strcspn(at, "|"), .rule = index->count};
-        g_assert(gate->length >= GATE_BYTES);
-        gate->next = index->gates[hash_gate(at)];
-        index->gates[hash_gate(at)] = gate;
-        at += gate->length + (at[gate->length] == '|');
+    for (const char *at = rule->keywords; *at;) {
+        RuleKeyword *keyword = g_new(RuleKeyword, 1);
+        *keyword = (RuleKeyword){.text = at, .length = strcspn(at, "|"), .rule = index->count};
+        g_assert(keyword->length >= KEYWORD_BYTES);
+        keyword->next = index->keywords[hash_keyword(at)];
+        index->keywords[hash_keyword(at)] = keyword;
+        at += keyword->length + (at[keyword->length] == '|');
     }
     index->rules[index->count++] = rule;
 }
 
-static const Index *get_index(void)
+static const KeywordIndex *get_index(void)
 {
-    static Index *shared;
+    static KeywordIndex *shared;
     if (g_once_init_enter(&shared)) {
-        Rule *const families[] = {machine_rules, sanitizer_rules, crash_rules,   unit_rules,
-                                  lit_rules,     python_rules,    linker_rules,  docs_rules,
-                                  builder_rules, compiler_rules,  fallback_rules};
-        Index *index = g_new0(Index, 1);
-        for (gsize i = 0; i < G_N_ELEMENTS(families); i++)
-            for (Rule *rule = families[i]; rule->gates; rule++)
+        KeywordIndex *index = g_new0(KeywordIndex, 1);
+        for (gsize i = 0; rule_families[i]; i++)
+            for (BuiltinRule *rule = rule_families[i]; rule->keywords; rule++)
                 index_rule(index, rule);
         g_once_init_leave(&shared, index);
     }
     return shared;
 }
 
-/* Marks the rules that have a gate in `text`, and returns the highest of their ranks. */
-static Rank open_gates(const Index *index, const char *text, guint8 *open)
+/* Sets found[i] if `text` has a keyword of rule i. Returns the highest rank of those rules. */
+static CandidateRank find_keywords(const KeywordIndex *index, const char *text, guint8 *found)
 {
-    Rank highest = RANK_NONE;
+    CandidateRank highest = RANK_NONE;
     gsize length = strlen(text);
-    for (gsize i = 0; i + GATE_BYTES <= length; i++) {
-        for (const Gate *gate = index->gates[hash_gate(text + i)]; gate; gate = gate->next) {
-            if (gate->length <= length - i && memcmp(text + i, gate->text, gate->length) == 0) {
-                open[gate->rule] = TRUE;
-                highest = MAX(highest, index->rules[gate->rule]->rank);
+    for (gsize i = 0; i + KEYWORD_BYTES <= length; i++) {
+        for (const RuleKeyword *keyword = index->keywords[hash_keyword(text + i)]; keyword;
+             keyword = keyword->next) {
+            if (keyword->length <= length - i &&
+                memcmp(text + i, keyword->text, keyword->length) == 0) {
+                found[keyword->rule] = TRUE;
+                highest = MAX(highest, index->rules[keyword->rule]->rank);
             }
         }
     }
     return highest;
 }
 
-char *rule_group(const GMatchInfo *match, const char *name)
+const char *rule_text(const RuleHit *hit, int offset)
 {
-    g_autofree char *text = g_match_info_fetch_named(match, name);
+    return block_text(hit->block, hit->index + offset);
+}
+
+int rule_find(const RuleHit *hit, int count, const char *const *parts)
+{
+    return block_find(hit->block, hit->index + (count < 0 ? -1 : 1), count, parts);
+}
+
+char *rule_group(const RuleHit *hit, const char *name)
+{
+    g_autofree char *text = g_match_info_fetch_named(hit->match, name);
     return text && *text ? g_steal_pointer(&text) : NULL;
 }
 
-static void read_place(Clue *clue, const GMatchInfo *match)
+static void read_location(Candidate *candidate, const RuleHit *hit)
 {
-    g_autofree char *file = rule_group(match, "file");
-    g_autofree char *line = rule_group(match, "line");
+    g_autofree char *file = rule_group(hit, "file");
+    g_autofree char *line = rule_group(hit, "line");
     if (file)
-        clue_place(clue, file, line ? g_ascii_strtoll(line, NULL, 10) : 0);
+        candidate_set_location(candidate, file, line ? g_ascii_strtoll(line, NULL, 10) : 0);
 }
 
-gboolean rule_read_place(Clue *clue, Pattern *pattern, const char *text)
+gboolean rule_read_location(Candidate *candidate, Pattern *pattern, const char *text)
 {
     g_autoptr(GMatchInfo) match = pattern_match(pattern, text);
     if (match)
-        read_place(clue, match);
+        read_location(candidate, &(RuleHit){.match = match});
     return match != NULL;
 }
 
-static Clue *read_groups(const GMatchInfo *match, CauseKind kind, Rank rank)
+static Candidate *read_groups(const RuleHit *hit, CauseKind kind, CandidateRank rank)
 {
-    Clue *clue = clue_new(kind, rank);
-    g_autofree char *summary = rule_group(match, "summary");
-    clue_say(clue, "%s", summary ? summary : g_match_info_get_string(match));
-    read_place(clue, match);
-    return clue;
+    Candidate *candidate = candidate_new(hit->block, kind, rank);
+    g_autofree char *summary = rule_group(hit, "summary");
+    candidate_set_summary(candidate, "%s", summary ? summary : hit->text);
+    read_location(candidate, hit);
+    /* A test that runs inside another test is only that test's output. */
+    if (rank == RANK_CUSTOM || !block_is_test(hit->block))
+        candidate->cause->test = rule_group(hit, "test");
+    return candidate;
 }
 
-static Clue *apply(const Rule *rule, const Hit *hit)
+static Candidate *apply(const BuiltinRule *rule, const RuleHit *hit)
 {
-    CauseKind kind = rule->kind == USUAL_KIND ? block_usual_kind(hit->block) : rule->kind;
-    g_autoptr(Clue) clue = read_groups(hit->match, kind, rule->rank);
-    if (rule->refine && !rule->refine(clue, hit))
+    CauseKind kind = rule->kind == KIND_FROM_CONTEXT ? block_default_kind(hit->block) : rule->kind;
+    g_autoptr(Candidate) candidate = read_groups(hit, kind, rule->rank);
+    g_autofree char *key = rule_group(hit, "key");
+    if (key)
+        signature_set_key(candidate, key);
+    if (rule->refine && !rule->refine(candidate, hit))
         return NULL;
-    if (clue->cause->excerpt->len == 0)
-        clue_quote(clue, hit->block, hit->index);
-    if (block_is_test(hit->block) && cause_is_build_error(clue->cause))
-        clue->cause->kind = KIND_TEST;
+    if (candidate->cause->excerpt->len == 0)
+        candidate_quote(candidate, hit->index);
+    if (block_is_test(hit->block) && cause_is_build_error(candidate->cause))
+        candidate->cause->kind = KIND_TEST;
     if (block_line(hit->block, hit->index)->harmless)
-        clue->rank = MIN(clue->rank, RANK_GUESS);
-    return g_steal_pointer(&clue);
+        candidate->rank = MIN(candidate->rank, RANK_GUESS);
+    return g_steal_pointer(&candidate);
 }
 
-void rule_try_builtin(const Block *block, int index, RuleBudget *budget, Clue **best)
+void rule_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best)
 {
-    const Line *line = block_line(block, index);
-    const Index *all = get_index();
-    Rank to_beat = *best ? (*best)->rank : RANK_NONE;
-    guint8 open[RULE_MAX_COUNT] = {0};
-    if (line->role != LINE_OUTPUT || open_gates(all, line->text, open) <= to_beat)
+    const LogLine *line = block_line(block, index);
+    const KeywordIndex *all = get_index();
+    CandidateRank to_beat = *best ? (*best)->rank : RANK_NONE;
+    guint8 found[RULE_MAX_COUNT] = {0};
+    if (line->role != LINE_OUTPUT || find_keywords(all, line->text, found) <= to_beat)
         return;
 
     for (guint i = 0; i < all->count; i++) {
-        Rule *rule = all->rules[i];
-        g_autoptr(GMatchInfo) match = open[i] ? pattern_match(&rule->pattern, line->text) : NULL;
+        BuiltinRule *rule = all->rules[i];
+        g_autoptr(GMatchInfo) match = found[i] ? pattern_match(&rule->pattern, line->text) : NULL;
         if (!match)
             continue;
-        if (rule->rank <= to_beat || budget->uses[i] >= MAX_USES)
+        if (rule->rank <= to_beat || uses->counts[i] >= MAX_USES)
             return;
-        budget->uses[i]++;
-        Clue *clue = apply(rule, &(Hit){block, index, line->text, match});
-        if (clue) {
-            clue_keep_better(best, clue);
+        uses->counts[i]++;
+        Candidate *candidate = apply(rule, &(RuleHit){block, index, line->text, match});
+        if (candidate) {
+            candidate_keep_better(best, candidate);
             return;
         }
     }
 }
 
-Clue *rule_try_custom(const GPtrArray *rules, const char *text)
+Candidate *rule_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text)
 {
     EACH (const CauseRule, rule, rules) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(rule->pattern, text, 0, &match))
             continue;
-        Clue *clue = read_groups(match, rule->kind, RANK_CUSTOM);
-        clue->cause->test = rule_group(match, "test");
-        clue->anywhere = clue->cause->file && !clue->cause->test;
-        clue_quote_text(clue, text);
-        return clue;
+        Candidate *candidate =
+            read_groups(&(RuleHit){block, -1, text, match}, rule->kind, RANK_CUSTOM);
+        candidate->key_suffices = candidate->cause->file && !candidate->cause->test;
+        candidate_quote_text(candidate, text);
+        return candidate;
     }
     return NULL;
 }

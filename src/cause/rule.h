@@ -1,58 +1,64 @@
-/* The built-in rules, one table per tool family, and the search that applies them. */
+/* Applies rules to one line of a log. The built-in rules are in rules/. */
 #pragma once
 
 #include "base/pattern.h"
-#include "cause/clue.h"
+#include "cause/candidate.h"
 
-/* Where a rule matched. */
+/* The line that a rule matched. */
 typedef struct {
-    const Block *block;
+    const LogBlock *block;
     int index;
     const char *text;
     const GMatchInfo *match;
-} Hit;
+} RuleHit;
 
 typedef struct {
-    /* Literals of at least four bytes, separated by "|". The pattern is tried only on lines that
-     * hold one. */
-    const char *gates;
-    /* May name the groups summary (by default the whole line), file and line. It must take linear
-     * time: anchor it, or bound its repeats. */
+    /* Literals of at least four bytes, separated by "|". For speed, the pattern is tried only on
+     * lines that contain one of them. */
+    const char *keywords;
+    /* It may name the groups summary (by default the whole line), file, line, test and key. It must
+     * take linear time, so anchor it or bound its repeats. */
     Pattern pattern;
-    CauseKind kind; /* or USUAL_KIND; inside a test, a build error becomes KIND_TEST */
-    Rank rank;
-    /* Completes the clue from the lines around; FALSE leaves the line to later rules. Optional. */
-    gboolean (*refine)(Clue *clue, const Hit *hit);
-} Rule;
+    CauseKind kind; /* inside a test, a build error becomes KIND_TEST */
+    CandidateRank rank;
+    /* Optional. Adds what the nearby lines say, or returns FALSE to leave the line to later rules.
+     */
+    gboolean (*refine)(Candidate *candidate, const RuleHit *hit);
+} BuiltinRule;
 
-/* Stands for block_usual_kind. */
-#define USUAL_KIND KIND_UNKNOWN
+/* A rule with this kind takes its kind from block_default_kind. */
+#define KIND_FROM_CONTEXT KIND_UNKNOWN
 
-/* "FILE:LINE:COLUMN: " or "FILE(LINE,COLUMN): " at the start of a line, or behind "PROGRAM: ". */
-#define RULE_PLACE                                                                                 \
+/* Matches "FILE:LINE:COLUMN: " or "FILE(LINE,COLUMN): " at the start, or after "PROGRAM: ". */
+#define RULE_LOCATION                                                                              \
     "^(?:\\S++(?<=:) |[a-z]\\w++:(?=/))?(?<file>(?:\\s*+[A-Za-z]:)?[^:]{1,500}?)"                  \
     "[:(](?<line>\\d++)(?:[:,.][\\d.-]++)?\\)? ?: ++"
 
-/* Each ends with an empty rule. The first rule to match a line has it, in this order. */
-extern Rule machine_rules[], sanitizer_rules[], crash_rules[], unit_rules[], lit_rules[],
-    python_rules[], linker_rules[], docs_rules[], builder_rules[], compiler_rules[],
-    fallback_rules[];
+/* The tables of built-in rules, ending with NULL. Only the first rule that accepts a line applies.
+ */
+extern BuiltinRule *const rule_families[];
 
 #define RULE_MAX_COUNT 192
 
-/* How often each rule has made a clue in one log. Start it at zero. */
+/* How often each rule has been applied to one log. */
 typedef struct {
-    guint16 uses[RULE_MAX_COUNT];
-} RuleBudget;
+    guint16 counts[RULE_MAX_COUNT];
+} RuleUses;
 
-/* Tries the built-in rules on one line, and replaces *best (which may be NULL) by a better clue. */
-void rule_try_builtin(const Block *block, int index, RuleBudget *budget, Clue **best);
+/* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one. */
+void rule_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best);
 
-/* The clue of the first of the operator's rules (CauseRule *) that matches `text`, or NULL. */
-Clue *rule_try_custom(const GPtrArray *rules, const char *text);
+/* Applies the first of the operator's rules (CauseRule *) that matches `text`, or returns NULL. */
+Candidate *rule_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text);
 
-/* A named group of the match; NULL if it is absent or empty. */
-char *rule_group(const GMatchInfo *match, const char *name);
+/* These are block_text and block_find, counted from the line that matched. They look below it, or
+ * above it if the number is negative. */
+const char *rule_text(const RuleHit *hit, int offset);
+int rule_find(const RuleHit *hit, int count, const char *const *parts);
 
-/* Sets the clue's place from the groups file and line of `pattern`, if that matches `text`. */
-gboolean rule_read_place(Clue *clue, Pattern *pattern, const char *text);
+/* Returns a copy of a named group, or NULL if it is absent or empty. */
+char *rule_group(const RuleHit *hit, const char *name);
+
+/* If `pattern` matches `text`, takes the location from its groups file and line and returns TRUE.
+ */
+gboolean rule_read_location(Candidate *candidate, Pattern *pattern, const char *text);

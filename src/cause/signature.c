@@ -2,14 +2,14 @@
 
 #include "base/text.h"
 #include "cause/path.h"
-#include "cause/suite.h"
+#include "cause/test_name.h"
 
 #include <string.h>
 
 #define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 #define SHORTEST_HASH 6
 
-static gboolean is_incidental(const char *word)
+static gboolean varies_by_builder(const char *word)
 {
     gsize length = strlen(word);
     /* Pipermail writes "@" as " at ". */
@@ -29,7 +29,7 @@ static void append_words(GString *words, const char *text)
 {
     for (const char *at = text; *(at += strcspn(at, WORD_CHARACTERS));) {
         g_autofree char *word = g_strndup(at, strspn(at, WORD_CHARACTERS));
-        if (!is_incidental(word))
+        if (!varies_by_builder(word))
             g_string_append_printf(words, "%s%s", words->len ? " " : "", word);
         at += strlen(word);
     }
@@ -46,7 +46,12 @@ char *signature_words(const char *text)
     return g_string_free(g_string_ascii_down(words), FALSE);
 }
 
-/* "Foo.cpp" for Foo.cpp.o and Foo.cpp.obj, "llc" for llc.exe. */
+void signature_set_key(Candidate *candidate, const char *text)
+{
+    text_replace(&candidate->key, signature_words(text));
+}
+
+/* Returns "Foo.cpp" for Foo.cpp.o and Foo.cpp.obj, and "llc" for llc.exe. */
 static char *name_target(const char *target)
 {
     char *name = g_strdup(path_name(target));
@@ -56,15 +61,16 @@ static char *name_target(const char *target)
     return name;
 }
 
-static char *name_subject(const Cause *cause, const Block *block)
+static char *name_subject(const Cause *cause, const LogBlock *block)
 {
     if (cause->test)
-        return suite_identity(cause->test);
+        return test_name_identity(cause->test);
     return block->target ? name_target(block->target) : NULL;
 }
 
-/* `text` as it would come out of pipermail, except that " at " goes back to "@". */
-static char *flatten(const char *text)
+/* Pipermail writes "?" for other characters than ASCII and " at " for "@". This gives its copy of a
+ * text and the original the same form. */
+static char *fold_like_pipermail(const char *text)
 {
     GString *flat = g_string_new(NULL);
     for (const char *at = text; *at; at++)
@@ -74,36 +80,37 @@ static char *flatten(const char *text)
     return g_string_free(flat, FALSE);
 }
 
-/* Shells, lit and each system's tools have their own words around a test's missing file. */
+/* Shells, lit and each system's tools report a test's missing file in different words. */
 static gboolean lacks_file(const Cause *cause)
 {
     return cause->test && (cause->line == 0 || line_after(cause->summary, "FileNotFoundError")) &&
            line_has_any(cause->summary, WORDS("o such file or directory", "cannot find the file"));
 }
 
-void signature_assign(Clue *clue, const Block *block)
+void signature_assign(Candidate *candidate)
 {
-    Cause *cause = clue->cause;
-    /* Two builders' guesses seldom agree in words, so the test alone stands for them. */
-    if (clue->rank <= RANK_GUESS && cause->test)
-        text_replace(&clue->key, g_strdup(clue->silent_death ? "" : "guess"));
-    if (!clue->key && lacks_file(cause))
-        clue->key = g_strdup("no such file");
-    if (!clue->key && cause->line > 0)
-        clue->key = g_strdup_printf("%s:%d", cause->file, cause->line);
-    if (!clue->key) {
+    Cause *cause = candidate->cause;
+    /* Guesses on two builders seldom have the same words, so only the test identifies them. */
+    if (candidate->rank <= RANK_GUESS && cause->test)
+        text_replace(&candidate->key, g_strdup(candidate->silent_crash ? "" : "guess"));
+    if (!candidate->key && lacks_file(cause))
+        candidate->key = g_strdup("no such file");
+    if (!candidate->key && cause->line > 0)
+        candidate->key = g_strdup_printf("%s:%d", cause->file, cause->line);
+    if (!candidate->key) {
         g_autofree char *words = signature_words(cause->summary);
-        clue->key = g_strjoin(" ", words, cause->file, NULL);
+        candidate->key = g_strjoin(" ", words, cause->file, NULL);
     }
-    g_autofree char *subject = clue->anywhere ? NULL : name_subject(cause, block);
-    /* It is one failure with the bare crash that other builders' shells do report. */
-    CauseKind kind = clue->silent_death && cause->test ? KIND_CRASH : cause->kind;
-    g_autofree char *whole = g_strjoin("\n", cause_kind_names[kind], clue->key, subject, NULL);
-    text_replace(&cause->signature, flatten(whole));
+    g_autofree char *subject =
+        candidate->key_suffices ? NULL : name_subject(cause, candidate->block);
+    /* Other builders' shells report the same fault as a crash. */
+    CauseKind kind = candidate->silent_crash && cause->test ? KIND_CRASH : cause->kind;
+    g_autofree char *whole = g_strjoin("\n", cause_kind_names[kind], candidate->key, subject, NULL);
+    text_replace(&cause->signature, fold_like_pipermail(whole));
 
     /* A target does not count: "check-all" fails for every reason there is. */
-    gboolean names_test = cause->test && !suite_is_shard(cause->test);
-    if (cause->kind == KIND_UNKNOWN || clue->rank <= RANK_GUESS ||
-        !(names_test || cause->file || clue->anywhere))
+    gboolean names_test = cause->test && !test_name_is_shard(cause->test);
+    if (cause->kind == KIND_UNKNOWN || candidate->rank <= RANK_GUESS ||
+        !(names_test || cause->file || candidate->key_suffices))
         cause->generic = TRUE;
 }

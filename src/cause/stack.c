@@ -10,31 +10,31 @@
 #define MAX_LINES_BEFORE_TRACE 20
 #define MAX_FRAMES 40
 
-static void frame_clear(Frame *frame)
+static void frame_clear(StackFrame *frame)
 {
     g_free(frame->function);
     g_free(frame->file);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Frame, frame_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StackFrame, frame_clear)
 
-void stack_clear(Stack *stack)
+void stack_clear(StackTrace *stack)
 {
     frame_clear(&stack->first);
     frame_clear(&stack->caller);
     g_free(stack->test_file);
 }
 
-/* Cuts " (module+0x1f)" and " FILE:LINE:COLUMN" off the end of `rest`, keeping the place. */
-static void cut_place(char *rest, Frame *frame)
+/* Cuts " (module+0x1f)" and " FILE:LINE:COLUMN" off `rest`, and puts the location in `frame`. */
+static void cut_location(char *rest, StackFrame *frame)
 {
-    static Pattern place = PATTERN("^(.+?):(\\d++)(?::\\d++)?$");
+    static Pattern location = PATTERN("^(.+?):(\\d++)(?::\\d++)?$");
     char *module = g_strrstr(rest, "+0x");
     while (module && module > rest && *module != '(')
         module--;
     if (module)
         *module = '\0';
     char *space = strrchr(g_strchomp(rest), ' ');
-    g_autoptr(GMatchInfo) match = space ? pattern_match(&place, space + 1) : NULL;
+    g_autoptr(GMatchInfo) match = space ? pattern_match(&location, space + 1) : NULL;
     if (match) {
         g_autofree char *path = pattern_group(match, 1);
         frame->file = path_portable(path);
@@ -43,8 +43,8 @@ static void cut_place(char *rest, Frame *frame)
     }
 }
 
-/* FALSE if `text` is no frame. One without a symbol has an empty function. */
-static gboolean parse_frame(const char *text, Frame *frame)
+/* Returns FALSE if `text` is not a frame. A frame without a symbol gets an empty function. */
+static gboolean parse_frame(const char *text, StackFrame *frame)
 {
     static Pattern shapes = PATTERN("^(?|\\s*+#\\d++ ++(?:0x[0-9a-fA-F]++ ?(?:in )?)?(.*)"
                                     "|\\d++ ++\\S++ ++0x[0-9a-fA-F]++ ?(.*?)(?: \\+ \\d++)?$"
@@ -54,13 +54,13 @@ static gboolean parse_frame(const char *text, Frame *frame)
         return FALSE;
     g_autofree char *rest = pattern_group(match, 1);
     if (rest)
-        cut_place(rest, frame);
+        cut_location(rest, frame);
     frame->function = symbol_name(rest ? rest : "");
     return TRUE;
 }
 
 /* Whether the frame belongs to the C or C++ library, a sanitizer, or the reporting of the crash. */
-static gboolean is_machinery(const Frame *frame)
+static gboolean is_runtime_frame(const StackFrame *frame)
 {
     static Pattern names = PATTERN(
         "^(?:$|_|std::|testing::|fuzzer::|operator (?:new|delete)"
@@ -70,20 +70,19 @@ static gboolean is_machinery(const Frame *frame)
         "|raise|gsignal|abort|killpg|wassert|backtrace|[mc]alloc|realloc|free"
         "|mem(?:cpy|move|set|cmp)|str(?:len|n?cmp|n?cpy|dup))$)");
     return pattern_test(&names, frame->function) ||
-           (frame->file && line_after(frame->file, "compiler-rt/lib/") &&
-            line_has_any(frame->file, WORDS("_interceptors", "_malloc_", "_new_delete")));
+           (frame->file && llvm_is_interceptor(frame->file));
 }
 
-static void copy_frame(Frame *to, const Frame *from)
+static void copy_frame(StackFrame *to, const StackFrame *from)
 {
-    *to = (Frame){g_strdup(from->function), g_strdup(from->file), from->line, from->index};
+    *to = (StackFrame){g_strdup(from->function), g_strdup(from->file), from->line, from->index};
 }
 
-void stack_read(Stack *stack, const Block *block, int from)
+void stack_read(StackTrace *stack, const LogBlock *block, int from)
 {
-    *stack = (Stack){0};
+    *stack = (StackTrace){0};
     for (int i = from, frames = 0; frames < MAX_FRAMES && i < block_length(block); i++) {
-        g_auto(Frame) frame = {.index = i};
+        g_auto(StackFrame) frame = {.index = i};
         if (!parse_frame(block_text(block, i), &frame)) {
             if (frames > 0 || i > from + MAX_LINES_BEFORE_TRACE)
                 return;
@@ -95,7 +94,7 @@ void stack_read(Stack *stack, const Block *block, int from)
                                  WORDS("testing::Test", "testing::UnitTest",
                                        "testing::internal::Handle", "testing::internal::UnitTest")))
             return;
-        if (is_machinery(&frame))
+        if (is_runtime_frame(&frame))
             continue;
         if (!stack->first.function)
             copy_frame(&stack->first, &frame);
@@ -108,26 +107,26 @@ void stack_read(Stack *stack, const Block *block, int from)
     }
 }
 
-void stack_support(const Stack *stack, const Block *block, Clue *clue)
+void stack_attach(const StackTrace *stack, Candidate *candidate)
 {
-    Cause *cause = clue->cause;
-    const Frame *culprit = stack->caller.function ? &stack->caller : &stack->first;
-    if (!culprit->function)
+    Cause *cause = candidate->cause;
+    const StackFrame *frame = stack->caller.function ? &stack->caller : &stack->first;
+    if (!frame->function)
         return;
-    clue_quote(clue, block, stack->first.index);
-    clue_quote(clue, block, culprit->index);
-    if (!cause->file && culprit->file) {
-        cause->file = g_strdup(culprit->file);
-        cause->line = culprit->line;
+    candidate_quote(candidate, stack->first.index);
+    candidate_quote(candidate, frame->index);
+    if (!cause->file && frame->file) {
+        cause->file = g_strdup(frame->file);
+        cause->line = frame->line;
     }
     text_replace(&cause->test_file, g_strdup(stack->test_file));
 }
 
-void stack_describe(const Stack *stack, const Block *block, Clue *clue)
+void stack_describe(const StackTrace *stack, Candidate *candidate)
 {
     if (stack->first.function)
-        clue_say(clue, "%s in %s", clue->cause->summary, stack->first.function);
+        candidate_append(candidate, " in ", stack->first.function);
     if (stack->caller.function && stack->caller.index != stack->first.index)
-        clue_say(clue, "%s, called from %s", clue->cause->summary, stack->caller.function);
-    stack_support(stack, block, clue);
+        candidate_append(candidate, ", called from ", stack->caller.function);
+    stack_attach(stack, candidate);
 }

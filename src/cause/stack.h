@@ -1,30 +1,30 @@
-/* Stack traces of LLVM's signal handler, the sanitizers and glibc's backtrace. */
+/* Reads the stack traces of LLVM's signal handler, the sanitizers and glibc's backtrace. */
 #pragma once
 
-#include "cause/clue.h"
+#include "cause/candidate.h"
 
 typedef struct {
     char *function; /* as symbol_name gives it */
     char *file;     /* portable, or NULL */
     int line;
     int index; /* in the block */
-} Frame;
+} StackFrame;
 
-/* Frames without a function were not found. */
+/* A frame's function is NULL if no such frame was found. */
 typedef struct {
-    Frame first;  /* the innermost of the program's own */
-    Frame caller; /* the innermost that is not in a utility header either */
+    StackFrame first;  /* the innermost frame outside the run-time libraries */
+    StackFrame caller; /* the innermost frame that is outside utility code too */
     char *test_file;
-} Stack;
+} StackTrace;
 
-void stack_clear(Stack *stack);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stack, stack_clear)
+void stack_clear(StackTrace *stack);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StackTrace, stack_clear)
 
 /* Reads the first trace at or soon after line `from`. */
-void stack_read(Stack *stack, const Block *block, int from);
+void stack_read(StackTrace *stack, const LogBlock *block, int from);
 
-/* Adds the frames to the clue's excerpt, and takes its test file and any place that it lacks. */
-void stack_support(const Stack *stack, const Block *block, Clue *clue);
+/* Quotes the frames, and sets the candidate's test file and, if it has none, its location. */
+void stack_attach(const StackTrace *stack, Candidate *candidate);
 
-/* stack_support, and adds " in FUNCTION" to the summary. */
-void stack_describe(const Stack *stack, const Block *block, Clue *clue);
+/* Calls stack_attach, and adds " in FUNCTION" to the summary. */
+void stack_describe(const StackTrace *stack, Candidate *candidate);

@@ -32,7 +32,7 @@ static char *demangle(const char *mangled)
     return g_string_free(name, FALSE);
 }
 
-/* The length of the text at `at` that would mislead the reading of a name. */
+/* Returns the length of the decoration at `at`, which is no part of the name, or 0. */
 static gsize measure_decoration(const char *at)
 {
     for (const char *const *decoration =
@@ -44,7 +44,7 @@ static gsize measure_decoration(const char *at)
     return 0;
 }
 
-/* Adds to `arguments` the name's template arguments and, for an operator, its parameters. */
+/* Returns the name. Its template arguments and an operator's parameters go to `arguments`. */
 static char *read_name(const char *text, GString *arguments)
 {
     const char *mangled = line_after(text + (line_after(text, "__Z") != NULL), "_Z");

@@ -1,12 +1,11 @@
-/* C++ names as linkers and stack traces print them. */
+/* Makes the C++ names that linkers and stack traces print the same for all tools. */
 #pragma once
 
 #include <glib.h>
 
-/* The qualified name alone, on which all tools agree: no result type, parameters, template
- * arguments or ABI tags. Plain Itanium manglings are undone. May be empty. */
+/* Returns the qualified name without result type, parameters, template arguments or ABI tags. It
+ * demangles simple Itanium names. The result may be empty. */
 char *symbol_name(const char *text);
 
-/* symbol_name, followed by the classes that tell a template's instances, or an operator's
- * overloads, apart. */
+/* Returns symbol_name, followed by the classes in its template arguments or operator parameters. */
 char *symbol_identity(const char *text);

@@ -3,36 +3,9 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/llvm_tree.h"
 
 #include <string.h>
-
-static const char *const projects[] = {
-    "bolt",
-    "clang",
-    "clang-tools-extra",
-    "compiler-rt",
-    "cross-project-tests",
-    "debuginfo-tests",
-    "flang",
-    "flang-rt",
-    "libc",
-    "libclc",
-    "libcxx",
-    "libcxxabi",
-    "libsycl",
-    "libunwind",
-    "lld",
-    "lldb",
-    "llvm",
-    "mlir",
-    "offload",
-    "openmp",
-    "orc-rt",
-    "polly",
-    "pstl",
-    "runtimes",
-    NULL,
-};
 
 /* The tag at *at, which then moves behind it; NULL if there is none. */
 static char *take_tag(const char **at)
@@ -48,8 +21,7 @@ static char *take_tag(const char **at)
 /* The mailer's tags are sorted and each has a space behind it; the title's own need not be. */
 static gboolean is_mailers_tag(const char *tag, const char *behind, const GPtrArray *before)
 {
-    int project = text_choice(tag, projects);
-    return project >= 0 && strcmp(tag, projects[project]) == 0 && behind[-1] == ' ' &&
+    return llvm_is_project(tag) && behind[-1] == ' ' &&
            (before->len == 0 || strcmp(before->pdata[before->len - 1], tag) < 0);
 }
 

@@ -4,6 +4,7 @@ libbotdigest_a_SOURCES += \
 	src/model/commit.c src/model/commit.h \
 	src/model/evidence.c src/model/evidence.h \
 	src/model/filter.c src/model/filter.h \
+	src/model/llvm_tree.c src/model/llvm_tree.h \
 	src/model/parsed_mail.c src/model/parsed_mail.h \
 	src/model/person.c src/model/person.h \
 	src/model/pull.c src/model/pull.h \

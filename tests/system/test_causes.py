@@ -1,13 +1,47 @@
 """Causes, as `explain` and `digest` show them."""
 import json
+import re
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
 
-from rig import PROGRAM, need_shared
+import mails
+from rig import PROGRAM, ROOT, need_shared
 
 LEAST_SCORES = {"cause": 0.97, "kind": 0.97, "test": 0.97, "precision": 1.0, "recall": 0.95}
+
+
+def written_cases():
+    """Yields the labels and the log of each case in tests/logs."""
+    for path in sorted((ROOT / "tests/logs").glob("*.txt")):
+        for case in re.split("(?m)^=== ", path.read_bytes().decode())[1:]:
+            head, log = case.split("\n---\n", 1)
+            title, *lines = head.split("\n")
+            labels = dict(line.split(": ", 1) for line in lines)
+            yield {"title": title, "fault": title, **labels}, log
+
+
+def test_written_reports_get_their_causes_and_groups(bot):
+    cases = dict(enumerate(written_cases(), 1000))
+    # Each report has a PR of its own, so only the log can give two of them one id.
+    mbox = bot.mbox(*(mails.report(pr, f"builder-{pr}", log=log, step="run")
+                      for pr, (_, log) in cases.items()))
+    digest = bot.json("digest", "--all", mbox)
+    failures = {pr["number"]: pr["failures"] for pr in digest["prs"]}
+    assert failures.keys() == cases.keys()
+    by_id, by_fault = defaultdict(list), defaultdict(list)
+    for pr, (labels, _) in cases.items():
+        [cause] = failures[pr]
+        found = {"kind": cause["kind"], "test": cause["test"] or "none"}
+        assert found == {key: labels.get(key, found[key]) for key in found}, labels["title"]
+        assert labels.get("says", "") in cause["summary"], labels["title"]
+        if cause["kind"] != "infra":
+            by_id[cause["id"]].append(labels["title"])
+            by_fault[labels["fault"]].append(labels["title"])
+    assert sorted(by_id.values()) == sorted(by_fault.values())
+    assert any(len(titles) > 1 for titles in by_id.values())
 
 
 @pytest.mark.parametrize("folder", ["real", "field", "toolchain"])

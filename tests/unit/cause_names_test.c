@@ -1,7 +1,7 @@
 /* Paths, symbols and test names, made the same for all builders. */
 #include "cause/path.h"
-#include "cause/suite.h"
 #include "cause/symbol.h"
+#include "cause/test_name.h"
 
 typedef struct {
     const char *name;
@@ -15,19 +15,24 @@ typedef struct {
     }
 
 static const Row rows[] = {
-    ROW(path_in_repository, "/b/llvm-project/llvm/lib/A.cpp", "llvm/lib/A.cpp"),
-    ROW(path_in_repository, "/b/llvm.src/utils/bazel/BUILD", "utils/bazel/BUILD"),
-    ROW(path_in_repository, "/b/llvm/llvm/include/llvm/A.h", "llvm/include/llvm/A.h"),
-    ROW(path_in_repository, "/b/llvm/clang/lib/A.cpp", "clang/lib/A.cpp"),
-    ROW(path_in_repository, "/home/llvm/src/w/mlir/lib/A.cpp", "mlir/lib/A.cpp"),
-    ROW(path_in_repository, "/b/src/llvm/tools/opt/opt.cpp", "llvm/tools/opt/opt.cpp"),
-    ROW(path_in_repository, "C:\\b\\llvm-project\\lld\\ELF\\A.cpp", "lld/ELF/A.cpp"),
-    ROW(path_in_repository, "/b/llvm-project/runtimes/../libc/src/a.cpp", "libc/src/a.cpp"),
-    ROW(path_in_repository, "../../lld/COFF/A.cpp", "lld/COFF/A.cpp"),
-    ROW(path_in_repository, "/w/llvm-project/llvm-project/bolt/lib/A.cpp", "bolt/lib/A.cpp"),
-    ROW(path_in_repository, "/b/llvm-project/build/tools/clang/include/clang/A.inc", NULL),
-    ROW(path_in_repository, "/b/build/include/llvm/IR/A.inc", NULL),
-    ROW(path_in_repository, "/usr/lib/llvm-14/lib/clang/14/include/a.h", NULL),
+    ROW(llvm_relative_path, "/b/llvm-project/llvm/lib/A.cpp", "llvm/lib/A.cpp"),
+    ROW(llvm_relative_path, "/b/llvm.src/utils/bazel/BUILD", "utils/bazel/BUILD"),
+    ROW(llvm_relative_path, "/b/llvm/llvm/include/llvm/A.h", "llvm/include/llvm/A.h"),
+    ROW(llvm_relative_path, "/b/llvm/clang/lib/A.cpp", "clang/lib/A.cpp"),
+    ROW(llvm_relative_path, "/home/llvm/src/w/mlir/lib/A.cpp", "mlir/lib/A.cpp"),
+    ROW(llvm_relative_path, "/b/src/llvm/tools/opt/opt.cpp", "llvm/tools/opt/opt.cpp"),
+    ROW(llvm_relative_path, "C:\\b\\llvm-project\\lld\\ELF\\A.cpp", "lld/ELF/A.cpp"),
+    ROW(llvm_relative_path, "/b/llvm-project/runtimes/../libc/src/a.cpp", "libc/src/a.cpp"),
+    ROW(llvm_relative_path, "../../lld/COFF/A.cpp", "lld/COFF/A.cpp"),
+    ROW(llvm_relative_path, "/w/llvm-project/llvm-project/bolt/lib/A.cpp", "bolt/lib/A.cpp"),
+    ROW(llvm_relative_path, "/b/llvm-project/build/tools/clang/include/clang/A.inc", NULL),
+    ROW(llvm_relative_path, "/b/build/include/llvm/IR/A.inc", NULL),
+    ROW(llvm_relative_path, "/usr/lib/llvm-14/lib/clang/14/include/a.h", NULL),
+    ROW(llvm_relative_path, "/b/src/third-party/include/a.h", "third-party/include/a.h"),
+    ROW(llvm_relative_path, "/b/build/runtimes/cmake/a.cmake", NULL),
+    ROW(llvm_unit_test_program, "C:\\b\\tools\\lld\\unittests\\.\\LLDTests.exe",
+        "tools/lld/unittests/LLDTests"),
+    ROW(llvm_unit_test_program, "/b/build/bin/opt", NULL),
     ROW(path_shorten_all, "/b/w/build/bin/opt: '/b/llvm-project/llvm/test/a.ll': gone",
         "opt: 'llvm/test/a.ll': gone"),
     ROW(path_shorten_all, "/usr/bin/ld and https://a.org/b/c/d/e and 4/2",
@@ -39,14 +44,14 @@ static const Row rows[] = {
     ROW(symbol_name, "vtable for llvm::Pass", "llvm::Pass"),
     ROW(symbol_name, "_ZNK4llvm5Value4dumpEv", "llvm::Value::dump"),
     ROW(symbol_name, "_ZN99short", "_ZN99short"),
-    ROW(suite_unit_case, "LLVM-Unit :: ADT/./ADTTests/Set/Grows", "Set.Grows"),
-    ROW(suite_unit_case, "LLVM-Unit :: ADT/./ADTTests/All/Set/Grows/1", "All/Set.Grows/1"),
-    ROW(suite_unit_case, "Clang-Unit :: ./AllTests/Set.Grows", "Set.Grows"),
-    ROW(suite_unit_case, "LLVM-Unit :: ADT/./ADTTests/3/8", NULL),
-    ROW(suite_identity, "LLVM-Unit :: ADT/./ADTTests.exe/3/8", "LLVM/ADT/./ADTTests/"),
-    ROW(suite_test_file, "Other :: dir/a.c", "dir/a.c"),
-    ROW(suite_name_test, "clang/test/Sema/a.c", "Clang :: Sema/a.c"),
-    ROW(suite_name_test, "clang/test/Sema/Inputs/a.h", NULL),
+    ROW(test_name_unit_case, "LLVM-Unit :: ADT/./ADTTests/Set/Grows", "Set.Grows"),
+    ROW(test_name_unit_case, "LLVM-Unit :: ADT/./ADTTests/All/Set/Grows/1", "All/Set.Grows/1"),
+    ROW(test_name_unit_case, "Clang-Unit :: ./AllTests/Set.Grows", "Set.Grows"),
+    ROW(test_name_unit_case, "LLVM-Unit :: ADT/./ADTTests/3/8", NULL),
+    ROW(test_name_identity, "LLVM-Unit :: ADT/./ADTTests.exe/3/8", "LLVM/ADT/./ADTTests/"),
+    ROW(test_name_to_file, "Other :: dir/a.c", "dir/a.c"),
+    ROW(test_name_from_file, "clang/test/Sema/a.c", "Clang :: Sema/a.c"),
+    ROW(test_name_from_file, "clang/test/Sema/Inputs/a.h", NULL),
 };
 
 static void test_row(gconstpointer data)

@@ -2,7 +2,7 @@
 #include "cause/diagnose.h"
 
 #include "base/limits.h"
-#include "cause/lineup.h"
+#include "cause/ranking.h"
 
 #include <string.h>
 
@@ -102,7 +102,7 @@ static void test_causes_are_capped(void)
     for (int i = 500; i > 0; i--)
         g_string_append_printf(log, BANNER("t%03d.ll") "opt: error: broken\n", i);
     g_autoptr(GPtrArray) causes = diagnose_log(log->str, log->len, NULL);
-    g_assert_cmpuint(causes->len, ==, LINEUP_MAX_CAUSES);
+    g_assert_cmpuint(causes->len, ==, RANKING_MAX_CAUSES);
     g_assert_cmpstr(((const Cause *)causes->pdata[0])->test, ==, "LLVM :: t001.ll");
 }
 

@@ -1,9 +1,9 @@
-/* Runs the cases in tests/logs/. Each is "=== TITLE", lines of "KEY: VALUE", "---" and a log.
- * Cases with one "fault" must have one id, and all others must differ. */
+/* Runs the cases in tests/logs/, whose format docs/causes.md describes. */
 #include "cause/diagnose.h"
 
 #include "base/limits.h"
 #include "base/list.h"
+#include "cause/rule.h"
 
 #include <string.h>
 
@@ -38,9 +38,8 @@ static Case *parse_case(const char *text)
     return sample;
 }
 
-static void load_cases(const char *family)
+static void load_cases(const char *name)
 {
-    g_autofree char *name = g_strconcat(family, ".txt", NULL);
     g_autofree char *path = g_test_build_filename(G_TEST_DIST, "logs", name, NULL);
     g_autofree char *text = NULL;
     g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
@@ -122,6 +121,48 @@ static void test_one_fault_one_signature(void)
             complain(sample, "fault", fault, owner);
         g_hash_table_insert(signatures, fault, g_strdup(cause->signature));
         g_hash_table_insert(faults, g_strdup(cause->signature), fault);
+    }
+}
+
+static char *describe_all(const char *log)
+{
+    g_autoptr(GPtrArray) causes = diagnose(log);
+    GString *text = g_string_new(NULL);
+    EACH (const Cause, cause, causes)
+        g_string_append_printf(text, "%s\n%s\n%s:%d %d\n", cause->signature, cause->summary,
+                               cause->file ? cause->file : "", cause->line, cause->generic);
+    return g_string_free(text, FALSE);
+}
+
+/* Whether some case gets other causes while `rule` matches nothing. */
+static gboolean is_needed(BuiltinRule *rule, const GPtrArray *usual)
+{
+    static Pattern nothing = PATTERN("(?!)");
+    Pattern own = rule->pattern;
+    rule->pattern.compiled = pattern_regex(&nothing);
+    gboolean differs = FALSE;
+    for (guint i = 0; i < cases->len && !differs; i++) {
+        g_autofree char *found = describe_all(((const Case *)cases->pdata[i])->log);
+        differs = strcmp(found, usual->pdata[i]) != 0;
+    }
+    rule->pattern = own;
+    return differs;
+}
+
+/* A rule is dead if its keywords do not fit its pattern, or an earlier rule takes all its lines. */
+static void test_every_rule_decides_a_case(void)
+{
+    g_autoptr(GPtrArray) usual = list_new(g_free);
+    EACH (const Case, sample, cases)
+        g_ptr_array_add(usual, describe_all(sample->log));
+    for (BuiltinRule *const *family = rule_families; *family; family++) {
+        for (BuiltinRule *rule = *family; rule->keywords; rule++) {
+            if (is_needed(rule, usual))
+                continue;
+            g_printerr("no case in tests/logs needs the rule with keywords \"%s\" and pattern %s\n",
+                       rule->keywords, rule->pattern.source);
+            g_test_fail();
+        }
     }
 }
 
@@ -212,12 +253,19 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_autoptr(GPtrArray) loaded = cases = list_new(case_free);
-    const char *const families[] = {"compilers", "linkers", "builders", "machine",
-                                    "lit",       "units",   "crashes"};
-    for (gsize i = 0; i < G_N_ELEMENTS(families); i++)
-        load_cases(families[i]);
+    g_autofree char *path = g_test_build_filename(G_TEST_DIST, "logs", NULL);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    g_assert_nonnull(folder);
+    g_autoptr(GPtrArray) names = list_new(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));)
+        if (g_str_has_suffix(name, ".txt"))
+            g_ptr_array_add(names, g_strdup(name));
+    list_sort(names, (GCompareFunc)strcmp); /* so that the seeded tests repeat */
+    EACH (const char, name, names)
+        load_cases(name);
     g_test_add_func("/diagnose/cases", test_cases);
     g_test_add_func("/diagnose/one-fault-one-signature", test_one_fault_one_signature);
+    g_test_add_func("/diagnose/every-rule-decides-a-case", test_every_rule_decides_a_case);
     g_test_add_func("/diagnose/signature-survives-disguise", test_signature_survives_disguise);
     g_test_add_func("/diagnose/damaged-logs", test_damaged_logs_give_well_formed_causes);
     return g_test_run();

@@ -1,37 +1,36 @@
-/* Sphinx. */
-#include "cause/rule.h"
+/* Sphinx's errors, and the warnings that it treats as errors. */
+#include "cause/rules/rules.h"
 
 #define DOCUMENT                                                                                   \
     "^(?<file>(?:[A-Za-z]:)?[^:]{1,500}\\.(?:rst|md|txt|td|py))(?::docstring of [^:]++)?"          \
     ":(?:(?<line>\\d++)?:)? ?"
 
-static gboolean refine_warning(Clue *clue, const Hit *hit)
+static gboolean refine_warning(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
 {
     static Pattern category = PATTERN(" \\[[a-z_.]++\\]$");
-    (void)hit;
     /* Only newer versions name the warning's category. */
-    g_autofree char *message = pattern_replace(&category, clue->cause->summary, "");
-    clue_say(clue, "%s", message);
-    clue->anywhere = clue->cause->file != NULL;
+    g_autofree char *message = pattern_replace(&category, candidate->cause->summary, "");
+    candidate_set_summary(candidate, "%s", message);
+    candidate->key_suffices = candidate->cause->file != NULL;
     return TRUE;
 }
 
 /* The heading only says what sort of error it is; the next line is the error. */
-static gboolean refine_heading(Clue *clue, const Hit *hit)
+static gboolean refine_heading(Candidate *candidate, const RuleHit *hit)
 {
-    static Pattern placed = PATTERN(DOCUMENT "(?:(?:WARNING|ERROR): )?(.+)");
+    static Pattern located = PATTERN(DOCUMENT "(?:(?:WARNING|ERROR): )?(.+)");
     int index = hit->index + 1;
     while (*block_text(hit->block, index) == ' ' && index < hit->index + BLOCK_CONTEXT_LINES)
         index++;
     const char *text = block_text(hit->block, index);
-    g_autofree char *message = pattern_capture(&placed, text, 3);
-    clue_say(clue, "%s", message ? message : text);
-    rule_read_place(clue, &placed, text);
-    clue_quote_paragraph(clue, hit->block, index, 3);
-    return *text && refine_warning(clue, hit);
+    g_autofree char *message = pattern_capture(&located, text, 3);
+    candidate_set_summary(candidate, "%s", message ? message : text);
+    rule_read_location(candidate, &located, text);
+    candidate_quote_paragraph(candidate, index, 3);
+    return *text && refine_warning(candidate, hit);
 }
 
-Rule docs_rules[] = {
+BuiltinRule sphinx_rules[] = {
     {"treated as error:|Extension error|Sphinx error|Configuration error|Theme error|markup error"
      "|Exception occurred:|Application error",
      PATTERN("^(?:Warning, treated as error|Exception occurred|(?:Extension|Sphinx|Configuration"

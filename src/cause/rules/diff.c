@@ -1,10 +1,7 @@
-#include "cause/diff.h"
+/* The output of diff, in its normal, context and unified forms. */
+#include "cause/rules/rules.h"
 
-#include "base/pattern.h"
-
-#include <string.h>
-
-static gboolean starts_hunk(const Line *line)
+static gboolean starts_hunk(const LogLine *line)
 {
     static Pattern heading = PATTERN("^(?:@@ -\\d[\\d,]*+ \\+[\\d,]++ @@"
                                      "|\\*\\*\\* [\\d,]++ \\*\\*\\*\\*$|[\\d,]++[acd][\\d,]++$)");
@@ -12,9 +9,9 @@ static gboolean starts_hunk(const Line *line)
            pattern_test(&heading, line->text);
 }
 
-static Clue *read_hunk(const Block *block, int heading)
+static Candidate *read_hunk(const LogBlock *block, int heading)
 {
-    g_autoptr(Clue) clue = clue_new(block_usual_kind(block), RANK_MISMATCH);
+    g_autoptr(Candidate) candidate = candidate_new(block, block_default_kind(block), RANK_MISMATCH);
     const char *removed = "", *added = "";
     gboolean past_divider = FALSE;
     for (int i = heading + 1; i < heading + BLOCK_CONTEXT_LINES; i++) {
@@ -28,14 +25,14 @@ static Clue *read_hunk(const Block *block, int heading)
             strchr("+>", *text) || (*text == '!' && past_divider) ? &added : &removed;
         if (!**side)
             *side = text;
-        clue_quote_text(clue, text);
+        candidate_quote_text(candidate, text);
     }
-    clue_say(clue, "output differs: %s %s", removed, added);
-    clue_key_words(clue, "diff");
-    return *removed || *added ? g_steal_pointer(&clue) : NULL;
+    candidate_set_summary(candidate, "output differs: %s %s", removed, added);
+    signature_set_key(candidate, "diff");
+    return *removed || *added ? g_steal_pointer(&candidate) : NULL;
 }
 
-Clue *diff_find(const Block *block)
+Candidate *diff_find(const LogBlock *block)
 {
     for (int i = 0; i < block_length(block); i++)
         if (starts_hunk(block_line(block, i)))

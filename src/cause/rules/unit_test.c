@@ -1,11 +1,9 @@
-/* Unit test frameworks: GoogleTest, LLVM libc's, and the likes of them in other languages. */
-#include "cause/rule.h"
-
-#include <string.h>
+/* Unit test frameworks: GoogleTest, LLVM libc's, and similar ones in other languages. */
+#include "cause/rules/rules.h"
 
 #define MAX_MESSAGE_LINES 12
 
-static gboolean ends_message(const Line *line)
+static gboolean ends_message(const LogLine *line)
 {
     static Pattern next = PATTERN(":\\d++(?:: (?:Failure|FAILURE))?$|\\(\\d++\\): error: ");
     return line->role == LINE_COMMAND || line->after_blank ||
@@ -13,13 +11,14 @@ static gboolean ends_message(const Line *line)
 }
 
 /* Joins the lines of a failure's message, with each value in brackets behind its expression. */
-static void read_message(Clue *clue, const Block *block, int from, const char *opening)
+static void read_message(Candidate *candidate, int from, const char *opening)
 {
+    const LogBlock *block = candidate->block;
     g_autoptr(GString) message = g_string_new(opening);
     gboolean is_equality = FALSE;
     int operands = 0;
     for (int i = from; i < from + MAX_MESSAGE_LINES && !ends_message(block_line(block, i)); i++) {
-        const char *text = line_unindented(block_text(block, i));
+        const char *text = block_unindented(block, i);
         is_equality = is_equality || line_after(message->str, "Expected equality");
         if (line_after(text, "Which is: "))
             g_string_append_printf(message, " (%s)", text);
@@ -29,149 +28,141 @@ static void read_message(Clue *clue, const Block *block, int from, const char *o
             g_string_append_printf(message, "; %s", text);
         else
             g_string_append_printf(message, "%s%s", message->len ? " " : "", text);
-        clue_quote(clue, block, i);
+        candidate_quote(candidate, i);
     }
     g_string_replace(message, "Expected equality of these values:", "Expected equality of", 1);
     if (g_str_has_suffix(message->str, " Error msg: [  DEATH   ]"))
         g_string_truncate(message, message->len - strlen(" Error msg: [  DEATH   ]"));
     g_string_replace(message, "LIBC_NAMESPACE::", "", 0);
     if (message->len > 0)
-        clue_say(clue, "%s", message->str);
+        candidate_set_summary(candidate, "%s", message->str);
 }
 
-static gboolean refine_failure(Clue *clue, const Hit *hit)
+static gboolean refine_failure(Candidate *candidate, const RuleHit *hit)
 {
-    g_autofree char *opening = rule_group(hit->match, "summary");
-    read_message(clue, hit->block, hit->index + 1, opening);
-    clue->cause->test_file = g_strdup(clue->cause->file);
+    g_autofree char *opening = rule_group(hit, "summary");
+    read_message(candidate, hit->index + 1, opening);
+    candidate->cause->test_file = g_strdup(candidate->cause->file);
     return TRUE;
 }
 
 /* LLVM libc's matchers print their long source text first, and what went wrong after it. */
-static gboolean refine_libc_failure(Clue *clue, const Hit *hit)
+static gboolean refine_libc_failure(Candidate *candidate, const RuleHit *hit)
 {
     static Pattern matcher = PATTERN("^Failed to match (?:LIBC_NAMESPACE::)?(.+?) against ");
-    g_autofree char *call = pattern_capture(&matcher, block_text(hit->block, hit->index + 1), 1);
+    g_autofree char *call = pattern_capture(&matcher, rule_text(hit, 1), 1);
     if (!call || ends_message(block_line(hit->block, hit->index + 2)))
-        return refine_failure(clue, hit);
+        return refine_failure(candidate, hit);
     g_autofree char *opening = g_strdup_printf("Failed to match %s:", call);
     int distance = block_find(hit->block, hit->index, MAX_MESSAGE_LINES + 4, WORDS("ULP error:"));
-    clue_quote(clue, hit->block, distance);
-    read_message(clue, hit->block, hit->index + 2, opening);
+    candidate_quote(candidate, distance);
+    read_message(candidate, hit->index + 2, opening);
     if (distance >= 0)
-        clue_say(clue, "%s %s", opening, block_text(hit->block, hit->index + 2));
-    clue->cause->test_file = g_strdup(clue->cause->file);
+        candidate_set_summary(candidate, "%s %s", opening, rule_text(hit, 2));
+    candidate->cause->test_file = g_strdup(candidate->cause->file);
     return TRUE;
 }
 
 /* On Windows, GoogleTest imitates the compiler's errors, and only the wording tells them apart. */
-static gboolean refine_windows_failure(Clue *clue, const Hit *hit)
+static gboolean refine_windows_failure(Candidate *candidate, const RuleHit *hit)
 {
     return (hit->block->unit_test ||
-            line_starts_with_any(clue->cause->summary, WORDS("Expected equality", "Value of:"))) &&
-           refine_failure(clue, hit);
+            line_starts_with_any(candidate->cause->summary,
+                                 WORDS("Expected equality", "Value of:"))) &&
+           refine_failure(candidate, hit);
 }
 
-/* lit repeats a failure from the shard's JSON, with the place alone on a line. */
-static gboolean refine_bare_place(Clue *clue, const Hit *hit)
+/* lit repeats a failure from the shard's JSON, with the location alone on a line. */
+static gboolean refine_bare_location(Candidate *candidate, const RuleHit *hit)
 {
     return hit->block->unit_test && !ends_message(block_line(hit->block, hit->index + 1)) &&
-           refine_failure(clue, hit);
+           refine_failure(candidate, hit);
 }
 
-static gboolean refine_named(Clue *clue, const Hit *hit)
+/* A test runner's result line counts only in a step that runs tests, and outside other tests. */
+static gboolean refine_outside_lit(G_GNUC_UNUSED Candidate *candidate, const RuleHit *hit)
 {
-    if (!block_is_test(hit->block))
-        clue->cause->test = rule_group(hit->match, "test");
-    return TRUE;
-}
-
-/* A runner's word on a test. Inside another test, it is only that test's output. */
-static gboolean refine_outside_lit(Clue *clue, const Hit *hit)
-{
-    return !block_is_test(hit->block) && block_usual_kind(hit->block) == KIND_TEST &&
-           refine_named(clue, hit);
+    return !block_is_test(hit->block) && block_default_kind(hit->block) == KIND_TEST;
 }
 
 /* Rust and Go name the test in one line and say why in the next. */
-static gboolean refine_named_above(Clue *clue, const Hit *hit)
+static gboolean refine_named_above(Candidate *candidate, const RuleHit *hit)
 {
-    static Pattern place = PATTERN(RULE_PLACE "(.+)");
-    const char *next = block_text(hit->block, hit->index + 1);
-    g_autofree char *message = pattern_capture(&place, next, 3);
+    static Pattern location = PATTERN(RULE_LOCATION "(.+)");
+    const char *next = rule_text(hit, 1);
+    g_autofree char *message = pattern_capture(&location, next, 3);
     if (*next)
-        clue_say(clue, "%s", message ? message : next);
-    rule_read_place(clue, &place, next);
-    clue_quote_paragraph(clue, hit->block, hit->index + 1, 4);
-    return refine_named(clue, hit);
+        candidate_set_summary(candidate, "%s", message ? message : next);
+    rule_read_location(candidate, &location, next);
+    candidate_quote_paragraph(candidate, hit->index + 1, 4);
+    return TRUE;
 }
 
 /* Rust's tests run in threads named after them; a panic in any other thread is a crash. */
-static gboolean refine_panic(Clue *clue, const Hit *hit)
+static gboolean refine_panic(Candidate *candidate, const RuleHit *hit)
 {
-    refine_named_above(clue, hit);
+    refine_named_above(candidate, hit);
     if (line_starts_with_any(hit->text, WORDS("thread 'main'", "thread 'rustc'", "thread '<"))) {
-        g_clear_pointer(&clue->cause->test, g_free);
-        clue->cause->kind = KIND_CRASH;
+        g_clear_pointer(&candidate->cause->test, g_free);
+        candidate->cause->kind = KIND_CRASH;
     }
     return TRUE;
 }
 
-/* A row in a test runner's table of results. Runners word one result in several ways. */
-static gboolean refine_result(Clue *clue, const Hit *hit)
+/* Reads a row of a test runner's results. Runners word one result in several ways. */
+static gboolean refine_result(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
 {
-    const char *result = clue->cause->summary;
+    const char *result = candidate->cause->summary;
     if (line_has_any(result, WORDS("Timeout", "TIMEOUT")))
-        clue->cause->kind = KIND_TIMEOUT;
+        candidate->cause->kind = KIND_TIMEOUT;
     else if (line_has_any(result, WORDS("Exception", "aborted", "SEGFAULT", "ILLEGAL", "signal")))
-        clue->cause->kind = KIND_CRASH;
-    clue_key_words(clue, "result");
-    return refine_named(clue, hit);
+        candidate->cause->kind = KIND_CRASH;
+    signature_set_key(candidate, "result");
+    return TRUE;
 }
 
 /* pytest shortens or drops the message to fit the terminal; the test's own section has it whole. */
-static gboolean refine_pytest(Clue *clue, const Hit *hit)
+static gboolean refine_pytest(Candidate *candidate, const RuleHit *hit)
 {
-    g_autofree char *message = rule_group(hit->match, "summary");
-    g_autofree char *test = rule_group(hit->match, "test");
+    g_autofree char *message = rule_group(hit, "summary");
+    g_autofree char *test = rule_group(hit, "test");
     if (message && !g_str_has_suffix(message, "..."))
-        return refine_named(clue, hit);
+        return TRUE;
     g_autofree char *title = g_strconcat(strrchr(test, ':') + 1, " _", NULL);
-    int section = block_find(hit->block, hit->index - 1, -BLOCK_CONTEXT_LINES, WORDS(title));
+    int section = rule_find(hit, -BLOCK_CONTEXT_LINES, WORDS(title));
     for (int i = section; i >= 0 && i < hit->index; i++) {
         if (line_after(block_text(hit->block, i), "E   ")) {
-            clue_say(clue, "%s", block_text(hit->block, i) + 1);
+            candidate_set_summary(candidate, "%s", block_text(hit->block, i) + 1);
             break;
         }
     }
-    return refine_named(clue, hit);
-}
-
-static gboolean refine_catch(Clue *clue, const Hit *hit)
-{
-    read_message(clue, hit->block, hit->index + 1, NULL);
     return TRUE;
 }
 
-Rule unit_rules[] = {
+static gboolean refine_catch(Candidate *candidate, const RuleHit *hit)
+{
+    read_message(candidate, hit->index + 1, NULL);
+    return TRUE;
+}
+
+BuiltinRule unit_test_rules[] = {
     {": Failure", PATTERN("^(?:unknown file|(?<file>.{1,500}):(?<line>\\d++)): Failure$"),
      KIND_TEST, RANK_FAILURE, refine_failure},
     {": FAILURE", PATTERN("^(?<file>.{1,500}):(?<line>\\d++): FAILURE$"), KIND_TEST, RANK_FAILURE,
      refine_libc_failure},
     {"unknown file: error: SEH exception", PATTERN("error: (?<summary>SEH exception.+)"),
-     KIND_CRASH, RANK_DEATH, NULL},
+     KIND_CRASH, RANK_ABORT, NULL},
     {"): error: |unknown file: error: ",
      PATTERN("^(?:unknown file|(?<file>.{1,500}?)\\((?<line>\\d++)\\)): error: (?<summary>.+)"),
      KIND_TEST, RANK_FAILURE, refine_windows_failure},
     {"unittests", PATTERN("^(?<file>\\S{1,500}):(?<line>\\d++)$"), KIND_TEST, RANK_FAILURE,
-     refine_bare_place},
+     refine_bare_location},
 
-    /* Boost.Test, doctest, TAP, Automake, pytest, Catch2, cargo test, go test, CTest, Meson, bazel
-     */
+    /* Boost.Test, doctest, TAP, Automake, pytest, Catch2, cargo, go, CTest, Meson and bazel */
     {"error: in \"",
-     PATTERN(RULE_PLACE "(?:fatal )?error: in \"(?<test>[^\"]++)\": (?<summary>.+)"), KIND_TEST,
-     RANK_FAILURE, refine_named},
-    {" is NOT correct!| THREW exception", PATTERN(RULE_PLACE "(?:FATAL )?ERROR: (?<summary>.+)"),
+     PATTERN(RULE_LOCATION "(?:fatal )?error: in \"(?<test>[^\"]++)\": (?<summary>.+)"), KIND_TEST,
+     RANK_FAILURE, NULL},
+    {" is NOT correct!| THREW exception", PATTERN(RULE_LOCATION "(?:FATAL )?ERROR: (?<summary>.+)"),
      KIND_TEST, RANK_FAILURE, NULL},
     {"not ok ", PATTERN("^not ok \\d++ (?:- )?(?<test>[^#]++)$"), KIND_TEST, RANK_MISMATCH,
      refine_outside_lit},
@@ -180,7 +171,7 @@ Rule unit_rules[] = {
     {"FAILED |ERROR ",
      PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++)(?: - (?<summary>.+)|$)"),
      KIND_TEST, RANK_FAILURE, refine_pytest},
-    {": FAILED:", PATTERN(RULE_PLACE "FAILED:$"), KIND_TEST, RANK_FAILURE, refine_catch},
+    {": FAILED:", PATTERN(RULE_LOCATION "FAILED:$"), KIND_TEST, RANK_FAILURE, refine_catch},
     {"panicked at ",
      PATTERN("^thread '(?<test>[^']++)' (?:\\(\\d++\\) )?panicked at "
              "(?<file>[^ :]++):(?<line>\\d++):\\d++:$"),

@@ -1,7 +1,8 @@
-#include "cause/death.h"
+#include "cause/signal.h"
 
 #include "base/text.h"
 #include "cause/rule.h"
+#include "cause/signature.h"
 #include "cause/stack.h"
 
 #include <string.h>
@@ -9,7 +10,7 @@
 #define SHELL_SIGNAL_BASE 128
 #define MAX_ACTIVITY_LINES 16
 
-/* Only the numbers that mean the same on every builder's system, and Linux's SIGBUS. */
+/* These numbers are the same on every builder's system, except that SIGBUS is Linux's. */
 static const struct {
     int number;
     const char *name, *words;
@@ -49,10 +50,10 @@ static char *name_exit_code(const char *code)
     return status >> 16 == 0xC000 ? g_strdup_printf("exception 0x%08X", status) : NULL;
 }
 
-gboolean death_is_exit_code(const char *code)
+gboolean signal_is_exit_code(const char *code)
 {
     g_autofree char *name = name_exit_code(code);
-    /* SIGPIPE only means that the next program in the pipeline gave up. */
+    /* SIGPIPE only means that the next program in the pipeline has exited. */
     return name && !line_after(name, "SIGPIPE");
 }
 
@@ -73,11 +74,11 @@ static char *name_in_line(const char *text)
     return name;
 }
 
-/* The signal comes below the stack trace, from whoever waited for the program. */
-static char *find_name(const Block *block, int index, int *found)
+/* The parent process names the signal, below the stack trace. */
+static char *find_name(const LogBlock *block, int index, int *found)
 {
     for (*found = index; *found < block_length(block); (*found)++) {
-        const Line *line = block_line(block, *found);
+        const LogLine *line = block_line(block, *found);
         gboolean is_frame =
             *line_unindented(line->text) == '#' && !line_after(line->text, "# error: ");
         if (line->role != LINE_OUTPUT || is_frame)
@@ -89,8 +90,7 @@ static char *find_name(const Block *block, int index, int *found)
     return block->exit_code ? name_exit_code(block->exit_code) : NULL;
 }
 
-/* The innermost of the numbered lines that names a pass or a function; -1 if there is none. */
-static int find_activity(const Block *block, int index)
+int signal_find_activity(const LogBlock *block, int index)
 {
     int dump = block_find(block, index, 4, WORDS("Stack dump:")), found = -1;
     for (int i = dump + 1; dump >= 0 && i <= dump + MAX_ACTIVITY_LINES; i++) {
@@ -103,52 +103,48 @@ static int find_activity(const Block *block, int index)
     return found;
 }
 
-void death_quote_activity(Clue *clue, const Block *block, int index)
-{
-    clue_quote(clue, block, find_activity(block, index));
-}
-
-/* A compiler that dies while building: the source that it read matters more than its frames. */
-static void blame_source(Clue *clue, const char *activity)
+/* When a compiler crashes in a build, the source that it read matters more than its stack. */
+static void locate_at_source(Candidate *candidate, const char *activity)
 {
     static Pattern source = PATTERN(
         "^\\d++\\.\\s++(?:(?<file>(?:[A-Za-z]:)?[^:]++):(?<line>\\d++):\\d++[^:]*+: )?(.+)");
     g_autofree char *doing = pattern_capture(&source, activity, 3);
     if (doing)
-        clue_say(clue, "%s; %s", clue->cause->summary, doing);
-    rule_read_place(clue, &source, activity);
+        candidate_append(candidate, "; ", doing);
+    rule_read_location(candidate, &source, activity);
 }
 
-void death_describe(Clue *clue, const Block *block, int index)
+void signal_describe(Candidate *candidate, int index)
 {
-    int name_index = 0, activity = find_activity(block, index);
+    const LogBlock *block = candidate->block;
+    int name_index = 0, activity = signal_find_activity(block, index);
     g_autofree char *name = find_name(block, index, &name_index);
-    g_auto(Stack) stack;
+    g_auto(StackTrace) stack;
     stack_read(&stack, block, index);
-    clue_say(clue, "crashed%s%s", name ? " with " : "", name ? name : "");
-    stack_describe(&stack, block, clue);
+    candidate_set_summary(candidate, "crashed%s%s", name ? " with " : "", name ? name : "");
+    stack_describe(&stack, candidate);
     if (activity >= 0 && !block_is_test(block))
-        blame_source(clue, block_text(block, activity));
-    clue_quote(clue, block, activity);
-    clue_quote(clue, block, name_index);
+        locate_at_source(candidate, block_text(block, activity));
+    candidate_quote(candidate, activity);
+    candidate_quote(candidate, name_index);
     /* Signal and frames differ between systems, so the test or target must tell crashes apart. */
     gboolean has_subject = block_has_failed(block) || block_is_test(block);
-    clue_key_words(clue, has_subject ? "" : clue->cause->summary);
+    signature_set_key(candidate, has_subject ? "" : candidate->cause->summary);
 }
 
-Clue *death_of_target(const Block *block)
+Candidate *signal_of_target(const LogBlock *block)
 {
-    if (!block->target || !block->exit_code || !death_is_exit_code(block->exit_code))
+    if (!block->target || !block->exit_code || !signal_is_exit_code(block->exit_code))
         return NULL;
     /* No program sends itself SIGKILL; the kernel does when memory runs out. */
     g_autofree char *name = name_exit_code(block->exit_code);
     if (line_after(name, "SIGKILL")) {
-        Clue *clue = clue_new(KIND_INFRA, RANK_MACHINE);
-        clue_say(clue, "ended by %s", name);
-        clue->anywhere = clue->cause->generic = TRUE;
-        return clue;
+        Candidate *candidate = candidate_new(block, KIND_INFRA, RANK_MACHINE);
+        candidate_set_summary(candidate, "ended by %s", name);
+        candidate->key_suffices = candidate->cause->generic = TRUE;
+        return candidate;
     }
-    Clue *clue = clue_new(KIND_CRASH, RANK_SIGNAL);
-    death_describe(clue, block, 0);
-    return clue;
+    Candidate *candidate = candidate_new(block, KIND_CRASH, RANK_SIGNAL);
+    signal_describe(candidate, 0);
+    return candidate;
 }

@@ -1,11 +1,7 @@
-#include "cause/lit.h"
-
+/* lit, FileCheck, clang -verify and the other tools that lit's tests use to check output. */
 #include "base/text.h"
-#include "cause/death.h"
-#include "cause/path.h"
-#include "cause/rule.h"
-
-#include <string.h>
+#include "cause/rules/rules.h"
+#include "cause/signal.h"
 
 #define MAX_NOTE_LINES 16
 
@@ -18,7 +14,7 @@ static const struct {
     [OUTCOME_NOT_BUILT] = {KIND_TEST, "the executable is missing (NOEXE)"},
 };
 
-static gboolean is_trace(const Line *line)
+static gboolean is_trace(const LogLine *line)
 {
     return !line->framed && line_after(line->text, "+ ");
 }
@@ -31,154 +27,144 @@ static gboolean starts(const char *trace, const char *program)
     return strcmp(path_name(path), program) == 0;
 }
 
-/* The directive's pattern: what follows "CHECK-NEXT:" in the source line below the error. */
-static const char *find_check_text(const Hit *hit, const char *directive)
+/* Returns the text after the directive, such as "CHECK-NEXT:", in the line below the error. */
+static const char *find_check_text(const RuleHit *hit, const char *directive)
 {
-    const char *source = block_text(hit->block, hit->index + 1);
+    const char *source = rule_text(hit, 1);
     g_autofree char *prefix = g_strndup(directive, strcspn(directive, "-"));
     const char *start = strstr(source, prefix), *colon = start ? strchr(start, ':') : NULL;
     return line_unindented(colon ? colon + 1 : source);
 }
 
-static gboolean refine_filecheck(Clue *clue, const Hit *hit)
+static gboolean refine_filecheck(Candidate *candidate, const RuleHit *hit)
 {
-    g_autofree char *directive = rule_group(hit->match, "directive");
-    g_autofree char *problem = rule_group(hit->match, "summary");
+    g_autofree char *directive = rule_group(hit, "directive");
+    g_autofree char *problem = rule_group(hit, "summary");
     gboolean is_missing = line_after(problem, "expected string not found") != NULL;
-    /* Not clue_say: a path in the pattern is part of what was expected. */
-    text_replace(&clue->cause->summary,
+    /* candidate_set_summary would shorten a path that is part of the expected text. */
+    text_replace(&candidate->cause->summary,
                  g_strdup_printf("%s %s: %s", directive, is_missing ? "not found" : problem,
                                  find_check_text(hit, directive)));
 
-    int next_error = block_find(hit->block, hit->index + 1, MAX_NOTE_LINES, WORDS(": error: "));
-    int note = block_find(
-        hit->block, hit->index + 1, next_error < 0 ? MAX_NOTE_LINES : next_error - hit->index,
+    int next_error = rule_find(hit, MAX_NOTE_LINES, WORDS(": error: "));
+    int note = rule_find(
+        hit, next_error < 0 ? MAX_NOTE_LINES : next_error - hit->index,
         WORDS("note: possible intended match", "note: found here", "note: non-matching line"));
     if (note >= 0) {
         const char *remark = strstr(block_text(hit->block, note), "note: ") + strlen("note: ");
         g_autofree char *found =
-            g_strdup_printf("%s: %s", remark, line_unindented(block_text(hit->block, note + 1)));
-        clue_quote_text(clue, found);
+            g_strdup_printf("%s: %s", remark, block_unindented(hit->block, note + 1));
+        candidate_quote_text(candidate, found);
     }
-    clue_quote(clue, hit->block, hit->index + 1);
-    clue_quote(clue, hit->block, hit->index);
+    candidate_quote(candidate, hit->index + 1);
+    candidate_quote(candidate, hit->index);
     return TRUE;
 }
 
-static gboolean refine_verify(Clue *clue, const Hit *hit)
+static gboolean refine_verify(Candidate *candidate, const RuleHit *hit)
 {
     static Pattern entry = PATTERN("^\\s++(?:(?:File (?<file>.{1,500}?) )?Line (?<line>\\d++|\\*)"
                                    "(?: \\(directive at [^)]*+\\))?|\\(frontend\\)): (.+)");
-    const char *next = block_text(hit->block, hit->index + 1);
+    const char *next = rule_text(hit, 1);
     g_autofree char *message = pattern_capture(&entry, next, 3);
     if (message)
-        clue_say(clue, "%s %s", clue->cause->summary, message);
+        candidate_append(candidate, " ", message);
     /* A changed diagnostic is listed twice: as missing, and then as unexpected. */
-    int seen =
-        block_find(hit->block, hit->index + 1, MAX_NOTE_LINES, WORDS("seen but not expected"));
+    int seen = rule_find(hit, MAX_NOTE_LINES, WORDS("seen but not expected"));
     g_autofree char *instead =
         seen >= 0 ? pattern_capture(&entry, block_text(hit->block, seen + 1), 3) : NULL;
     if (instead)
-        clue_say(clue, "%s; seen: %s", clue->cause->summary, instead);
-    rule_read_place(clue, &entry, next);
-    clue_quote_paragraph(clue, hit->block, hit->index, CLUE_EXCERPT_LINES);
+        candidate_append(candidate, "; seen: ", instead);
+    rule_read_location(candidate, &entry, next);
+    candidate_quote_paragraph(candidate, hit->index, CANDIDATE_EXCERPT_LINES);
     return TRUE;
 }
 
-static gboolean refine_shell_parser(Clue *clue, const Hit *hit)
+/* Each shell reports a missing command in different words. */
+static gboolean refine_missing_command(Candidate *candidate, const RuleHit *hit)
 {
-    (void)hit;
-    clue_key_words(clue, "shell parser error");
-    return TRUE;
-}
-
-/* Every shell has its own words for it. */
-static gboolean refine_missing_command(Clue *clue, const Hit *hit)
-{
-    g_autofree char *command = rule_group(hit->match, "command");
-    clue_say(clue, "%s: %s", path_name(command), clue->cause->summary);
-    clue_key_words(clue, command);
+    g_autofree char *command = rule_group(hit, "key");
+    candidate_set_summary(candidate, "%s: %s", path_name(command), candidate->cause->summary);
     return TRUE;
 }
 
 /* The program before FileCheck in the pipeline printed nothing, except perhaps its reason. */
-static gboolean refine_empty_input(Clue *clue, const Hit *hit)
+static gboolean refine_empty_input(Candidate *candidate, const RuleHit *hit)
 {
-    /* bash may trace the start of FileCheck after the program has spoken. */
-    const Line *trace = block_line(hit->block, hit->index - 1);
+    /* bash may trace the start of FileCheck after the program's message. */
+    const LogLine *trace = block_line(hit->block, hit->index - 1);
     int index = hit->index - (is_trace(trace) && starts(trace->text, "FileCheck") ? 2 : 1);
-    const Line *above = block_line(hit->block, index);
+    const LogLine *above = block_line(hit->block, index);
     if (above->role == LINE_OUTPUT && !above->framed) {
-        clue_say(clue, "%s", above->text);
-        clue_quote(clue, hit->block, index);
+        candidate_set_summary(candidate, "%s", above->text);
+        candidate_quote(candidate, index);
     } else {
-        clue->silent_death = !block_line(hit->block, hit->index)->framed;
+        candidate->silent_crash = !block_line(hit->block, hit->index)->framed;
     }
     return TRUE;
 }
 
 /* No rule knew the failed command's output, or there was none. */
-static gboolean refine_failed_command(Clue *clue, const Hit *hit)
+static gboolean refine_failed_command(Candidate *candidate, const RuleHit *hit)
 {
     static Pattern checker = PATTERN("^(?:# executed command:|\\$) (?:\\S*[/\\\\]|['\"])?"
                                      "((?:not|e?grep|cmp|diff|test|count)\\b.*)");
-    int command = block_find(hit->block, hit->index - 1, -BLOCK_CONTEXT_LINES,
-                             WORDS("# executed command: ", "$ \""));
+    int command = rule_find(hit, -BLOCK_CONTEXT_LINES, WORDS("# executed command: ", "$ \""));
     int last = hit->index - 1;
     while (last > command && block_line(hit->block, last)->role != LINE_OUTPUT)
         last--;
     g_autofree char *check = pattern_capture(&checker, block_text(hit->block, command), 1);
     if (command >= 0 && last > command)
-        clue_say(clue, "%s", block_text(hit->block, last));
+        candidate_set_summary(candidate, "%s", block_text(hit->block, last));
     else if (check)
-        clue_say(clue, "%s: %s", clue->cause->summary, check);
+        candidate_append(candidate, ": ", check);
     else
-        clue->cause->kind = KIND_UNKNOWN;
-    if (clue->cause->kind == KIND_UNKNOWN)
-        clue_say(clue, "the log does not show why (%s)", clue->cause->summary);
-    clue_quote(clue, hit->block, last > command ? last : -1);
-    clue_quote(clue, hit->block, command);
+        candidate->cause->kind = KIND_UNKNOWN;
+    if (candidate->cause->kind == KIND_UNKNOWN)
+        candidate_set_summary(candidate, "the log does not show why (%s)",
+                              candidate->cause->summary);
+    candidate_quote(candidate, last > command ? last : -1);
+    candidate_quote(candidate, command);
     return TRUE;
 }
 
 /* flang's test_errors.py prints a diff of the messages, a line for each side. */
-static gboolean refine_flang_errors(Clue *clue, const Hit *hit)
+static gboolean refine_flang_errors(Candidate *candidate, const RuleHit *hit)
 {
     const char *other = *hit->text == 'a' ? "expect at " : "actual at ";
-    int index = block_find(hit->block, hit->index + 1, MAX_NOTE_LINES, WORDS(other));
+    int index = rule_find(hit, MAX_NOTE_LINES, WORDS(other));
     if (index >= 0)
-        clue_say(clue, "%s; %s", hit->text, block_text(hit->block, index));
-    clue_quote(clue, hit->block, hit->index);
-    clue_quote(clue, hit->block, index);
+        candidate_set_summary(candidate, "%s; %s", hit->text, block_text(hit->block, index));
+    candidate_quote(candidate, hit->index);
+    candidate_quote(candidate, index);
     return TRUE;
 }
 
 /* The numbers differ from one processor to the next. */
-static gboolean refine_tolerance(Clue *clue, const Hit *hit)
+static gboolean refine_tolerance(Candidate *candidate, const RuleHit *hit)
 {
-    int verdict = block_find(hit->block, hit->index + 1, 2, WORDS("Out of tolerance"));
-    if (verdict >= 0)
-        clue_say(clue, "Out of tolerance. %s", clue->cause->summary);
-    clue_quote_paragraph(clue, hit->block, hit->index, 3);
+    int detail = rule_find(hit, 2, WORDS("Out of tolerance"));
+    if (detail >= 0)
+        candidate_set_summary(candidate, "Out of tolerance. %s", candidate->cause->summary);
+    candidate_quote_paragraph(candidate, hit->index, 3);
     return TRUE;
 }
 
-static gboolean refine_timeout(Clue *clue, const Hit *hit)
+static gboolean refine_timeout(Candidate *candidate, const RuleHit *hit)
 {
-    clue_key_words(clue, outcomes[OUTCOME_TIMED_OUT].summary);
+    signature_set_key(candidate, outcomes[OUTCOME_TIMED_OUT].summary);
     return block_is_test(hit->block);
 }
 
-static gboolean refine_not_built(Clue *clue, const Hit *hit)
+static gboolean refine_not_built(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
 {
-    (void)hit;
-    clue_say(clue, "%s", outcomes[OUTCOME_NOT_BUILT].summary);
+    candidate_set_summary(candidate, "%s", outcomes[OUTCOME_NOT_BUILT].summary);
     return TRUE;
 }
 
-Rule lit_rules[] = {
+BuiltinRule lit_rules[] = {
     {"expected string not found|excluded string found|on the line after|on the same line",
-     PATTERN("(?:^command line:[\\d:]++ |" RULE_PLACE ")error: (?<directive>[\\w{}-]++): "
+     PATTERN("(?:^command line:[\\d:]++ |" RULE_LOCATION ")error: (?<directive>[\\w{}-]++): "
              "(?<summary>expected string not found|excluded string found|is (?:not )?on the .+)"),
      KIND_TEST, RANK_MISMATCH, refine_filecheck},
     {"' is empty.", PATTERN("^(?<summary>FileCheck error: .+)"), KIND_TEST, RANK_SYMPTOM,
@@ -186,8 +172,9 @@ Rule lit_rules[] = {
     {"but not seen:|but not expected:",
      PATTERN("^error: (?<summary>'[^']++' diagnostics \\w++ but not \\w++:)"), KIND_TEST,
      RANK_FAILURE, refine_verify},
-    {"shell parser error", PATTERN("(?<summary>shell parser error(?: on RUN: at line \\d++)?)"),
-     KIND_TEST, RANK_FAILURE, refine_shell_parser},
+    {"shell parser error",
+     PATTERN("(?<summary>(?<key>shell parser error)(?: on RUN: at line \\d++)?)"), KIND_TEST,
+     RANK_FAILURE, NULL},
     {"Test has ", PATTERN("^Test has (?:no|unterminated) "), KIND_TEST, RANK_FAILURE, NULL},
     {"Reached timeout", PATTERN("^(?:Timeout: )?(?<summary>Reached timeout of .+)"), KIND_TIMEOUT,
      RANK_OUTCOME, refine_timeout},
@@ -196,9 +183,9 @@ Rule lit_rules[] = {
     {"' is missing", PATTERN("^Executable '.+' is missing"), KIND_TEST, RANK_OUTCOME,
      refine_not_built},
     {"not found|is not recognized as",
-     PATTERN("(?:^|: )'?(?<command>[^\\s']{1,500}?)'?:? (?<summary>command not found$"
+     PATTERN("(?:^|: )'?(?<key>[^\\s']{1,500}?)'?:? (?<summary>command not found$"
              "|(?<=: )not found$|is not recognized as an internal or external command)"),
-     USUAL_KIND, RANK_ERROR, refine_missing_command},
+     KIND_FROM_CONTEXT, RANK_ERROR, refine_missing_command},
     {": No such file or directory",
      PATTERN("\\.script: line \\d++: (?<summary>.+: No such file or directory)$"), KIND_TEST,
      RANK_MESSAGE, NULL},
@@ -220,12 +207,12 @@ Rule lit_rules[] = {
     {0},
 };
 
-void lit_excuse_errors(Block *block)
+void lit_mark_harmless_errors(LogBlock *block)
 {
     int mismatch = block_find(block, 0, block_length(block),
                               WORDS(": expected string not found", ": excluded string found",
                                     "on the line after", "on the same line"));
-    /* A program that gave up leaves output missing, not surplus or out of place. */
+    /* A program that failed leaves output missing, not surplus or out of order. */
     gboolean is_missing = strstr(block_text(block, mismatch), "string not found") != NULL;
     int last_start = -1;
     for (int i = 0; i < mismatch; i++)
@@ -233,7 +220,7 @@ void lit_excuse_errors(Block *block)
             last_start = i;
     gboolean negated = FALSE;
     for (int i = 0; i < mismatch && last_start >= 0; i++) {
-        Line *line = block->lines->pdata[i];
+        LogLine *line = block->lines->pdata[i];
         if (is_trace(line))
             negated = starts(line->text, "not") ||
                       (negated &&
@@ -244,22 +231,22 @@ void lit_excuse_errors(Block *block)
     }
 }
 
-void lit_weigh_outcome(const Block *block, Clue **best)
+void lit_apply_outcome(const LogBlock *block, Candidate **best)
 {
-    Outcome outcome = block->outcome;
+    LitOutcome outcome = block->outcome;
     /* Only lldb's tests can fail with exit code 0 in another way. */
     if (outcome == OUTCOME_UNSTATED && g_strcmp0(block->exit_code, "0") == 0 &&
         !line_after(block->lit_test, "lldb-api"))
         outcome = OUTCOME_PASSED_UNEXPECTEDLY;
 
     if (outcomes[outcome].summary) {
-        Clue *clue = clue_new(outcomes[outcome].kind, RANK_OUTCOME);
-        clue_say(clue, "%s", outcomes[outcome].summary);
-        clue_key_words(clue, outcomes[outcome].summary);
-        clue_keep_better(best, clue);
-    } else if (block->exit_code && death_is_exit_code(block->exit_code)) {
-        Clue *clue = clue_new(KIND_CRASH, RANK_SIGNAL);
-        death_describe(clue, block, 0);
-        clue_keep_better(best, clue);
+        Candidate *candidate = candidate_new(block, outcomes[outcome].kind, RANK_OUTCOME);
+        candidate_set_summary(candidate, "%s", outcomes[outcome].summary);
+        signature_set_key(candidate, outcomes[outcome].summary);
+        candidate_keep_better(best, candidate);
+    } else if (block->exit_code && signal_is_exit_code(block->exit_code)) {
+        Candidate *candidate = candidate_new(block, KIND_CRASH, RANK_SIGNAL);
+        signal_describe(candidate, 0);
+        candidate_keep_better(best, candidate);
     }
 }

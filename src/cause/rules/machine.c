@@ -1,91 +1,87 @@
 /* The machine failed, or Buildbot ended the step. */
-#include "cause/rule.h"
-
-#include <string.h>
+#include "cause/rules/rules.h"
 
 #define MAX_SUMMARY_BYTES 160
 #define MAX_LEAD_BYTES 40
 
-/* Keeps, of a long line, only the clause around `fault` and what follows it. */
-static void say_clause(Clue *clue, const char *text, const char *fault)
+/* Shortens a long line to the clause around `fault` and what follows it. */
+static void keep_clause(Candidate *candidate, const char *text, const char *fault)
 {
-    static Pattern wrapping = PATTERN("['\"]\\).*|^.{0,200}twisted\\.[\\w.]++'>: ");
+    static Pattern exception_text = PATTERN("['\"]\\).*|^.{0,200}twisted\\.[\\w.]++'>: ");
     const char *found = strstr(text, fault), *start = found;
     while (start > text && found - start < MAX_LEAD_BYTES &&
            (g_ascii_isalpha(start[-1]) || start[-1] == ' '))
         start--;
     g_autofree char *clause =
-        pattern_replace(&wrapping, found - start < MAX_LEAD_BYTES ? start : found, "");
-    clue_say(clue, "%s", clause);
+        pattern_replace(&exception_text, found - start < MAX_LEAD_BYTES ? start : found, "");
+    candidate_set_summary(candidate, "%s", clause);
 }
 
-/* The group "fault" holds the words that all reports of this trouble share. */
-static gboolean refine_trouble(Clue *clue, const Hit *hit)
+/* The group "key" holds the words that all reports of this trouble share. */
+static gboolean refine_trouble(Candidate *candidate, const RuleHit *hit)
 {
-    static Pattern diagnostic = PATTERN(RULE_PLACE "error: ");
+    static Pattern diagnostic = PATTERN(RULE_LOCATION "error: ");
     static Pattern severity =
         PATTERN("^(?:(?!s?ccache)[^ ]{1,500} ?: )?(?:fatal error|error|fatal|FATAL|ERROR):? ");
-    /* A compiler's ordinary error only quotes such words, from a static_assert for one. */
+    /* An ordinary compile error may quote these words, for example from a static_assert. */
     if (pattern_test(&diagnostic, hit->text))
         return FALSE;
-    g_autofree char *fault = rule_group(hit->match, "fault");
+    g_autofree char *fault = rule_group(hit, "key");
     g_autofree char *message = pattern_replace(&severity, hit->text, "");
-    clue_say(clue, "%s", message);
-    if (strlen(clue->cause->summary) > MAX_SUMMARY_BYTES)
-        say_clause(clue, hit->text, fault);
-    clue_key_words(clue, fault);
-    clue->anywhere = clue->cause->generic = TRUE;
+    candidate_set_summary(candidate, "%s", message);
+    if (strlen(candidate->cause->summary) > MAX_SUMMARY_BYTES)
+        keep_clause(candidate, hit->text, fault);
+    candidate->key_suffices = candidate->cause->generic = TRUE;
     return TRUE;
 }
 
 /* Tests provoke these errors on purpose, and a broken program causes them too. */
-static gboolean refine_outside_tests(Clue *clue, const Hit *hit)
+static gboolean refine_outside_tests(Candidate *candidate, const RuleHit *hit)
 {
-    return !block_is_test(hit->block) && refine_trouble(clue, hit);
+    return !block_is_test(hit->block) && refine_trouble(candidate, hit);
 }
 
 /* A script that lacks its executable bit is the change's fault, so "denied" alone is too little. */
-static gboolean refine_denied(Clue *clue, const Hit *hit)
+static gboolean refine_denied(Candidate *candidate, const RuleHit *hit)
 {
     static Pattern writing = PATTERN("(?i)writ|open|creat|remov|renam|delet|unlink|copy|mkdir"
                                      "|WinError|^Access is|publickey");
-    return pattern_test(&writing, hit->text) && refine_outside_tests(clue, hit);
+    return pattern_test(&writing, hit->text) && refine_outside_tests(candidate, hit);
 }
 
-static gboolean refine_step_timeout(Clue *clue, const Hit *hit)
+static gboolean refine_step_timeout(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
 {
-    (void)hit;
-    clue_say(clue, "command timed out: %s", clue->cause->summary);
-    clue_key_words(clue, "step");
-    clue->cause->scope = SCOPE_BUILDER;
+    candidate_set_summary(candidate, "command timed out: %s", candidate->cause->summary);
+    signature_set_key(candidate, "step");
+    candidate->cause->scope = SCOPE_BUILDER;
     return TRUE;
 }
 
-Rule machine_rules[] = {
+BuiltinRule machine_rules[] = {
     {"attempting to kill|command timed out",
      PATTERN("(?<summary>\\b\\d{1,9} seconds (?:without output|elapsed))"), KIND_TIMEOUT,
      RANK_MACHINE, refine_step_timeout},
     {"o space left on device|not enough space on the disk|isk quota exceeded|nsufficient disk space"
      "|disk full",
-     PATTERN("(?<fault>[Nn]o space left on device|not enough space on the disk"
+     PATTERN("(?<key>[Nn]o space left on device|not enough space on the disk"
              "|[Dd]isk quota exceeded|[Ii]nsufficient disk space|disk full)"),
      KIND_INFRA, RANK_DISK, refine_trouble},
     {"Read-only file system|Input/output error|Stale file handle|Too many open files"
      "|Structure needs cleaning",
-     PATTERN("(?<fault>Read-only file system|Input/output error|Stale file handle"
+     PATTERN("(?<key>Read-only file system|Input/output error|Stale file handle"
              "|Too many open files|Structure needs cleaning)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
 
     /* Memory */
     {"Killed|signal 9",
-     PATTERN("(?<fault>Killed signal terminated program|unable to execute command: Killed"
+     PATTERN("(?<key>Killed signal terminated program|unable to execute command: Killed"
              "|terminated with signal 9|internal compiler error: Killed|^Killed(?:: 9)?$"
              "|(?<=\\d )Killed\\b|(?<=\\] )Killed$|Out of memory: Killed)"),
      KIND_INFRA, RANK_MACHINE, refine_trouble},
     {"ut of memory|memory exhausted|annot allocate memory|out of heap space|bad_alloc|MemoryError"
      "|paging file is too small|internal heap limit|virtual memory for PCH"
      "|Resource temporarily unavailable|Insufficient system resources",
-     PATTERN("(?<fault>[Oo]ut of memory|memory exhausted|[Cc]annot allocate memory"
+     PATTERN("(?<key>[Oo]ut of memory|memory exhausted|[Cc]annot allocate memory"
              "|out of heap space|std::bad_alloc|^MemoryError|OutOfMemoryError"
              "|paging file is too small|internal heap limit|virtual memory for PCH"
              "|Resource temporarily unavailable|Insufficient system resources)"),
@@ -96,7 +92,7 @@ Rule machine_rules[] = {
      "|no CUDA-capable device|no ROCm-capable device|driver/library version mismatch"
      "|Error in hsa_init|client_loop: |closed by remote host",
      PATTERN(
-         "(?<fault>^ssh: (?:connect to host|Could not resolve)|_exchange_identification"
+         "(?<key>^ssh: (?:connect to host|Could not resolve)|_exchange_identification"
          "|^adb: .{0,80}device .{0,40}(?:offline|not found|unauthorized)|no devices/emulators found"
          "|ConnectionLost|^remoteFailed|no (?:CUDA|ROCm)-capable device"
          "|[Dd]river/library version mismatch|Error in hsa_init"
@@ -107,7 +103,7 @@ Rule machine_rules[] = {
      "|service not known|Max retries exceeded|HTTP Error|returned error: |curl: (|Read timed out"
      "|Service Unavailable|Bad Gateway|Gateway Time|TLS handshake|certificate verify failed"
      "|SSL certificate problem",
-     PATTERN("(?<fault>[Cc]ould(?: not|n't) resolve (?:host|proxy)|failure in name resolution"
+     PATTERN("(?<key>[Cc]ould(?: not|n't) resolve (?:host|proxy)|failure in name resolution"
              "|Temporary failure resolving|[Cc]onnection (?:timed out|reset|refused)"
              "|Network is unreachable|No route to host|Failed to connect to|Read timed out"
              "|Name or service not known|Max retries exceeded|^curl: \\((?!22)\\d++\\)"
@@ -116,7 +112,7 @@ Rule machine_rules[] = {
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
     {"fatal: |RPC failed|Another git process|cannot lock ref|object file .git"
      "|would be overwritten by",
-     PATTERN("^(?:(?:fatal|error): )?(?<fault>unable to access|RPC failed|early EOF"
+     PATTERN("^(?:(?:fatal|error): )?(?<key>unable to access|RPC failed|early EOF"
              "|[Tt]he remote end hung up|Unable to create(?= .{1,500}\\.lock)|Another git process"
              "|cannot lock ref|reference is not a tree|bad object|index file|index-pack failed"
              "|Could not (?:parse object|read from remote|reset index)|loose object"
@@ -127,23 +123,22 @@ Rule machine_rules[] = {
     /* Package managers, containers and clean-up */
     {"Could not get lock|dpkg was interrupted|Hash Sum mismatch|Docker daemon|Directory not empty"
      "|directory is not empty",
-     PATTERN("(?<fault>^E: Could not get lock|dpkg was interrupted|Hash Sum mismatch"
+     PATTERN("(?<key>^E: Could not get lock|dpkg was interrupted|Hash Sum mismatch"
              "|Cannot connect to the Docker daemon|[Dd]irectory (?:is )?not empty)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
 
     /* Compiler caches and locked files */
     {"ccache: ",
-     PATTERN("^(?<fault>s?ccache: (?:error|encountered fatal error|caused by))"
+     PATTERN("^(?<key>s?ccache: (?:error|encountered fatal error|caused by))"
              "(?!: [Cc]ompiler killed)"),
      KIND_INFRA, RANK_MACHINE, refine_trouble},
     {"used by another process|Text file busy|resource busy|LNK1104|LNK1168|LNK1201|C1041"
      "|user-mapped section|c101008d",
-     PATTERN("(?<fault>being used by another process|Text file busy|Device or resource busy"
+     PATTERN("(?<key>being used by another process|Text file busy|Device or resource busy"
              "|LNK1104(?=: cannot open file '[^']{1,500}\\.(?:exe|dll|pdb|ilk)')|LNK1168|LNK1201"
              "|error C1041|user-mapped section|error c101008d)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
-    {"ermission denied|Access is denied",
-     PATTERN("(?<fault>[Pp]ermission denied|Access is denied)"), KIND_INFRA, RANK_MACHINE,
-     refine_denied},
+    {"ermission denied|Access is denied", PATTERN("(?<key>[Pp]ermission denied|Access is denied)"),
+     KIND_INFRA, RANK_MACHINE, refine_denied},
     {0},
 };

@@ -1,0 +1,115 @@
+#include "cause/block_buffer.h"
+
+#include "cause/rules/rules.h"
+#include "cause/signal.h"
+#include "cause/test_name.h"
+
+#define BUFFER_LINES (5 * BLOCK_CONTEXT_LINES)
+
+void block_buffer_init(BlockBuffer *buffer)
+{
+    *buffer = (BlockBuffer){.block.lines = g_ptr_array_new_with_free_func(g_free), .command = -1};
+}
+
+void block_buffer_clear(BlockBuffer *buffer)
+{
+    block_clear(&buffer->block);
+    g_clear_pointer(&buffer->best, candidate_free);
+}
+
+static void examine(BlockBuffer *buffer, int end)
+{
+    for (; buffer->examined < end; buffer->examined++)
+        rule_try_builtin(&buffer->block, buffer->examined, &buffer->uses, &buffer->best);
+}
+
+static void drop_oldest(BlockBuffer *buffer)
+{
+    examine(buffer, BUFFER_LINES - BLOCK_CONTEXT_LINES);
+    int dropped = buffer->examined - BLOCK_CONTEXT_LINES;
+    g_ptr_array_remove_range(buffer->block.lines, 0, dropped);
+    buffer->examined -= dropped;
+    buffer->section = MAX(buffer->section - dropped, 0);
+    if (buffer->command >= 0)
+        buffer->command = MAX(buffer->command - dropped, 0);
+}
+
+void block_buffer_append(BlockBuffer *buffer, const LogLine *line)
+{
+    GPtrArray *lines = buffer->block.lines;
+    /* Older compilers, FileCheck and Python mark quoted source only by a caret below it. */
+    if (lines->len > 0 && !line->after_blank && line->role == LINE_QUOTED &&
+        line_is_caret(line->text))
+        ((LogLine *)lines->pdata[lines->len - 1])->role = LINE_QUOTED;
+    if (lines->len == BUFFER_LINES)
+        drop_oldest(buffer);
+    block_append(&buffer->block, line);
+}
+
+void block_buffer_start_command(BlockBuffer *buffer)
+{
+    int length = block_length(&buffer->block);
+    for (int i = buffer->command; i >= 0 && i < length; i++)
+        ((LogLine *)buffer->block.lines->pdata[i])->harmless = TRUE;
+    buffer->command = length;
+}
+
+void block_buffer_drop_section(BlockBuffer *buffer)
+{
+    if (buffer->examined > buffer->section && buffer->best && buffer->best->rank != RANK_CUSTOM)
+        g_clear_pointer(&buffer->best, candidate_free);
+    g_ptr_array_set_size(buffer->block.lines, buffer->section);
+    buffer->examined = MIN(buffer->examined, buffer->section);
+    buffer->command = -1;
+}
+
+/* The tests of debuggers and run-time libraries run programs that crash on purpose. */
+static gboolean may_crash_on_purpose(const LogBlock *block)
+{
+    const LlvmSuite *suite = block->lit_test ? test_name_suite(block->lit_test) : NULL;
+    return !suite || !suite->tests_compiler ||
+           block_find(block, 0, block_length(block), WORDS("--crash")) >= 0;
+}
+
+/* After "2>&1 | FileCheck", a crash message appears only in FileCheck's dump of its input. */
+static void examine_input(BlockBuffer *buffer, gboolean has_crashed)
+{
+    for (int i = 0; i < block_length(&buffer->block); i++) {
+        LogLine *line = buffer->block.lines->pdata[i];
+        if (line->role != LINE_INPUT)
+            continue;
+        line->role = LINE_OUTPUT;
+        g_autoptr(Candidate) candidate = NULL;
+        rule_try_builtin(&buffer->block, i, &buffer->uses, &candidate);
+        /* Tests of diagnostics provoke LLVM ERROR, which need not end in a signal. */
+        if (candidate && candidate->rank == RANK_ABORT &&
+            (has_crashed || !line_has_any(line->text, WORDS("LLVM ERROR", "error in backend"))))
+            candidate_keep_better(&buffer->best, g_steal_pointer(&candidate));
+    }
+}
+
+Candidate *block_buffer_finish(BlockBuffer *buffer)
+{
+    const LogBlock *block = &buffer->block;
+    if (block->lit_test)
+        lit_mark_harmless_errors(&buffer->block);
+    examine(buffer, block_length(block));
+    if (!buffer->best || buffer->best->rank < RANK_MISMATCH) {
+        candidate_keep_better(&buffer->best, block_has_failed(block) ? diff_find(block) : NULL);
+        candidate_keep_better(&buffer->best, fallback_guess(block));
+        candidate_keep_better(&buffer->best, signal_of_target(block));
+    }
+    if (block->lit_test)
+        lit_apply_outcome(block, &buffer->best);
+    CandidateRank rank = buffer->best ? buffer->best->rank : RANK_NONE;
+    if (rank == RANK_SIGNAL || (rank == RANK_MISMATCH && !may_crash_on_purpose(block)))
+        examine_input(buffer, rank == RANK_SIGNAL);
+    return g_steal_pointer(&buffer->best);
+}
+
+void block_buffer_reset(BlockBuffer *buffer)
+{
+    g_ptr_array_set_size(buffer->block.lines, 0);
+    buffer->examined = buffer->section = 0;
+    buffer->command = -1;
+}

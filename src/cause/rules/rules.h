@@ -1,0 +1,26 @@
+/* What the files in this folder define: a table of rules for each family of tools, which ends with
+ * an empty rule, and the checks that must see a whole block. */
+#pragma once
+
+#include "cause/path.h"
+#include "cause/rule.h"
+#include "cause/signature.h"
+
+#include <string.h>
+
+extern BuiltinRule machine_rules[], sanitizer_rules[], crash_rules[], unit_test_rules[],
+    lit_rules[], python_rules[], linker_rules[], sphinx_rules[], build_system_rules[],
+    compiler_rules[], fallback_rules[];
+
+/* Returns the first hunk of a diff, or NULL. This is no rule because "1c1" has no keyword. */
+Candidate *diff_find(const LogBlock *block);
+
+/* Returns the first line that reads like an error, or else a failed command's last, or NULL. */
+Candidate *fallback_guess(const LogBlock *block);
+
+/* Replaces *best, which may be NULL, if lit's result for the test says more, as a timeout does. */
+void lit_apply_outcome(const LogBlock *block, Candidate **best);
+
+/* bash does not say which command failed. If FileCheck found a mismatch, this marks the errors of
+ * earlier commands, and of commands under "not", as harmless. */
+void lit_mark_harmless_errors(LogBlock *block);

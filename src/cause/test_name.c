@@ -1,0 +1,124 @@
+#include "cause/test_name.h"
+
+#include "base/pattern.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define SEPARATOR " :: "
+
+const LlvmSuite *test_name_suite(const char *lit_test)
+{
+    const char *end = strstr(lit_test, SEPARATOR);
+    g_autofree char *name = end ? g_strndup(lit_test, end - lit_test) : NULL;
+    return llvm_suite_named(name);
+}
+
+/* Offload's names have three parts: "libomptarget :: TRIPLE :: PATH". */
+static const char *path_of(const char *test)
+{
+    const char *last = g_strrstr(test, SEPARATOR);
+    return last ? last + strlen(SEPARATOR) : test;
+}
+
+/* Returns REST for "LLVM-Unit :: ADT/./ADTTests/REST", and NULL for other tests. */
+static const char *after_program(const char *test)
+{
+    const char *path = path_of(test), *dot = strstr(path, "/./");
+    const char *program = dot ? dot + strlen("/./") : line_after(path, "./");
+    const char *slash = program ? strchr(program, '/') : NULL;
+    return slash ? slash + 1 : NULL;
+}
+
+gboolean test_name_is_shard(const char *test)
+{
+    const char *rest = after_program(test);
+    return rest && !rest[strspn(rest, G_CSET_DIGITS "/")];
+}
+
+char *test_name_unit_case(const char *lit_test)
+{
+    const char *rest = after_program(lit_test);
+    if (!rest || test_name_is_shard(lit_test))
+        return NULL;
+    char *name = g_strdup(rest);
+    /* Newer lit writes Suite/Case, and a parameter's number may follow. */
+    for (char *at = name + strlen(name); at > name && !strchr(rest, '.'); at--) {
+        if (at[-1] == '/' && !g_ascii_isdigit(*at)) {
+            at[-1] = '.';
+            break;
+        }
+    }
+    return name;
+}
+
+char *test_name_identity(const char *test)
+{
+    const char *path = path_of(test);
+    if (path == test)
+        return g_strdup(test);
+    g_autofree char *family = g_strndup(test, strcspn(test, "-:"));
+    const LlvmSuite *suite = test_name_suite(test);
+    gsize length = test_name_is_shard(test) ? (gsize)(after_program(test) - path) : strlen(path);
+    GString *identity = g_string_new(suite ? suite->source : g_strchomp(family));
+    g_string_append_c(identity, '/');
+    g_string_append_len(identity, path, (gssize)length);
+    g_string_replace(identity, ".exe/", "/", 1);
+    return g_string_free(identity, FALSE);
+}
+
+char *test_name_to_file(const char *lit_test)
+{
+    if (after_program(lit_test))
+        return NULL;
+    const LlvmSuite *suite = test_name_suite(lit_test);
+    const char *path = path_of(lit_test);
+    return suite ? g_strjoin("/", suite->source, path, NULL) : g_strdup(path);
+}
+
+char *test_name_from_file(const char *file)
+{
+    const LlvmSuite *suite = llvm_suite_of_file(file);
+    if (!suite || !suite->build)
+        return NULL;
+    return g_strconcat(suite->name, SEPARATOR, file + strlen(suite->source) + 1, NULL);
+}
+
+/* The log is untrusted, so a word must not act as an option or lead out of the build folder. */
+static gboolean is_safe_argument(const char *word)
+{
+    return word && g_ascii_isalnum(*word) && !strstr(word, "..") && !strchr(word, ':');
+}
+
+static char *command_with(const char *command, const char *argument)
+{
+    if (!is_safe_argument(argument))
+        return NULL;
+    g_autofree char *quoted = text_shell_word(argument);
+    return g_strconcat(command, quoted, NULL);
+}
+
+static char *reproduce_unit_test(const LogBlock *block)
+{
+    g_autofree char *program = llvm_unit_test_program(block->program);
+    g_autofree char *command = program ? g_strconcat(program, " --gtest_filter=", NULL) : NULL;
+    return command ? command_with(command, block->unit_test) : NULL;
+}
+
+char *test_name_reproduce(const LogBlock *block)
+{
+    static Pattern library = PATTERN("CMakeFiles/([^/]{1,200})\\.dir/");
+    if (block->unit_test && block->program)
+        return reproduce_unit_test(block);
+    if (block->lit_test) {
+        const LlvmSuite *suite = test_name_suite(block->lit_test);
+        if (!suite || !suite->build)
+            return NULL;
+        g_autofree char *path = g_strjoin("/", suite->build, path_of(block->lit_test), NULL);
+        return command_with("bin/llvm-lit -v ", path);
+    }
+    if (!block->target || block->under_make)
+        return NULL;
+    g_autofree char *name = pattern_capture(&library, block->target, 1);
+    return command_with("ninja ", name ? name : block->target);
+}

@@ -1,0 +1,45 @@
+/* The layout of llvm-project and of its build folder. Nothing here does I/O. Unless a comment says
+ * otherwise, a path is relative to the repository and has forward slashes. */
+#pragma once
+
+#include <glib.h>
+
+/* Builders point CMake at this folder. */
+#define LLVM_CMAKE_FOLDER "llvm-project/llvm/"
+
+/* Regular expressions for the build targets that run tests, and that link a unit test. */
+#define LLVM_CHECK_TARGET "\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test"
+#define LLVM_UNIT_TEST_TARGET "unittests/(?:\\w++/){0,9}\\w++$"
+
+typedef struct {
+    const char *name;   /* lit's name for the suite, as a pattern for text_matches */
+    const char *source; /* its folder in the repository */
+    const char *build;  /* its folder in the build folder; NULL if that depends on the builder */
+    gboolean tests_compiler; /* FALSE for debuggers, run-time libraries and lit itself */
+} LlvmSuite;
+
+/* These find a lit test suite by its name or by the file of one of its tests, or return NULL. */
+const LlvmSuite *llvm_suite_named(const char *name);
+const LlvmSuite *llvm_suite_of_file(const char *path);
+
+/* Whether `name` is a project, spelt as in the tags of a mail's subject: "clang". */
+gboolean llvm_is_project(const char *name);
+
+/* Makes a builder's path relative to the repository. Returns a new string, or NULL if the file is
+ * outside the repository. */
+char *llvm_relative_path(const char *path);
+
+/* Makes a builder's path of a unit test program relative to the build folder, in the same way. */
+char *llvm_unit_test_program(const char *path);
+
+/* Whether the file is in a project's folder of lit tests. */
+gboolean llvm_is_test_file(const char *path);
+
+/* Whether the file holds containers, casts or the like, where a failure is the caller's fault. */
+gboolean llvm_is_utility_code(const char *path);
+
+/* Whether the file is in a core library, whose assertions catch many unrelated mistakes. */
+gboolean llvm_is_shared_code(const char *path);
+
+/* Whether the file holds a sanitizer's replacements for library functions such as malloc. */
+gboolean llvm_is_interceptor(const char *path);
