@@ -12,7 +12,8 @@ AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
 
 PKG_CHECK_MODULES([DEPS],
-    [glib-2.0 >= 2.68 gio-unix-2.0 gmime-3.0 libcjson libcurl >= 7.74 libetpan sqlite3 >= 3.35 gnutls zlib],
+    [glib-2.0 >= 2.68 gio-2.0 gio-unix-2.0 gmime-3.0 libcjson libcurl >= 7.74 libetpan libxml-2.0
+     sqlite3 >= 3.35 gnutls zlib],
     [],
     [AC_MSG_ERROR([$DEPS_PKG_ERRORS
 
