@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/pattern.h"
+#include "base/text.h"
 
 #include <string.h>
 
@@ -103,9 +104,7 @@ static const char *read_quoted(const char *quote, char separator, GString *cell)
 
 static char *unguarded(const char *cell)
 {
-    static Pattern padding = PATTERN("^(?:[ \\t\\n]|\\xC2\\xA0)++|"
-                                     "(?:[ \\t\\n]|\\xC2\\xA0)++(*SKIP)\\z");
-    return pattern_replace(&padding, cell + (*cell == '\'' && needs_guard(cell)), "");
+    return g_strstrip(text_clean(cell + (*cell == '\'' && needs_guard(cell)), -1));
 }
 
 /* Returns the end of the row's last line. */

@@ -3,6 +3,7 @@ libbotdigest_a_SOURCES += \
 	src/base/cleanup.h \
 	src/base/csv.c src/base/csv.h \
 	src/base/error.c src/base/error.h \
+	src/base/html.c src/base/html.h \
 	src/base/http.c src/base/http.h \
 	src/base/json.c src/base/json.h \
 	src/base/limits.h \

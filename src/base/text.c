@@ -4,23 +4,25 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <gmime/gmime.h>
 #include <string.h>
 
 #define ESCAPE '\033'
 
-static const char *utf16_charset(const char *bytes, gsize length)
+const char *text_bom_charset(const char *bytes, gsize length, gsize *bom_length)
 {
-    if (length >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0))
-        return "UTF-16";
-    return length >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3] ? "UTF-16LE" : NULL;
+    static const char *const marks[][2] = {
+        {"\xEF\xBB\xBF", "UTF-8"}, {"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
+        *bom_length = strlen(marks[i][0]);
+        if (length >= *bom_length && memcmp(bytes, marks[i][0], *bom_length) == 0)
+            return marks[i][1];
+    }
+    *bom_length = 0;
+    return NULL;
 }
 
-gboolean text_is_utf16(const char *bytes, gsize length)
-{
-    return utf16_charset(bytes, length) != NULL;
-}
-
-/* A NUL would end the text in silence. */
+/* Drops each NUL, which would hide the text after it, and makes every line end an LF. */
 static char *without_nuls_and_crs(const char *bytes, gsize length)
 {
     char *text = g_malloc(length + 1), *out = text;
@@ -34,19 +36,39 @@ static char *without_nuls_and_crs(const char *bytes, gsize length)
     return text;
 }
 
-char *text_decode(const char *bytes, gsize length)
+/* GMime's own choice after UTF-8 is Latin-1, which lacks the quotes and dashes that Windows saves.
+ */
+static GMimeParserOptions *decoding_options(void)
 {
-    const char *wide = utf16_charset(bytes, length);
-    gsize narrowed_length = 0;
-    g_autofree char *narrowed =
-        wide ? g_convert(bytes, (gssize)length, "UTF-8", wide, NULL, &narrowed_length, NULL) : NULL;
-    g_autofree char *text =
-        without_nuls_and_crs(narrowed ? narrowed : bytes, narrowed ? narrowed_length : length);
-    const char *start = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
-    char *converted = g_utf8_validate(start, -1, NULL)
-                          ? NULL
-                          : g_convert(start, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    return converted ? converted : g_utf8_make_valid(start, -1);
+    static GMimeParserOptions *options;
+    if (!options) {
+        g_mime_init();
+        options = g_mime_parser_options_new();
+        g_mime_parser_options_set_fallback_charsets(
+            options, (const char *[]){"utf-8", "windows-1252", NULL});
+    }
+    return options;
+}
+
+char *text_decode(const char *bytes, gsize length, const char *charset)
+{
+    static const char *const utf8_names[] = {"utf-8", "us-ascii", NULL};
+    GMimeParserOptions *options = decoding_options();
+    gsize bom_length = 0, prespace = 0;
+    const char *marked = text_bom_charset(bytes, length, &bom_length);
+    charset = marked ? marked : charset;
+    char *start = (char *)bytes + bom_length;
+    length -= bom_length;
+
+    gboolean is_utf8 = text_choice(charset, utf8_names) >= 0;
+    GMimeFilter *filter = charset && !is_utf8 ? g_mime_filter_charset_new(charset, "UTF-8") : NULL;
+    if (filter)
+        g_mime_filter_complete(filter, start, length, 0, &start, &length, &prespace);
+    g_autofree char *text = without_nuls_and_crs(start, length);
+    gboolean is_declared = is_utf8 || filter;
+    g_clear_object(&filter);
+    return is_declared ? g_utf8_make_valid(text, -1)
+                       : g_mime_utils_decode_8bit(options, text, strlen(text));
 }
 
 char *text_read_file(const char *path, gsize limit, GError **error)
@@ -62,7 +84,7 @@ char *text_read_file(const char *path, gsize limit, GError **error)
     else if (bytes->len > limit)
         error_set(error, ERROR_DATA, "%s: larger than the limit of %zu bytes", path, limit);
     else
-        return text_decode(bytes->str, bytes->len);
+        return text_decode(bytes->str, bytes->len, NULL);
     return NULL;
 }
 
@@ -129,7 +151,9 @@ char *text_clean(const char *bytes, gssize length)
         } else {
             gunichar c = g_utf8_get_char_validated(at, end - at);
             gboolean valid = g_unichar_validate(c);
-            if (!is_invisible_control(c))
+            if (c == 0xA0 || c == 0x202F) /* the no-break spaces */
+                g_string_append_c(clean, ' ');
+            else if (!is_invisible_control(c))
                 g_string_append_unichar(clean, valid ? c : 0xFFFD);
             at = valid ? g_utf8_next_char(at) : at + 1;
         }
@@ -283,11 +307,9 @@ void text_replace(char **field, char *value)
     *field = value;
 }
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 const char *text_skip_space(const char *text)
 {
-    if (g_str_has_prefix(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
-    return text + strspn(text, " \t\r\n");
+    gsize bom_length = 0;
+    text_bom_charset(text, strnlen(text, 3), &bom_length);
+    return text + bom_length + strspn(text + bom_length, " \t\r\n");
 }

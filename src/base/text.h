@@ -3,17 +3,22 @@
 
 #include <glib.h>
 
-/* A user's file as UTF-8 with LF line ends: takes a BOM, UTF-16, Windows-1252 and CRLF. */
-char *text_decode(const char *bytes, gsize length);
+/* Converts bytes to valid UTF-8 with LF line ends and no NULs. A byte order mark declares their
+ * charset, or else `charset` does. If that is NULL or unknown, GMime takes them as UTF-8 or
+ * Windows-1252. */
+char *text_decode(const char *bytes, gsize length, const char *charset);
 
-gboolean text_is_utf16(const char *bytes, gsize length);
+/* Returns the charset that a byte order mark at the start of `bytes` declares, or NULL. Sets
+ * *bom_length in either case. The result is borrowed. */
+const char *text_bom_charset(const char *bytes, gsize length, gsize *bom_length);
 
 /* Reads a file of at most `limit` bytes through text_decode. Fails with ERROR_NO_INPUT,
  * ERROR_IO or ERROR_DATA. */
 char *text_read_file(const char *path, gsize limit, GError **error);
 
 /* Valid UTF-8 without terminal escapes, NULs, control or bidirectional characters. Tabs and line
- * feeds stay, and CRLF becomes LF. A negative `length` means up to the NUL. */
+ * feeds stay, CRLF becomes LF, and a no-break space becomes a space. A negative `length` means up
+ * to the NUL. */
 char *text_clean(const char *bytes, gssize length);
 
 /* text_clean, with each run of white space as one space and none at the ends. NULL stays NULL. */

@@ -3,11 +3,9 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/pattern.h"
+#include "base/text.h"
 
 #include <string.h>
-
-#define NO_BREAK_SPACE "\xC2\xA0"
-#define SPACE "(?:[ \\t]|" NO_BREAK_SPACE ")"
 
 static void line_free(IniLine *line)
 {
@@ -27,9 +25,8 @@ static char *lower_group(const GMatchInfo *match, int group)
 static gboolean parse_line(const char *text, IniLine *line)
 {
     static Pattern heading =
-        PATTERN("^\\[\\s*+(\\w++)[\\s:.]*+[\"']?([^]\"']*+)[\"']?\\s*+]" SPACE "*+(?:[#;].*)?$");
-    static Pattern setting =
-        PATTERN("^([\\w-]++(?: \\w++){0,3})" SPACE "*+(?:=|:(?!//))" SPACE "*+(.*)");
+        PATTERN("^\\[\\s*+(\\w++)[\\s:.]*+[\"']?([^]\"']*+)[\"']?\\s*+]\\s*+(?:[#;].*)?$");
+    static Pattern setting = PATTERN("^([\\w-]++(?: \\w++){0,3})\\s*+(?:=|:(?!//))\\s*+(.*)");
     g_autoptr(GMatchInfo) match = pattern_match(*text == '[' ? &heading : &setting, text);
     if (!match)
         return FALSE;
@@ -45,24 +42,12 @@ static gboolean parse_line(const char *text, IniLine *line)
     return TRUE;
 }
 
-static char *trim(char *text)
-{
-    gsize width = strlen(NO_BREAK_SPACE);
-    for (text = g_strstrip(text); g_str_has_prefix(text, NO_BREAK_SPACE);)
-        text = g_strchug(text + width);
-    while (g_str_has_suffix(text, NO_BREAK_SPACE)) {
-        text[strlen(text) - width] = '\0';
-        g_strchomp(text);
-    }
-    return text;
-}
-
 GPtrArray *ini_parse(const char *text, GError **error)
 {
     g_autoptr(GPtrArray) lines = list_new(line_free);
     g_auto(GStrv) rows = g_strsplit(text, "\n", -1);
     for (int i = 0; rows[i]; i++) {
-        const char *row = trim(rows[i]);
+        g_autofree char *row = g_strstrip(text_clean(rows[i], -1));
         if (!*row || *row == '#' || *row == ';')
             continue;
         IniLine *line = g_new0(IniLine, 1);

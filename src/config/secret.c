@@ -39,7 +39,7 @@ static char *run_command(const Account *account, GError **error)
                   "password_command failed with exit code %d; run it by hand to see why",
                   result.exit_code);
     else
-        return text_decode(result.output->str, result.output->len);
+        return text_decode(result.output->str, result.output->len, NULL);
     return NULL;
 }
 

@@ -1,20 +1,19 @@
 #include "job/explain.h"
 
+#include "base/cleanup.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/list.h"
-#include "base/text.h"
 #include "cause/diagnose.h"
 #include "mail/recognise.h"
 #include "mail/triage.h"
-#include "source/source.h"
+#include "source/file/local_file.h"
+#include "source/file/mail_file.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-#define SNIFF_BYTES (4 * KIB)
+#define SAMPLE_BYTES (4 * KIB)
 
 typedef struct {
     const Context *context;
@@ -44,60 +43,53 @@ static gboolean take_mail(const RawMail *mail, gpointer data, G_GNUC_UNUSED GErr
     return TRUE;
 }
 
-static gboolean ignore_checkpoint(G_GNUC_UNUSED const char *cursor, G_GNUC_UNUSED gpointer data,
-                                  G_GNUC_UNUSED GError **error)
+/* Copies the rest of `input` to a temporary file. */
+static FILE *spool(Input *input, const char *name, GError **error)
 {
-    return TRUE;
+    g_autoptr(FILE) copy = local_file_open_temporary();
+    for (; copy && !ferror(copy) && input_fill(input, 1); input_skip(input, input->available))
+        fwrite(input->bytes, 1, input->available, copy);
+    if (!copy || ferror(copy) || fflush(copy) != 0)
+        local_file_fail_temporary(error);
+    else if (input->error)
+        g_propagate_prefixed_error(error, g_steal_pointer(&input->error), "%s: ", name);
+    else
+        return g_steal_pointer(&copy);
+    return NULL;
 }
 
-static gboolean read_as_log(const Explanation *explanation, const char *path, const char *name,
+/* Returns a seekable file that holds the text of `path`, since the text may be read twice. */
+static FILE *open_text(const char *path, GError **error)
+{
+    struct stat status;
+    g_autoptr(FILE) file = local_file_open(path, &status, error);
+    if (!file)
+        return NULL;
+    g_autoptr(Input) input = input_from_descriptor(fileno(file));
+    input_unpack(input);
+    gboolean is_plain = S_ISREG(status.st_mode) && !input->encoding && strcmp(path, "-") != 0;
+    return is_plain ? g_steal_pointer(&file) : spool(input, path, error);
+}
+
+static gboolean read_as_log(const Explanation *explanation, int descriptor, const char *name,
                             GError **error)
 {
-    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(descriptor, FALSE, error);
     if (!file)
         return FALSE;
     const char *log = g_mapped_file_get_contents(file);
     gsize length = g_mapped_file_get_length(file);
     if (length == 0)
         return error_set(error, ERROR_DATA, "%s is empty", name);
-    g_autofree char *decoded = NULL;
-    if (text_is_utf16(log, length)) { /* UTF-16, as PowerShell saves a log */
-        log = decoded = text_decode(log, length);
-        length = strlen(decoded);
-    }
-    gsize sniffed = MIN(length, SNIFF_BYTES), odd = 0;
-    for (gsize i = 0; i < sniffed; i++)
-        odd += (guchar)log[i] < '\a' || ((guchar)log[i] > '\r' && (guchar)log[i] < '\033');
-    if (odd > sniffed / 20)
+    gsize sample = MIN(length, SAMPLE_BYTES), controls = 0;
+    for (gsize i = 0; i < sample; i++)
+        controls += (guchar)log[i] < '\a' || ((guchar)log[i] > '\r' && (guchar)log[i] < '\033');
+    if (controls > sample / 20)
         return error_set(error, ERROR_DATA,
-                         "%s is neither a report nor a text log; unpack it first", name);
+                         "%s is neither a report nor a text log; unpack it, or save it as UTF-8",
+                         name);
     find_causes(explanation, report_new(), log, length);
     return TRUE;
-}
-
-/* A pipe can be read only once, and this may take two tries. Returns a temporary file. */
-static char *spool(const char *path, GError **error)
-{
-    g_autoptr(FILE) named = strcmp(path, "-") == 0 ? NULL : fopen(path, "rbe");
-    FILE *in = strcmp(path, "-") == 0 ? stdin : named;
-    if (!in) {
-        error_set(error, errno == ENOENT ? ERROR_NO_INPUT : ERROR_IO, "%s: %s", path,
-                  g_strerror(errno));
-        return NULL;
-    }
-    g_autofree char *copy = NULL;
-    int fd = g_file_open_tmp("botdigest-XXXXXX", &copy, error);
-    g_autoptr(FILE) out = fd < 0 ? NULL : fdopen(fd, "w");
-    if (!out)
-        return NULL;
-    char block[BUFSIZ];
-    for (gsize count; (count = fread(block, 1, sizeof block, in)) && !ferror(out);)
-        fwrite(block, 1, count, out);
-    if (!ferror(in) && fflush(out) == 0 && !ferror(out))
-        return g_steal_pointer(&copy);
-    error_set(error, ERROR_IO, "cannot copy %s to %s: %s", path, copy, g_strerror(errno));
-    unlink(copy);
-    return NULL;
 }
 
 GPtrArray *explain_file(const Context *context, const char *path, GError **error)
@@ -107,17 +99,15 @@ GPtrArray *explain_file(const Context *context, const char *path, GError **error
                   path);
         return NULL;
     }
-    gboolean is_file = strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR);
-    g_autofree char *file = is_file ? g_canonicalize_filename(path, NULL) : spool(path, error);
+    g_autoptr(FILE) file = open_text(path, error);
     if (!file)
         return NULL;
     g_autoptr(GPtrArray) reports = list_new(report_free);
     Explanation explanation = {context, reports};
-    SourceSink sink = {triage_wanted, take_mail, ignore_checkpoint, &explanation};
-    source_read(&(SourceConfig){.account.url = file}, NULL, 0, &sink,
-                NULL); /* a log is no mail, and fails */
-    gboolean read = reports->len > 0 || read_as_log(&explanation, file, path, error);
-    if (!is_file)
-        unlink(file);
+    SourceSink sink = {.wanted = triage_wanted, .mail = take_mail, .data = &explanation};
+    FileReader reader = {.sink = &sink, .name = path};
+    lseek(fileno(file), 0, SEEK_SET);
+    mail_file_read(input_from_descriptor(fileno(file)), &reader, NULL); /* this fails for a log */
+    gboolean read = reports->len > 0 || read_as_log(&explanation, fileno(file), path, error);
     return read ? g_steal_pointer(&reports) : NULL;
 }

@@ -8,44 +8,10 @@
 
 #include <string.h>
 
-static gboolean is_ascii(const char *bytes, gsize length)
-{
-    guint64 bits = 0, word;
-    gsize i = 0;
-    for (; i + sizeof word <= length; i += sizeof word) {
-        memcpy(&word, bytes + i, sizeof word);
-        bits |= word;
-    }
-    for (; i < length; i++)
-        bits |= (guchar)bytes[i];
-    return !(bits & G_GUINT64_CONSTANT(0x8080808080808080));
-}
-
-static gboolean has_utf8_letter(const char *bytes, gsize length)
-{
-    for (gsize i = 0; i < length; i++)
-        if ((guchar)bytes[i] >= 0xC2 &&
-            g_unichar_validate(g_utf8_get_char_validated(bytes + i, (gssize)(length - i))))
-            return TRUE;
-    return FALSE;
-}
-
-/* Labels are often wrong, so text that is UTF-8 by its bytes is taken as such. */
 static char *to_clean_text(const char *bytes, gsize length, const char *charset)
 {
-    gboolean bytes_mislead = charset && (strcasestr(charset, "utf-16") || strstr(charset, "2022"));
-    if (!bytes_mislead && (is_ascii(bytes, length) || has_utf8_letter(bytes, length)))
-        return text_clean(bytes, (gssize)length);
-    gsize converted_length = 0;
-    const char *charsets[] = {charset ? g_mime_charset_iconv_name(charset) : "UTF-8",
-                              "WINDOWS-1252"};
-    for (gsize i = 0; i < G_N_ELEMENTS(charsets); i++) {
-        g_autofree char *converted =
-            g_convert(bytes, (gssize)length, "UTF-8", charsets[i], NULL, &converted_length, NULL);
-        if (converted)
-            return text_clean(converted, (gssize)converted_length);
-    }
-    return text_clean(bytes, (gssize)length);
+    g_autofree char *decoded = text_decode(bytes, length, charset);
+    return text_clean(decoded, -1);
 }
 
 /* A part's decoded content, or an attached mail as it stands. */
@@ -154,7 +120,7 @@ static char *read_simple_text(const Headers *headers, const char *content, gsize
     } else if (encoding != GMIME_CONTENT_ENCODING_7BIT && encoding != GMIME_CONTENT_ENCODING_8BIT) {
         return NULL;
     }
-    return to_clean_text(content, length, NULL);
+    return type ? text_clean(content, (gssize)length) : to_clean_text(content, length, NULL);
 }
 
 MailBody *body_parse(const char *bytes, gsize length, int depth)

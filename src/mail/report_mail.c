@@ -18,9 +18,7 @@
 static char *preamble_of(const char *text, const char *log)
 {
     g_autofree char *start = g_strndup(text, MIN((gsize)(log - text), PREAMBLE_BYTES));
-    g_autoptr(GString) plain = g_string_new(start);
-    g_string_replace(plain, "\xC2\xA0", " ", 0); /* a no-break space */
-    return text_one_line(plain->str);
+    return text_one_line(start);
 }
 
 /* `sentence` has the builder as its first group, or is NULL. */

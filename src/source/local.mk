@@ -6,6 +6,7 @@ libbotdigest_a_SOURCES += \
 	src/source/cursor.c src/source/cursor.h \
 	src/source/file/file_reader.h \
 	src/source/file/folder.c src/source/file/folder.h \
+	src/source/file/gunzip.c src/source/file/gunzip.h \
 	src/source/file/input.c src/source/file/input.h \
 	src/source/file/listing.c src/source/file/listing.h \
 	src/source/file/local_file.c src/source/file/local_file.h \
@@ -13,7 +14,6 @@ libbotdigest_a_SOURCES += \
 	src/source/file/mbox.c src/source/file/mbox.h \
 	src/source/file/saved_page.c src/source/file/saved_page.h \
 	src/source/file/separator.c src/source/file/separator.h \
-	src/source/file/unpack.c src/source/file/unpack.h \
 	src/source/handover.c src/source/handover.h \
 	src/source/imap/batch.c src/source/imap/batch.h \
 	src/source/imap/imap.c src/source/imap/imap.h \

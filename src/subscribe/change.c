@@ -12,7 +12,7 @@
 
 const char *change_field(const char *word)
 {
-    static Pattern decoration = PATTERN("[-_. ]|\\xC2\\xA0");
+    static Pattern decoration = PATTERN("[-_. ]");
     static Pattern plural = PATTERN("(?i)(?:s|\\(s\\))$");
     static const char *const synonyms[][2] = {
         {"login", "author"},        {"github", "author"},     {"githublogin", "author"},
@@ -37,8 +37,9 @@ const char *change_field(const char *word)
 static char *on_24_hour_clock(const char *value)
 {
     static Pattern twelve_hours = PATTERN("(?i)^(0?[1-9]|1[0-2])(?::(\\d\\d))?(?::00)?"
-                                          "(?: |\\xE2\\x80\\xAF)?([ap])\\.?m\\.?$");
-    g_autoptr(GMatchInfo) match = pattern_match(&twelve_hours, value);
+                                          " ?([ap])\\.?m\\.?$");
+    g_autofree char *line = text_one_line(value);
+    g_autoptr(GMatchInfo) match = pattern_match(&twelve_hours, line);
     if (!match)
         return g_strdup(value);
     g_autofree char *half = pattern_group(match, 3);
@@ -54,7 +55,6 @@ void change_name_rule(Change *change)
 
 gboolean change_set(Change *change, const char *field, const char *value, GError **error)
 {
-    static Pattern no_break_space = PATTERN("\\xC2\\xA0");
     int key = text_choice(field, filter_key_names);
     if (key < 0) {
         g_autofree char *plain =
@@ -67,9 +67,7 @@ gboolean change_set(Change *change, const char *field, const char *value, GError
                          "the %s filter has more than %d values; use * or several rules", field,
                          VALUES_MAX);
     /* "@ada" is how GitHub writes a login. */
-    g_autofree char *spaced =
-        pattern_replace(&no_break_space, value + (key == FILTER_AUTHOR && *value == '@'), " ");
-    return filter_add(change->filter, key, spaced, error);
+    return filter_add(change->filter, key, value + (key == FILTER_AUTHOR && *value == '@'), error);
 }
 
 gboolean change_set_list(Change *change, const char *field, const char *values, GError **error)

@@ -6,7 +6,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autofree char *text = text_decode((const char *)data, size);
+    g_autofree char *text = text_decode((const char *)data, size, NULL);
     g_autoptr(GPtrArray) entries = csv_rows_read(text);
     EACH (const SubscriberRow, entry, entries)
         fuzz_assert_clean(entry->address);

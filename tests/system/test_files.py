@@ -46,6 +46,18 @@ def test_every_form_gives_the_same_report_from_a_file_or_standard_input(bot, for
         assert form == "body" or pr["title"] == expected["title"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("layers", [0, 1, 2])
+def test_explain_reads_a_log_in_every_form(bot, encoding, layers):
+    content = "a.c:1:2: error: no ‘x’ here\r\n".encode(encoding)
+    for _ in range(layers):
+        content = gzip.compress(content[:9]) + gzip.compress(content[9:])
+    path = bot.write("log.gz", content)
+    for [cause] in (bot.json("explain", path), bot.json("explain", "-", stdin=content)):
+        assert (cause["file"], cause["line"]) == ("a.c", 1)
+        assert "no ‘x’ here" in cause["summary"]
+
+
 def test_a_folder_of_every_form_gives_one_report_and_names_the_strays(bot):
     for form, content in FORMS.items():
         bot.write(f"saved/{form}/file", content)

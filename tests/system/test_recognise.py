@@ -101,6 +101,17 @@ def test_a_report_is_read_in_every_form(bot, form):
     ] == [("linux", "w-linux", 100, URL, "build")]
 
 
+@pytest.mark.parametrize(
+    "charset, words",
+    [("gb2312", "目录不存在"), ("euc-kr", "책을 찾을 수 없음"), ("iso-2022-jp", "見つかりません")],
+)
+def test_a_body_is_read_in_the_charset_that_it_declares(bot, charset, words):
+    body = BODY.replace("error: ", f"\0error: {words} ")
+    headers = f"Subject: {SUBJECT}\nContent-Type: text/plain; charset={charset}"
+    [failure] = only_pr(bot, raw(headers, body.encode(charset)))["failures"]
+    assert words in failure["summary"]
+
+
 def test_a_quoted_or_pasted_report_and_our_own_digest_are_not_reports(bot, smtp):
     bot.mail_through(smtp)
     bot.load(report())

@@ -19,7 +19,7 @@ static void reads_a_config_as_people_type_it(void)
         "max-size = 50 kb\r\nto =\r\n[source \"llvm\"]\r\nurl = IMAPS://h/Entwürfe\r\n"
         "user = me\r\npassword_command = get 'a #b' ; echo\r\nca_file = ~/ca.pem\r\n"
         "stale_after = 3 days\r\n[store]\r\npath = db/x.db\r\n";
-    g_autofree char *text = text_decode(typed, strlen(typed));
+    g_autofree char *text = text_decode(typed, strlen(typed), NULL);
     g_autoptr(GError) error = NULL;
     g_autoptr(Config) config = config_parse(text, PATH, &error);
     g_assert_no_error(error);

@@ -15,13 +15,14 @@
 #define MAIL(subject) "From: ada@example.org\nSubject: " subject "\n\nbody \xC3\xA9\n"
 #define TWO_MAILS SEPARATOR MAIL("a") "\n" SEPARATOR MAIL("b") "\n"
 #define PATCH "From 0123456789abcdef Mon Sep 17 00:00:00 2001\nFrom: Bo <bo@example.org>\n"
+#define BOM "\xEF\xBB\xBF"
 #define TITLE "[llvm] Fold <x> & y (PR #7)"
 #define BODY "llvm-ci wrote:\n\nif (a < b) \xE2\x80\x98x\xE2\x80\x99\n"
 #define MADE_UP "Content-Type: text/plain; charset=utf-8\nContent-Transfer-Encoding: 8bit\n\n"
 #define LINKS "    Previous message: x\n    Next message: y\n    Messages sorted by: [ date ]\n"
 #define PAGE_HEADERS                                                                               \
     "Subject: " TITLE "\nFrom: list at example.org (CI via list)\n"                                \
-    "Date: Tue, 3 Mar 2026 04:12:00 PST\n" MADE_UP
+    "Date: Tue, 03 Mar 2026 04:12:00 -0800\n" MADE_UP
 
 static void assert_reads(const char *bytes, gssize length, const char *subjects, const char *flags)
 {
@@ -157,9 +158,9 @@ static void test_nul(void)
 
 static void test_utf16(void)
 {
-    static const char *const charsets[] = {"UTF-16", "UTF-16LE", "UTF-16BE"};
+    static const char *const charsets[] = {"UTF-16LE", "UTF-16BE"};
     /* Long enough for surrogate pairs to straddle the ends of the buffers. */
-    g_autoptr(GString) mail = g_string_new(MAIL("a") "and enough plain text to tell the form by\n");
+    g_autoptr(GString) mail = g_string_new(BOM MAIL("a"));
     for (int i = 0; i < 60000; i++)
         g_string_append(mail, "\xF0\x9F\x90\xA7-");
     for (gsize i = 0; i < G_N_ELEMENTS(charsets); i++) {
@@ -167,7 +168,9 @@ static void test_utf16(void)
         g_autofree char *wide = g_convert(mail->str, -1, charsets[i], "UTF-8", NULL, &length, NULL);
         g_autoptr(Collector) got = collector_of(wide, (gssize)length);
         g_assert_no_error(got->error);
-        g_assert_true(strcmp(got->mails->pdata[0], mail->str) == 0);
+        g_assert_true(strcmp(got->mails->pdata[0], mail->str + strlen(BOM)) == 0);
+        g_autoptr(Collector) unmarked = collector_of(wide + 2, (gssize)length - 2);
+        assert_refused(unmarked, "UTF-16 without a byte order mark");
     }
 }
 
@@ -271,7 +274,7 @@ int main(int argc, char **argv)
     g_test_add_func("/forms/a file without mail is named with the reason", test_refusals);
     g_test_add_func("/forms/an mbox without its start is read with a warning", test_lost_start);
     g_test_add_func("/forms/a NUL does not end a saved page", test_nul);
-    g_test_add_func("/forms/UTF-16 is read with or without a BOM", test_utf16);
+    g_test_add_func("/forms/UTF-16 is read by its byte order mark", test_utf16);
     g_test_add_func("/forms/gzip is read up to any damage", test_gzip);
     g_test_add_func("/forms/limits are named and stop no other mail", test_limits);
     g_test_add_func("/forms/random mboxes read back as written", test_round_trip);

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/html.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "source/archive/period.h"
@@ -34,13 +35,13 @@ static void test_imap_urls(void)
 
 static void test_periods(void)
 {
-    g_autoptr(GPtrArray) periods = period_list(
+    g_auto(GStrv) links = html_links(
         "<A href=\"Week-of-Mon-20260302.txt.gz\"> <a HREF='./2026-February.txt'>"
         "<a href=/pipermail/list/2025q4.txt> <a href=\"https://example.org/pipermail/list/2024.txt\">"
         "<a href=\"20260310.txt\"> <a href=\"2026-February.txt.gz\">"
         "<a href=\"../other/2020.txt\"> <a href=\"https://example.com/pipermail/list/2021.txt\">"
-        "<a href=\"2022/../../2022.txt\"> <a href=\"2026-Smarch.txt\"> <a href=\"20261340.txt\">",
-        "https://example.org/pipermail/list/");
+        "<a href=\"2022/../../2022.txt\"> <a href=\"2026-Smarch.txt\"> <a href=\"20261340.txt\">");
+    g_autoptr(GPtrArray) periods = period_list(links, "https://example.org/pipermail/list/");
     g_autoptr(GString) shown = g_string_new(NULL);
     EACH (const ArchivePeriod, period, periods) {
         g_autofree char *start = moment_format(period->start, NULL, "%F");

@@ -26,7 +26,7 @@ static void test_reading(void)
         {"a, \"b,\"\"c\"\"\nd\"\ne,f", "1:a|b,\"c\"\nd 3:e|f"},
         {"\"Ada, E\" <a@example.org>,b", "1:\"Ada, E\" <a@example.org>|b"},
         {"a,\"b\nc,\"d\"\ne,\"f", "1:a! 2:c|d 3:e!"},
-        {"\xC2\xA0x \xC2\xA0y\xC2\xA0", "1:x \xC2\xA0y"},
+        {"\xC2\xA0x \xC2\xA0y\xC2\xA0", "1:x  y"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *rows = rows_of(cases[i][0]);

@@ -1,3 +1,4 @@
+#include "base/html.h"
 #include "base/text.h"
 #include "model/address.h"
 #include "model/report.h"
@@ -24,6 +25,9 @@ static void cleaning_leaves_only_visible_text(void)
         {"caf\xE9!", "caf\xEF\xBF\xBD!"},
         {"a\xC2\x9B\xE2\x80\xAE\xE2\x80\xAC z", "a z"},
         {"cut\033[", "cut"},
+        {"\xC2\xA0"
+         "8:30\xE2\x80\xAFPM\xC2\xA0",
+         "8:30 PM"},
     };
     check_pairs(cases, G_N_ELEMENTS(cases), text_one_line);
 }
@@ -31,8 +35,42 @@ static void cleaning_leaves_only_visible_text(void)
 static void a_nul_in_a_file_loses_nothing(void)
 {
     static const char bytes[] = "caf\xC3\xA9\0\r\nmore\r";
-    g_autofree char *text = text_decode(bytes, sizeof bytes - 1);
+    g_autofree char *text = text_decode(bytes, sizeof bytes - 1, NULL);
     g_assert_cmpstr(text, ==, "café\nmore\n");
+}
+
+static void the_declared_charset_decides(void)
+{
+    static const char *const cases[][3] = {
+        /* The first two are also valid UTF-8. */
+        {"\xC4\xBF\xC2\xBC", "gb2312", "目录"},
+        {"\xC3\xA5", "euc-kr", "책"},
+        {"caf\xC3\xA9", "us-ascii", "café"},
+        {"\xC3\xA9 \xC3", "UTF-8", "é \xEF\xBF\xBD"},
+        {"\xEF\xBB\xBF\xC3\xA9", "iso-8859-1", "é"},
+        {"\xFF\xFE\xEE\x76", NULL, "目"},
+        {"\xFE\xFF\x76\xEE", NULL, "目"},
+        {"caf\xC3\xA9", NULL, "café"},
+        {"\x93\xE9\x94", NULL, "“é”"},
+        {"caf\xE9", "unknown", "café"},
+        {"", "gb2312", ""},
+        {"", NULL, ""},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = text_decode(cases[i][0], strlen(cases[i][0]), cases[i][1]);
+        g_assert_cmpstr(text, ==, cases[i][2]);
+    }
+}
+
+static void html_reads_as_a_browser_shows_it(void)
+{
+    static const Pair cases[] = {
+        {"<div>Jos&eacute;\n <b>&#x141;</b> <i>&lt;3</i></div><div>a<br>b</div>",
+         "José Ł <3\na\nb\n"},
+        {"<meta charset=koi8-r><script>a<b</script><pre>é  \033[1mx\n y</pre>", "é  x\n y\n"},
+        {"", ""},
+    };
+    check_pairs(cases, G_N_ELEMENTS(cases), html_to_text);
 }
 
 static void wildcards_match_whole_values_in_any_case(void)
@@ -103,6 +141,8 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/text/cleaning", cleaning_leaves_only_visible_text);
     g_test_add_func("/text/decoding", a_nul_in_a_file_loses_nothing);
+    g_test_add_func("/text/charsets", the_declared_charset_decides);
+    g_test_add_func("/text/html", html_reads_as_a_browser_shows_it);
     g_test_add_func("/text/wildcards", wildcards_match_whole_values_in_any_case);
     g_test_add_func("/text/addresses", addresses_are_plain_or_refused);
     g_test_add_func("/text/buildbot-urls", a_buildbot_has_one_spelling);

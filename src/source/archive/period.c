@@ -41,7 +41,8 @@ static gboolean read_span(ArchivePeriod *period)
                    : set_span(period, year, 1, 1, 12, 0);
 }
 
-ArchivePeriod *period_from_file(const char *file)
+/* Returns NULL unless `file` is the name of a period with .txt or .txt.gz. */
+static ArchivePeriod *period_from_file(const char *file)
 {
     static Pattern stem = PATTERN("^([\\w-]{1,40})\\.txt(?:\\.gz)?\\z");
     ArchivePeriod period = {pattern_capture(&stem, file, 1),
@@ -52,7 +53,7 @@ ArchivePeriod *period_from_file(const char *file)
     return NULL;
 }
 
-void period_free(ArchivePeriod *period)
+static void period_free(ArchivePeriod *period)
 {
     g_free(period->name);
     g_free(period);
@@ -63,19 +64,15 @@ static int compare_periods(gconstpointer a, gconstpointer b)
     return COMPARE(((const ArchivePeriod *)a)->start, ((const ArchivePeriod *)b)->start);
 }
 
-GPtrArray *period_list(const char *html, const char *base)
+GPtrArray *period_list(GStrv links, const char *base)
 {
-    static Pattern link =
-        PATTERN("(?i)href ?= ?[\"']?([^\"'\\s<>]{1,500}?\\.txt(?:\\.gz)?)[\"'\\s>]");
     GPtrArray *periods = list_new(period_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     g_autofree char *folder = g_uri_resolve_relative(base, ".", G_URI_FLAGS_ENCODED, NULL);
-    g_autoptr(GMatchInfo) match = folder ? pattern_match(&link, html) : NULL;
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *reference = pattern_group(match, 1);
-        g_autofree char *url = g_uri_resolve_relative(base, reference, G_URI_FLAGS_ENCODED, NULL);
-        ArchivePeriod *period =
-            url && g_str_has_prefix(url, folder) ? period_from_file(url + strlen(folder)) : NULL;
+    for (char **link = links; *link; link++) {
+        g_autofree char *url = g_uri_resolve_relative(base, *link, G_URI_FLAGS_ENCODED, NULL);
+        gboolean is_inside = url && folder && g_str_has_prefix(url, folder);
+        ArchivePeriod *period = is_inside ? period_from_file(url + strlen(folder)) : NULL;
         if (period && !g_hash_table_contains(seen, period->name)) {
             g_hash_table_add(seen, period->name);
             g_ptr_array_add(periods, period);

@@ -10,10 +10,6 @@ typedef struct {
     gint64 end;
 } ArchivePeriod;
 
-/* NULL unless `file` is a period's name with .txt or .txt.gz. */
-ArchivePeriod *period_from_file(const char *file);
-void period_free(ArchivePeriod *period);
-
-/* The periods' files that `html` links directly below `base`, which ends in a slash. Oldest
- * first, as ArchivePeriod *. */
-GPtrArray *period_list(const char *html, const char *base);
+/* Returns the periods whose files are among `links`, as ArchivePeriod *, oldest first. Only
+ * files directly in the folder `base` count. `base` ends in a slash. */
+GPtrArray *period_list(GStrv links, const char *base);

@@ -1,6 +1,7 @@
 #include "source/archive/pipermail.h"
 
 #include "base/error.h"
+#include "base/html.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/pattern.h"
@@ -47,6 +48,14 @@ static void remember_index(Cursor *cursor, const GPtrArray *periods, gint64 sinc
     cursor_set_number(cursor, INDEX_GROUP, "since", since);
 }
 
+/* The cursor holds "href=FILE>" for each link. Returns NULL if it holds no index. */
+static GPtrArray *remembered_periods(const Cursor *cursor)
+{
+    g_autofree char *text = cursor_text(cursor, INDEX_GROUP, "links");
+    g_auto(GStrv) links = text ? g_strsplit_set(text, "=>", -1) : NULL;
+    return links ? period_list(links, "http://archive/") : NULL;
+}
+
 static GPtrArray *read_index(ArchiveClient *client, const char *base, gint64 since, GError **error)
 {
     cursor_covers(client->cursor, INDEX_GROUP, since);
@@ -60,10 +69,12 @@ static GPtrArray *read_index(ArchiveClient *client, const char *base, gint64 sin
             return NULL;
         }
     }
-    g_autofree char *links = cursor_text(client->cursor, INDEX_GROUP, "links");
-    if (answer.status == STATUS_UNCHANGED && links)
-        return period_list(links, base);
-    g_autoptr(GPtrArray) periods = period_list(answer.body->str, base);
+    GPtrArray *known =
+        answer.status == STATUS_UNCHANGED ? remembered_periods(client->cursor) : NULL;
+    if (known)
+        return known;
+    g_auto(GStrv) links = html_links(answer.body->str);
+    g_autoptr(GPtrArray) periods = period_list(links, base);
     if (periods->len == 0 && !strstr(answer.body->str, "there are no archives")) {
         g_autofree char *shown = url_without_login(base);
         error_set(error, ERROR_DATA,
@@ -192,14 +203,15 @@ char *pipermail_check(const SourceConfig *source, GError **error)
 
 char *pipermail_describe(const Cursor *cursor)
 {
-    g_autofree char *links = cursor_text(cursor, INDEX_GROUP, "links");
-    g_autoptr(GPtrArray) periods = period_list(links ? links : "", "http://archive/");
+    g_autoptr(GPtrArray) periods = remembered_periods(cursor);
     const char *newest = FILE_GROUP;
-    EACH (const ArchivePeriod, period, periods)
+    for (guint i = 0; periods && i < periods->len; i++) {
+        const ArchivePeriod *period = periods->pdata[i];
         if (cursor_position(cursor, period->name).count)
             newest = period->name;
+    }
     guint64 count = cursor_position(cursor, newest).count;
     return count ? g_strdup_printf("up to mail %" G_GUINT64_FORMAT " of %s", count,
-                                   links ? newest : "the file")
+                                   periods ? newest : "the file")
                  : NULL;
 }

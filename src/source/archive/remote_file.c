@@ -4,10 +4,9 @@
 #include "base/limits.h"
 #include "base/progress.h"
 #include "base/url.h"
+#include "source/file/local_file.h"
 #include "source/file/mail_file.h"
 
-#include <errno.h>
-#include <glib/gstdio.h>
 #include <string.h>
 
 #define FILE_MAX_BYTES ((guint64)2048 * MIB)
@@ -33,22 +32,6 @@ static void clear_download(Download *download)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Download, clear_download)
 
-static gboolean fail_spool(GError **error)
-{
-    return error_set(error, ERROR_IO, "cannot write in %s: %s; make room there, or set TMPDIR",
-                     g_get_tmp_dir(), g_strerror(errno));
-}
-
-static FILE *open_spool(void)
-{
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "botdigest-XXXXXX", NULL);
-    int descriptor = g_mkstemp(path);
-    if (descriptor < 0)
-        return NULL;
-    g_unlink(path);
-    return fdopen(descriptor, "w+");
-}
-
 static gboolean receive(const char *bytes, gsize length, gpointer data)
 {
     Download *download = data;
@@ -61,9 +44,9 @@ static gboolean receive(const char *bytes, gsize length, gpointer data)
                          "%s is larger than the limit of %d MiB; download it and import the file",
                          download->reader.name, (int)(FILE_MAX_BYTES / MIB));
     if (!download->spool)
-        download->spool = open_spool();
+        download->spool = local_file_open_temporary();
     return (download->spool && fwrite(bytes, 1, length, download->spool) == length) ||
-           fail_spool(&download->spool_error);
+           local_file_fail_temporary(&download->spool_error);
 }
 
 static void note_position(const Download *download)
@@ -96,7 +79,7 @@ static gboolean read_spool(Download *download, guint64 from, gboolean complete, 
 {
     FileReader *reader = &download->reader;
     if (download->spool && fseek(download->spool, 0, SEEK_SET) != 0)
-        return fail_spool(error);
+        return local_file_fail_temporary(error);
     Input *input = download->spool ? input_from_descriptor(fileno(download->spool))
                                    : input_from_memory(NULL, 0);
     input->offset = download->answer.status == STATUS_PARTIAL ? from : 0;

@@ -2,92 +2,76 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/text.h"
+#include "source/file/gunzip.h"
 
-#include <errno.h>
+#include <gio/gunixinputstream.h>
 #include <string.h>
-#include <unistd.h>
 
 #define READ_BYTES (64 * KIB) /* small enough to be searched while it is still in the cache */
+#define SAMPLE_BYTES (4 * KIB)
 
-typedef struct {
-    const char *bytes;
-    gsize length;
-} Memory;
-
-Input *input_new(InputRead read, gpointer state, GDestroyNotify free_state)
+/* Takes ownership of `stream`. */
+static Input input_on(GInputStream *stream)
 {
-    Input *input = g_new(Input, 1);
-    *input = (Input){.read = read, .state = state, .free_state = free_state};
-    input->capacity = READ_BYTES;
-    input->bytes = input->buffer = g_malloc(input->capacity);
-    return input;
-}
-
-static gsize read_descriptor(gpointer state, char *into, gsize room, GError **error)
-{
-    gssize count = TEMP_FAILURE_RETRY(read(*(int *)state, into, room));
-    if (count < 0)
-        error_set(error, ERROR_IO, "%s", g_strerror(errno));
-    return MAX(count, 0);
+    GInputStream *buffered = g_buffered_input_stream_new_sized(stream, 2 * READ_BYTES);
+    g_object_unref(stream);
+    return (Input){.stream = G_BUFFERED_INPUT_STREAM(buffered)};
 }
 
 Input *input_from_descriptor(int descriptor)
 {
-    return input_new(read_descriptor, g_memdup2(&descriptor, sizeof descriptor), g_free);
-}
-
-static gsize read_memory(gpointer state, char *into, gsize room, G_GNUC_UNUSED GError **error)
-{
-    Memory *rest = state;
-    gsize count = MIN(room, rest->length);
-    if (count) {
-        memcpy(into, rest->bytes, count);
-        rest->bytes += count;
-        rest->length -= count;
-    }
-    return count;
+    Input input = input_on(g_unix_input_stream_new(descriptor, FALSE));
+    return g_memdup2(&input, sizeof input);
 }
 
 Input *input_from_memory(const char *bytes, gsize length)
 {
-    Memory memory = {bytes, length};
-    return input_new(read_memory, g_memdup2(&memory, sizeof memory), g_free);
+    Input input = input_on(g_memory_input_stream_new_from_data(bytes, (gssize)length, NULL));
+    return g_memdup2(&input, sizeof input);
 }
 
 void input_free(Input *input)
 {
-    input->free_state(input->state);
+    g_object_unref(input->stream);
     g_clear_error(&input->error);
-    g_free(input->buffer);
     g_free(input);
 }
 
-/* The spare quarter keeps the cost of moving linear for a reader that always looks far ahead. */
-static void make_room(Input *input, gsize wanted)
+static void set_error(Input *input, const GError *cause)
 {
-    memmove(input->buffer, input->bytes, input->available);
-    gsize needed = wanted + wanted / 4 + READ_BYTES / 2;
-    if (needed > input->capacity) {
-        input->capacity = needed + READ_BYTES;
-        input->buffer = g_realloc(input->buffer, input->capacity);
-    }
-    input->bytes = input->buffer;
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
+        error_set(&input->error, ERROR_DATA, "the %s data is cut short; get the file again",
+                  input->encoding);
+    else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
+        error_set(&input->error, ERROR_DATA, "the %s data is damaged; get the file again",
+                  input->encoding);
+    else
+        error_set(&input->error, cause->domain == BOTDIGEST_ERROR ? cause->code : ERROR_IO, "%s",
+                  cause->message);
 }
 
-static gsize room_left(const Input *input)
+static void replace_crs(Input *input, gsize from)
 {
-    return input->capacity - (input->bytes - input->buffer) - input->available;
+    for (gsize i = from; input->cr_ends_lines && i < input->available; i++)
+        if (input->bytes[i] == '\r')
+            input->bytes[i] = '\n';
 }
 
 gsize input_fill(Input *input, gsize wanted)
 {
     while (input->available < wanted && !input->ended) {
-        if (room_left(input) < READ_BYTES / 4)
-            make_room(input, input->available);
-        gsize count = input->read(input->state, input->bytes + input->available,
-                                  MIN(room_left(input), READ_BYTES), &input->error);
-        input->available += count;
-        input->ended = count == 0 || input->error;
+        /* With spare room, a reader that always looks far ahead seldom makes the bytes move. */
+        gsize before = input->available, needed = before + before / 8 + READ_BYTES;
+        if (g_buffered_input_stream_get_buffer_size(input->stream) < needed)
+            g_buffered_input_stream_set_buffer_size(input->stream, needed + needed / 2);
+        g_autoptr(GError) cause = NULL;
+        input->ended = g_buffered_input_stream_fill(input->stream, READ_BYTES, NULL, &cause) <= 0;
+        input->bytes =
+            (char *)g_buffered_input_stream_peek_buffer(input->stream, &input->available);
+        replace_crs(input, before);
+        if (cause)
+            set_error(input, cause);
     }
     return MIN(wanted, input->available);
 }
@@ -96,6 +80,7 @@ void input_skip(Input *input, guint64 count)
 {
     while (count > 0 && input_fill(input, 1)) {
         gsize step = MIN(count, input->available);
+        g_input_stream_skip(G_INPUT_STREAM(input->stream), step, NULL, NULL);
         input->bytes += step;
         input->available -= step;
         input->offset += step;
@@ -107,4 +92,47 @@ gboolean input_starts_with(Input *input, const char *prefix)
 {
     gsize length = strlen(prefix);
     return input_fill(input, length) == length && memcmp(input->bytes, prefix, length) == 0;
+}
+
+/* Passes the rest of the input through `converter`, and takes ownership of that. */
+static void add_converter(Input *input, GConverter *converter, const char *encoding)
+{
+    Input below = *input;
+    *input = input_on(g_converter_input_stream_new(G_INPUT_STREAM(below.stream), converter));
+    input->encoding = below.encoding ? below.encoding : encoding;
+    g_clear_error(&below.error); /* the stream below will report it again */
+    g_object_unref(below.stream);
+    g_object_unref(converter);
+}
+
+void input_unpack(Input *input)
+{
+    GConverter *gunzip = NULL;
+    for (int i = 0; i < LIMIT_GZIP_LAYERS && input_starts_with(input, GZIP_MAGIC); i++) {
+        gunzip = gunzip_new(gunzip);
+        add_converter(input, gunzip, "gzip");
+    }
+    for (gsize bom_length = 1; bom_length > 0;) { /* the mark is converted too, and then skipped */
+        gsize length = input_fill(input, SAMPLE_BYTES);
+        const char *charset = text_bom_charset(input->bytes, length, &bom_length);
+        if (charset && !g_str_equal(charset, "UTF-8"))
+            add_converter(input, G_CONVERTER(g_charset_converter_new("UTF-8", charset, NULL)),
+                          charset);
+        else
+            input_skip(input, bom_length);
+    }
+    gsize sample = input_fill(input, SAMPLE_BYTES);
+    input->cr_ends_lines =
+        sample && !memchr(input->bytes, '\n', sample) && memchr(input->bytes, '\r', sample - 1);
+    if (input->cr_ends_lines && !input->encoding)
+        input->encoding = "CR";
+    replace_crs(input, 0);
+    if (input_starts_with(input, GZIP_MAGIC)) {
+        g_clear_error(&input->error);
+        input->ended = TRUE;
+        input->available = 0;
+        error_set(&input->error, ERROR_DATA,
+                  "it is gzipped more than the limit of %d times; unpack it first",
+                  LIMIT_GZIP_LAYERS);
+    }
 }

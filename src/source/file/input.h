@@ -1,27 +1,19 @@
-/* A stream of bytes, seen through a window that grows only as far as its reader looks ahead. */
+/* A buffered stream of a file's bytes. The buffer grows only as far as its reader looks ahead. */
 #pragma once
 
-#include <glib.h>
-
-/* Puts at most `room` bytes into `into`. Returns how many; 0 at the end or on error. */
-typedef gsize (*InputRead)(gpointer state, char *into, gsize room, GError **error);
+#include <gio/gio.h>
 
 typedef struct {
-    char *bytes;      /* the window; the reader may change it. Moved by input_fill */
-    gsize available;  /* its length */
-    guint64 offset;   /* of bytes[0] in the stream */
-    gboolean ended;   /* nothing follows the window */
-    gboolean decoded; /* offsets are not those of the file */
-    GError *error;    /* why it ended early, without the file's name */
+    char *bytes;     /* the buffered bytes, which the reader may change; input_fill moves them */
+    gsize available; /* how many they are */
+    guint64 offset;  /* the position of bytes[0] in the stream */
+    gboolean ended;  /* nothing follows the buffered bytes */
+    const char *encoding; /* what input_unpack decodes, such as "gzip"; NULL if nothing */
+    GError *error;        /* why the stream ended early; the message lacks the file's name */
 
-    InputRead read;
-    gpointer state;
-    GDestroyNotify free_state;
-    char *buffer;
-    gsize capacity;
+    GBufferedInputStream *stream;
+    gboolean cr_ends_lines;
 } Input;
-
-Input *input_new(InputRead read, gpointer state, GDestroyNotify free_state);
 
 /* These two borrow their argument. */
 Input *input_from_descriptor(int descriptor);
@@ -30,11 +22,15 @@ Input *input_from_memory(const char *bytes, gsize length);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
-/* Makes the window at least `wanted` bytes long, unless the stream ends first. Returns the lesser
- * of `wanted` and the window's length. */
+/* Makes a new input give the text inside it: it decompresses gzip, decodes what a byte order mark
+ * declares, and turns CR line ends into LF. Damage or a broken limit ends it with ERROR_DATA. */
+void input_unpack(Input *input);
+
+/* Buffers at least `wanted` bytes, unless the stream ends first. Returns the lesser of `wanted` and
+ * input->available. */
 gsize input_fill(Input *input, gsize wanted);
 
-/* Moves on by `count` bytes, which may reach past the window. */
+/* Moves on by `count` bytes, which may be more than are buffered. */
 void input_skip(Input *input, guint64 count);
 
 gboolean input_starts_with(Input *input, const char *prefix);

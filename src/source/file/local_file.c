@@ -33,12 +33,28 @@ gboolean local_file_fail(const char *path, GError **error)
                      "cannot read %s: %s", path, g_strerror(errno));
 }
 
+FILE *local_file_open_temporary(void)
+{
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "botdigest-XXXXXX", NULL);
+    int descriptor = g_mkstemp(path);
+    if (descriptor < 0)
+        return NULL;
+    unlink(path);
+    return fdopen(descriptor, "w+");
+}
+
+gboolean local_file_fail_temporary(GError **error)
+{
+    return error_set(error, ERROR_IO, "cannot write in %s: %s; make room there, or set TMPDIR",
+                     g_get_tmp_dir(), g_strerror(errno));
+}
+
 gint64 local_file_changed(const struct stat *status)
 {
     return status->st_ctim.tv_sec * G_USEC_PER_SEC + status->st_ctim.tv_nsec / 1000;
 }
 
-static FILE *open_file(const char *path, struct stat *status, GError **error)
+FILE *local_file_open(const char *path, struct stat *status, GError **error)
 {
     g_autoptr(FILE) stream =
         strcmp(path, "-") == 0 ? fdopen(dup(STDIN_FILENO), "r") : fopen(path, "re");
@@ -133,7 +149,7 @@ gboolean local_file_read(const SourceConfig *source, Cursor *cursor, gint64 sinc
 {
     const char *path = source->account.url;
     LocalFile file = {.cursor = cursor};
-    g_autoptr(FILE) stream = open_file(path, &file.status, error);
+    g_autoptr(FILE) stream = local_file_open(path, &file.status, error);
     if (!stream)
         return FALSE;
     file.descriptor = fileno(stream);
@@ -163,7 +179,7 @@ gboolean local_file_read(const SourceConfig *source, Cursor *cursor, gint64 sinc
 gboolean local_file_read_all(FileReader *reader, gboolean watched, GError **error)
 {
     struct stat status;
-    g_autoptr(FILE) stream = open_file(reader->name, &status, error);
+    g_autoptr(FILE) stream = local_file_open(reader->name, &status, error);
     if (!stream)
         return FALSE;
     if (watched && !reader->single)

@@ -3,6 +3,7 @@
 
 #include "source/cursor.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 /* Reads what is new in the source's file. */
@@ -18,6 +19,14 @@ char *local_file_describe(const Cursor *cursor);
 
 /* Sets the error that errno stands for, and returns FALSE. */
 gboolean local_file_fail(const char *path, GError **error);
+
+/* Opens `path` for reading, where "-" is standard input, and fills in *status. */
+FILE *local_file_open(const char *path, struct stat *status, GError **error);
+
+/* Opens a file in TMPDIR that is deleted when it is closed. Returns NULL and sets errno if it
+ * cannot. local_file_fail_temporary then sets the error, as it does after a failed write. */
+FILE *local_file_open_temporary(void);
+gboolean local_file_fail_temporary(GError **error);
 
 /* When the file or its name last changed, in microseconds. No program can set this back. */
 gint64 local_file_changed(const struct stat *status);

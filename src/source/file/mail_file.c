@@ -8,26 +8,18 @@
 #include "source/file/mbox.h"
 #include "source/file/saved_page.h"
 #include "source/file/separator.h"
-#include "source/file/unpack.h"
 #include "source/handover.h"
 
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define SAMPLE_BYTES (64 * KIB)
 #define PAGE_MAX_BYTES (4 * MIB) /* it is copied several times over */
 #define UNPACK_IT "; unpack it first"
 
 static void skip_leading_space(Input *input)
 {
-    while (input_fill(input, 1)) {
-        if (input_starts_with(input, BYTE_ORDER_MARK))
-            input_skip(input, strlen(BYTE_ORDER_MARK));
-        else if (g_ascii_isspace(*input->bytes))
-            input_skip(input, 1);
-        else
-            break;
-    }
+    while (input_fill(input, 1) && g_ascii_isspace(*input->bytes))
+        input_skip(input, 1);
 }
 
 /* A log's "FAIL: test" looks like a header too, so one that only mail has must be among them. */
@@ -82,7 +74,7 @@ static gboolean read_one_mail(Input *input, gsize length, FileReader *reader, GE
 
 static gboolean read_mbox(Input *input, FileReader *reader, GError **error)
 {
-    reader->resumable = !input->decoded;
+    reader->resumable = !input->encoding;
     reader->sink_failed = !mbox_read(input, reader, error);
     return !reader->sink_failed;
 }
@@ -96,8 +88,6 @@ static const char *describe_binary(Input *input, gsize sample)
         {"BZh9", "compressed with bzip2" UNPACK_IT},
         {"\3757zXZ", "compressed with xz" UNPACK_IT},
         {"\x28\xB5\x2F\xFD", "compressed with zstd" UNPACK_IT},
-        {"\x1F\x8B",
-         "gzipped more than the limit of " G_STRINGIFY(LIMIT_GZIP_LAYERS) " times" UNPACK_IT},
         {"!BDN", "an Outlook .pst file; convert it to mbox with readpst"},
         {"\xD0\xCF\x11\xE0", "an Outlook or Office file; save the mail as .eml"},
         {"%PDF-", "a PDF document; save the mail as .eml"},
@@ -107,7 +97,9 @@ static const char *describe_binary(Input *input, gsize sample)
             return known[i][1];
     if (sample > 262 && memcmp(input->bytes + 257, "ustar", strlen("ustar")) == 0)
         return "a tar archive" UNPACK_IT;
-    return memchr(input->bytes, '\0', MIN(sample, 256)) ? "binary data" : NULL;
+    return memchr(input->bytes, '\0', MIN(sample, 256))
+               ? "binary data, or UTF-16 without a byte order mark"
+               : NULL;
 }
 
 static gboolean refuse(const char *name, const char *what, GError **error)
@@ -128,10 +120,7 @@ static gboolean read_headerless(Input *input, FileReader *reader, GError **error
         input_skip(input, junk);
         return read_mbox(input, reader, error);
     }
-    for (gsize i = 0; i < junk; i++) /* a NUL in a log would end the text there */
-        if (input->bytes[i] == '\0')
-            input->bytes[i] = ' ';
-    g_autofree char *text = text_decode(input->bytes, junk);
+    g_autofree char *text = text_decode(input->bytes, junk, NULL);
     g_autoptr(GPtrArray) mails = saved_page_to_mails(text);
     if (mails->len == 0 && !input->error)
         return refuse(reader->name,
@@ -172,7 +161,9 @@ static gboolean read_by_form(Input *input, FileReader *reader, GError **error)
 
 gboolean mail_file_read(Input *input, FileReader *reader, GError **error)
 {
-    g_autoptr(Input) text = input->offset == 0 ? unpack(input) : input;
+    g_autoptr(Input) text = input;
+    if (text->offset == 0)
+        input_unpack(text);
     gboolean resuming = reader->position.count > 0;
     reader->resumable = reader->unfinished = reader->empty = FALSE;
     reader->misplaced = resuming && !mbox_seek(text, &reader->position);

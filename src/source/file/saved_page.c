@@ -1,10 +1,12 @@
 #include "source/file/saved_page.h"
 
+#include "base/html.h"
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "mail/mail_type.h"
 
+#include <gmime/gmime.h>
 #include <string.h>
 
 #define HEADING_LINE_MAX 1000
@@ -16,7 +18,7 @@
 typedef struct {
     char *subject;
     char *from;
-    char *date;
+    GDateTime *date;
     gboolean has_navigation;
 } Heading;
 
@@ -24,7 +26,7 @@ static void clear_heading(Heading *heading)
 {
     g_free(heading->subject);
     g_free(heading->from);
-    g_free(heading->date);
+    g_clear_pointer(&heading->date, g_date_time_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Heading, clear_heading)
 
@@ -33,8 +35,7 @@ static gboolean read_heading_line(Heading *heading, const char *line)
 {
     static Pattern bracketed = PATTERN("^\\[((?:[^][]|\\[bot\\])+)\\]$");
     static Pattern addressed = PATTERN("^(?:(.*) )?([\\w.+-]+ at [\\w-]+(?:\\.[\\w-]+)+)$");
-    static Pattern date =
-        PATTERN("^(\\w{3}) (\\w{3}) (\\d\\d?) (\\d\\d:\\d\\d:\\d\\d)( [-+\\w]{1,5})? (\\d{4})$");
+    static Pattern date = PATTERN("^\\w{3} \\w{3} \\d\\d? [\\d:]{8} (?:\\S+ )?\\d{4}$");
     static Pattern navigation = PATTERN("^" NAVIGATION);
     static Pattern rule = PATTERN("^[-_]{20,}$");
     if (!heading->from && pattern_test(&bracketed, line))
@@ -42,7 +43,7 @@ static gboolean read_heading_line(Heading *heading, const char *line)
     else if (!heading->from && pattern_test(&addressed, line))
         heading->from = pattern_replace(&addressed, line, "\\2 (\\1)");
     else if (!heading->date && pattern_test(&date, line))
-        heading->date = pattern_replace(&date, line, "\\1, \\3 \\2 \\6 \\4\\5");
+        heading->date = g_mime_utils_header_decode_date(line);
     else if (pattern_test(&navigation, line))
         heading->has_navigation = TRUE;
     else
@@ -87,10 +88,9 @@ static void add_field(GString *mail, const char *name, const char *value)
 static void add_mail(GPtrArray *mails, const char *text)
 {
     static Pattern footer = PATTERN("(?m)^" NAVIGATION);
-    static Pattern no_break_space = PATTERN("\xC2\xA0"); /* as browsers copy some spaces */
-    g_autofree char *spaced = pattern_replace(&no_break_space, text, " ");
+    g_autofree char *clean = text_clean(text, -1);
     g_auto(Heading) heading = {0};
-    const char *body = read_heading(&heading, spaced);
+    const char *body = read_heading(&heading, clean);
     if (!body)
         return;
     int length = -1;
@@ -98,70 +98,15 @@ static void add_mail(GPtrArray *mails, const char *text)
     if (match)
         g_match_info_fetch_pos(match, 0, &length, NULL);
 
+    g_autofree char *date = heading.date ? g_mime_utils_header_format_date(heading.date) : NULL;
     GString *mail = g_string_new(NULL);
     add_field(mail, "Subject", heading.subject);
     add_field(mail, "From", heading.from);
-    add_field(mail, "Date", heading.date);
+    add_field(mail, "Date", date);
     g_string_append(mail, "Content-Type: text/plain; charset=utf-8\n"
                           "Content-Transfer-Encoding: 8bit\n\n");
     g_string_append_len(mail, body, length);
     g_ptr_array_add(mails, g_string_free(mail, FALSE));
-}
-
-/* Appends the character that the entity at `at` stands for, and returns its last byte. */
-static const char *append_entity(GString *text, const char *at)
-{
-    static const char *const named[][2] = {{"&lt;", "<"},    {"&gt;", ">"},   {"&amp;", "&"},
-                                           {"&quot;", "\""}, {"&apos;", "'"}, {"&nbsp;", " "}};
-    for (gsize i = 0; i < G_N_ELEMENTS(named); i++)
-        if (strncmp(at, named[i][0], strlen(named[i][0])) == 0) {
-            g_string_append(text, named[i][1]);
-            return at + strlen(named[i][0]) - 1;
-        }
-    if (at[1] == '#') {
-        gboolean hex = g_ascii_tolower(at[2]) == 'x';
-        char *end = NULL;
-        guint64 code = g_ascii_strtoull(at + 2 + hex, &end, hex ? 16 : 10);
-        if (*end == ';' && code > 0 && code <= G_MAXINT32 && g_unichar_validate(code)) {
-            g_string_append_unichar(text, code);
-            return end;
-        }
-    }
-    g_string_append_c(text, '&');
-    return at;
-}
-
-/* The text between two markers, without tags. Moves *html past them; NULL if they are missing. */
-static char *take_text(const char **html, const char *open, const char *close)
-{
-    const char *start = strcasestr(*html, open), *end = start ? strcasestr(start, close) : NULL;
-    if (!end)
-        return NULL;
-    GString *text = g_string_new(NULL);
-    for (const char *at = start; at < end; at++) {
-        if (*at == '<')
-            at = strchrnul(at, '>');
-        else if (*at == '&')
-            at = append_entity(text, at);
-        else
-            g_string_append_c(text, *at);
-    }
-    *html = end;
-    return g_string_free(text, FALSE);
-}
-
-/* Pipermail's page as a browser would copy it; NULL for any other page. */
-static char *html_to_text(const char *html)
-{
-    static const char *const heading[][2] = {{"<h1>", "</h1>"}, {"<b>", "<br"}, {"<i>", "</i>"}};
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (gsize i = 0; i < G_N_ELEMENTS(heading); i++) {
-        g_autofree char *part = take_text(&html, heading[i][0], heading[i][1]);
-        g_autofree char *line = text_one_line(part);
-        g_string_append_printf(text, "%s\n", line ? line : "");
-    }
-    g_autofree char *body = take_text(&html, "<pre", "</pre>");
-    return body ? g_strconcat(text->str, "Messages sorted by:\n", body, NULL) : NULL;
 }
 
 gboolean saved_page_is_html(const char *text)
@@ -176,7 +121,9 @@ GPtrArray *saved_page_to_mails(const char *text)
     static Pattern next_page = PATTERN("\\n(?=\\[.{1,500}\\n\\n\\[.{0,100}via [\\w-]+\\]\\n)");
     GPtrArray *mails = list_new(g_free);
     if (saved_page_is_html(text)) {
-        g_autofree char *shown = strstr(text, "beginarticle") ? html_to_text(text) : NULL;
+        const char *end = strstr(text, "<!--endarticle");
+        g_autofree char *page = end ? g_strndup(text, end - text) : g_strdup(text);
+        g_autofree char *shown = strstr(page, "beginarticle") ? html_to_text(page) : NULL;
         if (shown)
             add_mail(mails, shown);
         return mails;

@@ -1,0 +1,11 @@
+/* Reads HTML with libxml2, which fetches nothing. Broken markup gives what can be read of it. */
+#pragma once
+
+#include <glib.h>
+
+/* Returns the text that a browser would show for `html`, which is UTF-8, without its block
+ * quotes. */
+char *html_to_text(const char *html);
+
+/* Returns the targets of the links in `html`, as they are written there. */
+GStrv html_links(const char *html);
