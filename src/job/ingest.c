@@ -106,7 +106,7 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
     SourceSink sink = {triage_wanted, take_mail, take_checkpoint, ingest};
     g_autofree char *cursor = g_strdup(ingest->state.cursor);
     GError *cause = NULL;
-    gboolean read = source_read(ingest->source, cursor, ingest->since, &sink, &cause);
+    gboolean read = source_read(ingest->source, cursor, ingest->since, context->now, &sink, &cause);
     progress_end();
     text_replace(&ingest->state.problem, read ? NULL : text_one_line(cause->message));
     if (read)

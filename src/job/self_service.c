@@ -84,7 +84,8 @@ static gboolean read_commands(MailboxReader *reader, GError **error)
     SourceSink sink = {bytes_wanted, take_mail, take_checkpoint, reader};
     g_autofree char *cursor = g_strdup(reader->state.cursor);
     GError *first = NULL, *fault = NULL;
-    if (source_read(source, cursor, reader->since, &sink, &first) && flush(reader, NULL, &first))
+    if (source_read(source, cursor, reader->since, now, &sink, &first) &&
+        flush(reader, NULL, &first))
         reader->state.last_read = now;
     text_replace(&reader->state.problem, first ? text_one_line(first->message) : NULL);
     flush(reader, NULL, &fault);

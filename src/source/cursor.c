@@ -52,10 +52,11 @@ char *cursor_text(const Cursor *cursor, const char *group, const char *key)
     return g_key_file_get_string(cursor->values, group, key, NULL);
 }
 
-Position cursor_position(const Cursor *cursor, const char *group)
+MboxPosition cursor_position(const Cursor *cursor, const char *group)
 {
-    return (Position){cursor_number(cursor, group, "count"), cursor_number(cursor, group, "last"),
-                      cursor_number(cursor, group, "end"), cursor_number(cursor, group, "mark")};
+    return (MboxPosition){cursor_number(cursor, group, "count"),
+                          cursor_number(cursor, group, "last"), cursor_number(cursor, group, "end"),
+                          cursor_number(cursor, group, "mark")};
 }
 
 void cursor_set_number(Cursor *cursor, const char *group, const char *key, gint64 value)
@@ -71,12 +72,12 @@ void cursor_set_text(Cursor *cursor, const char *group, const char *key, const c
         g_key_file_remove_key(cursor->values, group, key, NULL);
 }
 
-void cursor_set_position(Cursor *cursor, const char *group, const Position *position)
+void cursor_set_position(Cursor *cursor, const char *group, const MboxPosition *position)
 {
     cursor_set_number(cursor, group, "count", (gint64)position->count);
     cursor_set_number(cursor, group, "last", (gint64)position->last);
     cursor_set_number(cursor, group, "end", (gint64)position->end);
-    cursor_set_number(cursor, group, "mark", (gint64)position->mark);
+    cursor_set_number(cursor, group, "mark", (gint64)position->checksum);
 }
 
 /* GKeyFile adds empty lines as it goes, which would make equal cursors differ. */
@@ -98,7 +99,6 @@ gboolean cursor_save(Cursor *cursor, GError **error)
 
 gboolean cursor_flush(Cursor *cursor, GError **error)
 {
-    const SourceSink *sink = cursor->sink;
     text_replace(&cursor->saved, to_text(cursor));
-    return !sink->checkpoint || sink->checkpoint(cursor->saved, sink->data, error);
+    return sink_checkpoint(cursor->sink, cursor->saved, error);
 }

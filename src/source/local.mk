@@ -14,13 +14,13 @@ libbotdigest_a_SOURCES += \
 	src/source/file/mbox.c src/source/file/mbox.h \
 	src/source/file/saved_page.c src/source/file/saved_page.h \
 	src/source/file/separator.c src/source/file/separator.h \
-	src/source/handover.c src/source/handover.h \
 	src/source/imap/batch.c src/source/imap/batch.h \
 	src/source/imap/imap.c src/source/imap/imap.h \
 	src/source/imap/query.c src/source/imap/query.h \
 	src/source/imap/session.c src/source/imap/session.h \
 	src/source/imap/tls.c src/source/imap/tls.h \
 	src/source/imap/url.c src/source/imap/url.h \
+	src/source/sink.c src/source/sink.h \
 	src/source/source.c src/source/source.h
 
 check_PROGRAMS += \

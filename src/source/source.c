@@ -1,8 +1,8 @@
 #include "source/source.h"
 
 #include "base/error.h"
-#include "base/pattern.h"
 #include "base/progress.h"
+#include "base/url.h"
 #include "source/archive/pipermail.h"
 #include "source/file/folder.h"
 #include "source/file/local_file.h"
@@ -11,7 +11,7 @@
 #include <string.h>
 
 typedef struct {
-    gboolean (*read)(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
+    gboolean (*read)(const SourceRequest *request, GError **error);
     char *(*check)(const SourceConfig *source, GError **error);
     char *(*describe)(const Cursor *cursor);
 } SourceKind;
@@ -27,29 +27,28 @@ static const SourceKind kinds[] = {
 
 static const SourceKind *kind_of(const char *url, GError **error)
 {
-    static Pattern imap = PATTERN("(?i)^imaps?://"), web = PATTERN("(?i)^https?://"),
-                   other = PATTERN("^(\\w+)://");
-    if (pattern_test(&imap, url))
-        return &kinds[IMAP];
-    if (pattern_test(&web, url))
-        return &kinds[PIPERMAIL];
-    g_autofree char *scheme = pattern_capture(&other, url, 1);
-    if (scheme) {
-        error_set(error, ERROR_NO_INPUT,
-                  "cannot read %s:// URLs; give a path, or an https://, imaps:// or imap:// URL",
-                  scheme);
-        return NULL;
+    const char *scheme = url_scheme(url);
+    if (!scheme) {
+        gboolean is_folder = strcmp(url, "-") != 0 && g_file_test(url, G_FILE_TEST_IS_DIR);
+        return &kinds[is_folder ? FOLDER : LOCAL_FILE];
     }
-    return &kinds[strcmp(url, "-") != 0 && g_file_test(url, G_FILE_TEST_IS_DIR) ? FOLDER
-                                                                                : LOCAL_FILE];
+    if (g_str_equal(scheme, "imap") || g_str_equal(scheme, "imaps"))
+        return &kinds[IMAP];
+    if (g_str_equal(scheme, "http") || g_str_equal(scheme, "https"))
+        return &kinds[PIPERMAIL];
+    error_set(error, ERROR_NO_INPUT,
+              "cannot read %s:// URLs; give a path, or an https://, imaps:// or imap:// URL",
+              scheme);
+    return NULL;
 }
 
-gboolean source_read(const SourceConfig *source, const char *cursor, gint64 since,
+gboolean source_read(const SourceConfig *source, const char *cursor, gint64 since, gint64 now,
                      const SourceSink *sink, GError **error)
 {
     const SourceKind *kind = kind_of(source->account.url, error);
     g_autoptr(Cursor) opened = cursor_open(cursor, source, sink);
-    gboolean good = kind && kind->read(source, opened, since, error);
+    gboolean good = kind && kind->read(&(SourceRequest){source, opened, since, now}, error);
+    sink_restore_error(error ? *error : NULL);
     progress_end();
     return good;
 }

@@ -145,6 +145,15 @@ def test_a_long_retry_after_keeps_later_runs_away(bot, weeks, as_date):
     assert prs(bot) == [1, 2]
 
 
+def test_a_pause_is_measured_by_the_clock_of_the_run(bot, weeks):
+    weeks.faults[THIS] = [Reply(503, {"Retry-After": "3600"})]
+    bot("import", weeks.url, code=75, now="2026-03-04T01:00")
+    waiting = bot("import", weeks.url, code=75, now="2026-03-04T01:59")
+    assert "stay away until 2026-03-04T02:0" in waiting.stderr
+    bot("import", weeks.url, now="2026-03-04T02:10")
+    assert prs(bot) == [1, 2, 3, 4]
+
+
 def test_one_bad_period_is_named_and_stops_no_other(bot, weeks):
     weeks.files[OLD] = weeks.files[f"{OLD}.gz"] = b"<html>Sorry</html>"
     assert f"{OLD} holds no mail" in bot("import", weeks.url, code=65).stderr

@@ -78,7 +78,7 @@ const char *collector_poll(Collector *collector, const char *path, gint64 since)
     g_string_truncate(collector->flags, 0);
     g_clear_error(&collector->error);
     collector->checkpoints = 0;
-    gboolean good = source_read(&source, cursor, since, &collector->sink, &collector->error);
+    gboolean good = source_read(&source, cursor, since, 0, &collector->sink, &collector->error);
     g_assert_cmpint(good, ==, collector->error == NULL);
     return collector_subjects(collector);
 }

@@ -12,20 +12,16 @@
 #define MAX_TRIES 3
 #define LONGEST_WAIT MINUTE
 #define LONGEST_PAUSE (6 * HOUR)
-#define REQUEST_MAX_SECONDS (2 * HOUR) /* against a server that trickles */
-#define FRESH_SECONDS 2
+#define REQUEST_MAX_SECONDS (2 * HOUR) /* stops a server that sends very slowly */
+#define RECENT_SECONDS 2
 #define URL_DIGITS 12
 
-static gint64 wall_clock(void)
-{
-    return g_get_real_time() / G_USEC_PER_SEC;
-}
-
-ArchiveClient archive_client_new(const Account *account, Cursor *cursor)
+ArchiveClient archive_client_new(const Account *account, Cursor *cursor, gint64 now)
 {
     return (ArchiveClient){.http = http_new(account->ca_file),
                            .cursor = cursor,
                            .timeout = account->timeout,
+                           .clock_offset = now - g_get_monotonic_time() / G_USEC_PER_SEC,
                            .retry_after = -1};
 }
 
@@ -34,7 +30,12 @@ void archive_client_clear(ArchiveClient *client)
     http_free(client->http);
 }
 
-/* 0 if the header is missing or no date. */
+gint64 archive_client_now(const ArchiveClient *client)
+{
+    return client->clock_offset + g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+/* Returns 0 if the header is missing or is not a date. */
 static gint64 header_time(const HttpAnswer *answer, const char *name)
 {
     const char *value = g_hash_table_lookup(answer->headers, name);
@@ -42,7 +43,7 @@ static gint64 header_time(const HttpAnswer *answer, const char *name)
     return MAX(time, 0);
 }
 
-static gboolean judge_status(const char *url, long status, GError **error)
+static gboolean check_status(const char *url, long status, GError **error)
 {
     if (status == STATUS_OK || status == STATUS_PARTIAL || status == STATUS_UNCHANGED ||
         status == STATUS_BAD_RANGE)
@@ -64,8 +65,8 @@ static gboolean judge_status(const char *url, long status, GError **error)
 static gboolean pause_is_over(ArchiveClient *client, const char *url, GError **error)
 {
     gint64 until = cursor_number(client->cursor, SERVER_GROUP, "not_before");
-    gint64 left = until - wall_clock();
-    if (left <= 0 || left > LONGEST_PAUSE) { /* or the clock was set back */
+    gint64 left = until - archive_client_now(client);
+    if (left <= 0 || left > LONGEST_PAUSE) { /* a longer pause means the clock was set back */
         cursor_drop(client->cursor, SERVER_GROUP);
         return TRUE;
     }
@@ -94,7 +95,7 @@ gboolean archive_client_get(ArchiveClient *client, HttpRequest request, const ch
     client->retry_after = -1;
     if (!pause_is_over(client, shown, error) || !http_get(client->http, &request, answer, error))
         return FALSE;
-    if (!judge_status(shown, answer->status, error)) {
+    if (!check_status(shown, answer->status, error)) {
         gint64 wait = http_retry_after(answer);
         client->retry_after = MIN(wait, LONGEST_PAUSE);
         return FALSE;
@@ -103,11 +104,11 @@ gboolean archive_client_get(ArchiveClient *client, HttpRequest request, const ch
     return TRUE;
 }
 
-gboolean archive_client_is_fresh(const HttpAnswer *answer)
+gboolean archive_client_is_recent(const HttpAnswer *answer)
 {
     gint64 modified = header_time(answer, "last-modified");
     gint64 age = header_time(answer, "date") - modified;
-    return modified && ABS(age) <= FRESH_SECONDS;
+    return modified && ABS(age) <= RECENT_SECONDS;
 }
 
 static char *condition_for(const HttpAnswer *answer)
@@ -136,11 +137,12 @@ gboolean archive_client_retry(ArchiveClient *client, GError **failure)
 {
     if (!g_error_matches(*failure, BOTDIGEST_ERROR, ERROR_TEMPORARY))
         return FALSE;
-    /* The first retry is at once: most likely the server had dropped an idle connection. */
+    /* The first retry does not wait, since most likely the server dropped an idle connection. */
     gint64 wait = client->retry_after >= 0 ? client->retry_after : 2 * (gint64)client->tries;
     if (++client->tries >= MAX_TRIES || wait > LONGEST_WAIT) {
         if (client->retry_after > 0) {
-            cursor_set_number(client->cursor, SERVER_GROUP, "not_before", wall_clock() + wait);
+            cursor_set_number(client->cursor, SERVER_GROUP, "not_before",
+                              archive_client_now(client) + wait);
             cursor_save(client->cursor, NULL); /* *failure is the one to report */
         }
         return FALSE;

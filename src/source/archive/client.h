@@ -1,4 +1,4 @@
-/* Asking a web archive politely: only for what has changed, and not again too soon. */
+/* An HTTP client for a web archive. It asks only for what has changed, and obeys Retry-After. */
 #pragma once
 
 #include "base/http.h"
@@ -15,29 +15,33 @@ typedef struct {
     Http *http;
     Cursor *cursor;
     gint64 timeout;
-    gboolean needs_mail;  /* an empty file is an error */
-    int tries;            /* that have failed since the last success */
-    gint64 retry_after;   /* seconds that the last answer asked for; -1 if it did not */
-    gboolean sink_failed; /* the last error was not the server's */
+    gint64 clock_offset; /* the run's time minus the monotonic clock, in seconds */
+    gboolean needs_mail; /* an empty file is an error */
+    int tries;           /* how many requests have failed since the last success */
+    gint64 retry_after;  /* seconds that the last answer asked for; -1 if it did not */
 } ArchiveClient;
 
-ArchiveClient archive_client_new(const Account *account, Cursor *cursor);
+ArchiveClient archive_client_new(const Account *account, Cursor *cursor, gint64 now);
 void archive_client_clear(ArchiveClient *client);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ArchiveClient, archive_client_clear)
 
-/* One request, conditional if the cursor's `group` remembers this URL, and from byte `from` on.
- * Succeeds with one of the statuses above. Fails as http_get does, or with ERROR_NO_INPUT,
- * ERROR_DENIED, ERROR_REFUSED or ERROR_TEMPORARY by the status. */
+/* Returns the `now` that the client was made with, plus the time that has passed since. */
+gint64 archive_client_now(const ArchiveClient *client);
+
+/* Requests a file from byte `from` on. The request is conditional if the cursor's `group` remembers
+ * this URL. Succeeds with one of the statuses above. Fails as http_get does or, depending on the
+ * status, with ERROR_NO_INPUT, ERROR_DENIED, ERROR_REFUSED or ERROR_TEMPORARY. */
 gboolean archive_client_get(ArchiveClient *client, HttpRequest request, const char *group,
                             guint64 from, HttpAnswer *answer, GError **error);
 
-/* Whether the file changed so shortly before the answer that its writer may not have finished. */
-gboolean archive_client_is_fresh(const HttpAnswer *answer);
+/* Returns TRUE if the file changed so recently that its writer may not have finished. */
+gboolean archive_client_is_recent(const HttpAnswer *answer);
 
-/* Remembers in `group` that all of this answer has been read. NULL forgets any earlier one. */
+/* Records in `group` that all of `answer` has been read. If `answer` is NULL, clears that
+ * record. */
 void archive_client_remember(ArchiveClient *client, const char *group, const char *url,
                              const HttpAnswer *answer);
 
-/* Whether to try again after *failure. If so, waits and clears it. A wait that is too long is
- * left in the cursor, and makes archive_client_get fail until it is over. */
+/* If the request should be retried, waits, clears *failure and returns TRUE. If the server asks for
+ * too long a wait, records it in the cursor, and archive_client_get fails until it is over. */
 gboolean archive_client_retry(ArchiveClient *client, GError **failure);

@@ -15,8 +15,8 @@
 #define INDEX_GROUP "index"
 #define FILE_GROUP "remote file"
 #define ZONE_MARGIN DAY /* periods follow the server's zone, which it does not tell */
-#define OPEN_PERIODS 2  /* the newest, which may still get mail whatever our clock says */
-#define LATE_MAIL WEEK  /* how long after its end any other period may */
+#define OPEN_PERIODS 2  /* how many of the newest periods are never closed */
+#define LATE_MAIL WEEK  /* how long after its end an older period may still get mail */
 
 static gboolean names_one_file(const char *url)
 {
@@ -36,7 +36,7 @@ static gboolean is_needed(const ArchivePeriod *period, gint64 since)
     return period->end + ZONE_MARGIN > since;
 }
 
-/* The cursor keeps the links that matter, to stand in for the page while that is unchanged. */
+/* Stores the needed links in the cursor, for use while the index page is unchanged. */
 static void remember_index(Cursor *cursor, const GPtrArray *periods, gint64 since)
 {
     g_autoptr(GString) links = g_string_new(NULL);
@@ -93,14 +93,15 @@ static gboolean is_error(const GError *error, ErrorCode code)
     return g_error_matches(error, BOTDIGEST_ERROR, (int)code);
 }
 
-/* Whether other files are still worth asking for. */
-static gboolean concerns_one_file(const ArchiveClient *client, const GError *error)
+/* Returns TRUE if the other files can still be read after `error`. */
+static gboolean concerns_one_file(const GError *error)
 {
-    return !client->sink_failed && (is_error(error, ERROR_NO_INPUT) || is_error(error, ERROR_DATA));
+    return is_error(error, ERROR_NO_INPUT) || is_error(error, ERROR_DATA);
 }
 
-/* The .gz is made at night from the .txt, so it is the cheap way to most of the mail, and the
- * .txt from there on has the rest. Either may be missing, and the .gz half written. */
+/* The server makes the .gz from the .txt each night. So most mail is read from the smaller .gz, and
+ * the rest from the end of the .txt. Either file may be missing, and the .gz may be half
+ * written. */
 static gboolean read_files(ArchiveClient *client, const char *base, const ArchivePeriod *period,
                            gint64 since, GError **error)
 {
@@ -111,7 +112,7 @@ static gboolean read_files(ArchiveClient *client, const char *base, const Archiv
         period->gzipped && (!cursor_position(client->cursor, period->name).count ||
                             cursor_number(client->cursor, period->name, "gz_only"));
     if (gzip_first && !remote_file_read(client, gzip, period->name, since, &gzip_failure) &&
-        !concerns_one_file(client, gzip_failure))
+        !concerns_one_file(gzip_failure))
         return error_propagate(error, g_steal_pointer(&gzip_failure));
     gboolean good = remote_file_read(client, text, period->name, since, &text_failure);
     gboolean gzip_only = period->gzipped && (is_error(text_failure, ERROR_NO_INPUT) ||
@@ -129,12 +130,12 @@ static gboolean read_period(ArchiveClient *client, const char *base, const Archi
 {
     Cursor *cursor = client->cursor;
     if (since <= period->start - ZONE_MARGIN)
-        since = 0; /* all of it, so that an earlier `since` will find nothing left to do */
+        since = 0; /* the whole period is read, so an earlier `since` need not read it again */
     if (cursor_covers(cursor, period->name, since) && cursor_number(cursor, period->name, "closed"))
         return TRUE;
     if (!read_files(client, base, period, since, error))
         return FALSE;
-    if (!open && period->end + LATE_MAIL < g_get_real_time() / G_USEC_PER_SEC) {
+    if (!open && period->end + LATE_MAIL < archive_client_now(client)) {
         archive_client_remember(client, period->name, NULL, NULL);
         cursor_set_number(cursor, period->name, "closed", TRUE);
     }
@@ -153,7 +154,7 @@ static gboolean read_archive(ArchiveClient *client, const char *base, gint64 sin
         if (!is_needed(period, since) ||
             read_period(client, base, period, i + OPEN_PERIODS >= periods->len, since, &failure))
             continue;
-        if (!concerns_one_file(client, failure))
+        if (!concerns_one_file(failure))
             return error_propagate(error, failure);
         error_keep_first(&first_failure, failure);
     }
@@ -162,20 +163,22 @@ static gboolean read_archive(ArchiveClient *client, const char *base, gint64 sin
     return error_propagate(error, g_steal_pointer(&first_failure));
 }
 
-gboolean pipermail_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error)
+gboolean pipermail_read(const SourceRequest *request, GError **error)
 {
+    const SourceConfig *source = request->source;
+    Cursor *cursor = request->cursor;
     const char *url = source->account.url;
-    g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor);
+    g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor, request->now);
     g_autofree char *base = base_of(url);
     if (!names_one_file(url))
-        return read_archive(&client, base, since, error);
-    cursor_covers(cursor, FILE_GROUP, since);
+        return read_archive(&client, base, request->since, error);
+    cursor_covers(cursor, FILE_GROUP, request->since);
     client.needs_mail = !source->name;
-    return remote_file_read(&client, url, FILE_GROUP, since, error);
+    return remote_file_read(&client, url, FILE_GROUP, request->since, error);
 }
 
-static gboolean stop_at_once(G_GNUC_UNUSED const char *bytes, G_GNUC_UNUSED gsize length,
-                             G_GNUC_UNUSED gpointer data)
+static gboolean stop_transfer(G_GNUC_UNUSED const char *bytes, G_GNUC_UNUSED gsize length,
+                              G_GNUC_UNUSED gpointer data)
 {
     return FALSE;
 }
@@ -185,10 +188,10 @@ char *pipermail_check(const SourceConfig *source, GError **error)
     static const SourceSink no_sink = {0};
     const char *url = source->account.url;
     g_autoptr(Cursor) cursor = cursor_open(NULL, source, &no_sink);
-    g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor);
+    g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor, 0);
     if (names_one_file(url)) {
         g_auto(HttpAnswer) answer = {0};
-        HttpRequest request = {.url = url, .receiver = stop_at_once};
+        HttpRequest request = {.url = url, .receiver = stop_transfer};
         gboolean good = archive_client_get(&client, request, FILE_GROUP, 0, &answer, error);
         return good ? g_strdup("the file is there") : NULL;
     }

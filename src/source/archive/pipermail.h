@@ -3,8 +3,8 @@
 
 #include "source/cursor.h"
 
-gboolean pipermail_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
+gboolean pipermail_read(const SourceRequest *request, GError **error);
 char *pipermail_check(const SourceConfig *source, GError **error);
 
-/* NULL if the cursor is not an archive's. */
+/* Returns NULL if the cursor is not an archive's. */
 char *pipermail_describe(const Cursor *cursor);

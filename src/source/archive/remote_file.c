@@ -49,30 +49,30 @@ static gboolean receive(const char *bytes, gsize length, gpointer data)
            local_file_fail_temporary(&download->spool_error);
 }
 
-static void note_position(const Download *download)
+static void record_position(const Download *download)
 {
     Cursor *cursor = download->client->cursor;
     cursor_set_position(cursor, download->group, &download->reader.position);
     cursor_set_number(cursor, download->group, "since", download->reader.since);
 }
 
-static gboolean on_advance(FileReader *reader, GError **error)
+static gboolean on_mail_read(FileReader *reader, GError **error)
 {
     const Download *download = reader->data;
     if (reader->position.count % BATCH_MAILS != 0)
         return TRUE;
-    note_position(download);
+    record_position(download);
     return cursor_save(download->client->cursor, error);
 }
 
-static Tail tail_of(const HttpAnswer *answer, gboolean complete)
+static TailState tail_of(const HttpAnswer *answer, gboolean complete)
 {
     if (!complete)
         return TAIL_CUT;
     /* Without a length, a connection that is cut looks like the end of the file. */
     gboolean framed = g_hash_table_contains(answer->headers, "content-length") ||
                       g_hash_table_contains(answer->headers, "transfer-encoding");
-    return framed && !archive_client_is_fresh(answer) ? TAIL_WHOLE : TAIL_FRESH;
+    return framed && !archive_client_is_recent(answer) ? TAIL_WHOLE : TAIL_RECENT;
 }
 
 static gboolean read_spool(Download *download, guint64 from, gboolean complete, GError **error)
@@ -85,17 +85,17 @@ static gboolean read_spool(Download *download, guint64 from, gboolean complete, 
     input->offset = download->answer.status == STATUS_PARTIAL ? from : 0;
     reader->tail = tail_of(&download->answer, complete);
     archive_client_remember(download->client, download->group, download->url, NULL);
-    gboolean good = mail_file_read(input, reader, error);
-    if (reader->sink_failed)
-        return FALSE;
+    g_autoptr(GError) failure = NULL;
+    if (!mail_file_read(input, reader, &failure) && sink_caused(failure))
+        return error_propagate(error, g_steal_pointer(&failure));
     if (reader->empty && download->client->needs_mail)
-        return mail_file_refuse_empty(reader->name, error);
-    if (good && complete && !reader->misplaced && !reader->unfinished)
+        return mail_file_fail_empty(reader->name, error);
+    if (!failure && complete && !reader->position_lost && !reader->unfinished)
         archive_client_remember(download->client, download->group, download->url,
                                 &download->answer);
-    note_position(download);
-    reader->sink_failed = !cursor_flush(download->client->cursor, good ? error : NULL) && good;
-    return good && !reader->sink_failed;
+    record_position(download);
+    cursor_flush(download->client->cursor, failure ? NULL : &failure);
+    return error_propagate(error, g_steal_pointer(&failure));
 }
 
 static gboolean try_once(Download *download, GError **error)
@@ -111,15 +111,15 @@ static gboolean try_once(Download *download, GError **error)
     if (download->spool_error)
         return error_propagate(error, g_steal_pointer(&download->spool_error));
     if (complete) {
-        reader->misplaced = status == STATUS_BAD_RANGE;
-        return reader->misplaced || status == STATUS_UNCHANGED ||
+        reader->position_lost = status == STATUS_BAD_RANGE;
+        return reader->position_lost || status == STATUS_UNCHANGED ||
                read_spool(download, from, TRUE, error);
     }
-    g_autoptr(GError) damage = NULL; /* to be expected of half a file */
+    g_autoptr(GError) damage = NULL; /* a partial download is expected to look damaged */
     if (download->received)
         read_spool(download, from, FALSE, &damage);
-    reader->misplaced = FALSE;
-    return error_propagate(error, g_error_copy(reader->sink_failed ? damage : failure));
+    reader->position_lost = FALSE;
+    return error_propagate(error, g_error_copy(sink_caused(damage) ? damage : failure));
 }
 
 gboolean remote_file_read(ArchiveClient *client, const char *url, const char *group, gint64 since,
@@ -127,18 +127,18 @@ gboolean remote_file_read(ArchiveClient *client, const char *url, const char *gr
 {
     g_autofree char *shown = url_without_login(url);
     for (gboolean restarted = FALSE;;) {
-        Position before = cursor_position(client->cursor, group);
+        MboxPosition before = cursor_position(client->cursor, group);
         g_auto(Download) download = {.client = client, .url = url, .group = group};
         download.reader = (FileReader){.sink = client->cursor->sink,
                                        .since = since,
                                        .name = shown,
                                        .retried = TRUE,
                                        .position = before,
-                                       .advanced = on_advance,
+                                       .on_mail_read = on_mail_read,
                                        .data = &download};
         g_autoptr(GError) failure = NULL;
         gboolean good = try_once(&download, &failure);
-        if (good && !download.reader.misplaced)
+        if (good && !download.reader.position_lost)
             return TRUE;
         if (good && restarted)
             return error_set(error, ERROR_TEMPORARY, "%s keeps changing; try again later", shown);
@@ -149,8 +149,7 @@ gboolean remote_file_read(ArchiveClient *client, const char *url, const char *gr
         }
         if (download.reader.position.count > before.count)
             client->tries = 0;
-        client->sink_failed = download.reader.sink_failed;
-        if (client->sink_failed || !archive_client_retry(client, &failure))
+        if (!archive_client_retry(client, &failure))
             return error_propagate(error, g_steal_pointer(&failure));
     }
 }

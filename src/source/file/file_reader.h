@@ -1,42 +1,41 @@
-/* What the readers of one file share. */
+/* The settings and results that all readers of one file share. */
 #pragma once
 
-#include "source/source.h"
+#include "source/sink.h"
 
 /* How far an mbox has been read, in bytes of its unpacked text. */
 typedef struct {
-    guint64 count; /* of the mails read; 0 at the start */
-    guint64 last;  /* where the last of them starts */
-    guint64 end;   /* where it ended at the time */
-    guint64 mark;  /* a checksum of its start, by which to know it again */
-} Position;
+    guint64 count;    /* how many mails have been read */
+    guint64 last;     /* where the last of them starts */
+    guint64 end;      /* where that mail ended when it was read */
+    guint64 checksum; /* of that mail's start, to recognise it later */
+} MboxPosition;
 
-/* How far to trust the mail that the input ends with. */
+/* Whether the last mail of the input is complete. */
 typedef enum {
     TAIL_WHOLE,
-    TAIL_FRESH, /* just written to, so whole only if it ends as a mail does */
-    TAIL_CUT,   /* known to be unfinished, and left for the next time */
-} Tail;
+    TAIL_RECENT, /* the file was just written; the mail is complete if an empty line follows */
+    TAIL_CUT,    /* the mail is incomplete, and is left for the next run */
+} TailState;
 
 typedef struct FileReader FileReader;
 struct FileReader {
     const SourceSink *sink;
     gint64 since;
     const char *name; /* for messages */
-    gint64 arrival;   /* of a mail that has no separator */
-    gboolean single;  /* one mail, whatever its body holds */
-    gboolean retried; /* if it is damaged, so a mail that the damage cuts short can wait */
-    Tail tail;
-    Position position; /* where to go on from; kept up to date */
+    gint64 arrival;   /* the arrival time for a mail that has no separator */
+    gboolean single;  /* the file is one mail, even if its body holds separators */
+    gboolean retried; /* a damaged file is fetched again, so a mail that is cut short can wait */
+    TailState tail;
+    MboxPosition position; /* where to resume; updated after each mail */
 
     /* Called after each mail of an mbox; may be NULL. */
-    gboolean (*advanced)(FileReader *reader, GError **error);
+    gboolean (*on_mail_read)(FileReader *reader, GError **error);
     gpointer data;
 
     /* Results. */
-    gboolean resumable;   /* `position` holds offsets into the file itself */
-    gboolean unfinished;  /* the last mail is to be read again later */
-    gboolean misplaced;   /* `position` does not fit this file, so nothing was read */
-    gboolean empty;       /* it holds only white space, which is left to the caller to judge */
-    gboolean sink_failed; /* the error is not the file's */
+    gboolean resumable;     /* `position` holds offsets into the file itself */
+    gboolean unfinished;    /* the last mail is to be read again later */
+    gboolean position_lost; /* `position` does not fit this file, so nothing was read */
+    gboolean empty; /* the file holds only white space; the caller decides if that is an error */
 };

@@ -1,6 +1,6 @@
-/* Naming every file that was read would make a cursor of megabytes. It holds instead the newest
- * change time seen, which the kernel sets on delivery whatever the file's name and mtime, and
- * enough about the earlier files to notice one that has appeared among them. */
+/* A list of all files read would make a cursor of megabytes. So the cursor holds the newest change
+ * time seen, which the kernel sets on delivery whatever the file's name and mtime. It also holds a
+ * summary of the earlier files, which shows when a file has appeared among them. */
 #include "source/file/folder.h"
 
 #include "base/error.h"
@@ -14,61 +14,61 @@
 #define GROUP "folder"
 #define BATCH_FILES 5000
 #define RECENT (HOUR * G_USEC_PER_SEC)
-#define SETTLED ((gint64)2 * G_USEC_PER_SEC) /* the coarsest tick of a file system's clock */
+#define CLOCK_TICK ((gint64)2 * G_USEC_PER_SEC) /* the coarsest tick of a file system's clock */
 
-/* The files up to some change time. */
+/* A summary of the files that changed up to a given time. */
 typedef struct {
-    gint64 older;  /* how many are not RECENT by then */
-    gint64 recent; /* a hash of those that are */
-} Census;
+    gint64 older;  /* how many changed more than RECENT before that time */
+    gint64 recent; /* a hash of the others */
+} FileSummary;
 
 typedef struct {
-    const SourceConfig *source;
-    Cursor *cursor;
-    gint64 since;
+    const SourceRequest *request;
     guint mail_files;
     gboolean unfinished; /* some file has to be read again */
     GError *failure;
-} Walk;
+} FolderReader;
 
-static Census take_census(const Listing *listing, gint64 newest)
+static FileSummary summarize_files(const FolderListing *listing, gint64 newest)
 {
-    Census census = {0};
+    FileSummary summary = {0};
     for (guint i = 0; i < listing->files->len; i++) {
-        const Listed *file = &g_array_index(listing->files, Listed, i);
+        const ListedFile *file = &g_array_index(listing->files, ListedFile, i);
         if (file->changed <= newest - RECENT)
-            census.older++;
+            summary.older++;
         else if (file->changed <= newest)
-            census.recent += (gint64)listing_hash(file->name, file->changed);
+            summary.recent += (gint64)listing_hash(file->name, file->changed);
     }
-    return census;
+    return summary;
 }
 
-/* The change time up to which all files have been read. */
-static gint64 read_until(const Cursor *cursor, const Listing *listing)
+/* Returns the change time up to which all files have been read. */
+static gint64 read_up_to(const Cursor *cursor, const FolderListing *listing)
 {
     gint64 newest = cursor_number(cursor, GROUP, "newest");
-    Census census = take_census(listing, newest);
+    FileSummary summary = summarize_files(listing, newest);
     if (cursor_number(cursor, GROUP, "layout") != (gint64)listing->layout ||
-        newest > g_get_real_time() || census.older > cursor_number(cursor, GROUP, "older"))
+        newest > local_file_clock() || summary.older > cursor_number(cursor, GROUP, "older"))
         return G_MININT64;
-    return census.recent == cursor_number(cursor, GROUP, "recent") ? newest : newest - RECENT;
+    return summary.recent == cursor_number(cursor, GROUP, "recent") ? newest : newest - RECENT;
 }
 
-static void note_listing(const Walk *walk, const Listing *listing, gint64 listed_at)
+static void record_listing(const FolderReader *folder, const FolderListing *listing,
+                           gint64 listed_at)
 {
+    Cursor *cursor = folder->request->cursor;
     gint64 newest = 0;
     for (guint i = 0; i < listing->files->len; i++)
-        newest = MAX(newest, MIN(g_array_index(listing->files, Listed, i).changed, listed_at));
-    Census census = take_census(listing, newest);
+        newest = MAX(newest, MIN(g_array_index(listing->files, ListedFile, i).changed, listed_at));
+    FileSummary summary = summarize_files(listing, newest);
     /* A second change within the same tick would leave the stamp as it is. */
-    gboolean settled = listing->last_change < listed_at - SETTLED;
-    cursor_set_number(walk->cursor, GROUP, "since", walk->since);
-    cursor_set_number(walk->cursor, GROUP, "newest", newest);
-    cursor_set_number(walk->cursor, GROUP, "older", census.older);
-    cursor_set_number(walk->cursor, GROUP, "recent", census.recent);
-    cursor_set_number(walk->cursor, GROUP, "layout", (gint64)listing->layout);
-    cursor_set_number(walk->cursor, GROUP, "stamp", settled ? (gint64)listing->stamp : -1);
+    gboolean is_stable = listing->last_change < listed_at - CLOCK_TICK;
+    cursor_set_number(cursor, GROUP, "since", folder->request->since);
+    cursor_set_number(cursor, GROUP, "newest", newest);
+    cursor_set_number(cursor, GROUP, "older", summary.older);
+    cursor_set_number(cursor, GROUP, "recent", summary.recent);
+    cursor_set_number(cursor, GROUP, "layout", (gint64)listing->layout);
+    cursor_set_number(cursor, GROUP, "stamp", is_stable ? (gint64)listing->stamp : -1);
 }
 
 static gint64 delivery_time(const char *maildir_name)
@@ -79,69 +79,72 @@ static gint64 delivery_time(const char *maildir_name)
 }
 
 /* Fails only if the sink does. */
-static gboolean read_file(Walk *walk, const Listed *file, GError **error)
+static gboolean read_file(FolderReader *folder, const ListedFile *file, GError **error)
 {
     g_autofree char *path = g_build_filename(file->folder, file->name, NULL);
     gboolean single = file->kind == LISTED_IN_MAILDIR;
-    FileReader reader = {.sink = walk->cursor->sink,
-                         .since = walk->since,
+    FileReader reader = {.sink = folder->request->cursor->sink,
+                         .since = folder->request->since,
                          .name = path,
                          .arrival = single ? delivery_time(file->name) : 0,
                          .single = single};
     g_autoptr(GError) problem = NULL;
-    gboolean good = local_file_read_all(&reader, walk->source->name != NULL, &problem);
-    if (reader.sink_failed)
+    gboolean good = local_file_read_all(&reader, folder->request->source->name != NULL, &problem);
+    if (sink_caused(problem))
         return error_propagate(error, g_steal_pointer(&problem));
-    walk->mail_files += (good && !reader.empty) || reader.position.count > 0;
-    walk->unfinished |= good && (reader.unfinished || reader.tail == TAIL_CUT);
-    if (reader.empty && !walk->source->name)
-        mail_file_refuse_empty(path, &problem);
+    folder->mail_files += (good && !reader.empty) || reader.position.count > 0;
+    folder->unfinished |= good && (reader.unfinished || reader.tail == TAIL_CUT);
+    if (reader.empty && !folder->request->source->name)
+        mail_file_fail_empty(path, &problem);
     if (!problem || file->kind == LISTED_BESIDE_MAILDIR)
         return TRUE;
     if (problem->code == ERROR_IO)
-        error_keep_first(&walk->failure, g_steal_pointer(&problem));
+        error_keep_first(&folder->failure, g_steal_pointer(&problem));
     else if (problem->code == ERROR_DATA ||
-             !walk->source->name) /* else moved, and seen next time */
+             !folder->request->source
+                  ->name) /* a watched file that has moved is found by the next run */
         g_warning("%s", problem->message);
     return TRUE;
 }
 
-static gboolean read_files(Walk *walk, const Listing *listing, GError **error)
+static gboolean read_files(FolderReader *folder, const FolderListing *listing, GError **error)
 {
-    gint64 until = read_until(walk->cursor, listing);
+    gint64 until = read_up_to(folder->request->cursor, listing);
     guint count = 0;
     for (guint i = 0; i < listing->files->len; i++) {
-        const Listed *file = &g_array_index(listing->files, Listed, i);
+        const ListedFile *file = &g_array_index(listing->files, ListedFile, i);
         if (file->changed <= until)
             continue;
-        progress_update(walk->source->account.url, i, listing->files->len);
-        if (!read_file(walk, file, error) ||
-            (++count % BATCH_FILES == 0 && !cursor_flush(walk->cursor, error)))
+        progress_update(folder->request->source->account.url, i, listing->files->len);
+        if (!read_file(folder, file, error) ||
+            (++count % BATCH_FILES == 0 && !cursor_flush(folder->request->cursor, error)))
             return FALSE;
     }
     return TRUE;
 }
 
-gboolean folder_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error)
+gboolean folder_read(const SourceRequest *request, GError **error)
 {
-    gint64 listed_at = g_get_real_time();
-    g_autoptr(Listing) listing = listing_new(source->account.url);
-    if (!listing->error && cursor_covers(cursor, GROUP, since) &&
+    const SourceConfig *source = request->source;
+    Cursor *cursor = request->cursor;
+    gint64 listed_at = local_file_clock();
+    g_autoptr(FolderListing) listing = listing_new(source->account.url);
+    if (!listing->error && cursor_covers(cursor, GROUP, request->since) &&
         cursor_number(cursor, GROUP, "stamp") == (gint64)listing->stamp &&
         cursor_number(cursor, GROUP, "layout") == (gint64)listing->layout)
         return TRUE;
     listing_complete(listing);
 
-    Walk walk = {source, cursor, since, .failure = g_steal_pointer(&listing->error)};
-    gboolean good = read_files(&walk, listing, error);
-    g_autoptr(GError) failure = walk.failure;
-    if (good && !failure && !walk.unfinished)
-        note_listing(&walk, listing, listed_at);
+    FolderReader folder = {request, .failure = g_steal_pointer(&listing->error)};
+    gboolean good = read_files(&folder, listing, error);
+    g_autoptr(GError) failure = folder.failure;
+    if (good && !failure && !folder.unfinished)
+        record_listing(&folder, listing, listed_at);
     if (!good || !cursor_flush(cursor, error))
         return FALSE;
     if (failure)
         return error_propagate(error, g_steal_pointer(&failure));
-    if (!source->name && walk.mail_files == 0)
+    if (!source->name && folder.mail_files == 0)
         return error_set(error, ERROR_DATA, "%s holds no mail: %s", source->account.url,
                          listing->files->len ? "none of its files does" : "the folder is empty");
     return TRUE;
@@ -150,7 +153,7 @@ gboolean folder_read(const SourceConfig *source, Cursor *cursor, gint64 since, G
 char *folder_check(const SourceConfig *source, GError **error)
 {
     const char *path = source->account.url;
-    g_autoptr(Listing) listing = listing_new(path);
+    g_autoptr(FolderListing) listing = listing_new(path);
     listing_complete(listing);
     if (listing->error) {
         g_propagate_error(error, g_steal_pointer(&listing->error));
@@ -158,7 +161,7 @@ char *folder_check(const SourceConfig *source, GError **error)
     }
     guint count = 0;
     for (guint i = 0; i < listing->files->len; i++)
-        count += g_array_index(listing->files, Listed, i).kind != LISTED_BESIDE_MAILDIR;
+        count += g_array_index(listing->files, ListedFile, i).kind != LISTED_BESIDE_MAILDIR;
     return g_strdup_printf("%s holds %u file%s", path, count, text_plural(count));
 }
 

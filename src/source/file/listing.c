@@ -13,7 +13,7 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
-static void list_folder(Listing *listing, const char *path, ListedKind kind);
+static void list_folder(FolderListing *listing, const char *path, ListedPlace kind);
 
 guint64 listing_hash(const char *name, guint64 number)
 {
@@ -27,27 +27,28 @@ static gboolean has_folder(const char *path, const char *name)
     return g_file_test(inner, G_FILE_TEST_IS_DIR);
 }
 
-/* Copies often lose an empty one of the three, and any folder may have one called "new". */
+/* Two of the three folders are required: a copy often loses an empty one, and any folder may have
+ * one called "new". */
 static gboolean is_maildir(const char *path)
 {
     return has_folder(path, "cur") + has_folder(path, "new") + has_folder(path, "tmp") >= 2;
 }
 
-static void note_failure(Listing *listing, const char *path)
+static void record_failure(FolderListing *listing, const char *path)
 {
     GError *error = NULL;
     local_file_fail(path, &error);
     error_keep_first(&listing->error, error);
 }
 
-static void add_to_stamp(Listing *listing, const char *name, const struct stat *status)
+static void add_to_stamp(FolderListing *listing, const char *name, const struct stat *status)
 {
     listing->stamp += listing_hash(name, local_file_changed(status) + status->st_size);
     listing->last_change = MAX(listing->last_change, local_file_changed(status));
 }
 
-/* Links may lead to a folder twice, or in a circle. */
-static gboolean visit(Listing *listing, const char *path, const struct stat *status)
+/* Returns FALSE for a folder that was already visited, as happens through symbolic links. */
+static gboolean visit(FolderListing *listing, const char *path, const struct stat *status)
 {
     char *identity =
         g_strdup_printf("%jx:%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
@@ -57,7 +58,7 @@ static gboolean visit(Listing *listing, const char *path, const struct stat *sta
     return TRUE;
 }
 
-static void add_folder(Listing *listing, const Listed *entry, const struct stat *status)
+static void add_folder(FolderListing *listing, const ListedFile *entry, const struct stat *status)
 {
     g_autofree char *path = g_build_filename(entry->folder, entry->name, NULL);
     gboolean in_maildir = entry->kind == LISTED_BESIDE_MAILDIR, maildir = is_maildir(path);
@@ -72,7 +73,7 @@ static void add_folder(Listing *listing, const Listed *entry, const struct stat 
     }
 }
 
-static void add_file(Listing *listing, Listed entry, const struct stat *status)
+static void add_file(FolderListing *listing, ListedFile entry, const struct stat *status)
 {
     if (entry.kind != LISTED_IN_MAILDIR)
         add_to_stamp(listing, entry.name, status);
@@ -81,14 +82,14 @@ static void add_file(Listing *listing, Listed entry, const struct stat *status)
     g_array_append_val(listing->files, entry);
 }
 
-static void list_folder(Listing *listing, const char *path, ListedKind kind)
+static void list_folder(FolderListing *listing, const char *path, ListedPlace kind)
 {
     g_autoptr(DIR) folder = opendir(path);
     if (!folder) {
-        note_failure(listing, path);
+        record_failure(listing, path);
         return;
     }
-    Listed entry = {.folder = g_string_chunk_insert(listing->strings, path), .kind = kind};
+    ListedFile entry = {.folder = g_string_chunk_insert(listing->strings, path), .kind = kind};
     for (const struct dirent *found; errno = 0, (found = readdir(folder));) {
         struct stat status;
         entry.name = found->d_name;
@@ -104,16 +105,17 @@ static void list_folder(Listing *listing, const char *path, ListedKind kind)
         }
     }
     if (errno)
-        note_failure(listing, path);
+        record_failure(listing, path);
 }
 
-Listing *listing_new(const char *root)
+FolderListing *listing_new(const char *root)
 {
-    Listing *listing = g_new(Listing, 1);
-    *listing = (Listing){.files = g_array_new(FALSE, FALSE, sizeof(Listed)),
-                         .mail_folders = list_new(g_free),
-                         .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         .strings = g_string_chunk_new(64 * KIB)};
+    FolderListing *listing = g_new(FolderListing, 1);
+    *listing =
+        (FolderListing){.files = g_array_new(FALSE, FALSE, sizeof(ListedFile)),
+                        .mail_folders = list_new(g_free),
+                        .visited = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                        .strings = g_string_chunk_new(64 * KIB)};
     struct stat status;
     if (stat(root, &status) == 0)
         visit(listing, root, &status);
@@ -121,10 +123,10 @@ Listing *listing_new(const char *root)
     return listing;
 }
 
-/* Names in a Maildir start with the time of delivery, so they come before folders. */
+/* Sorts by name before folder, since names in a Maildir start with the time of delivery. */
 static int compare_files(gconstpointer a, gconstpointer b)
 {
-    const Listed *first = a, *second = b;
+    const ListedFile *first = a, *second = b;
     int order = strcmp(first->name, second->name);
     return order ? order : strcmp(first->folder, second->folder);
 }
@@ -134,16 +136,16 @@ static int compare_backwards(gconstpointer a, gconstpointer b)
     return strcmp(b, a);
 }
 
-void listing_complete(Listing *listing)
+void listing_complete(FolderListing *listing)
 {
-    /* Mail moves from new/ to cur/, so in this order it cannot slip past. */
+    /* Mail moves from new/ to cur/, so listing new/ first misses none. */
     list_sort(listing->mail_folders, compare_backwards);
     EACH (const char, path, listing->mail_folders)
         list_folder(listing, path, LISTED_IN_MAILDIR);
     g_array_sort(listing->files, compare_files);
 }
 
-void listing_free(Listing *listing)
+void listing_free(FolderListing *listing)
 {
     g_array_unref(listing->files);
     g_clear_error(&listing->error);

@@ -1,4 +1,4 @@
-/* The files below a folder, knowing the layout of Maildirs. */
+/* Lists the files below a folder, which may be or contain Maildirs. */
 #pragma once
 
 #include <glib.h>
@@ -7,35 +7,35 @@ typedef enum {
     LISTED_PLAIN,
     LISTED_IN_MAILDIR,     /* in cur/ or new/ */
     LISTED_BESIDE_MAILDIR, /* most likely a mail server's index */
-} ListedKind;
+} ListedPlace;
 
 typedef struct {
     const char *folder;
     const char *name;
     gint64 changed; /* see local_file_changed */
-    ListedKind kind;
-} Listed;
+    ListedPlace kind;
+} ListedFile;
 
 typedef struct {
-    GArray *files;      /* Listed */
+    GArray *files;      /* ListedFile */
     guint64 layout;     /* differs when a folder is added, removed or replaced */
     guint64 stamp;      /* differs when any mail is added or changed */
-    gint64 last_change; /* of anything that the stamp covers */
+    gint64 last_change; /* the newest change time of anything that the stamp covers */
     GError *error;      /* about the first folder that could not be listed */
 
     GPtrArray *mail_folders; /* each cur/ and new/ */
     GHashTable *visited;
     GStringChunk *strings;
-} Listing;
+} FolderListing;
 
-/* Leaves out the files in Maildirs, which are many and are not needed for the stamp. */
-Listing *listing_new(const char *root);
+/* Lists all but the mail files of Maildirs, which are many and are not needed for the stamp. */
+FolderListing *listing_new(const char *root);
 
-/* Adds those, and sorts all by name. */
-void listing_complete(Listing *listing);
+/* Adds the mail files of Maildirs, and sorts all files by name. */
+void listing_complete(FolderListing *listing);
 
-void listing_free(Listing *listing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
+void listing_free(FolderListing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderListing, listing_free)
 
-/* A hash of a name and a number, for sums that do not depend on order. */
+/* Hashes a name and a number. Callers add these hashes up, so that order does not matter. */
 guint64 listing_hash(const char *name, guint64 number);

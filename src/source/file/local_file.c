@@ -17,14 +17,15 @@
 #define BATCH_MAILS 5000
 #define SAMPLES 64
 #define SAMPLE_BYTES (16 * KIB)
-#define FRESH_SECONDS MINUTE
+#define RECENT_SECONDS MINUTE
 #define STALE_LOCK_SECONDS (10 * MINUTE)
 
 typedef struct {
     int descriptor;
-    struct stat status; /* from before the reading, so that a change during it shows next time */
+    struct stat
+        status; /* taken before reading, so that the next run sees a change made meanwhile */
     Cursor *cursor;
-    gboolean watched; /* configured, and so read again later */
+    gboolean watched; /* the file is a configured source, so later runs read it again */
 } LocalFile;
 
 gboolean local_file_fail(const char *path, GError **error)
@@ -49,6 +50,11 @@ gboolean local_file_fail_temporary(GError **error)
                      g_get_tmp_dir(), g_strerror(errno));
 }
 
+gint64 local_file_clock(void)
+{
+    return g_get_real_time();
+}
+
 gint64 local_file_changed(const struct stat *status)
 {
     return status->st_ctim.tv_sec * G_USEC_PER_SEC + status->st_ctim.tv_nsec / 1000;
@@ -64,10 +70,10 @@ FILE *local_file_open(const char *path, struct stat *status, GError **error)
     return NULL;
 }
 
-/* Delivery agents lock an mbox in one of two ways. Asking takes no lock of our own. */
-static Tail tail_of(const char *path, int descriptor, const struct stat *status)
+/* Delivery agents lock an mbox with fcntl or a .lock file. This tests both, and takes no lock. */
+static TailState tail_of(const char *path, int descriptor, const struct stat *status)
 {
-    gint64 age = g_get_real_time() / G_USEC_PER_SEC - status->st_mtime;
+    gint64 age = local_file_clock() / G_USEC_PER_SEC - status->st_mtime;
     if (!S_ISREG(status->st_mode) || ABS(age) > STALE_LOCK_SECONDS)
         return TAIL_WHOLE;
     struct flock lock = {.l_type = F_RDLCK, .l_whence = SEEK_SET};
@@ -75,10 +81,10 @@ static Tail tail_of(const char *path, int descriptor, const struct stat *status)
     if ((fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK) ||
         g_file_test(dot_lock, G_FILE_TEST_EXISTS))
         return TAIL_CUT;
-    return ABS(age) < FRESH_SECONDS ? TAIL_FRESH : TAIL_WHOLE;
+    return ABS(age) < RECENT_SECONDS ? TAIL_RECENT : TAIL_WHOLE;
 }
 
-/* A checksum of the first `length` bytes: all of them up to 1 MiB, else blocks spread evenly. */
+/* Returns a checksum of the first `length` bytes. Past 1 MiB, it covers evenly spaced blocks. */
 static gint64 fingerprint(int descriptor, guint64 length)
 {
     guint64 stride = MAX(length / SAMPLES, SAMPLE_BYTES);
@@ -91,12 +97,12 @@ static gint64 fingerprint(int descriptor, guint64 length)
     return (gint64)sum;
 }
 
-static void note_position(const FileReader *reader, gboolean complete)
+static void record_position(const FileReader *reader, gboolean complete)
 {
     const LocalFile *file = reader->data;
     if (!file->watched)
         return;
-    Position position = reader->resumable ? reader->position : (Position){0};
+    MboxPosition position = reader->resumable ? reader->position : (MboxPosition){0};
     gint64 covered = reader->resumable ? (gint64)position.end : file->status.st_size;
     cursor_set_number(file->cursor, GROUP, "since", reader->since);
     cursor_set_position(file->cursor, GROUP, &position);
@@ -107,7 +113,7 @@ static void note_position(const FileReader *reader, gboolean complete)
     cursor_set_number(file->cursor, GROUP, "complete", complete);
 }
 
-static gboolean on_advance(FileReader *reader, GError **error)
+static gboolean on_mail_read(FileReader *reader, GError **error)
 {
     const LocalFile *file = reader->data;
     if (reader->position.count % 100 == 0)
@@ -115,27 +121,27 @@ static gboolean on_advance(FileReader *reader, GError **error)
                         reader->resumable ? file->status.st_size / KIB : 0);
     if (reader->position.count % BATCH_MAILS != 0)
         return TRUE;
-    note_position(reader, FALSE);
+    record_position(reader, FALSE);
     return cursor_flush(file->cursor, error);
 }
 
-static gboolean is_untouched(const LocalFile *file)
+static gboolean is_unchanged(const LocalFile *file)
 {
     return cursor_number(file->cursor, GROUP, "size") == file->status.st_size &&
            cursor_number(file->cursor, GROUP, "changed") == local_file_changed(&file->status);
 }
 
-/* A file that has changed without growing was rewritten, whatever the samples say. */
+/* A file that has changed without growing was rewritten, even if its fingerprint is the same. */
 static gboolean cursor_fits(const LocalFile *file, gint64 since)
 {
     Cursor *cursor = file->cursor;
     return cursor_covers(cursor, GROUP, since) &&
-           (is_untouched(file) || file->status.st_size > cursor_number(cursor, GROUP, "size")) &&
+           (is_unchanged(file) || file->status.st_size > cursor_number(cursor, GROUP, "size")) &&
            fingerprint(file->descriptor, cursor_number(cursor, GROUP, "covered")) ==
                cursor_number(cursor, GROUP, "fingerprint");
 }
 
-static gboolean read_from(Position position, FileReader *reader, GError **error)
+static gboolean read_from(MboxPosition position, FileReader *reader, GError **error)
 {
     const LocalFile *file = reader->data;
     Input *input = input_from_descriptor(file->descriptor);
@@ -145,8 +151,10 @@ static gboolean read_from(Position position, FileReader *reader, GError **error)
     return mail_file_read(input, reader, error);
 }
 
-gboolean local_file_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error)
+gboolean local_file_read(const SourceRequest *request, GError **error)
 {
+    const SourceConfig *source = request->source;
+    Cursor *cursor = request->cursor;
     const char *path = source->account.url;
     LocalFile file = {.cursor = cursor};
     g_autoptr(FILE) stream = local_file_open(path, &file.status, error);
@@ -154,26 +162,28 @@ gboolean local_file_read(const SourceConfig *source, Cursor *cursor, gint64 sinc
         return FALSE;
     file.descriptor = fileno(stream);
     file.watched = source->name && S_ISREG(file.status.st_mode);
-    if (!file.watched || !cursor_fits(&file, since))
+    if (!file.watched || !cursor_fits(&file, request->since))
         cursor_drop(cursor, GROUP);
-    if (is_untouched(&file) && cursor_number(cursor, GROUP, "complete"))
+    if (is_unchanged(&file) && cursor_number(cursor, GROUP, "complete"))
         return TRUE;
 
     FileReader reader = {.sink = cursor->sink,
-                         .since = since,
+                         .since = request->since,
                          .name = strcmp(path, "-") == 0 ? "standard input" : path,
                          .tail = file.watched ? tail_of(path, file.descriptor, &file.status)
                                               : TAIL_WHOLE,
-                         .advanced = on_advance,
+                         .on_mail_read = on_mail_read,
                          .data = &file};
-    gboolean good = read_from(cursor_position(cursor, GROUP), &reader, error) &&
-                    (!reader.misplaced || read_from((Position){0}, &reader, error));
-    if (reader.sink_failed)
-        return FALSE;
+    g_autoptr(GError) failure = NULL;
+    if (read_from(cursor_position(cursor, GROUP), &reader, &failure) && reader.position_lost)
+        read_from((MboxPosition){0}, &reader, &failure);
+    if (sink_caused(failure))
+        return error_propagate(error, g_steal_pointer(&failure));
     if (reader.empty && !source->name)
-        return mail_file_refuse_empty(reader.name, error);
-    note_position(&reader, good && !reader.unfinished && reader.tail != TAIL_CUT);
-    return cursor_flush(cursor, good ? error : NULL) && good;
+        return mail_file_fail_empty(reader.name, error);
+    record_position(&reader, !failure && !reader.unfinished && reader.tail != TAIL_CUT);
+    cursor_flush(cursor, failure ? NULL : &failure);
+    return error_propagate(error, g_steal_pointer(&failure));
 }
 
 gboolean local_file_read_all(FileReader *reader, gboolean watched, GError **error)
@@ -187,11 +197,10 @@ gboolean local_file_read_all(FileReader *reader, gboolean watched, GError **erro
     return mail_file_read(input_from_descriptor(fileno(stream)), reader, error);
 }
 
-/* Ends the reading at the first mail, without an error. */
-static gboolean stop(G_GNUC_UNUSED const RawMail *mail, G_GNUC_UNUSED gpointer data,
-                     G_GNUC_UNUSED GError **error)
+static gboolean stop_at_first_mail(G_GNUC_UNUSED const RawMail *mail, G_GNUC_UNUSED gpointer data,
+                                   GError **error)
 {
-    return FALSE;
+    return error_set(error, ERROR_REFUSED, "one mail is enough");
 }
 
 char *local_file_check(const SourceConfig *source, GError **error)
@@ -200,10 +209,13 @@ char *local_file_check(const SourceConfig *source, GError **error)
     struct stat status;
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return g_strdup("a stream, which cannot be tried without using it up");
-    SourceSink sink = {.mail = stop};
+    SourceSink sink = {.mail = stop_at_first_mail};
     FileReader reader = {.sink = &sink, .name = path};
-    if (!local_file_read_all(&reader, FALSE, error) && !reader.sink_failed)
+    g_autoptr(GError) failure = NULL;
+    if (!local_file_read_all(&reader, FALSE, &failure) && !sink_caused(failure)) {
+        g_propagate_error(error, g_steal_pointer(&failure));
         return NULL;
+    }
     g_autofree char *size = g_format_size(status.st_size);
     return reader.empty ? g_strdup_printf("%s is empty", path)
                         : g_strdup_printf("%s holds %s of mail", path, size);

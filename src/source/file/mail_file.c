@@ -8,7 +8,6 @@
 #include "source/file/mbox.h"
 #include "source/file/saved_page.h"
 #include "source/file/separator.h"
-#include "source/handover.h"
 
 #include <string.h>
 
@@ -22,25 +21,25 @@ static void skip_leading_space(Input *input)
         input_skip(input, 1);
 }
 
-/* A log's "FAIL: test" looks like a header too, so one that only mail has must be among them. */
+/* A log's "FAIL: test" looks like a header too, so a field that only mail has is required. */
 static gboolean starts_with_headers(const char *text, gsize length)
 {
-    static const char *const telling[] = {"From",     "Subject",     "Message-ID",
-                                          "Received", "Return-Path", "MIME-Version"};
+    static const char *const mail_fields[] = {"From",     "Subject",     "Message-ID",
+                                              "Received", "Return-Path", "MIME-Version"};
     if (!separator_is_field(text, length))
         return FALSE;
     Headers headers = headers_of(text, length);
-    for (gsize i = 0; i < G_N_ELEMENTS(telling); i++) {
-        g_autofree char *value = headers_raw(&headers, telling[i]);
+    for (gsize i = 0; i < G_N_ELEMENTS(mail_fields); i++) {
+        g_autofree char *value = headers_raw(&headers, mail_fields[i]);
         if (value)
             return TRUE;
     }
     return FALSE;
 }
 
-/* Apple Mail's .emlx is a line with the mail's length, the mail, and a property list. Moves to
- * the mail and returns that length; 0 for any other form. */
-static gsize enter_emlx(Input *input, gsize sample)
+/* Apple Mail's .emlx holds a line with the mail's length, the mail, and a property list. Skips that
+ * line and returns the length. Returns 0 for any other form. */
+static gsize skip_emlx_length(Input *input, gsize sample)
 {
     const char *newline = memchr(input->bytes, '\n', MIN(sample, 16));
     if (!newline)
@@ -55,31 +54,29 @@ static gsize enter_emlx(Input *input, gsize sample)
     return length;
 }
 
-static gboolean hand_over(FileReader *reader, const char *bytes, gsize length, gboolean lossy,
-                          GError **error)
+static gboolean put_mail(FileReader *reader, const char *bytes, gsize length, gboolean lossy,
+                         GError **error)
 {
     RawMail mail = {bytes, length, .lossy = lossy, .arrival = reader->arrival,
                     .place = reader->name};
-    reader->sink_failed = source_sink_wanted(reader->sink, bytes, length) &&
-                          !source_sink_mail(reader->sink, reader->since, mail, error);
-    return !reader->sink_failed;
+    return !sink_wanted(reader->sink, bytes, length) ||
+           sink_put_mail(reader->sink, reader->since, mail, error);
 }
 
 static gboolean read_one_mail(Input *input, gsize length, FileReader *reader, GError **error)
 {
     length = input_fill(input, MIN(length, LIMIT_MAIL_BYTES + 1));
     return reader->tail == TAIL_CUT ||
-           hand_over(reader, input->bytes, length, input->error != NULL, error);
+           put_mail(reader, input->bytes, length, input->error != NULL, error);
 }
 
 static gboolean read_mbox(Input *input, FileReader *reader, GError **error)
 {
     reader->resumable = !input->encoding;
-    reader->sink_failed = !mbox_read(input, reader, error);
-    return !reader->sink_failed;
+    return mbox_read(input, reader, error);
 }
 
-/* What a binary file is and what to do about it; NULL for text. */
+/* Says what kind of binary file this is, and what to do about it. Returns NULL for text. */
 static const char *describe_binary(Input *input, gsize sample)
 {
     static const char *const known[][2] = {
@@ -102,38 +99,40 @@ static const char *describe_binary(Input *input, gsize sample)
                : NULL;
 }
 
-static gboolean refuse(const char *name, const char *what, GError **error)
+static gboolean fail_not_mail(const char *name, const char *what, GError **error)
 {
     return error_set(error, ERROR_DATA, "%s holds no mail: it is %s", name, what);
 }
 
-gboolean mail_file_refuse_empty(const char *name, GError **error)
+gboolean mail_file_fail_empty(const char *name, GError **error)
 {
-    return refuse(name, "empty", error);
+    return fail_not_mail(name, "empty", error);
 }
 
 static gboolean read_headerless(Input *input, FileReader *reader, GError **error)
 {
-    gsize junk = mbox_find_separator(input, PAGE_MAX_BYTES);
-    if (junk < input->available && junk < PAGE_MAX_BYTES) {
-        g_warning("%s: passed over %zu bytes before the first \"From \" line", reader->name, junk);
-        input_skip(input, junk);
+    gsize length = mbox_find_separator(input, PAGE_MAX_BYTES);
+    if (length < input->available && length < PAGE_MAX_BYTES) {
+        g_warning("%s: passed over %zu bytes before the first \"From \" line", reader->name,
+                  length);
+        input_skip(input, length);
         return read_mbox(input, reader, error);
     }
-    g_autofree char *text = text_decode(input->bytes, junk, NULL);
+    g_autofree char *text = text_decode(input->bytes, length, NULL);
     g_autoptr(GPtrArray) mails = saved_page_to_mails(text);
     if (mails->len == 0 && !input->error)
-        return refuse(reader->name,
-                      saved_page_is_html(text)
-                          ? "a web page, but not one message of a list's archive"
-                          : "text without mail headers; for a bare build log, use \"explain\"",
-                      error);
-    if (junk == PAGE_MAX_BYTES)
+        return fail_not_mail(
+            reader->name,
+            saved_page_is_html(text)
+                ? "a web page, but not one message of a list's archive"
+                : "text without mail headers; for a bare build log, use \"explain\"",
+            error);
+    if (length == PAGE_MAX_BYTES)
         g_warning("%s: text without headers is read only up to the limit of %zu MiB", reader->name,
                   PAGE_MAX_BYTES / MIB);
     reader->arrival = 0;
     EACH (const char, mail, mails)
-        if (reader->tail != TAIL_CUT && !hand_over(reader, mail, strlen(mail), TRUE, error))
+        if (reader->tail != TAIL_CUT && !put_mail(reader, mail, strlen(mail), TRUE, error))
             return FALSE;
     return TRUE;
 }
@@ -152,11 +151,12 @@ static gboolean read_by_form(Input *input, FileReader *reader, GError **error)
         return read_one_mail(input, G_MAXSIZE, reader, error);
     }
     gsize length =
-        starts_with_headers(input->bytes, sample) ? G_MAXSIZE : enter_emlx(input, sample);
+        starts_with_headers(input->bytes, sample) ? G_MAXSIZE : skip_emlx_length(input, sample);
     if (length)
         return read_one_mail(input, length, reader, error);
     const char *binary = describe_binary(input, sample);
-    return binary ? refuse(reader->name, binary, error) : read_headerless(input, reader, error);
+    return binary ? fail_not_mail(reader->name, binary, error)
+                  : read_headerless(input, reader, error);
 }
 
 gboolean mail_file_read(Input *input, FileReader *reader, GError **error)
@@ -166,8 +166,8 @@ gboolean mail_file_read(Input *input, FileReader *reader, GError **error)
         input_unpack(text);
     gboolean resuming = reader->position.count > 0;
     reader->resumable = reader->unfinished = reader->empty = FALSE;
-    reader->misplaced = resuming && !mbox_seek(text, &reader->position);
-    if (!reader->misplaced && !(resuming ? read_mbox : read_by_form)(text, reader, error))
+    reader->position_lost = resuming && !mbox_seek(text, &reader->position);
+    if (!reader->position_lost && !(resuming ? read_mbox : read_by_form)(text, reader, error))
         return FALSE;
     if (!text->error)
         return TRUE;
@@ -180,5 +180,5 @@ gboolean mail_file_read_bytes(const char *bytes, gsize length, const char *name,
 {
     FileReader reader = {.sink = sink, .name = name};
     return mail_file_read(input_from_memory(bytes, length), &reader, error) &&
-           (!reader.empty || mail_file_refuse_empty(name, error));
+           (!reader.empty || mail_file_fail_empty(name, error));
 }

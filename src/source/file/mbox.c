@@ -3,19 +3,19 @@
 #include "base/limits.h"
 #include "mail/headers.h"
 #include "source/file/separator.h"
-#include "source/handover.h"
 
 #include <string.h>
 #include <zlib.h>
 
-#define MARK_BYTES 256
-#define ENTRY_MAX_BYTES (LIMIT_MAIL_BYTES + 2 * KIB) /* with its separator, still oversized */
+#define CHECKSUM_BYTES 256
+#define ENTRY_MAX_BYTES                                                                            \
+    (LIMIT_MAIL_BYTES + 2 * KIB) /* room for a separator and an oversized mail */
 
-/* A separator and its mail, at the start of the window. */
+/* A separator and its mail, at the start of the input's buffer. */
 typedef struct {
-    gsize mail;       /* where the mail starts */
-    gsize length;     /* up to the next separator */
-    gboolean counted; /* by its Content-Length, so that nothing in it is escaped */
+    gsize mail;          /* where the mail starts */
+    gsize length;        /* up to the next separator */
+    gboolean has_length; /* Content-Length gave its length, so nothing in it is escaped */
     gboolean lossy;
 } MboxEntry;
 
@@ -46,7 +46,7 @@ static gsize line_end_at(const Input *input, gsize at)
     return at + cr < input->available && input->bytes[at + cr] == '\n' ? cr + 1 : 0;
 }
 
-/* Anyone can write that header, so it counts only if it leads to a separator or to the end. */
+/* A sender can forge Content-Length, so it counts only if a separator or the file's end follows. */
 static void apply_content_length(Input *input, MboxEntry *entry)
 {
     Headers headers = headers_of(input->bytes + entry->mail, entry->length - entry->mail);
@@ -60,7 +60,7 @@ static void apply_content_length(Input *input, MboxEntry *entry)
     end += line_end_at(input, end);
     if (end >= entry->length && (end == input->available || is_separator(input, end))) {
         entry->length = end;
-        entry->counted = TRUE;
+        entry->has_length = TRUE;
     }
 }
 
@@ -73,7 +73,7 @@ static MboxEntry find_entry(Input *input)
     return entry;
 }
 
-/* The length of the empty line that ends `text`; 0 if it has none. */
+/* Returns the length of the empty line that ends `text`, or 0 if there is none. */
 static gsize final_empty_line(const char *text, gsize length)
 {
     if (length >= 2 && memcmp(text + length - 2, "\n\n", 2) == 0)
@@ -100,13 +100,13 @@ static gsize unescape(char *mail, gsize length)
     return length - (pending - out);
 }
 
-static gboolean hand_over(Input *input, const MboxEntry *entry, const FileReader *reader,
-                          guint64 number, GError **error)
+static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader *reader,
+                         guint64 number, GError **error)
 {
     char *bytes = input->bytes + entry->mail;
     gsize length = entry->length - entry->mail;
     length -= final_empty_line(bytes, length);
-    if (!source_sink_wanted(reader->sink, bytes, length))
+    if (!sink_wanted(reader->sink, bytes, length))
         return TRUE;
     g_autofree char *place = g_strdup_printf("%s, mail %" G_GUINT64_FORMAT, reader->name, number);
     RawMail mail = {
@@ -116,13 +116,13 @@ static gboolean hand_over(Input *input, const MboxEntry *entry, const FileReader
         .place = place,
     };
     mail.length =
-        entry->counted || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);
-    return source_sink_mail(reader->sink, reader->since, mail, error);
+        entry->has_length || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);
+    return sink_put_mail(reader->sink, reader->since, mail, error);
 }
 
 static void skip_entry(Input *input, gsize length)
 {
-    /* One byte stays each time, to show whether the next starts a line. */
+    /* Each step keeps one byte, which shows whether the next byte starts a line. */
     for (gsize limit = ENTRY_MAX_BYTES; length == limit;
          length = mbox_find_separator(input, limit)) {
         input_skip(input, length - 1);
@@ -131,54 +131,54 @@ static void skip_entry(Input *input, gsize length)
     input_skip(input, length);
 }
 
-static guint64 mark_of(Input *input, gsize length)
+static guint64 start_checksum(Input *input, gsize length)
 {
-    length = input_fill(input, MIN(length, MARK_BYTES));
+    length = input_fill(input, MIN(length, CHECKSUM_BYTES));
     return crc32(0, (const Bytef *)input->bytes, length);
 }
 
-gboolean mbox_seek(Input *input, const Position *position)
+gboolean mbox_seek(Input *input, const MboxPosition *position)
 {
     if (input->offset < position->last)
         input_skip(input, position->last - input->offset);
     return input->offset == position->last &&
-           mark_of(input, position->end - position->last) == position->mark;
+           start_checksum(input, position->end - position->last) == position->checksum;
 }
 
-/* Whether to hand over the mail that the input ends with. A doubtful one goes as lossy, so that
- * the whole one replaces it. */
-static gboolean judge_tail(const Input *input, MboxEntry *entry, FileReader *reader)
+/* Returns TRUE if the input's last mail should go to the sink. One that may be incomplete is marked
+ * as lossy, so that the whole mail replaces it later. */
+static gboolean check_last_mail(const Input *input, MboxEntry *entry, FileReader *reader)
 {
     gboolean closed = final_empty_line(input->bytes, entry->length) > 0;
     reader->unfinished =
-        input->error || reader->tail == TAIL_CUT || (reader->tail == TAIL_FRESH && !closed);
+        input->error || reader->tail == TAIL_CUT || (reader->tail == TAIL_RECENT && !closed);
     entry->lossy = reader->unfinished;
     if (input->error && reader->retried)
         return FALSE;
     return reader->tail == TAIL_WHOLE ||
-           (reader->tail == TAIL_FRESH && input->bytes[entry->length - 1] == '\n');
+           (reader->tail == TAIL_RECENT && input->bytes[entry->length - 1] == '\n');
 }
 
 gboolean mbox_read(Input *input, FileReader *reader, GError **error)
 {
-    Position *position = &reader->position;
+    MboxPosition *position = &reader->position;
     while (input_fill(input, 1)) {
         MboxEntry entry = find_entry(input);
         gboolean again = position->count > 0 && input->offset == position->last;
-        Position next = {.count = position->count + !again,
-                         .last = input->offset,
-                         .mark = mark_of(input, entry.length)};
+        MboxPosition next = {.count = position->count + !again,
+                             .last = input->offset,
+                             .checksum = start_checksum(input, entry.length)};
         gboolean is_last = input->ended && entry.length == input->available;
         gboolean is_new = !again || input->offset + entry.length > position->end;
-        if (is_new && (!is_last || judge_tail(input, &entry, reader)) &&
-            !hand_over(input, &entry, reader, next.count, error))
+        if (is_new && (!is_last || check_last_mail(input, &entry, reader)) &&
+            !put_mail(input, &entry, reader, next.count, error))
             return FALSE;
         if (reader->unfinished)
             break;
         skip_entry(input, entry.length);
         next.end = input->offset;
         *position = next;
-        if (reader->advanced && !reader->advanced(reader, error))
+        if (reader->on_mail_read && !reader->on_mail_read(reader, error))
             return FALSE;
     }
     return TRUE;

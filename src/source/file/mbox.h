@@ -4,13 +4,13 @@
 #include "source/file/file_reader.h"
 #include "source/file/input.h"
 
-/* Hands over the mails from the separator at which `input` stands. Only the sink and
- * reading->advanced can make it fail; trouble with the input stays in input->error. */
+/* Gives the sink each mail from the separator at the start of `input` on. Fails only if the sink or
+ * reader->on_mail_read does. A read error stays in input->error. */
 gboolean mbox_read(Input *input, FileReader *reader, GError **error);
 
-/* Moves `input` to the last mail of `position`. FALSE if that mail is not there. */
-gboolean mbox_seek(Input *input, const Position *position);
+/* Moves `input` to the last mail of `position`. Returns FALSE if that mail is not there. */
+gboolean mbox_seek(Input *input, const MboxPosition *position);
 
-/* Where the first separator after the first line starts; else the input's length, or `limit` if
- * that is less. The window reaches so far afterwards. */
+/* Returns the offset of the first separator after the first line. If there is none, returns the
+ * lesser of the input's length and `limit`. The input is then buffered up to that offset. */
 gsize mbox_find_separator(Input *input, gsize limit);

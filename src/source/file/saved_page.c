@@ -14,24 +14,25 @@
 #define NAVIGATION                                                                                 \
     "[^\\w\\n]{0,12}(?:(?:Previous|Next) message(?: \\(by thread\\))?|Messages sorted by):"
 
-/* What stands above the body. */
+/* The lines above the body. */
 typedef struct {
     char *subject;
     char *from;
     GDateTime *date;
     gboolean has_navigation;
-} Heading;
+} PageHeading;
 
-static void clear_heading(Heading *heading)
+static void clear_heading(PageHeading *heading)
 {
     g_free(heading->subject);
     g_free(heading->from);
     g_clear_pointer(&heading->date, g_date_time_unref);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Heading, clear_heading)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PageHeading, clear_heading)
 
-/* Takes `line` into the heading if it is the sender, the date or the archive's own furniture. */
-static gboolean read_heading_line(Heading *heading, const char *line)
+/* Returns TRUE if `line` is the sender, the date, a navigation link or a horizontal rule, and
+ * records it in `heading`. */
+static gboolean read_heading_line(PageHeading *heading, const char *line)
 {
     static Pattern bracketed = PATTERN("^\\[((?:[^][]|\\[bot\\])+)\\]$");
     static Pattern addressed = PATTERN("^(?:(.*) )?([\\w.+-]+ at [\\w-]+(?:\\.[\\w-]+)+)$");
@@ -51,8 +52,9 @@ static gboolean read_heading_line(Heading *heading, const char *line)
     return TRUE;
 }
 
-/* Returns the body; NULL if `text` has no heading, and no opening that we know. */
-static const char *read_heading(Heading *heading, const char *text)
+/* Returns the start of the body, or NULL if `text` has neither a list's heading nor a known type of
+ * mail. */
+static const char *read_heading(PageHeading *heading, const char *text)
 {
     static Pattern list_subject = PATTERN("\\(PR #\\d+\\)$|\\] [0-9a-f]{7} - ");
     int title_lines = 0;
@@ -64,7 +66,8 @@ static const char *read_heading(Heading *heading, const char *text)
         if (!heading->subject || !read_heading_line(heading, line)) {
             if (heading->from || heading->date || heading->has_navigation)
                 break;
-            /* What follows another person's "wrote:" is pasted, whatever it looks like. */
+            /* Text after another person's "wrote:" is their comment, even if it looks like a
+             * report. */
             if (++title_lines > TITLE_LINES_MAX || g_str_has_suffix(line, "wrote:"))
                 return NULL;
             gboolean wrapped = heading->subject && at == previous_end + 1;
@@ -89,7 +92,7 @@ static void add_mail(GPtrArray *mails, const char *text)
 {
     static Pattern footer = PATTERN("(?m)^" NAVIGATION);
     g_autofree char *clean = text_clean(text, -1);
-    g_auto(Heading) heading = {0};
+    g_auto(PageHeading) heading = {0};
     const char *body = read_heading(&heading, clean);
     if (!body)
         return;
@@ -117,7 +120,7 @@ gboolean saved_page_is_html(const char *text)
 
 GPtrArray *saved_page_to_mails(const char *text)
 {
-    /* Saved pages get joined with cat. */
+    /* People join saved pages with cat. */
     static Pattern next_page = PATTERN("\\n(?=\\[.{1,500}\\n\\n\\[.{0,100}via [\\w-]+\\]\\n)");
     GPtrArray *mails = list_new(g_free);
     if (saved_page_is_html(text)) {

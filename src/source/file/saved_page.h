@@ -3,8 +3,8 @@
 
 #include <glib.h>
 
-/* The mails in `text`, which is UTF-8 with LF, as strings with made-up headers. Empty if it is
- * not such a page. */
+/* Returns the mails in `text` as strings with generated headers, or none if it is not a saved page.
+ * `text` is as text_decode gives it. */
 GPtrArray *saved_page_to_mails(const char *text);
 
 gboolean saved_page_is_html(const char *text);

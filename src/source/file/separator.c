@@ -24,7 +24,7 @@ gboolean separator_is_field(const char *text, gsize length)
     return name > 0 && name < length && text[name] == ':';
 }
 
-/* The line after a "From " line, if it is a header; else NULL. */
+/* Returns the line after a "From " line if it is a header field, and NULL otherwise. */
 static const char *header_after(const char *text, gsize length)
 {
     length = MIN(length, SEPARATOR_LOOKAHEAD);
@@ -47,7 +47,7 @@ gboolean separator_opens_file(const char *text, gsize length)
 
 Separator separator_at(const char *text, gsize length)
 {
-    /* Thunderbird writes "-" for the sender, and of late nothing at all. */
+    /* Thunderbird writes "-" for the sender, and its newer versions write nothing after "From ". */
     static Pattern separator =
         PATTERN("^From (?:-?|(?:\\S*|\\S+ at \\S+|\"[^\"]*\"\\S*) +" WEEKDAY "(?:" CTIME
                 "|" RFC_DATE ")" ZONE "?(?: remote from \\S+)?)\\s*$");

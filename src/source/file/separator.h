@@ -3,19 +3,20 @@
 
 #include <glib.h>
 
-/* How much of what follows is needed to judge a line. */
+/* How many bytes separator_at needs to see. */
 #define SEPARATOR_LOOKAHEAD 1024
 
 typedef enum { SEPARATOR_NONE, SEPARATOR_MBOX, SEPARATOR_PIPERMAIL } Separator;
 
-/* What the line at `text` is. Bodies hold "From " lines too, so this is strict. */
+/* Classifies the line at `text`. The test is strict, because bodies hold "From " lines too. */
 Separator separator_at(const char *text, gsize length);
 
-/* Whether `text` starts with any "From " line and a header: enough at the start of a file. */
+/* Returns TRUE if `text` starts with any "From " line and a header field. At the start of a file,
+ * this looser test is enough. */
 gboolean separator_opens_file(const char *text, gsize length);
 
-/* The time on the separator `line`, taken as UTC if it names no zone; 0 if there is none. */
+/* Returns the time on the separator `line`, or 0 if it has none. The default zone is UTC. */
 gint64 separator_time(const char *line, gsize length);
 
-/* Whether `text` starts with a header field's name and colon. */
+/* Returns TRUE if `text` starts with a header field's name and colon. */
 gboolean separator_is_field(const char *text, gsize length);

@@ -1,8 +1,8 @@
-/* Fetches of a batch of mails only what the sink wants, and hands it over in order. */
+/* Downloads only the parts of each mail that the sink asks for, and gives them to it in order. */
 #pragma once
 
 #include "source/imap/session.h"
-#include "source/source.h"
+#include "source/sink.h"
 
 #define IMAP_BATCH_MAILS 250
 
@@ -13,9 +13,9 @@ typedef struct {
     const char *name; /* of the source */
 
     /* Results. */
-    guint32 last_handed;  /* the UID of the mail that the sink took last */
-    gboolean sink_failed; /* the error is not the server's */
+    guint32 last_uid_read; /* the UID of the last mail given to the sink */
 } ImapReader;
 
-/* Takes at most IMAP_BATCH_MAILS ascending UIDs. Fails as the sink or imap_query_fetch does. */
+/* Reads at most IMAP_BATCH_MAILS mails. `uids` must ascend. Fails as the sink or imap_query_fetch
+ * does. */
 gboolean imap_batch_read(ImapReader *reader, const guint32 *uids, guint count, GError **error);

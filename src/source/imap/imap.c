@@ -7,23 +7,23 @@
 #include "source/imap/query.h"
 
 #define GROUP "imap"
-#define OWED_GROUP "unreadable" /* its keys are the UIDs to try again */
-#define OWED_MAX 100
+#define UNREADABLE_GROUP "unreadable" /* its keys are the UIDs to try again */
+#define UNREADABLE_MAX 100
 #define SEARCH_MAILS 20000
 
 typedef struct {
     ImapReader reader;
     Cursor *cursor;
-    guint32 last_uid; /* all up to it have been read, or are owed */
-} Scan;
+    guint32 last_uid; /* each mail up to this UID has been read, or is recorded as unreadable */
+} ImapScan;
 
-static GStrv owed_uids(const Cursor *cursor, gsize *count)
+static GStrv unreadable_uids(const Cursor *cursor, gsize *count)
 {
     *count = 0;
-    return g_key_file_get_keys(cursor->values, OWED_GROUP, count, NULL);
+    return g_key_file_get_keys(cursor->values, UNREADABLE_GROUP, count, NULL);
 }
 
-static gboolean save(Scan *scan, guint32 uid, GError **error)
+static gboolean save(ImapScan *scan, guint32 uid, GError **error)
 {
     if (uid > scan->last_uid || !g_key_file_has_group(scan->cursor->values, GROUP)) {
         scan->last_uid = MAX(scan->last_uid, uid);
@@ -34,19 +34,19 @@ static gboolean save(Scan *scan, guint32 uid, GError **error)
     return cursor_save(scan->cursor, error);
 }
 
-/* Reads the mails, or leaves in *refusal why the server would not give them, and reconnects:
- * servers hang up over a mail they cannot read, and a new session shows what was expunged. */
-static gboolean try_batch(Scan *scan, const guint32 *uids, guint count, GError **refusal,
+/* Reads the mails. If the server refuses, sets *refusal and reconnects, because servers hang up
+ * after a mail that they cannot read, and a new session shows what was expunged. */
+static gboolean try_batch(ImapScan *scan, const guint32 *uids, guint count, GError **refusal,
                           GError **error)
 {
     if (imap_batch_read(&scan->reader, uids, count, refusal))
         return TRUE;
-    if (!scan->reader.sink_failed && g_error_matches(*refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
+    if (g_error_matches(*refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
         return imap_session_reopen(scan->reader.session, error);
     return error_propagate(error, g_steal_pointer(refusal));
 }
 
-static gboolean still_exists(Scan *scan, guint32 uid, gboolean *exists, GError **error)
+static gboolean still_exists(ImapScan *scan, guint32 uid, gboolean *exists, GError **error)
 {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
     gboolean good = imap_query_search(scan->reader.session, uid, uid, 0, found, error);
@@ -54,23 +54,24 @@ static gboolean still_exists(Scan *scan, guint32 uid, gboolean *exists, GError *
     return good;
 }
 
-static gboolean owe(Scan *scan, guint32 uid, const char *key, const GError *refusal, GError **error)
+static gboolean record_unreadable(ImapScan *scan, guint32 uid, const char *key,
+                                  const GError *refusal, GError **error)
 {
     gsize count = 0;
-    g_strfreev(owed_uids(scan->cursor, &count));
+    g_strfreev(unreadable_uids(scan->cursor, &count));
     gboolean known = uid <= scan->last_uid;
-    if (!known && count >= OWED_MAX)
+    if (!known && count >= UNREADABLE_MAX)
         return error_set(error, ERROR_TEMPORARY,
-                         "more than %d mails cannot be read (%s); see the server's log", OWED_MAX,
-                         refusal->message);
+                         "more than %d mails cannot be read (%s); see the server's log",
+                         UNREADABLE_MAX, refusal->message);
     g_log(G_LOG_DOMAIN, known ? G_LOG_LEVEL_MESSAGE : G_LOG_LEVEL_WARNING,
           "source %s, UID %u: %s; it is tried again on each run until it is mended or deleted",
           scan->reader.name, uid, refusal->message);
-    cursor_set_number(scan->cursor, OWED_GROUP, key, 1);
+    cursor_set_number(scan->cursor, UNREADABLE_GROUP, key, 1);
     return TRUE;
 }
 
-static gboolean read_alone(Scan *scan, guint32 uid, GError **error)
+static gboolean read_alone(ImapScan *scan, guint32 uid, GError **error)
 {
     g_autofree char *key = g_strdup_printf("%u", uid);
     g_autoptr(GError) refusal = NULL;
@@ -80,35 +81,35 @@ static gboolean read_alone(Scan *scan, guint32 uid, GError **error)
         (refusal && !still_exists(scan, uid, &exists, error)))
         return FALSE;
     if (!refusal || !exists)
-        cursor_set_text(scan->cursor, OWED_GROUP, key, NULL);
-    else if (!owe(scan, uid, key, refusal, error))
+        cursor_set_text(scan->cursor, UNREADABLE_GROUP, key, NULL);
+    else if (!record_unreadable(scan, uid, key, refusal, error))
         return FALSE;
     return save(scan, uid, error);
 }
 
-static gboolean read_batch(Scan *scan, const guint32 *uids, guint count, GError **error)
+static gboolean read_batch(ImapScan *scan, const guint32 *uids, guint count, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     if (!try_batch(scan, uids, count, &refusal, error))
         return FALSE;
     for (guint i = 0; refusal && i < count; i++)
-        if (uids[i] > scan->reader.last_handed && !read_alone(scan, uids[i], error))
+        if (uids[i] > scan->reader.last_uid_read && !read_alone(scan, uids[i], error))
             return FALSE;
     return save(scan, uids[count - 1], error);
 }
 
-static gboolean read_owed(Scan *scan, GError **error)
+static gboolean retry_unreadable(ImapScan *scan, GError **error)
 {
     gsize count = 0;
-    g_auto(GStrv) uids = owed_uids(scan->cursor, &count);
+    g_auto(GStrv) uids = unreadable_uids(scan->cursor, &count);
     for (gsize i = 0; i < count; i++)
         if (!read_alone(scan, g_ascii_strtoull(uids[i], NULL, 10), error))
             return FALSE;
     return TRUE;
 }
 
-/* In stretches, since libetpan takes some 100 bytes for each UID of an answer. */
-static gboolean list_new_mail(Scan *scan, GArray *uids, GError **error)
+/* Searches one range of UIDs at a time, since libetpan takes about 100 bytes for each UID found. */
+static gboolean list_new_mail(ImapScan *scan, GArray *uids, GError **error)
 {
     ImapSession *session = scan->reader.session;
     guint64 first = (guint64)scan->last_uid + 1;
@@ -122,7 +123,7 @@ static gboolean list_new_mail(Scan *scan, GArray *uids, GError **error)
     return TRUE;
 }
 
-static gboolean read_new(Scan *scan, GError **error)
+static gboolean read_new(ImapScan *scan, GError **error)
 {
     guint32 newest = MAX(scan->reader.session->next_uid, 1) - 1;
     g_autoptr(GArray) uids = g_array_new(FALSE, FALSE, sizeof(guint32));
@@ -137,7 +138,7 @@ static gboolean read_new(Scan *scan, GError **error)
     return save(scan, newest, error);
 }
 
-/* A folder that is restored from a backup keeps its UIDVALIDITY, but its UIDs fall back. */
+/* A folder that is restored from a backup keeps its UIDVALIDITY, but its next UID is lower. */
 static gboolean cursor_fits(Cursor *cursor, const ImapSession *session, gint64 since)
 {
     return cursor_covers(cursor, GROUP, since) &&
@@ -145,20 +146,23 @@ static gboolean cursor_fits(Cursor *cursor, const ImapSession *session, gint64 s
            (!session->next_uid || cursor_number(cursor, GROUP, "uid") < session->next_uid);
 }
 
-gboolean imap_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error)
+gboolean imap_read(const SourceRequest *request, GError **error)
 {
+    const SourceConfig *source = request->source;
+    Cursor *cursor = request->cursor;
     g_autoptr(ImapSession) session = imap_session_open(&source->account, error);
     if (!session)
         return FALSE;
-    if (!cursor_fits(cursor, session, since)) {
+    if (!cursor_fits(cursor, session, request->since)) {
         cursor_drop(cursor, GROUP);
-        cursor_drop(cursor, OWED_GROUP);
+        cursor_drop(cursor, UNREADABLE_GROUP);
     }
     const char *name = source->name ? source->name : session->url.host;
-    Scan scan = {.reader = {.session = session, .sink = cursor->sink, .since = since, .name = name},
-                 .cursor = cursor,
-                 .last_uid = cursor_number(cursor, GROUP, "uid")};
-    return read_owed(&scan, error) && read_new(&scan, error);
+    ImapScan scan = {
+        .reader = {.session = session, .sink = cursor->sink, .since = request->since, .name = name},
+        .cursor = cursor,
+        .last_uid = cursor_number(cursor, GROUP, "uid")};
+    return retry_unreadable(&scan, error) && read_new(&scan, error);
 }
 
 char *imap_check(const SourceConfig *source, GError **error)
@@ -172,10 +176,10 @@ char *imap_check(const SourceConfig *source, GError **error)
 char *imap_describe(const Cursor *cursor)
 {
     guint32 uid = cursor_number(cursor, GROUP, "uid");
-    gsize owed = 0;
-    g_strfreev(owed_uids(cursor, &owed));
-    if (owed)
-        return g_strdup_printf("up to UID %u, but for %zu unreadable mail%s", uid, owed,
-                               text_plural((gint64)owed));
+    gsize unreadable = 0;
+    g_strfreev(unreadable_uids(cursor, &unreadable));
+    if (unreadable)
+        return g_strdup_printf("up to UID %u, but for %zu unreadable mail%s", uid, unreadable,
+                               text_plural((gint64)unreadable));
     return uid ? g_strdup_printf("up to UID %u", uid) : NULL;
 }

@@ -3,8 +3,8 @@
 
 #include "source/cursor.h"
 
-gboolean imap_read(const SourceConfig *source, Cursor *cursor, gint64 since, GError **error);
+gboolean imap_read(const SourceRequest *request, GError **error);
 char *imap_check(const SourceConfig *source, GError **error);
 
-/* NULL if the cursor is not an IMAP folder's. */
+/* Returns NULL if the cursor is not an IMAP folder's. */
 char *imap_describe(const Cursor *cursor);

@@ -12,13 +12,13 @@
 typedef struct mailimap_search_key SearchKey;
 typedef struct mailimap_set UidSet;
 typedef struct mailimap_fetch_type FetchItems;
-typedef clist Found;
-typedef clist Fetched;
+typedef clist SearchResult;
+typedef clist FetchResult;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchKey, mailimap_search_key_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(UidSet, mailimap_set_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FetchItems, mailimap_fetch_type_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Found, mailimap_search_result_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Fetched, mailimap_fetch_list_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResult, mailimap_search_result_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FetchResult, mailimap_fetch_list_free)
 
 int imap_query_compare_uids(gconstpointer a, gconstpointer b)
 {
@@ -42,7 +42,7 @@ gboolean imap_query_search(ImapSession *session, guint32 first, guint32 last, gi
     int code = mailimap_uid_search(session->imap, NULL, key, &result);
     if (code != MAILIMAP_NO_ERROR)
         return imap_session_fail(session, code, "searching for new mail", ERROR_TEMPORARY, error);
-    g_autoptr(Found) found = result;
+    g_autoptr(SearchResult) found = result;
     guint before = uids->len;
     for (clistiter *at = found ? clist_begin(found) : NULL; at; at = clist_next(at)) {
         guint32 uid = *(const guint32 *)at->data;
@@ -75,7 +75,7 @@ static struct mailimap_section *triage_section(void)
     return mailimap_section_new_header_fields(mailimap_header_list_new(names));
 }
 
-/* Every part has a cap, since libetpan holds a whole answer, and does so twice. */
+/* Every part has a size limit, since libetpan holds two copies of the whole answer. */
 static void add_part(FetchItems *items, struct mailimap_section *section, gsize bytes)
 {
     mailimap_fetch_type_new_fetch_att_list_add(
@@ -104,20 +104,20 @@ static gint64 to_moment(const struct mailimap_date_time *time)
     return wall ? MAX(g_date_time_to_unix(wall) - offset, 0) : 0;
 }
 
-static void read_section(const struct mailimap_msg_att_body_section *section, ImapPiece *piece)
+static void read_section(const struct mailimap_msg_att_body_section *section, ImapPart *part)
 {
     const struct mailimap_section_spec *spec =
         section->sec_section ? section->sec_section->sec_spec : NULL;
     gboolean is_header = spec && spec->sec_type == MAILIMAP_SECTION_SPEC_SECTION_MSGTEXT &&
                          spec->sec_data.sec_msgtext->sec_type != MAILIMAP_SECTION_MSGTEXT_TEXT;
-    *(is_header ? &piece->header : &piece->body) = section->sec_body_part;
-    *(is_header ? &piece->header_length : &piece->body_length) =
+    *(is_header ? &part->header : &part->body) = section->sec_body_part;
+    *(is_header ? &part->header_length : &part->body_length) =
         section->sec_body_part ? section->sec_length : 0;
 }
 
-static ImapPiece read_piece(const struct mailimap_msg_att *attributes)
+static ImapPart read_part(const struct mailimap_msg_att *attributes)
 {
-    ImapPiece piece = {0};
+    ImapPart part = {0};
     clist *items = attributes->att_list;
     for (clistiter *at = items ? clist_begin(items) : NULL; at; at = clist_next(at)) {
         const struct mailimap_msg_att_item *item = at->data;
@@ -125,17 +125,17 @@ static ImapPiece read_piece(const struct mailimap_msg_att *attributes)
             continue;
         const struct mailimap_msg_att_static *value = item->att_data.att_static;
         if (value->att_type == MAILIMAP_MSG_ATT_UID)
-            piece.uid = value->att_data.att_uid;
+            part.uid = value->att_data.att_uid;
         else if (value->att_type == MAILIMAP_MSG_ATT_INTERNALDATE)
-            piece.arrival = to_moment(value->att_data.att_internal_date);
+            part.arrival = to_moment(value->att_data.att_internal_date);
         else if (value->att_type == MAILIMAP_MSG_ATT_BODY_SECTION)
-            read_section(value->att_data.att_body_section, &piece);
+            read_section(value->att_data.att_body_section, &part);
     }
-    return piece;
+    return part;
 }
 
 gboolean imap_query_fetch(ImapSession *session, const guint32 *uids, guint count, ImapExtent extent,
-                          ImapTaker take, gpointer data, GError **error)
+                          ImapPartHandler handler, gpointer data, GError **error)
 {
     g_autoptr(UidSet) set = as_ranges(uids, count);
     g_autoptr(FetchItems) items = items_for(extent);
@@ -143,19 +143,19 @@ gboolean imap_query_fetch(ImapSession *session, const guint32 *uids, guint count
     int code = mailimap_uid_fetch(session->imap, set, items, &result);
     if (code != MAILIMAP_NO_ERROR)
         return imap_session_fail(session, code, "fetching mail", ERROR_REFUSED, error);
-    g_autoptr(Fetched) fetched = result;
-    g_autofree gboolean *taken = g_new0(gboolean, count);
+    g_autoptr(FetchResult) fetched = result;
+    g_autofree gboolean *handled = g_new0(gboolean, count);
     guint missing = count;
     for (clistiter *at = fetched ? clist_begin(fetched) : NULL; at; at = clist_next(at)) {
-        /* Servers add news of other mails' flags, and give NIL for a mail that is gone. */
-        ImapPiece piece = read_piece(at->data);
+        /* Servers add flag updates for other mails, and give NIL for a mail that was deleted. */
+        ImapPart part = read_part(at->data);
         const guint32 *asked =
-            bsearch(&piece.uid, uids, count, sizeof *uids, imap_query_compare_uids);
-        if (!asked || taken[asked - uids] || !(extent.header_bytes ? piece.header : piece.body))
+            bsearch(&part.uid, uids, count, sizeof *uids, imap_query_compare_uids);
+        if (!asked || handled[asked - uids] || !(extent.header_bytes ? part.header : part.body))
             continue;
-        taken[asked - uids] = TRUE;
+        handled[asked - uids] = TRUE;
         missing--;
-        if (!take(&piece, asked - uids, data, error))
+        if (!handler(&part, asked - uids, data, error))
             return FALSE;
     }
     return missing == 0 ||

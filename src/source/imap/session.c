@@ -8,33 +8,33 @@
 
 #include <string.h>
 
-#define GOODBYE "* BYE "
-#define SAYING_MAX_CHARS 200
+#define BYE "* BYE "
+#define RESPONSE_MAX_CHARS 200
 
 /* libetpan reads on after a BYE, and then reports only that the stream has ended. */
-static const char *find_goodbye(const mailimap *imap)
+static const char *find_bye(const mailimap *imap)
 {
     const MMAPString *answer = imap->imap_stream_buffer;
     const char *newline = answer->len ? memrchr(answer->str, '\n', answer->len - 1) : NULL;
     const char *line = newline ? newline + 1 : answer->str;
     line += strspn(line, ")"); /* Dovecot closes the mail's list first */
-    return g_str_has_prefix(line, GOODBYE) ? line + strlen(GOODBYE) : NULL;
+    return g_str_has_prefix(line, BYE) ? line + strlen(BYE) : NULL;
 }
 
-/* RFC 5530's ways of saying that a refusal is not for good. */
-static gboolean is_passing(const mailimap *imap)
+/* These response codes of RFC 5530 mark a refusal as temporary. */
+static gboolean is_temporary(const mailimap *imap)
 {
     static const char *const codes[] = {"UNAVAILABLE", "INUSE", "SERVERBUG", "LIMIT", NULL};
     return imap->imap_response_info && text_choice(imap->imap_response_info->rsp_atom, codes) >= 0;
 }
 
-/* A server that does not understand a login may quote it. */
-static char *quote_server(const ImapSession *session, const char *saying)
+/* Hides the password, which a server may quote if it does not understand the login. */
+static char *quote_server(const ImapSession *session, const char *response)
 {
-    g_autofree char *line = text_one_line(saying ? saying : "no");
+    g_autofree char *line = text_one_line(response ? response : "no");
     g_autoptr(GString) safe = g_string_new(line);
     g_string_replace(safe, session->secret, "...", 0);
-    return text_truncate(safe->str, SAYING_MAX_CHARS);
+    return text_truncate(safe->str, RESPONSE_MAX_CHARS);
 }
 
 gboolean imap_session_fail(ImapSession *session, int code, const char *doing, int refusal,
@@ -42,23 +42,23 @@ gboolean imap_session_fail(ImapSession *session, int code, const char *doing, in
 {
     mailimap *imap = session->imap;
     const GError *failure = tls_failure(imap->imap_stream);
-    const char *goodbye = find_goodbye(imap);
-    gboolean garbled = code == MAILIMAP_ERROR_PARSE || code == MAILIMAP_ERROR_MEMORY;
+    const char *bye = find_bye(imap);
+    gboolean malformed = code == MAILIMAP_ERROR_PARSE || code == MAILIMAP_ERROR_MEMORY;
     session->usable = FALSE;
-    if (failure && !goodbye)
+    if (failure && !bye)
         return error_set(error, ERROR_TEMPORARY, "%s: %s", doing, failure->message);
-    /* Only a mail can be to blame for more than a plain no. */
-    gboolean plain_no = !goodbye && !garbled && code != MAILIMAP_ERROR_PROTOCOL;
-    if (is_passing(imap) || (!plain_no && refusal != ERROR_REFUSED))
+    /* A BYE or a malformed answer is temporary, except in a fetch, where one mail may cause it. */
+    gboolean plain_no = !bye && !malformed && code != MAILIMAP_ERROR_PROTOCOL;
+    if (is_temporary(imap) || (!plain_no && refusal != ERROR_REFUSED))
         refusal = ERROR_TEMPORARY;
-    if (garbled && !goodbye)
+    if (malformed && !bye)
         return error_set(error, refusal, "%s: the server's answer is not valid IMAP", doing);
-    g_autofree char *saying = quote_server(session, goodbye ? goodbye : imap->imap_response);
+    g_autofree char *response = quote_server(session, bye ? bye : imap->imap_response);
     const char *remedy = refusal == ERROR_DENIED      ? "; check user, auth and the password"
                          : refusal == ERROR_NO_INPUT  ? "; check the folder's name in the URL"
                          : refusal == ERROR_TEMPORARY ? "; try again later"
                                                       : "";
-    return error_set(error, refusal, "%s: the server says \"%s\"%s", doing, saying, remedy);
+    return error_set(error, refusal, "%s: the server says \"%s\"%s", doing, response, remedy);
 }
 
 static gboolean start_tls(ImapSession *session, GError **error)
@@ -128,7 +128,7 @@ static void disconnect(ImapSession *session)
         return;
     if (session->usable)
         mailimap_logout(session->imap);
-    /* Else mailimap_free would try to log out, and wait. */
+    /* Closing the stream first keeps mailimap_free from logging out and waiting for an answer. */
     g_clear_pointer(&session->imap->imap_stream, mailstream_close);
     g_clear_pointer(&session->imap, mailimap_free);
 }
@@ -142,13 +142,13 @@ static gboolean connect_and_examine(ImapSession *session, GError **error)
 
 ImapSession *imap_session_open(const Account *account, GError **error)
 {
-    /* libetpan would keep large answers in files under /tmp. The wire limits their size. */
+    /* libetpan would keep large answers in files under /tmp. tls.c limits their size. */
     mmap_string_set_ceil(G_MAXSIZE);
     g_autoptr(ImapSession) session = g_new0(ImapSession, 1);
     session->account = account;
     if (!imap_url_parse(account->url, &session->url, error))
         return NULL;
-    /* libetpan would send a line break as it is. secret_read gives one line only. */
+    /* libetpan would send a line break unescaped. The secret is always a single line. */
     if (!account->user || strpbrk(account->user, "\r\n")) {
         error_set(error, ERROR_CONFIG,
                   "IMAP needs a login; put the URL in a [source NAME] section of the config, with "

@@ -11,9 +11,9 @@ typedef struct {
     ImapUrl url;
     char *secret;
     mailimap *imap;
-    gboolean usable; /* in step with the server */
+    gboolean usable; /* no command has failed, so LOGOUT can be sent */
 
-    /* As the server last gave them. */
+    /* The folder's state, as the server last reported it. */
     guint32 validity;
     guint32 next_uid; /* 0 if it gave none */
     guint32 count;
@@ -24,10 +24,10 @@ ImapSession *imap_session_open(const Account *account, GError **error);
 void imap_session_free(ImapSession *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImapSession, imap_session_free)
 
-/* Connects anew. Fails with ERROR_TEMPORARY if the folder's UIDs have changed meanwhile. */
+/* Reconnects. Fails with ERROR_TEMPORARY if the folder's UIDVALIDITY has changed. */
 gboolean imap_session_reopen(ImapSession *session, GError **error);
 
-/* Sets the error for libetpan's result `code`, met while `doing` something, and returns FALSE.
- * It is `refusal` if the server itself said no or goodbye, and else ERROR_TEMPORARY. */
+/* Sets the error for libetpan's result `code`, and returns FALSE. `doing` starts the message. The
+ * error's code is `refusal` if the server refused, and ERROR_TEMPORARY otherwise. */
 gboolean imap_session_fail(ImapSession *session, int code, const char *doing, int refusal,
                            GError **error);

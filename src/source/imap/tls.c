@@ -15,35 +15,35 @@
 #define STREAM_BUFFER_BYTES (4 * KIB) /* libetpan moves what is left of it after every line */
 #define ANSWER_MAX_BYTES (2 * LIMIT_MAIL_BYTES)
 
-typedef struct addrinfo Addresses;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Addresses, freeaddrinfo)
+typedef struct addrinfo AddressInfo;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AddressInfo, freeaddrinfo)
 
 typedef struct {
     int socket;
     char *host;
     int timeout;
-    gnutls_session_t tls; /* NULL while in the clear */
+    gnutls_session_t tls; /* NULL until TLS starts */
     gnutls_certificate_credentials_t authorities;
     gnutls_typed_vdata_st expected[2];
-    gsize answer_bytes; /* since we last wrote */
+    gsize answer_bytes; /* received since the last write */
     GError *failure;
 } TlsStream;
 
-static gboolean fail_waiting(const TlsStream *connection, GError **error)
+static gboolean fail_timeout(const TlsStream *connection, GError **error)
 {
     return error_set(error, ERROR_TEMPORARY,
                      "timed out after %d s of silence; try again later, or raise timeout",
                      connection->timeout);
 }
 
-/* Takes the result of a call that moves bytes, by GnuTLS or by the socket itself. */
-static ssize_t judge_transfer(TlsStream *connection, ssize_t count)
+/* Checks the result of a read or a write. On failure, records the reason and returns -1. */
+static ssize_t check_transfer(TlsStream *connection, ssize_t count)
 {
     if (count > 0)
         return count;
     if (connection->tls ? count == GNUTLS_E_AGAIN || count == GNUTLS_E_TIMEDOUT
                         : count < 0 && errno == EAGAIN)
-        fail_waiting(connection, &connection->failure);
+        fail_timeout(connection, &connection->failure);
     else
         error_set(&connection->failure, ERROR_TEMPORARY,
                   "the connection was lost; try again later");
@@ -72,7 +72,7 @@ static ssize_t on_read(mailstream_low *low, void *into, size_t room)
         error_set(&connection->failure, ERROR_TEMPORARY,
                   "an answer is larger than the limit of %zu MiB", ANSWER_MAX_BYTES / MIB);
     ssize_t count =
-        connection->failure ? -1 : judge_transfer(connection, receive(connection, into, room));
+        connection->failure ? -1 : check_transfer(connection, receive(connection, into, room));
     connection->answer_bytes += MAX(count, 0);
     return count;
 }
@@ -83,7 +83,7 @@ static ssize_t on_write(mailstream_low *low, const void *bytes, size_t length)
     connection->answer_bytes = 0;
     if (connection->failure)
         return -1;
-    return judge_transfer(connection, connection->tls
+    return check_transfer(connection, connection->tls
                                           ? gnutls_record_send(connection->tls, bytes, length)
                                           : send(connection->socket, bytes, length, MSG_NOSIGNAL));
 }
@@ -104,8 +104,8 @@ static void on_free(mailstream_low *low)
     free(low);
 }
 
-/* The socket, or -1 with errno set. The send timeout limits connect too. */
-static int connect_to(const Addresses *address, gint64 timeout)
+/* Returns the socket, or -1 with errno set. The send timeout also limits connect. */
+static int connect_to(const AddressInfo *address, gint64 timeout)
 {
     const struct timeval limit = {.tv_sec = timeout};
     const int yes = 1;
@@ -127,11 +127,11 @@ mailstream *tls_connect(const char *host, int port, gint64 timeout, GError **err
                                            .mailstream_write = on_write,
                                            .mailstream_close = on_close,
                                            .mailstream_free = on_free};
-    const Addresses hints = {.ai_socktype = SOCK_STREAM};
+    const AddressInfo hints = {.ai_socktype = SOCK_STREAM};
     g_autofree char *service = g_strdup_printf("%d", port);
-    g_autoptr(Addresses) addresses = NULL;
+    g_autoptr(AddressInfo) addresses = NULL;
     int code = getaddrinfo(host, service, &hints, &addresses), opened = -1;
-    for (const Addresses *each = addresses; each && opened < 0; each = each->ai_next)
+    for (const AddressInfo *each = addresses; each && opened < 0; each = each->ai_next)
         opened = connect_to(each, timeout);
     if (opened < 0) {
         error_set(error, ERROR_TEMPORARY, "cannot connect: %s; check the URL and the network",
@@ -161,7 +161,7 @@ static gboolean load_authorities(TlsStream *connection, const char *ca_file, GEr
 static gboolean fail_handshake(const TlsStream *connection, int code, GError **error)
 {
     if (code == GNUTLS_E_TIMEDOUT || code == GNUTLS_E_AGAIN)
-        return fail_waiting(connection, error);
+        return fail_timeout(connection, error);
     if (code != GNUTLS_E_CERTIFICATE_VERIFICATION_ERROR)
         return error_set(error, ERROR_TEMPORARY,
                          "TLS failed (%s); try again later, and check that the port suits the "
@@ -178,7 +178,7 @@ static gboolean fail_handshake(const TlsStream *connection, int code, GError **e
     return FALSE;
 }
 
-static int shake_hands(TlsStream *connection)
+static int handshake(TlsStream *connection)
 {
     int code = gnutls_init(&connection->tls, GNUTLS_CLIENT | GNUTLS_NO_SIGNAL);
     if (code == GNUTLS_E_SUCCESS)
@@ -206,23 +206,23 @@ static int shake_hands(TlsStream *connection)
     return code;
 }
 
-static gboolean secure(TlsStream *connection, const char *ca_file, GError **error)
+static gboolean negotiate(TlsStream *connection, const char *ca_file, GError **error)
 {
     if (!load_authorities(connection, ca_file, error))
         return FALSE;
-    int code = shake_hands(connection);
+    int code = handshake(connection);
     return code == GNUTLS_E_SUCCESS || fail_handshake(connection, code, error);
 }
 
 gboolean tls_start(mailstream *stream, const char *ca_file, GError **error)
 {
     TlsStream *connection = stream->low->data;
-    /* Bytes that came in the clear would later pass for the verified server's. */
+    /* Unencrypted bytes left in the buffer would later be read as the verified server's. */
     if (stream->read_buffer_len > 0)
         error_set(&connection->failure, ERROR_DENIED,
                   "unencrypted data followed the answer to STARTTLS, so no password was sent; "
                   "use imaps://");
-    else if (secure(connection, ca_file, &connection->failure))
+    else if (negotiate(connection, ca_file, &connection->failure))
         return TRUE;
     return error_propagate(error, g_error_copy(connection->failure));
 }

@@ -7,17 +7,17 @@
 #define IMAP_PORT 143
 #define IMAPS_PORT 993
 
-/* RFC 3501, 5.1.3. iconv knows this encoding only from glibc 2.36 on. */
+/* Encodes as in RFC 3501, 5.1.3. iconv knows this encoding only from glibc 2.36 on. */
 static char *to_modified_utf7(const char *name)
 {
-    GString *connection = g_string_new(NULL);
+    GString *encoded = g_string_new(NULL);
     while (*name) {
         gsize run = 0;
         while (name[run] && !g_ascii_isprint(name[run]))
             run++;
         if (run == 0) {
-            g_string_append_len(connection, name, 1);
-            g_string_append(connection, *name++ == '&' ? "-" : "");
+            g_string_append_len(encoded, name, 1);
+            g_string_append(encoded, *name++ == '&' ? "-" : "");
             continue;
         }
         gsize length = 0;
@@ -25,37 +25,30 @@ static char *to_modified_utf7(const char *name)
             g_convert(name, (gssize)run, "UTF-16BE", "UTF-8", NULL, &length, NULL);
         g_autofree char *base64 = g_base64_encode((const guchar *)utf16, length);
         g_strdelimit(base64, "/", ',');
-        g_string_append_printf(connection, "&%.*s-", (int)strcspn(base64, "="), base64);
+        g_string_append_printf(encoded, "&%.*s-", (int)strcspn(base64, "="), base64);
         name += run;
     }
-    return g_string_free(connection, FALSE);
-}
-
-/* People write folders as they see them, so "#", "?" and a lone "%" stand for themselves. */
-static char *folder_of(const char *path)
-{
-    char *folder = g_uri_unescape_string(path, NULL);
-    folder = folder ? folder : g_strdup(path);
-    if (g_str_has_suffix(folder, "/"))
-        folder[strlen(folder) - 1] = '\0';
-    return folder;
+    return g_string_free(encoded, FALSE);
 }
 
 gboolean imap_url_parse(const char *text, ImapUrl *url, GError **error)
 {
-    *url = (ImapUrl){.starttls = g_ascii_strncasecmp(text, "imaps:", strlen("imaps:")) != 0};
-    const char *slashes = strstr(text, "://");
-    const char *path = slashes ? strchrnul(slashes + strlen("://"), '/') : text;
-    g_autofree char *server = g_strndup(text, path - text);
-    if (!g_uri_split_network(server, G_URI_FLAGS_PARSE_RELAXED, NULL, &url->host, &url->port,
-                             NULL) ||
-        !*url->host)
-        return error_set(error, ERROR_CONFIG, "the URL is not like imaps://HOST:PORT/FOLDER");
+    /* People write folders as they see them, so "#", "?" and a lone "%" stand for themselves. */
+    g_autofree char *escaped =
+        g_uri_escape_string(text, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "[]%", FALSE);
+    g_autofree char *scheme = NULL, *path = NULL;
+    *url = (ImapUrl){0};
+    if (!g_uri_split(escaped, G_URI_FLAGS_PARSE_RELAXED, &scheme, NULL, &url->host, &url->port,
+                     &path, NULL, NULL, NULL) ||
+        !url->host || !*url->host)
+        return error_set(error, ERROR_CONFIG,
+                         "the URL is not like imaps://HOST:PORT/FOLDER, written in UTF-8");
+    url->starttls = g_strcmp0(scheme, "imaps") != 0;
     if (url->port <= 0)
         url->port = url->starttls ? IMAP_PORT : IMAPS_PORT;
-    url->folder = folder_of(*path && path[1] ? path + 1 : "INBOX");
-    if (!g_utf8_validate(url->folder, -1, NULL))
-        return error_set(error, ERROR_CONFIG, "the folder in the URL is not UTF-8; write it so");
+    if (g_str_has_suffix(path, "/"))
+        path[strlen(path) - 1] = '\0';
+    url->folder = g_strdup(*path ? path + 1 : "INBOX");
     url->encoded_folder = to_modified_utf7(url->folder);
     return TRUE;
 }
