@@ -168,3 +168,11 @@ def test_retention_deletes_old_reports_only_when_set_and_never_unmailed_ones(bot
     assert bot.builds() == []
     with sqlite3.connect(bot.db) as store:
         assert store.execute("SELECT count(*) FROM report_mails").fetchone() == (0,)
+
+
+def test_a_dry_run_escapes_the_lines_that_would_split_its_mbox(bot, smtp):
+    template = bot.write("t/digest.txt", "From here on\n>From there\n")
+    bot.mail_through(smtp, digest={"templates": template.parent, "format": "text"})
+    bot.load(report(1, time=day(3)))
+    shown = bot("send", "--dry-run", now=day(4)).stdout
+    assert "\n>From here on\n>>From there\n" in shown
