@@ -120,7 +120,9 @@ static char *read_simple_text(const Headers *headers, const char *content, gsize
     } else if (encoding != GMIME_CONTENT_ENCODING_7BIT && encoding != GMIME_CONTENT_ENCODING_8BIT) {
         return NULL;
     }
-    return type ? text_clean(content, (gssize)length) : to_clean_text(content, length, NULL);
+    /* Archives hold undeclared ASCII, which is slow to convert and does not need it. */
+    gboolean is_utf8 = type || !g_mime_utils_text_is_8bit((const guchar *)content, length);
+    return is_utf8 ? text_clean(content, (gssize)length) : to_clean_text(content, length, NULL);
 }
 
 MailBody *body_parse(const char *bytes, gsize length, int depth)

@@ -112,6 +112,13 @@ def test_a_body_is_read_in_the_charset_that_it_declares(bot, charset, words):
     assert words in failure["summary"]
 
 
+@pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
+def test_a_body_that_declares_no_charset_keeps_its_letters(bot, charset):
+    body = BODY.replace("error: ", "error: “café” ").encode(charset)
+    [failure] = only_pr(bot, raw(f"Subject: {SUBJECT}", body))["failures"]
+    assert "“café”" in failure["summary"]
+
+
 def test_a_quoted_or_pasted_report_and_our_own_digest_are_not_reports(bot, smtp):
     bot.mail_through(smtp)
     bot.load(report())

@@ -207,6 +207,12 @@ static void test_gzip(void)
     once->str[once->len - 9] ^= 1;
     g_autoptr(Collector) damaged = collector_of(once->str, (gssize)once->len);
     assert_refused(damaged, "damaged");
+
+    g_autoptr(GString) wrong_sum = gzipped(plain);
+    wrong_sum->str[wrong_sum->len - 6] ^= 1;
+    g_autoptr(Collector) unchecked = collector_of(wrong_sum->str, (gssize)wrong_sum->len);
+    assert_refused(unchecked, "damaged");
+    g_assert_cmpstr(unchecked->flags->str, ==, "wl");
 }
 
 static void test_limits(void)

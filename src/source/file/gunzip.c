@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#define TRAILER_BYTES 8
 #define FREE_BYTES MIB /* so little output is harmless at any ratio */
 
 G_DECLARE_FINAL_TYPE(Gunzip, gunzip, BOTDIGEST, GUNZIP, GObject)
@@ -38,6 +39,9 @@ static GConverterResult convert(GConverter *converter, const void *in, gsize in_
             return G_CONVERTER_FINISHED; /* gzip too ignores padding after the last member */
         g_converter_reset(self->member);
     }
+    /* A call that finds a wrong checksum returns no output, so the trailer gets a call of its own.
+     */
+    in_size -= in_size > TRAILER_BYTES ? TRAILER_BYTES : 0;
     GConverterResult result =
         g_converter_convert(self->member, in, in_size, out, out_size, flags, read, written, error);
     self->read += *read;
