@@ -7,8 +7,6 @@
 #include "buildbot/builders.h"
 #include "buildbot/poll.h"
 
-#include <string.h>
-
 #define MAX_FAILURES_IN_A_ROW 3
 #define LONGEST_PAUSE DAY
 #define SERVER_DIGITS 16

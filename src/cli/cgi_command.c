@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "deliver/dispatch.h"
 #include "subscribe/web.h"
 

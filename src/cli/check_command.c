@@ -1,7 +1,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "deliver/dispatch.h"
 #include "source/source.h"
 

@@ -3,7 +3,6 @@
 #include "base/moment.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "cli/command.h"
 #include "cli/terminal.h"
 #include "config/load.h"
 #include "job/rediagnose.h"

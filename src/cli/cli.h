@@ -5,9 +5,25 @@
 #include "store/context.h"
 #include "store/open.h"
 
-typedef struct Command Command;
+typedef struct Cli Cli;
 
+/* Each command has a file of its own, and main.c holds their table. */
 typedef struct {
+    const char *name;
+    const char *operands; /* for the usage line */
+    int least_operands;
+    int most_operands;
+    const char *summary;
+    const char *examples;
+    gboolean (*run)(Cli *cli, GError **error); /* calls cli_parse first */
+} Command;
+
+extern const Command backup_command, cgi_command, check_command, digest_command, explain_command,
+    export_command, fetch_command, import_command, init_command, refresh_command, run_command,
+    send_command, show_command, status_command, subscribe_command, subscribers_command,
+    unsubscribe_command;
+
+struct Cli {
     const Command *command;
     char **words;    /* the command's name and what follows it */
     char **operands; /* never NULL after cli_parse */
@@ -20,7 +36,7 @@ typedef struct {
 
     Config *config;
     Context context; /* filled by cli_configure, and its store by cli_open_store */
-} Cli;
+};
 
 void cli_clear(Cli *cli);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Cli, cli_clear)

@@ -1,12 +1,10 @@
 #include "base/url.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "job/ingest.h"
 #include "store/reports.h"
 #include "view/digest_model.h"
 #include "view/load.h"
-
-#include <string.h>
 
 enum { AS_TEXT, AS_HTML, AS_MARKDOWN, AS_JSON };
 static const char *const formats[] = {"text", "html", "markdown", "json", NULL};

@@ -1,5 +1,5 @@
 #include "base/list.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "job/explain.h"
 #include "view/json.h"

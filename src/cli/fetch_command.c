@@ -1,5 +1,5 @@
-#include "cli/command.h"
-#include "job/fetch.h"
+#include "cli/cli.h"
+#include "job/ingest.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
@@ -8,7 +8,7 @@ static gboolean run(Cli *cli, GError **error)
     if (cli->config->sources->len == 0)
         return error_set(error, ERROR_CONFIG,
                          "%s: nothing to fetch; add a [source NAME] with a url", cli->config->path);
-    return cli_lock_store(cli, error) && fetch_sources(&cli->context, error);
+    return cli_lock_store(cli, error) && ingest_sources(&cli->context, error);
 }
 
 const Command fetch_command = {

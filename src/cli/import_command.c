@@ -1,5 +1,5 @@
 #include "base/moment.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "job/ingest.h"
 

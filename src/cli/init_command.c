@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "config/sample.h"
 

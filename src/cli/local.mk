@@ -4,7 +4,6 @@ botdigest_SOURCES = \
 	src/cli/cgi_command.c \
 	src/cli/check_command.c \
 	src/cli/cli.c src/cli/cli.h \
-	src/cli/command.h \
 	src/cli/digest_command.c \
 	src/cli/explain_command.c \
 	src/cli/export_command.c \

@@ -2,7 +2,7 @@
 
 #include "base/cleanup.h"
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/terminal.h"
 
 #include <curl/curl.h>

@@ -1,5 +1,5 @@
 #include "buildbot/refresh.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 
 static gboolean run(Cli *cli, GError **error)
 {

@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "job/run.h"
 
 static gboolean run(Cli *cli, GError **error)

@@ -1,5 +1,5 @@
 #include "base/list.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "edition/due.h"
 #include "export/mboxrd.h"

@@ -1,5 +1,5 @@
 #include "base/pattern.h"
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "view/history.h"
 #include "view/load.h"

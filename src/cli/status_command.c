@@ -2,8 +2,8 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
-#include "cli/command.h"
-#include "job/fetch.h"
+#include "cli/cli.h"
+#include "job/ingest.h"
 #include "model/window.h"
 #include "source/source.h"
 #include "store/cursors.h"
@@ -63,7 +63,7 @@ static void describe_source(Status *status, const SourceConfig *source)
     if (!config_is_command_source(context->config, source)) {
         g_string_append_printf(status->out, ", last brought a report %s",
                                when(status, state.last_report));
-        fetch_check_fresh(context, source, &stale);
+        ingest_check_fresh(context, source, &stale);
     }
     g_string_append_c(status->out, '\n');
     if (state.problem || stale)

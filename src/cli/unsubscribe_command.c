@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/cli.h"
 #include "cli/options.h"
 #include "model/address.h"
 #include "subscribe/subscribers.h"

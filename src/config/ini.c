@@ -5,8 +5,6 @@
 #include "base/pattern.h"
 #include "base/text.h"
 
-#include <string.h>
-
 static void line_free(IniLine *line)
 {
     g_free(line->section);

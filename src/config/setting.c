@@ -1,7 +1,6 @@
 #include "config/setting.h"
 
 #include "base/limits.h"
-#include "base/moment.h"
 #include "config/config.h"
 
 #include <stddef.h>

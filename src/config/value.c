@@ -1,7 +1,6 @@
 #include "config/value.h"
 
 #include "base/error.h"
-#include "base/limits.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/pattern.h"

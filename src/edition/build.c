@@ -5,8 +5,6 @@
 #include "store/outbox.h"
 #include "subscribe/links.h"
 
-#include <string.h>
-
 #define STILL_RED_LIMIT WEEK
 
 typedef struct {

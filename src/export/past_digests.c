@@ -6,8 +6,6 @@
 #include "store/exports.h"
 #include "view/load.h"
 
-#include <string.h>
-
 #define STAND_IN_SENDER "botdigest <digest@botdigest.invalid>"
 
 /* It differs from that of the mailed edition, whose content may differ too: a mail program that

@@ -1,5 +1,6 @@
 #include "job/ingest.h"
 
+#include "base/error.h"
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/moment.h"
@@ -10,10 +11,9 @@
 #include "mail/recognise.h"
 #include "mail/triage.h"
 #include "source/source.h"
+#include "store/context.h"
 #include "store/cursors.h"
 #include "store/prune.h"
-
-#include <string.h>
 
 /* Parsed mails are stored in batches, so that no transaction is open while a source waits for the
  * network. */
@@ -128,7 +128,7 @@ static void load_state(Ingest *ingest)
         ingest->state.first_try = ingest->context->now;
 }
 
-gboolean ingest_source(const Context *context, const SourceConfig *source, GError **error)
+static gboolean ingest_source(const Context *context, const SourceConfig *source, GError **error)
 {
     Ingest ingest = {.context = context,
                      .source = source,
@@ -163,4 +163,29 @@ gboolean ingest_named(const Context *context, const char *location, gint64 since
     gboolean read = read_source(&ingest, shown, error);
     cursors_state_clear(&ingest.state);
     return read;
+}
+
+gboolean ingest_check_fresh(const Context *context, const SourceConfig *source, GError **error)
+{
+    g_auto(SourceState) state = cursors_get(context->store, source->name, source->account.url);
+    gint64 silence = cursors_silence(&state, source->stale_after, context->now);
+    g_autofree char *span = moment_describe_span(silence);
+    return !silence ||
+           error_set(error, ERROR_TEMPORARY,
+                     "source %s is stale: it has brought no report for %s; check that it still "
+                     "gets the list's mail, or raise stale_after",
+                     source->name, span);
+}
+
+gboolean ingest_sources(const Context *context, GError **error)
+{
+    GError *first = NULL;
+    EACH (const SourceConfig, source, context->config->sources) {
+        GError *fault = NULL;
+        if (!config_is_command_source(context->config, source) &&
+            ingest_source(context, source, &fault))
+            ingest_check_fresh(context, source, &fault);
+        error_keep_first(&first, fault);
+    }
+    return error_propagate(error, first);
 }

@@ -1,11 +1,15 @@
-/* Reads one source into the store. */
+/* Reads sources of list mail into the store. What was read before a failure is kept. */
 #pragma once
 
 #include "store/context.h"
 
-/* Reads a configured source from its cursor, and records how that went. What was read before a
- * failure is kept. */
-gboolean ingest_source(const Context *context, const SourceConfig *source, GError **error);
+/* Reads each configured source from its cursor. One that fails or is stale does not stop the next.
+ */
+gboolean ingest_sources(const Context *context, GError **error);
+
+/* Fails with ERROR_TEMPORARY if the source has brought no report for longer than its stale_after.
+ */
+gboolean ingest_check_fresh(const Context *context, const SourceConfig *source, GError **error);
 
 /* Reads a path, "-" or a pipermail URL, leaving out reports before `since` (0: none). A URL
  * resumes where it was left. */

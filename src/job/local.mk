@@ -1,7 +1,6 @@
 libbotdigest_a_SOURCES += \
 	src/job/explain.c src/job/explain.h \
 	src/job/export.c src/job/export.h \
-	src/job/fetch.c src/job/fetch.h \
 	src/job/ingest.c src/job/ingest.h \
 	src/job/rediagnose.c src/job/rediagnose.h \
 	src/job/run.c src/job/run.h \

@@ -6,7 +6,7 @@
 #include "deliver/dispatch.h"
 #include "edition/due.h"
 #include "job/export.h"
-#include "job/fetch.h"
+#include "job/ingest.h"
 #include "job/self_service.h"
 #include "store/prune.h"
 #include "store/recipients.h"
@@ -51,8 +51,8 @@ gboolean run_all(const Context *context, GError **error)
 {
     /* The site comes before the mail that links into it. */
     static gboolean (*const steps[])(const Context *, GError **) = {
-        fetch_sources, self_service_read_mailbox, refresh_if_configured,
-        prune,         export_site_if_configured, send_if_wanted,
+        ingest_sources, self_service_read_mailbox, refresh_if_configured,
+        prune,          export_site_if_configured, send_if_wanted,
     };
     GError *first = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {

@@ -1,7 +1,5 @@
 #include "judge/identity.h"
 
-#include "base/list.h"
-
 /* A union-find over identities, which start at 1. */
 static int root_of(GArray *parents, int identity)
 {

@@ -1,7 +1,6 @@
 #include "mail/commit_mail.h"
 
 #include "base/limits.h"
-#include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "mail/intent.h"

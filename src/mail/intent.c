@@ -2,7 +2,6 @@
 
 #include "base/list.h"
 #include "base/pattern.h"
-#include "base/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,6 @@
 #include "base/list.h"
 #include "model/site_path.h"
 #include "view/card.h"
-#include "view/phrase.h"
 
 #define BUILDERS_LINKED 4
 

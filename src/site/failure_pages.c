@@ -6,7 +6,6 @@
 #include "store/exports.h"
 #include "view/phrase.h"
 #include "view/privacy.h"
-#include "view/view.h"
 
 #include <string.h>
 

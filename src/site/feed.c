@@ -2,7 +2,6 @@
 
 #include "base/moment.h"
 #include "view/phrase.h"
-#include "view/view.h"
 
 #define BUILDERS_NAMED 6
 

@@ -1,6 +1,5 @@
 #include "site/site.h"
 
-#include "base/error.h"
 #include "base/limits.h"
 #include "base/list.h"
 #include "base/text.h"

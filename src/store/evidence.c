@@ -4,8 +4,6 @@
 #include "store/reports.h"
 #include "store/sql.h"
 
-#include <string.h>
-
 #define IN_WINDOW "SELECT serial FROM reports WHERE time >= ?1 AND time < ?2 "
 
 static Query choose_reports(Store *store, const EvidenceQuery *query)

@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "store/sql.h"
 
-#include <string.h>
-
 static void read_causes(Store *store, Report *report)
 {
     g_auto(Query) row =

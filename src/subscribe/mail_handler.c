@@ -1,7 +1,6 @@
 #include "subscribe/mail_handler.h"
 
 #include "base/list.h"
-#include "base/text.h"
 #include "deliver/transfer.h"
 #include "store/outbox.h"
 #include "store/recipients.h"

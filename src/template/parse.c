@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/list.h"
-#include "base/text.h"
 
 #include <string.h>
 

@@ -3,7 +3,6 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/address.h"
-#include "model/site_path.h"
 #include "view/phrase.h"
 #include "view/sections.h"
 
