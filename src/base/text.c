@@ -83,6 +83,9 @@ char *text_read_file(const char *path, gsize limit, GError **error)
                   g_strerror(errno));
     else if (bytes->len > limit)
         error_set(error, ERROR_DATA, "%s: larger than the limit of %zu bytes", path, limit);
+    else if (memchr(bytes->str, '\0', MIN(bytes->len, 2)))
+        error_set(error, ERROR_DATA,
+                  "%s: binary data, or UTF-16 without a byte order mark; save it as UTF-8", path);
     else
         return text_decode(bytes->str, bytes->len, NULL);
     return NULL;

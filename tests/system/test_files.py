@@ -124,3 +124,8 @@ def test_a_watched_mbox_and_maildir_give_each_mail_once(bot):
     bot("fetch")
     assert (prs(bot), duplicates(bot)) == ([1, 2, 3, 4], 0)
     assert "up to mail 2" in bot("status").stdout
+
+
+def test_a_config_in_utf_16_without_a_byte_order_mark_is_refused(bot):
+    path = bot.write("wide.conf", "[digest]\nsubject_prefix = “CI”\n".encode("utf-16-le"))
+    assert "without a byte order mark" in bot("-c", path, "status", code=78).stderr
