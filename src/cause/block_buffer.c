@@ -20,7 +20,7 @@ void block_buffer_clear(BlockBuffer *buffer)
 static void examine(BlockBuffer *buffer, int end)
 {
     for (; buffer->examined < end; buffer->examined++)
-        rule_try_builtin(&buffer->block, buffer->examined, &buffer->uses, &buffer->best);
+        matcher_try_builtin(&buffer->block, buffer->examined, &buffer->uses, &buffer->best);
 }
 
 static void drop_oldest(BlockBuffer *buffer)
@@ -80,7 +80,7 @@ static void examine_input(BlockBuffer *buffer, gboolean has_crashed)
             continue;
         line->role = LINE_OUTPUT;
         g_autoptr(Candidate) candidate = NULL;
-        rule_try_builtin(&buffer->block, i, &buffer->uses, &candidate);
+        matcher_try_builtin(&buffer->block, i, &buffer->uses, &candidate);
         /* Tests of diagnostics provoke LLVM ERROR, which need not end in a signal. */
         if (candidate && candidate->rank == RANK_ABORT &&
             (has_crashed || !line_has_any(line->text, WORDS("LLVM ERROR", "error in backend"))))

@@ -1,7 +1,7 @@
 /* Holds the recent lines of the block that is being read, and its best candidate so far. */
 #pragma once
 
-#include "cause/rule.h"
+#include "cause/matcher.h"
 
 typedef struct {
     LogBlock block;

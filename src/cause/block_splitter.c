@@ -265,7 +265,8 @@ char *block_split_log(const char *log, gsize length, const GPtrArray *rules, Blo
         }
         /* The operator's rules see every line, whatever its role. */
         if (rules && !(buffer->best && buffer->best->rank == RANK_CUSTOM))
-            candidate_keep_better(&buffer->best, rule_try_custom(splitter.block, rules, line.text));
+            candidate_keep_better(&buffer->best,
+                                  matcher_try_custom(splitter.block, rules, line.text));
     }
     end_block(&splitter, END_OF_TEXT);
     char *step = g_steal_pointer(&splitter.block->step);

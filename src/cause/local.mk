@@ -6,6 +6,7 @@ libbotdigest_a_SOURCES += \
 	src/cause/diagnose.c src/cause/diagnose.h \
 	src/cause/line.c src/cause/line.h \
 	src/cause/marker.c src/cause/marker.h \
+	src/cause/matcher.c src/cause/matcher.h \
 	src/cause/path.c src/cause/path.h \
 	src/cause/ranking.c src/cause/ranking.h \
 	src/cause/rule.c src/cause/rule.h \

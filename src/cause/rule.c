@@ -1,86 +1,5 @@
 #include "cause/rule.h"
 
-#include "base/list.h"
-#include "cause/rules/rules.h"
-
-/* A rule is applied at most this often to one log, which bounds the time. */
-#define MAX_USES 2000
-
-#define KEYWORD_BYTES 4
-#define HASH_BITS 13
-
-BuiltinRule *const rule_families[] = {
-    machine_rules,      sanitizer_rules, crash_rules,    unit_test_rules,
-    lit_rules,          python_rules,    linker_rules,   sphinx_rules,
-    build_system_rules, compiler_rules,  fallback_rules, NULL,
-};
-
-typedef struct RuleKeyword {
-    const char *text;
-    gsize length;
-    guint rule;
-    struct RuleKeyword *next;
-} RuleKeyword;
-
-/* The keywords are hashed by their first bytes, so one pass over a line finds the rules to try. */
-typedef struct {
-    BuiltinRule *rules[RULE_MAX_COUNT];
-    guint count;
-    RuleKeyword *keywords[1 << HASH_BITS];
-} KeywordIndex;
-
-static guint hash_keyword(const char *at)
-{
-    guint32 bytes;
-    memcpy(&bytes, at, KEYWORD_BYTES);
-    return (bytes * 2654435761U) >> (32 - HASH_BITS);
-}
-
-static void index_rule(KeywordIndex *index, BuiltinRule *rule)
-{
-    g_assert(index->count < RULE_MAX_COUNT);
-    for (const char *at = rule->keywords; *at;) {
-        RuleKeyword *keyword = g_new(RuleKeyword, 1);
-        *keyword = (RuleKeyword){.text = at, .length = strcspn(at, "|"), .rule = index->count};
-        g_assert(keyword->length >= KEYWORD_BYTES);
-        keyword->next = index->keywords[hash_keyword(at)];
-        index->keywords[hash_keyword(at)] = keyword;
-        at += keyword->length + (at[keyword->length] == '|');
-    }
-    index->rules[index->count++] = rule;
-}
-
-static const KeywordIndex *get_index(void)
-{
-    static KeywordIndex *shared;
-    if (g_once_init_enter(&shared)) {
-        KeywordIndex *index = g_new0(KeywordIndex, 1);
-        for (gsize i = 0; rule_families[i]; i++)
-            for (BuiltinRule *rule = rule_families[i]; rule->keywords; rule++)
-                index_rule(index, rule);
-        g_once_init_leave(&shared, index);
-    }
-    return shared;
-}
-
-/* Sets found[i] if `text` has a keyword of rule i. Returns the highest rank of those rules. */
-static CandidateRank find_keywords(const KeywordIndex *index, const char *text, guint8 *found)
-{
-    CandidateRank highest = RANK_NONE;
-    gsize length = strlen(text);
-    for (gsize i = 0; i + KEYWORD_BYTES <= length; i++) {
-        for (const RuleKeyword *keyword = index->keywords[hash_keyword(text + i)]; keyword;
-             keyword = keyword->next) {
-            if (keyword->length <= length - i &&
-                memcmp(text + i, keyword->text, keyword->length) == 0) {
-                found[keyword->rule] = TRUE;
-                highest = MAX(highest, index->rules[keyword->rule]->rank);
-            }
-        }
-    }
-    return highest;
-}
-
 const char *rule_text(const RuleHit *hit, int offset)
 {
     return block_text(hit->block, hit->index + offset);
@@ -97,7 +16,7 @@ char *rule_group(const RuleHit *hit, const char *name)
     return text && *text ? g_steal_pointer(&text) : NULL;
 }
 
-static void read_location(Candidate *candidate, const RuleHit *hit)
+void rule_set_location(Candidate *candidate, const RuleHit *hit)
 {
     g_autofree char *file = rule_group(hit, "file");
     g_autofree char *line = rule_group(hit, "line");
@@ -109,76 +28,6 @@ gboolean rule_read_location(Candidate *candidate, Pattern *pattern, const char *
 {
     g_autoptr(GMatchInfo) match = pattern_match(pattern, text);
     if (match)
-        read_location(candidate, &(RuleHit){.match = match});
+        rule_set_location(candidate, &(RuleHit){.match = match});
     return match != NULL;
-}
-
-static Candidate *read_groups(const RuleHit *hit, CauseKind kind, CandidateRank rank)
-{
-    Candidate *candidate = candidate_new(hit->block, kind, rank);
-    g_autofree char *summary = rule_group(hit, "summary");
-    candidate_set_summary(candidate, "%s", summary ? summary : hit->text);
-    read_location(candidate, hit);
-    /* A test that runs inside another test is only that test's output. */
-    if (rank == RANK_CUSTOM || !block_is_test(hit->block))
-        candidate->cause->test = rule_group(hit, "test");
-    return candidate;
-}
-
-static Candidate *apply(const BuiltinRule *rule, const RuleHit *hit)
-{
-    CauseKind kind = rule->kind == KIND_FROM_CONTEXT ? block_default_kind(hit->block) : rule->kind;
-    g_autoptr(Candidate) candidate = read_groups(hit, kind, rule->rank);
-    g_autofree char *key = rule_group(hit, "key");
-    if (key)
-        signature_set_key(candidate, key);
-    if (rule->refine && !rule->refine(candidate, hit))
-        return NULL;
-    if (candidate->cause->excerpt->len == 0)
-        candidate_quote(candidate, hit->index);
-    if (block_is_test(hit->block) && cause_is_build_error(candidate->cause))
-        candidate->cause->kind = KIND_TEST;
-    if (block_line(hit->block, hit->index)->harmless)
-        candidate->rank = MIN(candidate->rank, RANK_GUESS);
-    return g_steal_pointer(&candidate);
-}
-
-void rule_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best)
-{
-    const LogLine *line = block_line(block, index);
-    const KeywordIndex *all = get_index();
-    CandidateRank to_beat = *best ? (*best)->rank : RANK_NONE;
-    guint8 found[RULE_MAX_COUNT] = {0};
-    if (line->role != LINE_OUTPUT || find_keywords(all, line->text, found) <= to_beat)
-        return;
-
-    for (guint i = 0; i < all->count; i++) {
-        BuiltinRule *rule = all->rules[i];
-        g_autoptr(GMatchInfo) match = found[i] ? pattern_match(&rule->pattern, line->text) : NULL;
-        if (!match)
-            continue;
-        if (rule->rank <= to_beat || uses->counts[i] >= MAX_USES)
-            return;
-        uses->counts[i]++;
-        Candidate *candidate = apply(rule, &(RuleHit){block, index, line->text, match});
-        if (candidate) {
-            candidate_keep_better(best, candidate);
-            return;
-        }
-    }
-}
-
-Candidate *rule_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text)
-{
-    EACH (const CauseRule, rule, rules) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(rule->pattern, text, 0, &match))
-            continue;
-        Candidate *candidate =
-            read_groups(&(RuleHit){block, -1, text, match}, rule->kind, RANK_CUSTOM);
-        candidate->key_suffices = candidate->cause->file && !candidate->cause->test;
-        candidate_quote_text(candidate, text);
-        return candidate;
-    }
-    return NULL;
 }

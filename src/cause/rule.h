@@ -1,4 +1,4 @@
-/* Applies rules to one line of a log. The built-in rules are in rules/. */
+/* What a built-in rule consists of, and the helpers for writing one. The rules are in rules/. */
 #pragma once
 
 #include "base/pattern.h"
@@ -34,23 +34,6 @@ typedef struct {
     "^(?:\\S++(?<=:) |[a-z]\\w++:(?=/))?(?<file>(?:\\s*+[A-Za-z]:)?[^:]{1,500}?)"                  \
     "[:(](?<line>\\d++)(?:[:,.][\\d.-]++)?\\)? ?: ++"
 
-/* The tables of built-in rules, ending with NULL. Only the first rule that accepts a line applies.
- */
-extern BuiltinRule *const rule_families[];
-
-#define RULE_MAX_COUNT 192
-
-/* How often each rule has been applied to one log. */
-typedef struct {
-    guint16 counts[RULE_MAX_COUNT];
-} RuleUses;
-
-/* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one. */
-void rule_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best);
-
-/* Applies the first of the operator's rules (CauseRule *) that matches `text`, or returns NULL. */
-Candidate *rule_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text);
-
 /* These are block_text and block_find, counted from the line that matched. They look below it, or
  * above it if the number is negative. */
 const char *rule_text(const RuleHit *hit, int offset);
@@ -59,6 +42,8 @@ int rule_find(const RuleHit *hit, int count, const char *const *parts);
 /* Returns a copy of a named group, or NULL if it is absent or empty. */
 char *rule_group(const RuleHit *hit, const char *name);
 
-/* If `pattern` matches `text`, takes the location from its groups file and line and returns TRUE.
- */
+/* Takes the location from the groups file and line. */
+void rule_set_location(Candidate *candidate, const RuleHit *hit);
+
+/* The same for another line and pattern. Returns whether `pattern` matches. */
 gboolean rule_read_location(Candidate *candidate, Pattern *pattern, const char *text);

@@ -1,47 +1,8 @@
 #include "config/config.h"
 
 #include "base/error.h"
-#include "base/list.h"
-#include "config/value.h"
 
 const char *const config_order_names[] = {"pr", "builder", NULL};
-
-static void source_free(SourceConfig *source)
-{
-    value_clear_all("source", source);
-    g_free(source->name);
-    g_free(source);
-}
-
-static void rule_free(CauseRule *rule)
-{
-    value_clear_all("rule", rule);
-    g_free(rule->name);
-    g_free(rule);
-}
-
-Config *config_new(void)
-{
-    Config *config = g_new0(Config, 1);
-    config->sources = list_new(source_free);
-    config->rules = list_new(rule_free);
-    for (const char *const *section = setting_sections; *section; section++)
-        if (!setting_section_is_named(*section))
-            value_set_defaults(*section, config);
-    config->store.path = g_build_filename(g_get_user_data_dir(), "botdigest", "botdigest.db", NULL);
-    return config;
-}
-
-void config_free(Config *config)
-{
-    for (const char *const *section = setting_sections; *section; section++)
-        if (!setting_section_is_named(*section))
-            value_clear_all(*section, config);
-    g_ptr_array_unref(config->sources);
-    g_ptr_array_unref(config->rules);
-    g_free(config->path);
-    g_free(config);
-}
 
 char *config_default_path(void)
 {

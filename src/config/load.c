@@ -23,6 +23,43 @@ typedef struct {
     GHashTable *seen;    /* a label, or a label and key, to the line that has it */
 } ConfigReader;
 
+static void source_free(SourceConfig *source)
+{
+    value_clear_all("source", source);
+    g_free(source->name);
+    g_free(source);
+}
+
+static void rule_free(CauseRule *rule)
+{
+    value_clear_all("rule", rule);
+    g_free(rule->name);
+    g_free(rule);
+}
+
+Config *config_new(void)
+{
+    Config *config = g_new0(Config, 1);
+    config->sources = list_new(source_free);
+    config->rules = list_new(rule_free);
+    for (const char *const *section = setting_sections; *section; section++)
+        if (!setting_section_is_named(*section))
+            value_set_defaults(*section, config);
+    config->store.path = g_build_filename(g_get_user_data_dir(), "botdigest", "botdigest.db", NULL);
+    return config;
+}
+
+void config_free(Config *config)
+{
+    for (const char *const *section = setting_sections; *section; section++)
+        if (!setting_section_is_named(*section))
+            value_clear_all(*section, config);
+    g_ptr_array_unref(config->sources);
+    g_ptr_array_unref(config->rules);
+    g_free(config->path);
+    g_free(config);
+}
+
 static void section_free(ConfigSection *section)
 {
     g_free(section->label);

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/list.h"
-#include "cause/rule.h"
+#include "cause/matcher.h"
 
 #include <string.h>
 

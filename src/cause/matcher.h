@@ -1,0 +1,21 @@
+/* Finds the rule that applies to one line of a log. */
+#pragma once
+
+#include "cause/rule.h"
+
+/* The tables of built-in rules, ending with NULL. Only the first rule that accepts a line applies.
+ */
+extern BuiltinRule *const rule_families[];
+
+#define RULE_MAX_COUNT 192
+
+/* How often each rule has been applied to one log. */
+typedef struct {
+    guint16 counts[RULE_MAX_COUNT];
+} RuleUses;
+
+/* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one. */
+void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best);
+
+/* Applies the first of the operator's rules (CauseRule *) that matches `text`, or returns NULL. */
+Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text);
