@@ -7,6 +7,7 @@
 #include <gio/gunixoutputstream.h>
 #include <glib-unix.h>
 #include <stdio.h>
+#include <string.h>
 
 typedef struct {
     ChildResult *result;
@@ -78,7 +79,8 @@ static void communicate(GSubprocess *process, const ChildRequest *request, Child
     RunningChild child = {result, g_subprocess_get_stdout_pipe(process), cancel, .pending = 4};
     GOutputStream *input = g_subprocess_get_stdin_pipe(process);
     g_unix_set_fd_nonblocking(g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(input)), TRUE, NULL);
-    g_output_stream_write_all_async(input, request->input, request->input_length, 0, cancel,
+    g_output_stream_write_all_async(input, request->input,
+                                    request->input ? strlen(request->input) : 0, 0, cancel,
                                     on_written, &child);
     g_input_stream_read_bytes_async(child.output, BUFSIZ, 0, cancel, on_read, &child);
     g_input_stream_read_bytes_async(g_subprocess_get_stderr_pipe(process), BUFSIZ, 0, cancel,

@@ -7,8 +7,7 @@ typedef struct {
     const char *command;          /* for /bin/sh */
     const char *const *arguments; /* appended as separate words; NULL-terminated, or NULL */
     const char *input;            /* for standard input, or NULL */
-    gsize input_length;
-    gint64 timeout; /* seconds, for the whole run */
+    gint64 timeout;               /* seconds, for the whole run */
 } ChildRequest;
 
 typedef struct {

@@ -8,7 +8,8 @@
 
 #define SEPARATORS "\t;,|" /* the least likely to be a cell's own text first */
 
-/* Apostrophes count as part of the start, so that guarding a cell can always be undone. */
+/* Whether a spreadsheet would take `cell` for a formula. Leading apostrophes are skipped, so that
+ * csv_parse can always remove the one that was added. */
 static gboolean needs_guard(const char *cell)
 {
     cell += strspn(cell, "'");
@@ -19,18 +20,11 @@ static gboolean needs_guard(const char *cell)
 static void append_cell(GString *out, const char *cell)
 {
     /* Every separator is quoted, as a spreadsheet splits at the one of its own locale. */
-    gboolean quoted = strpbrk(cell, SEPARATORS "\"\r\n") != NULL;
-    if (quoted)
-        g_string_append_c(out, '"');
-    if (needs_guard(cell))
-        g_string_append_c(out, '\'');
-    for (const char *at = cell; *at; at++) {
-        if (*at == '"')
-            g_string_append_c(out, '"');
-        g_string_append_c(out, *at);
-    }
-    if (quoted)
-        g_string_append_c(out, '"');
+    const char *quote = strpbrk(cell, SEPARATORS "\"\r\n") ? "\"" : "";
+    g_autoptr(GString) escaped = g_string_new(cell);
+    g_string_replace(escaped, "\"", "\"\"", 0);
+    g_string_append_printf(out, "%s%s%s%s", quote, needs_guard(cell) ? "'" : "", escaped->str,
+                           quote);
 }
 
 void csv_append_row(GString *out, const char *const *cells, gsize count)

@@ -2,10 +2,7 @@
 
 #include <sysexits.h>
 
-GQuark error_quark(void)
-{
-    return g_quark_from_static_string("botdigest-error");
-}
+G_DEFINE_QUARK(botdigest_error, error)
 
 gboolean error_set(GError **error, ErrorCode code, const char *format, ...)
 {

@@ -10,7 +10,6 @@
 
 #define MAX_REDIRECTS 5
 #define MAX_HEADER_BYTES (256 * KIB)
-#define DEFAULT_STALL_SECONDS 60
 
 typedef struct curl_slist HeaderList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HeaderList, curl_slist_free_all)
@@ -27,7 +26,6 @@ typedef struct {
     Http *http;
     const HttpRequest *request;
     HttpAnswer *answer;
-    gint64 stall_seconds;
     gint64 last_progress; /* monotonic */
     gsize header_bytes;
     StopReason stop;
@@ -37,8 +35,7 @@ void http_answer_clear(HttpAnswer *answer)
 {
     if (answer->body)
         g_string_free(answer->body, TRUE);
-    if (answer->headers)
-        g_hash_table_unref(answer->headers);
+    g_clear_pointer(&answer->headers, g_hash_table_unref);
     *answer = (HttpAnswer){0};
 }
 
@@ -67,12 +64,15 @@ static size_t on_body(char *bytes, G_GNUC_UNUSED size_t size, size_t length, voi
     HttpTransfer *transfer = data;
     const HttpRequest *request = transfer->request;
     HttpAnswer *answer = transfer->answer;
-    if (request->receiver && answer->status / 100 == 2)
+    gboolean is_success = answer->status / 100 == 2;
+    if (request->receiver && is_success)
         transfer->stop = request->receiver(bytes, length, request->data) ? STOP_NONE : STOP_ENOUGH;
     else if (answer->body->len + length > LIMIT_HTTP_ANSWER_BYTES)
         transfer->stop = STOP_TOO_LARGE;
     else
         g_string_append_len(answer->body, bytes, (gssize)length);
+    if (is_success && request->stop_after && answer->body->len > request->stop_after)
+        transfer->stop = STOP_ENOUGH;
     transfer->last_progress = g_get_monotonic_time();
     return transfer->stop == STOP_NONE ? length : 0;
 }
@@ -82,7 +82,8 @@ static int on_tick(void *data, G_GNUC_UNUSED curl_off_t to_get, G_GNUC_UNUSED cu
                    G_GNUC_UNUSED curl_off_t to_send, G_GNUC_UNUSED curl_off_t sent)
 {
     HttpTransfer *transfer = data;
-    if (g_get_monotonic_time() - transfer->last_progress < transfer->stall_seconds * G_USEC_PER_SEC)
+    if (g_get_monotonic_time() - transfer->last_progress <
+        transfer->request->stall_timeout * G_USEC_PER_SEC)
         return 0;
     transfer->stop = STOP_STALLED;
     return 1;
@@ -137,7 +138,7 @@ static gboolean check_result(const HttpTransfer *transfer, CURLcode code, GError
                          LIMIT_HTTP_ANSWER_BYTES / MIB, MAX_HEADER_BYTES / KIB);
     if (transfer->stop == STOP_STALLED)
         return error_set(error, ERROR_TEMPORARY, "timed out after %d s of silence; try again later",
-                         (int)transfer->stall_seconds);
+                         (int)transfer->request->stall_timeout);
     if (code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE)
         return error_set(error, ERROR_DENIED,
                          "the certificate is refused (%s); for a private authority, set ca_file",
@@ -150,9 +151,7 @@ static gboolean perform(Http *http, const HttpRequest *request, const char *url,
                         HttpAnswer *answer, GError **error)
 {
     gint64 now = g_get_monotonic_time();
-    HttpTransfer transfer = {http, request, answer, request->stall_timeout, .last_progress = now};
-    if (transfer.stall_seconds <= 0)
-        transfer.stall_seconds = DEFAULT_STALL_SECONDS;
+    HttpTransfer transfer = {http, request, answer, .last_progress = now};
     g_autoptr(HeaderList) headers = NULL;
     for (const char *const *line = request->headers; line && *line; line++)
         headers = curl_slist_append(headers, *line);
@@ -162,7 +161,7 @@ static gboolean perform(Http *http, const HttpRequest *request, const char *url,
     CURL *curl = http->curl;
     curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)transfer.stall_seconds);
+    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)request->stall_timeout);
     curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS,
                      deadline ? (long)MAX((deadline - now) / 1000, 1) : 0L);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, &transfer);
@@ -202,7 +201,6 @@ static gboolean is_below(GUri *uri, const char *prefix)
 
 static gboolean follow(Http *http, const HttpRequest *request, HttpAnswer *answer, GError **error)
 {
-
     gint64 deadline = request->total_timeout
                           ? g_get_monotonic_time() + request->total_timeout * G_USEC_PER_SEC
                           : 0;

@@ -11,10 +11,11 @@ typedef gboolean (*HttpReceiver)(const char *bytes, gsize length, gpointer data)
 typedef struct {
     const char *url;            /* http or https; redirects are followed within its host only */
     const char *const *headers; /* "Name: value" lines; NULL-terminated, or NULL */
-    gint64 stall_timeout;       /* seconds without progress */
+    gint64 stall_timeout;       /* seconds without progress; at least 1 */
     gint64 total_timeout;       /* seconds for the whole request; 0 for no limit */
     HttpReceiver receiver;      /* NULL: collect the body, up to LIMIT_HTTP_ANSWER_BYTES */
     gpointer data;
+    gsize stop_after;        /* if set, collecting ends without an error once the body is longer */
     const char *path_prefix; /* if set, a redirect is followed only to a path that starts with it */
 } HttpRequest;
 
@@ -30,7 +31,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HttpAnswer, http_answer_clear)
 /* `ca_file` replaces the system's certificate authorities; it may be NULL. */
 Http *http_new(const char *ca_file);
 void http_free(Http *http);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, http_free)
 
 /* Returns TRUE for any complete answer, whatever its status. Fails with ERROR_DENIED for a bad
  * certificate, ERROR_DATA past the size limit, ERROR_REFUSED for a redirect to another server, and

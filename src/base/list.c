@@ -1,7 +1,5 @@
 #include "base/list.h"
 
-#include <string.h>
-
 static int compare_pointed_to(gconstpointer a, gconstpointer b, gpointer compare)
 {
     return (*(GCompareFunc *)compare)(*(const gconstpointer *)a, *(const gconstpointer *)b);
@@ -14,10 +12,7 @@ void list_sort(GPtrArray *list, GCompareFunc compare)
 
 gboolean list_has_string(const GPtrArray *list, const char *text)
 {
-    EACH (const char, item, list)
-        if (strcmp(item, text) == 0)
-            return TRUE;
-    return FALSE;
+    return g_ptr_array_find_with_equal_func((GPtrArray *)list, text, g_str_equal, NULL);
 }
 
 void list_add_string_once(GPtrArray *list, const char *text)
@@ -40,15 +35,10 @@ char *list_join(const GPtrArray *strings, const char *separator)
 GPtrArray *list_split(const char *text, const char *separators)
 {
     GPtrArray *pieces = list_new(g_free);
-    while (text && *text) {
-        gsize length = strcspn(text, separators);
-        char *piece = g_strstrip(g_strndup(text, length));
-        if (*piece)
-            g_ptr_array_add(pieces, piece);
-        else
-            g_free(piece);
-        text += length + (text[length] != '\0');
-    }
+    g_auto(GStrv) all = g_strsplit_set(text ? text : "", separators, -1);
+    for (char **piece = all; *piece; piece++)
+        if (*g_strstrip(*piece))
+            g_ptr_array_add(pieces, g_strdup(*piece));
     return pieces;
 }
 

@@ -106,7 +106,7 @@ gint64 moment_on_day(gint64 moment, GTimeZone *zone, int days, int minutes)
     wall = wall - (wall % DAY + DAY) % DAY + days * DAY + minutes * MINUTE;
     if (!zone)
         return wall;
-    /* Of a time that the clocks show twice, daylight time is the first. */
+    /* If the clocks show this time twice, daylight time gives the earlier one. */
     int interval = g_time_zone_adjust_time(zone, G_TIME_TYPE_DAYLIGHT, &wall);
     return wall - g_time_zone_get_offset(zone, interval);
 }

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-/* Without the last, byte 0x85, which is part of many UTF-8 letters, would end a line. */
+/* Without NEWLINE_LF, byte 0x85, which is part of many UTF-8 letters, would end a line. */
 #define PATTERN_FLAGS (G_REGEX_RAW | G_REGEX_OPTIMIZE | G_REGEX_NEWLINE_LF)
 
 typedef struct {

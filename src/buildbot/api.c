@@ -38,6 +38,7 @@ Api *api_new(const Config *config, GError **error)
         .root = g_strconcat(base, API_PATH, NULL),
         .root_path = g_strconcat(path, API_PATH, NULL),
         .pages = url_without_login(base),
+        .builder_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .deadline = g_get_monotonic_time() + config->buildbot.max_time * G_USEC_PER_SEC,
         .retry_after = -1,
     };
@@ -50,6 +51,7 @@ void api_free(Api *api)
     g_free(api->root);
     g_free(api->root_path);
     g_free(api->pages);
+    g_hash_table_unref(api->builder_ids);
     g_free(api->problem);
     g_free(api);
 }
@@ -65,7 +67,8 @@ gboolean api_has_budget(const Api *api)
     return api->requests < api->config->buildbot.max_requests && seconds_left(api) > 0;
 }
 
-gboolean api_fail(Api *api, const char *path, ErrorCode code, const char *problem, GError **error)
+static gboolean fail(Api *api, const char *path, ErrorCode code, const char *problem,
+                     GError **error)
 {
     text_replace(&api->problem, g_strdup(problem));
     api->over_budget = FALSE;
@@ -84,7 +87,7 @@ static gboolean fail_over_budget(Api *api, const char *path, GError **error)
 
 gboolean api_reject(Api *api, const char *path, GError **error)
 {
-    return api_fail(api, path, ERROR_TEMPORARY, "the answer was not Buildbot's JSON", error);
+    return fail(api, path, ERROR_TEMPORARY, "the answer was not Buildbot's JSON", error);
 }
 
 /* Takes `fault`, from http_get. */
@@ -113,7 +116,7 @@ static gboolean check_status(Api *api, const char *path, const HttpAnswer *answe
     gboolean is_gone = answer->status == HTTP_NOT_FOUND && answer->body->str[0] == '{' &&
                        strstr(answer->body->str, "\"not found");
     g_autofree char *problem = g_strdup_printf("it answered HTTP %ld", answer->status);
-    return api_fail(api, path, is_gone ? ERROR_NO_INPUT : ERROR_TEMPORARY, problem, error);
+    return fail(api, path, is_gone ? ERROR_NO_INPUT : ERROR_TEMPORARY, problem, error);
 }
 
 static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer *answer,
@@ -163,23 +166,11 @@ gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer 
     if (!get(api, path, request, &answer, error))
         return FALSE;
     return !is_web_page(&answer) ||
-           api_fail(api, path, ERROR_TEMPORARY, "the answer was a web page, not a log", error);
+           fail(api, path, ERROR_TEMPORARY, "the answer was a web page, not a log", error);
 }
 
-typedef struct {
-    GString *text;
-    gsize limit;
-} ApiBody;
-
-static gboolean collect(const char *bytes, gsize length, gpointer data)
-{
-    ApiBody *body = data;
-    g_string_append_len(body->text, bytes, (gssize)length);
-    return body->text->len <= body->limit;
-}
-
-/* Readies `text` for cJSON, which would end a string at an escaped NUL, and has no limit on the
- * values that it allocates. FALSE if there are too many. */
+/* cJSON would end a string at an escaped NUL, so this turns those into spaces. Returns FALSE if
+ * there are too many values, for which cJSON has no limit. */
 static gboolean make_safe_to_parse(char *text)
 {
     int values = 0;
@@ -197,23 +188,19 @@ static gboolean make_safe_to_parse(char *text)
     return values <= MAX_JSON_VALUES;
 }
 
-cJSON *api_list(Api *api, const char *path, const char *name, gsize *allowance, GError **error)
+cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error)
 {
     static const char *const headers[] = {"Accept: application/json", NULL};
-    g_autoptr(GString) text = g_string_new(NULL);
-    ApiBody body = {text, allowance ? MIN(*allowance, API_ANSWER_BYTES) : API_ANSWER_BYTES};
     HttpRequest request = {
-        .headers = headers, .total_timeout = seconds_left(api), .receiver = collect, .data = &body};
+        .headers = headers, .total_timeout = seconds_left(api), .stop_after = limit};
     g_auto(HttpAnswer) answer = {0};
     if (!get(api, path, request, &answer, error))
         return NULL;
-    if (allowance)
-        *allowance -= MIN(*allowance, text->len);
-    if (text->len > body.limit || !make_safe_to_parse(text->str)) {
-        g_autofree char *problem =
-            g_strdup_printf("the answer was past the limit of %zu KiB or %d values",
-                            body.limit / KIB, MAX_JSON_VALUES);
-        api_fail(api, path, ERROR_DATA, problem, error);
+    GString *text = answer.body;
+    if (text->len > limit || !make_safe_to_parse(text->str)) {
+        g_autofree char *problem = g_strdup_printf(
+            "the answer was past the limit of %zu KiB or %d values", limit / KIB, MAX_JSON_VALUES);
+        fail(api, path, ERROR_DATA, problem, error);
         return NULL;
     }
     g_autoptr(cJSON) json = cJSON_ParseWithOpts(text->str, NULL, TRUE);
@@ -241,4 +228,21 @@ char *api_build_page(const Api *api, gint64 builder_id, gint64 number)
 {
     return g_strdup_printf("%s#/builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT, api->pages,
                            builder_id, number);
+}
+
+gboolean api_load_builders(Api *api, GError **error)
+{
+    static const char path[] = "builders";
+    g_autoptr(cJSON) builders = api_list(api, path, "builders", API_ANSWER_BYTES, error);
+    if (!builders)
+        return FALSE;
+    for (const cJSON *builder = builders->child; builder; builder = builder->next) {
+        gint64 id = api_number(builder, "builderid");
+        const char *name = api_text(builder, "name");
+        if (id < 0 || !*name)
+            return api_reject(api, path, error);
+        g_hash_table_insert(api->builder_ids, g_strdup(name), g_memdup2(&id, sizeof id));
+    }
+    /* A Buildbot that has sent reports has builders, so one without any is still starting. */
+    return builders->child || fail(api, path, ERROR_TEMPORARY, "it lists no builders", error);
 }

@@ -26,15 +26,16 @@ enum {
 typedef struct {
     const Config *config;
     Http *http;
-    char *root;      /* of the API, with any login */
-    char *root_path; /* its path alone */
-    char *pages;     /* the base URL for people */
-    int requests;    /* made so far */
-    gint64 deadline; /* monotonic */
+    char *root;              /* of the API, with any login */
+    char *root_path;         /* its path alone */
+    char *pages;             /* the base URL for people */
+    GHashTable *builder_ids; /* name to gint64 * */
+    int requests;            /* made so far */
+    gint64 deadline;         /* monotonic */
 
     /* These describe the last request that failed. */
     char *problem;        /* a few words that an edition can show */
-    gboolean over_budget; /* it was not made, or was cut short, for want of budget */
+    gboolean over_budget; /* the budget prevented it or cut it short */
     gint64 retry_after;   /* seconds for which Buildbot wants no requests; -1 if it did not say */
 } Api;
 
@@ -54,12 +55,12 @@ gboolean api_has_budget(const Api *api);
 gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer data,
                     GError **error);
 
-/* The array `name` of a JSON answer. Fails like api_stream, or with ERROR_DATA if the answer is
- * larger than *allowance, from which it takes the bytes read. NULL allows API_ANSWER_BYTES. */
-cJSON *api_list(Api *api, const char *path, const char *name, gsize *allowance, GError **error);
+/* Returns the array `name` of a JSON answer. Fails like api_stream, or with ERROR_DATA if the
+ * answer has more than `limit` bytes. */
+cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error);
 
-/* Sets an error about the answer for `path`, records `problem`, and returns FALSE. */
-gboolean api_fail(Api *api, const char *path, ErrorCode code, const char *problem, GError **error);
+/* Fills builder_ids. Buildbot reuses ids, so each run fetches them. Fails like api_list. */
+gboolean api_load_builders(Api *api, GError **error);
 
 /* Fails because the answer for `path` is not what Buildbot would give. */
 gboolean api_reject(Api *api, const char *path, GError **error);

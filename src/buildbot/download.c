@@ -17,11 +17,11 @@ typedef struct {
     gsize bytes;
     gint64 lines;
     gboolean cut_off;
-} Start;
+} LogStart;
 
 static gboolean take_start(const char *bytes, gsize length, gpointer data)
 {
-    Start *start = data;
+    LogStart *start = data;
     start->cut_off = length > start->allowance - start->bytes;
     length = MIN(length, start->allowance - start->bytes);
     start->bytes += length;
@@ -42,7 +42,7 @@ static void add_lines(LogExcerpt *excerpt, const char *content, gboolean is_stdi
     }
 }
 
-static cJSON *fetch_last_lines(Api *api, const LogInfo *log, gint64 count, gsize *allowance,
+static cJSON *fetch_last_lines(Api *api, const LogInfo *log, gint64 count, gsize allowance,
                                GError **error)
 {
     g_autofree char *path = g_strdup_printf(
@@ -56,10 +56,10 @@ static cJSON *fetch_last_lines(Api *api, const LogInfo *log, gint64 count, gsize
     return g_steal_pointer(&chunks);
 }
 
-/* The API counts in lines and our limit in bytes, so this guesses, and after an answer that was too
- * large tries again with fewer. Each try may spend half of what is left. Gives up, without error,
- * on lines that are too long for any. */
-static gboolean read_end(Api *api, const LogInfo *log, const Start *start, gsize allowance,
+/* The API counts lines, but our limit is in bytes, so this guesses how many lines fit. If the
+ * answer is too large, it asks for fewer. Each try may use half of the bytes that are left. If even
+ * one line is too long, it gives up without an error. */
+static gboolean read_end(Api *api, const LogInfo *log, const LogStart *start, gsize allowance,
                          GError **error)
 {
     gsize line_bytes = start->lines ? start->bytes / start->lines : USUAL_LINE_BYTES;
@@ -68,9 +68,9 @@ static gboolean read_end(Api *api, const LogInfo *log, const Start *start, gsize
     count = MIN(count, log->lines - start->lines);
     for (int tries = 0; tries < END_TRIES; tries++, count /= SHRINK_FACTOR) {
         count = MAX(count, 1);
-        gsize share = allowance /= 2;
+        allowance /= 2;
         g_autoptr(GError) fault = NULL;
-        g_autoptr(cJSON) chunks = fetch_last_lines(api, log, count, &share, &fault);
+        g_autoptr(cJSON) chunks = fetch_last_lines(api, log, count, allowance, &fault);
         if (!chunks && fault->code != ERROR_DATA)
             return error_propagate(error, g_steal_pointer(&fault));
         for (const cJSON *chunk = chunks ? chunks->child : NULL; chunk; chunk = chunk->next)
@@ -86,7 +86,7 @@ gboolean download_log(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolea
 {
     gsize limit = api->config->buildbot.max_log_size;
     gsize for_end = MIN(limit / END_SHARE, API_ANSWER_BYTES);
-    Start start = {excerpt, limit - for_end, 0, 0, FALSE};
+    LogStart start = {excerpt, limit - for_end, 0, 0, FALSE};
     g_autofree char *path = g_strdup_printf("logs/%" G_GINT64_FORMAT "/raw", log->id);
     g_autoptr(GError) fault = NULL;
     *has_end = api_stream(api, path, take_start, &start, &fault) && !start.cut_off;

@@ -1,9 +1,9 @@
 #include "buildbot/full_log.h"
 
-#include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "buildbot/download.h"
+#include "store/reports.h"
 
 #include <string.h>
 
@@ -11,27 +11,20 @@
 #define MAX_NAME_CHARS 100
 
 typedef struct {
-    Api *api;
-    char *steps_path;
-    char *page;
-} FailedBuild;
+    char *url;         /* its page, for people */
+    GBytes *kept;      /* a small part, in which diagnose_log finds the same causes */
+    GPtrArray *causes; /* Cause *, without ids; NULL unless they show why the build failed */
+} FullLog;
 
-static void build_clear(FailedBuild *build)
-{
-    g_free(build->steps_path);
-    g_free(build->page);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FailedBuild, build_clear)
-
-void full_log_clear(FullLog *log)
+static void full_log_clear(FullLog *log)
 {
     g_free(log->url);
     g_bytes_unref(log->kept);
     g_clear_pointer(&log->causes, g_ptr_array_unref);
-    *log = (FullLog){0};
 }
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FullLog, full_log_clear)
 
-/* cJSON *, borrowed. */
+/* Returns the failed steps (cJSON *, borrowed), with those named `reported` first. */
 static GPtrArray *failed_steps(const cJSON *steps, const char *reported)
 {
     GPtrArray *failed = g_ptr_array_new();
@@ -46,8 +39,8 @@ static GPtrArray *failed_steps(const cJSON *steps, const char *reported)
     return failed;
 }
 
-/* 0 for a log that is empty or HTML. */
-static int worth_of(const cJSON *log)
+/* The log with the highest score is read. One that is empty or HTML scores 0. */
+static int score_log(const cJSON *log)
 {
     const char *type = api_text(log, "type");
     if (api_number(log, "num_lines") <= 0)
@@ -61,7 +54,7 @@ static const cJSON *main_log(const cJSON *logs)
 {
     const cJSON *best = NULL;
     for (const cJSON *log = logs->child; log; log = log->next)
-        if (worth_of(log) > (best ? worth_of(best) : 0))
+        if (score_log(log) > (best ? score_log(best) : 0))
             best = log;
     return best;
 }
@@ -72,15 +65,14 @@ static char *tidy_name(const cJSON *object, const char *member)
     return text_truncate(line, MAX_NAME_CHARS);
 }
 
-static gboolean read_step(const FailedBuild *build, const cJSON *step, FullLog *log, GError **error)
+static gboolean read_step(Api *api, const char *steps_path, const char *page, const cJSON *step,
+                          FullLog *log, GError **error)
 {
-    Api *api = build->api;
     gint64 number = api_number(step, "number");
     if (number < 0)
-        return api_reject(api, build->steps_path, error);
-    g_autofree char *path =
-        g_strdup_printf("%s/%" G_GINT64_FORMAT "/logs", build->steps_path, number);
-    g_autoptr(cJSON) logs = api_list(api, path, "logs", NULL, error);
+        return api_reject(api, steps_path, error);
+    g_autofree char *path = g_strdup_printf("%s/%" G_GINT64_FORMAT "/logs", steps_path, number);
+    g_autoptr(cJSON) logs = api_list(api, path, "logs", API_ANSWER_BYTES, error);
     const cJSON *chosen = logs ? main_log(logs) : NULL;
     if (!chosen)
         return logs != NULL;
@@ -103,13 +95,12 @@ static gboolean read_step(const FailedBuild *build, const cJSON *step, FullLog *
 
     g_autofree char *slug = tidy_name(chosen, "slug");
     g_autofree char *escaped = g_uri_escape_string(slug, NULL, FALSE);
-    log->url =
-        g_strdup_printf("%s/steps/%" G_GINT64_FORMAT "/logs/%s", build->page, number, escaped);
+    log->url = g_strdup_printf("%s/steps/%" G_GINT64_FORMAT "/logs/%s", page, number, escaped);
     log->kept = g_steal_pointer(&kept);
     return TRUE;
 }
 
-/* Takes `fault`. Buildbot deletes old logs, and that is an answer too. */
+/* Takes `fault`, and passes it on unless it only says that Buildbot has deleted an old log. */
 static gboolean is_gone(GError *fault, GError **error)
 {
     if (fault->code != ERROR_NO_INPUT)
@@ -118,24 +109,25 @@ static gboolean is_gone(GError *fault, GError **error)
     return TRUE;
 }
 
-gboolean full_log_find(Api *api, gint64 builder_id, const Report *report, FullLog *log,
-                       GError **error)
+/* Reads the logs of the failed steps until one shows a cause. If none does, gives the first. Leaves
+ * `log` empty if Buildbot has no log. */
+static gboolean find_log(Api *api, gint64 builder_id, const Report *report, FullLog *log,
+                         GError **error)
 {
-    g_auto(FailedBuild) build = {
-        api,
+    g_autofree char *path =
         g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps",
-                        builder_id, report->number),
-        api_build_page(api, builder_id, report->number),
-    };
+                        builder_id, report->number);
+    g_autofree char *page = api_build_page(api, builder_id, report->number);
     GError *fault = NULL;
-    g_autoptr(cJSON) steps = api_list(api, build.steps_path, "steps", NULL, &fault);
+    g_autoptr(cJSON) steps = api_list(api, path, "steps", API_ANSWER_BYTES, &fault);
     if (!steps)
         return is_gone(fault, error);
 
     g_autoptr(GPtrArray) failed = failed_steps(steps, report->step);
     EACH (const cJSON, step, failed) {
         g_auto(FullLog) found = {0};
-        if (!read_step(&build, step, &found, &fault) && !is_gone(g_steal_pointer(&fault), error))
+        if (!read_step(api, path, page, step, &found, &fault) &&
+            !is_gone(g_steal_pointer(&fault), error))
             return FALSE;
         if (found.causes || !log->kept) {
             full_log_clear(log);
@@ -146,4 +138,27 @@ gboolean full_log_find(Api *api, gint64 builder_id, const Report *report, FullLo
             break;
     }
     return TRUE;
+}
+
+gboolean full_log_poll(const Poller *poller, Poll *poll, GError **server_error, GError **error)
+{
+    const Context *context = poller->context;
+    gint64 builder_id = poll_builder_id(poller, poll);
+    g_autoptr(Report) report = reports_get(context->store, poll->serial);
+    g_auto(FullLog) log = {0};
+    gboolean can_ask = report && builder_id >= 0;
+    gboolean failed = can_ask && !find_log(poller->api, builder_id, report, &log, server_error);
+
+    store_begin(context->store);
+    if (failed)
+        poll_record_failure(poller, poll);
+    else
+        poll_record(poller, poll, can_ask ? POLL_CLOSED : POLL_ANSWERED);
+    if (!failed && log.kept)
+        polls_put_log(context->store, poll->serial, log.url, log.kept);
+    if (!failed && log.causes) {
+        cause_assign_ids(log.causes, poll->builder, poll->number);
+        reports_set_causes(context->store, poll->serial, log.causes, log.url);
+    }
+    return store_commit(context->store, error);
 }

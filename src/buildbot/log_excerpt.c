@@ -10,13 +10,14 @@
 #include <string.h>
 
 #define BUFFER_BYTES (2 * MIB)
-#define OPEN_END_BYTES (128 * KIB) /* spared while more is to come: a failure may be under way */
+#define OPEN_END_BYTES (128 * KIB) /* never cut while more is to come: a failure may start there   \
+                                    */
 #define KEPT_END_BYTES (16 * KIB)
-#define EVIDENCE_BYTES (48 * KIB) /* the aim for all that lies before the spared end */
+#define EVIDENCE_BYTES (48 * KIB) /* the target size of the text before the spared end */
 #define FULL_EVIDENCE_BYTES (3 * EVIDENCE_BYTES)
 #define MAX_EVIDENCE_BYTES (512 * KIB)
 #define SMALLEST_CUT_BYTES 512
-#define EFFORT 12 /* how many times its length a text may be read in one thinning */
+#define EFFORT 12 /* bounds the bytes that one reduction reads, as a multiple of the text */
 
 struct LogExcerpt {
     char *heading; /* with its line feed */
@@ -59,7 +60,7 @@ static char *describe_causes(const LogExcerpt *excerpt, const GString *text, gui
     return g_string_free(all, FALSE);
 }
 
-/* The first start of a line from `offset` on, which is not 0. */
+/* Returns the first start of a line at or after `offset`. `offset` must not be 0. */
 static gsize line_start_from(const GString *text, gsize offset)
 {
     const char *feed =
@@ -109,7 +110,7 @@ static void shorten(LogExcerpt *excerpt, gsize end_bytes)
     excerpt->full = cuttable(excerpt, spared) > FULL_EVIDENCE_BYTES;
     if (cuttable(excerpt, spared) > MAX_EVIDENCE_BYTES)
         remove_unneeded_lines(excerpt, spared, 1);
-    /* The bound on memory holds even for a log that defeats both. */
+    /* If the text is still too long, it is cut, so that memory use stays bounded. */
     if (cuttable(excerpt, spared) > MAX_EVIDENCE_BYTES) {
         gsize cut = line_start_from(text, start + MAX_EVIDENCE_BYTES);
         g_string_erase(text, (gssize)cut, (gssize)(text->len - spared - cut));

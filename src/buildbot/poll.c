@@ -2,12 +2,81 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "buildbot/builders.h"
-#include "buildbot/full_log.h"
-#include "buildbot/recovery.h"
-#include "store/reports.h"
+#include "model/report.h"
 
-static void record(const Poller *poller, Poll *poll, PollState state)
+#define CLOCK_CORRECTION (5 * MINUTE) /* setting the clock back by less ends no wait */
+/* Editions keep a breakage for a week, and may be made a day after their cut-off. */
+#define RECENT (WEEK + DAY)
+#define NOT_DUE G_MININT
+
+GPtrArray *poll_list_open(const Context *context)
+{
+    g_autofree char *master = api_master(context->config);
+    return polls_open(context->store, master, context->now - RECENT);
+}
+
+gboolean poll_is_waiting(gint64 since, gint64 length, gint64 now)
+{
+    return length > 0 && now >= since - CLOCK_CORRECTION && now < since + length;
+}
+
+gboolean poll_is_due(const Poll *poll, gint64 now)
+{
+    return poll->state == POLL_NEW ||
+           (poll->state != POLL_CLOSED && !poll_is_waiting(poll->asked, POLL_INTERVAL, now));
+}
+
+/* New polls come first, and among them recoveries, which cost least. Retries come last. A poll that
+ * is skipped gets a higher priority in the next run, so none waits for ever. */
+static int urgency_of(const Poll *poll)
+{
+    enum { RETRY, SECOND_LOOK, FIRST_LOG, FIRST_RECOVERY };
+    int class = poll->state == POLL_FAILED     ? RETRY
+                : poll->state == POLL_ANSWERED ? SECOND_LOOK
+                : poll->topic == TOPIC_LOG     ? FIRST_LOG
+                                               : FIRST_RECOVERY;
+    return class + poll->skips;
+}
+
+static void task_free(PollTask *task)
+{
+    g_ptr_array_unref(task->polls);
+    g_free(task);
+}
+
+static int compare_tasks(gconstpointer first, gconstpointer second)
+{
+    const PollTask *a = first, *b = second;
+    return COMPARE(b->urgency, a->urgency);
+}
+
+GPtrArray *poll_due_tasks(const GPtrArray *polls, gint64 now)
+{
+    GPtrArray *tasks = list_new(task_free);
+    g_autoptr(GHashTable) by_builder = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Poll, poll, polls) {
+        gboolean is_shared = poll->topic == TOPIC_RECOVERY;
+        PollTask *task = is_shared ? g_hash_table_lookup(by_builder, poll->builder) : NULL;
+        if (!task) {
+            task = g_new(PollTask, 1);
+            *task = (PollTask){g_ptr_array_new(), NOT_DUE, FALSE};
+            g_ptr_array_add(tasks, task);
+        }
+        if (is_shared)
+            g_hash_table_insert(by_builder, poll->builder, task);
+        /* Polls that are not due are included, so that a builder's polls fall due together. */
+        g_ptr_array_add(task->polls, poll);
+        task->is_retry |= poll->state == POLL_FAILED;
+        if (poll_is_due(poll, now))
+            task->urgency = MAX(task->urgency, urgency_of(poll));
+    }
+    list_sort(tasks, compare_tasks);
+    while (tasks->len && ((PollTask *)tasks->pdata[tasks->len - 1])->urgency == NOT_DUE)
+        g_ptr_array_remove_index(tasks, tasks->len - 1);
+    return tasks;
+}
+
+void poll_record(const Poller *poller, Poll *poll, PollState state)
 {
     poll->state = state;
     poll->asked = poller->context->now;
@@ -16,81 +85,25 @@ static void record(const Poller *poller, Poll *poll, PollState state)
     polls_save(poller->context->store, poll);
 }
 
-static void record_failure(const Poller *poller, Poll *poll)
+void poll_record_failure(const Poller *poller, Poll *poll)
 {
     /* A task that needs more than a whole budget is marked as failed, so that it does not use up
      * the next run's budget too. */
-    gboolean had_its_chance = !poller->api->over_budget || poller->tasks == 0;
-    if (had_its_chance && poll_queue_is_due(poll, poller->context->now))
-        record(poller, poll, POLL_FAILED);
+    gboolean counts_as_failed = !poller->api->over_budget || poller->tasks == 0;
+    if (counts_as_failed && poll_is_due(poll, poller->context->now))
+        poll_record(poller, poll, POLL_FAILED);
 }
 
-static gint64 builder_id_for(const Poller *poller, const Poll *poll)
+gint64 poll_builder_id(const Poller *poller, const Poll *poll)
 {
-    gint64 id = builders_id(poller->builders_by_name, poll->builder, poll->url);
-    if (id < 0)
-        g_message("%s no longer leads to builder %s, so nothing is asked about it", poll->url,
-                  poll->builder);
-    return id;
-}
-
-static gboolean poll_recoveries(const Poller *poller, const GPtrArray *polls, GError **server_error,
-                                GError **error)
-{
-    const Context *context = poller->context;
-    g_autoptr(GPtrArray) searches = list_new(recovery_search_free);
-    gint64 builder_id = -1;
-    EACH (Poll, poll, polls) {
-        gint64 id = builder_id_for(poller, poll);
-        RecoverySearch *search = g_new(RecoverySearch, 1);
-        *search = (RecoverySearch){.poll = poll, .ended = id < 0};
-        g_ptr_array_add(searches, search);
-        builder_id = MAX(builder_id, id);
-    }
-    recovery_find(poller->api, builder_id, searches, context->now, server_error);
-
-    store_begin(context->store);
-    EACH (const RecoverySearch, search, searches) {
-        if (search->recovery.state != RECOVERY_UNKNOWN)
-            polls_put_recovery(context->store, search->poll->serial, &search->recovery);
-        if (search->ended)
-            record(poller, search->poll, search->final ? POLL_CLOSED : POLL_ANSWERED);
-        else
-            record_failure(poller, search->poll);
-    }
-    return store_commit(context->store, error);
-}
-
-static gboolean poll_log(const Poller *poller, Poll *poll, GError **server_error, GError **error)
-{
-    const Context *context = poller->context;
-    gint64 builder_id = builder_id_for(poller, poll);
-    g_autoptr(Report) report = reports_get(context->store, poll->serial);
-    g_auto(FullLog) log = {0};
-    gboolean can_ask = report && builder_id >= 0;
-    gboolean failed =
-        can_ask && !full_log_find(poller->api, builder_id, report, &log, server_error);
-
-    store_begin(context->store);
-    if (failed)
-        record_failure(poller, poll);
-    else
-        record(poller, poll, can_ask ? POLL_CLOSED : POLL_ANSWERED);
-    if (!failed && log.kept)
-        polls_put_log(context->store, poll->serial, log.url, log.kept);
-    if (!failed && log.causes) {
-        cause_assign_ids(log.causes, poll->builder, poll->number);
-        reports_set_causes(context->store, poll->serial, log.causes, log.url);
-    }
-    return store_commit(context->store, error);
-}
-
-gboolean poll_run_task(Poller *poller, const PollTask *task, GError **server_error, GError **error)
-{
-    Poll *first = task->polls->pdata[0];
-    gboolean stored = first->topic == TOPIC_LOG
-                          ? poll_log(poller, first, server_error, error)
-                          : poll_recoveries(poller, task->polls, server_error, error);
-    poller->tasks++;
-    return stored;
+    const gint64 *id = g_hash_table_lookup(poller->api->builder_ids, poll->builder);
+    g_autofree char *linked = NULL;
+    g_autofree char *url = report_parse_url(poll->url, &linked, NULL);
+    g_autofree char *name = url ? g_uri_unescape_string(linked, NULL) : NULL;
+    g_autofree char *digits = id ? g_strdup_printf("%" G_GINT64_FORMAT, *id) : NULL;
+    if (id && url && (g_str_equal(linked, digits) || g_strcmp0(name, poll->builder) == 0))
+        return *id;
+    g_message("%s no longer leads to builder %s, so nothing is asked about it", poll->url,
+              poll->builder);
+    return -1;
 }

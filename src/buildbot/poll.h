@@ -1,16 +1,42 @@
-/* Runs one task's polls against Buildbot, and stores the results. */
+/* Decides which polls are due and in what order, and records how each one ended. */
 #pragma once
 
+#include "base/moment.h"
 #include "buildbot/api.h"
-#include "buildbot/poll_queue.h"
+#include "store/context.h"
+#include "store/polls.h"
+
+#define POLL_INTERVAL HOUR
+
+/* The polls that are run together: one for a log, or all recovery polls of one builder. */
+typedef struct {
+    GPtrArray *polls; /* Poll *, borrowed; never empty */
+    int urgency;
+    gboolean is_retry; /* one of the polls failed last time */
+} PollTask;
 
 typedef struct {
     const Context *context;
     Api *api;
-    GHashTable *builders_by_name;
-    int tasks; /* that have been run */
+    int tasks; /* how many have been run */
 } Poller;
 
-/* Returns FALSE only if the store fails. An error from Buildbot goes to *server_error, and the
- * unanswered polls are marked as failed, unless earlier tasks had used up the budget. */
-gboolean poll_run_task(Poller *poller, const PollTask *task, GError **server_error, GError **error);
+/* Returns the polls (Poll *) on recent reports from the configured Buildbot that are not closed. */
+GPtrArray *poll_list_open(const Context *context);
+
+/* Groups the due polls into tasks (PollTask *), the most urgent first. */
+GPtrArray *poll_due_tasks(const GPtrArray *polls, gint64 now);
+
+gboolean poll_is_due(const Poll *poll, gint64 now);
+
+/* Whether a wait of `length` from `since` still lasts. Setting the clock back ends it. */
+gboolean poll_is_waiting(gint64 since, gint64 length, gint64 now);
+
+/* Returns the id of the poll's builder, or -1 if the report's URL now leads to another builder. */
+gint64 poll_builder_id(const Poller *poller, const Poll *poll);
+
+/* Stores that the poll was made, and its new state. */
+void poll_record(const Poller *poller, Poll *poll, PollState state);
+
+/* Stores that the poll failed, unless earlier tasks had used up the budget. */
+void poll_record_failure(const Poller *poller, Poll *poll);

@@ -17,7 +17,19 @@ typedef struct {
     gint64 end;
 } Build;
 
-void recovery_search_free(RecoverySearch *search)
+/* The search for one report's recovery. */
+typedef struct {
+    Poll *poll;        /* its `seen` and `failed_again` advance */
+    Recovery recovery; /* the state stays unknown if Buildbot has no such build */
+    gboolean ended;    /* `recovery` is today's answer */
+    gboolean final;    /* and no later one can differ */
+
+    gint64 last_read;   /* the number of the last build that was looked at */
+    gint64 last_failed; /* 0 while Buildbot has shown neither the report's build nor a later one */
+    gboolean blocked;   /* by a build that is still running */
+} RecoverySearch;
+
+static void search_free(RecoverySearch *search)
 {
     g_free(search->recovery.url);
     g_free(search);
@@ -43,14 +55,14 @@ static gboolean read_build(const cJSON *json, Build *build)
            (build->state == BUILD_RUNNING || (result >= 0 && build->end >= 0));
 }
 
-/* Build, in rising order. */
+/* Returns the next builds (Build), in rising order. */
 static GArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError **error)
 {
     g_autofree char *path =
         g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds?number__gt=%" G_GINT64_FORMAT
                         "&order=number&limit=%d",
                         builder_id, after, PAGE_BUILDS);
-    g_autoptr(cJSON) builds = api_list(api, path, "builds", NULL, error);
+    g_autoptr(cJSON) builds = api_list(api, path, "builds", API_ANSWER_BYTES, error);
     if (!builds)
         return NULL;
     g_autoptr(GArray) page = g_array_new(FALSE, FALSE, sizeof(Build));
@@ -79,7 +91,7 @@ static void consider(RecoverySearch *search, const Build *build, const Api *api,
         return;
 
     if (build->state == BUILD_PASSED) {
-        /* Workers overtake each other: an earlier build may yet pass first, or fail. */
+        /* An earlier build that is still running may change this answer. */
         search->ended = TRUE;
         search->final = !search->blocked;
         search->recovery =
@@ -90,14 +102,14 @@ static void consider(RecoverySearch *search, const Build *build, const Api *api,
     search->blocked |= build->state == BUILD_RUNNING;
     if (build->state == BUILD_FAILED)
         search->last_failed = build->number;
-    /* Stopping at a failed build lets the next reading, which starts with it, link to it. */
+    /* The next poll starts with this failed build, so that it can link to it. */
     if (!search->blocked && build->state == BUILD_FAILED) {
         poll->seen = build->number;
         poll->failed_again = TRUE;
     }
 }
 
-/* The build after which the unfinished searches go on; G_MAXINT64 if there are none. */
+/* Returns the last build that all unfinished searches have read, or G_MAXINT64 if all ended. */
 static gint64 next_start(const GPtrArray *searches)
 {
     gint64 after = G_MAXINT64;
@@ -115,17 +127,14 @@ static void end_as_red(RecoverySearch *search, const Api *api, gint64 builder_id
     search->ended = TRUE;
 }
 
-gboolean recovery_find(Api *api, gint64 builder_id, GPtrArray *searches, gint64 now, GError **error)
+/* Makes as few requests as possible. After an error, the searches that have ended are valid. */
+static void run_searches(Api *api, gint64 builder_id, GPtrArray *searches, gint64 now,
+                         GError **error)
 {
-    /* Buildbot answers with an empty list for builds that never were. Asking for one that we know
-     * tells that apart from "nothing has run since". */
-    EACH (RecoverySearch, search, searches)
-        search->last_read = search->poll->seen - 1;
-
     for (gint64 after; (after = next_start(searches)) != G_MAXINT64;) {
         g_autoptr(GArray) page = fetch_page(api, builder_id, after, error);
         if (!page)
-            return FALSE;
+            return;
         EACH (RecoverySearch, search, searches) {
             for (guint i = 0; i < page->len; i++)
                 consider(search, &g_array_index(page, Build, i), api, builder_id);
@@ -134,5 +143,33 @@ gboolean recovery_find(Api *api, gint64 builder_id, GPtrArray *searches, gint64 
                 end_as_red(search, api, builder_id, now);
         }
     }
-    return TRUE;
+}
+
+gboolean recovery_poll(const Poller *poller, const GPtrArray *polls, GError **server_error,
+                       GError **error)
+{
+    const Context *context = poller->context;
+    g_autoptr(GPtrArray) searches = list_new(search_free);
+    gint64 builder_id = -1;
+    EACH (Poll, poll, polls) {
+        gint64 id = poll_builder_id(poller, poll);
+        RecoverySearch *search = g_new(RecoverySearch, 1);
+        /* Buildbot gives an empty list both for unknown builds and if nothing has run since. To
+         * tell these apart, the search starts with a build that we know. */
+        *search = (RecoverySearch){.poll = poll, .ended = id < 0, .last_read = poll->seen - 1};
+        g_ptr_array_add(searches, search);
+        builder_id = MAX(builder_id, id);
+    }
+    run_searches(poller->api, builder_id, searches, context->now, server_error);
+
+    store_begin(context->store);
+    EACH (const RecoverySearch, search, searches) {
+        if (search->recovery.state != RECOVERY_UNKNOWN)
+            polls_put_recovery(context->store, search->poll->serial, &search->recovery);
+        if (search->ended)
+            poll_record(poller, search->poll, search->final ? POLL_CLOSED : POLL_ANSWERED);
+        else
+            poll_record_failure(poller, search->poll);
+    }
+    return store_commit(context->store, error);
 }

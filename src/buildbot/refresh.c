@@ -1,11 +1,10 @@
 #include "buildbot/refresh.h"
 
-#include "base/error.h"
 #include "base/list.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "buildbot/builders.h"
-#include "buildbot/poll.h"
+#include "buildbot/full_log.h"
+#include "buildbot/recovery.h"
 
 #define MAX_FAILURES_IN_A_ROW 3
 #define LONGEST_PAUSE DAY
@@ -16,8 +15,8 @@ typedef struct {
     const Context *context;
     GPtrArray *polls;     /* Poll *: all that were open at the start */
     char *server;         /* a hash of the settings, so that changing them ends a pause */
-    Pause pause;          /* the one in force; else of no length */
-    GError *server_error; /* Buildbot's first in this run */
+    Pause pause;          /* its length is 0 unless it is in force */
+    GError *server_error; /* the first error from Buildbot in this run */
 } PollRun;
 
 static void poll_run_clear(PollRun *run)
@@ -36,32 +35,27 @@ static void start_pause(PollRun *run, const Api *api)
                          g_strdup(api->problem)};
 }
 
-static gboolean has_failed_before(const PollTask *task)
+static gboolean run_tasks(PollRun *run, Api *api, const GPtrArray *tasks, GError **error)
 {
-    EACH (const Poll, poll, task->polls)
-        if (poll->state == POLL_FAILED)
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean run_tasks(PollRun *run, Poller *poller, const GPtrArray *tasks, GError **error)
-{
-    const Api *api = poller->api;
+    Poller poller = {run->context, api, 0};
     int failures = 0;
     EACH (const PollTask, task, tasks) {
         if (!api_has_budget(api) || run->pause.length)
             break;
-        progress_update("asking Buildbot", poller->tasks, tasks->len);
-        /* A few polls that always fail do not mean that Buildbot is down. */
-        gboolean is_retry = has_failed_before(task), is_first = poller->tasks == 0;
+        progress_update("asking Buildbot", poller.tasks, tasks->len);
         int requests = api->requests;
         g_autoptr(GError) server_error = NULL;
-        if (!poll_run_task(poller, task, &server_error, error))
+        Poll *first = task->polls->pdata[0];
+        if (!(first->topic == TOPIC_LOG
+                  ? full_log_poll(&poller, first, &server_error, error)
+                  : recovery_poll(&poller, task->polls, &server_error, error)))
             return FALSE;
-        if (server_error && api->over_budget && !is_first)
+        poller.tasks++;
+        if (server_error && api->over_budget && poller.tasks > 1)
             break;
+        /* A few polls that always fail do not mean that Buildbot is down. */
         if (server_error)
-            failures += !is_retry;
+            failures += !task->is_retry;
         else if (api->requests > requests)
             failures = 0;
         error_keep_first(&run->server_error, g_steal_pointer(&server_error));
@@ -76,13 +70,11 @@ static gboolean ask(PollRun *run, const GPtrArray *tasks, GError **error)
     g_autoptr(Api) api = api_new(run->context->config, error);
     if (!api)
         return FALSE;
-    g_autoptr(GHashTable) builders_by_name = builders_fetch(api, &run->server_error);
-    if (!builders_by_name) {
+    if (!api_load_builders(api, &run->server_error)) {
         start_pause(run, api);
         return TRUE;
     }
-    Poller poller = {run->context, api, builders_by_name, 0};
-    gboolean stored = run_tasks(run, &poller, tasks, error);
+    gboolean stored = run_tasks(run, api, tasks, error);
     progress_end();
     g_message("made %d request%s to Buildbot", api->requests, text_plural(api->requests));
     return stored;
@@ -91,9 +83,8 @@ static gboolean ask(PollRun *run, const GPtrArray *tasks, GError **error)
 /* Records why each due poll was left out, so that editions can say so. */
 static void note_left_over(const PollRun *run, gboolean has_asked)
 {
-
     EACH (Poll, poll, run->polls) {
-        if (!poll_queue_is_due(poll, run->context->now) || (poll->problem && !has_asked))
+        if (!poll_is_due(poll, run->context->now) || (poll->problem && !has_asked))
             continue;
         poll->skips += !run->pause.length;
         if (poll->state != POLL_FAILED)
@@ -112,12 +103,12 @@ static char *server_name(const Config *config)
 /* Fails only for the store or the config. */
 static gboolean poll_buildbot(const Context *context, PollRun *run, GError **error)
 {
-    *run = (PollRun){context, poll_queue_open(context), server_name(context->config), {0}, NULL};
+    *run = (PollRun){context, poll_list_open(context), server_name(context->config), {0}, NULL};
     Pause *pause = &run->pause;
     *pause = polls_pause(context->store, run->server);
-    if (!poll_queue_is_waiting(pause->since, pause->length, context->now))
+    if (!poll_is_waiting(pause->since, pause->length, context->now))
         pause->length = 0;
-    g_autoptr(GPtrArray) tasks = poll_queue_tasks(run->polls, context->now);
+    g_autoptr(GPtrArray) tasks = poll_due_tasks(run->polls, context->now);
     if (!store_check(context->store, error))
         return FALSE;
     if (tasks->len == 0)
@@ -177,8 +168,8 @@ static gint64 next_retry(const PollRun *run)
     EACH (const Poll, poll, run->polls) {
         if (!poll->problem)
             continue;
-        gint64 due = poll_queue_is_due(poll, run->context->now) ? run->context->now
-                                                                : poll->asked + POLL_INTERVAL;
+        gint64 due =
+            poll_is_due(poll, run->context->now) ? run->context->now : poll->asked + POLL_INTERVAL;
         first = first ? MIN(first, due) : due;
     }
     return first && run->pause.length ? MAX(first, run->pause.since + run->pause.length) : first;
@@ -205,7 +196,7 @@ gboolean refresh_reports(const Context *context, GError **error)
 
 void refresh_list_gaps(const Context *context, GPtrArray *warnings)
 {
-    g_autoptr(GPtrArray) polls = context->config->buildbot.url ? poll_queue_open(context) : NULL;
+    g_autoptr(GPtrArray) polls = context->config->buildbot.url ? poll_list_open(context) : NULL;
     char *gap = polls ? describe_gap(polls) : NULL;
     if (gap)
         g_ptr_array_add(warnings, gap);
@@ -214,13 +205,11 @@ void refresh_list_gaps(const Context *context, GPtrArray *warnings)
 char *refresh_check(const Config *config, GError **error)
 {
     g_autoptr(Api) api = api_new(config, error);
-    g_autoptr(GError) server_error = NULL;
-    g_autoptr(GHashTable) builders_by_name = api ? builders_fetch(api, &server_error) : NULL;
-    if (server_error)
-        error_set(error, server_error->code == ERROR_DENIED ? ERROR_DENIED : ERROR_TEMPORARY, "%s",
-                  server_error->message);
-    if (!builders_by_name)
+    if (!api || !api_load_builders(api, error)) {
+        if (api && (*error)->code != ERROR_DENIED)
+            (*error)->code = ERROR_TEMPORARY;
         return NULL;
-    guint count = g_hash_table_size(builders_by_name);
+    }
+    guint count = g_hash_table_size(api->builder_ids);
     return g_strdup_printf("%s has %u builder%s", api->pages, count, text_plural(count));
 }

@@ -5,5 +5,4 @@ libbotdigest_a_SOURCES += \
 	src/config/sample.c src/config/sample.h \
 	src/config/secret.c src/config/secret.h \
 	src/config/setting.c src/config/setting.h \
-	src/config/validate.c src/config/validate.h \
 	src/config/value.c src/config/value.h

@@ -8,10 +8,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static char *read_file(const char *path, GError **error)
+gboolean secret_file_is_public(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IROTH)) {
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && (status.st_mode & S_IROTH);
+}
+
+static char *read_file(const char *path, GError **error)
+{
+    if (secret_file_is_public(path)) {
         error_set(error, ERROR_CONFIG,
                   "password_file %s can be read by anyone; run chmod o-r on it", path);
         return NULL;

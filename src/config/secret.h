@@ -7,3 +7,6 @@
  * Fails with ERROR_CONFIG if there is none or anyone may read the file, and with ERROR_TEMPORARY
  * if the command fails. */
 char *secret_read(const Account *account, GError **error);
+
+/* Whether any user may read this file. */
+gboolean secret_file_is_public(const char *path);

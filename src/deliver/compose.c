@@ -1,6 +1,7 @@
 #include "deliver/compose.h"
 
 #include "base/moment.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "mail/mime.h"
 #include "model/address.h"
@@ -23,19 +24,10 @@ char *compose_message_id(const Config *config, const char *label, const char *id
     return g_strconcat(label, ".", hash, "@", domain, NULL);
 }
 
-static gboolean can_go_unencoded(const char *text)
-{
-    gsize column = 0;
-    for (const char *at = text; *at; at++) {
-        column = *at == '\n' ? 0 : column + 1;
-        if ((guchar)*at >= 0x80 || *at == '\r' || column > LINE_MAX_BYTES)
-            return FALSE;
-    }
-    return TRUE;
-}
-
 static GMimeObject *text_part(const char *subtype, const char *text)
 {
+    static Pattern needs_encoding =
+        PATTERN("(?m)[\\x80-\\xFF\\r]|^.{" G_STRINGIFY(LINE_MAX_BYTES) "}.");
     GMimePart *part = g_mime_part_new_with_type("text", subtype);
     g_mime_object_set_content_type_parameter(GMIME_OBJECT(part), "charset", "utf-8");
     g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_buffer(text, strlen(text));
@@ -43,9 +35,9 @@ static GMimeObject *text_part(const char *subtype, const char *text)
         g_mime_data_wrapper_new_with_stream(stream, GMIME_CONTENT_ENCODING_DEFAULT);
     g_mime_part_set_content(part, content);
     g_object_unref(content);
-    g_mime_part_set_content_encoding(part, can_go_unencoded(text)
-                                               ? GMIME_CONTENT_ENCODING_7BIT
-                                               : GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE);
+    g_mime_part_set_content_encoding(part, pattern_test(&needs_encoding, text)
+                                               ? GMIME_CONTENT_ENCODING_QUOTEDPRINTABLE
+                                               : GMIME_CONTENT_ENCODING_7BIT);
     return GMIME_OBJECT(part);
 }
 
@@ -130,10 +122,6 @@ char *compose_mail(const Config *config, const Draft *draft)
 
 char *compose_with_lf(const char *mail)
 {
-    char *converted = g_strdup(mail), *out = converted;
-    for (const char *in = mail; *in; in++)
-        if (*in != '\r' || in[1] != '\n')
-            *out++ = *in;
-    *out = '\0';
-    return converted;
+    g_auto(GStrv) lines = g_strsplit(mail, "\r\n", -1);
+    return g_strjoinv("\n", lines);
 }

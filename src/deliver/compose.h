@@ -12,8 +12,8 @@ typedef struct {
     const char *text; /* one or both of these */
     const char *html;
     gboolean is_reply; /* to a person's mail, and not an edition */
-    const char *const
-        *headers; /* names and ASCII values in turn, up to a NULL name; a NULL value is skipped */
+    /* Pairs of a name and an ASCII value, up to a NULL name. A NULL value is skipped. */
+    const char *const *headers;
 } Draft;
 
 /* Returns the mail, from the configured sender and marked as automatic. It is 7-bit with CRLF line

@@ -14,8 +14,8 @@
 #define FIRST_RETRY (4 * MINUTE)
 #define LONGEST_RETRY (4 * HOUR)
 #define DOUBTS_MAX 3
-#define CUTS_IN_A_ROW_MAX 5 /* then it is the server, and not one mailbox */
-#define REPLY_LIFE (3 * DAY)
+#define CUTS_IN_A_ROW_MAX 5 /* so many mean that the server is at fault, not one mailbox */
+#define REPLY_MAX_AGE (3 * DAY)
 
 struct Dispatch {
     const Config *config;
@@ -44,12 +44,11 @@ void dispatch_free(Dispatch *dispatch)
     g_clear_pointer(&dispatch->smtp, smtp_close);
     g_clear_error(&dispatch->stopped);
     g_clear_error(&dispatch->given_up);
-    g_clear_error(&dispatch->store_error);
     g_free(dispatch);
 }
 
-/* Written ahead, so that a crash in the next moment counts as the possible delivery that it is.
- * A store that cannot record this could not record the delivery either, so the mail stays. */
+/* Records a possible delivery before the last bytes are sent, in case the program then crashes. If
+ * the store cannot record that, it could not record the delivery either, so the mail is held. */
 static gboolean note_doubt(gpointer data)
 {
     Dispatch *dispatch = data;
@@ -105,7 +104,7 @@ static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError 
         outbox_drop(store, entry);
         if (recipients_suspend(store, entry->address, problem))
             g_warning("suspended %s: %s", entry->address, problem);
-    } else if (!entry->recipient && dispatch->now - entry->made > REPLY_LIFE) {
+    } else if (!entry->recipient && dispatch->now - entry->made > REPLY_MAX_AGE) {
         /* Anyone can cause a reply to any address, so one must not fail every run for ever. */
         outbox_drop(store, entry);
         g_warning("gave up on a reply to %s: %s", entry->address, problem);
@@ -134,10 +133,8 @@ static gboolean attempt(Dispatch *dispatch, OutboxEntry *entry, GError **error)
                             ? smtp_send(dispatch->smtp, &transfer, &failure)
                             : sendmail_send(config->smtp.sendmail, config->smtp.account.timeout,
                                             &transfer, &failure);
-    if (dispatch->store_error) {
-        g_propagate_error(error, g_steal_pointer(&dispatch->store_error));
+    if (!error_propagate(error, g_steal_pointer(&dispatch->store_error)))
         return FALSE;
-    }
     store_begin(dispatch->store);
     if (accepted)
         record_delivery(dispatch, entry);

@@ -32,7 +32,7 @@ gboolean sendmail_send(const char *command, gint64 timeout, const Transfer *tran
 {
     g_autofree char *mail = compose_with_lf(transfer->mail);
     const char *arguments[] = {"-i", "-f", transfer->sender, "--", transfer->recipient, NULL};
-    ChildRequest request = {command, arguments, mail, strlen(mail), timeout};
+    ChildRequest request = {command, arguments, mail, timeout};
     g_auto(ChildResult) result = {0};
     g_autoptr(GError) cause = NULL;
     if (!transfer->about_to_finish(transfer->data) || !child_run(&request, &result, &cause)) {

@@ -27,7 +27,8 @@ struct Smtp {
     char detail[CURL_ERROR_SIZE];
     gboolean used;
 
-    /* Of the attempt under way. libcurl tells neither the server's words nor what they answer. */
+    /* The current attempt. libcurl does not report the server's refusal or the command that was
+     * refused, so on_traffic takes them from its trace. */
     const Transfer *transfer;
     gsize length, offset;
     gboolean finished;
@@ -101,10 +102,9 @@ static void set_security(Smtp *smtp, const char *secret)
     const Account *account = smtp->account;
     CURL *curl = smtp->curl;
     /* A local server's certificate is seldom valid, so TLS is tried there only when asked for. */
-    long tls = !is_loopback(account->url) ? CURLUSESSL_ALL
-               : account->ca_file         ? CURLUSESSL_ALL
-               : account->user            ? CURLUSESSL_TRY
-                                          : CURLUSESSL_NONE;
+    long tls = !is_loopback(account->url) || account->ca_file ? CURLUSESSL_ALL
+               : account->user                                ? CURLUSESSL_TRY
+                                                              : CURLUSESSL_NONE;
     curl_easy_setopt(curl, CURLOPT_USE_SSL, tls);
     if (account->ca_file) {
         curl_easy_setopt(curl, CURLOPT_CAINFO, account->ca_file);

@@ -1,4 +1,4 @@
-/* Delivery by SMTP through libcurl: one recipient a transaction, on a connection that is kept. */
+/* Delivery by SMTP through libcurl: one recipient at a time. It reuses the connection. */
 #pragma once
 
 #include "config/config.h"

@@ -9,13 +9,13 @@
 GQuark transfer_error_quark(void);
 
 typedef enum {
-    SEND_LATER,       /* a 4xx over this mail */
-    SEND_BAD_ADDRESS, /* a 5.1.x over its recipient */
+    SEND_LATER,       /* a 4xx answer to this mail */
+    SEND_BAD_ADDRESS, /* a 5.1.x answer about its recipient */
     SEND_REFUSED,     /* any other 5xx */
     SEND_IN_DOUBT,    /* no answer after the last byte */
     SEND_CUT,         /* the connection failed before that */
     SEND_UNREACHABLE, /* no mail can go now */
-    SEND_DENIED,      /* likewise, over the login or the certificate */
+    SEND_DENIED,      /* the login or the certificate was refused */
 } SendError;
 
 typedef struct {

@@ -17,7 +17,6 @@ typedef struct {
 struct Mustache {
     MustacheLoader loader;
     gpointer data;
-    GDestroyNotify free_data;
     GHashTable *templates; /* indent and name to Template */
 };
 
@@ -43,24 +42,22 @@ static void template_free(Template *file)
     g_free(file);
 }
 
-Mustache *mustache_new(MustacheLoader loader, gpointer data, GDestroyNotify free_data)
+Mustache *mustache_new(MustacheLoader loader, gpointer data)
 {
     Mustache *engine = g_new(Mustache, 1);
     *engine = (Mustache){
-        loader, data, free_data,
+        loader, data,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)template_free)};
     return engine;
 }
 
 void mustache_free(Mustache *engine)
 {
-    if (engine->free_data)
-        engine->free_data(engine->data);
     g_hash_table_unref(engine->templates);
     g_free(engine);
 }
 
-/* NULL past the limit, which a partial that includes itself ever further indented would reach. */
+/* Returns NULL past the size limit, which an indented partial that includes itself would reach. */
 static char *indent_lines(const char *source, const char *indent)
 {
     g_autoptr(GString) indented = g_string_new(NULL);
@@ -88,23 +85,12 @@ static Template *load(Mustache *engine, const char *name, const char *indent, GE
     if (!cause && !indented)
         error_set(&cause, ERROR_CONFIG, "%s: past the size limit once it is indented", place);
     GPtrArray *tags = cause ? NULL : parse_template(indented, place, &cause);
-    if (!tags) {
-        g_propagate_error(error, cause);
+    if (!error_propagate(error, cause))
         return NULL;
-    }
     file = g_new(Template, 1);
     *file = (Template){g_steal_pointer(&place), tags, FALSE};
     g_hash_table_insert(engine->templates, g_steal_pointer(&key), file);
     return file;
-}
-
-static Template *load_partial(Mustache *engine, const Template *parent, const Tag *tag,
-                              GError **error)
-{
-    Template *partial = load(engine, tag->text, tag->indent, error);
-    if (!partial)
-        g_prefix_error(error, "%s:%d: ", parent->place, tag->line);
-    return partial;
 }
 
 static const cJSON *member(const cJSON *value, const char *name)
@@ -159,12 +145,11 @@ static gboolean render_section(Rendering *rendering, const Tag *tag, const Scope
                                GError **error)
 {
     const cJSON *value = look_up(scope, tag->path), *item;
-    WrapFilter filter = value || tag->type == TAG_INVERTED ? NULL : wrap_find_filter(tag->text);
-    if (filter) {
+    if (!value && tag->type != TAG_INVERTED && wrap_is_layout(tag->text)) {
         gsize start = rendering->out->len;
         if (!render_tags(rendering, tag->children, scope, error))
             return FALSE;
-        wrap_apply(rendering->out, start, filter);
+        wrap_apply(rendering->out, start, tag->text);
         return TRUE;
     }
     if (tag->type == TAG_INVERTED)
@@ -182,7 +167,9 @@ static gboolean render_partial(Rendering *rendering, const Tag *tag, const Scope
                                GError **error)
 {
     const Template *parent = rendering->file;
-    rendering->file = load_partial(rendering->engine, parent, tag, error);
+    rendering->file = load(rendering->engine, tag->text, tag->indent, error);
+    if (!rendering->file)
+        g_prefix_error(error, "%s:%d: ", parent->place, tag->line);
     gboolean done = rendering->file && render_tags(rendering, rendering->file->tags, scope, error);
     rendering->file = parent;
     return done;

@@ -1,7 +1,7 @@
 /* A Mustache engine: all of the specification's required modules, over a cJSON model.
  *
- * False, null, 0, "" and [] are false. Sections with the names in template/wrap.h, unless the model
- * has those, lay out the text that they enclose. */
+ * False, null, 0, "" and [] are false. A section that is named after a layout in template/wrap.h
+ * lays out its text, unless the model has that name. */
 #pragma once
 
 #include "base/cleanup.h"
@@ -13,8 +13,8 @@ typedef struct Mustache Mustache;
  * renders as nothing. */
 typedef char *(*MustacheLoader)(const char *name, char **place, gpointer data, GError **error);
 
-/* Each template is loaded and parsed once. `free_data` may be NULL. */
-Mustache *mustache_new(MustacheLoader loader, gpointer data, GDestroyNotify free_data);
+/* Each template is loaded and parsed once. `data` is borrowed. */
+Mustache *mustache_new(MustacheLoader loader, gpointer data);
 void mustache_free(Mustache *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mustache, mustache_free)
 

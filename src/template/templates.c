@@ -42,7 +42,7 @@ static char *load(const char *name, char **place, gpointer folder, GError **erro
 
 Mustache *templates_open(const char *folder)
 {
-    return mustache_new(load, g_strdup(folder), g_free);
+    return mustache_new(load, (char *)folder);
 }
 
 char *templates_render(Mustache *templates, const char *name, const cJSON *model, GError **error)

@@ -3,12 +3,12 @@
 
 #include "template/mustache.h"
 
-/* Files in `folder` (may be NULL) replace the built-in ones of the same name. A partial that is
- * nowhere is an error. */
+/* Files in `folder` (borrowed; may be NULL) replace the built-in ones of the same name. A partial
+ * that does not exist is an error. */
 Mustache *templates_open(const char *folder);
 
 /* Escapes by the name's ending: .html, .xml and .svg as HTML, .md as Markdown, else not at all. */
 char *templates_render(Mustache *templates, const char *name, const cJSON *model, GError **error);
 
-/* Parses them all. */
+/* Parses all templates, to report their errors before they are used. */
 gboolean templates_check(Mustache *templates, GError **error);

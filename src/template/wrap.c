@@ -7,7 +7,7 @@
 #define HANG 2
 #define INDENT_MAX 40
 
-/* The end of the longest start of `text`, up to `end`, that fits; at least one character. */
+/* Returns where to cut `text` so that it fits `columns`. At least one character is kept. */
 static const char *fitting_end(const char *text, const char *end, gsize columns)
 {
     const char *at = g_utf8_next_char(text);
@@ -56,16 +56,6 @@ static void break_line(GString *out, const char *line, gsize hang)
     }
 }
 
-static void wrap(GString *out, const char *line)
-{
-    break_line(out, line, HANG);
-}
-
-static void flow(GString *out, const char *line)
-{
-    break_line(out, line, 0);
-}
-
 static const char *shell_word_end(const char *at)
 {
     for (char quote = '\0'; *at && (quote || *at != ' '); at++) {
@@ -79,7 +69,7 @@ static const char *shell_word_end(const char *at)
     return at;
 }
 
-static void command(GString *out, const char *line)
+static void break_command(GString *out, const char *line)
 {
     gsize first_indent = strspn(line, " "), indent = MIN(first_indent + HANG, INDENT_MAX),
           column = 0;
@@ -107,19 +97,12 @@ static void clip(GString *out, const char *line)
     g_string_append(out, "...");
 }
 
-WrapFilter wrap_find_filter(const char *name)
+gboolean wrap_is_layout(const char *name)
 {
-    static const struct {
-        const char *name;
-        WrapFilter filter;
-    } filters[] = {{"wrap", wrap}, {"flow", flow}, {"command", command}, {"clip", clip}};
-    for (gsize i = 0; i < G_N_ELEMENTS(filters); i++)
-        if (strcmp(name, filters[i].name) == 0)
-            return filters[i].filter;
-    return NULL;
+    return g_strv_contains((const char *const[]){"wrap", "flow", "command", "clip", NULL}, name);
 }
 
-void wrap_apply(GString *text, gsize start, WrapFilter filter)
+void wrap_apply(GString *text, gsize start, const char *layout)
 {
     g_autofree char *lines = g_utf8_make_valid(text->str + start, -1);
     g_string_truncate(text, start);
@@ -127,10 +110,14 @@ void wrap_apply(GString *text, gsize start, WrapFilter filter)
         end = strchrnul(line, '\n');
         gboolean ended = *end == '\n';
         *end = '\0';
-        if (end - line > WRAP_COLUMNS / 2 && text_width(line, end - line) > WRAP_COLUMNS)
-            filter(text, line);
-        else
+        if (end - line <= WRAP_COLUMNS / 2 || text_width(line, end - line) <= WRAP_COLUMNS)
             g_string_append(text, line);
+        else if (g_str_equal(layout, "clip"))
+            clip(text, line);
+        else if (g_str_equal(layout, "command"))
+            break_command(text, line);
+        else
+            break_line(text, line, g_str_equal(layout, "wrap") ? HANG : 0);
         if (ended)
             g_string_append_c(text, '\n');
         end += ended;

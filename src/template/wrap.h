@@ -10,11 +10,8 @@
 
 #define WRAP_COLUMNS 78
 
-/* Appends one line, which has no line end and is too wide. */
-typedef void (*WrapFilter)(GString *out, const char *line);
-
-/* NULL if there is none of that name. */
-WrapFilter wrap_find_filter(const char *name);
+/* Whether `name` is one of the layouts above. */
+gboolean wrap_is_layout(const char *name);
 
 /* Lays out each line of `text` from `start` on. */
-void wrap_apply(GString *text, gsize start, WrapFilter filter);
+void wrap_apply(GString *text, gsize start, const char *layout);

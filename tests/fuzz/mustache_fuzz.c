@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(cJSON) model = cJSON_Parse(
         "{\"a\": \"<\\u6f22 'x y'> https://example.org/_\", \"b\": {\"c\": 1.5}, \"l\": [{\"l\": []}], \"n\": null}");
-    g_autoptr(Mustache) engine =
-        mustache_new(load, text_decode((const char *)data, size, NULL), g_free);
+    g_autofree char *source = text_decode((const char *)data, size, NULL);
+    g_autoptr(Mustache) engine = mustache_new(load, source);
     if (mustache_check(engine, "s", NULL))
         g_free(mustache_render(engine, "s", model, (Escape)(size % 3), NULL));
     return 0;

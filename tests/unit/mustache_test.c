@@ -15,7 +15,7 @@ static char *load_from_case(const char *name, char **place, gpointer data,
 
 static char *render_case(const cJSON *test, GError **error)
 {
-    g_autoptr(Mustache) engine = mustache_new(load_from_case, (gpointer)test, NULL);
+    g_autoptr(Mustache) engine = mustache_new(load_from_case, (gpointer)test);
     return mustache_render(engine, "main", cJSON_GetObjectItem(test, "data"), ESCAPE_HTML, error);
 }
 
