@@ -1,4 +1,4 @@
-/* Finds the log that explains a failed build. */
+/* Finds and downloads the log that explains a failed build. */
 #pragma once
 
 #include "buildbot/poll.h"

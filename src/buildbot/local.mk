@@ -1,6 +1,5 @@
 libbotdigest_a_SOURCES += \
 	src/buildbot/api.c src/buildbot/api.h \
-	src/buildbot/download.c src/buildbot/download.h \
 	src/buildbot/full_log.c src/buildbot/full_log.h \
 	src/buildbot/log_excerpt.c src/buildbot/log_excerpt.h \
 	src/buildbot/poll.c src/buildbot/poll.h \

@@ -10,8 +10,9 @@
 #include <string.h>
 
 #define BUFFER_BYTES (2 * MIB)
-#define OPEN_END_BYTES (128 * KIB) /* never cut while more is to come: a failure may start there   \
-                                    */
+#define OPEN_END_BYTES                                                                             \
+    (128 * KIB) /* never cut while more is to come: a failure may start there                      \
+                 */
 #define KEPT_END_BYTES (16 * KIB)
 #define EVIDENCE_BYTES (48 * KIB) /* the target size of the text before the spared end */
 #define FULL_EVIDENCE_BYTES (3 * EVIDENCE_BYTES)
@@ -117,7 +118,7 @@ static void shorten(LogExcerpt *excerpt, gsize end_bytes)
     }
 }
 
-void log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length)
+gboolean log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length)
 {
     for (const char *end = bytes + length; bytes < end;) {
         const char *feed = memchr(bytes, '\n', end - bytes);
@@ -126,18 +127,14 @@ void log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length)
         g_string_append_len(excerpt->text, bytes, (gssize)taken);
         excerpt->line_bytes += taken;
         if (!feed)
-            return;
+            break;
         g_string_append_c(excerpt->text, '\n');
         excerpt->line_bytes = 0;
         bytes = feed + 1;
         if (excerpt->text->len >= BUFFER_BYTES)
             shorten(excerpt, OPEN_END_BYTES);
     }
-}
-
-gboolean log_excerpt_is_full(const LogExcerpt *excerpt)
-{
-    return excerpt->full;
+    return !excerpt->full;
 }
 
 void log_excerpt_skip(LogExcerpt *excerpt)

@@ -10,11 +10,9 @@ LogExcerpt *log_excerpt_new(const char *heading, const GPtrArray *rules);
 void log_excerpt_free(LogExcerpt *excerpt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogExcerpt, log_excerpt_free)
 
-/* Takes the next bytes, cut anywhere. */
-void log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length);
-
-/* Whether the excerpt holds so many failures that reading more would only cost time. */
-gboolean log_excerpt_is_full(const LogExcerpt *excerpt);
+/* Takes the next bytes, cut anywhere. Returns FALSE if the excerpt holds so many failures that
+ * reading more would only cost time. */
+gboolean log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length);
 
 /* Notes that lines are missing here, and drops the one that was cut. */
 void log_excerpt_skip(LogExcerpt *excerpt);

@@ -10,7 +10,7 @@
 
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank)
 {
-    Candidate *candidate = g_new0(Candidate, 1);
+    Candidate *candidate = g_new(Candidate, 1);
     *candidate = (Candidate){.block = block, .cause = cause_new(kind), .rank = rank};
     return candidate;
 }

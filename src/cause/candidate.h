@@ -28,8 +28,8 @@ typedef struct {
     CandidateRank rank;
     char *key;             /* identifies the fault; by default its location, or else its words */
     gboolean key_suffices; /* the signature leaves out the test or target */
-    gboolean
-        silent_crash; /* a program in a pipeline printed nothing; bash reports no signal there */
+    /* A program in a pipeline printed nothing, and bash reports no signal there. */
+    gboolean silent_crash;
 } Candidate;
 
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank);

@@ -6,9 +6,7 @@
 
 const char *line_unindented(const char *text)
 {
-    while (*text == ' ' || *text == '\t')
-        text++;
-    return text;
+    return text + strspn(text, " \t");
 }
 
 const char *line_after(const char *text, const char *prefix)

@@ -1,5 +1,6 @@
 #include "cause/signature.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "cause/path.h"
 #include "cause/test_name.h"
@@ -7,22 +8,16 @@
 #include <string.h>
 
 #define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
-#define SHORTEST_HASH 6
 
 static gboolean varies_by_builder(const char *word)
 {
-    gsize length = strlen(word);
-    /* Pipermail writes "@" as " at ". */
-    if (g_ascii_isdigit(*word) || strcmp(word, "at") == 0 || strcmp(word, "exe") == 0)
-        return TRUE;
-    /* A macro around assert expands NULL, and each compiler does so in its own way. */
-    if (strcmp(word, "NULL") == 0 || strcmp(word, "__null") == 0)
-        return TRUE;
-    /* SelectionDAG numbers its nodes "t12". */
-    if (*word == 't' && length > 1 && strspn(word + 1, G_CSET_DIGITS) == length - 1)
-        return TRUE;
-    return length >= SHORTEST_HASH && strspn(word, G_CSET_DIGITS "abcdefABCDEF") == length &&
-           strpbrk(word, G_CSET_DIGITS);
+    static Pattern varying =
+        PATTERN("^(?:\\d.*|exe"
+                "|(?=.*\\d)[0-9A-Fa-f]{6,}" /* a hash */
+                "|at"                       /* Pipermail writes "@" as " at " */
+                "|NULL|__null"              /* compilers expand NULL differently inside a macro */
+                "|t\\d+)$");                /* SelectionDAG numbers its nodes "t12" */
+    return pattern_test(&varying, word);
 }
 
 static void append_words(GString *words, const char *text)

@@ -38,18 +38,10 @@ gboolean test_name_is_shard(const char *test)
 
 char *test_name_unit_case(const char *lit_test)
 {
-    const char *rest = after_program(lit_test);
-    if (!rest || test_name_is_shard(lit_test))
-        return NULL;
-    char *name = g_strdup(rest);
     /* Newer lit writes Suite/Case, and a parameter's number may follow. */
-    for (char *at = name + strlen(name); at > name && !strchr(rest, '.'); at--) {
-        if (at[-1] == '/' && !g_ascii_isdigit(*at)) {
-            at[-1] = '.';
-            break;
-        }
-    }
-    return name;
+    static Pattern suite = PATTERN("^(?!.*\\.)(.*)/(?!\\d)");
+    const char *rest = after_program(lit_test);
+    return rest && !test_name_is_shard(lit_test) ? pattern_replace(&suite, rest, "\\1.") : NULL;
 }
 
 char *test_name_identity(const char *test)
@@ -84,15 +76,10 @@ char *test_name_from_file(const char *file)
     return g_strconcat(suite->name, SEPARATOR, file + strlen(suite->source) + 1, NULL);
 }
 
-/* The log is untrusted, so a word must not act as an option or lead out of the build folder. */
-static gboolean is_safe_argument(const char *word)
-{
-    return word && g_ascii_isalnum(*word) && !strstr(word, "..") && !strchr(word, ':');
-}
-
 static char *command_with(const char *command, const char *argument)
 {
-    if (!is_safe_argument(argument))
+    /* The log is untrusted, so a word must not act as an option or lead out of the build folder. */
+    if (!g_ascii_isalnum(*argument) || strstr(argument, "..") || strchr(argument, ':'))
         return NULL;
     g_autofree char *quoted = text_shell_word(argument);
     return g_strconcat(command, quoted, NULL);

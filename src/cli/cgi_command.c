@@ -12,31 +12,32 @@ static WebRequest *read_request(const WebVariables *variables)
 {
     gsize wanted = web_request_body_length(variables);
     g_autofree char *body = g_malloc(wanted + 1);
-    alarm(BODY_TIMEOUT_SECONDS); /* nothing is open yet, so dying of it is safe */
+    alarm(BODY_TIMEOUT_SECONDS); /* nothing is open yet, so the signal may end the program */
     gsize length = fread(body, 1, wanted, stdin);
     alarm(0);
     return web_request_parse(variables, body, length);
 }
 
-/* Always gives a response. Why it failed is for the server's log, as it may name paths. */
-static char *respond(Cli *cli, const WebRequest *request, gboolean *mails, GError **error)
+/* Always returns a response. An error may name paths, so it goes only to the server's log. */
+static char *respond(Cli *cli, const WebRequest *request, gboolean *queued_mail, GError **error)
 {
     gboolean configured = cli_configure(cli, TRUE, error);
     if (configured && !cli->config->subscriptions.url) {
         error_set(error, ERROR_CONFIG,
                   "%s: the subscription pages are off; add \"url = URL\" to [subscriptions]",
                   cli->config->path);
-        return web_plain_response(HTTP_NOT_FOUND, "The subscription pages are not turned on.\n");
+        return web_format(HTTP_NOT_FOUND, "plain", "The subscription pages are not turned on.\n");
     }
     /* Not cli_open_store: a visitor must not wait while old reports are read again. */
     if (configured && config_check_sender(cli->config, TRUE, error))
         cli->context.store =
             store_open(cli->config->store.path, request->is_post ? STORE_WRITE : STORE_READ, error);
-    char *response = cli->context.store ? web_respond(&cli->context, request, mails, error) : NULL;
+    char *response =
+        cli->context.store ? web_respond(&cli->context, request, queued_mail, error) : NULL;
     return response ? response
-                    : web_plain_response(HTTP_SERVICE_UNAVAILABLE,
-                                         "The subscription pages are out of order, and nothing was "
-                                         "changed. Please try again later.\n");
+                    : web_format(HTTP_SERVICE_UNAVAILABLE, "plain",
+                                 "The subscription pages are out of order, and nothing was "
+                                 "changed. Please try again later.\n");
 }
 
 /* Runs after the page is complete, so that a visitor learns nothing from the mail server's speed or
@@ -63,15 +64,15 @@ static gboolean run(Cli *cli, GError **error)
                          "REQUEST_METHOD is not set; a web server runs this command, as in "
                          "contrib/lighttpd.conf");
     g_autoptr(WebRequest) request = read_request(&variables);
-    gboolean mails = FALSE;
+    gboolean queued_mail = FALSE;
     GError *first = NULL, *fault = NULL;
-    char *response = respond(cli, request, &mails, &first);
+    char *response = respond(cli, request, &queued_mail, &first);
     if (g_str_equal(variables.request_method, "HEAD"))
         strstr(response, "\r\n\r\n")[strlen("\r\n\r\n")] = '\0';
-    if (mails)
+    if (queued_mail)
         signal(SIGTERM, SIG_IGN); /* which web servers send once they have the page */
     cli_output(response, NULL, &fault);
-    if (mails)
+    if (queued_mail)
         send_at_once(&cli->context);
     error_keep_first(&first, fault);
     return error_propagate(error, first);

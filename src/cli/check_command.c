@@ -12,7 +12,7 @@ typedef struct {
     GError *fault; /* of the check under way */
 } Checks;
 
-/* Prints how the check under way went. Takes `found`, which is NULL after a fault. */
+/* Prints the result of the current check. Takes `found`, which may be NULL after a fault. */
 static void print_result(Checks *checks, const char *what, char *found)
 {
     g_autofree char *owned = found;

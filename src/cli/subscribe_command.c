@@ -26,12 +26,8 @@ static gboolean subscribe(Cli *cli, const Change *change, GError **error)
     g_autofree char *address = address_parse(cli->operands[0], error);
     if (!address || !cli_open_store(cli, STORE_WRITE, error))
         return FALSE;
-    Context context = cli->context;
-    store_begin(context.store);
-    subscriptions_apply(&context, address, change, NULL);
-    g_autoptr(Recipient) subscriber = subscriptions_find(&context, address);
-    return store_commit(context.store, error) &&
-           (cli->quiet || cli_output(subscribers_describe(&context, subscriber), NULL, error));
+    g_autofree char *text = subscribers_change(&cli->context, address, change, error);
+    return text && (cli->quiet || cli_output(g_steal_pointer(&text), NULL, error));
 }
 
 static gboolean run(Cli *cli, GError **error)

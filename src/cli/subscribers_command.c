@@ -18,12 +18,12 @@ static gboolean run(Cli *cli, GError **error)
         !cli_configure(cli, FALSE, error) ||
         !cli_open_store(cli, import ? STORE_WRITE : STORE_READ, error))
         return FALSE;
-    Context context = cli->context;
     if (import)
-        return csv_import_file(&context, import, error);
-    store_begin_reading(context.store);
-    g_autofree char *text = subscribers_print(&context, format);
-    return store_commit(context.store, error) && cli_output(g_steal_pointer(&text), output, error);
+        return csv_import_file(&cli->context, import, error);
+    store_begin_reading(cli->context.store);
+    g_autofree char *text = subscribers_print(&cli->context, format);
+    return store_commit(cli->context.store, error) &&
+           cli_output(g_steal_pointer(&text), output, error);
 }
 
 const Command subscribers_command = {

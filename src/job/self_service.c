@@ -8,14 +8,14 @@
 #include "store/requests.h"
 #include "subscribe/mail_handler.h"
 
-/* Whoever wrote longer before the mailbox was first read has stopped waiting for an answer. */
+/* The first read ignores older commands, whose senders no longer expect an answer. */
 #define FIRST_READ_LOOKS_BACK (3 * DAY)
 
 /* Mails wait here, so that no transaction is open while the source waits for the network. */
 #define BATCH_MAILS 200
 
 typedef struct {
-    Context context;
+    const Context *context;
     const SourceConfig *source;
     SourceState state;
     gint64 since;
@@ -23,13 +23,14 @@ typedef struct {
 } MailboxReader;
 
 /* Acts on the batch and, unless `cursor` is NULL, moves the cursor with it. */
-static gboolean flush(MailboxReader *reader, const char *cursor, GError **error)
+static gboolean flush(const char *cursor, gpointer data, GError **error)
 {
-    Store *store = reader->context.store;
+    MailboxReader *reader = data;
+    Store *store = reader->context->store;
     gboolean handled = TRUE;
     store_begin(store);
     EACH (const CommandMail, mail, reader->batch)
-        handled = handled && mail_handler_handle(&reader->context, mail, error);
+        handled = handled && mail_handler_handle(reader->context, mail, error);
     g_ptr_array_set_size(reader->batch, 0);
     if (!handled) {
         store_rollback(store);
@@ -38,7 +39,7 @@ static gboolean flush(MailboxReader *reader, const char *cursor, GError **error)
     SourceState moved = reader->state;
     moved.cursor = cursor ? (char *)cursor : moved.cursor;
     cursors_put(store, reader->source->name, reader->source->account.url, &moved);
-    requests_prune(store, reader->context.now);
+    requests_prune(store, reader->context->now);
     if (!store_commit(store, error))
         return FALSE;
     text_replace(&reader->state.cursor, g_strdup(moved.cursor));
@@ -60,35 +61,30 @@ static gboolean take_mail(const RawMail *raw, gpointer data, GError **error)
         return TRUE;
     }
     g_ptr_array_add(reader->batch, g_steal_pointer(&mail));
-    return reader->batch->len < BATCH_MAILS || flush(reader, NULL, error);
-}
-
-static gboolean take_checkpoint(const char *cursor, gpointer data, GError **error)
-{
-    return flush(data, cursor, error);
+    return reader->batch->len < BATCH_MAILS || flush(NULL, reader, error);
 }
 
 static gboolean read_commands(MailboxReader *reader, GError **error)
 {
     const SourceConfig *source = reader->source;
-    gint64 now = reader->context.now;
+    gint64 now = reader->context->now;
     if (!reader->state.first_try)
         reader->state.first_try = now;
     if (source->since)
-        moment_parse(source->since, reader->context.config->digest.timezone,
+        moment_parse(source->since, reader->context->config->digest.timezone,
                      reader->state.first_try, &reader->since, NULL);
     else
         reader->since = MIN(reader->state.first_try, now) - FIRST_READ_LOOKS_BACK;
     reader->since = MAX(reader->since, now - REQUESTS_MAIL_MEMORY);
 
-    SourceSink sink = {bytes_wanted, take_mail, take_checkpoint, reader};
+    SourceSink sink = {bytes_wanted, take_mail, flush, reader};
     g_autofree char *cursor = g_strdup(reader->state.cursor);
     GError *first = NULL, *fault = NULL;
     if (source_read(source, cursor, reader->since, now, &sink, &first) &&
-        flush(reader, NULL, &first))
+        flush(NULL, reader, &first))
         reader->state.last_read = now;
     text_replace(&reader->state.problem, first ? text_one_line(first->message) : NULL);
-    flush(reader, NULL, &fault);
+    flush(NULL, reader, &fault);
     error_keep_first(&first, fault);
     return error_propagate(error, first);
 }
@@ -105,7 +101,7 @@ gboolean self_service_read_mailbox(const Context *context, GError **error)
         return FALSE;
     g_autoptr(GPtrArray) batch = list_new(command_mail_free);
     MailboxReader reader = {
-        *context, source, cursors_get(context->store, source->name, source->account.url), 0, batch};
+        context, source, cursors_get(context->store, source->name, source->account.url), 0, batch};
     gboolean read = store_check(context->store, error) && read_commands(&reader, error);
     cursors_state_clear(&reader.state);
     if (!read)

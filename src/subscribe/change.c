@@ -47,7 +47,7 @@ static char *on_24_hour_clock(const char *value)
     return g_strdup_printf("%02d:%02d", hour, (int)pattern_number(match, 2));
 }
 
-void change_name_rule(Change *change)
+void change_ensure_filter(Change *change)
 {
     if (!change->filter)
         change->filter = filter_new();
@@ -61,7 +61,7 @@ gboolean change_set(Change *change, const char *field, const char *value, GError
             g_str_equal(field, "at") ? on_24_hour_clock(value) : g_strdup(value);
         return recipient_set_preference(&change->preferences, field, plain, error);
     }
-    change_name_rule(change);
+    change_ensure_filter(change);
     if (change->filter->values[key]->len >= VALUES_MAX)
         return error_set(error, ERROR_USAGE,
                          "the %s filter has more than %d values; use * or several rules", field,

@@ -18,11 +18,11 @@ gboolean change_set_list(Change *change, const char *field, const char *values, 
 /* What change_set_list reads back as the values of `key`. */
 char *change_list_of(const Filter *filter, FilterKey key);
 
-/* Makes the change name a rule, so that it means "everything" if no filter is set. */
-void change_name_rule(Change *change);
+/* Gives the change an empty filter, which means "everything", unless it has one. */
+void change_ensure_filter(Change *change);
 
 gboolean change_has_preferences(const Change *change);
 gboolean change_removes_all(const Change *change);
 
-/* For people: "Subscribe to author ada (every week)". */
+/* Returns a sentence such as: Add the rule "author ada" and set every week. */
 char *change_describe(const Change *change);

@@ -12,8 +12,8 @@
 #define SHOWN_CHARS 40
 
 typedef struct {
-    char *text;
     gboolean quoted;
+    char text[];
 } Word;
 
 typedef struct {
@@ -21,19 +21,15 @@ typedef struct {
     GPtrArray *addresses;
     const char *field; /* the last one named */
     enum { IDLE, NEEDS_VALUE, HAS_VALUE, MAY_HAVE_ANOTHER } state;
-    GString *value; /* in HAS_VALUE: so far, as a name may have more words */
+    GString *value; /* in HAS_VALUE, the words so far; a name may have several */
 } ArgumentReader;
 
-static void word_free(Word *word)
+static void add_word(GPtrArray *words, const char *text, gsize length, gboolean quoted)
 {
-    g_free(word->text);
-    g_free(word);
-}
-
-/* Takes `text`. */
-static void add_word(GPtrArray *words, char *text, gboolean quoted)
-{
-    g_ptr_array_add(words, g_memdup2(&(Word){text, quoted}, sizeof(Word)));
+    Word *word = g_malloc0(sizeof *word + length + 1);
+    word->quoted = quoted;
+    memcpy(word->text, text, length);
+    g_ptr_array_add(words, word);
 }
 
 /* The length of "--author=" or "Author:" at the start of `text`, or 0. */
@@ -48,25 +44,25 @@ static gsize label_length(const char *text)
 /* The words up to the end of the sentence. An apostrophe quotes only from the start of a word. */
 static GPtrArray *split(const char *text)
 {
-    GPtrArray *words = list_new(word_free);
+    GPtrArray *words = list_new(g_free);
     for (const char *at = text; *(at += strspn(at, " "));) {
         const char *closing = strchr("\"'`", *at) ? strchr(at + 1, *at) : NULL;
         gsize label = label_length(at), length = MAX(strcspn(at, " ,;"), 1);
         gboolean is_initial = length == 2 && g_ascii_isupper(*at) && at[length]; /* J. Example */
         if (closing) {
-            add_word(words, g_strndup(at + 1, closing - at - 1), TRUE);
+            add_word(words, at + 1, closing - at - 1, TRUE);
             at = closing + 1;
         } else if (label) {
-            add_word(words, g_strndup(at, label - 1), FALSE);
+            add_word(words, at, label - 1, FALSE);
             at += label;
         } else if (!is_initial && strchr(".!", at[length - 1])) {
             while (length && strchr(".!", at[length - 1]))
                 length--;
             if (length)
-                add_word(words, g_strndup(at, length), FALSE);
+                add_word(words, at, length, FALSE);
             break;
         } else {
-            add_word(words, g_strndup(at, length), FALSE);
+            add_word(words, at, length, FALSE);
             at += length;
         }
     }
@@ -141,7 +137,7 @@ static gboolean refuse_word(const char *word, GError **error)
                              shown, all);
 }
 
-/* A word with no meaning of its own: more of the last field, or an address. */
+/* A word that is no keyword continues the last field, or else must be an address. */
 static gboolean read_plain_word(ArgumentReader *reader, const Word *word, GError **error)
 {
     static Pattern half_of_day = PATTERN("(?i)^[ap]\\.?m$");
@@ -188,7 +184,7 @@ static gboolean read_word(ArgumentReader *reader, const Word *word, GError **err
     if (field || implied)
         reader->field = field ? field : implied;
     if (all && !reader->change->removes)
-        change_name_rule(reader->change);
+        change_ensure_filter(reader->change);
     reader->state = field ? NEEDS_VALUE : joins && in_list ? MAY_HAVE_ANOTHER : IDLE;
     return !implied || begin_value(reader, text);
 }
@@ -220,7 +216,7 @@ static gboolean breaks_off(const char *text)
     return pattern_test(&open_end, text) || (last && change_field(last));
 }
 
-/* Also a misspelled one, as passing over it would widen the rule without a word. */
+/* A misspelled label counts too, because ignoring it would silently widen the rule. */
 static gboolean starts_with_label(const char *line)
 {
     static Pattern label = PATTERN("^(\\w{6,10}) ?[:=]");

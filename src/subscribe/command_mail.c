@@ -12,7 +12,7 @@
 #define KEY_DIGITS 32
 #define TOKEN "([cmu][0-9a-f]{48})"
 
-/* Nothing is asked of what stands before a token: link scanners turn its "=" into "%3D". */
+/* A token may follow any character, because link scanners turn the "=" before it into "%3D". */
 static void find_tokens(GPtrArray *tokens, const char *text)
 {
     static Pattern token = PATTERN("(?i)" TOKEN "(?![0-9a-z])");
@@ -79,7 +79,7 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
     g_autofree char *written = headers_text(&body->headers, "Subject");
     g_autofree char *subject = unquoted_text_plain(written ? written : "");
     char *one_click_token = pattern_capture(&one_click, subject, 1);
-    /* Whatever a provider writes under that subject must not stand in its way. */
+    /* The body of such a mail is the provider's own text, so it is not read for commands. */
     g_autoptr(GPtrArray) lines = one_click_token ? list_new(g_free) : unquoted_text_lines(body);
     CommandMail *mail = g_new(CommandMail, 1);
     *mail = (CommandMail){

@@ -34,8 +34,8 @@ gboolean mail_commands_any(const MailCommands *commands)
     return commands->changes->len || commands->show || commands->help || commands->problem;
 }
 
-/* Without the politeness and the quotes around a command. */
-static char *bare(const char *line)
+/* Removes greetings, "please" and quotes from around a command. */
+static char *strip_wrapping(const char *line)
 {
     static Pattern wrapped = PATTERN("^([\"'`*])\\1*+(.+?)\\1++[.!]?$");
     static Pattern question = PATTERN("(?i)\\b((?:can|could|would) you .*)\\?$");
@@ -87,7 +87,7 @@ static void note_problem(MailCommands *commands, const char *sentence, const cha
         commands->problem = g_strdup_printf("in \"%s\": %s", shown, problem);
 }
 
-/* People say it twice to be sure, and the second would find nothing to remove. */
+/* People repeat "unsubscribe" to be sure, and the second removal would fail. */
 static gboolean repeats_removal(const MailCommands *commands, const Change *change)
 {
     g_autofree char *words = change_describe(change);
@@ -145,7 +145,7 @@ static void read_sentence(MailCommands *commands, const char *sentence)
     commands->confirms = commands->confirms || verb == VERB_CONFIRM;
 }
 
-static gboolean goes_on(const char *sentence, const char *line, gboolean gap)
+static gboolean continues(const char *sentence, const char *line, gboolean gap)
 {
     const char *arguments = NULL, *unused = NULL;
     Verb verb = verb_of(sentence, &arguments);
@@ -153,16 +153,16 @@ static gboolean goes_on(const char *sentence, const char *line, gboolean gap)
            verb_of(line, &unused) == VERB_NONE && command_arguments_continue(arguments, line, gap);
 }
 
-/* The subject first, then a line each, with wrapped commands and lists of filters joined up. */
+/* Returns the subject and then each line. A command that spans several lines is joined. */
 static GPtrArray *sentences_of(const char *subject, const GPtrArray *lines)
 {
     GPtrArray *sentences = list_new(g_free);
-    g_ptr_array_add(sentences, bare(subject));
+    g_ptr_array_add(sentences, strip_wrapping(subject));
     gboolean gap = FALSE;
     EACH (const char, line, lines) {
         char **last = (char **)&sentences->pdata[sentences->len - 1];
-        g_autofree char *next = bare(line);
-        if (*next && goes_on(*last, next, gap))
+        g_autofree char *next = strip_wrapping(line);
+        if (*next && continues(*last, next, gap))
             text_replace(last, g_strconcat(*last, " ", next, NULL));
         else if (*next)
             g_ptr_array_add(sentences, g_steal_pointer(&next));

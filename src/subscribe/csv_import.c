@@ -1,13 +1,265 @@
 #include "subscribe/csv_import.h"
 
+#include "base/csv.h"
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/text.h"
+#include "model/address.h"
 #include "store/recipients.h"
-#include "subscribe/csv_rows.h"
+#include "subscribe/subscribers.h"
+
+#include <string.h>
 
 #define FILE_MAX_BYTES (4 * MIB)
+#define CELL_MAX_BYTES 32768
+#define SHOWN_CHARS 60
+#define MISSPELLING_MIN_BYTES 6 /* any shorter word is close to the name of some filter */
+#define IGNORED ""
+
+typedef struct {
+    GPtrArray *entries;
+    GPtrArray *columns;  /* const char *: what each holds; NULL before a header */
+    gboolean misspelled; /* the header misspells a filter; ignoring it would widen the rules */
+} CsvTable;
+
+static void entry_free(SubscriberRow *entry)
+{
+    g_free(entry->address);
+    g_clear_pointer(&entry->change, change_free);
+    g_free(entry->suspended);
+    g_free(entry->remark);
+    g_free(entry);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SubscriberRow, entry_free)
+
+static char *shorten(const char *cell)
+{
+    g_autofree char *line = text_one_line(cell);
+    return text_truncate(line, SHOWN_CHARS);
+}
+
+/* Takes `remark`. */
+static void add_remark(CsvTable *table, const CsvRow *row, gboolean bad, char *remark)
+{
+    SubscriberRow entry = {.line = row->line, .remark = remark, .bad = bad};
+    g_ptr_array_add(table->entries, g_memdup2(&entry, sizeof entry));
+}
+
+/* NULL if the heading is unknown. */
+static const char *column_of(const char *heading)
+{
+    static Pattern aside = PATTERN("^[#*\\s]+|\\s*\\([^()]*\\)|[*:?]+$");
+    static Pattern address = PATTERN("(?i)^(?=[a-z])(?:(?:subscriber|recipient)[-_ ]?|your )?"
+                                     "(?:(?:e[-_ ]?)?mails?)?[-_ ]?(?:add?ress?(?:es?)?|addr)?$");
+    static Pattern filter = PATTERN("(?i)^(?:filters?|options)$");
+    static Pattern harmless =
+        PATTERN("(?i)^(?:state|last.?sent|(?:full|first|last)?.?name|notes?|comments?|)$");
+    if (strlen(heading) > SHOWN_CHARS)
+        return NULL;
+    g_autofree char *name = pattern_replace(&aside, heading, "");
+    return pattern_test(&harmless, name)     ? IGNORED
+           : pattern_test(&address, name)    ? "address"
+           : pattern_test(&filter, name)     ? "filter"
+           : text_matches("rule*", name)     ? "rule"
+           : text_matches("suspended", name) ? "suspended"
+                                             : change_field(name);
+}
+
+static gboolean has_address(const CsvRow *row)
+{
+    EACH (const char, cell, row->cells)
+        if (strchr(cell, '@'))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_header(const CsvRow *row)
+{
+    if (row->broken || has_address(row))
+        return FALSE;
+    EACH (const char, cell, row->cells)
+        if (g_strcmp0(column_of(cell), "address") == 0)
+            return TRUE;
+    return FALSE;
+}
+
+static void remark_on_heading(CsvTable *table, const CsvRow *row, const char *heading)
+{
+    g_autofree char *name = shorten(heading);
+    const char *meant =
+        strlen(name) >= MISSPELLING_MIN_BYTES ? text_closest(name, filter_key_names) : NULL;
+    table->misspelled = table->misspelled || meant;
+    add_remark(table, row, meant != NULL,
+               meant ? g_strdup_printf("unknown column \"%s\", so no row below it is read; did you "
+                                       "mean \"%s\"? If not, rename it to \"notes\"",
+                                       name, meant)
+                     : g_strdup_printf("the column \"%s\" is unknown and ignored", name));
+}
+
+static void read_header(CsvTable *table, const CsvRow *row)
+{
+    g_clear_pointer(&table->columns, g_ptr_array_unref);
+    table->columns = g_ptr_array_new();
+    table->misspelled = FALSE;
+    EACH (const char, heading, row->cells) {
+        const char *column = column_of(heading);
+        if (!column)
+            remark_on_heading(table, row, heading);
+        g_ptr_array_add(table->columns, (char *)(column ? column : IGNORED));
+    }
+}
+
+static gboolean is_filter_text(const char *cell)
+{
+    g_autoptr(Filter) filter = filter_parse(cell, NULL);
+    return filter || g_str_has_prefix(cell, "--");
+}
+
+/* Without a header, the column is told from the cell itself. Returns NULL if that fails. */
+static const char *guess_column(const char *cell, gboolean address_seen)
+{
+    static Pattern full_name = PATTERN("^[A-Z\\x80-\\xFF][^\\s\\d/*]*+(?: [^\\s\\d/*]++)++$");
+    if (*cell && is_filter_text(cell))
+        return "filter";
+    if (strchr(cell, '@'))
+        return address_seen ? NULL : "address";
+    for (const char *const *name = recipient_preference_names; *name; name++) {
+        g_autoptr(Change) trial = change_new();
+        if (change_set(trial, *name, cell, NULL))
+            return *name;
+    }
+    return !*cell || pattern_test(&full_name, cell) ? IGNORED : NULL;
+}
+
+static gboolean read_filter(Change *change, const char *cell, GError **error)
+{
+    static Pattern everything = PATTERN("(?i)^(?:everything|all)$");
+    g_autoptr(Filter) filter = filter_parse(pattern_test(&everything, cell) ? "" : cell, error);
+    for (int key = 0; filter && key < FILTER_KEY_COUNT; key++)
+        EACH (const char, value, filter->values[key])
+            filter_add(change->filter, key, value, NULL);
+    return filter != NULL;
+}
+
+/* A spreadsheet may format a PR's number as "300,412" or "300412.00". */
+static gboolean read_prs(Change *change, const char *cell, GError **error)
+{
+    static Pattern grouped = PATTERN("^\\d{1,3}(?:,\\d{3})+$");
+    static Pattern decimals = PATTERN("^(\\d+)[.,]00?$");
+    if (pattern_test(&grouped, cell))
+        return error_set(error, ERROR_USAGE,
+                         "pr \"%s\" may be one number or several; leave out the comma, or put a "
+                         "space after it",
+                         cell);
+    g_autofree char *whole = pattern_replace(&decimals, cell, "\\1");
+    return change_set_list(change, "pr", whole, error);
+}
+
+static gboolean read_cell(SubscriberRow *entry, const char *column, const char *cell,
+                          GError **error)
+{
+    static Pattern negative = PATTERN("(?i)^(?:no|false|0)$");
+    if (!*cell || !*column)
+        return TRUE;
+    if (g_str_equal(column, "address")) {
+        g_autofree char *address = address_parse(cell, error);
+        if (address && entry->address && !g_str_equal(address, entry->address))
+            return error_set(error, ERROR_USAGE, "two addresses, %s and %s; give each its own row",
+                             entry->address, address);
+        text_replace(&entry->address, g_steal_pointer(&address));
+        return entry->address != NULL;
+    }
+    if (g_str_equal(column, "suspended")) {
+        text_replace(&entry->suspended, pattern_test(&negative, cell) ? NULL : text_one_line(cell));
+        return TRUE;
+    }
+    if (g_str_equal(column, "rule")) /* its number, as we write it, or its filter */
+        return g_ascii_isdigit(*cell) || read_filter(entry->change, cell, error);
+    return g_str_equal(column, "filter") ? read_filter(entry->change, cell, error)
+           : g_str_equal(column, "pr")   ? read_prs(entry->change, cell, error)
+                                         : change_set_list(entry->change, column, cell, error);
+}
+
+static gboolean is_exported_row(const CsvRow *row)
+{
+    static const char *const states[] = {"active", "waiting", "suspended", NULL};
+    return row->cells->len == g_strv_length((char **)subscribers_columns) &&
+           text_choice(row->cells->pdata[text_choice("state", subscribers_columns)], states) >= 0;
+}
+
+static gboolean read_cells(const CsvTable *table, const CsvRow *row, SubscriberRow *entry,
+                           GError **error)
+{
+    if (row->broken)
+        return error_set(error, ERROR_USAGE, "a quote is not closed");
+    for (guint i = 0; i < row->cells->len; i++) {
+        const char *cell = row->cells->pdata[i];
+        if (strlen(cell) > CELL_MAX_BYTES)
+            return error_set(error, ERROR_USAGE, "cell %u is longer than %d bytes", i + 1,
+                             CELL_MAX_BYTES);
+        const char *column = !table->columns && is_exported_row(row)
+                                 ? column_of(subscribers_columns[i])
+                             : !table->columns         ? guess_column(cell, entry->address != NULL)
+                             : i < table->columns->len ? table->columns->pdata[i]
+                                                       : NULL;
+        if (!column && *cell) {
+            g_autofree char *value = shorten(cell);
+            return error_set(error, ERROR_USAGE,
+                             "cannot tell what \"%s\" is; name its column in a header row, such as "
+                             "address,author,builder",
+                             value);
+        }
+        if (!read_cell(entry, column, cell, error))
+            return FALSE;
+    }
+    return entry->address || error_set(error, ERROR_USAGE, "the row has no address");
+}
+
+static void read_row(CsvTable *table, const CsvRow *row)
+{
+    g_autoptr(SubscriberRow) entry = g_new0(SubscriberRow, 1);
+    entry->line = row->line;
+    entry->change = change_new();
+    change_ensure_filter(entry->change);
+    g_autoptr(GError) error = NULL;
+    if (read_cells(table, row, entry, &error))
+        g_ptr_array_add(table->entries, g_steal_pointer(&entry));
+    else
+        add_remark(table, row, TRUE, text_one_line(error->message));
+}
+
+static gboolean is_comment(const CsvRow *row)
+{
+    return row->cells->len && *(const char *)row->cells->pdata[0] == '#';
+}
+
+GPtrArray *csv_import_parse(const char *text)
+{
+    g_autoptr(GPtrArray) rows = csv_parse(text);
+    gboolean has_header = FALSE, in_title = TRUE;
+    EACH (const CsvRow, row, rows)
+        has_header = has_header || is_header(row);
+    CsvTable table = {list_new(entry_free), NULL, FALSE};
+    EACH (const CsvRow, row, rows) {
+        if (is_header(row)) {
+            read_header(&table, row);
+            in_title = FALSE;
+        } else if (is_comment(row) || table.misspelled) {
+            continue;
+        } else if (in_title && (has_header || !has_address(row))) {
+            if (!has_header || has_address(row))
+                add_remark(&table, row, FALSE, g_strdup("taken for a title, and passed over"));
+        } else {
+            read_row(&table, row);
+            in_title = FALSE;
+        }
+    }
+    g_clear_pointer(&table.columns, g_ptr_array_unref);
+    return table.entries;
+}
 
 /* Importing last month's list again must not start mailing a dead address. */
 static void import_row(const Context *context, const SubscriberRow *entry)
@@ -27,7 +279,7 @@ gboolean csv_import_file(const Context *context, const char *path, GError **erro
         return FALSE;
     if (g_str_has_prefix(text, "PK\3\4"))
         return error_set(error, ERROR_DATA, "%s is a workbook or an archive; save it as CSV", path);
-    g_autoptr(GPtrArray) entries = csv_rows_read(text);
+    g_autoptr(GPtrArray) entries = csv_import_parse(text);
     int good = 0, bad = 0;
     store_begin(context->store);
     EACH (const SubscriberRow, entry, entries) {

@@ -17,7 +17,7 @@ char *links_page(const Config *config, const char *name, const char *token)
     return url ? g_strconcat(url, strchr(url, '?') ? "&" : "?", name, "=", token, NULL) : NULL;
 }
 
-static char *why_of(const Recipient *subscriber)
+static char *describe_reason(const Recipient *subscriber)
 {
     g_autoptr(GPtrArray) rules = list_new(g_free);
     EACH (const Rule, rule, subscriber->rules) {
@@ -44,7 +44,7 @@ Footer links_footer(const Config *config, const Recipient *subscriber, const cha
     g_autofree char *address = address_as_typed(mailbox, NULL);
     g_autofree char *escaped = g_uri_escape_string(address, "@+", FALSE);
     Footer footer = {
-        .why = why_of(subscriber),
+        .why = describe_reason(subscriber),
         .manage_url = links_page(config, "manage", manage),
         .unsubscribe_url = links_page(config, "unsubscribe", stop),
     };

@@ -4,18 +4,15 @@ libbotdigest_a_SOURCES += \
 	src/subscribe/command_mail.c src/subscribe/command_mail.h \
 	src/subscribe/command_parser.c src/subscribe/command_parser.h \
 	src/subscribe/csv_import.c src/subscribe/csv_import.h \
-	src/subscribe/csv_rows.c src/subscribe/csv_rows.h \
-	src/subscribe/form.c src/subscribe/form.h \
 	src/subscribe/links.c src/subscribe/links.h \
 	src/subscribe/mail_handler.c src/subscribe/mail_handler.h \
 	src/subscribe/manage_page.c src/subscribe/manage_page.h \
 	src/subscribe/reply.c src/subscribe/reply.h \
 	src/subscribe/subscribers.c src/subscribe/subscribers.h \
 	src/subscribe/subscriptions.c src/subscribe/subscriptions.h \
-	src/subscribe/template_model.c src/subscribe/template_model.h \
 	src/subscribe/web.c src/subscribe/web.h \
-	src/subscribe/web_request.c src/subscribe/web_request.h \
-	src/subscribe/web_response.c src/subscribe/web_response.h
+	src/subscribe/web_page.c src/subscribe/web_page.h \
+	src/subscribe/web_request.c src/subscribe/web_request.h
 
 builtin_templates += \
 	templates/subscribe/answer.txt \
@@ -32,5 +29,5 @@ builtin_templates += \
 	templates/subscribe/unsubscribe.html
 
 check_PROGRAMS += \
-	tests/unit/subscribe_csv_test \
-	tests/unit/subscribe_orders_test
+	tests/unit/subscribe_commands_test \
+	tests/unit/subscribe_csv_test

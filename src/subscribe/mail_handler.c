@@ -13,8 +13,7 @@ static gboolean is_about(const Refusal *refusal, const char *address)
            (refusal->final && g_ascii_strcasecmp(refusal->final, address) == 0);
 }
 
-/* Exim's status is always 5.0.0, with the real one in the server's words. Any other outranks
- * them. */
+/* Exim always gives the status 5.0.0, so only then does the server's text decide. */
 static gboolean is_address_error(const Refusal *refusal)
 {
     return (g_str_has_prefix(refusal->reason, "5.1.") ||
@@ -37,48 +36,39 @@ static void handle_bounce(const Context *context, const Bounce *bounce)
     }
 }
 
-/* The address of the first token that is valid for `purpose`. */
-static char *first_holder(const Context *context, const GPtrArray *tokens, TokenPurpose purpose,
-                          gint64 *row)
+/* Returns the address of the first token that is valid for `purpose`. If `only` is given, tokens of
+ * other addresses do not count. */
+static char *token_address(const Context *context, const GPtrArray *tokens, TokenPurpose purpose,
+                           const char *only, gint64 *row)
 {
     EACH (const char, token, tokens) {
-        char *address = subscriptions_token_address(context, token, purpose, row);
-        if (address)
-            return address;
-    }
-    return NULL;
-}
-
-/* A token that is only quoted counts for the sender's own address alone: whoever is forwarded an
- * edition and answers "unsubscribe" does not mean the one who forwarded it. */
-static char *holder_for(const Context *context, const CommandMail *mail, TokenPurpose purpose)
-{
-    char *typed = first_holder(context, mail->typed_tokens, purpose, NULL);
-    if (typed)
-        return typed;
-    EACH (const char, token, mail->tokens) {
-        g_autofree char *address = subscriptions_token_address(context, token, purpose, NULL);
-        if (address && g_strcmp0(address, mail->sender) == 0)
+        g_autofree char *address = subscriptions_token_address(context, token, purpose, row);
+        if (address && (!only || g_str_equal(address, only)))
             return g_steal_pointer(&address);
     }
     return NULL;
 }
 
-static gboolean only_removes(const MailCommands *commands, gboolean (*test)(const Change *change))
+/* A token that is only quoted counts only for the sender's own address. Otherwise, answering a
+ * forwarded edition with "unsubscribe" would remove the person who forwarded it. */
+static char *proven_address(const Context *context, const CommandMail *mail, TokenPurpose purpose)
+{
+    char *typed = token_address(context, mail->typed_tokens, purpose, NULL, NULL);
+    return typed || !mail->sender
+               ? typed
+               : token_address(context, mail->tokens, purpose, mail->sender, NULL);
+}
+
+static gboolean only_removes(const MailCommands *commands, gboolean all_rules)
 {
     EACH (const Change, change, commands->changes)
-        if (!test(change))
+        if (all_rules ? !change_removes_all(change) : !change->removes)
             return FALSE;
     return commands->changes->len > 0;
 }
 
-static gboolean removes_something(const Change *change)
-{
-    return change->removes;
-}
-
-static gboolean apply_and_tell(const Context *context, Reply reply, const GPtrArray *changes,
-                               GError **error)
+static gboolean apply_and_reply(const Context *context, Reply reply, const GPtrArray *changes,
+                                GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     reply.proven = TRUE;
@@ -99,7 +89,7 @@ static gboolean quotes_confirmation(const CommandMail *mail)
 static gboolean confirm(const Context *context, const CommandMail *mail, GError **error)
 {
     gint64 request = 0;
-    g_autofree char *address = first_holder(context, mail->tokens, TOKEN_CONFIRM, &request);
+    g_autofree char *address = token_address(context, mail->tokens, TOKEN_CONFIRM, NULL, &request);
     Reply reply = {.address = address ? address : mail->sender, .in_reply_to = mail->message_id};
     if (!address) {
         reply.problem =
@@ -110,7 +100,7 @@ static gboolean confirm(const Context *context, const CommandMail *mail, GError 
     g_autoptr(GPtrArray) changes = requests_changes(context->store, request);
     gboolean confirmed = changes->len && !mail->commands->declines;
     requests_close(context->store, request, confirmed);
-    return !confirmed || apply_and_tell(context, reply, changes, error);
+    return !confirmed || apply_and_reply(context, reply, changes, error);
 }
 
 static char *problem_of(const MailCommands *commands, const char *address)
@@ -126,10 +116,10 @@ static char *problem_of(const MailCommands *commands, const char *address)
 static gboolean run_commands(const Context *context, const CommandMail *mail, GError **error)
 {
     const MailCommands *commands = mail->commands;
-    g_autofree char *holder = holder_for(context, mail, TOKEN_MANAGE);
-    if (!holder && only_removes(commands, change_removes_all))
-        holder = holder_for(context, mail, TOKEN_UNSUBSCRIBE);
-    const char *address = holder ? holder : mail->sender;
+    g_autofree char *proven = proven_address(context, mail, TOKEN_MANAGE);
+    if (!proven && only_removes(commands, TRUE))
+        proven = proven_address(context, mail, TOKEN_UNSUBSCRIBE);
+    const char *address = proven ? proven : mail->sender;
     if (!address)
         return TRUE;
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
@@ -137,13 +127,12 @@ static gboolean run_commands(const Context *context, const CommandMail *mail, GE
     /* An old token must not bring back, or keep mailing, someone who has left. */
     Reply reply = {.address = address,
                    .in_reply_to = mail->message_id,
-                   .proven = holder && subscriber,
+                   .proven = proven && subscriber,
                    .problem = problem,
                    .with_help = commands->help || problem};
-    if (problem || !commands->changes->len ||
-        (!subscriber && only_removes(commands, removes_something)))
+    if (problem || !commands->changes->len || (!subscriber && only_removes(commands, FALSE)))
         return reply_send_status(context, &reply, error);
-    return reply.proven ? apply_and_tell(context, reply, commands->changes, error)
+    return reply.proven ? apply_and_reply(context, reply, commands->changes, error)
                         : reply_ask_to_confirm(context, &reply, commands->changes, error);
 }
 

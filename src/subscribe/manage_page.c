@@ -4,10 +4,9 @@
 #include "base/json.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "subscribe/form.h"
-#include "subscribe/template_model.h"
+#include "subscribe/subscribers.h"
 
-typedef enum { ADD, EDIT, REMOVE, PREFERENCES, RESUME, LEAVE } Button;
+typedef enum { ADD, EDIT, REMOVE, PREFERENCES, RESUME, LEAVE } ManageAction;
 
 static const char *const action_names[] = {"add",    "edit",  "remove", "preferences",
                                            "resume", "leave", NULL};
@@ -34,16 +33,16 @@ static Change *append_change(GPtrArray *changes)
     return change;
 }
 
-/* The new rule comes before the old one goes, as the last rule takes the preferences with it. */
-static gboolean plan_for_rule(GHashTable *form, const Recipient *subscriber, Button action,
-                              GPtrArray *changes, GError **error)
+/* An edit adds the new rule first, because removing the last rule also removes the preferences. */
+static gboolean read_rule_action(GHashTable *form, const Recipient *subscriber, ManageAction action,
+                                 GPtrArray *changes, GError **error)
 {
     const Rule *rule = posted_rule(form, subscriber);
     if (!rule)
         return error_set(error, ERROR_USAGE, "that rule has been removed or edited meanwhile");
     if (action == EDIT) {
         Change *replacement = append_change(changes);
-        if (!form_read_rule(form, replacement, error))
+        if (!web_page_read_rule(form, replacement, error))
             return FALSE;
         if (subscriptions_rule_number(subscriber, replacement->filter) == rule->number)
             return TRUE;
@@ -61,20 +60,20 @@ static Filter *copy_of_first_rule(const Recipient *subscriber)
     return filter_parse(options, NULL);
 }
 
-static gboolean plan(const WebResponse *response, const Recipient *subscriber, int action,
-                     GPtrArray *changes, GError **error)
+static gboolean read_action(const WebPage *page, const Recipient *subscriber, int action,
+                            GPtrArray *changes, GError **error)
 {
-    GHashTable *form = response->request->form;
-    g_auto(Preferences) shown = subscriptions_preferences(response->context, subscriber);
+    GHashTable *form = page->request->form;
+    g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
     g_autoptr(Change) change = change_new();
     switch (action) {
     case ADD:
-        return form_read_rule(form, append_change(changes), error);
+        return web_page_read_rule(form, append_change(changes), error);
     case EDIT:
     case REMOVE:
-        return plan_for_rule(form, subscriber, action, changes, error);
+        return read_rule_action(form, subscriber, action, changes, error);
     case PREFERENCES:
-        if (!form_read_preferences(form, &shown, change, error))
+        if (!web_page_read_preferences(form, &shown, change, error))
             return FALSE;
         /* Otherwise, a change that names nothing would add "everything". */
         if (change_has_preferences(change))
@@ -91,46 +90,46 @@ static gboolean plan(const WebResponse *response, const Recipient *subscriber, i
     }
 }
 
-/* After a mistake, the boxes of the `failed` action keep what was typed. */
-static void show(WebResponse *response, const Recipient *subscriber, int failed)
+/* After a mistake, the fields of the `failed` action keep what was typed. */
+static void show(WebPage *page, const Recipient *subscriber, int failed)
 {
-    GHashTable *form = response->request->form;
-    g_auto(Preferences) shown = subscriptions_preferences(response->context, subscriber);
-    web_response_show(response, "subscribe/manage.html", "Your subscription");
-    template_model_put_subscriber(response->model, response->context, subscriber->address);
-    form_put_filters(response->model, failed == ADD ? form : NULL, NULL);
-    form_put_preferences(response->model, failed == PREFERENCES ? form : NULL, &shown);
-    const cJSON *model = cJSON_GetObjectItemCaseSensitive(response->model, "subscriber");
+    GHashTable *form = page->request->form;
+    g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
+    web_page_show(page, "subscribe/manage.html", "Your subscription");
+    subscribers_put_subscription(page->model, page->context, subscriber->address);
+    web_page_put_filters(page->model, failed == ADD ? form : NULL, NULL);
+    web_page_put_preferences(page->model, failed == PREFERENCES ? form : NULL, &shown);
+    const cJSON *model = cJSON_GetObjectItemCaseSensitive(page->model, "subscriber");
     const cJSON *entries = cJSON_GetObjectItemCaseSensitive(model, "rules");
     cJSON *entry = entries ? entries->child : NULL;
     for (guint i = 0; entry && i < subscriber->rules->len; i++, entry = entry->next) {
         const Rule *rule = subscriber->rules->pdata[i];
         gboolean editing = failed == EDIT && rule == posted_rule(form, subscriber);
-        form_put_filters(entry, editing ? form : NULL, rule->filter);
+        web_page_put_filters(entry, editing ? form : NULL, rule->filter);
         json_put_flag(entry, "editing", editing);
     }
 }
 
-void manage_page_serve(WebResponse *response)
+void manage_page_serve(WebPage *page)
 {
-    g_autofree char *address = web_response_token_address(response, "manage", TOKEN_MANAGE, NULL);
+    g_autofree char *address = web_page_token_address(page, "manage", TOKEN_MANAGE, NULL);
     if (!address)
         return;
-    g_autoptr(Recipient) before = subscriptions_find(response->context, address);
+    g_autoptr(Recipient) before = subscriptions_find(page->context, address);
     g_autoptr(GPtrArray) changes = list_new(change_free);
     g_autoptr(GError) refusal = NULL;
-    int action = text_choice(web_request_field(response->request->form, "action"), action_names);
+    int action = text_choice(web_request_field(page->request->form, "action"), action_names);
     /* Someone who has left comes back only by a confirmation, whoever holds their old link. */
-    gboolean done = before && response->request->is_post &&
-                    plan(response, before, action, changes, &refusal) &&
-                    subscriptions_apply_all(response->context, address, changes, &refusal);
-    g_autoptr(Recipient) after = subscriptions_find(response->context, address);
+    gboolean done = before && page->request->is_post &&
+                    read_action(page, before, action, changes, &refusal) &&
+                    subscriptions_apply_all(page->context, address, changes, &refusal);
+    g_autoptr(Recipient) after = subscriptions_find(page->context, address);
     if (!after) {
-        web_response_unsubscribed(response);
+        web_page_unsubscribed(page);
         return;
     }
     if (refusal)
-        web_response_error(response, HTTP_BAD_REQUEST, refusal->message);
-    json_put_text(response->model, "notice", done ? action_notices[action] : NULL);
-    show(response, after, refusal ? action : -1);
+        web_page_error(page, HTTP_BAD_REQUEST, refusal->message);
+    json_put_text(page->model, "notice", done ? action_notices[action] : NULL);
+    show(page, after, refusal ? action : -1);
 }

@@ -1,6 +1,6 @@
 /* The page on which a subscriber sees and edits their rules: "?manage=TOKEN". */
 #pragma once
 
-#include "subscribe/web_response.h"
+#include "subscribe/web_page.h"
 
-void manage_page_serve(WebResponse *response);
+void manage_page_serve(WebPage *page);

@@ -8,8 +8,9 @@
 #include "store/outbox.h"
 #include "store/requests.h"
 #include "subscribe/links.h"
-#include "subscribe/template_model.h"
+#include "subscribe/subscribers.h"
 
+#define CONFIRM_WITHIN (3 * DAY)
 #define PROVEN_REPLIES_A_DAY 20 /* ends a loop with a responder that quotes our token */
 
 /* A token that was mailed to the list would be public, and mail to ourselves would loop. */
@@ -88,15 +89,15 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
 {
     if (!count_against_limits(context, reply))
         return TRUE;
-    Token claim = {TOKEN_CONFIRM, 0, context->now + REPLY_CONFIRM_WITHIN};
+    Token claim = {TOKEN_CONFIRM, 0, context->now + CONFIRM_WITHIN};
     claim.row = requests_add(context->store, reply->address, changes, claim.expires);
     g_autofree char *token = subscriptions_sign(context, &claim, reply->address);
-    g_autoptr(cJSON) model = template_model_new(context->config);
-    template_model_put_changes(model, changes);
+    g_autoptr(cJSON) model = subscribers_new_model(context->config);
+    subscribers_put_changes(model, changes);
     json_put_text(model, "address", reply->address);
     json_put_text(model, "token", token);
     json_take_text(model, "confirm_url", links_page(context->config, "confirm", token));
-    json_take_text(model, "valid_for", moment_describe_span(REPLY_CONFIRM_WITHIN));
+    json_take_text(model, "valid_for", moment_describe_span(CONFIRM_WITHIN));
     g_autofree char *topic = g_strconcat("confirm ", token, NULL);
     return queue_mail(context, reply, topic, "subscribe/confirm.txt", model, error);
 }
@@ -105,10 +106,10 @@ gboolean reply_send_status(const Context *context, const Reply *reply, GError **
 {
     if (!count_against_limits(context, reply))
         return TRUE;
-    g_autoptr(cJSON) model = template_model_new(context->config);
-    template_model_put_subscriber(model, context, reply->address);
+    g_autoptr(cJSON) model = subscribers_new_model(context->config);
+    subscribers_put_subscription(model, context, reply->address);
     if (reply->done)
-        template_model_put_changes(model, reply->done);
+        subscribers_put_changes(model, reply->done);
     json_put_text(model, "problem", reply->problem);
     json_put_flag(model, "help", reply->with_help);
     const char *topic = reply->problem ? "Nothing was changed" : "Your subscription";

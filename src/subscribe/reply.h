@@ -2,10 +2,7 @@
  * the call writes nothing and still succeeds. Fails if a template does. */
 #pragma once
 
-#include "base/moment.h"
 #include "subscribe/subscriptions.h"
-
-#define REPLY_CONFIRM_WITHIN (3 * DAY)
 
 typedef struct {
     const char *address;

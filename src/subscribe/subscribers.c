@@ -1,12 +1,15 @@
 #include "subscribe/subscribers.h"
 
 #include "base/csv.h"
+#include "base/error.h"
 #include "base/json.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/text.h"
+#include "model/address.h"
 #include "store/outbox.h"
 #include "store/recipients.h"
+#include "subscribe/links.h"
 
 const char *const subscribers_format_names[] = {"text", "json", "csv", NULL};
 
@@ -42,7 +45,8 @@ static void put_rule(cJSON *entry, const Rule *rule)
     json_put_time(entry, "floor", rule->floor);
 }
 
-cJSON *subscribers_model(const Context *context, const Recipient *subscriber)
+/* JSON and templates share this model. Its preferences are those in effect. */
+static cJSON *subscriber_json(const Context *context, const Recipient *subscriber)
 {
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "address", subscriber->address);
@@ -59,7 +63,7 @@ cJSON *subscribers_model(const Context *context, const Recipient *subscriber)
     return model;
 }
 
-char *subscribers_describe(const Context *context, const Recipient *subscriber)
+static char *describe(const Context *context, const Recipient *subscriber)
 {
     g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
     g_autofree char *schedule = schedule_in_words(&all);
@@ -91,7 +95,7 @@ static char *as_text(const Context *context, const GPtrArray *subscribers, GHash
 {
     GString *out = g_string_new(subscribers->len ? NULL : "No subscribers.\n");
     EACH (const Recipient, subscriber, subscribers) {
-        g_autofree char *entry = subscribers_describe(context, subscriber);
+        g_autofree char *entry = describe(context, subscriber);
         g_autofree char *problem = text_one_line(g_hash_table_lookup(problems, &subscriber->id));
         g_string_append(out, entry);
         if (problem)
@@ -104,7 +108,7 @@ static char *as_json(const Context *context, const GPtrArray *subscribers, GHash
 {
     g_autoptr(cJSON) all = cJSON_CreateArray();
     EACH (const Recipient, subscriber, subscribers) {
-        cJSON *model = subscribers_model(context, subscriber);
+        cJSON *model = subscriber_json(context, subscriber);
         json_put_text(model, "problem", g_hash_table_lookup(problems, &subscriber->id));
         cJSON_AddItemToArray(all, model);
     }
@@ -147,4 +151,50 @@ char *subscribers_print(const Context *context, SubscribersFormat format)
     g_autoptr(GHashTable) problems = problems_of(outbox);
     return format == SUBSCRIBERS_JSON ? as_json(context, subscribers, problems)
                                       : as_text(context, subscribers, problems);
+}
+
+char *subscribers_change(const Context *context, const char *address, const Change *change,
+                         GError **error)
+{
+    g_autoptr(GError) refusal = NULL;
+    store_begin(context->store);
+    subscriptions_apply(context, address, change, &refusal);
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    if (!store_commit(context->store, error) || !error_propagate(error, g_steal_pointer(&refusal)))
+        return NULL;
+    return subscriber ? describe(context, subscriber)
+                      : g_strconcat(address, " is unsubscribed.\n", NULL);
+}
+
+cJSON *subscribers_new_model(const Config *config)
+{
+    cJSON *model = cJSON_CreateObject();
+    const char *mailbox = config->subscriptions.address;
+    char *name = config->digest.from ? address_display_name(config->digest.from) : NULL;
+    json_take_text(model, "service", name ? name : g_strdup("CI digest"));
+    json_take_text(model, "command_address", mailbox ? address_as_typed(mailbox, NULL) : NULL);
+    json_put_text(model, "subscribe_url", config->subscriptions.url);
+    return model;
+}
+
+void subscribers_put_subscription(cJSON *model, const Context *context, const char *address)
+{
+    json_put_text(model, "address", address);
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    if (!subscriber)
+        return;
+    g_autofree char *token =
+        subscriptions_sign(context, &(Token){TOKEN_MANAGE, subscriber->id, 0}, address);
+    json_put(model, "subscriber", subscriber_json(context, subscriber));
+    json_put_text(model, "manage_token", token);
+    json_take_text(model, "manage_url", links_page(context->config, "manage", token));
+}
+
+void subscribers_put_changes(cJSON *model, const GPtrArray *changes)
+{
+    g_autoptr(GPtrArray) sentences = list_new(g_free);
+    EACH (const Change, change, changes)
+        g_ptr_array_add(sentences, change_describe(change));
+    json_put_strings(model, "changes", sentences);
+    json_put_flag(model, "changed", changes->len > 0);
 }

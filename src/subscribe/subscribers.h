@@ -1,11 +1,11 @@
-/* Lists subscribers with their rules and delivery state. */
+/* Shows subscriptions: as text, JSON and CSV for the operator, and as a model for templates. */
 #pragma once
 
 #include "subscribe/subscriptions.h"
 
 typedef enum { SUBSCRIBERS_TEXT, SUBSCRIBERS_JSON, SUBSCRIBERS_CSV } SubscribersFormat;
 
-/* Indexed by MembersFormat; NULL-terminated. */
+/* Indexed by SubscribersFormat; NULL-terminated. */
 extern const char *const subscribers_format_names[];
 
 /* The header of the CSV; NULL-terminated. */
@@ -13,8 +13,17 @@ extern const char *const subscribers_columns[];
 
 char *subscribers_print(const Context *context, SubscribersFormat format);
 
-/* One subscriber, as the text format shows them. */
-char *subscribers_describe(const Context *context, const Recipient *subscriber);
+/* Applies and commits an operator's change. Returns the subscription as it then stands, as text. */
+char *subscribers_change(const Context *context, const char *address, const Change *change,
+                         GError **error);
 
-/* One subscriber, as JSON prints them and templates see them. Preferences are those in effect. */
-cJSON *subscribers_model(const Context *context, const Recipient *subscriber);
+/* Starts the model of a reply or a page, with the service's name and addresses.
+ * docs/subscriptions.md lists the variables. */
+cJSON *subscribers_new_model(const Config *config);
+
+/* Adds `address` and, if it is subscribed, its rules and its manage link. Use it only in a mail to
+ * that address, or for a visitor with a valid token. */
+void subscribers_put_subscription(cJSON *model, const Context *context, const char *address);
+
+/* `changes` holds Change *. */
+void subscribers_put_changes(cJSON *model, const GPtrArray *changes);

@@ -3,9 +3,8 @@
 #pragma once
 
 #include "model/token.h"
-#include "subscribe/change.h"
-
 #include "store/context.h"
+#include "subscribe/change.h"
 
 /* NULL unless the address has a rule. */
 Recipient *subscriptions_find(const Context *context, const char *address);

@@ -6,15 +6,14 @@
 #include "model/address.h"
 #include "store/recipients.h"
 #include "store/requests.h"
-#include "subscribe/form.h"
 #include "subscribe/manage_page.h"
 #include "subscribe/reply.h"
-#include "subscribe/template_model.h"
+#include "subscribe/subscribers.h"
 
 #include <string.h>
 
 /* Our URLs hold tokens, so no cache, other site or search engine may get them. */
-#define PROTECTIVE_FIELDS                                                                          \
+#define SECURITY_HEADERS                                                                           \
     "Cache-Control: no-store\r\n"                                                                  \
     "Referrer-Policy: no-referrer\r\n"                                                             \
     "X-Robots-Tag: noindex\r\n"                                                                    \
@@ -22,168 +21,146 @@
     "Content-Security-Policy: default-src 'none'; style-src 'self' 'unsafe-inline'; "              \
     "img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'\r\n"
 
-static const char *reason_of(HttpStatus status)
-{
-    switch (status) {
-    case HTTP_OK:
-        return "OK";
-    case HTTP_BAD_REQUEST:
-        return "Bad Request";
-    case HTTP_FORBIDDEN:
-        return "Forbidden";
-    case HTTP_NOT_FOUND:
-        return "Not Found";
-    case HTTP_METHOD_NOT_ALLOWED:
-        return "Method Not Allowed";
-    case HTTP_CONTENT_TOO_LARGE:
-        return "Content Too Large";
-    case HTTP_URI_TOO_LONG:
-        return "URI Too Long";
-    case HTTP_UNSUPPORTED_MEDIA_TYPE:
-        return "Unsupported Media Type";
-    default:
-        return "Service Unavailable";
-    }
-}
+static const char *const reason_phrases[] = {
+    [HTTP_OK] = "OK",
+    [HTTP_BAD_REQUEST] = "Bad Request",
+    [HTTP_FORBIDDEN] = "Forbidden",
+    [HTTP_NOT_FOUND] = "Not Found",
+    [HTTP_METHOD_NOT_ALLOWED] = "Method Not Allowed",
+    [HTTP_CONTENT_TOO_LARGE] = "Content Too Large",
+    [HTTP_URI_TOO_LONG] = "URI Too Long",
+    [HTTP_UNSUPPORTED_MEDIA_TYPE] = "Unsupported Media Type",
+    [HTTP_SERVICE_UNAVAILABLE] = "Service Unavailable",
+};
 
-static char *response_of(HttpStatus status, const char *subtype, const char *body)
+char *web_format(HttpStatus status, const char *subtype, const char *body)
 {
     return g_strdup_printf("Status: %d %s\r\nContent-Type: text/%s; charset=utf-8\r\n"
-                           "Content-Length: %zu\r\n%s" PROTECTIVE_FIELDS "\r\n%s",
-                           status, reason_of(status), subtype, strlen(body),
+                           "Content-Length: %zu\r\n%s" SECURITY_HEADERS "\r\n%s",
+                           status, reason_phrases[status], subtype, strlen(body),
                            status == HTTP_METHOD_NOT_ALLOWED ? "Allow: GET, HEAD, POST\r\n" : "",
                            body);
 }
 
-char *web_plain_response(HttpStatus status, const char *text)
+static void show_signup(WebPage *page, GHashTable *typed)
 {
-    return response_of(status, "plain", text);
+    Preferences defaults = config_preferences(page->context->config);
+    web_page_show(page, "subscribe/signup.html", "Subscribe");
+    json_take_text(page->model, "address", text_one_line(web_request_field(typed, "address")));
+    web_page_put_filters(page->model, typed, NULL);
+    web_page_put_preferences(page->model, typed, &defaults);
 }
 
-static void show_signup(WebResponse *response, GHashTable *typed)
+/* Every address gets the same page and, within the limits, one mail. So neither the page nor its
+ * timing reveals who is subscribed. */
+static gboolean take_signup(WebPage *page, GError **error)
 {
-    Preferences defaults = config_preferences(response->context->config);
-    web_response_show(response, "subscribe/signup.html", "Subscribe");
-    json_take_text(response->model, "address", text_one_line(web_request_field(typed, "address")));
-    form_put_filters(response->model, typed, NULL);
-    form_put_preferences(response->model, typed, &defaults);
-}
-
-/* Every address gets the same page and, within the limits, one mail: so neither the words nor the
- * time that they take tell who is subscribed. */
-static gboolean take_signup(WebResponse *response, GError **error)
-{
-    GHashTable *form = response->request->form;
-    Preferences defaults = config_preferences(response->context->config);
+    GHashTable *form = page->request->form;
+    Preferences defaults = config_preferences(page->context->config);
     g_autoptr(GPtrArray) changes = list_new(change_free);
     Change *change = change_new();
     g_ptr_array_add(changes, change);
     g_autoptr(GError) mistake = NULL;
     g_autofree char *address = address_parse(web_request_field(form, "address"), &mistake);
-    if (!address || !form_read_rule(form, change, &mistake) ||
-        !form_read_preferences(form, &defaults, change, &mistake)) {
-        web_response_error(response, HTTP_BAD_REQUEST, mistake->message);
-        show_signup(response, form);
+    if (!address || !web_page_read_rule(form, change, &mistake) ||
+        !web_page_read_preferences(form, &defaults, change, &mistake)) {
+        web_page_error(page, HTTP_BAD_REQUEST, mistake->message);
+        show_signup(page, form);
         return TRUE;
     }
-    web_response_notice(
-        response, "Check your mail",
+    web_page_notice(
+        page, "Check your mail",
         "We are sending a mail to that address. Nothing changes until you follow the link "
         "in it. If none comes, look among your spam, or try tomorrow: an address gets "
         "only a few of these a day.");
-    response->mails = TRUE;
-    requests_prune(response->context->store, response->context->now);
+    page->queued_mail = TRUE;
+    requests_prune(page->context->store, page->context->now);
     Reply reply = {.address = address};
     return g_str_equal(web_request_field(form, "action"), "link")
-               ? reply_send_status(response->context, &reply, error)
-               : reply_ask_to_confirm(response->context, &reply, changes, error);
+               ? reply_send_status(page->context, &reply, error)
+               : reply_ask_to_confirm(page->context, &reply, changes, error);
 }
 
-static void serve_confirm(WebResponse *response)
+static void serve_confirm(WebPage *page)
 {
-    const Context *context = response->context;
+    const Context *context = page->context;
     gint64 request = 0;
-    g_autofree char *address =
-        web_response_token_address(response, "confirm", TOKEN_CONFIRM, &request);
+    g_autofree char *address = web_page_token_address(page, "confirm", TOKEN_CONFIRM, &request);
     if (!address)
         return;
     g_autoptr(GPtrArray) changes = requests_changes(context->store, request);
     g_autoptr(GError) refusal = NULL;
     if (changes->len == 0) {
-        web_response_notice(response, "Already answered",
-                            "This link has been used, and works only once.");
-    } else if (!response->request->is_post) {
-        web_response_show(response, "subscribe/confirm.html", "Please confirm");
-        json_put_text(response->model, "address", address);
-        template_model_put_changes(response->model, changes);
+        web_page_notice(page, "Already answered", "This link has been used, and works only once.");
+    } else if (!page->request->is_post) {
+        web_page_show(page, "subscribe/confirm.html", "Please confirm");
+        json_put_text(page->model, "address", address);
+        subscribers_put_changes(page->model, changes);
     } else if (subscriptions_apply_all(context, address, changes, &refusal)) {
         requests_close(context->store, request, TRUE);
-        template_model_put_subscriber(response->model, context, address);
-        if (cJSON_HasObjectItem(response->model, "subscriber"))
-            web_response_notice(response, "You are subscribed", NULL);
+        subscribers_put_subscription(page->model, context, address);
+        if (cJSON_HasObjectItem(page->model, "subscriber"))
+            web_page_notice(page, "You are subscribed", NULL);
         else
-            web_response_unsubscribed(response);
+            web_page_unsubscribed(page);
     } else {
-        web_response_error(response, HTTP_BAD_REQUEST, refusal->message);
-        template_model_put_subscriber(response->model, context, address);
-        web_response_notice(response, "That cannot be done", NULL);
+        web_page_error(page, HTTP_BAD_REQUEST, refusal->message);
+        subscribers_put_subscription(page->model, context, address);
+        web_page_notice(page, "That cannot be done", NULL);
     }
 }
 
-static void serve_unsubscribe(WebResponse *response)
+static void serve_unsubscribe(WebPage *page)
 {
-    g_autofree char *address =
-        web_response_token_address(response, "unsubscribe", TOKEN_UNSUBSCRIBE, NULL);
+    g_autofree char *address = web_page_token_address(page, "unsubscribe", TOKEN_UNSUBSCRIBE, NULL);
     if (!address)
         return;
-    if (response->request->is_post)
-        recipients_unsubscribe(response->context->store, address, 0);
-    g_autoptr(Recipient) subscriber = subscriptions_find(response->context, address);
-    json_put_text(response->model, "address", address);
+    if (page->request->is_post)
+        recipients_unsubscribe(page->context->store, address, 0);
+    g_autoptr(Recipient) subscriber = subscriptions_find(page->context, address);
+    json_put_text(page->model, "address", address);
     if (subscriber)
-        web_response_show(response, "subscribe/unsubscribe.html", "Unsubscribe");
+        web_page_show(page, "subscribe/unsubscribe.html", "Unsubscribe");
     else
-        web_response_unsubscribed(response);
+        web_page_unsubscribed(page);
 }
 
-static gboolean route(WebResponse *response, GError **error)
+static gboolean route(WebPage *page, GError **error)
 {
-    const WebRequest *request = response->request;
-    if (request->problem) {
-        web_response_error(response, request->status, request->problem);
-        web_response_notice(response, reason_of(request->status), NULL);
+    const WebRequest *request = page->request;
+    if (request->error) {
+        web_page_error(page, request->error->code, request->error->message);
+        web_page_notice(page, reason_phrases[request->error->code], NULL);
     } else if (g_hash_table_contains(request->query, "unsubscribe")) {
-        serve_unsubscribe(response);
+        serve_unsubscribe(page);
     } else if (g_hash_table_contains(request->query, "confirm")) {
-        serve_confirm(response);
+        serve_confirm(page);
     } else if (g_hash_table_contains(request->query, "manage")) {
-        manage_page_serve(response);
+        manage_page_serve(page);
     } else if (request->is_post) {
-        return take_signup(response, error);
+        return take_signup(page, error);
     } else {
-        show_signup(response, request->query);
+        show_signup(page, request->query);
     }
     return TRUE;
 }
 
-char *web_respond(const Context *context, const WebRequest *request, gboolean *mails,
+char *web_respond(const Context *context, const WebRequest *request, gboolean *queued_mail,
                   GError **error)
 {
-    g_autoptr(cJSON) model = template_model_new(context->config);
-    WebResponse response = {
-        .context = context, .request = request, .model = model, .status = HTTP_OK};
-    if (request->is_post && !request->problem)
+    g_autoptr(cJSON) model = subscribers_new_model(context->config);
+    WebPage page = {.context = context, .request = request, .model = model, .status = HTTP_OK};
+    if (request->is_post && !request->error)
         store_begin(context->store);
     else
         store_begin_reading(context->store);
-    g_autofree char *page =
-        route(&response, error)
-            ? templates_render(context->templates, response.template, model, error)
-            : NULL;
-    if (!page)
+    g_autofree char *html = route(&page, error)
+                                ? templates_render(context->templates, page.template, model, error)
+                                : NULL;
+    if (!html)
         store_rollback(context->store);
-    if (!page || !store_commit(context->store, error))
+    if (!html || !store_commit(context->store, error))
         return NULL;
-    *mails = response.mails;
-    return response_of(response.status, "html", page);
+    *queued_mail = page.queued_mail;
+    return web_format(page.status, "html", html);
 }

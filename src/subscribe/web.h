@@ -4,11 +4,11 @@
 #include "subscribe/subscriptions.h"
 #include "subscribe/web_request.h"
 
-/* The CGI response, with its header; the transaction is over by then. Only a POST changes the
- * store. Sets *mails if a reply may be waiting in the outbox. Fails if the store or a template
- * does, and nothing has changed then. */
-char *web_respond(const Context *context, const WebRequest *request, gboolean *mails,
+/* Handles the request in one transaction, and returns the CGI response with its header. Only a POST
+ * changes the store. Sets *queued_mail if a reply may be waiting in the outbox. If the store or a
+ * template fails, nothing is changed. */
+char *web_respond(const Context *context, const WebRequest *request, gboolean *queued_mail,
                   GError **error);
 
-/* A response that needs no config, store or template. */
-char *web_plain_response(HttpStatus status, const char *text);
+/* Returns a CGI response whose body has the type text/SUBTYPE. */
+char *web_format(HttpStatus status, const char *subtype, const char *body);

@@ -6,16 +6,7 @@
 
 #define QUERY_MAX_BYTES (8 * KIB)
 #define FIELDS_MAX 200
-
-G_GNUC_PRINTF(3, 4)
-static void refuse(WebRequest *request, HttpStatus status, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    request->status = status;
-    request->problem = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-}
+#define WEB_ERROR g_quark_from_static_string("botdigest-web-error")
 
 static gboolean read_field(GHashTable *fields, char *pair)
 {
@@ -41,7 +32,7 @@ static gboolean read_fields(GHashTable *fields, const char *bytes, gsize length)
     return readable;
 }
 
-/* FALSE if it is not a number. */
+/* Returns FALSE if CONTENT_LENGTH is not a number. */
 static gboolean declared_length(const WebVariables *variables, guint64 *length)
 {
     const char *text = variables->content_length;
@@ -58,25 +49,26 @@ gsize web_request_body_length(const WebVariables *variables)
 }
 
 static void read_body(WebRequest *request, const WebVariables *variables, const char *body,
-                      gsize length)
+                      gsize length, GError **error)
 {
     static const char form_type[] = "application/x-www-form-urlencoded";
     const char *type = variables->content_type;
     guint64 declared = 0;
     if (!declared_length(variables, &declared))
-        refuse(request, HTTP_BAD_REQUEST, "the request's length is not a number");
+        g_set_error(error, WEB_ERROR, HTTP_BAD_REQUEST, "the request's length is not a number");
     else if (declared > LIMIT_CGI_BODY_BYTES)
-        refuse(request, HTTP_CONTENT_TOO_LARGE, "the request is larger than the limit of %zu bytes",
-               LIMIT_CGI_BODY_BYTES);
+        g_set_error(error, WEB_ERROR, HTTP_CONTENT_TOO_LARGE,
+                    "the request is larger than the limit of %zu bytes", LIMIT_CGI_BODY_BYTES);
     else if (length < declared)
-        refuse(request, HTTP_BAD_REQUEST, "the request was cut short; send it again");
+        g_set_error(error, WEB_ERROR, HTTP_BAD_REQUEST, "the request was cut short; send it again");
     else if (g_hash_table_contains(request->query, "unsubscribe"))
         return; /* RFC 8058 lets this body be multipart, and the URL says it all */
     else if (type && *type && g_ascii_strncasecmp(type, form_type, strlen(form_type)) != 0)
-        refuse(request, HTTP_UNSUPPORTED_MEDIA_TYPE, "the form must be sent as %s", form_type);
+        g_set_error(error, WEB_ERROR, HTTP_UNSUPPORTED_MEDIA_TYPE, "the form must be sent as %s",
+                    form_type);
     else if (!read_fields(request->form, body, length))
-        refuse(request, HTTP_BAD_REQUEST, "the form is not URL-encoded UTF-8 of at most %d fields",
-               FIELDS_MAX);
+        g_set_error(error, WEB_ERROR, HTTP_BAD_REQUEST,
+                    "the form is not URL-encoded UTF-8 of at most %d fields", FIELDS_MAX);
 }
 
 WebRequest *web_request_parse(const WebVariables *variables, const char *body, gsize length)
@@ -88,17 +80,19 @@ WebRequest *web_request_parse(const WebVariables *variables, const char *body, g
         .is_post = g_strcmp0(method, "POST") == 0,
         .query = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .form = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .status = HTTP_OK,
     };
+    GError **error = &request->error;
     if (!request->is_post && g_strcmp0(method, "GET") != 0 && g_strcmp0(method, "HEAD") != 0)
-        refuse(request, HTTP_METHOD_NOT_ALLOWED, "these pages take only GET, HEAD and POST");
+        g_set_error(error, WEB_ERROR, HTTP_METHOD_NOT_ALLOWED,
+                    "these pages take only GET, HEAD and POST");
     else if (strlen(query) > QUERY_MAX_BYTES)
-        refuse(request, HTTP_URI_TOO_LONG, "the link is longer than the limit of %zu bytes",
-               QUERY_MAX_BYTES);
+        g_set_error(error, WEB_ERROR, HTTP_URI_TOO_LONG,
+                    "the link is longer than the limit of %zu bytes", QUERY_MAX_BYTES);
     else if (!read_fields(request->query, query, strlen(query)))
-        refuse(request, HTTP_BAD_REQUEST, "the link is damaged; copy all of it from the mail");
+        g_set_error(error, WEB_ERROR, HTTP_BAD_REQUEST,
+                    "the link is damaged; copy all of it from the mail");
     else if (request->is_post)
-        read_body(request, variables, body, length);
+        read_body(request, variables, body, length, error);
     return request;
 }
 
@@ -106,7 +100,7 @@ void web_request_free(WebRequest *request)
 {
     g_hash_table_unref(request->query);
     g_hash_table_unref(request->form);
-    g_free(request->problem);
+    g_clear_error(&request->error);
     g_free(request);
 }
 

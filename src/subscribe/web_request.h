@@ -1,4 +1,4 @@
-/* A request to the subscription pages, from what CGI (RFC 3875) hands over. No I/O. */
+/* Parses a CGI (RFC 3875) request to the subscription pages. It does no I/O. */
 #pragma once
 
 #include <glib.h>
@@ -27,8 +27,7 @@ typedef struct {
     gboolean is_post;
     GHashTable *query; /* names to values, in valid UTF-8; repeated ones are joined by commas */
     GHashTable *form;  /* likewise, from the body */
-    HttpStatus status; /* HTTP_OK unless the request is refused */
-    char *problem;     /* why it is, or NULL */
+    GError *error;     /* why the request is refused, or NULL; its code is an HttpStatus */
 } WebRequest;
 
 /* How many bytes of the body to read; 0 also if the request will be refused for its length. */

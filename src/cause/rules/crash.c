@@ -89,7 +89,7 @@ static gboolean refine_unreachable(Candidate *candidate, const RuleHit *hit)
 }
 
 /* The IR verifier prints its error, then the values concerned, and only then aborts. */
-static int find_error_line(const LogBlock *block, int index)
+static int find_verifier_message(const LogBlock *block, int index)
 {
     int found = -1;
     for (int i = index - 1; i > index - BLOCK_CONTEXT_LINES; i--) {
@@ -107,7 +107,7 @@ static int find_error_line(const LogBlock *block, int index)
 
 static gboolean refine_broken_module(Candidate *candidate, const RuleHit *hit)
 {
-    int error_line = find_error_line(hit->block, hit->index);
+    int error_line = find_verifier_message(hit->block, hit->index);
     if (error_line >= 0) {
         candidate_set_summary(candidate, "%s", block_text(hit->block, error_line));
         candidate_quote_paragraph(candidate, error_line, MIN(hit->index - error_line, 3));
