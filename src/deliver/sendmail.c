@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "deliver/compose.h"
 
-#include <string.h>
 #include <sysexits.h>
 
 #define DIAGNOSTICS_CHARS 200

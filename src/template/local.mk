@@ -1,6 +1,5 @@
 libbotdigest_a_SOURCES += \
 	src/template/builtin.h \
-	src/template/escape.c src/template/escape.h \
 	src/template/mustache.c src/template/mustache.h \
 	src/template/parse.c src/template/parse.h \
 	src/template/templates.c src/template/templates.h \

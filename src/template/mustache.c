@@ -126,10 +126,54 @@ static gboolean is_true(const cJSON *value)
                                  : cJSON_IsTrue(value) || cJSON_IsObject(value);
 }
 
+static void append_html(GString *out, const char *text)
+{
+    static const char special[] = "&<>\"'";
+    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#39;"};
+    while (*text) {
+        gsize plain = strcspn(text, special);
+        g_string_append_len(out, text, (gssize)plain);
+        text += plain;
+        if (*text)
+            g_string_append(out, entities[strchr(special, *text++) - special]);
+    }
+}
+
+static gboolean is_markdown(const char *text, const char *at, const char *after_digits)
+{
+    if (*at == '_') /* inside a word it is a letter */
+        return at == text || !g_ascii_isalnum(at[-1]) || !g_ascii_isalnum(at[1]);
+    if (at == text && strchr("-+=", *at))
+        return TRUE;
+    if (*at == '#') /* "#123" starts no heading */
+        return !g_ascii_isdigit(at[1]);
+    if (at > text && at == after_digits && strchr(".)", *at))
+        return at[1] == ' ' || !at[1];
+    return strchr("\\`*[]|~$", *at) != NULL;
+}
+
+static void append_markdown(GString *out, const char *text)
+{
+    const char *after_digits = text + strspn(text, G_CSET_DIGITS);
+    for (const char *at = text; *at; at++) {
+        if (strchr("<>&", *at)) { /* older Markdowns know no backslash for these */
+            append_html(out, (char[]){*at, '\0'});
+            continue;
+        }
+        if (is_markdown(text, at, after_digits))
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+    }
+}
+
 static void interpolate(GString *out, const cJSON *value, Escape escape)
 {
-    if (cJSON_IsString(value))
-        escape_append(out, value->valuestring, escape);
+    if (cJSON_IsString(value) && escape == ESCAPE_HTML)
+        append_html(out, value->valuestring);
+    else if (cJSON_IsString(value) && escape == ESCAPE_MARKDOWN)
+        append_markdown(out, value->valuestring);
+    else if (cJSON_IsString(value))
+        g_string_append(out, value->valuestring);
     else if (cJSON_IsNumber(value) && value->valuedouble == value->valueint)
         g_string_append_printf(out, "%d", value->valueint);
     else if (cJSON_IsNumber(value))

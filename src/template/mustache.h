@@ -5,7 +5,8 @@
 #pragma once
 
 #include "base/cleanup.h"
-#include "template/escape.h"
+
+typedef enum { ESCAPE_NONE, ESCAPE_HTML, ESCAPE_MARKDOWN } Escape;
 
 typedef struct Mustache Mustache;
 
