@@ -76,15 +76,6 @@ static gboolean fail(Api *api, const char *path, ErrorCode code, const char *pro
                      api->pages, path, problem);
 }
 
-static gboolean fail_over_budget(Api *api, const char *path, GError **error)
-{
-    text_replace(&api->problem, g_strdup(API_OVER_BUDGET));
-    api->over_budget = TRUE;
-    return error_set(error, ERROR_TEMPORARY,
-                     "%s" API_PATH "%s: %s; raise max_requests or max_time in [buildbot]",
-                     api->pages, path, api->problem);
-}
-
 gboolean api_reject(Api *api, const char *path, GError **error)
 {
     return fail(api, path, ERROR_TEMPORARY, "the answer was not Buildbot's JSON", error);
@@ -122,8 +113,14 @@ static gboolean check_status(Api *api, const char *path, const HttpAnswer *answe
 static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer *answer,
                     GError **error)
 {
-    if (!api_has_budget(api))
-        return fail_over_budget(api, path, error);
+    if (!api_has_budget(api)) {
+        text_replace(&api->problem, g_strdup(API_OVER_BUDGET));
+        api->over_budget = TRUE;
+        error_set(error, ERROR_TEMPORARY,
+                  "%s" API_PATH "%s: %s; raise max_requests or max_time in [buildbot]", api->pages,
+                  path, api->problem);
+        return FALSE;
+    }
     api->requests++;
     g_autofree char *url = g_strconcat(api->root, path, NULL);
     g_info("asking %s" API_PATH "%s", api->pages, path);
