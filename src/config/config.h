@@ -76,12 +76,6 @@ typedef struct {
     GPtrArray *rules;   /* CauseRule * */
 } Config;
 
-/* The defaults alone. */
-Config *config_new(void);
-
-void config_free(Config *config);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Config, config_free)
-
 char *config_default_path(void);
 
 /* Whether `source` holds subscribers' commands, not list mail. */

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <zlib.h>
 
-void sql_fail(Store *store)
+void sql_fail(struct Store *store)
 {
     int code = sqlite3_errcode(store->db);
     const char *remedy =
@@ -23,7 +23,7 @@ void sql_fail(Store *store)
                   sqlite3_errmsg(store->db), remedy);
 }
 
-void sql_script(Store *store, const char *script)
+void sql_script(struct Store *store, const char *script)
 {
     if (!store->failure && sqlite3_exec(store->db, script, NULL, NULL, NULL) != SQLITE_OK)
         sql_fail(store);
@@ -81,7 +81,7 @@ static int bind(sqlite3_stmt *statement, int index, const SqlValue *value)
     return sqlite3_bind_text(statement, index, value->bytes, -1, SQLITE_TRANSIENT);
 }
 
-Query sql_prepare(Store *store, const char *text, const SqlValue *values)
+Query sql_prepare(struct Store *store, const char *text, const SqlValue *values)
 {
     Query query = {store, store->failure ? NULL : g_hash_table_lookup(store->statements, text)};
     if (!query.statement && !store->failure) {

@@ -1,8 +1,7 @@
 /* Prepared statements with typed arguments. For this folder only. */
 #pragma once
 
-#include "store/store.h"
-
+#include <glib.h>
 #include <sqlite3.h>
 
 struct Store {
@@ -29,7 +28,7 @@ typedef struct {
 #define PACKED(data, size) ((SqlValue){SQL_PACKED, (gint64)(size), (data)}) /* compressed */
 
 typedef struct {
-    Store *store;
+    struct Store *store;
     sqlite3_stmt *statement;
 } Query;
 
@@ -49,7 +48,7 @@ typedef struct {
 #define NO_VALUES ((SqlValue){SQL_NONE, 0, NULL})
 #define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, NO_VALUES})
 
-Query sql_prepare(Store *store, const char *text, const SqlValue *values);
+Query sql_prepare(struct Store *store, const char *text, const SqlValue *values);
 int sql_finish(Query query);
 gint64 sql_first_number(Query query);
 GPtrArray *sql_first_column(Query query);
@@ -74,7 +73,7 @@ void sql_lines(const Query *query, int column, GPtrArray *lines);
 GBytes *sql_unpack(const Query *query, int column);
 
 /* Runs any number of statements without arguments. */
-void sql_script(Store *store, const char *script);
+void sql_script(struct Store *store, const char *script);
 
 /* Records SQLite's last error as the store's failure. */
-void sql_fail(Store *store);
+void sql_fail(struct Store *store);
