@@ -32,7 +32,16 @@ fuzz:
 
 .PHONY: long-check fuzz
 
-EXTRA_DIST += tests/check-layout tests/bench tests/make-list-mail
+EXTRA_DIST += tests/check-layout tests/bench tests/make-list-mail \
+	tests/simulator/__init__.py \
+	tests/simulator/breakages.py \
+	tests/simulator/formats.py \
+	tests/simulator/history.py \
+	tests/simulator/logs.py \
+	tests/simulator/noise.py \
+	tests/simulator/reports.py \
+	tests/simulator/traffic.py \
+	tests/simulator/world.py
 
 bench: botdigest$(EXEEXT)
 	$(srcdir)/contrib/quickstart install dovecot-imapd isync mhonarc openssl python3-aiosmtpd time

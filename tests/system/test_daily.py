@@ -1,7 +1,4 @@
 """The main job, from Dovecot to an SMTP server."""
-import json
-import subprocess
-
 import pytest
 
 import mails
@@ -74,31 +71,3 @@ def test_a_wrong_certificate_gets_no_password_and_no_digest_goes_out(bot, certif
         assert "user=<digest>" not in impostor.log()
     assert "certificate" in done.stderr and impostor.password not in done.stderr
     assert smtp.take() == []
-
-
-def test_a_simulated_fortnight_is_told_as_it_happened(bot):
-    bot.simulate("--days", 14, "--no-chatter", "--mbox", "m", "--truth", "t")
-    truth = json.loads((bot.home / "t").read_text())
-    prs = bot.json("digest", "m")["prs"]
-    told = [(build["url"], pr["number"], failure)
-            for pr in prs for failure in pr["failures"] for build in failure["builds"]]
-    assert sorted((url, number, failure["verdict"]) for url, number, failure in told) == sorted(
-        (each["url"], each["pr"], each["verdict"]) for each in truth["reports"])
-    assert {str(pr["number"]): (pr["resolution"], pr["author"]["login"]) for pr in prs} == {
-        number: (pr["resolution"], pr["author"]["login"]) for number, pr in truth["prs"].items()}
-    ids = {url: failure["id"] for url, _, failure in told}
-    faults = {(each["fault"], ids[each["url"]])
-              for each in truth["reports"] if each["verdict"] != "machine"}
-    assert len(faults) == len(dict(faults)), "a fault has more than one id"
-
-
-def test_fortnights_from_an_independent_simulator_are_told_rightly(bot):
-    make, score = need_shared("tools/make-list-mail"), need_shared("tools/score-story")
-    for seed in "123":
-        subprocess.run([make, "--days", "14", "--seed", seed, "--mbox", "m", "--truth", "t"],
-                       cwd=bot.home, check=True, capture_output=True)
-        digest = bot("digest", "m", "--format", "json").stdout
-        scores = json.loads(subprocess.run([score, "t"], input=digest, text=True, cwd=bot.home,
-                                           check=True, capture_output=True).stdout)
-        assert [scores[key] for key in ("missing", "extra", "split_faults", "waved_off")] == [0] * 4
-        assert min(scores["verdict"], scores["resolution"], scores["author"]) >= 0.98

@@ -1,0 +1,114 @@
+"""The part of a build's log that a report quotes."""
+from pathlib import Path
+
+from .world import AREAS, REPO, Builder, Symptom, World
+
+
+def passes(world: World, count: int) -> list[str]:
+    first = world.rng.randrange(1000, 50000)
+    return [
+        f"PASS: LLVM :: {world.rng.choice(AREAS)}/case-{world.hex(5)}.ll ({first + i} of 57350)"
+        for i in range(count)
+    ]
+
+
+def build_failure(
+    world: World, builder: Builder, source: str, lines: list[str]
+) -> tuple[str, list[str]]:
+    first = world.rng.randrange(100, 4000)
+    progress = [
+        f"[{first + i}/4711] Building CXX object "
+        f"lib/Support/CMakeFiles/LLVMSupport.dir/U{world.hex(4)}.cpp.o"
+        for i in range(10)
+    ]
+    command = "ccache c++ -Werror=date-time " + " ".join(
+        f"-I{builder.path(f'llvm/include/d{i}')}" for i in range(18)
+    )
+    target = f"lib/CMakeFiles/LLVMCore.dir/{Path(source).name}.o"
+    return "build-unified-tree", [
+        "...",
+        *progress,
+        f"FAILED: {target} ",
+        f"{command} -c {builder.path(source)}",
+        *lines,
+        "ninja: build stopped: subcommand failed.",
+    ]
+
+
+def lit_failure(world: World, test: str, lines: list[str]) -> tuple[str, list[str]]:
+    stars = "*" * 20
+    return "test-build-unified-tree-check-llvm", [
+        "...",
+        *passes(world, 9),
+        f"FAIL: LLVM :: {test} ({world.rng.randrange(57350)} of 57350)",
+        f"{stars} TEST 'LLVM :: {test}' FAILED {stars}",
+        "Exit Code: 1",
+        "",
+        "Command Output (stderr):",
+        "--",
+        *lines,
+        "",
+        "--",
+        "",
+        stars,
+        *passes(world, 22),
+    ]
+
+
+def failure_log(world: World, symptom: Symptom, builder: Builder) -> tuple[str, list[str]]:
+    """The step name and excerpt with which one builder shows a symptom."""
+    kind, source, symbol, line = symptom.kind, symptom.source, symptom.symbol, symptom.line
+    test = symptom.test.removeprefix("llvm/test/")
+    if kind == "compile":
+        if builder.windows:
+            error = f"{builder.path(source)}({line}): error C3861: '{symbol}': identifier not found"
+        elif builder.id % 2:
+            words = f"‘{symbol}’ was not declared in this scope"
+            error = f"{builder.path(source)}:{line}:10: error: {words}"
+        else:
+            error = (
+                f"{builder.path(source)}:{line}:10: error: use of undeclared identifier '{symbol}'"
+            )
+        return build_failure(
+            world,
+            builder,
+            source,
+            [error, f"  {line} |   return {symbol}(I);", "      |          ^"],
+        )
+    if kind == "disk":
+        return build_failure(
+            world,
+            builder,
+            f"llvm/lib/Support/U{world.hex(4)}.cpp",
+            ["fatal error: error in backend: IO failure on output stream: No space left on device"],
+        )
+    if kind == "network":
+        return "checkout", [
+            f"fatal: unable to access '{REPO}.git/': Could not resolve host: github.com"
+        ]
+    path = builder.path(symptom.test)
+    run = f"RUN: at line 1: opt -S {path} | FileCheck {path}"
+    if kind == "crash":
+        return lit_failure(
+            world,
+            test,
+            [
+                run,
+                f'opt: {builder.path(source)}:{line}: void {symbol}(): Assertion '
+                f'`{symbol}Seen.empty() && "visited twice"\' failed.',
+                "Stack dump:",
+                f" #0 0x0000{world.hex(12)} llvm::sys::PrintStackTrace(llvm::raw_ostream&, int)",
+                "FileCheck error: '<stdin>' is empty.",
+            ],
+        )
+    return lit_failure(
+        world,
+        test,
+        [
+            run,
+            f"{path}:{line}:10: error: CHECK: expected string not found in input",
+            f"; CHECK: call void @{symbol}()",
+            "         ^",
+            "<stdin>:1:1: note: scanning from here",
+        ],
+    )
