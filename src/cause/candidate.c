@@ -42,6 +42,8 @@ void candidate_set_location(Candidate *candidate, const char *path, gint64 line)
     /* "<stdin>" and "YAML" are no files. */
     gboolean is_file = *file && *file != '<' && strpbrk(path, "./\\");
     text_replace(&candidate->cause->file, is_file ? g_steal_pointer(&file) : NULL);
+    text_replace(&candidate->cause->outside_path,
+                 is_file ? path_outside(line_unindented(path)) : NULL);
     candidate->cause->line = is_file && line > 0 && line <= G_MAXINT ? (int)line : 0;
 }
 

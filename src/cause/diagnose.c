@@ -1,6 +1,7 @@
 #include "cause/diagnose.h"
 
 #include "base/limits.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "cause/block_splitter.h"
 #include "cause/path.h"
@@ -44,6 +45,19 @@ static void name_test(Cause *cause, const LogBlock *block)
         cause->test_file = test_name_to_file(cause->test);
 }
 
+/* A change can exhaust the machine that compiles it, so the source file of a failed object matters.
+ * CMake calls the object of DIR/A.cpp "DIR/CMakeFiles/NAME.dir/A.cpp.o". */
+static void name_source(Candidate *candidate)
+{
+    static Pattern object =
+        PATTERN("^(.*?)(?:CMakeFiles[/\\\\][^/\\\\]++[/\\\\](.*))?\\.(?:o|obj)$");
+    const char *target = candidate->block->target;
+    g_autofree char *source =
+        target && pattern_test(&object, target) ? pattern_replace(&object, target, "\\1\\2") : NULL;
+    if (source && strchr(path_name(source), '.'))
+        candidate->cause->file = path_portable(source);
+}
+
 static void tidy_summary(Cause *cause)
 {
     g_autofree char *summary = text_one_line(cause->summary);
@@ -66,6 +80,9 @@ static void complete(Candidate *candidate)
     if (cause->kind == KIND_UNKNOWN && (!cause->test || test_name_is_shard(cause->test)))
         cause->scope = SCOPE_BUILD;
     signature_assign(candidate);
+    /* This comes after the signature, because machine trouble is the same in every file. */
+    if (cause->kind == KIND_INFRA && !cause->file)
+        name_source(candidate);
     tidy_summary(cause);
     /* Patterns match bytes, so what they capture may end inside a character. */
     char **captured[] = {&cause->test, &cause->file, &cause->test_file, &cause->reproduce};

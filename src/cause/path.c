@@ -21,6 +21,15 @@ char *path_portable(const char *path)
     return relative ? relative : g_strdup(path_name(path));
 }
 
+char *path_outside(const char *path)
+{
+    const char *root = g_ascii_isalpha(path[0]) && path[1] == ':' ? path + 2 : path;
+    g_autofree char *relative = llvm_relative_path(path);
+    if (relative || (*root != '/' && *root != '\\'))
+        return NULL;
+    return g_strdelimit(g_utf8_make_valid(path, -1), "\\", '/');
+}
+
 static gboolean is_long(const char *path)
 {
     int separators = 0;

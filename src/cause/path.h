@@ -6,6 +6,9 @@
 /* Returns the path relative to llvm-project, or only the file's name if it is outside. */
 char *path_portable(const char *path);
 
+/* Returns `path` with forward slashes if it is absolute and outside llvm-project, or else NULL. */
+char *path_outside(const char *path);
+
 /* Returns a pointer to `path` after its last slash or backslash. */
 const char *path_name(const char *path);
 

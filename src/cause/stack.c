@@ -14,6 +14,7 @@ static void frame_clear(StackFrame *frame)
 {
     g_free(frame->function);
     g_free(frame->file);
+    g_free(frame->outside_path);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StackFrame, frame_clear)
 
@@ -38,6 +39,7 @@ static void cut_location(char *rest, StackFrame *frame)
     if (match) {
         g_autofree char *path = pattern_group(match, 1);
         frame->file = path_portable(path);
+        frame->outside_path = path_outside(path);
         frame->line = (int)MIN(pattern_number(match, 2), G_MAXINT);
         *space = '\0';
     }
@@ -75,7 +77,8 @@ static gboolean is_runtime_frame(const StackFrame *frame)
 
 static void copy_frame(StackFrame *to, const StackFrame *from)
 {
-    *to = (StackFrame){g_strdup(from->function), g_strdup(from->file), from->line, from->index};
+    *to = (StackFrame){g_strdup(from->function), g_strdup(from->file), g_strdup(from->outside_path),
+                       from->line, from->index};
 }
 
 void stack_read(StackTrace *stack, const LogBlock *block, int from)
@@ -117,6 +120,7 @@ void stack_attach(const StackTrace *stack, Candidate *candidate)
     candidate_quote(candidate, frame->index);
     if (!cause->file && frame->file) {
         cause->file = g_strdup(frame->file);
+        text_replace(&cause->outside_path, g_strdup(frame->outside_path));
         cause->line = frame->line;
     }
     text_replace(&cause->test_file, g_strdup(stack->test_file));

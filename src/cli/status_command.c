@@ -40,6 +40,9 @@ static void describe_store(Status *status)
     if (counts.reports)
         g_string_append_printf(status->out, "  from %s to %s\n", when(status, counts.first_time),
                                when(status, counts.last_time));
+    if (counts.duplicates)
+        g_string_append_printf(status->out, "  %d duplicate mail%s dropped\n",
+                               (int)counts.duplicates, text_plural(counts.duplicates));
     g_autoptr(GPtrArray) mails =
         mails_set_aside(status->context->store, 0, WINDOW_NO_START, WINDOW_NO_END);
     if (mails->len)

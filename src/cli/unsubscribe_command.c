@@ -19,8 +19,11 @@ static gboolean run(Cli *cli, GError **error)
             "--rule \"%s\" is not a rule's number; \"botdigest subscribers\" lists them", rule);
     Change change = {.removes = TRUE, .rule = (int)number, .preferences = PREFERENCES_UNSET};
     g_autofree char *address = address_parse(cli->operands[0], error);
-    /* STORE_READ can change a store that exists, but creates none at a mistyped path. */
-    if (!address || !cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error))
+    if (!address || !cli_configure(cli, FALSE, error))
+        return FALSE;
+    /* A mistyped path must not create a store. */
+    gboolean exists = g_file_test(cli->config->store.path, G_FILE_TEST_EXISTS);
+    if (!cli_open_store(cli, exists ? STORE_WRITE : STORE_READ, error))
         return FALSE;
     g_autofree char *text = subscribers_change(&cli->context, address, &change, error);
     return text && (cli->quiet || cli_output(g_steal_pointer(&text), NULL, error));

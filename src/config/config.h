@@ -2,10 +2,12 @@
  * and spans are seconds. config/setting.c holds the keys, their defaults and their meaning. */
 #pragma once
 
+#include "model/project.h"
 #include "model/recipient.h"
 
 typedef enum { AUTH_PASSWORD, AUTH_XOAUTH2 } AuthMethod;
 typedef enum { BY_PR, BY_BUILDER } DigestOrder;
+typedef enum { DETAIL_BRIEF, DETAIL_FULL } DigestDetail;
 
 /* Indexed by DigestOrder; NULL-terminated. */
 extern const char *const config_order_names[];
@@ -32,6 +34,7 @@ typedef struct {
 
 typedef struct {
     char *path; /* of the file; NULL if there is none */
+    Project project;
     struct {
         char *from;
         char *to;
@@ -39,6 +42,7 @@ typedef struct {
         char *subject_prefix;
         int format; /* MailFormat */
         int by;     /* DigestOrder */
+        int detail; /* DigestDetail */
         GTimeZone *timezone;
         int at; /* minutes after midnight */
         gint64 max_size;

@@ -7,12 +7,14 @@
 #include <string.h>
 
 static const char *const auth_names[] = {"password", "xoauth2", NULL};
+static const char *const detail_names[] = {"brief", "full", NULL};
 static const char *const source_schemes[] = {"imaps", "imap", "https", "http", NULL};
 static const char *const smtp_schemes[] = {"smtps", "smtp", NULL};
 static const char *const web_schemes[] = {"https", "http", NULL};
 
 const char *const setting_sections[] = {
-    "digest", "store", "source", "smtp", "buildbot", "site", "subscriptions", "rule", NULL,
+    "digest", "store",         "source",  "smtp", "buildbot",
+    "site",   "subscriptions", "project", "rule", NULL,
 };
 
 // clang-format off
@@ -59,6 +61,8 @@ const Setting setting_table[] = {
      "text, html or both.", .fallback = "both", .choices = recipient_format_names},
     {IN(digest, by, VALUE_CHOICE),
      "Group by pr or by builder.", .fallback = "pr", .choices = config_order_names},
+    {IN(digest, detail, VALUE_CHOICE),
+     "brief, or full to give every entry in full.", .fallback = "brief", .choices = detail_names},
     {IN(digest, timezone, VALUE_ZONE),
      "The zone that days and times are in.", .fallback = "UTC"},
     {IN(digest, at, VALUE_CLOCK),
@@ -130,6 +134,13 @@ const Setting setting_table[] = {
      "The unasked-for mails that one address may get in a day.", .fallback = "3", .minimum = 1},
     {IN(subscriptions, confirmations_per_day, VALUE_COUNT),
      "The same, for all addresses together.", .fallback = "200", .minimum = 1},
+
+    {IN(project, repository, VALUE_REPOSITORY),
+     "The repository whose commits and PRs count, as OWNER/NAME.", .fallback = LLVM_REPOSITORY},
+    {IN(project, reporter, VALUE_WORD),
+     "The login that comments on a PR when a build fails.", .fallback = LLVM_REPORTER},
+    {IN(project, branch, VALUE_WORD),
+     "The branch whose commits count.", .fallback = LLVM_BRANCH},
 
     {IN_RULE(pattern, VALUE_REGEX),
      "A regex for one log line. It may name the groups summary, test, file and line.",

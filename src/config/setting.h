@@ -4,21 +4,23 @@
 #include <glib.h>
 
 typedef enum {
-    VALUE_TEXT,     /* char * */
-    VALUE_VERBATIM, /* char *, which may hold # and ; */
-    VALUE_PATH,     /* char * */
-    VALUE_ADDRESS,  /* char *, with or without a name */
-    VALUE_URL,      /* char *, with one of the schemes in `choices` */
-    VALUE_LOCATION, /* char *, such a URL or a path */
-    VALUE_URL_LIST, /* char * */
-    VALUE_MOMENT,   /* char *, for moment_parse */
-    VALUE_CHOICE,   /* int, an index into `choices` */
-    VALUE_CLOCK,    /* int */
-    VALUE_COUNT,    /* int */
-    VALUE_SPAN,     /* gint64 */
-    VALUE_SIZE,     /* gint64 */
-    VALUE_ZONE,     /* GTimeZone * */
-    VALUE_REGEX,    /* GRegex * */
+    VALUE_TEXT,       /* char * */
+    VALUE_VERBATIM,   /* char *, which may hold # and ; */
+    VALUE_WORD,       /* char *, without spaces or a leading @ */
+    VALUE_REPOSITORY, /* char *, "owner/name" */
+    VALUE_PATH,       /* char * */
+    VALUE_ADDRESS,    /* char *, with or without a name */
+    VALUE_URL,        /* char *, with one of the schemes in `choices` */
+    VALUE_LOCATION,   /* char *, such a URL or a path */
+    VALUE_URL_LIST,   /* char * */
+    VALUE_MOMENT,     /* char *, for moment_parse */
+    VALUE_CHOICE,     /* int, an index into `choices` */
+    VALUE_CLOCK,      /* int */
+    VALUE_COUNT,      /* int */
+    VALUE_SPAN,       /* gint64 */
+    VALUE_SIZE,       /* gint64 */
+    VALUE_ZONE,       /* GTimeZone * */
+    VALUE_REGEX,      /* GRegex * */
 } ValueType;
 
 typedef struct {

@@ -57,12 +57,36 @@ static char *read_url_list(const Setting *setting, const char *text, GError **er
     return list_join(urls, " ");
 }
 
+static char *read_word(const char *text, GError **error)
+{
+    static Pattern word = PATTERN("^@?([!-~]{1,100})$");
+    char *found = pattern_capture(&word, text, 1);
+    if (!found)
+        error_set(error, ERROR_CONFIG, "\"%s\" is not one word", text);
+    return found;
+}
+
+/* Also takes the URL of the repository, as a browser or git shows it. */
+static char *read_repository(const char *text, GError **error)
+{
+    static Pattern repository =
+        PATTERN("^(?:(?:https?://|git@)?[\\w-]+\\.[\\w.-]+[/:])?([\\w-]+/[\\w.-]+?)(?:\\.git)?/?$");
+    char *found = pattern_capture(&repository, text, 1);
+    if (!found)
+        error_set(error, ERROR_CONFIG, "this is not a repository; write OWNER/NAME");
+    return found;
+}
+
 static char *read_string(const Setting *setting, const char *text, const char *folder,
                          GError **error)
 {
     gint64 moment;
     g_autofree char *address = NULL;
     switch (setting->type) {
+    case VALUE_WORD:
+        return read_word(text, error);
+    case VALUE_REPOSITORY:
+        return read_repository(text, error);
     case VALUE_PATH:
         return absolute_path(text, folder);
     case VALUE_LOCATION:

@@ -32,7 +32,8 @@ static void find_causes(const Explanation *explanation, Report *report, const ch
 static gboolean take_mail(const RawMail *mail, gpointer data, G_GNUC_UNUSED GError **error)
 {
     const Explanation *explanation = data;
-    g_autoptr(GPtrArray) parsed_mails = recognise_mail(mail, explanation->context->now);
+    g_autoptr(GPtrArray) parsed_mails =
+        recognise_mail(mail, &explanation->context->config->project, explanation->context->now);
     EACH (ParsedMail, parsed, parsed_mails) {
         Report *report = g_steal_pointer(&parsed->report);
         if (report)
@@ -104,7 +105,10 @@ GPtrArray *explain_file(const Context *context, const char *path, GError **error
         return NULL;
     g_autoptr(GPtrArray) reports = list_new(report_free);
     Explanation explanation = {context, reports};
-    SourceSink sink = {.wanted = triage_wanted, .mail = take_mail, .data = &explanation};
+    SourceSink sink = {.wanted = triage_wanted,
+                       .mail = take_mail,
+                       .data = &explanation,
+                       .reporter = context->config->project.reporter};
     FileReader reader = {.sink = &sink, .name = path};
     lseek(fileno(file), 0, SEEK_SET);
     mail_file_read(input_from_descriptor(fileno(file)), &reader, NULL); /* this fails for a log */

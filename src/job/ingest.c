@@ -70,7 +70,8 @@ static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
 static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
 {
     Ingest *ingest = data;
-    GPtrArray *parsed_mails = recognise_mail(mail, ingest->context->now);
+    GPtrArray *parsed_mails =
+        recognise_mail(mail, &ingest->context->config->project, ingest->context->now);
     EACH (ParsedMail, parsed, parsed_mails) {
         ingest->batch_bytes += parsed_mail_size(parsed);
         if (!parsed->mail_key)
@@ -103,7 +104,8 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
             MAX(ingest->since,
                 prune_horizon(context->store, context->config->store.retention, context->now));
 
-    SourceSink sink = {triage_wanted, take_mail, take_checkpoint, ingest};
+    SourceSink sink = {triage_wanted, take_mail, take_checkpoint, ingest,
+                       context->config->project.reporter};
     g_autofree char *cursor = g_strdup(ingest->state.cursor);
     GError *cause = NULL;
     gboolean read = source_read(ingest->source, cursor, ingest->since, context->now, &sink, &cause);

@@ -31,19 +31,20 @@ static void retry_set_aside(const Context *context, gint64 serial)
     const SourceConfig *source = mail ? find_source(context->config, mail->source) : NULL;
     if (!mail || (mail->source && !source)) /* what that source trusts is not known */
         return;
-    g_autoptr(GPtrArray) parsed_mails = recognise_mail(&mail->raw, mail->raw.arrival);
+    g_autoptr(GPtrArray) parsed_mails =
+        recognise_mail(&mail->raw, &context->config->project, mail->raw.arrival);
     EACH (ParsedMail, parsed, parsed_mails)
         save_mail(context, parsed, source);
 }
 
-static void reindex_commits(Store *store)
+static void reindex_commits(Store *store, const char *repository)
 {
     g_autoptr(GPtrArray) shas = commits_all(store);
     EACH (const char, sha, shas) {
         g_autoptr(Commit) commit = commits_get(store, sha);
         if (!commit)
             return;
-        commit->intent = intent_parse(commit->title, commit->message);
+        commit->intent = intent_parse(commit->title, commit->message, repository);
         save_mentions(store, commit);
     }
 }
@@ -51,10 +52,12 @@ static void reindex_commits(Store *store)
 static void read_all_again(const Context *context)
 {
     Store *store = context->store;
+    const Project *project = &context->config->project;
+    save_choose_repository(store, project->repository);
     guint64 done = 0;
     for (gint64 serial = 0; (serial = reports_next(store, serial));) {
         g_autoptr(KeptMail) mail = mails_best_of_report(store, serial);
-        g_autoptr(Report) report = mail ? recognise_report(&mail->raw) : NULL;
+        g_autoptr(Report) report = mail ? recognise_report(&mail->raw, project) : NULL;
         if (report) {
             report->serial = serial;
             save_report_fields(store, report);
@@ -63,7 +66,7 @@ static void read_all_again(const Context *context)
         progress_update("reading stored reports with the new rules", ++done, 0);
     }
     progress_end();
-    reindex_commits(store);
+    reindex_commits(store, project->repository);
     g_autoptr(GPtrArray) set_aside = mails_set_aside(store, 0, WINDOW_NO_START, WINDOW_NO_END);
     EACH (const SetAside, mail, set_aside)
         retry_set_aside(context, mail->serial);
@@ -72,6 +75,8 @@ static void read_all_again(const Context *context)
 static char *fingerprint_of(const Config *config, const char *versions)
 {
     g_autoptr(GString) settings = g_string_new(NULL);
+    g_string_printf(settings, "%s %s %s\n", config->project.repository, config->project.reporter,
+                    config->project.branch);
     EACH (const CauseRule, rule, config->rules)
         g_string_append_printf(settings, "%s %d %s\n", rule->name, rule->kind,
                                g_regex_get_pattern(rule->pattern));

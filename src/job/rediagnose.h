@@ -3,5 +3,5 @@
 
 #include "store/context.h"
 
-/* Reads every stored mail and commit again if a built-in or configured rule has changed. */
+/* Reads every stored mail and commit again if a rule or the project's settings have changed. */
 gboolean rediagnose_if_rules_changed(const Context *context, GError **error);

@@ -46,7 +46,8 @@ static gboolean flush(const char *cursor, gpointer data, GError **error)
     return TRUE;
 }
 
-static gsize bytes_wanted(G_GNUC_UNUSED const char *start, G_GNUC_UNUSED gsize length)
+static gsize bytes_wanted(G_GNUC_UNUSED const char *start, G_GNUC_UNUSED gsize length,
+                          G_GNUC_UNUSED const char *reporter)
 {
     return COMMAND_MAIL_BYTES;
 }
@@ -77,7 +78,7 @@ static gboolean read_commands(MailboxReader *reader, GError **error)
         reader->since = MIN(reader->state.first_try, now) - FIRST_READ_LOOKS_BACK;
     reader->since = MAX(reader->since, now - REQUESTS_MAIL_MEMORY);
 
-    SourceSink sink = {bytes_wanted, take_mail, flush, reader};
+    SourceSink sink = {bytes_wanted, take_mail, flush, reader, NULL};
     g_autofree char *cursor = g_strdup(reader->state.cursor);
     GError *first = NULL, *fault = NULL;
     if (source_read(source, cursor, reader->since, now, &sink, &first) &&

@@ -38,8 +38,7 @@ static gboolean changes_what_failed(VerdictContext *context)
     const Pull *pull = context->failure->pull;
     EACH (const Report, report, context->failure->reports) {
         EACH (const Cause, cause, report->causes) {
-            const char *file = pull_changed_file(pull, cause->file);
-            file = file ? file : pull_changed_file(pull, cause->test_file);
+            const char *file = pull_changed_cause(pull, cause);
             if (!file || cause->kind == KIND_INFRA)
                 continue;
             g_string_printf(context->reason, "Likely this PR: it changes %s%s.", base_name(file),

@@ -6,14 +6,15 @@
 #include <string.h>
 
 /* A revert that was pushed directly may end in the number of the PR that it reverts. */
-static const Commit *find_merge(const char *title, const GPtrArray *numbered)
+static const Commit *find_merge(const char *title, const GPtrArray *numbered,
+                                const char *repository)
 {
     EACH (const Commit, commit, numbered) {
         Action action = commit->intent.action;
         if ((action != ACTION_REVERT && action != ACTION_RELAND) ||
             g_strcmp0(commit->title, title) == 0)
             return commit;
-        g_auto(Intent) by_title = intent_parse(title, NULL);
+        g_auto(Intent) by_title = intent_parse(title, NULL, repository);
         if (by_title.action == action)
             return commit;
     }
@@ -50,10 +51,14 @@ static void add_files(Pull *pull, const GPtrArray *files)
         g_ptr_array_add(pull->files, g_strdup(file));
 }
 
-Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered)
+Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered,
+                       const char *project_repository)
 {
     Pull *pull = pull_new(records->number);
-    const Commit *merge = pull->commit = find_merge(records->title, numbered);
+    pull->repository = g_strdup(records->repository);
+    const char *repository = pull->repository ? pull->repository : project_repository;
+    const Commit *merge = pull->commit =
+        pull->repository ? NULL : find_merge(records->title, numbered, repository);
     pull->title = g_strdup(records->title || !merge ? records->title : merge->title);
     pull->url = g_strdup(records->url);
     pull->first_report = records->first_report;
@@ -71,6 +76,6 @@ Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered)
     complete_author(pull);
     if (merge)
         add_files(pull, merge->files);
-    pull->intent = intent_parse(pull->title, merge ? merge->message : pull->message);
+    pull->intent = intent_parse(pull->title, merge ? merge->message : pull->message, repository);
     return pull;
 }

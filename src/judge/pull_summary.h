@@ -4,5 +4,6 @@
 #include "model/pull.h"
 
 /* `numbered` holds the commits whose title ends in the PR's number, as const Commit *, oldest
- * first. They must outlive the result. */
-Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered);
+ * first. They must outlive the result. A PR of another repository ignores them. */
+Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered,
+                       const char *project_repository);

@@ -172,6 +172,8 @@ static gboolean came_before(const Commit *commit, const Pull *pull)
 
 void resolution_decide(Pull *pull)
 {
+    if (pull->repository) /* only the project's own commits are known */
+        return;
     EACH (const Commit, commit, pull->related) {
         if (came_before(commit, pull))
             continue;
@@ -194,7 +196,8 @@ void resolution_decide(Pull *pull)
 
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
 {
-    if (!later->number || !earlier->number || later == earlier)
+    if (!later->number || !earlier->number || later == earlier ||
+        g_strcmp0(later->repository, earlier->repository) != 0)
         return FALSE;
     ChangeRef original = change_of_pull(earlier);
     return has_number(earlier->relands, later->number) ||

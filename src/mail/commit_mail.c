@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "mail/intent.h"
 #include "mail/mail_type.h"
-#include "mail/pull_mail.h"
 
 #include <string.h>
 
@@ -13,7 +12,7 @@
 #define TITLE_MAX_BYTES KIB
 #define BEFORE_DIFF "\n########################################################################"
 
-static gboolean went_to_a_branch(const Headers *headers, const Subject *subject)
+static gboolean is_from_branch_list(const Headers *headers, const Subject *subject)
 {
     static const char *const fields[] = {"List-Id", "From", "To", "X-BeenThere"};
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
@@ -22,6 +21,17 @@ static gboolean went_to_a_branch(const Headers *headers, const Subject *subject)
             return TRUE;
     }
     return subject->list && strstr(subject->list, "branch-commits");
+}
+
+/* A commit mail does not name its branch. The list for branches shows that it is not main. The
+ * other lists show that it is main, but only LLVM's own are known to follow that rule. */
+static gboolean may_be_on_branch(const Headers *headers, const Subject *subject,
+                                 const Project *project)
+{
+    gboolean wants_main = strcmp(project->branch, LLVM_BRANCH) == 0;
+    if (is_from_branch_list(headers, subject))
+        return !wants_main;
+    return wants_main || project_is_other_repository(LLVM_REPOSITORY, project->repository);
 }
 
 /* The lists of files stand last before the diff; a message may hold the same words. */
@@ -62,10 +72,10 @@ static void read_message(Commit *commit, const char *start, const char *end)
 
 gboolean commit_mail_is_complete(const char *text)
 {
-    return mail_type_of(text) == MAIL_COMMIT && strstr(text, BEFORE_DIFF);
+    return mail_type_of(text, NULL) == MAIL_COMMIT && strstr(text, BEFORE_DIFF);
 }
 
-Commit *commit_mail_parse(const MailBody *body, const Subject *subject)
+Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Project *project)
 {
     static Pattern fields =
         PATTERN("^Author:(.{0,300})\\nDate:.{0,80}\\nNew Revision: ([0-9a-f]{40})"
@@ -73,8 +83,10 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject)
     const char *text = text_skip_space(body->text);
     g_autoptr(GMatchInfo) match = pattern_match(&fields, text);
     g_autofree char *url = match ? pattern_group(match, 3) : NULL;
-    if (!match || subject->is_reply || pull_mail_is_other_repository(url) ||
-        went_to_a_branch(&body->headers, subject))
+    g_autofree char *repository = project_repository_of_url(url);
+    if (!match || subject->is_reply ||
+        project_is_other_repository(project->repository, repository) ||
+        !may_be_on_branch(&body->headers, subject, project))
         return NULL;
 
     int log_offset = 0;
@@ -90,6 +102,6 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject)
     commit->sha = pattern_group(match, 2);
     read_message(commit, log, lists);
     read_files(commit, lists, end);
-    commit->intent = intent_parse(commit->title, commit->message);
+    commit->intent = intent_parse(commit->title, commit->message, project->repository);
     return commit;
 }

@@ -4,9 +4,11 @@
 #include "mail/body.h"
 #include "mail/subject.h"
 #include "model/commit.h"
+#include "model/project.h"
 
 /* Whether `text` reaches the diff. Nothing after that point is needed. */
 gboolean commit_mail_is_complete(const char *text);
 
-/* NULL unless it tells of a commit on llvm-project's main branch. Does not set the time. */
-Commit *commit_mail_parse(const MailBody *body, const Subject *subject);
+/* NULL unless it tells of a commit in the project's repository and branch. Does not set the time.
+ */
+Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Project *project);

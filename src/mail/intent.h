@@ -4,5 +4,6 @@
 
 #include "model/commit.h"
 
-/* `title` is without the change's own "(#N)". Either argument may be NULL. */
-Intent intent_parse(const char *title, const char *message);
+/* `title` is without the change's own "(#N)". It and `message` may be NULL. `repository` is the
+ * change's own, as "owner/name"; a PR of any other is no target. */
+Intent intent_parse(const char *title, const char *message, const char *repository);

@@ -9,14 +9,19 @@ static gboolean starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-MailType mail_type_of(const char *text)
+static gboolean is_login(const char *word, gsize length, const char *login)
 {
-    static const char report[] = "llvm-ci wrote:";
+    return !login || (strlen(login) == length && g_ascii_strncasecmp(word, login, length) == 0);
+}
+
+MailType mail_type_of(const char *text, const char *reporter)
+{
+    static const char wrote[] = " wrote:";
     text = text_skip_space(text);
     const char *second_word = text + strcspn(text, " \n");
     /* Some mail clients open a reply with these same words, and quote what follows. */
-    if (starts_with(text, report))
-        return *text_skip_space(text + strlen(report)) == '>' ? MAIL_OTHER : MAIL_REPORT;
+    if (starts_with(second_word, wrote) && is_login(text, second_word - text, reporter))
+        return *text_skip_space(second_word + strlen(wrote)) == '>' ? MAIL_OTHER : MAIL_REPORT;
     if (starts_with(text, "The Buildbot has detected a new failure") ||
         starts_with(text, "The Buildbot has detected a failed build"))
         return MAIL_BLAME;

@@ -14,4 +14,5 @@ typedef enum {
     MAIL_PLAIN_DIGEST,
 } MailType;
 
-MailType mail_type_of(const char *text);
+/* A comment by the login `reporter` is a report. If that is NULL, anyone's comment is. */
+MailType mail_type_of(const char *text, const char *reporter);

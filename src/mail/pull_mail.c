@@ -9,10 +9,25 @@
 
 #define MESSAGE_MAX_BYTES (4 * KIB)
 
-gboolean pull_mail_is_other_repository(const char *url)
+char *pull_mail_thread_repository(const Headers *headers)
 {
-    const char *owner = url ? strstr(url, "github.com/llvm/") : NULL;
-    return owner && !g_str_has_prefix(owner, "github.com/llvm/llvm-project/");
+    g_autofree char *thread = headers_raw(headers, "In-Reply-To");
+    return project_repository_of_url(thread);
+}
+
+/* A summary links to its PR above the diff and in its last line, but a long one is not read that
+ * far. */
+static char *summary_repository(const MailBody *body, int number)
+{
+    static Pattern link = PATTERN("https?://\\S{1,200}?/pull/(\\d{1,9})");
+    char *repository = pull_mail_thread_repository(&body->headers);
+    g_autoptr(GMatchInfo) match = repository ? NULL : pattern_match(&link, body->text);
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *url = pattern_group(match, 0);
+        if (pattern_number(match, 1) == number)
+            text_replace(&repository, project_repository_of_url(url));
+    }
+    return repository;
 }
 
 static void read_diff_headers(PullFacts *facts, const char *text)
@@ -85,14 +100,16 @@ static const char *find_patch(const char *text)
     return at;
 }
 
-static PullFacts *parse_patch_mail(const MailBody *body, const char *text, FactsOrigin origin)
+static PullFacts *parse_patch_mail(const MailBody *body, const char *text, FactsOrigin origin,
+                                   const Project *project)
 {
     static Pattern event =
         PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/(\\d{1,9}))");
     static Pattern diffstat = PATTERN("(?m)^ ([^\\s.]\\S*+) ++\\| ");
     g_autoptr(GMatchInfo) match = pattern_match(&event, text);
     g_autofree char *url = match ? pattern_group(match, 2) : NULL;
-    if (!match || pull_mail_is_other_repository(url))
+    g_autofree char *repository = project_repository_of_url(url);
+    if (!match || project_is_other_repository(project->repository, repository))
         return NULL;
     PullFacts *facts = pull_facts_new((int)pattern_number(match, 3), origin);
     const char *description = strchrnul(text, '\n'), *patch = find_patch(description);
@@ -110,12 +127,17 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     return facts;
 }
 
-PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type)
+PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type,
+                           const Project *project)
 {
     const char *text = text_skip_space(body->text);
     if (subject->is_reply)
         return NULL;
-    if (type == MAIL_SUMMARY)
-        return subject->pr ? parse_summary(text, subject->pr) : NULL;
-    return parse_patch_mail(body, text, type == MAIL_CREATED ? ORIGIN_CREATED : ORIGIN_UPDATED);
+    if (type != MAIL_SUMMARY)
+        return parse_patch_mail(body, text, type == MAIL_CREATED ? ORIGIN_CREATED : ORIGIN_UPDATED,
+                                project);
+    g_autofree char *repository = summary_repository(body, subject->pr);
+    if (!subject->pr || project_is_other_repository(project->repository, repository))
+        return NULL;
+    return parse_summary(text, subject->pr);
 }

@@ -4,11 +4,13 @@
 #include "mail/body.h"
 #include "mail/mail_type.h"
 #include "mail/subject.h"
+#include "model/project.h"
 #include "model/pull.h"
 
-/* For MAIL_SUMMARY, MAIL_CREATED and MAIL_UPDATED. NULL if the mail tells nothing. */
-PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type);
+/* For MAIL_SUMMARY, MAIL_CREATED and MAIL_UPDATED. NULL if the mail tells nothing, or is about
+ * another repository, whose mail may share the list and whose PRs have numbers of their own. */
+PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type,
+                           const Project *project);
 
-/* Whether `url` (may be NULL) lies in one of LLVM's other repositories, whose mail shares the
- * list and whose PRs have numbers of their own. */
-gboolean pull_mail_is_other_repository(const char *url);
+/* Returns the "owner/name" of the PR whose thread the mail is in, or NULL if it does not say. */
+char *pull_mail_thread_repository(const Headers *headers);

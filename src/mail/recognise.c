@@ -16,6 +16,7 @@
 
 typedef struct {
     const RawMail *mail;
+    const Project *project;
     const MailBody *body;
     const char *subject_line;
     const Subject *subject;
@@ -76,9 +77,9 @@ static void read_report(const MailReader *reader, MailType type)
 {
     g_autoptr(GError) error = NULL;
     ParsedMail *parsed = add_kept_mail(reader);
-    parsed->report = type == MAIL_BLAME
-                         ? report_mail_parse_blame(reader->body, &error)
-                         : report_mail_parse_comment(reader->body, reader->subject, &error);
+    parsed->report = type == MAIL_BLAME ? report_mail_parse_blame(reader->body, &error)
+                                        : report_mail_parse_comment(reader->body, reader->subject,
+                                                                    reader->project, &error);
     if (parsed->report)
         parsed->report->time = parsed->time;
     else
@@ -96,20 +97,20 @@ static void queue_inner_mails(const MailReader *reader, const GPtrArray *mails, 
 static void read_text(const MailReader *reader)
 {
     const MailBody *body = reader->body;
-    MailType type = mail_type_of(body->text);
+    MailType type = mail_type_of(body->text, reader->project->reporter);
     Commit *commit = NULL;
     PullFacts *facts = NULL;
     if (type == MAIL_REPORT || type == MAIL_BLAME) {
         if (!reader->subject->is_reply)
             read_report(reader, type);
     } else if (type == MAIL_COMMIT) {
-        commit = commit_mail_parse(body, reader->subject);
+        commit = commit_mail_parse(body, reader->subject, reader->project);
     } else if (type == MAIL_PLAIN_DIGEST ||
                (type == MAIL_OTHER && text_matches("*Digest, Vol*", reader->subject_line))) {
         g_autoptr(GPtrArray) mails = plain_digest_split(body->text);
         queue_inner_mails(reader, mails, TRUE);
     } else if (type != MAIL_OTHER) {
-        facts = pull_mail_parse(body, reader->subject, type);
+        facts = pull_mail_parse(body, reader->subject, type, reader->project);
     }
     if (commit) {
         commit->time = reader->time;
@@ -132,10 +133,10 @@ static MailBody *decode(const RawMail *mail, const Headers *headers, gsize wante
     return body_parse(mail->bytes, headers->length + body_bytes, depth);
 }
 
-static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *parsed_mails,
-                      GQueue *inner)
+static void read_mail(const RawMail *mail, const Project *project, int depth, gint64 now,
+                      GPtrArray *parsed_mails, GQueue *inner)
 {
-    gsize wanted = triage_wanted(mail->bytes, mail->length);
+    gsize wanted = triage_wanted(mail->bytes, mail->length, project->reporter);
     Headers headers = headers_of(mail->bytes, mail->length);
     g_autofree char *own = wanted ? headers_raw(&headers, "X-Botdigest") : NULL;
     if (!wanted || own)
@@ -145,7 +146,8 @@ static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *par
     g_auto(Subject) subject = subject_parse(subject_line);
     gint64 time = headers_time(&headers);
     time = time ? time : mail->arrival > 0 ? mail->arrival : now;
-    MailReader reader = {mail, body, subject_line, &subject, MIN(time, now), parsed_mails, inner};
+    MailReader reader = {mail,     project,        body,         subject_line,
+                         &subject, MIN(time, now), parsed_mails, inner};
 
     if (body->text)
         read_text(&reader);
@@ -157,25 +159,26 @@ static void read_mail(const RawMail *mail, int depth, gint64 now, GPtrArray *par
                   LIMIT_MAIL_BYTES / MIB);
 }
 
-GPtrArray *recognise_mail(const RawMail *mail, gint64 now)
+GPtrArray *recognise_mail(const RawMail *mail, const Project *project, gint64 now)
 {
     GPtrArray *parsed_mails = list_new(parsed_mail_free);
     GQueue queue = G_QUEUE_INIT;
-    read_mail(mail, 0, now, parsed_mails, &queue);
+    read_mail(mail, project, 0, now, parsed_mails, &queue);
     while (!g_queue_is_empty(&queue)) {
         g_autofree InnerMail *inner = g_queue_pop_head(&queue);
         g_autoptr(GBytes) bytes = inner->bytes;
         RawMail raw = {.lossy = inner->lossy, .arrival = inner->arrival, .place = mail->place};
         raw.bytes = g_bytes_get_data(bytes, &raw.length);
         if (raw.bytes)
-            read_mail(&raw, inner->depth, now, parsed_mails, &queue);
+            read_mail(&raw, project, inner->depth, now, parsed_mails, &queue);
     }
     return parsed_mails;
 }
 
-Report *recognise_report(const RawMail *mail)
+Report *recognise_report(const RawMail *mail, const Project *project)
 {
-    g_autoptr(GPtrArray) parsed_mails = recognise_mail(mail, mail->arrival);
+    Project any_reporter = {project->repository, NULL, project->branch};
+    g_autoptr(GPtrArray) parsed_mails = recognise_mail(mail, &any_reporter, mail->arrival);
     return parsed_mails->len ? g_steal_pointer(&((ParsedMail *)parsed_mails->pdata[0])->report)
                              : NULL;
 }
@@ -184,6 +187,6 @@ char *recognise_log(const RawMail *mail)
 {
     g_autoptr(MailBody) body = body_parse(mail->bytes, mail->length, 0);
     char *log = report_mail_fenced_log(body);
-    g_autoptr(Report) report = log ? NULL : recognise_report(mail);
+    g_autoptr(Report) report = log ? NULL : recognise_report(mail, &PROJECT_LLVM);
     return report ? g_steal_pointer(&report->log) : log;
 }

@@ -6,12 +6,12 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "mail/mail_type.h"
+#include "mail/pull_mail.h"
 
 #include <string.h>
 
 #define PREAMBLE_BYTES (2 * KIB)
 #define BLAMED_MAX 500
-#define DEFAULT_PULLS "https://github.com/llvm/llvm-project/pull/"
 #define NAME "`?([^`\\s]{1,200}?)`?"
 
 /* The sentences before the log, on one line: a mail client may have wrapped them. */
@@ -52,7 +52,7 @@ static const char *read_fenced_log(char **log, const char *fence)
 
 char *report_mail_fenced_log(const MailBody *body)
 {
-    gboolean is_comment = body->text && mail_type_of(body->text) == MAIL_REPORT;
+    gboolean is_comment = body->text && mail_type_of(body->text, NULL) == MAIL_REPORT;
     const char *fence = is_comment ? strstr(body->text, "\n```") : NULL;
     char *log = NULL;
     if (fence)
@@ -60,7 +60,8 @@ char *report_mail_fenced_log(const MailBody *body)
     return log;
 }
 
-static void read_pull(Report *report, const Subject *subject, const char *tail)
+static void read_pull(Report *report, const Headers *headers, const Subject *subject,
+                      const char *tail, const Project *project)
 {
     static Pattern link = PATTERN("(?m)^[ <]*(https?://\\S{1,200}/pull/)(\\d{1,9})[ >]*$");
     g_autoptr(GMatchInfo) match = pattern_match(&link, tail);
@@ -69,8 +70,15 @@ static void read_pull(Report *report, const Subject *subject, const char *tail)
     report->pr = subject->pr ? subject->pr : match ? (int)pattern_number(match, 2) : 0;
     if (!report->pr)
         return;
+    gboolean has_link = text_is_web_url(pulls);
+    g_autofree char *repository =
+        has_link ? project_repository_of_url(pulls) : pull_mail_thread_repository(headers);
+    if (project_is_other_repository(project->repository, repository))
+        report->repository = g_strdup(repository);
     report->pr_url =
-        g_strdup_printf("%s%d", text_is_web_url(pulls) ? pulls : DEFAULT_PULLS, report->pr);
+        has_link ? g_strdup_printf("%s%d", pulls, report->pr)
+                 : g_strdup_printf("https://github.com/%s/pull/%d",
+                                   repository ? repository : project->repository, report->pr);
     report->title = g_strdup(subject->title);
 }
 
@@ -88,10 +96,11 @@ static void read_authors(Report *report, const Headers *headers)
             g_ptr_array_add(report->authors, person_new(person->name, NULL, person->address));
 }
 
-Report *report_mail_parse_comment(const MailBody *body, const Subject *subject, GError **error)
+Report *report_mail_parse_comment(const MailBody *body, const Subject *subject,
+                                  const Project *project, GError **error)
 {
     static Pattern sentence =
-        PATTERN("^llvm-ci wrote: ?LLVM Buildbot has detected a new failure on builder " NAME
+        PATTERN("^\\S+ wrote: ?(?:\\S+ )?Buildbot has detected a new failure on builder " NAME
                 "(?: running on (?:``|" NAME "))?(?: while building `?([^`]{0,300}?)`?)?"
                 "(?: at step (?:\\d+ \"(.{0,300}?)\"|.{0,300}?))?\\.?(?: Full details|$)");
     const char *text = text_skip_space(body->text);
@@ -109,7 +118,8 @@ Report *report_mail_parse_comment(const MailBody *body, const Subject *subject, 
     report->step = pattern_group(match, 4);
     if (!fence)
         report->log = g_strdup(log ? log + 1 : "");
-    read_pull(report, subject, fence ? read_fenced_log(&report->log, fence) : text);
+    read_pull(report, &body->headers, subject, fence ? read_fenced_log(&report->log, fence) : text,
+              project);
     EACH (const char, tag, subject->tags)
         g_ptr_array_add(report->tags, g_strdup(tag));
     read_authors(report, &body->headers);

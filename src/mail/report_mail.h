@@ -4,10 +4,12 @@
 
 #include "mail/body.h"
 #include "mail/subject.h"
+#include "model/project.h"
 #include "model/report.h"
 
-/* llvm-ci's comment on a PR, with or without the <details> around its log. */
-Report *report_mail_parse_comment(const MailBody *body, const Subject *subject, GError **error);
+/* The reporter's comment on a PR, with or without the <details> around its log. */
+Report *report_mail_parse_comment(const MailBody *body, const Subject *subject,
+                                  const Project *project, GError **error);
 
 /* Buildbot's direct mail to the people on a blamelist. */
 Report *report_mail_parse_blame(const MailBody *body, GError **error);

@@ -41,7 +41,7 @@ static gsize wanted_for(MailType type, const Headers *headers)
     }
 }
 
-gsize triage_wanted(const char *start, gsize length)
+gsize triage_wanted(const char *start, gsize length, const char *reporter)
 {
     Headers headers = headers_of(start, length);
     if (!is_simple_text(&headers))
@@ -59,7 +59,7 @@ gsize triage_wanted(const char *start, gsize length)
     gsize decoded = g_mime_encoding_step(&decoder, start + headers.length, available, text);
     text[decoded] = '\0';
 
-    MailType type = mail_type_of(text);
+    MailType type = mail_type_of(text, reporter);
     gboolean saw_too_little =
         available == TRIAGE_BODY_BYTES && strlen(text_skip_space(text)) < FIRST_LINE_BYTES;
     if (type != MAIL_OTHER)

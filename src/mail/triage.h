@@ -11,5 +11,6 @@
 #define TRIAGE_COMMIT ((gsize)64 * 1024) /* enough for a commit's message and list of files */
 
 /* Returns how many bytes of the body are needed: 0, some, or TRIAGE_WHOLE. `start` must hold
- * TRIAGE_HEADERS, an empty line, and the first TRIAGE_BODY_BYTES of the body. */
-gsize triage_wanted(const char *start, gsize length);
+ * TRIAGE_HEADERS, an empty line, and the first TRIAGE_BODY_BYTES of the body. `reporter` is as for
+ * mail_type_of. */
+gsize triage_wanted(const char *start, gsize length, const char *reporter);

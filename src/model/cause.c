@@ -23,6 +23,7 @@ void cause_free(Cause *cause)
     g_free(cause->summary);
     g_free(cause->test);
     g_free(cause->file);
+    g_free(cause->outside_path);
     g_free(cause->test_file);
     g_ptr_array_unref(cause->excerpt);
     g_free(cause->reproduce);

@@ -31,7 +31,8 @@ typedef struct {
     CauseKind kind;
     char *summary;      /* one line of at most LIMIT_SUMMARY_CHARS; never NULL */
     char *test;         /* as lit prints it, or Suite.Case */
-    char *file;         /* relative to the repository, with forward slashes */
+    char *file;         /* relative to the repository, with forward slashes; or only a name */
+    char *outside_path; /* the absolute path of `file`, if that is in no known checkout */
     int line;           /* 0 when unknown */
     char *test_file;    /* the test's own source, like `file`, or just the end of that path */
     GPtrArray *excerpt; /* char *: the few lines that prove it, the most telling first */

@@ -1,6 +1,7 @@
 #include "model/commit.h"
 
 #include "base/list.h"
+#include "model/report.h"
 
 #define SHORT_SHA_DIGITS 7
 
@@ -26,6 +27,7 @@ void commit_intent_clear(Intent *intent)
 {
     g_clear_pointer(&intent->body_targets, g_ptr_array_unref);
     g_clear_pointer(&intent->title_targets, g_ptr_array_unref);
+    g_clear_pointer(&intent->builds, g_ptr_array_unref);
     g_clear_pointer(&intent->title_key, g_free);
 }
 
@@ -53,5 +55,18 @@ GPtrArray *commit_mentioned_keys(const Commit *commit)
         EACH (const char, target, lists[i])
             g_ptr_array_add(keys, *target == '#' ? g_strdup(target)
                                                  : g_strndup(target, SHORT_SHA_DIGITS));
+    EACH (const char, build, intent->builds)
+        g_ptr_array_add(keys, g_strdup(build));
     return keys;
+}
+
+char *commit_build_key(const char *build_url)
+{
+    gint64 number = 0;
+    g_autofree char *builder = NULL;
+    g_autofree char *plain = report_parse_url(build_url, &builder, &number);
+    g_autofree char *master = plain ? report_master(plain) : NULL;
+    return master
+               ? g_strdup_printf("%sbuilders/%s/builds/%" G_GINT64_FORMAT, master, builder, number)
+               : NULL;
 }

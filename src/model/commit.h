@@ -10,7 +10,8 @@ typedef struct {
     Action action;
     GPtrArray *body_targets; /* char * */
     GPtrArray *title_targets;
-    char *title_key; /* the title without reverts, relands, numbers and punctuation */
+    GPtrArray *builds; /* char *: the commit_build_key of each build that an ACTION_FIX links */
+    char *title_key;   /* the title without reverts, relands, numbers and punctuation */
 } Intent;
 
 typedef struct {
@@ -35,3 +36,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Intent, commit_intent_clear)
  * that change's keys. Both functions return char *. */
 GPtrArray *commit_keys(int pr, const char *sha, const char *title_key);
 GPtrArray *commit_mentioned_keys(const Commit *commit);
+
+/* Returns the key that a commit mentions if it says that it fixes this build. All spellings of a
+ * build's URL, and the pages of its steps, have one key. Returns NULL for any other URL. */
+char *commit_build_key(const char *build_url);

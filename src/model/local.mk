@@ -7,6 +7,7 @@ libbotdigest_a_SOURCES += \
 	src/model/llvm_tree.c src/model/llvm_tree.h \
 	src/model/parsed_mail.c src/model/parsed_mail.h \
 	src/model/person.c src/model/person.h \
+	src/model/project.c src/model/project.h \
 	src/model/pull.c src/model/pull.h \
 	src/model/raw_mail.h \
 	src/model/recipient.c src/model/recipient.h \

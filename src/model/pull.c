@@ -21,6 +21,7 @@ void pull_facts_free(PullFacts *facts)
 
 void pull_records_clear(PullRecords *records)
 {
+    g_free(records->repository);
     g_free(records->title);
     g_free(records->url);
     g_ptr_array_unref(records->facts);
@@ -43,6 +44,7 @@ Pull *pull_new(int number)
 
 void pull_free(Pull *pull)
 {
+    g_free(pull->repository);
     g_free(pull->title);
     g_free(pull->url);
     g_free(pull->message);
@@ -57,17 +59,37 @@ void pull_free(Pull *pull)
     g_free(pull);
 }
 
+/* Windows builders change the letter case of paths. */
+static gboolean ends_with_path(const char *whole, const char *end)
+{
+    gsize whole_length = strlen(whole), length = strlen(end);
+    return whole_length >= length && g_ascii_strcasecmp(whole + whole_length - length, end) == 0 &&
+           (whole_length == length || whole[whole_length - length - 1] == '/');
+}
+
 const char *pull_changed_file(const Pull *pull, const char *path)
 {
     if (!path || !*path)
         return NULL;
-    gsize length = strlen(path);
-    EACH (const char, file, pull->files) {
-        gsize file_length = strlen(file);
-        /* Windows builders change the letter case of paths. */
-        if (file_length >= length && g_ascii_strcasecmp(file + file_length - length, path) == 0 &&
-            (file_length == length || file[file_length - length - 1] == '/'))
+    EACH (const char, file, pull->files)
+        if (ends_with_path(file, path))
             return file;
-    }
     return NULL;
+}
+
+/* The path may still be in a checkout that was not recognised. It then ends in a whole path of the
+ * repository. */
+static const char *changed_outside_path(const Pull *pull, const char *path)
+{
+    EACH (const char, file, pull->files)
+        if (strchr(file, '/') && ends_with_path(path, file))
+            return file;
+    return NULL;
+}
+
+const char *pull_changed_cause(const Pull *pull, const Cause *cause)
+{
+    const char *file = cause->outside_path ? changed_outside_path(pull, cause->outside_path)
+                                           : pull_changed_file(pull, cause->file);
+    return file ? file : pull_changed_file(pull, cause->test_file);
 }

@@ -1,6 +1,7 @@
 /* A pull request: what single mails say of it, and what all of them say together. */
 #pragma once
 
+#include "model/cause.h"
 #include "model/commit.h"
 #include "model/person.h"
 #include "model/verdict.h"
@@ -22,7 +23,8 @@ void pull_facts_free(PullFacts *facts);
 /* All that the store holds on one PR, apart from commits. */
 typedef struct {
     int number;
-    char *title; /* from its newest report; may be NULL, like url */
+    char *repository; /* "owner/name"; NULL for the project's own */
+    char *title;      /* from its newest report; may be NULL, like url */
     char *url;
     gint64 first_report;
     GPtrArray *facts;    /* PullFacts *, best evidence of authorship first */
@@ -33,8 +35,9 @@ void pull_records_clear(PullRecords *records);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PullRecords, pull_records_clear)
 
 typedef struct {
-    int number;  /* 0 stands for the builds that have no PR */
-    char *title; /* may be NULL, like url and message */
+    int number;       /* 0 stands for the builds that have no PR */
+    char *repository; /* "owner/name"; NULL for the project's own */
+    char *title;      /* may be NULL, like url and message */
     char *url;
     char *message;
     Person *author;          /* never NULL */
@@ -61,3 +64,6 @@ void pull_free(Pull *pull);
 
 /* The changed file that `path` names, in full or by its last components; else NULL. Borrowed. */
 const char *pull_changed_file(const Pull *pull, const char *path);
+
+/* The changed file that is the cause's file or its test's file; else NULL. Borrowed. */
+const char *pull_changed_cause(const Pull *pull, const Cause *cause);

@@ -1,4 +1,5 @@
-/* One failed build. Its identity is master, builder and number, whichever mails told of it. */
+/* One failed build, whichever mails told of it. Its master, builder and number identify it, until
+ * Buildbot is reset and uses the number again. */
 #pragma once
 
 #include "model/cause.h"
@@ -25,9 +26,10 @@ typedef struct {
     char *project; /* the "while building" field, with commas */
     char *step;
     gint64 time;
-    gboolean from_list; /* llvm-ci told of it, not only a blame mail */
+    gboolean from_list; /* the reporter told of it, not only a blame mail */
 
-    int pr; /* 0: none */
+    int pr;           /* 0: none */
+    char *repository; /* the PR's, as "owner/name"; NULL for the project's own */
     char *pr_url;
     char *title;
     GPtrArray *tags;    /* char *: from the subject */

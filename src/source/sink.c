@@ -31,7 +31,7 @@ void sink_restore_error(GError *error)
 
 gsize sink_wanted(const SourceSink *sink, const char *start, gsize length)
 {
-    return sink->wanted ? sink->wanted(start, length) : TRIAGE_WHOLE;
+    return sink->wanted ? sink->wanted(start, length, sink->reporter) : TRIAGE_WHOLE;
 }
 
 gboolean sink_put_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error)

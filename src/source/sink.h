@@ -6,7 +6,7 @@
 typedef struct {
     /* Returns how many bytes of the body to read, given the headers and the start of the body as
      * mail/triage.h describes. 0 skips the mail. If this is NULL, every mail is read whole. */
-    gsize (*wanted)(const char *start, gsize length);
+    gsize (*wanted)(const char *start, gsize length, const char *reporter);
 
     /* Receives one mail, which holds at least what `wanted` asked for. A failure ends the read. */
     gboolean (*mail)(const RawMail *mail, gpointer data, GError **error);
@@ -16,6 +16,7 @@ typedef struct {
     gboolean (*checkpoint)(const char *cursor, gpointer data, GError **error);
 
     gpointer data;
+    const char *reporter; /* the login whose comments are reports; NULL for any */
 } SourceSink;
 
 gsize sink_wanted(const SourceSink *sink, const char *start, gsize length);

@@ -13,6 +13,7 @@ libbotdigest_a_SOURCES += \
 	src/store/prune.c src/store/prune.h \
 	src/store/pulls.c src/store/pulls.h \
 	src/store/recipients.c src/store/recipients.h \
+	src/store/report_identity.c src/store/report_identity.h \
 	src/store/reports.c src/store/reports.h \
 	src/store/requests.c src/store/requests.h \
 	src/store/save.c src/store/save.h \

@@ -21,12 +21,12 @@ gboolean mails_keep_if_better(Store *store, const ParsedMail *parsed)
     int quality = parsed->lossy          ? QUALITY_LOSSY
                   : report->authors->len ? QUALITY_WITH_AUTHORS
                                          : QUALITY_WHOLE;
-    /* Of two alike, the shorter was caught while it was being written. */
+    /* Of two alike, the shorter was caught while it was being written. The PR only breaks a tie. */
     gint64 log_bytes = (gint64)strlen(report->log);
     if (sql_value(store,
-                  "SELECT (quality, log_bytes) >= (?, ?) FROM report_mails "
-                  "WHERE report = ? AND from_list = ?",
-                  NUMBER(quality), NUMBER(log_bytes), NUMBER(report->serial),
+                  "SELECT (quality, log_bytes, pr) >= (?, ?, ?) FROM report_mails "
+                  "JOIN reports ON serial = report WHERE report = ? AND report_mails.from_list = ?",
+                  NUMBER(quality), NUMBER(log_bytes), NUMBER(report->pr), NUMBER(report->serial),
                   NUMBER(report->from_list)))
         return FALSE;
     gsize length = 0;

@@ -43,16 +43,19 @@ gboolean store_migrate(Store *store, const char *const *steps, GError **error)
     if (!store_commit(store, usable ? error : NULL) || !usable)
         return FALSE;
     /* A backup comes back from VACUUM INTO without WAL mode, so this is not only for new files. */
-    if (store->path && !store->dry_run && store_is_writable(store))
+    gboolean changes_file = store->path && !store->dry_run && !store->is_copy;
+    if (changes_file && store_is_writable(store))
         sql_script(store, "PRAGMA journal_mode = WAL");
     if (format == newest)
         return store_check(store, error);
 
-    if (format > 0 && store->path && !store->dry_run) {
+    if (format > 0 && changes_file) {
         g_autofree char *backup = g_strdup_printf("%s.v%d.bak", store->path, format);
         if (!store_backup(store, backup, error))
             return FALSE;
     }
+    /* Dropping a table to rebuild it must not delete the rows that refer to it. */
+    sql_script(store, "PRAGMA foreign_keys = OFF");
     store_begin(store);
     /* Another run may have been first. */
     for (format = current_format(store); format < newest; format++)
@@ -60,7 +63,9 @@ gboolean store_migrate(Store *store, const char *const *steps, GError **error)
     g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              APPLICATION_ID, format);
     sql_script(store, stamp);
-    return store_commit(store, error);
+    gboolean migrated = store_commit(store, error);
+    sql_script(store, "PRAGMA foreign_keys = ON");
+    return migrated;
 }
 
 static gboolean create_file(const char *path, GError **error)
@@ -75,14 +80,18 @@ static gboolean create_file(const char *path, GError **error)
     return TRUE;
 }
 
+static gboolean can_write(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    return access(folder, W_OK) == 0 && access(path, W_OK) == 0;
+}
+
 /* Even a reader makes files beside a database in WAL mode. Where it cannot and no log is waiting
  * there, SQLite must be told to take the file as it is. */
 static char *uri_of(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
     g_autofree char *log = g_strconcat(path, "-wal", NULL);
-    gboolean frozen =
-        (access(folder, W_OK) != 0 || access(path, W_OK) != 0) && access(log, F_OK) != 0;
+    gboolean frozen = !can_write(path) && access(log, F_OK) != 0;
     g_autofree char *absolute = g_canonicalize_filename(path, NULL);
     g_autofree char *escaped = g_uri_escape_string(absolute, "/", FALSE);
     return g_strconcat("file://", escaped, frozen ? "?mode=ro&immutable=1" : "", NULL);
@@ -91,6 +100,22 @@ static char *uri_of(const char *path)
 static void finalize_statement(gpointer statement)
 {
     sqlite3_finalize(statement);
+}
+
+/* SQLite deletes the copy when it is closed. */
+static void switch_to_copy(Store *store)
+{
+    sqlite3 *file = store->db;
+    g_hash_table_remove_all(store->statements);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    sqlite3_open_v2("", &store->db, flags, NULL);
+    sqlite3_backup *backup = sqlite3_backup_init(store->db, "main", file, "main");
+    if (backup)
+        sqlite3_backup_step(backup, -1);
+    if (!backup || sqlite3_backup_finish(backup) != SQLITE_OK)
+        sql_fail(store);
+    sqlite3_close(file);
+    store->is_copy = TRUE;
 }
 
 Store *store_open(const char *path, StoreMode mode, GError **error)
@@ -114,11 +139,14 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         sql_fail(store);
     else
         sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+    if (path && mode != STORE_WRITE && (store->dry_run || !can_write(path)) &&
+        current_format(store) < (int)g_strv_length((char **)schema_steps) && !store->failure)
+        switch_to_copy(store);
     sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
                       "PRAGMA cache_size = -8192");
-    if (store->dry_run && store_is_writable(store))
-        store_begin(store);
     if (!store_migrate(store, schema_steps, error))
         return NULL;
+    if (store->dry_run && store_is_writable(store))
+        store_begin(store);
     return g_steal_pointer(&store);
 }

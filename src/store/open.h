@@ -5,12 +5,12 @@
 
 typedef enum {
     STORE_WRITE,   /* creates or migrates the file */
-    STORE_READ,    /* migrates if it can; a missing file is an empty store and is not created */
-    STORE_DRY_RUN, /* as STORE_READ, but writing is allowed and all of it is undone */
+    STORE_READ,    /* migrates the file, or a temporary copy if it is read-only; creates none */
+    STORE_DRY_RUN, /* as STORE_READ, but nothing that is written or migrated reaches the file */
 } StoreMode;
 
-/* A NULL `path` gives a temporary store. Fails with ERROR_IO, or ERROR_CONFIG for a file that a
- * newer release wrote. */
+/* A NULL `path`, or a missing file that is not created, gives a temporary store. Fails with
+ * ERROR_IO, or ERROR_CONFIG for a file that a newer release wrote. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 
 /* Runs those of `steps` that the store lacks, in one transaction, after a backup to PATH.vN.bak.

@@ -7,10 +7,11 @@ static void read_title(Store *store, PullRecords *pull)
 {
     g_auto(Query) row =
         sql_query(store,
-                  "SELECT title, pr_url, (SELECT min(time) FROM reports WHERE pr = ?1) "
-                  "FROM reports WHERE pr = ?1 "
+                  "SELECT title, pr_url, "
+                  "(SELECT min(time) FROM reports WHERE pr = ?1 AND repository IS ?2) "
+                  "FROM reports WHERE pr = ?1 AND repository IS ?2 "
                   "ORDER BY title IS NULL, time DESC, title LIMIT 1",
-                  NUMBER(pull->number));
+                  NUMBER(pull->number), TEXT(pull->repository));
     if (sql_next(&row)) {
         pull->title = sql_text(&row, 0);
         pull->url = sql_text(&row, 1);
@@ -38,19 +39,20 @@ static void read_reply_to(Store *store, PullRecords *pull)
     g_auto(Query) row =
         sql_query(store,
                   "SELECT name, address FROM reports JOIN people ON report = serial "
-                  "WHERE pr = ? AND NOT blamed GROUP BY name, address "
+                  "WHERE pr = ? AND repository IS ? AND NOT blamed GROUP BY name, address "
                   "ORDER BY min(position), address, name LIMIT 50",
-                  NUMBER(pull->number));
+                  NUMBER(pull->number), TEXT(pull->repository));
     while (sql_next(&row))
         g_ptr_array_add(pull->reply_to, person_new(sql_peek(&row, 0), NULL, sql_peek(&row, 1)));
 }
 
-PullRecords pulls_get(Store *store, int number)
+PullRecords pulls_get(Store *store, const char *repository, int number)
 {
-    PullRecords pull = {number, .facts = list_new(pull_facts_free),
+    PullRecords pull = {number, g_strdup(repository), .facts = list_new(pull_facts_free),
                         .reply_to = list_new(person_free)};
     read_title(store, &pull);
-    read_facts(store, &pull);
+    if (!repository)
+        read_facts(store, &pull);
     read_reply_to(store, &pull);
     return pull;
 }

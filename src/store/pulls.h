@@ -4,4 +4,5 @@
 #include "model/pull.h"
 #include "store/store.h"
 
-PullRecords pulls_get(Store *store, int number);
+/* `repository` is NULL for the project's own. Only that one's PRs have facts. */
+PullRecords pulls_get(Store *store, const char *repository, int number);

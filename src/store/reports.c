@@ -9,7 +9,7 @@ static void read_causes(Store *store, Report *report)
     g_auto(Query) row =
         sql_query(store,
                   "SELECT kind, id, summary, test, file, line, test_file, excerpt, reproduce, "
-                  "step, generic FROM causes WHERE report = ? ORDER BY position",
+                  "step, generic, outside_path FROM causes WHERE report = ? ORDER BY position",
                   NUMBER(report->serial));
     while (sql_next(&row)) {
         int kind = text_choice(sql_peek(&row, 0), cause_kind_names);
@@ -24,8 +24,31 @@ static void read_causes(Store *store, Report *report)
         cause->reproduce = sql_text(&row, 8);
         cause->step = sql_text(&row, 9);
         cause->generic = sql_int(&row, 10);
+        cause->outside_path = sql_text(&row, 11);
         g_ptr_array_add(report->causes, cause);
     }
+}
+
+/* Returns the login that PR mail links to this person, or NULL if there is none or several. A PR
+ * may hold someone else's commit, so the name decides between the logins of one address. */
+static char *find_login(Store *store, const Person *person)
+{
+#define LOGINS_OF(condition) " FROM pull_facts WHERE login NOT NULL AND " condition
+#define ONLY_LOGIN(condition)                                                                      \
+    "(SELECT login FROM (SELECT min(login COLLATE NOCASE) AS login" LOGINS_OF(                     \
+        condition) ") "                                                                            \
+                   "WHERE login = (SELECT max(login COLLATE NOCASE)" LOGINS_OF(                    \
+                       condition) ") COLLATE NOCASE)"
+#define SAME_ADDRESS "address = ?1 COLLATE NOCASE"
+#define SAME_NAME "name = ?2 COLLATE NOCASE"
+    // clang-format off
+    g_auto(Query) row = sql_query(store,
+        "SELECT coalesce(" ONLY_LOGIN(SAME_ADDRESS) ", "
+                           ONLY_LOGIN(SAME_ADDRESS " AND " SAME_NAME) ", "
+                           ONLY_LOGIN(SAME_NAME) ")",
+        TEXT(person->address), TEXT(person->name));
+    // clang-format on
+    return sql_next(&row) ? sql_text(&row, 0) : NULL;
 }
 
 static void read_people(Store *store, Report *report)
@@ -37,6 +60,9 @@ static void read_people(Store *store, Report *report)
     while (sql_next(&row))
         g_ptr_array_add(sql_int(&row, 0) ? report->blamed : report->authors,
                         person_new(sql_peek(&row, 1), NULL, sql_peek(&row, 2)));
+    EACH (Person, person, report->blamed)
+        if (!person->login)
+            person->login = find_login(store, person);
 }
 
 static void read_recovery(Store *store, Report *report)
@@ -55,7 +81,7 @@ Report *reports_get(Store *store, gint64 serial)
         sql_query(store,
                   "SELECT master, builder, number, time, url, worker, project, step, from_list, "
                   "pr, pr_url, title, tags, log_url, "
-                  "(SELECT sum(count) - 1 FROM copies WHERE report = serial) "
+                  "(SELECT sum(count) - 1 FROM copies WHERE report = serial), repository "
                   "FROM reports WHERE serial = ?",
                   NUMBER(serial));
     if (!sql_next(&row))
@@ -77,6 +103,7 @@ Report *reports_get(Store *store, gint64 serial)
     sql_lines(&row, 12, report->tags);
     report->log_url = sql_text(&row, 13);
     report->duplicates = sql_int(&row, 14);
+    report->repository = sql_text(&row, 15);
     read_causes(store, report);
     read_people(store, report);
     read_recovery(store, report);
@@ -100,12 +127,12 @@ void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, co
     EACH (const Cause, cause, causes) {
         g_autofree char *excerpt = list_join(cause->excerpt, "\n");
         sql_run(store,
-                "INSERT INTO causes SELECT serial, ?, time, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? "
+                "INSERT INTO causes SELECT serial, ?, time, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? "
                 "FROM reports WHERE serial = ?",
                 NUMBER(position++), TEXT(cause->id), TEXT(cause_kind_names[cause->kind]),
                 TEXT(cause->summary), TEXT(cause->test), TEXT(cause->file), NUMBER(cause->line),
                 TEXT(cause->test_file), TEXT(excerpt), TEXT(cause->reproduce), TEXT(cause->step),
-                NUMBER(cause->generic), NUMBER(serial));
+                NUMBER(cause->generic), TEXT(cause->outside_path), NUMBER(serial));
     }
     sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
             TEXT(log_url), NUMBER(serial));
@@ -123,11 +150,13 @@ GBytes *reports_full_log(Store *store, gint64 serial, char **url)
 
 ReportCounts reports_count(Store *store)
 {
-    g_auto(Query) row = sql_query(
-        store, "SELECT count(*), min(time), max(time), (SELECT count(*) FROM commits) FROM reports",
-        NO_VALUES);
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT count(*), min(time), max(time), (SELECT count(*) FROM commits), "
+                  "(SELECT sum(count) - count(DISTINCT report) FROM copies) FROM reports",
+                  NO_VALUES);
     if (!sql_next(&row))
         return (ReportCounts){0};
     return (ReportCounts){sql_number(&row, 0), sql_number(&row, 1), sql_number(&row, 2),
-                          sql_number(&row, 3)};
+                          sql_number(&row, 3), sql_number(&row, 4)};
 }

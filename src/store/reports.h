@@ -4,7 +4,8 @@
 #include "model/report.h"
 #include "store/store.h"
 
-/* With its causes, people, duplicates and recovery; NULL if there is none. */
+/* With its causes, people, duplicates and recovery; NULL if there is none. A blamed person has the
+ * login that PR mail links to the address or name. */
 Report *reports_get(Store *store, gint64 serial);
 
 /* The next serial after `serial`; 0 at the end. */
@@ -22,6 +23,7 @@ typedef struct {
     gint64 first_time; /* 0 if there are none */
     gint64 last_time;
     gint64 commits;
+    gint64 duplicates; /* the mails that told of a report again */
 } ReportCounts;
 
 /* Reads every row, so not for `run`. */

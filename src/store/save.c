@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "store/mails.h"
+#include "store/report_identity.h"
 #include "store/sql.h"
 
 static void put_people(Store *store, gint64 serial, gboolean blamed, const GPtrArray *people)
@@ -22,11 +23,11 @@ static gboolean put_fields(Store *store, const Report *report)
     g_autofree char *tags = list_join(report->tags, "\n");
     return sql_run(store,
                    "UPDATE reports SET url = ?, worker = ?, project = ?, step = ?, from_list = ?5, "
-                   "pr = ?, pr_url = ?, title = ?, tags = ? "
+                   "pr = ?, repository = ?, pr_url = ?, title = ?, tags = ? "
                    "WHERE serial = ? AND coalesce(from_list, 0) <= ?5",
                    TEXT(report->url), TEXT(report->worker), TEXT(report->project),
                    TEXT(report->step), NUMBER(report->from_list), NUMBER(report->pr),
-                   TEXT(report->pr_url), TEXT(report->title), TEXT(tags),
+                   TEXT(report->repository), TEXT(report->pr_url), TEXT(report->title), TEXT(tags),
                    NUMBER(report->serial)) > 0;
 }
 
@@ -38,24 +39,15 @@ void save_report_fields(Store *store, const Report *report)
 static SaveResult save_report(Store *store, const ParsedMail *parsed)
 {
     Report *report = parsed->report;
-    report->serial = sql_value(
-        store, "SELECT serial FROM reports WHERE master = ? AND builder = ? AND number = ?",
-        TEXT(report->master), TEXT(report->builder), NUMBER(report->number));
+    report->serial = report_identity_find(store, parsed);
     gboolean is_new = report->serial == 0;
     if (is_new) {
         sql_run(store, "INSERT INTO reports (master, builder, number, time) VALUES (?, ?, ?, ?)",
                 TEXT(report->master), TEXT(report->builder), NUMBER(report->number),
                 NUMBER(report->time));
         report->serial = sqlite3_last_insert_rowid(store->db);
-    } else if (sql_run(store, "UPDATE reports SET time = ?1 WHERE serial = ?2 AND time > ?1",
-                       NUMBER(report->time), NUMBER(report->serial))) {
-        sql_run(store, "UPDATE causes SET time = ? WHERE report = ?", NUMBER(report->time),
-                NUMBER(report->serial));
     }
-    sql_run(store,
-            "INSERT INTO copies VALUES (?, ?, ?) "
-            "ON CONFLICT DO UPDATE SET count = excluded.count WHERE count < excluded.count",
-            NUMBER(report->serial), TEXT(parsed->mail_key), NUMBER(parsed->occurrence));
+    report_identity_add_mail(store, parsed);
     sql_run(store, "DELETE FROM set_aside WHERE mail_key = ?", TEXT(parsed->mail_key));
     if (!mails_keep_if_better(store, parsed) || !put_fields(store, report))
         return SAVED_KNOWN;
@@ -124,4 +116,23 @@ SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source
     if (parsed->commit)
         return save_commit(store, parsed);
     return parsed->facts ? save_facts(store, parsed) : save_set_aside(store, parsed, source);
+}
+
+#define SWAP_ROWS(table, columns)                                                                  \
+    sql_run(store, "INSERT INTO former_" table " SELECT ?, * FROM " table, TEXT(former));          \
+    sql_run(store, "DELETE FROM " table, NO_VALUES);                                               \
+    sql_run(store,                                                                                 \
+            "INSERT INTO " table " SELECT " columns " FROM former_" table " WHERE repository = ?", \
+            TEXT(chosen));                                                                         \
+    sql_run(store, "DELETE FROM former_" table " WHERE repository = ?", TEXT(chosen))
+
+void save_choose_repository(Store *store, const char *repository)
+{
+    g_autofree char *former = store_get(store, "repository");
+    g_autofree char *chosen = g_ascii_strdown(repository, -1);
+    store_set(store, "repository", chosen);
+    if (!former || g_str_equal(former, chosen))
+        return;
+    SWAP_ROWS("commits", "sha, pr, time, lossy, author, title, message, files");
+    SWAP_ROWS("pull_facts", "pr, origin, time, lossy, name, login, address, message, files");
 }

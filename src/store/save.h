@@ -19,3 +19,7 @@ void save_report_fields(Store *store, const Report *report);
 
 /* Replaces the keys under which a stored commit is found, by those of its intent. */
 void save_mentions(Store *store, const Commit *commit);
+
+/* Records whose commits and PR facts are stored. If they were another repository's, they are put
+ * away until that one is chosen again. The caller must then save the mentions of all commits. */
+void save_choose_repository(Store *store, const char *repository);

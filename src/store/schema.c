@@ -138,6 +138,39 @@ const char *const schema_steps[] = {
     SITE_WIPE("mentions", "insert", "")
     SITE_WIPE("pull_facts", "insert", SITE_IF_REPORTED)
     SITE_WIPE("pull_facts", "update", SITE_IF_REPORTED),
+
+    /* Format 2. A build's number is no longer unique, and SQLite can drop that constraint only with
+     * its table. The counter of serials, the indexes and the triggers go with the table. */
+    "CREATE TABLE old_reports AS SELECT * FROM reports;"
+    "UPDATE sqlite_sequence SET name = 'old_reports' WHERE name = 'reports';"
+    "DROP TABLE reports;"
+    "CREATE TABLE reports (serial INTEGER PRIMARY KEY AUTOINCREMENT,"
+    " master TEXT NOT NULL, builder TEXT NOT NULL, number INTEGER NOT NULL, time INTEGER NOT NULL,"
+    " url TEXT, worker TEXT, project TEXT, step TEXT, from_list INTEGER,"
+    " pr INTEGER, pr_url TEXT, title TEXT, tags TEXT, log_url TEXT, repository TEXT);"
+    "UPDATE sqlite_sequence SET name = 'reports' WHERE name = 'old_reports';"
+    "INSERT INTO reports SELECT *, NULL FROM old_reports;"
+    "DROP TABLE old_reports;"
+    "CREATE INDEX reports_by_build ON reports (master, builder, number);"
+    "CREATE INDEX reports_by_time ON reports (time);"
+    "CREATE INDEX reports_by_pr ON reports (pr, time);"
+    SITE_WIPE("reports", "update", "")
+    SITE_WIPE("reports", "delete", "")
+
+    "ALTER TABLE copies ADD COLUMN time INTEGER;"
+    "ALTER TABLE copies ADD COLUMN pr_url TEXT;"
+    "UPDATE copies SET (time, pr_url) = (SELECT time, pr_url FROM reports WHERE serial = report);"
+    "ALTER TABLE causes ADD COLUMN outside_path TEXT;"
+
+    "CREATE TABLE former_commits AS SELECT '' AS repository, * FROM commits LIMIT 0;"
+    "CREATE TABLE former_pull_facts AS SELECT '' AS repository, * FROM pull_facts LIMIT 0;"
+
+    "CREATE INDEX commits_by_time ON commits (time);"
+    "CREATE INDEX red_recoveries ON recoveries (report) WHERE state = 'red';"
+    "CREATE INDEX logins_by_address ON pull_facts (address COLLATE NOCASE, login COLLATE NOCASE)"
+    " WHERE login NOT NULL;"
+    "CREATE INDEX logins_by_name ON pull_facts (name COLLATE NOCASE, login COLLATE NOCASE)"
+    " WHERE login NOT NULL;",
     NULL,
 };
 // clang-format on

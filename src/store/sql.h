@@ -12,6 +12,7 @@ struct Store {
     int depth; /* of open transactions */
     int lock;  /* a descriptor, or -1 */
     gboolean dry_run;
+    gboolean is_copy; /* `db` is a temporary copy of the file at `path` */
 };
 
 /* The store holds subscribers' addresses and the key that signs tokens. */

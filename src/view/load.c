@@ -18,7 +18,7 @@ static GPtrArray *load_commits(Store *store, Evidence *evidence, GPtrArray *shas
     for (guint i = 0; i < MIN(shas->len, RELATED_MAX); i++) {
         Commit *commit = g_hash_table_lookup(evidence->commits, shas->pdata[i]);
         if (!commit && (commit = commits_get(store, shas->pdata[i]))) {
-            commit->intent = intent_parse(commit->title, commit->message);
+            commit->intent = intent_parse(commit->title, commit->message, LLVM_REPOSITORY);
             g_hash_table_insert(evidence->commits, commit->sha, commit);
         }
         if (commit)
@@ -69,10 +69,10 @@ static const Pull *load_pull(Store *store, Evidence *evidence, int number)
     if (pull)
         return pull;
     if (number) {
-        g_auto(PullRecords) records = pulls_get(store, number);
+        g_auto(PullRecords) records = pulls_get(store, NULL, number);
         g_autoptr(GPtrArray) numbered =
             load_commits(store, evidence, commits_with_number(store, number));
-        pull = pull_summary_new(&records, numbered);
+        pull = pull_summary_new(&records, numbered, LLVM_REPOSITORY);
         load_related(store, evidence, pull);
     } else {
         pull = pull_new(0);

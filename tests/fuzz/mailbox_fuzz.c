@@ -7,13 +7,13 @@
 static gboolean take_mail(const RawMail *mail, G_GNUC_UNUSED gpointer data,
                           G_GNUC_UNUSED GError **error)
 {
-    g_ptr_array_unref(recognise_mail(mail, FUZZ_NOW));
+    g_ptr_array_unref(recognise_mail(mail, &PROJECT_LLVM, FUZZ_NOW));
     return TRUE;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    SourceSink sink = {.wanted = triage_wanted, .mail = take_mail};
+    SourceSink sink = {.wanted = triage_wanted, .mail = take_mail, .reporter = LLVM_REPORTER};
     if (size > 0)
         mail_file_read_bytes((const char *)data, size, "input", &sink, NULL);
     return 0;

@@ -21,7 +21,7 @@ static void check_report(const Report *report)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     RawMail mail = {.bytes = (const char *)data, .length = size, .place = "input"};
-    g_autoptr(GPtrArray) parsed_mails = recognise_mail(&mail, FUZZ_NOW);
+    g_autoptr(GPtrArray) parsed_mails = recognise_mail(&mail, &PROJECT_LLVM, FUZZ_NOW);
     EACH (const ParsedMail, parsed, parsed_mails) {
         g_assert_cmpint(parsed->time, <=, FUZZ_NOW);
         if (parsed->report)

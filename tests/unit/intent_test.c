@@ -1,5 +1,6 @@
 #include "base/list.h"
 #include "mail/intent.h"
+#include "model/project.h"
 
 #define PULL "https://github.com/llvm/llvm-project/pull/"
 
@@ -65,7 +66,7 @@ static void reads_each_spelling(void)
 {
     for (const Case *test = cases; test < cases + G_N_ELEMENTS(cases); test++) {
         g_test_message("%s / %s", test->title, test->message);
-        g_auto(Intent) intent = intent_parse(test->title, test->message);
+        g_auto(Intent) intent = intent_parse(test->title, test->message, LLVM_REPOSITORY);
         g_autofree char *body = list_join(intent.body_targets, " ");
         g_autofree char *title = list_join(intent.title_targets, " ");
         g_assert_cmpint(intent.action, ==, test->action);
@@ -84,8 +85,48 @@ static void every_try_of_a_change_has_one_title_key(void)
         "[a][b] Fold it (take 2)",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(titles); i++) {
-        g_auto(Intent) intent = intent_parse(titles[i], NULL);
+        g_auto(Intent) intent = intent_parse(titles[i], NULL, LLVM_REPOSITORY);
         g_assert_cmpstr(intent.title_key, ==, "abfoldit");
+    }
+}
+
+static void only_the_own_repository_has_targets(void)
+{
+    g_auto(Intent) intent =
+        intent_parse("Revert it", "Reverts Acme/Tools#7, llvm/llvm-project#8 and #9", "acme/tools");
+    g_autofree char *targets = list_join(intent.body_targets, " ");
+    g_assert_cmpstr(targets, ==, "#7 #0 #9");
+}
+
+#define BUILD "https://ci.example.org/buildbot/#/builders/5/builds/"
+#define KEY "ci.example.org/buildbot/builders/5/builds/"
+
+static void a_fix_names_the_builds_that_it_links(void)
+{
+    // clang-format off
+    static const char *const commits[][3] = {
+        {"Fix buildbot failure", BUILD "7", KEY "7"},
+        {"Fix buildbot failure", "The bot does not have zlib. See <" BUILD "7>.", KEY "7"},
+        {"Fix " BUILD "7", "", KEY "7"},
+        {"[X] Link Y", "Fixes " BUILD "7/steps/6/logs/stdio", KEY "7"},
+        {"[X] Link Y", "Fixes http://CI.example.org/buildbot#builders/5/builds/7.", KEY "7"},
+        {"[X] Link Y", "This should fix the bots.\n\n- " BUILD "7\n- " BUILD "8", KEY "7 " KEY "8"},
+        {"[X] Link Y", "To fix [the build](" BUILD "7). Timings are in " BUILD "8.", KEY "7"},
+        {"Fix the build", BUILD "7\n\nThe timeout in " BUILD "8 is unrelated.", KEY "7"},
+        {"[X] Link Y", "This does not fix " BUILD "7.", ""},
+        {"[X] Link Y", "A later patch will fix " BUILD "7.", ""},
+        {"[X] Log more", "This helps to debug " BUILD "7.", ""},
+        {"[X] Fix a typo", "Tested in " BUILD "7.", ""},
+        {"[X] Fix a typo", "Fixes https://ci.example.org/buildbot/#/builders/5", ""},
+        {"Revert \"[X] Fix Y\"", "This fixes " BUILD "7.", ""},
+        {"Reland \"[X] Fold\"", "Now with a fix for " BUILD "7.", ""},
+    };
+    // clang-format on
+    for (gsize i = 0; i < G_N_ELEMENTS(commits); i++) {
+        g_test_message("%s / %s", commits[i][0], commits[i][1]);
+        g_auto(Intent) intent = intent_parse(commits[i][0], commits[i][1], LLVM_REPOSITORY);
+        g_autofree char *builds = list_join(intent.builds, " ");
+        g_assert_cmpstr(builds, ==, commits[i][2]);
     }
 }
 
@@ -94,5 +135,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/intent/reads-each-spelling", reads_each_spelling);
     g_test_add_func("/intent/every-try-has-one-title-key", every_try_of_a_change_has_one_title_key);
+    g_test_add_func("/intent/own-repository", only_the_own_repository_has_targets);
+    g_test_add_func("/intent/linked-builds", a_fix_names_the_builds_that_it_links);
     return g_test_run();
 }

@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "mail/headers.h"
+#include "model/project.h"
 #include "source/file/mail_file.h"
 
 #include <ftw.h>
@@ -36,7 +37,7 @@ Collector *collector_new(void)
     Collector *collector = g_new(Collector, 1);
     *collector = (Collector){.mails = list_new(g_free),
                              .flags = g_string_new(NULL),
-                             .sink = {NULL, keep_mail, keep_cursor, collector}};
+                             .sink = {NULL, keep_mail, keep_cursor, collector, LLVM_REPORTER}};
     return collector;
 }
 

@@ -120,6 +120,7 @@ static void drop_temporary_location(Cause *cause, const char *text)
     if (cause->file && !strchr(cause->file, '/') && g_str_has_suffix(cause->file, ".s") &&
         line_has_any(text, WORDS("/tmp/", "/var/folders/", "\\Temp\\"))) {
         g_clear_pointer(&cause->file, g_free);
+        g_clear_pointer(&cause->outside_path, g_free);
         cause->line = 0;
     }
 }

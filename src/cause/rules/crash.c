@@ -16,8 +16,10 @@ static gboolean is_shared_code(const char *file)
 static void complete_test_path(Cause *cause, const LogBlock *block)
 {
     g_autofree char *path = block->lit_test ? test_name_to_file(block->lit_test) : NULL;
-    if (path && g_strcmp0(cause->file, path_name(path)) == 0)
+    if (path && g_strcmp0(cause->file, path_name(path)) == 0) {
         text_replace(&cause->file, g_steal_pointer(&path));
+        g_clear_pointer(&cause->outside_path, g_free);
+    }
 }
 
 static gboolean add_trace(Candidate *candidate, const RuleHit *hit)

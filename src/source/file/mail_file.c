@@ -119,7 +119,7 @@ static gboolean read_headerless(Input *input, FileReader *reader, GError **error
         return read_mbox(input, reader, error);
     }
     g_autofree char *text = text_decode(input->bytes, length, NULL);
-    g_autoptr(GPtrArray) mails = saved_page_to_mails(text);
+    g_autoptr(GPtrArray) mails = saved_page_to_mails(text, reader->sink->reporter);
     if (mails->len == 0 && !input->error)
         return fail_not_mail(
             reader->name,

@@ -54,12 +54,12 @@ static gboolean read_heading_line(PageHeading *heading, const char *line)
 
 /* Returns the start of the body, or NULL if `text` has neither a list's heading nor a known type of
  * mail. */
-static const char *read_heading(PageHeading *heading, const char *text)
+static const char *read_heading(PageHeading *heading, const char *text, const char *reporter)
 {
     static Pattern list_subject = PATTERN("\\(PR #\\d+\\)$|\\] [0-9a-f]{7} - ");
     int title_lines = 0;
     const char *at = text_skip_space(text), *previous_end = at;
-    for (; *at && mail_type_of(at) == MAIL_OTHER; at = text_skip_space(previous_end)) {
+    for (; *at && mail_type_of(at, reporter) == MAIL_OTHER; at = text_skip_space(previous_end)) {
         gsize length = strcspn(at, "\n");
         g_autofree char *raw = g_strndup(at, MIN(length, HEADING_LINE_MAX));
         g_autofree char *line = text_one_line(raw);
@@ -79,7 +79,7 @@ static const char *read_heading(PageHeading *heading, const char *text)
     gboolean from_a_list = heading->has_navigation ||
                            (heading->from && (strstr(heading->from, "via ") ||
                                               pattern_test(&list_subject, heading->subject)));
-    return from_a_list || mail_type_of(at) != MAIL_OTHER ? at : NULL;
+    return from_a_list || mail_type_of(at, reporter) != MAIL_OTHER ? at : NULL;
 }
 
 static void add_field(GString *mail, const char *name, const char *value)
@@ -88,12 +88,12 @@ static void add_field(GString *mail, const char *name, const char *value)
         g_string_append_printf(mail, "%s: %s\n", name, value);
 }
 
-static void add_mail(GPtrArray *mails, const char *text)
+static void add_mail(GPtrArray *mails, const char *text, const char *reporter)
 {
     static Pattern footer = PATTERN("(?m)^" NAVIGATION);
     g_autofree char *clean = text_clean(text, -1);
     g_auto(PageHeading) heading = {0};
-    const char *body = read_heading(&heading, clean);
+    const char *body = read_heading(&heading, clean, reporter);
     if (!body)
         return;
     int length = -1;
@@ -118,7 +118,7 @@ gboolean saved_page_is_html(const char *text)
     return pattern_test(&html, text);
 }
 
-GPtrArray *saved_page_to_mails(const char *text)
+GPtrArray *saved_page_to_mails(const char *text, const char *reporter)
 {
     /* People join saved pages with cat. */
     static Pattern next_page = PATTERN("\\n(?=\\[.{1,500}\\n\\n\\[.{0,100}via [\\w-]+\\]\\n)");
@@ -128,11 +128,11 @@ GPtrArray *saved_page_to_mails(const char *text)
         g_autofree char *page = end ? g_strndup(text, end - text) : g_strdup(text);
         g_autofree char *shown = strstr(page, "beginarticle") ? html_to_text(page) : NULL;
         if (shown)
-            add_mail(mails, shown);
+            add_mail(mails, shown, reporter);
         return mails;
     }
     g_auto(GStrv) pages = g_regex_split(pattern_regex(&next_page), text, 0);
     for (char **page = pages; *page; page++)
-        add_mail(mails, *page);
+        add_mail(mails, *page, reporter);
     return mails;
 }
