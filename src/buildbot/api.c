@@ -39,6 +39,7 @@ Api *api_new(const Config *config, GError **error)
         .root_path = g_strconcat(path, API_PATH, NULL),
         .pages = url_without_login(base),
         .builder_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .retired = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .deadline = g_get_monotonic_time() + config->buildbot.max_time * G_USEC_PER_SEC,
         .retry_after = -1,
     };
@@ -52,6 +53,7 @@ void api_free(Api *api)
     g_free(api->root_path);
     g_free(api->pages);
     g_hash_table_unref(api->builder_ids);
+    g_hash_table_unref(api->retired);
     g_free(api->problem);
     g_free(api);
 }
@@ -239,7 +241,13 @@ gboolean api_load_builders(Api *api, GError **error)
         if (id < 0 || !*name)
             return api_reject(api, path, error);
         g_hash_table_insert(api->builder_ids, g_strdup(name), g_memdup2(&id, sizeof id));
+        const cJSON *masters = cJSON_GetObjectItemCaseSensitive(builder, "masterids");
+        if (cJSON_IsArray(masters) && !masters->child)
+            g_hash_table_add(api->retired, g_strdup(name));
     }
+    /* While Buildbot starts, no builder has a master yet. */
+    if (g_hash_table_size(api->retired) == g_hash_table_size(api->builder_ids))
+        g_hash_table_remove_all(api->retired);
     /* A Buildbot that has sent reports has builders, so one without any is still starting. */
     return builders->child || fail(api, path, ERROR_TEMPORARY, "it lists no builders", error);
 }

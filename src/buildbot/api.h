@@ -30,6 +30,7 @@ typedef struct {
     char *root_path;         /* its path alone */
     char *pages;             /* the base URL for people */
     GHashTable *builder_ids; /* name to gint64 * */
+    GHashTable *retired;     /* the names of the builders that no master runs any more */
     int requests;            /* made so far */
     gint64 deadline;         /* monotonic */
 
@@ -59,7 +60,8 @@ gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer 
  * answer has more than `limit` bytes. */
 cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error);
 
-/* Fills builder_ids. Buildbot reuses ids, so each run fetches them. Fails like api_list. */
+/* Fills builder_ids and retired. Buildbot reuses ids, so each run fetches them. Fails like
+ * api_list. */
 gboolean api_load_builders(Api *api, GError **error);
 
 /* Fails because the answer for `path` is not what Buildbot would give. */

@@ -5,14 +5,12 @@
 #include "model/report.h"
 
 #define CLOCK_CORRECTION (5 * MINUTE) /* setting the clock back by less ends no wait */
-/* Editions keep a breakage for a week, and may be made a day after their cut-off. */
-#define RECENT (WEEK + DAY)
 #define NOT_DUE G_MININT
 
 GPtrArray *poll_list_open(const Context *context)
 {
     g_autofree char *master = api_master(context->config);
-    return polls_open(context->store, master, context->now - RECENT);
+    return polls_open(context->store, master, context->now - POLL_RECENT);
 }
 
 gboolean poll_is_waiting(gint64 since, gint64 length, gint64 now)

@@ -7,6 +7,8 @@
 #include "store/polls.h"
 
 #define POLL_INTERVAL HOUR
+/* Editions keep a breakage for a week, and may be made a day after their cut-off. */
+#define POLL_RECENT (WEEK + DAY)
 
 /* The polls that are run together: one for a log, or all recovery polls of one builder. */
 typedef struct {
@@ -21,7 +23,8 @@ typedef struct {
     int tasks; /* how many have been run */
 } Poller;
 
-/* Returns the polls (Poll *) on recent reports from the configured Buildbot that are not closed. */
+/* Returns the polls (Poll *) that are not closed, on the configured Buildbot's reports that are
+ * recent or still red. */
 GPtrArray *poll_list_open(const Context *context);
 
 /* Groups the due polls into tasks (PollTask *), the most urgent first. */

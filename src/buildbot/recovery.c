@@ -145,6 +145,16 @@ static void run_searches(Api *api, gint64 builder_id, GPtrArray *searches, gint6
     }
 }
 
+/* Whether the report is polled only because it is red, and its builder can no longer pass. */
+static gboolean is_abandoned(const RecoverySearch *search, const Poller *poller)
+{
+    RecoveryState state = search->recovery.state;
+    return search->ended && search->poll->time < poller->context->now - POLL_RECENT &&
+           (state == RECOVERY_UNKNOWN ||
+            (state == RECOVERY_RED &&
+             g_hash_table_contains(poller->api->retired, search->poll->builder)));
+}
+
 gboolean recovery_poll(const Poller *poller, const GPtrArray *polls, GError **server_error,
                        GError **error)
 {
@@ -164,7 +174,9 @@ gboolean recovery_poll(const Poller *poller, const GPtrArray *polls, GError **se
 
     store_begin(context->store);
     EACH (const RecoverySearch, search, searches) {
-        if (search->recovery.state != RECOVERY_UNKNOWN)
+        if (is_abandoned(search, poller))
+            polls_forget_red(context->store, search->poll->serial);
+        else if (search->recovery.state != RECOVERY_UNKNOWN)
             polls_put_recovery(context->store, search->poll->serial, &search->recovery);
         if (search->ended)
             poll_record(poller, search->poll, search->final ? POLL_CLOSED : POLL_ANSWERED);

@@ -41,9 +41,12 @@ static gboolean run(Cli *cli, GError **error)
     g_autoptr(Filter) filter = options_filter(&which, error);
     request.filter = filter;
     request.path = output;
-    return filter && choose_format(&request, format, error) && cli_configure(cli, FALSE, error) &&
-           options_window(&when, cli, TRUE, &request.window, error) &&
-           cli_open_store(cli, STORE_READ, error) && export_write(&cli->context, &request, error);
+    if (!filter || !choose_format(&request, format, error) || !cli_configure(cli, FALSE, error) ||
+        !options_window(&when, cli, TRUE, &request.window, error) ||
+        !cli_open_store(cli, STORE_READ, error))
+        return FALSE;
+    options_warn_unmatched(cli, filter);
+    return export_write(&cli->context, &request, error);
 }
 
 const Command export_command = {

@@ -1,6 +1,8 @@
 #include "cli/options.h"
 
+#include "base/list.h"
 #include "base/text.h"
+#include "store/names.h"
 
 void options_window_init(WindowOptions *options)
 {
@@ -60,6 +62,25 @@ Filter *options_filter(const FilterOptions *options, GError **error)
             if (!filter_add(filter, key, *value, error))
                 return NULL;
     return g_steal_pointer(&filter);
+}
+
+static void warn_if_unmatched(Store *store, FilterKey key, const char *value)
+{
+    /* After a failure no name is found. The command's next use of the store reports it. */
+    if (names_match(store, key, value) || store_has_failed(store))
+        return;
+    g_autofree char *closest = names_closest(store, key, value);
+    g_autofree char *hint = closest ? g_strdup_printf("; did you mean \"%s\"?", closest) : NULL;
+    g_warning("--%s \"%s\" matches nothing in the store%s", filter_key_names[key], value,
+              hint ? hint : "");
+}
+
+void options_warn_unmatched(const Cli *cli, const Filter *filter)
+{
+    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+        if (key != FILTER_KIND && key != FILTER_VERDICT)
+            EACH (const char, value, filter->values[key])
+                warn_if_unmatched(cli->context.store, key, value);
 }
 
 gboolean options_choice(const char *option, const char *value, const char *const *choices,

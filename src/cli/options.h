@@ -28,6 +28,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FilterOptions, options_filter_clear)
 
 Filter *options_filter(const FilterOptions *options, GError **error);
 
+/* Warns of each author, builder, worker, path, project or PR in `filter` that matches nothing in
+ * the whole store. Call it once the store is open. */
+void options_warn_unmatched(const Cli *cli, const Filter *filter);
+
 /* An option that takes one value, as a char * that the caller frees. */
 #define OPTION_TEXT(name, body, target, help, placeholder)                                         \
     {                                                                                              \

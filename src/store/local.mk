@@ -6,6 +6,7 @@ libbotdigest_a_SOURCES += \
 	src/store/evidence.c src/store/evidence.h \
 	src/store/exports.c src/store/exports.h \
 	src/store/mails.c src/store/mails.h \
+	src/store/names.c src/store/names.h \
 	src/store/open.c src/store/open.h \
 	src/store/outbox.c src/store/outbox.h \
 	src/store/polls.c src/store/polls.h \

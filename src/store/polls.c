@@ -18,15 +18,17 @@ static void poll_free(Poll *poll)
 static void add_open(Store *store, const char *master, gint64 since, PollTopic topic,
                      GPtrArray *polls)
 {
-    /* SQLite would rather take the index on master, and so read every report ever stored. */
+    /* The + keeps SQLite from the index on master, with which it reads every report ever stored. */
     g_auto(Query) row =
         sql_query(store,
                   "SELECT serial, builder, number, url, time, state, asked, skips, problem, "
-                  "coalesce(seen, number), failed_again FROM reports INDEXED BY reports_by_time "
+                  "coalesce(seen, number), failed_again FROM reports "
                   "LEFT JOIN questions ON report = serial AND topic = ?3 "
-                  "WHERE time >= ?2 AND master = ?1 AND state IS NOT 'closed' AND (?3 != 'log' OR "
+                  "WHERE serial IN (SELECT serial FROM reports WHERE time >= ?2 UNION ALL "
+                  "SELECT report FROM recoveries WHERE state = 'red' AND ?3 = 'recovery') "
+                  "AND +master = ?1 AND state IS NOT 'closed' AND (?3 != 'log' OR "
                   "(SELECT kind FROM causes WHERE report = serial AND position = 0) = 'unknown') "
-                  "ORDER BY time DESC, serial DESC",
+                  "ORDER BY +time DESC, serial DESC",
                   TEXT(master), NUMBER(since), TEXT(topic_names[topic]));
     while (sql_next(&row)) {
         int state = text_choice(sql_peek(&row, 5), state_names);
@@ -80,6 +82,11 @@ void polls_put_recovery(Store *store, gint64 serial, const Recovery *recovery)
             "WHERE state = 'red' OR ?2 = 'green'",
             NUMBER(serial), TEXT(recovery->state == RECOVERY_GREEN ? "green" : "red"),
             TEXT(recovery->url), NUMBER(recovery->time), NUMBER(recovery->next_passed));
+}
+
+void polls_forget_red(Store *store, gint64 serial)
+{
+    sql_run(store, "DELETE FROM recoveries WHERE report = ? AND state = 'red'", NUMBER(serial));
 }
 
 void polls_put_log(Store *store, gint64 serial, const char *url, GBytes *log)

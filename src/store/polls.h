@@ -32,13 +32,17 @@ typedef struct {
 } Poll;
 
 /* Returns the polls (Poll *) that are not closed, for the reports of `master` from `since` on,
- * newest first. A log is polled only while the report's cause is unknown. */
+ * newest first. A log is polled only while the report's cause is unknown. An older report's
+ * recovery is polled while it is red. */
 GPtrArray *polls_open(Store *store, const char *master, gint64 since);
 
 void polls_save(Store *store, const Poll *poll);
 
 /* Red never replaces green. */
 void polls_put_recovery(Store *store, gint64 serial, const Recovery *recovery);
+
+/* Makes a red recovery unknown again. */
+void polls_forget_red(Store *store, gint64 serial);
 
 void polls_put_log(Store *store, gint64 serial, const char *url, GBytes *log);
 

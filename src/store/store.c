@@ -102,6 +102,11 @@ gboolean store_check(Store *store, GError **error)
     return FALSE;
 }
 
+gboolean store_has_failed(const Store *store)
+{
+    return store->failure != NULL;
+}
+
 gboolean store_verify(Store *store, GError **error)
 {
     gboolean sound =

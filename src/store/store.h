@@ -33,6 +33,9 @@ void store_rollback(Store *store);
 /* Whether every statement so far has worked. */
 gboolean store_check(Store *store, GError **error);
 
+/* Whether a statement has failed. Unlike store_check, this leaves the error in the store. */
+gboolean store_has_failed(const Store *store);
+
 /* Has SQLite examine the whole file. */
 gboolean store_verify(Store *store, GError **error);
 

@@ -59,6 +59,7 @@ class BuildbotMock:
         self.certificate = certificate
         self.ids, self.builds, self.steps, self.logs = {}, {}, {}, []
         self.requests, self.headers = [], []
+        self.retired = set()
         self.fault = lambda path: None
         self.closing = threading.Event()
 
@@ -113,7 +114,9 @@ class BuildbotMock:
         numbers = tuple(map(int, re.findall(r"/(\d+)", parts.path)))
         shape = re.sub(r"/\d+", "/N", parts.path)
         if shape == "builders":
-            return listing("builders", [{"builderid": n, "name": x} for x, n in self.ids.items()])
+            return listing("builders", [
+                {"builderid": n, "name": x, "masterids": [] if x in self.retired else [1]}
+                for x, n in self.ids.items()])
         if shape == "builders/N/builds":
             later = [build for number, build in sorted(self.builds.get(numbers[0], {}).items())
                      if number > int(query["number__gt"])]

@@ -3,7 +3,7 @@ import pytest
 
 import mails
 from buildbot_mock import (CANCELLED, EXCEPTION, FAILURE, RETRY, RUNNING, SKIPPED, SUCCESS,
-                           WARNINGS, BuildbotMock, Log)
+                           WARNINGS, Answer, BuildbotMock, Log)
 from buildbot_rig import GAP, at, failures, mock_fixture, recoveries, states, words  # noqa: F401
 
 FLAKE = "points to a flake"
@@ -99,6 +99,51 @@ def test_open_questions_are_asked_hourly_and_final_ones_never_again(bot, ci):
     assert ci.take() and states(bot) == {("linux", 10): "green"}
     bot("run", now=at(days=1))
     assert ci.take() == []
+
+
+def test_a_red_builder_is_asked_about_until_it_passes(bot, ci):
+    bot.load(ci.report())
+    bot("refresh")
+    bot.now = at(days=20)
+    bot("refresh")
+    assert recoveries(bot)["linux", 10]["time"] == bot.now
+    ci.build("linux", 11, SUCCESS, "2026-04-01T12:00")
+    bot.now = at(days=40)
+    bot("refresh")
+    assert states(bot) == {("linux", 10): "green"}
+    ci.take()
+    bot("refresh", now=at(days=41))
+    assert ci.take() == []
+
+
+@pytest.mark.parametrize("how", ["retired", "removed", "reset"])
+def test_an_old_report_is_red_no_longer_once_its_builder_is_gone(bot, ci, how):
+    bot.load(ci.report())
+    ci.build("other", 1, SUCCESS)
+    bot("refresh")
+    if how == "retired":
+        ci.retired.add("linux")
+    elif how == "removed":
+        del ci.ids["linux"]
+    else:
+        ci.builds[ci.ids["linux"]].clear()
+    bot.now = at(days=9)
+    bot("refresh")
+    assert states(bot) == {("linux", 10): None}
+    ci.take()
+    bot("refresh", now=at(days=10))
+    assert ci.take() == []
+
+
+def test_a_buildbot_that_is_starting_or_down_leaves_an_old_report_red(bot, ci):
+    bot.load(ci.report())
+    bot("refresh")
+    ci.retired.add("linux")
+    bot("refresh", now=at(days=9))
+    ci.fault = lambda path: Answer(500) if "/builds" in path else None
+    bot.now = at(days=10)
+    bot("refresh", code=75)
+    assert states(bot) == {("linux", 10): "red"}
 
 
 def test_old_reports_and_other_buildbots_are_not_asked_about(bot, ci):
