@@ -17,7 +17,7 @@ _botdigest() {
     --by:*) choices='pr builder' ;;
     --every:*) choices='day week' ;;
     --date:*) choices='today yesterday' ;;
-    --verdict:*) choices='likely unclear recurring machine' ;;
+    --verdict:*) choices='likely unclear inherited recurring machine' ;;
     --kind:*) choices='compile link configure docs test crash sanitizer timeout infra unknown' ;;
     -c:* | --config:* | --db:*) return ;;
     *)

@@ -4,6 +4,7 @@
 #include "job/ingest.h"
 #include "store/reports.h"
 #include "view/digest_model.h"
+#include "view/json.h"
 #include "view/load.h"
 
 enum { AS_TEXT, AS_HTML, AS_MARKDOWN, AS_JSON };
@@ -32,37 +33,67 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
            error_propagate(error, g_steal_pointer(skipped));
 }
 
-static char *render(const Cli *cli, const Window *window, const Filter *filter, int format, int by,
-                    GError **error)
+typedef struct {
+    Window window;
+    const Filter *filter;
+    int format;
+    int by;
+    gboolean full;
+    gboolean only_open;
+} DigestOptions;
+
+static char *render(const Cli *cli, const DigestOptions *options, GError **error)
 {
-    g_autoptr(Analysis) analysis =
-        load_analysis(&cli->context, &(EvidenceQuery){.window = *window}, error);
-    if (!analysis)
+    /* JSON lists only what has a report in the window. */
+    LoadRequest request = {.query.window = options->window,
+                           .with_open = options->only_open || options->format != AS_JSON};
+    if (options->only_open)
+        request.query.window.since = options->window.until;
+    g_autoptr(Loaded) loaded = load_reports(&cli->context, &request, error);
+    if (!loaded)
         return NULL;
-    const Evidence *evidence = analysis->evidence;
-    GTimeZone *zone = cli->config->digest.timezone;
-    g_autoptr(Digest) digest = digest_filter(analysis, filter);
-    if (format == AS_JSON) {
-        g_autoptr(cJSON) data = json_digest(digest, evidence->set_aside);
-        return json_print(data, TRUE);
-    }
+    const Filter *filter = options->filter;
+    g_autoptr(Digest) digest =
+        digest_filter(loaded->analysis, options->only_open ? SPAN_OPEN : SPAN_WINDOW, filter);
+    g_autoptr(Digest) earlier =
+        options->only_open ? NULL : digest_filter(loaded->analysis, SPAN_EARLIER, filter);
+    g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
     View view = {.digest = digest,
+                 .outline = outline,
                  .config = cli->config,
-                 .zone = zone,
-                 .by = by,
-                 .set_aside = evidence->set_aside};
-    g_autoptr(cJSON) model = view_model(&view);
-    view_set_detail(model, &view, &DETAIL_ALL);
-    return templates_render(cli->context.templates, template_names[format], model, error);
+                 .zone = cli->config->digest.timezone,
+                 .by = options->by,
+                 .brief = !options->full && cli->config->digest.detail == DETAIL_BRIEF,
+                 .set_aside = loaded->evidence->set_aside,
+                 .filtered = !filter_is_empty(filter),
+                 .filter = filter,
+                 .only_open = options->only_open};
+    g_autoptr(cJSON) model = options->format == AS_JSON ? json_digest(&view) : view_model(&view);
+    if (options->format == AS_JSON)
+        return json_print(model, TRUE);
+    view_fill(model, &view, &ROOM_FOR_ALL);
+    return templates_render(cli->context.templates, template_names[options->format], model, error);
+}
+
+static gboolean check_open(const DigestOptions *options, const WindowWords *words, GError **error)
+{
+    return !options->only_open || !(words->since || words->date || words->all) ||
+           error_set(
+               error, ERROR_USAGE,
+               "--open shows what is open whenever it began; leave out --since, --date and --all, or choose a past moment with --until");
 }
 
 static gboolean run(Cli *cli, GError **error)
 {
     g_autofree char *format_name = NULL, *by_name = NULL, *output = NULL;
+    DigestOptions options = {.format = AS_TEXT};
     const GOptionEntry entries[] = {
         OPTION_TEXT("format", 0, &format_name, "text (the default), html, markdown or json",
                     "FORMAT"),
         OPTION_TEXT("by", 0, &by_name, "Group by pr or by builder", "WHAT"),
+        OPTION_FLAG("full", &options.full, "Give every entry in full"),
+        OPTION_FLAG("open", &options.only_open,
+                    "The breakages that are open now, whenever they began"),
         OPTION_TEXT("output", 'o', &output, "Write to this file", "FILE"),
         {0},
     };
@@ -74,16 +105,19 @@ static gboolean run(Cli *cli, GError **error)
         !cli_configure(cli, FALSE, error))
         return FALSE;
 
-    int format = AS_TEXT, by = cli->config->digest.by;
     gboolean of_files = *cli->operands != NULL;
-    Window window;
     g_autoptr(Filter) filter = options_filter(&which, error);
     g_autoptr(GError) skipped = NULL;
-    return filter && options_choice("format", format_name, formats, &format, error) &&
-           options_choice("grouping", by_name, config_order_names, &by, error) &&
-           options_window(&when, cli, of_files, &window, error) &&
-           (of_files ? read_files(cli, &skipped, error) : cli_open_store(cli, STORE_READ, error)) &&
-           cli_output(render(cli, &window, filter, format, by, error), output, error) &&
+    options.filter = filter;
+    options.by = cli->config->digest.by;
+    if (!filter || !options_choice("format", format_name, formats, &options.format, error) ||
+        !options_choice("grouping", by_name, config_order_names, &options.by, error) ||
+        !check_open(&options, &when.words, error) ||
+        !options_window(&when, cli, of_files, &options.window, error) ||
+        !(of_files ? read_files(cli, &skipped, error) : cli_open_store(cli, STORE_READ, error)))
+        return FALSE;
+    options_warn_unmatched(cli, filter);
+    return cli_output(render(cli, &options, error), output, error) &&
            error_propagate(error, g_steal_pointer(&skipped));
 }
 
@@ -95,6 +129,7 @@ const Command digest_command = {
     "Print a digest of the store, or of the named files.\n"
     "The default window is the last 24 hours of the store, or all of the files.",
     "  botdigest digest --date yesterday --author ada\n"
+    "  botdigest digest --open --full\n"
     "  botdigest digest --format html -o digest.html list.mbox\n"
     "  botdigest digest --since 7d --by builder --builder 'lldb-*'",
     run,

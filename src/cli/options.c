@@ -39,7 +39,7 @@ void options_filter_init(FilterOptions *options)
         [FILTER_PROJECT] = "Only this project or subject tag",
         [FILTER_PR] = "Only this PR",
         [FILTER_KIND] = "Only this kind: compile, link, test, crash, ...",
-        [FILTER_VERDICT] = "Only likely, unclear, recurring or machine",
+        [FILTER_VERDICT] = "Only likely, unclear, inherited, recurring or machine",
     };
     *options = (FilterOptions){0};
     for (int key = 0; key < FILTER_KEY_COUNT; key++)

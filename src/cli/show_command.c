@@ -1,19 +1,23 @@
 #include "base/pattern.h"
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "view/history.h"
+#include "view/json.h"
 #include "view/load.h"
+#include "view/pull_model.h"
 
 #include <stdlib.h>
 
 static const char *const formats[] = {"text", "json", NULL};
 
-static gboolean read_target(char *target, EvidenceQuery *query, GError **error)
+/* Sets *repository if the target names one. */
+static gboolean read_target(char *target, ReportQuery *query, char **repository, GError **error)
 {
-    static Pattern pull = PATTERN("^(?:#|https?://\\S+/pull/)?(\\d{1,9})(?:[/#?]\\S*)?$");
+    static Pattern pull = PATTERN(
+        "^(?|#?()|([\\w.-]+/[\\w.-]+)#|https?://\\S*?([^/\\s]+/[^/\\s]+)/pull/)(\\d{1,9})(?:[/#?]\\S*)?$");
     static Pattern failure = PATTERN("^f[0-9a-f]+$");
-    g_autofree char *number = pattern_capture(&pull, target, 1);
+    g_autofree char *number = pattern_capture(&pull, target, 2);
     g_autofree char *build = report_parse_url(target, NULL, NULL);
+    *repository = pattern_capture(&pull, target, 1);
     query->pr = number ? (int)strtol(number, NULL, 10) : 0;
     query->url = build ? target : NULL;
     query->id = pattern_test(&failure, target) ? target : NULL;
@@ -29,20 +33,26 @@ static gboolean run(Cli *cli, GError **error)
     const GOptionEntry entries[] = {
         OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"), {0}};
     int as_json = FALSE;
-    EvidenceQuery query = {.window = WINDOW_ALL};
+    LoadRequest request = {.query.window = WINDOW_ALL};
+    g_autofree char *repository = NULL;
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
         !options_choice("format", format_name, formats, &as_json, error) ||
-        !read_target(cli->operands[0], &query, error) || !cli_configure(cli, FALSE, error) ||
-        !cli_open_store(cli, STORE_READ, error))
+        !read_target(cli->operands[0], &request.query, &repository, error) ||
+        !cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error))
         return FALSE;
-    g_autoptr(Analysis) analysis = load_analysis(&cli->context, &query, error);
-    if (!analysis)
+    if (repository && g_ascii_strcasecmp(repository, cli->config->project.repository) != 0)
+        request.query.repository = repository;
+    g_autoptr(Loaded) loaded = load_reports(&cli->context, &request, error);
+    if (!loaded)
         return FALSE;
-    g_autoptr(Digest) digest = digest_filter(analysis, NULL);
+    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, NULL);
     if (!digest->reports)
         return error_set(error, ERROR_NO_INPUT, "the store has no report of %s", cli->operands[0]);
-    g_autoptr(cJSON) model = as_json ? json_digest(digest, analysis->evidence->set_aside)
-                                     : history_model(digest, cli->config->digest.timezone);
+    View view = {.digest = digest,
+                 .config = cli->config,
+                 .zone = cli->config->digest.timezone,
+                 .set_aside = loaded->evidence->set_aside};
+    g_autoptr(cJSON) model = as_json ? json_digest(&view) : pull_model_of_all(&view);
     return cli_output(as_json ? json_print(model, TRUE)
                               : templates_render(cli->context.templates, "show.txt", model, error),
                       NULL, error);

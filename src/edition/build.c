@@ -5,13 +5,14 @@
 #include "store/outbox.h"
 #include "subscribe/links.h"
 
-#define STILL_RED_LIMIT WEEK
+/* A builder that Buildbot has not confirmed as red for this long no longer makes an edition. */
+#define RED_NEWS_LIMIT WEEK
 
 typedef struct {
     const Recipient *recipient;
     gint64 cutoff;
     GHashTable *carried;
-    int too_late;
+    int *too_late; /* the count of the reports that came too late to be listed */
 } EditionFilter;
 
 gint64 edition_floor(const Recipient *recipient)
@@ -22,82 +23,67 @@ gint64 edition_floor(const Recipient *recipient)
     return floor;
 }
 
-static gboolean was_carried(const EditionFilter *choice_state, const Report *report)
+static gboolean was_carried(const EditionFilter *wanted, const Report *report)
 {
-    return g_hash_table_contains(choice_state->carried, GSIZE_TO_POINTER(report->serial));
+    return g_hash_table_contains(wanted->carried, GSIZE_TO_POINTER(report->serial));
 }
 
 static Choice match_rules(const Recipient *recipient, const Report *report, const Failure *failure)
 {
     Choice choice = CHOICE_SKIP;
     EACH (const Rule, rule, recipient->rules)
-        if (report->time >= rule->floor &&
-            filter_matches(rule->filter, report, failure->pull, failure->verdict))
-            choice = MAX(choice, filter_has(rule->filter, FILTER_AUTHOR) ? CHOICE_TAKE_AS_OWN
-                                                                         : CHOICE_TAKE);
+        if (report->time >= rule->floor)
+            choice = MAX(choice, digest_match(rule->filter, report, failure));
     return choice;
 }
 
-static Choice choose_new(const Report *report, const Failure *failure, gpointer data)
+static Choice choose_new(const Report *report, const Failure *failure, gconstpointer data)
 {
-    EditionFilter *choice_state = data;
-    const Recipient *recipient = choice_state->recipient;
+    const EditionFilter *wanted = data;
+    const Recipient *recipient = wanted->recipient;
     gboolean too_late = report->time < recipient->last_cutoff - DELIVERED_LATE_LIMIT;
-    if (was_carried(choice_state, report) || (too_late && report->serial <= recipient->seen_report))
+    if (was_carried(wanted, report) || (too_late && report->serial <= recipient->seen_report))
         return CHOICE_SKIP;
     Choice choice = match_rules(recipient, report, failure);
-    choice_state->too_late += too_late && choice != CHOICE_SKIP;
+    *wanted->too_late += too_late && choice != CHOICE_SKIP;
     return too_late ? CHOICE_SKIP : choice;
 }
 
-static Choice choose_still_red(const Report *report, const Failure *failure, gpointer data)
+static Choice choose_earlier(const Report *report, const Failure *failure, gconstpointer data)
 {
-    const EditionFilter *choice_state = data;
-    if (!was_carried(choice_state, report) || failure->verdict >= VERDICT_RECURRING ||
-        failure_first_report(failure)->time < choice_state->cutoff - STILL_RED_LIMIT ||
-        match_rules(choice_state->recipient, report, failure) == CHOICE_SKIP)
-        return CHOICE_SKIP;
-    EACH (const Report, other, failure->reports)
-        if (other->recovery.state == RECOVERY_RED && was_carried(choice_state, other))
-            return CHOICE_TAKE;
-    return CHOICE_SKIP;
+    const EditionFilter *wanted = data;
+    const Recipient *recipient = wanted->recipient;
+    const Incident *incident = failure_incident(failure);
+    gboolean is_outdated = incident->health.red && !incident->closed_by &&
+                           incident->health.red_seen < wanted->cutoff - RED_NEWS_LIMIT;
+    return incident_is_breakage(incident) && report->time < recipient->last_cutoff && !is_outdated
+               ? match_rules(recipient, report, failure)
+               : CHOICE_SKIP;
 }
 
-static gboolean shows_resolution(const Digest *digest, const Pull *pull)
+/* Breakages that are merely still open do not make an edition. */
+static gboolean has_news(const Outline *outline)
+{
+    return outline->topics->len &&
+           ((const Topic *)outline->topics->pdata[0])->section != SECTION_EARLIER;
+}
+
+/* A PR is watched from the edition that calls it likely until the one that tells of its end. */
+static void record_delivered(const Context *context, const EditionPeriod *period,
+                             const Recipient *recipient, const Digest *digest,
+                             const Outline *outline)
 {
     EACH (const Failure, failure, digest->failures)
-        if (failure->pull == pull && failure->verdict < VERDICT_RECURRING)
-            return TRUE;
-    return FALSE;
-}
-
-/* Ends the watch on each PR that has been resolved. Returns those that no other entry tells of. */
-static GPtrArray *take_resolved_pulls(const Context *context, const EditionPeriod *period,
-                                      const Recipient *recipient, const Digest *digest,
-                                      const Digest *still_red)
-{
-    GPtrArray *resolved = g_ptr_array_new();
-    g_autoptr(GArray) watched = delivered_watched(context->store, recipient->id);
-    for (guint i = 0; i < watched->len; i++) {
-        Pull *pull = evidence_pull(period->analysis->evidence, g_array_index(watched, int, i));
-        if (!pull || pull->resolution == RESOLUTION_UNRESOLVED)
-            continue;
-        delivered_unwatch(context->store, recipient->id, pull->number);
-        if (!shows_resolution(digest, pull) && !shows_resolution(still_red, pull))
-            g_ptr_array_add(resolved, pull);
-    }
-    return resolved;
-}
-
-static void record_delivered(const Context *context, const EditionPeriod *period,
-                             const Recipient *recipient, const Digest *digest)
-{
-    EACH (const Failure, failure, digest->failures) {
         EACH (const Report, report, failure->reports)
             delivered_add_report(context->store, recipient->id, report);
-        if (failure->pull->number && failure->verdict == VERDICT_LIKELY &&
-            failure->pull->resolution == RESOLUTION_UNRESOLVED)
-            delivered_watch(context->store, recipient->id, failure->pull->number, period->cutoff);
+    EACH (const Topic, topic, outline->topics) {
+        const Pull *pull = topic->pull;
+        if (!pull || pull->repository || topic->section >= SECTION_INHERITED)
+            continue;
+        if (outline_awaits_commit(outline, pull))
+            delivered_watch(context->store, recipient->id, pull->number, period->cutoff);
+        else
+            delivered_unwatch(context->store, recipient->id, pull->number);
     }
 }
 
@@ -112,7 +98,7 @@ static GHashTable *own_builders_in(const Digest *digest, const Recipient *recipi
             continue;
         EACH (const Failure, failure, digest->failures)
             EACH (const Report, report, failure->reports)
-                if (filter_matches(filter, report, failure->pull, failure->verdict))
+                if (digest_match(filter, report, failure) != CHOICE_SKIP)
                     g_hash_table_add(names, report->builder);
     }
     return g_hash_table_size(names) ? g_steal_pointer(&names) : NULL;
@@ -201,31 +187,34 @@ gboolean edition_build(const Context *context, const EditionPeriod *period,
     g_autoptr(GHashTable) carried = delivered_reports(context->store, recipient->id);
     if (!delivered_close_period(context->store, recipient, period->cutoff, &period->marks))
         return TRUE;
-    EditionFilter choice_state = {recipient, period->cutoff, carried, 0};
+    int too_late = 0;
+    EditionFilter wanted = {recipient, period->cutoff, carried, &too_late};
+    const Analysis *analysis = period->analysis;
     Window window = {recipient->last_cutoff, period->cutoff, FALSE};
-    g_autoptr(Digest) digest = digest_choose(period->analysis, &window, choose_new, &choice_state);
-    g_autoptr(Digest) still_red =
-        digest_choose(period->analysis, &window, choose_still_red, &choice_state);
-    g_autoptr(GPtrArray) resolved =
-        take_resolved_pulls(context, period, recipient, digest, still_red);
+    g_autoptr(Digest) digest =
+        digest_choose(analysis, analysis->failures, &window, choose_new, &wanted);
+    g_autoptr(Digest) earlier =
+        digest_choose(analysis, analysis->failures, &window, choose_earlier, &wanted);
+    g_autoptr(GArray) watched = delivered_watched(context->store, recipient->id);
+    g_autoptr(Outline) outline = outline_new(digest, earlier, watched);
     g_autoptr(GPtrArray) set_aside = new_set_aside(period, recipient);
-    if (!digest->reports && !still_red->reports && !resolved->len && !choice_state.too_late &&
-        !set_aside->len)
+    if (!has_news(outline) && !too_late && !set_aside->len)
         return TRUE;
 
-    record_delivered(context, period, recipient, digest);
+    record_delivered(context, period, recipient, digest, outline);
     Preferences defaults = config_preferences(context->config);
     g_autoptr(GHashTable) own_builders = own_builders_in(digest, recipient);
     View view = {
         .digest = digest,
+        .outline = outline,
         .config = context->config,
         .zone = recipient_schedule(&recipient->preferences, &defaults).zone,
         .by = recipient->is_list ? context->config->digest.by : BY_PR,
+        .brief = context->config->digest.detail == DETAIL_BRIEF,
         .set_aside = set_aside,
-        .still_red = still_red,
-        .resolved = resolved,
+        .filtered = !gets_everything(recipient),
         .warnings = period->warnings,
-        .too_late = choice_state.too_late,
+        .too_late = too_late,
         .own_builders = own_builders,
     };
     return queue_mail(context, period, recipient, &view, error);

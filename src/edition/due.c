@@ -58,12 +58,12 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
 }
 
 /* The query for every report that one of these editions may list or count. */
-static EvidenceQuery query_for(const Due *due, guint count)
+static ReportQuery query_for(const Due *due, guint count)
 {
-    EvidenceQuery query = {.window = {due->cutoff, due->cutoff, FALSE},
-                           .with_late = TRUE,
-                           .late_since = due->cutoff,
-                           .late_after = G_MAXINT64};
+    ReportQuery query = {.window = {due->cutoff, due->cutoff, FALSE},
+                         .with_late = TRUE,
+                         .late_since = due->cutoff,
+                         .late_after = G_MAXINT64};
     for (guint i = 0; i < count; i++) {
         const Recipient *recipient = due[i].recipient;
         gint64 floor = edition_floor(recipient),
@@ -97,14 +97,14 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
     g_autoptr(GArray) watched = delivered_watched(store, 0);
     g_autofree char *token_key = store_get(store, "token_key");
     EditionPeriod period = {due->cutoff, NULL, delivered_marks(store), warnings, token_key};
-    EvidenceQuery query = query_for(due, count);
-    query.watched = watched;
-    g_autoptr(Analysis) analysis = load_analysis(context, &query, NULL);
+    LoadRequest request = {query_for(due, count), .with_open = TRUE, .watched = watched,
+                           .with_later_answers = TRUE};
+    g_autoptr(Loaded) loaded = load_reports(context, &request, NULL);
     if (!store_commit(store, error))
         return FALSE;
 
-    period.analysis = analysis;
-    g_info("grouped %u reports once, for %u edition%s", analysis->evidence->reports->len, count,
+    period.analysis = loaded->analysis;
+    g_info("grouped %u reports once, for %u edition%s", loaded->evidence->reports->len, count,
            text_plural(count));
     gboolean made = TRUE;
     for (guint done = 0; made && done < count; done += EDITIONS_PER_TRANSACTION) {

@@ -28,9 +28,9 @@ static char *render(SizeSearch *search, MailFormat unwanted, const char *name)
     return templates_render(search->context->templates, name, search->model, &search->error);
 }
 
-static gboolean fits(SizeSearch *search, const Detail *detail)
+static gboolean fits(SizeSearch *search, const Room *room)
 {
-    view_set_detail(search->model, search->view, detail);
+    view_fill(search->model, search->view, room);
     g_autofree char *text = render(search, FORMAT_HTML, "digest.txt");
     g_autofree char *html = render(search, FORMAT_TEXT, "digest.html");
     if (search->error)
@@ -48,14 +48,14 @@ static gboolean fits(SizeSearch *search, const Detail *detail)
     return small_enough;
 }
 
-/* If `detail` fits, raises `amount`, one of its members, as far towards `most` as still fits. */
-static gboolean bisect_detail(SizeSearch *search, Detail *detail, int *amount, int most)
+/* If `room` fits, raises `amount`, one of its members, as far towards `most` as still fits. */
+static gboolean bisect_room(SizeSearch *search, Room *room, int *amount, int most)
 {
-    if (!fits(search, detail))
+    if (!fits(search, room))
         return FALSE;
     for (int good = *amount; good < most && !search->error;) {
         *amount = good + (most - good + 1) / 2;
-        if (fits(search, detail))
+        if (fits(search, room))
             good = *amount;
         else
             most = *amount - 1;
@@ -63,29 +63,29 @@ static gboolean bisect_detail(SizeSearch *search, Detail *detail, int *amount, i
     return TRUE;
 }
 
-static void find_largest_detail(SizeSearch *search)
+static void find_largest_room(SizeSearch *search)
 {
     const View *view = search->view;
-    int failures = (int)view->digest->failures->len;
-    int room = (int)MIN(search->budget / SMALLEST_ENTRY_BYTES, G_MAXINT);
+    int failures = (int)view->digest->incidents->len;
+    int most = (int)MIN(search->budget / SMALLEST_ENTRY_BYTES, G_MAXINT);
     int names = view->footer ? G_MAXINT : FEW_NAMES;
     int least_rows = view->own_builders ? FEW_ROWS : 0;
 
-    /* `room` changes no mail that could fit; it only spares rendering one that cannot. */
-    if (fits(search, &(Detail){room, G_MAXINT, G_MAXINT, G_MAXINT}))
+    /* `most` changes no mail that could fit; it only spares rendering one that cannot. */
+    if (fits(search, &(Room){most, G_MAXINT, G_MAXINT, G_MAXINT}))
         return;
-    Detail detail = {room, G_MAXINT, FEW_ROWS, names};
-    if (bisect_detail(search, &detail, &detail.rows, (int)view->digest->builders->len))
+    Room room = {most, G_MAXINT, FEW_ROWS, names};
+    if (bisect_room(search, &room, &room.rows, (int)view->digest->builders->len))
         return;
-    detail = (Detail){room, FEW_FULL, FEW_ROWS, names};
-    if (bisect_detail(search, &detail, &detail.full, failures))
+    room = (Room){most, FEW_FULL, FEW_ROWS, names};
+    if (bisect_room(search, &room, &room.full, failures))
         return;
-    detail = (Detail){1, FEW_FULL, least_rows, names};
-    if (bisect_detail(search, &detail, &detail.entries, room))
+    room = (Room){1, FEW_FULL, least_rows, names};
+    if (bisect_room(search, &room, &room.entries, most))
         return;
-    detail = (Detail){1, 0, 0, 0};
-    if (!bisect_detail(search, &detail, &detail.names, view->digest->prs))
-        fits(search, &(Detail){0, 0, 0, 0});
+    room = (Room){1, 0, 0, 0};
+    if (!bisect_room(search, &room, &room.names, view->digest->prs))
+        fits(search, &(Room){0, 0, 0, 0});
 }
 
 char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
@@ -99,7 +99,7 @@ char *size_limit_compose(const Context *context, const View *view, const Draft *
                          .budget = budget,
                          .model = model};
     search.draft.subject = view_subject(model);
-    find_largest_detail(&search);
+    find_largest_room(&search);
     g_autofree char *mail = search.best;
     if (!error_propagate(error, search.error))
         return NULL;

@@ -23,17 +23,24 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                           FILE *out, GError **error)
 {
     const Config *config = context->config;
-    g_autoptr(Analysis) analysis = load_analysis(context, &(EvidenceQuery){.window = *day}, error);
-    if (!analysis)
+    g_autoptr(Loaded) loaded =
+        load_reports(context, &(LoadRequest){.query.window = *day, .with_open = TRUE}, error);
+    if (!loaded)
         return FALSE;
-    g_autoptr(Digest) digest = digest_filter(analysis, filter);
+    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, filter);
     if (!digest->reports)
         return TRUE;
+    g_autoptr(Digest) earlier = digest_filter(loaded->analysis, SPAN_EARLIER, filter);
+    g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
     View view = {.digest = digest,
+                 .outline = outline,
                  .config = config,
                  .zone = config->digest.timezone,
                  .by = config->digest.by,
-                 .set_aside = analysis->evidence->set_aside};
+                 .brief = config->digest.detail == DETAIL_BRIEF,
+                 .set_aside = loaded->evidence->set_aside,
+                 .filtered = filter && !filter_is_empty(filter),
+                 .filter = filter};
     g_autofree char *message_id = message_id_of(config, day, filter);
     Draft draft = {.to = config->digest.to ? config->digest.to : config->digest.from,
                    .message_id = message_id,

@@ -41,6 +41,9 @@ static const struct {
     {"url", "url", NULL},
     {"pr_url", "pr_url", NULL},
     {"log_url", "log_url", NULL},
+    {"incident", "incident", NULL},
+    {"state", "state", NULL},
+    {"culprit", "culprit", NULL},
 };
 
 static void move_member(cJSON *row, const char *new_key, cJSON *from, const char *key)
@@ -57,12 +60,12 @@ static void move_members(cJSON *row, cJSON *from)
 }
 
 /* The digest's JSON for this one report, flattened, so that the two share their keys. */
-static cJSON *row_of(const Entry *entry)
+static cJSON *row_of(const Entry *entry, GTimeZone *zone)
 {
-    Failure *alone = failure_new_like(entry->failure);
+    Failure *alone = failure_new(entry->failure->sighting);
     g_ptr_array_add(alone->reports, (gpointer)entry->report);
-    g_autoptr(cJSON) failure = json_failure(alone);
-    g_autoptr(cJSON) builds = cJSON_DetachItemFromObjectCaseSensitive(failure, "builds");
+    g_autoptr(cJSON) failure = json_failure(alone, zone);
+    g_autoptr(cJSON) build = json_build(entry->report, alone->pull);
     g_autoptr(cJSON) pull = json_pull(alone->pull);
     failure_free(alone);
 
@@ -70,16 +73,16 @@ static cJSON *row_of(const Entry *entry)
     move_member(row, "pr", pull, "number");
     move_member(row, "pr_url", pull, "url");
     move_members(row, pull);
-    move_members(row, builds->child);
+    move_members(row, build);
     move_members(row, failure);
     privacy_mask(row);
     return row;
 }
 
-void rows_write_jsonl(const Selection *selection, FILE *out)
+void rows_write_jsonl(const GPtrArray *entries, GTimeZone *zone, FILE *out)
 {
-    EACH (const Entry, entry, selection->entries) {
-        g_autoptr(cJSON) row = row_of(entry);
+    EACH (const Entry, entry, entries) {
+        g_autoptr(cJSON) row = row_of(entry, zone);
         g_autofree char *line = json_print(row, FALSE);
         if (fputs(line, out) == EOF)
             return;
@@ -113,11 +116,11 @@ static gboolean write_csv_row(const cJSON *row, FILE *out)
     return fputs(line->str, out) != EOF;
 }
 
-void rows_write_csv(const Selection *selection, FILE *out)
+void rows_write_csv(const GPtrArray *entries, GTimeZone *zone, FILE *out)
 {
     write_csv_row(NULL, out);
-    EACH (const Entry, entry, selection->entries) {
-        g_autoptr(cJSON) row = row_of(entry);
+    EACH (const Entry, entry, entries) {
+        g_autoptr(cJSON) row = row_of(entry, zone);
         if (!write_csv_row(row, out))
             return;
     }

@@ -9,12 +9,14 @@
 #include "site/site.h"
 #include "store/exports.h"
 #include "store/mails.h"
+#include "view/load.h"
+#include "view/phrase.h"
 
 const char *const export_format_names[] = {"mbox", "jsonl", "csv", "site", NULL};
 
-static void write_mails(Store *store, const Selection *selection, FILE *out)
+static void write_mails(Store *store, const GPtrArray *entries, FILE *out)
 {
-    EACH (const Entry, entry, selection->entries) {
+    EACH (const Entry, entry, entries) {
         g_autoptr(GPtrArray) mails = mails_of_report(store, entry->report->serial);
         EACH (const KeptMail, mail, mails)
             mboxrd_write(&mail->raw, out);
@@ -26,16 +28,19 @@ static void write_mails(Store *store, const Selection *selection, FILE *out)
 static gboolean write_reports(const Context *context, const ExportRequest *request, FILE *out,
                               GError **error)
 {
-    g_autoptr(Selection) selection =
-        selection_load(context, &request->window, request->filter, error);
-    if (!selection)
+    g_autoptr(Loaded) loaded =
+        load_reports(context, &(LoadRequest){.query.window = request->window}, error);
+    if (!loaded)
         return FALSE;
+    GTimeZone *zone = context->config->digest.timezone;
+    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, request->filter);
+    g_autoptr(GPtrArray) entries = entries_of(digest, zone);
     if (request->format == EXPORT_MBOX)
-        write_mails(context->store, selection, out);
+        write_mails(context->store, entries, out);
     else if (request->format == EXPORT_JSONL)
-        rows_write_jsonl(selection, out);
+        rows_write_jsonl(entries, zone, out);
     else
-        rows_write_csv(selection, out);
+        rows_write_csv(entries, zone, out);
     return TRUE;
 }
 
@@ -54,11 +59,14 @@ static gboolean write_file(const Context *context, const ExportRequest *request,
 static gboolean write_site(const Context *context, const ExportRequest *request, const char *setup,
                            const char *stamp, GError **error)
 {
-    g_autoptr(Selection) selection =
-        selection_load(context, &request->window, request->filter, error);
+    g_autoptr(Loaded) loaded =
+        load_reports(context, &(LoadRequest){.query.window = request->window}, error);
+    if (!loaded)
+        return FALSE;
+    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, request->filter);
     SiteRequest site = {request->path,      context->config, context->store,
                         context->templates, setup,           stamp};
-    return selection && site_write(&site, selection, error);
+    return site_write(&site, digest, error);
 }
 
 /* All of an export shows the store at one moment, whatever other runs add meanwhile. */
@@ -91,7 +99,10 @@ gboolean export_site_if_configured(const Context *context, GError **error)
         if (!store_commit(context->store, error))
             return FALSE;
     }
-    g_autofree char *stamp = g_strconcat(setup, "-", mark, NULL);
+    g_autofree char *stamp =
+        g_strdup_printf("%s-%s-%" G_GINT64_FORMAT, setup, mark,
+                        exports_aged(context->store, load_as_of(context, &WINDOW_ALL),
+                                     INCIDENT_STALE_AFTER, PHRASE_RED_CURRENT));
     if (output_dir_is_current(folder, stamp))
         return store_check(context->store, error);
     ExportRequest all = {.format = EXPORT_SITE, .path = folder, .window = WINDOW_ALL};

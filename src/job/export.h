@@ -6,7 +6,7 @@
 
 typedef enum { EXPORT_MBOX, EXPORT_JSONL, EXPORT_CSV, EXPORT_SITE } ExportFormat;
 
-/* Indexed by PublishFormat; NULL-terminated. */
+/* Indexed by ExportFormat; NULL-terminated. */
 extern const char *const export_format_names[];
 
 typedef struct {
@@ -19,5 +19,6 @@ typedef struct {
 
 gboolean export_write(const Context *context, const ExportRequest *request, GError **error);
 
-/* The step of `run`. With nothing new, it reads one row of the store and one line of the site. */
+/* The step of `run`. With nothing new, it reads a few rows of the store and one line of the site.
+ */
 gboolean export_site_if_configured(const Context *context, GError **error);

@@ -1,27 +1,15 @@
 #include "judge/failure.h"
 
-#include "base/list.h"
-
-Failure *failure_new(const Pull *pull)
+Failure *failure_new(const Sighting *sighting)
 {
     Failure *failure = g_new(Failure, 1);
-    *failure = (Failure){.pull = pull, .reports = g_ptr_array_new()};
-    return failure;
-}
-
-Failure *failure_new_like(const Failure *other)
-{
-    Failure *failure = failure_new(other->pull);
-    failure->verdict = other->verdict;
-    failure->reason = g_ref_string_acquire(other->reason);
-    failure->history = other->history;
+    *failure = (Failure){sighting->pull, g_ptr_array_new(), sighting, FALSE, FALSE};
     return failure;
 }
 
 void failure_free(Failure *failure)
 {
     g_ptr_array_unref(failure->reports);
-    g_clear_pointer(&failure->reason, g_ref_string_release);
     g_free(failure);
 }
 
@@ -35,63 +23,49 @@ const Cause *failure_cause(const Failure *failure)
     return report_main_cause(failure_first_report(failure));
 }
 
+Verdict failure_verdict(const Failure *failure)
+{
+    return failure->sighting->verdict;
+}
+
+const Incident *failure_incident(const Failure *failure)
+{
+    return failure->sighting->incident;
+}
+
+Urgency failure_urgency_of_incident(const Incident *incident)
+{
+    if (!incident_is_breakage(incident))
+        return incident->verdict == VERDICT_MACHINE ? URGENCY_MACHINE : URGENCY_RECURRING;
+    if (incident->state != STATE_OPEN)
+        return incident->state == STATE_STALE ? URGENCY_STALE : URGENCY_HANDLED;
+    return incident->verdict == VERDICT_LIKELY ? URGENCY_ATTENTION : URGENCY_UNCLEAR;
+}
+
+static Urgency urgency_of(const Sighting *sighting)
+{
+    return sighting->verdict == VERDICT_INHERITED ? URGENCY_INHERITED
+                                                  : failure_urgency_of_incident(sighting->incident);
+}
+
 Urgency failure_urgency(const Failure *failure)
 {
-    if (failure->verdict == VERDICT_MACHINE)
-        return URGENCY_MACHINE;
-    if (failure->verdict == VERDICT_RECURRING)
-        return URGENCY_RECURRING;
-    gboolean all_green = TRUE;
-    EACH (const Report, report, failure->reports)
-        all_green = all_green && report->recovery.state == RECOVERY_GREEN;
-    if (all_green || failure->pull->resolution != RESOLUTION_UNRESOLVED)
-        return URGENCY_HANDLED;
-    return failure->verdict == VERDICT_LIKELY ? URGENCY_ATTENTION : URGENCY_UNCLEAR;
+    return urgency_of(failure->sighting);
 }
 
-GPtrArray *failure_builders(const Failure *failure)
+void failure_consider(Failure *failure, const Sighting *other)
 {
-    GPtrArray *names = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const Report, report, failure->reports)
-        if (g_hash_table_add(seen, report->builder))
-            g_ptr_array_add(names, report->builder);
-    return names;
-}
-
-GPtrArray *failure_other_causes(const Failure *failure)
-{
-    GPtrArray *others = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_add(seen, failure_cause(failure)->id);
-    EACH (const Report, report, failure->reports)
-        EACH (Cause, cause, report->causes)
-            if (g_hash_table_add(seen, cause->id))
-                g_ptr_array_add(others, cause);
-    return others;
-}
-
-Health failure_health(const GPtrArray *reports)
-{
-    Health health = {0};
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = reports->len; i-- > 0;) {
-        const Report *report = reports->pdata[i];
-        if (!g_hash_table_add(seen, report->builder))
-            continue;
-        health.builders++;
-        if (report->recovery.state == RECOVERY_RED) {
-            health.red++;
-            health.red_seen = MAX(health.red_seen, report->recovery.time);
-        } else if (report->recovery.state == RECOVERY_GREEN) {
-            health.green++;
-            health.green_since = MAX(health.green_since, report->recovery.time);
-        }
-    }
-    return health;
+    const Sighting *current = failure->sighting;
+    /* A machine fault explains whatever else failed, and a generic cause proves nothing. */
+    if (current->verdict == VERDICT_MACHINE || (other->cause->generic && !other->cause->test))
+        return;
+    if (other->verdict < current->verdict ||
+        (other->verdict == current->verdict && urgency_of(other) < urgency_of(current)))
+        failure->sighting = other;
 }
 
 gboolean failure_after_revert(const Pull *pull, const Report *report)
 {
-    return pull->reverted_at && report->time > pull->reverted_at;
+    const GPtrArray *reverts = pull->outcome.reverts;
+    return reverts->len && report->time > ((const Commit *)reverts->pdata[0])->time;
 }

@@ -1,21 +1,15 @@
-/* The reports on one PR that share a signature. */
+/* The reports on one PR that share a main cause. Reports with no PR also share an incident. */
 #pragma once
 
-#include "model/pull.h"
-#include "model/report.h"
+#include "judge/incident.h"
 
-/* How often a cause was in llvm-ci's reports within 30 days of a failure, that failure included. */
-typedef struct {
-    int prs;
-    int authors; /* those that are known */
-    gint64 since;
-} History;
-
-/* Where a failure belongs in a digest, most urgent first. */
+/* How much attention a failure needs, most urgent first. */
 typedef enum {
     URGENCY_ATTENTION,
     URGENCY_UNCLEAR,
-    URGENCY_HANDLED, /* reverted, relanded, fixed, or green again on every builder */
+    URGENCY_STALE,
+    URGENCY_HANDLED, /* closed by a commit, or green again on every builder */
+    URGENCY_INHERITED,
     URGENCY_RECURRING,
     URGENCY_MACHINE,
 } Urgency;
@@ -23,39 +17,30 @@ typedef enum {
 typedef struct {
     const Pull *pull;
     GPtrArray *reports; /* const Report *, by time; never empty */
-    Verdict verdict;
-    char *reason; /* a GRefString, since every edition shares it */
-    History history;
-    gboolean own; /* in an edition: the reader follows its author */
+    /* It gives the verdict and the incident. It is that of the main cause, unless another cause in
+     * the same builds is more urgent: a flake must not hide a real failure. */
+    const Sighting *sighting;
+
+    /* In a digest, these say why the reader chose it. */
+    gboolean for_pull;
+    gboolean own;
 } Failure;
 
-Failure *failure_new(const Pull *pull);
-
-/* The same judgement, without any reports yet. */
-Failure *failure_new_like(const Failure *other);
+/* Returns a failure without any reports yet. */
+Failure *failure_new(const Sighting *sighting);
 void failure_free(Failure *failure);
+
+/* Lets the sighting of a further cause decide the failure, if it is more urgent. */
+void failure_consider(Failure *failure, const Sighting *other);
 
 const Report *failure_first_report(const Failure *failure);
 const Cause *failure_cause(const Failure *failure);
+Verdict failure_verdict(const Failure *failure);
+const Incident *failure_incident(const Failure *failure);
 Urgency failure_urgency(const Failure *failure);
 
-/* The builders' names, each once, in order of their first report. The strings are borrowed. */
-GPtrArray *failure_builders(const Failure *failure);
-
-/* What else its reports show, as const Cause *, each id once. */
-GPtrArray *failure_other_causes(const Failure *failure);
-
-/* What Buildbot said of some reports' builders. Each counts once, by its latest report. */
-typedef struct {
-    int builders;
-    int red;
-    int green;
-    gint64 green_since; /* the latest recovery */
-    gint64 red_seen;    /* when a red one was last looked at */
-} Health;
-
-/* `reports` holds const Report *, by time. */
-Health failure_health(const GPtrArray *reports);
+/* The urgency of an incident for its culprit's author. */
+Urgency failure_urgency_of_incident(const Incident *incident);
 
 /* Whether the report came after its PR had first been reverted. */
 gboolean failure_after_revert(const Pull *pull, const Report *report);

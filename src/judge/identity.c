@@ -41,18 +41,21 @@ static int identify(const Person *person, GHashTable *known, GArray *parents)
     return identity;
 }
 
-void identity_assign(Evidence *evidence)
+GHashTable *identity_table(const Evidence *evidence)
 {
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GArray) parents = g_array_new(FALSE, TRUE, sizeof(int));
     g_array_set_size(parents, 1);
-    g_autoptr(GList) pulls = g_hash_table_get_values(evidence->pulls);
+    GHashTable *identities = g_hash_table_new(NULL, NULL);
+    g_autoptr(GList) pulls = g_hash_table_get_keys(evidence->pulls);
     for (GList *item = pulls; item; item = item->next) {
-        Pull *pull = item->data;
-        pull->author_identity = identify(pull->author, known, parents);
+        const Pull *pull = item->data;
+        g_hash_table_insert(identities, item->data,
+                            GINT_TO_POINTER(identify(pull->author, known, parents)));
     }
     for (GList *item = pulls; item; item = item->next) {
-        Pull *pull = item->data;
-        pull->author_identity = root_of(parents, pull->author_identity);
+        int identity = GPOINTER_TO_INT(g_hash_table_lookup(identities, item->data));
+        g_hash_table_insert(identities, item->data, GINT_TO_POINTER(root_of(parents, identity)));
     }
+    return identities;
 }

@@ -3,5 +3,6 @@
 
 #include "model/evidence.h"
 
-/* Sets author_identity on each of the evidence's pulls. */
-void identity_assign(Evidence *evidence);
+/* Maps each of the evidence's pulls to a number that is equal for one author under several names.
+ * An unknown author has 0. */
+GHashTable *identity_table(const Evidence *evidence);

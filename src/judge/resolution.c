@@ -105,13 +105,13 @@ static gboolean changes_all_files(const Commit *commit, const Pull *pull)
 }
 
 /* What `commit` makes of the PR; RESOLUTION_UNRESOLVED if nothing. */
-static Resolution effect_of(const Pull *pull, const Commit *commit)
+static Resolution effect_of(const Pull *pull, const PullOutcome *outcome, const Commit *commit)
 {
     ChangeRef own = change_of_pull(pull);
     Action action = commit->intent.action;
     gboolean on_pull =
         acts_on(&commit->intent, &own) || (commit->pr == pull->number && action != ACTION_FIX);
-    gboolean is_reverted = pull->resolution == RESOLUTION_REVERTED;
+    gboolean is_reverted = outcome->resolution == RESOLUTION_REVERTED;
     if (action == ACTION_RELAND && !is_reverted && names_only_others(&commit->intent, &own) &&
         commit->pr != pull->number)
         return RESOLUTION_UNRESOLVED; /* it relands another change of the same title */
@@ -120,41 +120,31 @@ static Resolution effect_of(const Pull *pull, const Commit *commit)
     if (action == ACTION_FIX && is_reverted) /* there is nothing to fix, but to land it again */
         return changes_all_files(commit, pull) ? RESOLUTION_RELANDED : RESOLUTION_UNRESOLVED;
     if (action == ACTION_FIX)
-        return pull->resolution == RESOLUTION_RELANDED ? RESOLUTION_UNRESOLVED : RESOLUTION_FIXED;
+        return outcome->resolution == RESOLUTION_RELANDED ? RESOLUTION_UNRESOLVED
+                                                          : RESOLUTION_FIXED;
 
     /* If the PR is itself a revert, then relanding the original is what undoes it. */
     if (pull->intent.action == ACTION_REVERT && on_pull)
         return is_reverted ? RESOLUTION_UNRESOLVED : RESOLUTION_REVERTED;
-    on_pull = on_pull || acts_on_any(commit, pull->relands);
+    on_pull = on_pull || acts_on_any(commit, outcome->relands);
     if (action == ACTION_REVERT && on_pull)
         return is_reverted ? RESOLUTION_UNRESOLVED : RESOLUTION_REVERTED;
-    if (is_reverted && acts_on_any(commit, pull->reverts))
+    if (is_reverted && acts_on_any(commit, outcome->reverts))
         return RESOLUTION_RELANDED;
-    return on_pull && pull->resolution != RESOLUTION_RELANDED ? RESOLUTION_RELANDED
-                                                              : RESOLUTION_UNRESOLVED;
+    return on_pull && outcome->resolution != RESOLUTION_RELANDED ? RESOLUTION_RELANDED
+                                                                 : RESOLUTION_UNRESOLVED;
 }
 
-static void settle(Pull *pull, Resolution resolution, const Commit *commit)
+static void withdraw_fixes(PullOutcome *outcome, const Commit *revert)
 {
-    /* A direct push may end in the number of the change that it undoes. */
-    gboolean borrowed_number = !commit || commit->pr == pull->number ||
-                               has_number(pull->reverts, commit->pr) ||
-                               has_number(pull->relands, commit->pr);
-    pull->resolution = resolution;
-    pull->resolved_by = commit;
-    pull->resolved_by_pr = borrowed_number ? 0 : commit->pr;
-}
-
-static void withdraw_fixes(Pull *pull, const Commit *revert)
-{
-    GPtrArray *fixes = pull->fixes;
+    GPtrArray *fixes = outcome->fixes;
     for (guint i = fixes->len; i-- > 0;) {
         ChangeRef fix = change_of_commit(fixes->pdata[i]);
         if (acts_on(&revert->intent, &fix))
             g_ptr_array_remove_index(fixes, i);
     }
-    settle(pull, fixes->len ? RESOLUTION_FIXED : RESOLUTION_UNRESOLVED,
-           fixes->len ? fixes->pdata[0] : NULL);
+    outcome->resolution = fixes->len ? RESOLUTION_FIXED : RESOLUTION_UNRESOLVED;
+    outcome->resolved_by = fixes->len ? fixes->pdata[0] : NULL;
 }
 
 /* An earlier change may have had the same title, so a title alone must not reach back in time. */
@@ -170,28 +160,28 @@ static gboolean came_before(const Commit *commit, const Pull *pull)
     return commit->time < pull->first_report - FIRST_REPORT_DELAY;
 }
 
-void resolution_decide(Pull *pull)
+PullOutcome resolution_decide(const Pull *pull)
 {
-    if (pull->repository) /* only the project's own commits are known */
-        return;
+    PullOutcome outcome = {
+        .reverts = g_ptr_array_new(), .relands = g_ptr_array_new(), .fixes = g_ptr_array_new()};
     EACH (const Commit, commit, pull->related) {
         if (came_before(commit, pull))
             continue;
-        Resolution effect = effect_of(pull, commit);
+        Resolution effect = effect_of(pull, &outcome, commit);
         if (effect == RESOLUTION_UNRESOLVED) {
-            if (pull->resolution == RESOLUTION_FIXED && commit->intent.action == ACTION_REVERT)
-                withdraw_fixes(pull, commit);
+            if (outcome.resolution == RESOLUTION_FIXED && commit->intent.action == ACTION_REVERT)
+                withdraw_fixes(&outcome, commit);
             continue;
         }
-        if (effect != pull->resolution)
-            settle(pull, effect, commit);
-        if (effect == RESOLUTION_REVERTED && !pull->reverted_at)
-            pull->reverted_at = commit->time;
-        g_ptr_array_add(effect == RESOLUTION_REVERTED ? pull->reverts
-                        : effect == RESOLUTION_FIXED  ? pull->fixes
-                                                      : pull->relands,
+        if (effect != outcome.resolution)
+            outcome.resolved_by = commit;
+        outcome.resolution = effect;
+        g_ptr_array_add(effect == RESOLUTION_REVERTED ? outcome.reverts
+                        : effect == RESOLUTION_FIXED  ? outcome.fixes
+                                                      : outcome.relands,
                         (gpointer)commit);
     }
+    return outcome;
 }
 
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
@@ -200,7 +190,7 @@ gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
         g_strcmp0(later->repository, earlier->repository) != 0)
         return FALSE;
     ChangeRef original = change_of_pull(earlier);
-    return has_number(earlier->relands, later->number) ||
+    return has_number(earlier->outcome.relands, later->number) ||
            (later->intent.action == ACTION_RELAND && later->number > earlier->number &&
             acts_on(&later->intent, &original));
 }

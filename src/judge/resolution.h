@@ -3,8 +3,8 @@
 
 #include "model/pull.h"
 
-/* Sets the pull's resolution, and the commits and times that belong to it. */
-void resolution_decide(Pull *pull);
+/* Reads the pull's related commits. */
+PullOutcome resolution_decide(const Pull *pull);
 
-/* Whether `later` lands `earlier` again. Both must have been decided. */
+/* Whether `later` lands `earlier` again. Both must have their outcomes. */
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier);

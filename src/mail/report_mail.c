@@ -130,6 +130,7 @@ static void read_blamelist(Report *report, const char *text, const char *end)
 {
     static Pattern entry = PATTERN("([^<>,\\s][^<>\\n]{0,200}?) *<([^<>\\n]{1,254})>|"
                                    "([^<>,\\s][^<>,\\n]{0,200}+)(?=,|\\n|$)");
+    static Pattern pipermail_at = PATTERN(" at ");
     const char *start = g_strstr_len(text, end - text, "Blamelist:");
     if (!start)
         return;
@@ -141,7 +142,8 @@ static void read_blamelist(Report *report, const char *text, const char *end)
     for (; match && g_match_info_matches(match) && report->blamed->len < BLAMED_MAX;
          g_match_info_next(match, NULL)) {
         g_autofree char *name = pattern_group(match, 1);
-        g_autofree char *address = pattern_group(match, 2);
+        g_autofree char *written = pattern_group(match, 2);
+        g_autofree char *address = written ? pattern_replace(&pipermail_at, written, "@") : NULL;
         g_autofree char *alone = pattern_group(match, 3);
         g_ptr_array_add(report->blamed,
                         alone ? person_new(alone, NULL, strchr(alone, '@') ? alone : NULL)

@@ -3,6 +3,8 @@
 #include "base/list.h"
 #include "base/text.h"
 
+#include <string.h>
+
 #define ID_DIGITS 12
 
 const char *const cause_kind_names[] = {
@@ -58,4 +60,33 @@ gboolean cause_is_build_error(const Cause *cause)
 gboolean cause_list_shows_why(const GPtrArray *causes)
 {
     return ((const Cause *)causes->pdata[0])->kind != KIND_UNKNOWN;
+}
+
+/* Windows builders change the letter case of paths. */
+static gboolean ends_with_path(const char *whole, const char *end)
+{
+    gsize whole_length = strlen(whole), length = strlen(end);
+    return whole_length >= length && g_ascii_strcasecmp(whole + whole_length - length, end) == 0 &&
+           (whole_length == length || whole[whole_length - length - 1] == '/');
+}
+
+static gboolean is_failing_file(const Cause *cause, const char *file)
+{
+    /* An outside path may still be in a checkout that was not recognised. It then ends in a whole
+     * path of the repository. */
+    if (cause->outside_path)
+        return strchr(file, '/') && ends_with_path(cause->outside_path, file);
+    return cause->file && ends_with_path(file, cause->file);
+}
+
+const char *cause_file_among(const Cause *cause, const GPtrArray *files)
+{
+    const char *test = NULL;
+    EACH (const char, file, files) {
+        if (is_failing_file(cause, file))
+            return file;
+        if (!test && cause->test_file && ends_with_path(file, cause->test_file))
+            test = file;
+    }
+    return test;
 }

@@ -67,3 +67,7 @@ gboolean cause_is_build_error(const Cause *cause);
 
 /* Whether the main one of `causes` (Cause *) says why the build failed. */
 gboolean cause_list_shows_why(const GPtrArray *causes);
+
+/* The one of `files` (char *, paths in the repository) that is the cause's file, or else its test's
+ * file; or NULL. Borrowed. */
+const char *cause_file_among(const Cause *cause, const GPtrArray *files);

@@ -2,37 +2,60 @@
 
 #include "base/list.h"
 
-#define STRING_BLOCK_BYTES 4096
+static void history_free(CauseHistory *history)
+{
+    g_ptr_array_unref(history->reports);
+    g_free(history);
+}
 
-Evidence *evidence_new(const Window *window)
+static guint hash_pull(gconstpointer pull)
+{
+    return (guint)((const Pull *)pull)->number;
+}
+
+static gboolean is_same_pull(gconstpointer first, gconstpointer second)
+{
+    const Pull *a = first, *b = second;
+    return a->number == b->number && g_strcmp0(a->repository, b->repository) == 0;
+}
+
+Evidence *evidence_new(const Window *window, gint64 as_of)
 {
     Evidence *evidence = g_new(Evidence, 1);
     *evidence = (Evidence){
         .window = *window,
-        .reports = list_new(report_free),
-        .pulls = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)pull_free),
+        .as_of = as_of,
+        .reports = g_ptr_array_new(),
+        .background = g_hash_table_new(NULL, NULL),
+        .histories =
+            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)history_free),
+        .on_pull = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .build_fixes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .set_aside = list_new(set_aside_free),
+        .by_serial = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)report_free),
+        .pulls = g_hash_table_new_full(hash_pull, is_same_pull, (GDestroyNotify)pull_free, NULL),
         .commits =
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)commit_free),
-        .sightings =
-            g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref),
-        .set_aside = list_new(set_aside_free),
-        .strings = g_string_chunk_new(STRING_BLOCK_BYTES),
     };
     return evidence;
 }
 
 void evidence_free(Evidence *evidence)
 {
-    g_hash_table_unref(evidence->sightings);
+    g_ptr_array_unref(evidence->reports);
+    g_hash_table_unref(evidence->background);
+    g_hash_table_unref(evidence->histories);
+    g_hash_table_unref(evidence->on_pull);
+    g_hash_table_unref(evidence->build_fixes);
+    g_ptr_array_unref(evidence->set_aside);
+    g_hash_table_unref(evidence->by_serial);
     g_hash_table_unref(evidence->pulls);
     g_hash_table_unref(evidence->commits);
-    g_ptr_array_unref(evidence->reports);
-    g_ptr_array_unref(evidence->set_aside);
-    g_string_chunk_free(evidence->strings);
     g_free(evidence);
 }
 
-Pull *evidence_pull(const Evidence *evidence, int number)
+const Pull *evidence_pull(const Evidence *evidence, const Report *report)
 {
-    return g_hash_table_lookup(evidence->pulls, GINT_TO_POINTER(number));
+    return g_hash_table_lookup(evidence->pulls,
+                               &(Pull){.repository = report->repository, .number = report->pr});
 }

@@ -1,33 +1,43 @@
-/* Some reports, and all that the store knows that bears on them up to the end of a window. */
+/* Some reports, and all that the store knows about them up to the end of a window. */
 #pragma once
 
 #include "base/moment.h"
 #include "model/parsed_mail.h"
 #include "model/window.h"
 
-/* How far before and after a failure its like are looked for. */
+/* How far from a report other reports of its cause count as evidence. */
 #define EVIDENCE_REACH (30 * DAY)
 
-/* A cause in any report, on any PR. Strings are the evidence's. */
+/* The reports that show one cause, in any position. */
 typedef struct {
-    int pr;
-    gint64 time;
-    const char *builder;
-    gboolean from_list;
-} Sighting;
+    const char *id;
+    GPtrArray *reports; /* const Report *, by time: all from `since` on */
+    gint64 since;
+    /* The earliest time that a chain of stored reports, each within EVIDENCE_REACH of the next,
+     * leads back to from the first of `reports`. */
+    gint64 series_start;
+} CauseHistory;
 
 typedef struct {
     Window window;
-    GPtrArray *reports;    /* Report *, as report_compare orders them */
-    GHashTable *pulls;     /* number to Pull *, for each report and sighting */
-    GHashTable *commits;   /* SHA to Commit * */
-    GHashTable *sightings; /* a cause's id to a GArray of Sighting, by time */
-    GPtrArray *set_aside;  /* SetAside * */
-    GStringChunk *strings;
+    gint64 as_of; /* the moment that states describe */
+
+    GPtrArray *reports;      /* const Report *, by time: those whose causes all have a history */
+    GHashTable *background;  /* the set of those that the query itself did not choose */
+    GHashTable *histories;   /* a cause's id to its CauseHistory */
+    GHashTable *on_pull;     /* a Pull to all its reports; only for PRs that have a fix */
+    GHashTable *build_fixes; /* a Report to the commits that link its build as a fix */
+    GPtrArray *set_aside;    /* SetAside * */
+
+    /* These own the records. */
+    GHashTable *by_serial; /* a serial to its Report */
+    GHashTable *pulls;     /* a set of Pull *, one for each report */
+    GHashTable *commits;   /* a SHA to its Commit */
 } Evidence;
 
-Evidence *evidence_new(const Window *window);
+Evidence *evidence_new(const Window *window, gint64 as_of);
 void evidence_free(Evidence *evidence);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Evidence, evidence_free)
 
-Pull *evidence_pull(const Evidence *evidence, int number);
+/* The PR of a report, or NULL if it is not loaded yet. Reports with no PR share one of number 0. */
+const Pull *evidence_pull(const Evidence *evidence, const Report *report);

@@ -140,6 +140,27 @@ gboolean llvm_is_test_file(const char *path)
     return strstr(path, "/test/") != NULL;
 }
 
+gboolean llvm_is_docs(const char *path)
+{
+    static Pattern docs = PATTERN("(?:^|/)(?:docs|www)/|\\.(?:rst|md)$");
+    return pattern_test(&docs, path) && !llvm_is_test_file(path) &&
+           !g_str_has_suffix(path, "CMakeLists.txt") && !g_str_has_suffix(path, ".td");
+}
+
+gboolean llvm_is_lit_input(const char *path)
+{
+    /* Some suites build helper libraries from sources among their tests. */
+    static Pattern built = PATTERN("CMakeLists\\.txt$|/test/(?:lib|CAPI)/");
+    const LlvmSuite *suite = llvm_suite_of_file(path);
+    return suite && suite->tests_compiler && !pattern_test(&built, path);
+}
+
+gboolean llvm_is_other_build_system(const char *path)
+{
+    static Pattern other = PATTERN("^(?:utils/bazel|llvm/utils/gn|\\.github)/");
+    return pattern_test(&other, path);
+}
+
 gboolean llvm_is_utility_code(const char *path)
 {
     static Pattern utility = PATTERN(

@@ -35,6 +35,15 @@ char *llvm_unit_test_program(const char *path);
 /* Whether the file is in a project's folder of lit tests. */
 gboolean llvm_is_test_file(const char *path);
 
+/* Whether the file is only read by people, or by the build of the documentation. */
+gboolean llvm_is_docs(const char *path);
+
+/* Whether the file is a lit test or its input, which the build itself never reads. */
+gboolean llvm_is_lit_input(const char *path);
+
+/* Whether the file belongs to Bazel, gn or GitHub's workflows, none of which Buildbot uses. */
+gboolean llvm_is_other_build_system(const char *path);
+
 /* Whether the file holds containers, casts or the like, where a failure is the caller's fault. */
 gboolean llvm_is_utility_code(const char *path);
 

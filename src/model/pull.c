@@ -2,8 +2,6 @@
 
 #include "base/list.h"
 
-#include <string.h>
-
 PullFacts *pull_facts_new(int number, FactsOrigin origin)
 {
     PullFacts *facts = g_new(PullFacts, 1);
@@ -36,9 +34,6 @@ Pull *pull_new(int number)
     pull->contributors = list_new(person_free);
     pull->files = list_new(g_free);
     pull->related = g_ptr_array_new();
-    pull->reverts = g_ptr_array_new();
-    pull->relands = g_ptr_array_new();
-    pull->fixes = g_ptr_array_new();
     return pull;
 }
 
@@ -53,43 +48,25 @@ void pull_free(Pull *pull)
     g_ptr_array_unref(pull->files);
     commit_intent_clear(&pull->intent);
     g_ptr_array_unref(pull->related);
-    g_ptr_array_unref(pull->reverts);
-    g_ptr_array_unref(pull->relands);
-    g_ptr_array_unref(pull->fixes);
+    g_clear_pointer(&pull->outcome.reverts, g_ptr_array_unref);
+    g_clear_pointer(&pull->outcome.relands, g_ptr_array_unref);
+    g_clear_pointer(&pull->outcome.fixes, g_ptr_array_unref);
     g_free(pull);
 }
 
-/* Windows builders change the letter case of paths. */
-static gboolean ends_with_path(const char *whole, const char *end)
+int pull_compare(gconstpointer a, gconstpointer b)
 {
-    gsize whole_length = strlen(whole), length = strlen(end);
-    return whole_length >= length && g_ascii_strcasecmp(whole + whole_length - length, end) == 0 &&
-           (whole_length == length || whole[whole_length - length - 1] == '/');
+    const Pull *first = a, *second = b;
+    int order = g_strcmp0(first->repository, second->repository);
+    return order ? order : COMPARE(first->number, second->number);
 }
 
-const char *pull_changed_file(const Pull *pull, const char *path)
+int pull_number_of_commit(const Pull *pull, const Commit *commit)
 {
-    if (!path || !*path)
-        return NULL;
-    EACH (const char, file, pull->files)
-        if (ends_with_path(file, path))
-            return file;
-    return NULL;
-}
-
-/* The path may still be in a checkout that was not recognised. It then ends in a whole path of the
- * repository. */
-static const char *changed_outside_path(const Pull *pull, const char *path)
-{
-    EACH (const char, file, pull->files)
-        if (strchr(file, '/') && ends_with_path(path, file))
-            return file;
-    return NULL;
-}
-
-const char *pull_changed_cause(const Pull *pull, const Cause *cause)
-{
-    const char *file = cause->outside_path ? changed_outside_path(pull, cause->outside_path)
-                                           : pull_changed_file(pull, cause->file);
-    return file ? file : pull_changed_file(pull, cause->test_file);
+    const GPtrArray *undoing[] = {pull->outcome.reverts, pull->outcome.relands};
+    for (gsize i = 0; i < G_N_ELEMENTS(undoing); i++)
+        EACH (const Commit, earlier, undoing[i])
+            if (earlier != commit && earlier->time <= commit->time && earlier->pr == commit->pr)
+                return 0;
+    return commit->pr == pull->number ? 0 : commit->pr;
 }

@@ -1,7 +1,6 @@
 /* A pull request: what single mails say of it, and what all of them say together. */
 #pragma once
 
-#include "model/cause.h"
 #include "model/commit.h"
 #include "model/person.h"
 #include "model/verdict.h"
@@ -34,6 +33,15 @@ typedef struct {
 void pull_records_clear(PullRecords *records);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PullRecords, pull_records_clear)
 
+/* What the commits on main did to a PR. */
+typedef struct {
+    Resolution resolution;
+    const Commit *resolved_by;
+    GPtrArray *reverts; /* const Commit *, by time, like the next two */
+    GPtrArray *relands;
+    GPtrArray *fixes; /* those that still stand */
+} PullOutcome;
+
 typedef struct {
     int number;       /* 0 stands for the builds that have no PR */
     char *repository; /* "owner/name"; NULL for the project's own */
@@ -48,22 +56,15 @@ typedef struct {
     const Commit *commit; /* its merge, if that was seen */
     GPtrArray *related;   /* const Commit *, by time: all that may revert, reland or fix it */
 
-    /* Set by judge/. */
-    Resolution resolution;
-    const Commit *resolved_by;
-    int resolved_by_pr; /* 0 for a direct push */
-    gint64 reverted_at; /* of the first revert; 0 if none */
-    GPtrArray *reverts; /* const Commit *, like the next two */
-    GPtrArray *relands;
-    GPtrArray *fixes;    /* those that still stand */
-    int author_identity; /* equal for one person under several names; 0 if unknown */
+    PullOutcome outcome; /* from resolution_decide */
 } Pull;
 
 Pull *pull_new(int number);
 void pull_free(Pull *pull);
 
-/* The changed file that `path` names, in full or by its last components; else NULL. Borrowed. */
-const char *pull_changed_file(const Pull *pull, const char *path);
+/* By repository, the project's first; then by number. */
+int pull_compare(gconstpointer a, gconstpointer b);
 
-/* The changed file that is the cause's file or its test's file; else NULL. Borrowed. */
-const char *pull_changed_cause(const Pull *pull, const Cause *cause);
+/* The PR of a commit that acts on `pull`; 0 for a direct push. One of those may end in the number
+ * of the change that it undoes. */
+int pull_number_of_commit(const Pull *pull, const Commit *commit);

@@ -45,6 +45,57 @@ const Cause *report_main_cause(const Report *report)
     return report->causes->pdata[0];
 }
 
+const Cause *report_cause(const Report *report, const char *id)
+{
+    EACH (const Cause, cause, report->causes)
+        if (strcmp(cause->id, id) == 0)
+            return cause;
+    return NULL;
+}
+
+const char *report_worker(const Report *report)
+{
+    return report->worker ? report->worker : report->builder;
+}
+
+static const char *builder_of(const Report *report)
+{
+    return report->builder;
+}
+
+static GPtrArray *distinct_names(const GPtrArray *reports,
+                                 const char *(*name_of)(const Report *report))
+{
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Report, report, reports)
+        if (g_hash_table_add(seen, (gpointer)name_of(report)))
+            g_ptr_array_add(names, (gpointer)name_of(report));
+    return names;
+}
+
+GPtrArray *report_builders(const GPtrArray *reports)
+{
+    return distinct_names(reports, builder_of);
+}
+
+GPtrArray *report_workers(const GPtrArray *reports)
+{
+    return distinct_names(reports, report_worker);
+}
+
+GPtrArray *report_other_causes(const GPtrArray *reports, const Cause *except)
+{
+    GPtrArray *others = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(seen, except->id);
+    EACH (const Report, report, reports)
+        EACH (Cause, cause, report->causes)
+            if (g_hash_table_add(seen, cause->id))
+                g_ptr_array_add(others, cause);
+    return others;
+}
+
 int report_compare(gconstpointer a, gconstpointer b)
 {
     const Report *first = a, *second = b;

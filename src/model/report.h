@@ -49,6 +49,17 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
 const Cause *report_main_cause(const Report *report);
 
+/* The report's cause with this id, or NULL. */
+const Cause *report_cause(const Report *report, const char *id);
+
+/* Its worker, or its builder if the mail names none. */
+const char *report_worker(const Report *report);
+
+/* These take const Report *, and give each borrowed value once, in the order of the reports. */
+GPtrArray *report_builders(const GPtrArray *reports);
+GPtrArray *report_workers(const GPtrArray *reports);
+GPtrArray *report_other_causes(const GPtrArray *reports, const Cause *except);
+
 /* By time, then by identity. */
 int report_compare(gconstpointer a, gconstpointer b);
 

@@ -13,9 +13,12 @@ char *site_path_day(gint64 moment, GTimeZone *zone)
     return moment_format(moment, zone, "day/%Y-%m-%d.html");
 }
 
-char *site_path_pull(int number)
+char *site_path_pull(const Pull *pull)
 {
-    return number ? g_strdup_printf("pr/%d.html", number) : g_strdup("pr/none.html");
+    if (!pull->number)
+        return g_strdup("pr/none.html");
+    g_autofree char *slug = pull->repository ? site_path_slug(pull->repository) : NULL;
+    return g_strdup_printf("pr/%s%s%d.html", slug ? slug : "", slug ? "-" : "", pull->number);
 }
 
 char *site_path_no_pull(gint64 moment, GTimeZone *zone)

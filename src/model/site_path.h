@@ -2,13 +2,13 @@
  * change. Each is plain ASCII, and safe as a file name and in a URL. */
 #pragma once
 
-#include <glib.h>
+#include "model/pull.h"
 
 /* "day/2026-03-03.html" */
 char *site_path_day(gint64 moment, GTimeZone *zone);
 
-/* "pr/300412.html"; 0 gives "pr/none.html". */
-char *site_path_pull(int number);
+/* "pr/300412.html", or "pr/NAME-12.html" in another repository; number 0 gives "pr/none.html". */
+char *site_path_pull(const Pull *pull);
 
 /* "pr/none-2026-03.html": the builds of that month that have no PR. */
 char *site_path_no_pull(gint64 moment, GTimeZone *zone);

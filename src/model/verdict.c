@@ -2,7 +2,10 @@
 
 #include <stddef.h>
 
-const char *const verdict_names[] = {"likely", "unclear", "recurring", "machine", NULL};
+const char *const verdict_names[] = {"likely",    "unclear", "inherited",
+                                     "recurring", "machine", NULL};
+
+const char *const verdict_state_names[] = {"open", "reverted", "fixed", "green", "stale", NULL};
 
 const char *const verdict_resolution_names[] = {"unresolved", "reverted", "relanded", "fixed",
                                                 NULL};

@@ -1,10 +1,11 @@
 /* Whose a failure is, and whether it has been dealt with. Name tables are NULL-terminated. */
 #pragma once
 
-/* Most urgent first. */
+/* What a failure is to its PR, most urgent first. */
 typedef enum {
     VERDICT_LIKELY,
     VERDICT_UNCLEAR,
+    VERDICT_INHERITED, /* it is another change's breakage */
     VERDICT_RECURRING,
     VERDICT_MACHINE,
     VERDICT_COUNT,
@@ -12,6 +13,18 @@ typedef enum {
 
 extern const char *const verdict_names[];
 
+/* Where an incident stands. */
+typedef enum {
+    STATE_OPEN,
+    STATE_REVERTED,
+    STATE_FIXED,
+    STATE_GREEN,
+    STATE_STALE,
+} IncidentState;
+
+extern const char *const verdict_state_names[];
+
+/* What later commits did to a PR as a whole. */
 typedef enum {
     RESOLUTION_UNRESOLVED,
     RESOLUTION_REVERTED,

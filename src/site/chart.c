@@ -28,11 +28,11 @@ void chart_put(cJSON *model, const GPtrArray *entries)
 {
     if (entries->len == 0)
         return;
-    int last = selection_last(entries)->day;
-    int days = CLAMP(last - selection_first(entries)->day + 1, FEWEST_DAYS, MOST_DAYS);
+    int last = entries_last(entries)->day;
+    int days = CLAMP(last - entries_first(entries)->day + 1, FEWEST_DAYS, MOST_DAYS);
     int first = last - days + 1;
-    g_autoptr(GPtrArray) shown = selection_last_days(entries, days);
-    g_autoptr(GPtrArray) groups = selection_groups(shown, selection_by_day);
+    g_autoptr(GPtrArray) shown = entries_last_days(entries, days);
+    g_autoptr(GPtrArray) groups = entries_groups(shown, entries_by_day);
     guint most = 0;
     EACH (const Group, day, groups)
         most = MAX(most, day->entries->len);
@@ -47,5 +47,5 @@ void chart_put(cJSON *model, const GPtrArray *entries)
     parts_put_verdicts(chart, shown);
     cJSON *bars = json_put_array(chart, "bars");
     EACH (const Group, day, groups)
-        append_bar(bars, day, selection_first(day->entries)->day - first + 1, scale);
+        append_bar(bars, day, entries_first(day->entries)->day - first + 1, scale);
 }

@@ -17,35 +17,44 @@
  * page. So the page depends on the number of PRs, which only grows, and not on the verdict. */
 static gboolean has_history(const GPtrArray *entries)
 {
-    const Failure *first = selection_first(entries)->failure;
+    const Failure *first = entries_first(entries)->failure;
     EACH (const Entry, entry, entries)
-        if (entry->failure->pull != first->pull || entry->failure->history.prs > 1)
+        if (entry->failure->pull != first->pull || entry->verdict == VERDICT_RECURRING ||
+            entry->failure->sighting->other_prs)
             return TRUE;
     return FALSE;
 }
 
-GHashTable *failure_pages_choose(const GPtrArray *entries)
+void failure_pages_list(const GPtrArray *entries, GHashTable *paths)
 {
-    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) groups = selection_groups(entries, selection_by_id);
+    g_autoptr(GPtrArray) causes = entries_with_flakes(entries);
+    g_autoptr(GPtrArray) groups = entries_groups(causes, entries_by_id);
     EACH (const Group, group, groups)
         if (has_history(group->entries))
-            g_hash_table_add(ids, g_strdup(group->key));
-    return ids;
+            g_hash_table_add(paths, site_path_failure(group->key));
 }
 
-static char *by_author(const Entry *entry)
+static gboolean has_page(const Site *site, const char *id)
 {
-    int identity = entry->failure->pull->author_identity;
-    return identity ? g_strdup_printf("%d", identity) : NULL;
+    g_autofree char *path = site_path_failure(id);
+    return g_hash_table_contains(site->pages, path);
+}
+
+static guint count_authors(const Site *site, const GPtrArray *entries)
+{
+    g_autoptr(GHashTable) authors = g_hash_table_new(NULL, NULL);
+    EACH (const Entry, entry, entries)
+        g_hash_table_add(
+            authors, g_hash_table_lookup(site->digest->analysis->identities, entry->failure->pull));
+    return g_hash_table_size(authors) - g_hash_table_contains(authors, NULL);
 }
 
 static char *extent_of(const Site *site, const GPtrArray *entries)
 {
     g_autofree char *overview = parts_overview(entries);
-    g_autofree char *first = parts_date(site, selection_first(entries)->report->time);
-    g_autofree char *last = parts_date(site, selection_last(entries)->report->time);
-    guint author_count = parts_count(entries, by_author);
+    g_autofree char *first = parts_date(site, entries_first(entries)->report->time);
+    g_autofree char *last = parts_date(site, entries_last(entries)->report->time);
+    guint author_count = count_authors(site, entries);
     g_autofree char *authors = phrase_count(author_count, "author");
     gboolean one_day = strcmp(first, last) == 0;
     return g_strconcat(overview, author_count ? " by " : "", author_count ? authors : "",
@@ -66,12 +75,13 @@ static void put_latest_builds(cJSON *model, const Site *site, const GPtrArray *e
 {
     cJSON *builds = json_put_array(model, "latest");
     for (guint i = 0; i < MIN(entries->len, BUILDS_IN_BUG_REPORT); i++) {
-        const Report *report = ((const Entry *)entries->pdata[entries->len - 1 - i])->report;
+        const Entry *entry = entries->pdata[entries->len - 1 - i];
+        const Report *report = entry->report;
         cJSON *build = json_append_object(builds);
         json_take_text(build, "date", parts_date(site, report->time));
         json_put_text(build, "builder", report->builder);
         json_put_text(build, "url", report->url);
-        json_take_text(build, "label", parts_label(report));
+        json_take_text(build, "label", phrase_pull(entry->failure->pull));
     }
 }
 
@@ -86,22 +96,22 @@ static gboolean add_bug_report(Site *site, cJSON *model, G_GNUC_UNUSED gconstpoi
 
 static gboolean write_history(Site *site, const Group *group, GError **error)
 {
-    const Report *latest = selection_last(group->entries)->report;
-    const Cause *cause = report_main_cause(latest);
+    const Report *latest = entries_last(group->entries)->report;
+    const Cause *cause = entries_last(group->entries)->cause;
     g_autofree char *path = site_path_failure(group->key);
     g_autofree char *heading = phrase_cause(cause);
     g_autofree char *proof = list_join(cause->excerpt, "\n");
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "id", group->key);
-    parts_put_cause(model, site, cause);
+    links_put_cause(model, site->pages, cause);
     json_put_text(model, "proof", proof);
     json_put_text(model, "log_url", latest->log_url);
     json_put_text(model, "reproduce", cause->reproduce);
     json_take_text(model, "proof_block", *proof ? fenced(proof) : NULL);
     json_take_text(model, "reproduce_block", cause->reproduce ? fenced(cause->reproduce) : NULL);
     json_take_text(model, "extent", extent_of(site, group->entries));
-    json_take_text(model, "latest_href", parts_report_href(site, latest));
-    json_take_text(model, "page_url", view_site_url(site->config, g_strdup(path)));
+    json_take_text(model, "latest_href", links_report_href(latest, site->zone));
+    json_take_text(model, "page_url", links_site_url(site->config, g_strdup(path)));
     parts_put_health(model, site, group->entries);
     parts_put_builders(model, site, group->entries, BUILDERS_LISTED);
     parts_put_rows(model, site, group->entries);
@@ -118,14 +128,14 @@ static gboolean write_redirect(Site *site, const char *former_id, const GPtrArra
 {
     cJSON *model = cJSON_CreateObject();
     cJSON *links = json_put_array(model, "links");
-    g_autoptr(GPtrArray) groups = selection_rank(entries, selection_by_id, NULL);
+    g_autoptr(GPtrArray) groups = entries_rank(entries, entries_by_id, NULL);
     EACH (const Group, group, groups) {
-        const Report *report = selection_last(group->entries)->report;
-        char *href = parts_history_href(site, report_main_cause(report));
-        href = href ? href : parts_failure_href(site, report);
+        const Report *report = entries_last(group->entries)->report;
+        char *href = links_existing(site->pages, site_path_failure(group->key));
+        href = href ? href : links_failure_href(report, site->zone);
         if (groups->len == 1)
             json_put_text(model, "redirect", href);
-        cJSON *link = parts_append_link(links, phrase_cause(report_main_cause(report)), href);
+        cJSON *link = links_append(links, phrase_cause(report_main_cause(report)), href);
         json_take_text(link, "note", parts_overview(group->entries));
     }
     g_autofree char *path = site_path_failure(former_id);
@@ -150,8 +160,7 @@ static gboolean write_redirects(Site *site, GError **error)
         }
     }
     EACH (const char, id, ids)
-        if (!g_hash_table_contains(site->histories, id) &&
-            has_history(list_in_table(entries_of, id)) &&
+        if (!has_page(site, id) && has_history(list_in_table(entries_of, id)) &&
             !write_redirect(site, id, list_in_table(entries_of, id), error))
             return FALSE;
     return TRUE;
@@ -159,10 +168,10 @@ static gboolean write_redirects(Site *site, GError **error)
 
 gboolean failure_pages_write(Site *site, GError **error)
 {
-    g_autoptr(GPtrArray) groups = selection_groups(site->entries, selection_by_id);
+    g_autoptr(GPtrArray) causes = entries_with_flakes(site->entries);
+    g_autoptr(GPtrArray) groups = entries_groups(causes, entries_by_id);
     EACH (const Group, group, groups)
-        if (g_hash_table_contains(site->histories, group->key) &&
-            !write_history(site, group, error))
+        if (has_page(site, group->key) && !write_history(site, group, error))
             return FALSE;
     return write_redirects(site, error);
 }

@@ -3,8 +3,8 @@
 
 #include "site/parts.h"
 
-/* The ids that get a page, as a set. `entries` holds const Entry *. */
-GHashTable *failure_pages_choose(const GPtrArray *entries);
+/* Adds the paths of these pages to a set. `entries` holds const Entry *. */
+void failure_pages_list(const GPtrArray *entries, GHashTable *paths);
 
 /* Also writes a redirect for each id that newer rules have changed. */
 gboolean failure_pages_write(Site *site, GError **error);

@@ -1,5 +1,4 @@
 libbotdigest_a_SOURCES += \
-	src/site/board.c src/site/board.h \
 	src/site/chart.c src/site/chart.h \
 	src/site/failure_pages.c src/site/failure_pages.h \
 	src/site/feed.c src/site/feed.h \

@@ -24,6 +24,15 @@ static char *fingerprint_of(const Site *site, const cJSON *model)
     return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)flat->str, flat->len);
 }
 
+View page_view(const Site *site, const Digest *digest, const Outline *outline)
+{
+    return (View){.digest = digest,
+                  .outline = outline,
+                  .config = site->config,
+                  .zone = site->zone,
+                  .pages = site->pages};
+}
+
 const char *page_root(const char *path)
 {
     return strchr(path, '/') ? "../" : "";

@@ -1,24 +1,29 @@
 /* Renders one page of the site from its model, and writes it. */
 #pragma once
 
-#include "config/config.h"
 #include "site/output_dir.h"
-#include "template/templates.h"
+#include "store/context.h"
+#include "view/entries.h"
 #include "view/json.h"
-#include "view/selection.h"
+#include "view/links.h"
+#include "view/phrase.h"
 
 typedef struct {
     const Config *config;
     GTimeZone *zone;
     Store *store;
     Mustache *templates;
-    const GPtrArray *entries; /* const Entry *, by time */
-    GHashTable *histories;    /* the ids that have a page under failure/ */
-    char *name;               /* "llvm CI" */
+    const Digest *digest;
+    const GPtrArray *entries; /* const Entry *, by time: the digest's */
+    GHashTable *pages;        /* as in a View */
+    TimeFormat clock;
+    char *name; /* "llvm CI" */
     OutputDir *output;
     const char *setup; /* stands for the templates and the rules; NULL to render every page */
-
 } Site;
+
+/* A view of some of the site's reports. `outline` may be NULL. */
+View page_view(const Site *site, const Digest *digest, const Outline *outline);
 
 /* Adds the parts of a model that are costly to load. It is not called if the rest of the model is
  * unchanged, so the rest must change whenever these parts do. */

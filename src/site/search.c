@@ -39,7 +39,7 @@ static void add_word(GHashTable *set, const char *text)
 
 static void gather_words(GHashTable **sets, const GPtrArray *entries)
 {
-    const Person *author = selection_first(entries)->failure->pull->author;
+    const Person *author = entries_first(entries)->failure->pull->author;
     add_word(sets[AUTHORS], author->name);
     add_word(sets[AUTHORS], author->login);
     EACH (const Entry, entry, entries) {
@@ -72,16 +72,16 @@ static char *lines_of(GHashTable *set)
 /* The fields are in the order of FIELDS in search.js. */
 static void add_row(SearchIndex *index, const Site *site, const GPtrArray *entries)
 {
-    const Entry *first = selection_first(entries);
+    const Entry *first = entries_first(entries);
     const Pull *pull = first->failure->pull;
     g_string_append_c(index->rows, '[');
-    add_field(index, parts_failure_href(site, first->report));
-    add_field(index, selection_by_day(first));
-    add_field(index, parts_label(first->report));
+    add_field(index, links_failure_href(first->report, site->zone));
+    add_field(index, entries_by_day(first));
+    add_field(index, phrase_pull(pull));
     add_field(index, g_strdup(pull->title));
     add_field(index, phrase_cause(report_main_cause(first->report)));
-    add_field(index, g_strdup(verdict_names[first->failure->verdict]));
-    add_field(index, g_strdup(verdict_resolution_names[pull->resolution]));
+    add_field(index, g_strdup(verdict_names[first->verdict]));
+    add_field(index, g_strdup(verdict_resolution_names[pull->outcome.resolution]));
     add_field(index, g_strdup(person_label(pull->author)));
     gather_words(index->sets, entries);
     for (int i = 0; i < SET_COUNT; i++)
@@ -97,7 +97,7 @@ static gboolean write_month(Site *site, const char *path, const GPtrArray *entri
     SearchIndex index = {texts, numbers, rows, {0}};
     for (int i = 0; i < SET_COUNT; i++)
         index.sets[i] = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) failures = selection_groups(entries, selection_by_failure);
+    g_autoptr(GPtrArray) failures = entries_groups(entries, entries_by_failure);
     EACH (const Group, failure, failures)
         add_row(&index, site, failure->entries);
     for (int i = 0; i < SET_COUNT; i++)
@@ -113,7 +113,7 @@ gboolean search_write(Site *site, GError **error)
 {
     g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *scripts = json_put_array(model, "scripts");
-    g_autoptr(GPtrArray) months = selection_groups(site->entries, selection_by_month);
+    g_autoptr(GPtrArray) months = entries_groups(site->entries, entries_by_month);
     EACH (const Group, month, months) {
         g_autofree char *path = g_strconcat("search/", month->key, ".js", NULL);
         if (!write_month(site, path, month->entries, error))

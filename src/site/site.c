@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "build-config.h"
+#include "model/site_path.h"
 #include "site/failure_pages.h"
 #include "site/overview_pages.h"
 #include "site/pull_pages.h"
@@ -20,19 +21,35 @@ static char *name_of(const Config *config)
     return g_strdup(*name ? name : "Buildbot");
 }
 
-gboolean site_write(const SiteRequest *request, const Selection *selection, GError **error)
+/* The paths of the pages that others may link to. */
+static GHashTable *list_pages(const Digest *digest, const GPtrArray *entries)
+{
+    GHashTable *pages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    EACH (const DigestPull, entry, digest->pulls)
+        g_hash_table_add(pages, site_path_pull(entry->pull));
+    EACH (const DigestBuilder, builder, digest->builders)
+        g_hash_table_add(pages, site_path_builder(builder->name));
+    failure_pages_list(entries, pages);
+    return pages;
+}
+
+gboolean site_write(const SiteRequest *request, const Digest *digest, GError **error)
 {
     g_autoptr(OutputDir) output = output_dir_open(request->folder, error);
     if (!output)
         return FALSE;
-    g_autoptr(GHashTable) histories = failure_pages_choose(selection->entries);
+    GTimeZone *zone = request->config->digest.timezone;
+    g_autoptr(GPtrArray) entries = entries_of(digest, zone);
+    g_autoptr(GHashTable) pages = list_pages(digest, entries);
     g_autofree char *name = name_of(request->config);
     Site site = {.config = request->config,
-                 .zone = request->config->digest.timezone,
+                 .zone = zone,
                  .store = request->store,
                  .templates = request->templates,
-                 .entries = selection->entries,
-                 .histories = histories,
+                 .digest = digest,
+                 .entries = entries,
+                 .pages = pages,
+                 .clock = {zone, NULL, digest->analysis->evidence->as_of},
                  .name = name,
                  .output = output,
                  .setup = request->setup};

@@ -1,9 +1,8 @@
 /* The static site. docs/archive.md lists its pages and their templates. */
 #pragma once
 
-#include "config/config.h"
-#include "template/templates.h"
-#include "view/selection.h"
+#include "store/context.h"
+#include "view/digest.h"
 
 typedef struct {
     const char *folder;
@@ -16,7 +15,7 @@ typedef struct {
 } SiteRequest;
 
 /* Replaces the files whose bytes differ, and removes those of its own that are no longer wanted. */
-gboolean site_write(const SiteRequest *request, const Selection *selection, GError **error);
+gboolean site_write(const SiteRequest *request, const Digest *digest, GError **error);
 
 /* A hash of all that shapes the pages, apart from the reports: program, templates, settings and
  * rules. */

@@ -1,16 +1,17 @@
 #include "store/evidence.h"
 
-#include "base/list.h"
-#include "store/reports.h"
 #include "store/sql.h"
 
 #define IN_WINDOW "SELECT serial FROM reports WHERE time >= ?1 AND time < ?2 "
 
-static Query choose_reports(Store *store, const EvidenceQuery *query)
+static Query choose_reports(Store *store, const ReportQuery *query)
 {
     SqlValue since = NUMBER(query->window.since), until = NUMBER(window_end(&query->window));
     if (query->pr)
-        return sql_query(store, IN_WINDOW "AND pr = ?", since, until, NUMBER(query->pr));
+        return sql_query(
+            store,
+            "SELECT serial FROM reports INDEXED BY reports_by_pr WHERE time >= ? AND time < ? AND pr = ? AND repository IS ?",
+            since, until, NUMBER(query->pr), TEXT(query->repository));
     if (query->id)
         return sql_query(store,
                          IN_WINDOW "AND serial IN (SELECT report FROM causes WHERE id = ?3 "
@@ -35,34 +36,55 @@ static Query choose_reports(Store *store, const EvidenceQuery *query)
     return sql_query(store, IN_WINDOW, since, until);
 }
 
-const GArray *evidence_load_sightings(Store *store, Evidence *evidence, const char *id,
-                                      gint64 since)
+static GArray *serials_of(Query query)
 {
-    const Report *last = evidence->reports->pdata[evidence->reports->len - 1];
-    GArray *sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
-    g_hash_table_insert(evidence->sightings, (gpointer)id, sightings);
-    g_auto(Query) row = sql_query(
-        store,
-        "SELECT pr, causes.time, builder, from_list FROM causes JOIN reports ON serial = report "
-        "WHERE id = ? AND causes.time >= ? AND causes.time < ? ORDER BY causes.time, pr, builder",
-        TEXT(id), NUMBER(since),
-        NUMBER(MIN(window_end(&evidence->window), last->time + EVIDENCE_REACH + 1)));
+    g_auto(Query) row = query;
+    GArray *serials = g_array_new(FALSE, FALSE, sizeof(gint64));
     while (sql_next(&row)) {
-        Sighting sighting = {sql_int(&row, 0), sql_number(&row, 1),
-                             g_string_chunk_insert_const(evidence->strings, sql_peek(&row, 2)),
-                             sql_int(&row, 3)};
-        g_array_append_val(sightings, sighting);
+        gint64 serial = sql_number(&row, 0);
+        g_array_append_val(serials, serial);
     }
-    return sightings;
+    return serials;
 }
 
-void evidence_load_reports(Store *store, Evidence *evidence, const EvidenceQuery *query)
+GArray *evidence_chosen(Store *store, const ReportQuery *query)
 {
-    g_auto(Query) row = choose_reports(store, query);
+    return serials_of(choose_reports(store, query));
+}
+
+GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until)
+{
+    return serials_of(sql_query(store,
+                                IN_WINDOW
+                                "UNION ALL SELECT serial FROM recoveries CROSS JOIN reports "
+                                "ON serial = report WHERE state = 'red' AND reports.time < ?2",
+                                NUMBER(since), NUMBER(until)));
+}
+
+GArray *evidence_showing(Store *store, const char *id, gint64 since, gint64 until,
+                         gint64 *series_start)
+{
+    GArray *serials = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_auto(Query) row = sql_query(
+        store, "SELECT report, time FROM causes WHERE id = ? AND time < ? ORDER BY time DESC",
+        TEXT(id), NUMBER(until));
+    *series_start = since;
     while (sql_next(&row)) {
-        Report *report = reports_get(store, sql_number(&row, 0));
-        if (report)
-            g_ptr_array_add(evidence->reports, report);
+        gint64 serial = sql_number(&row, 0), time = sql_number(&row, 1);
+        if (time >= since)
+            g_array_append_val(serials, serial);
+        else if (time < *series_start - EVIDENCE_REACH)
+            break;
+        *series_start = time;
     }
-    list_sort(evidence->reports, report_compare);
+    return serials;
+}
+
+gint64 evidence_latest_time(Store *store)
+{
+    return sql_value(store,
+                     "SELECT max(time) FROM (SELECT max(time) AS time FROM reports "
+                     "UNION ALL SELECT max(time) FROM commits "
+                     "UNION ALL SELECT max(last_read) FROM sources)",
+                     NO_VALUES);
 }

@@ -1,4 +1,5 @@
-/* Reads a set of reports, and the other sightings of their causes. */
+/* Finds the reports that a digest is about, and the others that show their causes. The functions
+ * that return a GArray give serials, as gint64. */
 #pragma once
 
 #include "model/evidence.h"
@@ -8,20 +9,25 @@
 typedef struct {
     Window window;
     int pr;
-    const char *id;  /* a failure's id, present or former */
-    const char *url; /* a build's */
+    const char *repository; /* of that PR; NULL for the project's */
+    const char *id;         /* a failure's id, present or former */
+    const char *url;        /* a build's */
 
-    /* For editions: also the reports from `late_since` on whose serial is above `late_after`,
-     * and these PRs. */
+    /* For editions: also the reports from `late_since` on whose serial is above `late_after`. */
     gboolean with_late;
     gint64 late_since;
     gint64 late_after;
-    const GArray *watched; /* int; may be NULL */
-} EvidenceQuery;
+} ReportQuery;
 
-/* Adds the reports that the query chooses. */
-void evidence_load_reports(Store *store, Evidence *evidence, const EvidenceQuery *query);
+GArray *evidence_chosen(Store *store, const ReportQuery *query);
 
-/* Adds and returns the sightings of a cause from `since` on. The reports must be loaded first. */
-const GArray *evidence_load_sightings(Store *store, Evidence *evidence, const char *id,
-                                      gint64 since);
+/* The reports before `until` that are from `since` on, or whose builder was last seen red. */
+GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until);
+
+/* The reports from `since` to `until` that show a cause. Sets *series_start, as CauseHistory
+ * describes it. */
+GArray *evidence_showing(Store *store, const char *id, gint64 since, gint64 until,
+                         gint64 *series_start);
+
+/* The latest moment that the store knows of: a report, a commit or a reading of a source. */
+gint64 evidence_latest_time(Store *store);

@@ -18,6 +18,14 @@ char *exports_set_mark(Store *store)
     return mark;
 }
 
+gint64 exports_aged(Store *store, gint64 as_of, gint64 report_age, gint64 answer_age)
+{
+    return sql_value(store,
+                     "SELECT coalesce((SELECT max(time) FROM reports WHERE time < ?), 0) + "
+                     "(SELECT count(*) FROM recoveries WHERE state = 'red' AND time < ?)",
+                     NUMBER(as_of - report_age), NUMBER(as_of - answer_age));
+}
+
 gint64 exports_mail_version(Store *store, gint64 serial)
 {
     return sql_value(store,

@@ -10,10 +10,19 @@ builtin_templates += \
 	templates/digest.md \
 	templates/digest.txt \
 	templates/explain.txt \
+	templates/full-section.html \
+	templates/full-section.md \
+	templates/full-section.txt \
 	templates/section.html \
 	templates/section.md \
 	templates/section.txt \
-	templates/show.txt
+	templates/short-section.html \
+	templates/short-section.md \
+	templates/short-section.txt \
+	templates/show.txt \
+	templates/table.html \
+	templates/table.md \
+	templates/table.txt
 
 # The installed copies are for users to start their own from; the program does not read them.
 nobase_dist_pkgdata_DATA = $(builtin_templates)

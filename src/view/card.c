@@ -4,7 +4,11 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "template/wrap.h"
+#include "view/json.h"
+#include "view/links.h"
 #include "view/phrase.h"
+#include "view/reason.h"
+#include "view/short_card.h"
 
 #include <string.h>
 
@@ -12,45 +16,80 @@
 #define LINE_CHARS 160
 #define LINES_SHOWN 2
 #define OTHER_CAUSES_SHOWN 3
-#define BUILDERS_NAMED 6
-#define BUILDERS_NAMED_BRIEFLY 3
+#define NAMED 6
+#define NAMED_BRIEFLY 3
 #define LINKS_SHOWN 12
 #define ECHO_BYTES 30
 #define NAME_COLUMNS 45 /* with the count of failures */
 
-static TimeFormat clock_of(const View *view)
+static const Report *first_report(const Incident *incident)
 {
-    return (TimeFormat){view->zone, &view->digest->window};
+    return incident->reports->pdata[0];
 }
 
-static char *blamed_in(const Failure *failure)
+static const Pull *pull_of(const Topic *topic)
+{
+    return topic->pull ? topic->pull : outline_lead(topic)->lead->pull;
+}
+
+char *card_label(const Topic *topic)
+{
+    if (!pull_of(topic)->number)
+        return g_strdup(first_report(outline_lead(topic))->builder);
+    if (topic->pull)
+        return phrase_pull(topic->pull);
+    g_autoptr(GPtrArray) pulls = incident_pulls(outline_lead(topic));
+    return phrase_pulls(pulls, NAMED_BRIEFLY);
+}
+
+const char *card_url(const Topic *topic)
+{
+    return pull_of(topic)->number ? pull_of(topic)->url : first_report(outline_lead(topic))->url;
+}
+
+static char *blamed_in(const Report *report)
 {
     g_autoptr(GPtrArray) names = list_new(g_free);
-    EACH (const Person, person, failure_first_report(failure)->blamed)
+    EACH (const Person, person, report->blamed)
         list_add_string_once(names, person_label(person));
-    g_autofree char *some = phrase_some(names, BUILDERS_NAMED);
+    g_autofree char *some = phrase_some(names, NAMED);
     return names->len ? g_strconcat("blamed: ", some, NULL) : NULL;
 }
 
-cJSON *card_pull(const View *view, const Pull *pull, const Failure *failure)
+static void put_heading(cJSON *card, const Topic *topic)
 {
+    const Pull *pull = pull_of(topic);
+    if (!pull->number) {
+        const Failure *chosen = topic->failures->pdata[0];
+        json_put_text(card, "title", "in a build with no PR");
+        json_take_text(card, "author", blamed_in(failure_first_report(chosen)));
+    } else if (!topic->pull) {
+        json_put_text(card, "title", "fail alike");
+        json_put_text(card, "author", NULL);
+    } else {
+        json_take_text(card, "title", pull->title ? text_truncate(pull->title, TITLE_CHARS) : NULL);
+        json_put_text(card, "author", person_label(pull->author));
+    }
+    json_take_text(card, "label", card_label(topic));
+    json_put_text(card, "url", card_url(topic));
+    json_put_flag(card, "has_pr", pull->number != 0);
+}
+
+cJSON *card_topic(const View *view, const Topic *topic)
+{
+    const Incident *lead = outline_lead(topic);
+    const Pull *pull = pull_of(topic);
+    gboolean is_culprit = topic->section != SECTION_INHERITED;
+    TimeFormat clock = phrase_clock(view);
     cJSON *card = cJSON_CreateObject();
-    TimeFormat clock = clock_of(view);
-    const Report *lone = pull->number ? NULL : failure_first_report(failure);
-    json_take_text(card, "label",
-                   lone ? g_strdup(lone->builder) : g_strdup_printf("#%d", pull->number));
-    json_put_text(card, "url", lone ? lone->url : pull->url);
-    json_take_text(card, "title",
-                   lone          ? g_strdup("in a build with no PR")
-                   : pull->title ? text_truncate(pull->title, TITLE_CHARS)
-                                 : NULL);
-    json_take_text(card, "author",
-                   lone ? blamed_in(failure) : g_strdup(person_label(pull->author)));
-    json_take_text(card, "resolution", phrase_resolution(&clock, pull));
-    json_take_text(card, "resolution_url", phrase_resolution_url(pull));
-    json_take_text(card, "history_url", view_site_url(view->config, site_path_pull(pull->number)));
-    json_put_flag(card, "urgent", failure && failure_urgency(failure) != URGENCY_UNCLEAR);
-    json_put_flag(card, "has_pr", !lone);
+    put_heading(card, topic);
+    json_take_text(card, "resolution", is_culprit ? phrase_closing(&clock, lead) : NULL);
+    json_take_text(card, "resolution_url", is_culprit ? links_closing(view->config, lead) : NULL);
+    json_take_text(card, "history_url", links_site_url(view->config, site_path_pull(pull)));
+    json_put_flag(card, "urgent", lead->verdict == VERDICT_LIKELY);
+    json_put(card, "short", short_card(view, topic));
+    if (view->pages)
+        json_take_text(card, "href", links_topic_href(view, topic));
     json_put_array(card, "failures");
     return card;
 }
@@ -77,18 +116,16 @@ static void put_proof(cJSON *card, const Cause *cause)
     json_put_strings(card, "lines", lines);
 }
 
-static void put_cause(cJSON *card, const Cause *cause)
+static void put_cause(cJSON *card, const View *view, const Cause *cause)
 {
     json_put_text(card, "id", cause->id);
-    json_put_text(card, "test", cause->test);
-    json_take_text(card, "place", phrase_place(cause));
-    json_put_text(card, "summary", cause->summary);
     json_take_text(card, "cause", phrase_cause(cause));
+    links_put_cause(card, view->pages, cause);
 }
 
-static void put_other_causes(cJSON *card, const Failure *failure)
+static void put_other_causes(cJSON *card, const Incident *incident)
 {
-    g_autoptr(GPtrArray) causes = failure_other_causes(failure);
+    g_autoptr(GPtrArray) causes = report_other_causes(incident->reports, incident->lead->cause);
     g_autoptr(GPtrArray) lines = list_new(g_free);
     for (guint i = 0; i < MIN(causes->len, OTHER_CAUSES_SHOWN); i++)
         g_ptr_array_add(lines, phrase_cause(causes->pdata[i]));
@@ -97,99 +134,85 @@ static void put_other_causes(cJSON *card, const Failure *failure)
     json_put_strings(card, "others", lines);
 }
 
-static void put_build_links(cJSON *card, const Failure *failure, guint most)
+static void put_build_links(cJSON *card, const GPtrArray *reports, guint most)
 {
     cJSON *links = json_put_array(card, "links");
-    guint shown = MIN(failure->reports->len, most);
+    guint shown = MIN(reports->len, most);
     for (guint i = 0; i < shown; i++) {
-        const Report *report = failure->reports->pdata[i];
+        const Report *report = reports->pdata[i];
         cJSON *link = json_append_object(links);
         json_put_text(link, "label", report->builder);
         json_put_text(link, "url", report->url);
         json_put_flag(link, "last", i + 1 == shown);
     }
-    json_put_number(card, "more_links", failure->reports->len - shown);
+    json_put_number(card, "more_links", reports->len - shown);
 }
 
-static char *after_revert_in(const Failure *failure)
+static char *after_revert_in(const Incident *incident)
 {
     guint late = 0;
-    EACH (const Report, report, failure->reports)
-        late += failure_after_revert(failure->pull, report);
-    if (late == failure->reports->len)
+    EACH (const Report, report, incident->reports)
+        late += failure_after_revert(incident->lead->pull, report);
+    if (late == incident->reports->len)
         return g_strdup(late == 1 ? "Reported after the revert."
                                   : "All reported after the revert.");
     return late ? g_strdup_printf("%u reported after the revert.", late) : NULL;
 }
 
-static char *health_of(const View *view, const Failure *failure)
+cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incident, gboolean full)
 {
-    TimeFormat clock = clock_of(view);
-    g_autofree char *health = phrase_health(&clock, failure->reports);
-    gint64 age = view->digest->window.until - failure_first_report(failure)->time;
-    Health state = failure_health(failure->reports);
-    if (!health || !phrase_is_current(&clock, &state) || age < HOUR)
-        return phrase_sentence(g_steal_pointer(&health));
-    g_autofree char *span = moment_describe_span(age);
-    return phrase_sentence(g_strconcat(health, ", after ", span, NULL));
-}
-
-cJSON *card_failure(const View *view, const Failure *failure, gboolean full)
-{
-    const Report *first = failure_first_report(failure);
-    const Cause *cause = failure_cause(failure);
-    TimeFormat clock = clock_of(view);
-    g_autoptr(GPtrArray) builders = failure_builders(failure);
-    g_autofree char *count = phrase_count(builders->len, "builder");
-    g_autofree char *when = phrase_at(&clock, first->time);
-    gboolean several = builders->len > 1;
+    const Report *report = incident->lead->reports->pdata[0];
+    const Cause *cause = incident->lead->cause;
+    TimeFormat clock = phrase_clock(view);
+    g_autoptr(GPtrArray) builders = report_builders(incident->reports);
 
     cJSON *card = cJSON_CreateObject();
-    put_cause(card, cause);
+    put_cause(card, view, cause);
+    json_put_incident_marks(card, incident);
     json_put_flag(card, "full", full);
     json_put_text(card, "kind", phrase_kind(cause->kind));
-    json_take_text(card, "extent",
-                   g_strdup_printf("on %s, %s%s", count, several ? "first " : "", when));
-    json_put_text(card, "reason", failure->reason);
-    json_put_flag(card, "several", several);
+    json_take_text(card, "extent", phrase_extent(&clock, incident));
+    json_take_text(card, "reason", short_card_reason(view, topic, incident));
+    json_put_flag(card, "several", builders->len > 1);
     json_take_text(card, "builder_names",
-                   phrase_some(builders, full ? BUILDERS_NAMED : BUILDERS_NAMED_BRIEFLY));
-    json_take_text(card, "health", health_of(view, failure));
-    json_take_text(card, "after_revert", after_revert_in(failure));
-    json_put_text(card, "build_url", first->url);
-    json_put_text(card, "log_url", first->log_url);
+                   phrase_some(builders, full ? LINKS_SHOWN : NAMED_BRIEFLY));
+    json_take_text(card, "health",
+                   phrase_sentence(phrase_health_and_age(&clock, incident->reports)));
+    json_put_flag(card, "red", incident->health.red > 0);
+    json_take_text(card, "after_revert", after_revert_in(incident));
+    json_put_text(card, "build_url", report->url);
+    json_put_text(card, "log_url", report->log_url);
     json_put_text(card, "reproduce", cause->reproduce);
-    put_build_links(card, failure, full ? LINKS_SHOWN : BUILDERS_NAMED_BRIEFLY);
-    put_other_causes(card, failure);
+    put_build_links(card, incident->reports, full ? LINKS_SHOWN : NAMED_BRIEFLY);
+    put_other_causes(card, incident);
     put_proof(card, cause);
+    if (view->pages)
+        links_put_breakage(card, view, topic, incident);
     return card;
 }
 
 /* Lists the PRs of some reports: the first few with a link to their build, the rest by number. */
-static void put_spread(cJSON *card, const View *view, GPtrArray *reports, int names)
+static void put_spread(cJSON *card, const View *view, const GPtrArray *reports, int names)
 {
-    list_sort(reports, report_compare);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) builders = list_new(g_free);
     g_autoptr(GPtrArray) unlinked = list_new(g_free);
     cJSON *links = json_put_array(card, "links");
     int linked = 0;
     EACH (const Report, report, reports) {
-        list_add_string_once(builders, report->builder);
-        if (!report->pr || !g_hash_table_add(seen, GINT_TO_POINTER(report->pr)))
+        const Pull *pull = evidence_pull(view->digest->analysis->evidence, report);
+        if (!pull->number || !g_hash_table_add(seen, (gpointer)pull))
             continue;
-        char *label = g_strdup_printf("#%d", report->pr);
         if (linked == LINKS_SHOWN) {
-            g_ptr_array_add(unlinked, label);
+            g_ptr_array_add(unlinked, phrase_pull(pull));
             continue;
         }
         cJSON *link = json_append_object(links);
-        json_take_text(link, "label", label);
+        json_take_text(link, "label", phrase_pull(pull));
         json_put_text(link, "url", report->url);
         json_put_flag(link, "first", linked++ == 0);
     }
-    TimeFormat clock = clock_of(view);
-    const Report *first = reports->pdata[0], *last = reports->pdata[reports->len - 1];
+    TimeFormat clock = phrase_clock(view);
+    const Report *first = reports->pdata[0];
     g_autofree char *count =
         linked ? phrase_count(g_hash_table_size(seen), "PR") : phrase_count(reports->len, "build");
     g_autofree char *when =
@@ -198,50 +221,40 @@ static void put_spread(cJSON *card, const View *view, GPtrArray *reports, int na
                    g_strconcat(count, reports->len > 1 ? " since " : " ", when, NULL));
     json_put_flag(card, "has_pr", linked > 0);
     json_take_text(card, "more_names", phrase_some(unlinked, MAX(names - linked, 0)));
-    json_take_text(card, "builder_names", phrase_some(builders, BUILDERS_NAMED_BRIEFLY));
+}
+
+cJSON *card_noise(const View *view, const Topic *topic, int names)
+{
+    const Incident *incident = outline_lead(topic);
+    g_autoptr(GPtrArray) reports = outline_chosen_reports(topic);
+    g_autoptr(GPtrArray) builders = report_builders(reports);
+    const Report *last = reports->pdata[reports->len - 1];
+    const Cause *cause = report_main_cause(last);
+    TimeFormat clock = phrase_clock(view);
+
+    cJSON *card = cJSON_CreateObject();
+    put_cause(card, view, cause);
+    put_spread(card, view, reports, names);
+    json_take_text(card, "builder_names", phrase_some(builders, NAMED_BRIEFLY));
     json_take_text(card, "health", phrase_sentence(phrase_health(&clock, reports)));
+    json_put_flag(card, "red", incident_health(reports).red > 0);
     json_put_text(card, "build_url", last->url);
-}
-
-cJSON *card_repeat(const View *view, const GPtrArray *failures, int names)
-{
-    const Failure *latest = failures->pdata[0];
-    g_autoptr(GPtrArray) reports = g_ptr_array_new();
-    EACH (const Failure, failure, failures) {
-        g_ptr_array_extend(reports, failure->reports, NULL, NULL);
-        if (report_compare(failure_first_report(failure), failure_first_report(latest)) > 0)
-            latest = failure;
-    }
-    const Cause *cause = failure_cause(latest);
-    cJSON *card = cJSON_CreateObject();
-    put_cause(card, cause);
-    put_spread(card, view, reports, names);
-    json_put_text(card, "reason", latest->reason);
-    json_take_text(card, "history_url", view_site_url(view->config, site_path_failure(cause->id)));
-    return card;
-}
-
-cJSON *card_worker(const View *view, GPtrArray *reports, int names)
-{
-    cJSON *card = cJSON_CreateObject();
-    put_spread(card, view, reports, names);
-    const Report *first = reports->pdata[0];
-    g_autoptr(GPtrArray) summaries = list_new(g_free);
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const Report, report, reports)
-        if (g_hash_table_add(seen, report_main_cause(report)->id) &&
-            summaries->len < OTHER_CAUSES_SHOWN)
-            list_add_string_once(summaries, report_main_cause(report)->summary);
-    json_put_text(card, "worker", first->worker ? first->worker : first->builder);
-    json_take_text(card, "summary", list_join(summaries, "; "));
+    json_take_text(card, "reason", reason_of_sighting(incident->lead, view->zone));
+    if (incident->verdict == VERDICT_MACHINE)
+        json_take_text(card, "worker", phrase_workers(reports));
+    else
+        json_take_text(card, "history_url",
+                       links_site_url(view->config, site_path_failure(cause->id)));
+    if (view->pages)
+        links_put_noise(card, view, topic, builders);
     return card;
 }
 
 cJSON *card_builder(const View *view, const DigestBuilder *builder)
 {
     cJSON *card = json_builder(builder);
-    TimeFormat clock = clock_of(view);
-    int noise = (int)cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(card, "noise_percent"));
+    TimeFormat clock = phrase_clock(view);
+    const int *verdicts = builder->counts.verdicts;
     g_autofree char *failed = g_strdup_printf(" %u", builder->reports->len);
     g_autofree char *name = text_truncate(builder->name, WRAP_COLUMNS);
     gsize width = text_width(name, strlen(name));
@@ -249,11 +262,11 @@ cJSON *card_builder(const View *view, const DigestBuilder *builder)
     json_take_text(card, "row",
                    g_strdup_printf("%s%s%*s%8d%10d%8d%6d%%", name, fits ? "" : "\n",
                                    (int)(NAME_COLUMNS - (fits ? width : 0)), failed,
-                                   builder->verdicts[VERDICT_LIKELY],
-                                   builder->verdicts[VERDICT_RECURRING],
-                                   builder->verdicts[VERDICT_MACHINE], noise));
+                                   verdicts[VERDICT_LIKELY], verdicts[VERDICT_RECURRING],
+                                   verdicts[VERDICT_MACHINE],
+                                   json_noise_percent(&builder->counts)));
     json_take_text(card, "health", phrase_health(&clock, builder->reports));
     json_take_text(card, "history_url",
-                   view_site_url(view->config, site_path_builder(builder->name)));
+                   links_site_url(view->config, site_path_builder(builder->name)));
     return card;
 }

@@ -1,19 +1,23 @@
 /* The entries of a digest's sections, as templates see them. */
 #pragma once
 
+#include "base/json.h"
 #include "view/view.h"
 
-/* The heading of a PR's entry, with an empty "failures". Builds with no PR get one entry for each
- * failure, headed by its builder; otherwise `failure` may be NULL. */
-cJSON *card_pull(const View *view, const Pull *pull, const Failure *failure);
+/* The heading of a topic of breakages and its short form, with an empty "failures". */
+cJSON *card_topic(const View *view, const Topic *topic);
 
-/* Unless `full`, without what only helps to mend it. */
-cJSON *card_failure(const View *view, const Failure *failure, gboolean full);
+/* One of that topic's breakages. Unless `full`, without what only helps to mend it. */
+cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incident, gboolean full);
 
-/* One recurring failure on all its PRs; `failures` holds const Failure *. */
-cJSON *card_repeat(const View *view, const GPtrArray *failures, int names);
-
-/* One worker's faults; `reports` holds const Report *. */
-cJSON *card_worker(const View *view, GPtrArray *reports, int names);
+/* A flake or machine trouble, with the PRs that it hit in this digest. At most `names` are named.
+ */
+cJSON *card_noise(const View *view, const Topic *topic, int names);
 
 cJSON *card_builder(const View *view, const DigestBuilder *builder);
+
+/* "#300412"; for a topic with no culprit, the PRs that it hit, or else its first builder. */
+char *card_label(const Topic *topic);
+
+/* The page of that PR or build. Borrowed. */
+const char *card_url(const Topic *topic);

@@ -3,73 +3,33 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/address.h"
+#include "model/site_path.h"
+#include "view/card.h"
+#include "view/headline.h"
+#include "view/json.h"
+#include "view/links.h"
+#include "view/noise.h"
 #include "view/phrase.h"
 #include "view/sections.h"
 
 #define SET_ASIDE_NAMED 5
 #define SUBJECT_NAMED_CHARS 100
 
-typedef struct {
-    int prs[URGENCY_MACHINE + 1]; /* by their most urgent failure */
-    int other_failures;           /* likely or unclear, in builds with no PR */
-    int noise;                    /* reports */
-} News;
-
-static News gather_news(const View *view)
-{
-    News news = {0};
-    EACH (const DigestPull, entry, view->digest->pulls)
-        if (entry->pull->number)
-            news.prs[failure_urgency(entry->failures->pdata[0])]++;
-    EACH (const Failure, failure, view->digest->failures) {
-        Urgency urgency = failure_urgency(failure);
-        news.noise += urgency >= URGENCY_RECURRING ? (int)failure->reports->len : 0;
-        news.other_failures += !failure->pull->number && urgency < URGENCY_RECURRING;
-    }
-    news.prs[URGENCY_HANDLED] += view->resolved ? (int)view->resolved->len : 0;
-    return news;
-}
-
-static void add_news(GPtrArray *parts, int count, const char *singular, const char *plural)
-{
-    if (count)
-        g_ptr_array_add(parts, g_strdup_printf("%d %s%s%s", count, parts->len ? "" : "PR",
-                                               parts->len   ? ""
-                                               : count == 1 ? " "
-                                                            : "s ",
-                                               count == 1 ? singular : plural));
-}
-
-static char *headline_of(const View *view, const News *news)
-{
-    g_autoptr(GPtrArray) parts = list_new(g_free);
-    add_news(parts, news->prs[URGENCY_ATTENTION], "needs attention", "need attention");
-    add_news(parts, view->still_red ? view->still_red->prs : 0, "still red", "still red");
-    add_news(parts, news->prs[URGENCY_UNCLEAR], "unclear", "unclear");
-    add_news(parts, news->prs[URGENCY_HANDLED], "already handled", "already handled");
-    if (news->other_failures)
-        g_ptr_array_add(parts, g_strdup_printf("%d failure%s with no PR", news->other_failures,
-                                               text_plural(news->other_failures)));
-    if (parts->len)
-        return list_join(parts, ", ");
-    if (news->noise)
-        return g_strdup_printf("nothing needs attention, %d recurring or machine failure%s",
-                               news->noise, text_plural(news->noise));
-    if (view->too_late)
-        return phrase_count(view->too_late, "late report");
-    return view->set_aside->len ? phrase_count(view->set_aside->len, "unreadable report")
-                                : g_strdup("no failures reported");
-}
-
 static char *overview_of(const View *view)
 {
     const Digest *digest = view->digest;
-    g_autofree char *period = phrase_period(&digest->window, view->zone);
+    g_autofree char *period = view->only_open
+                                  ? moment_format(digest->analysis->evidence->as_of, view->zone,
+                                                  "open on %-d %b %Y at %H:%M %Z")
+                                  : phrase_period(&digest->window, view->zone);
+    g_autofree char *filter = view->filter && view->filtered ? filter_describe(view->filter) : NULL;
+    g_autofree char *only = g_strconcat(filter ? ", only for " : "", filter, NULL);
     if (!digest->reports)
-        return g_strconcat("No failed builds reported, ", period, NULL);
+        return g_strconcat(view->only_open ? "No breakage " : "No failed builds reported, ", period,
+                           only, NULL);
     g_autofree char *builds = phrase_count(digest->reports, "failed build");
     g_autofree char *builders = phrase_count(digest->builders->len, "builder");
-    return g_strdup_printf("%s on %s, %s", builds, builders, period);
+    return g_strdup_printf("%s on %s, %s%s", builds, builders, period, only);
 }
 
 static void add_set_aside_notes(GPtrArray *notes, const GPtrArray *mails)
@@ -97,23 +57,34 @@ static GPtrArray *notes_of(const View *view)
             notes, g_strdup_printf("%d report%s turned up more than a week late and %s not listed.",
                                    view->too_late, text_plural(view->too_late),
                                    view->too_late == 1 ? "is" : "are"));
-    int duplicates = view->digest->duplicates;
-    g_autofree char *dropped = duplicates ? g_strdup_printf("%d duplicate mail%s dropped. ",
-                                                            duplicates, text_plural(duplicates))
-                                          : g_strdup("");
-    g_ptr_array_add(notes,
-                    g_strconcat(dropped,
-                                "The list hears only of single-commit builds that turn a builder "
-                                "red, so silence does not mean green.",
-                                NULL));
+    int duplicates = view->brief ? 0 : view->digest->duplicates;
+    if (duplicates)
+        g_ptr_array_add(notes, g_strdup_printf("%d duplicate mail%s dropped.", duplicates,
+                                               text_plural(duplicates)));
+    g_ptr_array_add(
+        notes,
+        g_strdup("Builds of several commits are not reported, so silence does not mean green."));
     return notes;
+}
+
+/* The site's page of the day, if the digest is that day and nothing else; or else its front page.
+ */
+static char *page_of(const View *view)
+{
+    const Window *window = &view->digest->window;
+    GTimeZone *zone = view->config->digest.timezone;
+    gboolean is_one_day = window->since == moment_on_day(window->since, zone, 0, 0) &&
+                          window->until == moment_on_day(window->since, zone, 1, 0);
+    return is_one_day && view->digest->reports ? site_path_day(window->since, zone)
+                                               : g_strdup("index.html");
 }
 
 static void put_links(cJSON *model, const View *view)
 {
     const Config *config = view->config;
     const Footer *footer = view->footer ? view->footer : &(Footer){0};
-    json_take_text(model, "site_url", view_site_url(config, g_strdup("index.html")));
+    json_take_text(model, "site_url", links_site_url(config, g_strdup("index.html")));
+    json_take_text(model, "period_url", links_site_url(config, page_of(view)));
     json_put_text(model, "why", footer->why);
     json_put_text(model, "manage_url", footer->manage_url);
     json_put_text(model, "unsubscribe_url", footer->unsubscribe_url);
@@ -125,14 +96,15 @@ static void put_links(cJSON *model, const View *view)
 
 cJSON *view_model(const View *view)
 {
-    cJSON *model = json_digest(view->digest, view->set_aside);
-    News news = gather_news(view);
-    g_autofree char *headline = headline_of(view, &news);
-    g_autofree char *days = phrase_days(&view->digest->window, view->zone);
+    cJSON *model = json_digest(view);
+    g_autofree char *headline = headline_of(view);
+    g_autofree char *days = view->only_open ? g_strdup("Open breakages")
+                                            : phrase_days(&view->digest->window, view->zone);
     const char *prefix = view->config->digest.subject_prefix;
     json_take_text(model, "subject",
                    g_strconcat(prefix, *prefix ? " " : "", days, ": ", headline, NULL));
     json_put_text(model, "days", days);
+    json_put_flag(model, "brief", view->brief);
     *headline = g_ascii_toupper(*headline);
     json_put_text(model, "headline", headline);
     json_take_text(model, "overview", overview_of(view));
@@ -144,11 +116,46 @@ cJSON *view_model(const View *view)
     return model;
 }
 
-void view_set_detail(cJSON *model, const View *view, const Detail *detail)
+static cJSON *link_to_topic(const Topic *topic)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(model, "sections");
-    cJSON_DeleteItemFromObjectCaseSensitive(model, "left_out");
-    sections_put(model, view, detail);
+    cJSON *link = cJSON_CreateObject();
+    g_autoptr(GPtrArray) pulls = incident_pulls(outline_lead(topic));
+    /* In a list, the first of several PRs is enough to find the rest. */
+    const Pull *pull = topic->pull || !pulls->len ? topic->pull : pulls->pdata[0];
+    json_take_text(link, "label", pull ? phrase_pull(pull) : card_label(topic));
+    json_put_text(link, "url", pull ? pull->url : card_url(topic));
+    return link;
+}
+
+static void put_open_earlier(cJSON *model, const View *view, int names)
+{
+    cJSON *earlier = NULL, *links = NULL;
+    int count = 0;
+    EACH (const Topic, topic, view->outline->topics) {
+        if (topic->section != SECTION_EARLIER || count++ >= names)
+            continue;
+        if (!earlier) {
+            earlier = json_put_object(model, "open_earlier");
+            links = json_put_array(earlier, "links");
+        }
+        cJSON *link = link_to_topic(topic);
+        json_put_flag(link, "first", count == 1);
+        cJSON_AddItemToArray(links, link);
+    }
+    if (earlier)
+        json_put_number(earlier, "more", MAX(count - names, 0));
+}
+
+void view_fill(cJSON *model, const View *view, const Room *room)
+{
+    static const char *const keys[] = {"sections", "left_out", "noise", "open_earlier"};
+    for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(model, keys[i]);
+    sections_put(model, view, room);
+    put_open_earlier(model, view, room->names);
+    g_autoptr(GPtrArray) lines = noise_lines(view, room->names);
+    if (view->brief && lines->len)
+        json_put_strings(json_put_object(model, "noise"), "lines", lines);
 }
 
 const char *view_subject(const cJSON *model)

@@ -1,18 +1,24 @@
 #include "view/json.h"
 
 #include "base/list.h"
+#include "view/reason.h"
 
 #define JSON_SCHEMA 1
 
-cJSON *json_cause(const Cause *cause)
+static void put_what_failed(cJSON *object, const Cause *cause)
 {
-    cJSON *object = cJSON_CreateObject();
-    json_put_text(object, "id", cause->id);
     json_put_text(object, "kind", cause_kind_names[cause->kind]);
     json_put_text(object, "summary", cause->summary);
     json_put_text(object, "test", cause->test);
     json_put_text(object, "file", cause->file);
     json_put_known_number(object, "line", cause->line);
+}
+
+cJSON *json_cause(const Cause *cause)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_put_text(object, "id", cause->id);
+    put_what_failed(object, cause);
     json_put_strings(object, "excerpt", cause->excerpt);
     json_put_text(object, "reproduce", cause->reproduce);
     return object;
@@ -29,9 +35,9 @@ static cJSON *recovery_of(const Recovery *recovery)
     return object;
 }
 
-static void append_build(cJSON *builds, const Report *report, const Pull *pull)
+cJSON *json_build(const Report *report, const Pull *pull)
 {
-    cJSON *build = json_append_object(builds);
+    cJSON *build = cJSON_CreateObject();
     json_put_text(build, "builder", report->builder);
     json_put_text(build, "worker", report->worker);
     json_put_number(build, "number", report->number);
@@ -45,21 +51,42 @@ static void append_build(cJSON *builds, const Report *report, const Pull *pull)
     json_put(build, "recovery", recovery_of(&report->recovery));
     json_put_flag(build, "after_revert", failure_after_revert(pull, report));
     json_put_text(build, "log_url", report->log_url);
+    return build;
 }
 
-cJSON *json_failure(const Failure *failure)
+cJSON *json_failure(const Failure *failure, GTimeZone *zone)
 {
+    const Incident *incident = failure_incident(failure);
     cJSON *object = json_cause(failure_cause(failure));
-    json_put_text(object, "verdict", verdict_names[failure->verdict]);
-    json_put_text(object, "reason", failure->reason);
+    json_put_text(object, "verdict", verdict_names[failure_verdict(failure)]);
+    json_take_text(object, "reason", reason_of_failure(failure, zone));
+    json_put_text(object, "incident", incident->id);
+    json_put_text(object, "state", verdict_state_names[incident->state]);
+    json_put_known_number(object, "culprit", incident->culprit ? incident->culprit->number : 0);
     cJSON *others = json_put_array(object, "other_causes");
-    g_autoptr(GPtrArray) causes = failure_other_causes(failure);
+    g_autoptr(GPtrArray) causes = report_other_causes(failure->reports, failure_cause(failure));
     EACH (const Cause, cause, causes)
         cJSON_AddItemToArray(others, json_cause(cause));
-    cJSON *builds = json_put_array(object, "builds");
-    EACH (const Report, report, failure->reports)
-        append_build(builds, report, failure->pull);
     return object;
+}
+
+/* `commit` acts on `pull`, and may be NULL. */
+static cJSON *commit_of(const Pull *pull, const Commit *commit)
+{
+    if (!commit)
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    json_put_known_number(object, "pr", pull_number_of_commit(pull, commit));
+    json_put_text(object, "commit", commit->sha);
+    json_put_time(object, "time", commit->time);
+    return object;
+}
+
+static void put_author(cJSON *object, const Person *person)
+{
+    cJSON *author = json_put_object(object, "author");
+    json_put_text(author, "name", person->name);
+    json_put_text(author, "login", person->login);
 }
 
 cJSON *json_pull(const Pull *pull)
@@ -68,45 +95,119 @@ cJSON *json_pull(const Pull *pull)
     json_put_known_number(object, "number", pull->number);
     json_put_text(object, "title", pull->title);
     json_put_text(object, "url", pull->url);
-    cJSON *author = json_put_object(object, "author");
-    json_put_text(author, "name", pull->author->name);
-    json_put_text(author, "login", pull->author->login);
-    json_put_text(object, "resolution", verdict_resolution_names[pull->resolution]);
-    if (!pull->resolved_by) {
-        json_put_text(object, "resolved_by", NULL);
-        return object;
-    }
-    cJSON *by = json_put_object(object, "resolved_by");
-    json_put_known_number(by, "pr", pull->resolved_by_pr);
-    json_put_text(by, "commit", pull->resolved_by->sha);
-    json_put_time(by, "time", pull->resolved_by->time);
+    put_author(object, pull->author);
+    json_put_text(object, "resolution", verdict_resolution_names[pull->outcome.resolution]);
+    json_put(object, "resolved_by", commit_of(pull, pull->outcome.resolved_by));
+    json_put_text(object, "repository", pull->repository);
     return object;
+}
+
+static cJSON *change_of(const Pull *pull)
+{
+    cJSON *object = cJSON_CreateObject();
+    json_put_number(object, "pr", pull->number);
+    json_put_text(object, "commit", pull->commit ? pull->commit->sha : NULL);
+    return object;
+}
+
+static void put_suspects(cJSON *object, const Incident *incident, GTimeZone *zone)
+{
+    cJSON *suspects = json_put_array(object, "suspects");
+    EACH (const Sighting, sighting, incident->sightings) {
+        if (!sighting->pull->number || sighting->verdict > VERDICT_UNCLEAR)
+            continue;
+        cJSON *suspect = change_of(sighting->pull);
+        json_put_text(suspect, "title", sighting->pull->title);
+        put_author(suspect, sighting->pull->author);
+        json_take_text(suspect, "reason", reason_of_sighting(sighting, zone));
+        cJSON_AddItemToArray(suspects, suspect);
+    }
+}
+
+static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
+{
+    const Cause *cause = incident->lead->cause;
+    cJSON *object = cJSON_CreateObject();
+    json_put_text(object, "id", incident->id);
+    json_put_text(object, "verdict", verdict_names[incident->verdict]);
+    json_take_text(object, "reason", reason_of_sighting(incident->lead, zone));
+    json_put_text(object, "state", verdict_state_names[incident->state]);
+    put_what_failed(object, cause);
+    json_put_time(object, "first", incident->first);
+    json_put_time(object, "last", incident->last);
+    g_autoptr(GPtrArray) builders = report_builders(incident->reports);
+    json_put_strings(object, "builders", builders);
+    g_autoptr(GPtrArray) pulls = incident_pulls(incident);
+    cJSON *prs = json_put_array(object, "prs");
+    EACH (const Pull, pull, pulls)
+        cJSON_AddItemToArray(prs, cJSON_CreateNumber(pull->number));
+    json_put(object, "culprit",
+             incident->culprit ? change_of(incident->culprit) : cJSON_CreateNull());
+    put_suspects(object, incident, zone);
+    json_put(object, "closed_by", commit_of(incident->lead->pull, incident->closed_by));
+    json_put_array(object, "proposed");
+    json_put_text(object, "reply", NULL);
+    return object;
+}
+
+void json_put_incident_marks(cJSON *object, const Incident *incident)
+{
+    json_put_text(object, "incident", incident->id);
+    json_put_text(object, "state", verdict_state_names[incident->state]);
+    json_put_time(object, "began", incident->first);
+    json_put_number(object, "builder_count", incident->health.builders);
+}
+
+int json_noise_percent(const Counts *counts)
+{
+    return (int)((100 * (gint64)digest_noise(counts) + counts->reports / 2) /
+                 MAX(counts->reports, 1));
+}
+
+void json_put_counts(cJSON *object, const Counts *counts)
+{
+    json_put_number(object, "reports", counts->reports);
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_put_number(object, verdict_names[verdict], counts->verdicts[verdict]);
+    json_put_number(object, "noise_percent", json_noise_percent(counts));
 }
 
 cJSON *json_builder(const DigestBuilder *builder)
 {
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "name", builder->name);
-    json_put_number(object, "reports", builder->reports->len);
+    json_put_counts(object, &builder->counts);
     cJSON *prs = json_put_array(object, "prs");
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (const Report, report, builder->reports)
         if (report->pr && g_hash_table_add(seen, GINT_TO_POINTER(report->pr)))
             cJSON_AddItemToArray(prs, cJSON_CreateNumber(report->pr));
-    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        json_put_number(object, verdict_names[verdict], builder->verdicts[verdict]);
-    gint64 noise = builder->verdicts[VERDICT_RECURRING] + builder->verdicts[VERDICT_MACHINE];
-    json_put_number(object, "noise_percent",
-                    (100 * noise + builder->reports->len / 2) / builder->reports->len);
     return object;
 }
 
-cJSON *json_digest(const Digest *digest, const GPtrArray *set_aside)
+static cJSON *pull_with_failures(const DigestPull *entry, GTimeZone *zone)
 {
+    cJSON *pull = json_pull(entry->pull);
+    cJSON *failures = json_put_array(pull, "failures");
+    EACH (const Failure, failure, entry->failures) {
+        cJSON *object = json_failure(failure, zone);
+        cJSON *builds = json_put_array(object, "builds");
+        EACH (const Report, report, failure->reports)
+            cJSON_AddItemToArray(builds, json_build(report, entry->pull));
+        cJSON_AddItemToArray(failures, object);
+    }
+    return pull;
+}
+
+cJSON *json_digest(const View *view)
+{
+    const Digest *digest = view->digest;
     cJSON *root = cJSON_CreateObject();
     json_put_number(root, "schema", JSON_SCHEMA);
     json_put_time(root, "since", digest->window.since);
     json_put_time(root, "until", digest->window.until < WINDOW_NO_END ? digest->window.until : 0);
+    json_take_text(root, "filter",
+                   view->filter && view->filtered ? filter_describe(view->filter) : NULL);
     cJSON *totals = json_put_object(root, "totals");
     json_put_number(totals, "reports", digest->reports);
     json_put_number(totals, "duplicates", digest->duplicates);
@@ -114,18 +215,16 @@ cJSON *json_digest(const Digest *digest, const GPtrArray *set_aside)
     json_put_number(totals, "builders", digest->builders->len);
 
     cJSON *prs = json_put_array(root, "prs");
-    EACH (const DigestPull, entry, digest->pulls) {
-        cJSON *pull = json_pull(entry->pull);
-        cJSON *failures = json_put_array(pull, "failures");
-        EACH (const Failure, failure, entry->failures)
-            cJSON_AddItemToArray(failures, json_failure(failure));
-        cJSON_AddItemToArray(prs, pull);
-    }
+    EACH (const DigestPull, entry, digest->pulls)
+        cJSON_AddItemToArray(prs, pull_with_failures(entry, view->zone));
+    cJSON *incidents = json_put_array(root, "incidents");
+    EACH (const Incident, incident, digest->incidents)
+        cJSON_AddItemToArray(incidents, incident_of(incident, view->zone));
     cJSON *builders = json_put_array(root, "builders");
     EACH (const DigestBuilder, builder, digest->builders)
         cJSON_AddItemToArray(builders, json_builder(builder));
     cJSON *unparsed = json_put_array(root, "set_aside");
-    EACH (const SetAside, mail, set_aside) {
+    EACH (const SetAside, mail, view->set_aside) {
         cJSON *object = json_append_object(unparsed);
         json_put_text(object, "subject", mail->subject);
         json_put_time(object, "time", mail->time);

@@ -1,17 +1,25 @@
 /* The data model, as `--format json` prints it and templates see it. docs/formats.md lists the
- * keys, which are only ever added to. */
+ * keys, which are only ever added to. Reasons give their dates in the view's or the given zone. */
 #pragma once
 
 #include "base/json.h"
-#include "judge/digest.h"
+#include "view/view.h"
 
-/* `set_aside` holds const SetAside *. */
-cJSON *json_digest(const Digest *digest, const GPtrArray *set_aside);
+cJSON *json_digest(const View *view);
 
 /* Without its failures. */
 cJSON *json_pull(const Pull *pull);
 
-/* With its builds. */
-cJSON *json_failure(const Failure *failure);
+/* Without its builds. */
+cJSON *json_failure(const Failure *failure, GTimeZone *zone);
+
+cJSON *json_build(const Report *report, const Pull *pull);
 cJSON *json_cause(const Cause *cause);
 cJSON *json_builder(const DigestBuilder *builder);
+
+/* Sets "reports", a count for each verdict, and "noise_percent". */
+void json_put_counts(cJSON *object, const Counts *counts);
+int json_noise_percent(const Counts *counts);
+
+/* Sets "incident", "state", "began" and "builder_count", which pages carry as data attributes. */
+void json_put_incident_marks(cJSON *object, const Incident *incident);

@@ -1,125 +1,212 @@
 #include "view/load.h"
 
 #include "base/list.h"
-#include "judge/pull_summary.h"
-#include "mail/intent.h"
-#include "store/commits.h"
 #include "store/mails.h"
-#include "store/pulls.h"
+#include "store/reports.h"
+#include "view/load_pull.h"
 
-#include <string.h>
+typedef struct {
+    const Context *context;
+    Evidence *evidence;
+    gint64 answers_until;
+    GHashTable *included; /* the set of evidence->reports */
+    GHashTable *complete; /* the set of the pulls whose reports are all included */
+} Loader;
 
-#define RELATED_MAX 200
+/* Takes `serials`. Returns const Report *, by time. */
+static GPtrArray *read_reports(const Loader *loader, GArray *serials);
 
-/* Takes `shas`. Returns const Commit *, each of which is loaded only once. */
-static GPtrArray *load_commits(const Context *context, Evidence *evidence, GPtrArray *shas)
+static GPtrArray *reports_on_pull(const Loader *loader, const char *repository, int number)
 {
-    GPtrArray *commits = g_ptr_array_new();
-    for (guint i = 0; i < MIN(shas->len, RELATED_MAX); i++) {
-        Commit *commit = g_hash_table_lookup(evidence->commits, shas->pdata[i]);
-        if (!commit && (commit = commits_get(context->store, shas->pdata[i]))) {
-            commit->intent =
-                intent_parse(commit->title, commit->message, context->config->project.repository);
-            g_hash_table_insert(evidence->commits, commit->sha, commit);
-        }
-        if (commit)
-            g_ptr_array_add(commits, commit);
+    ReportQuery query = {loader->evidence->window, number, repository, .id = NULL};
+    query.window.since = WINDOW_NO_START;
+    return read_reports(loader, evidence_chosen(loader->context->store, &query));
+}
+
+static void forget_later_answer(Recovery *recovery, gint64 until)
+{
+    if (recovery->state == RECOVERY_GREEN && recovery->time > until) {
+        g_free(recovery->url);
+        *recovery = (Recovery){0};
     }
-    g_ptr_array_unref(shas);
-    return commits;
+    recovery->time = MIN(recovery->time, until);
 }
 
-/* Takes `keys`. */
-static void add_mentioners(const Context *context, Evidence *evidence, Pull *pull, GPtrArray *keys)
+static void add_report(const Loader *loader, Report *report)
 {
-    EACH (const char, key, keys) {
-        g_autoptr(GPtrArray) commits =
-            load_commits(context, evidence,
-                         commits_mentioning(context->store, key, window_end(&evidence->window)));
-        EACH (Commit, commit, commits)
-            if (pull->related->len < RELATED_MAX && commit != pull->commit &&
-                !g_ptr_array_find(pull->related, commit, NULL))
-                g_ptr_array_add(pull->related, commit);
+    Evidence *evidence = loader->evidence;
+    g_hash_table_insert(evidence->by_serial, GSIZE_TO_POINTER(report->serial), report);
+    forget_later_answer(&report->recovery, loader->answers_until);
+    load_build_fixes(loader->context, evidence, report);
+    if (evidence_pull(evidence, report))
+        return;
+    const Pull *pull = load_pull(loader->context, evidence, report->repository, report->pr);
+    if (pull->outcome.fixes->len)
+        g_hash_table_insert(evidence->on_pull, (gpointer)pull,
+                            reports_on_pull(loader, pull->repository, pull->number));
+}
+
+static GPtrArray *read_reports(const Loader *loader, GArray *serials)
+{
+    GPtrArray *reports = g_ptr_array_sized_new(serials->len);
+    for (guint i = 0; i < serials->len; i++) {
+        gint64 serial = g_array_index(serials, gint64, i);
+        Report *report = g_hash_table_lookup(loader->evidence->by_serial, GSIZE_TO_POINTER(serial));
+        if (!report && (report = reports_get(loader->context->store, serial)))
+            add_report(loader, report);
+        if (report)
+            g_ptr_array_add(reports, report);
     }
-    g_ptr_array_unref(keys);
+    g_array_unref(serials);
+    list_sort(reports, report_compare);
+    return reports;
 }
 
-static int compare_commits(gconstpointer a, gconstpointer b)
+/* Returns whether any of `reports` is new to the evidence's list. */
+static gboolean include(const Loader *loader, const GPtrArray *reports, gboolean in_background)
 {
-    const Commit *first = a, *second = b;
-    int order = COMPARE(first->time, second->time);
-    order = order ? order : COMPARE(first->intent.action, second->intent.action);
-    return order ? order : strcmp(first->sha, second->sha);
-}
-
-static void load_related(const Context *context, Evidence *evidence, Pull *pull)
-{
-    add_mentioners(
-        context, evidence, pull,
-        commit_keys(pull->number, pull->commit ? pull->commit->sha : NULL, pull->intent.title_key));
-    for (guint i = 0; i < pull->related->len; i++) {
-        const Commit *commit = pull->related->pdata[i];
-        add_mentioners(context, evidence, pull,
-                       commit_keys(commit->pr, commit->sha, commit->intent.title_key));
-    }
-    list_sort(pull->related, compare_commits);
-}
-
-static const Pull *load_pull(const Context *context, Evidence *evidence, int number)
-{
-    Pull *pull = evidence_pull(evidence, number);
-    if (pull)
-        return pull;
-    if (number) {
-        g_auto(PullRecords) records = pulls_get(context->store, NULL, number);
-        g_autoptr(GPtrArray) numbered =
-            load_commits(context, evidence, commits_with_number(context->store, number));
-        pull = pull_summary_new(&records, numbered, context->config->project.repository);
-        load_related(context, evidence, pull);
-    } else {
-        pull = pull_new(0);
-    }
-    g_hash_table_insert(evidence->pulls, GINT_TO_POINTER(number), pull);
-    return pull;
-}
-
-static void load_sightings(const Context *context, Evidence *evidence, const char *id, gint64 since)
-{
-    const GArray *sightings = evidence_load_sightings(context->store, evidence, id, since);
-    for (guint i = 0; i < sightings->len; i++)
-        load_pull(context, evidence, g_array_index(sightings, Sighting, i).pr);
-}
-
-/* A reland may come long after the first try, so its causes are looked for in all of the past. */
-static void load_history(const Context *context, Evidence *evidence, gboolean of_relands)
-{
-    EACH (const Report, report, evidence->reports) {
-        if (of_relands && load_pull(context, evidence, report->pr)->intent.action != ACTION_RELAND)
+    Evidence *evidence = loader->evidence;
+    guint before = evidence->reports->len;
+    EACH (Report, report, reports) {
+        if (!g_hash_table_add(loader->included, report))
             continue;
-        const Report *first = evidence->reports->pdata[0];
-        EACH (const Cause, cause, report->causes)
-            if (cause->kind != KIND_INFRA && !g_hash_table_contains(evidence->sightings, cause->id))
-                load_sightings(context, evidence, cause->id,
-                               of_relands ? 0 : first->time - EVIDENCE_REACH);
+        g_ptr_array_add(evidence->reports, report);
+        if (in_background)
+            g_hash_table_add(evidence->background, report);
+    }
+    return evidence->reports->len > before;
+}
+
+/* A failure is judged by all its reports, even those that the window cuts off. */
+static void complete_pulls(const Loader *loader)
+{
+    const Evidence *evidence = loader->evidence;
+    for (guint i = 0; i < evidence->reports->len; i++) {
+        const Report *report = evidence->reports->pdata[i];
+        if (!report->pr ||
+            !g_hash_table_add(loader->complete, (gpointer)evidence_pull(evidence, report)))
+            continue;
+        g_autoptr(GPtrArray) all = reports_on_pull(loader, report->repository, report->pr);
+        include(loader, all, TRUE);
     }
 }
 
-Analysis *load_analysis(const Context *context, const EvidenceQuery *query, GError **error)
+static void load_history(const Loader *loader, const char *id, gint64 since)
 {
-    Store *store = context->store;
-    g_autoptr(Evidence) evidence = evidence_new(&query->window);
-    store_begin_reading(store);
-    evidence_load_reports(store, evidence, query);
-    load_history(context, evidence, TRUE);
-    load_history(context, evidence, FALSE);
-    for (guint i = 0; query->watched && i < query->watched->len; i++)
-        load_pull(context, evidence, g_array_index(query->watched, int, i));
+    Evidence *evidence = loader->evidence;
+    const CauseHistory *known = g_hash_table_lookup(evidence->histories, id);
+    if (known && known->since <= since)
+        return;
+    CauseHistory *history = g_new(CauseHistory, 1);
+    *history = (CauseHistory){.id = id, .since = since};
+    history->reports = read_reports(loader, evidence_showing(loader->context->store, id, since,
+                                                             window_end(&evidence->window),
+                                                             &history->series_start));
+    g_hash_table_insert(evidence->histories, (gpointer)id, history);
+}
+
+static void load_histories(const Loader *loader)
+{
+    Evidence *evidence = loader->evidence;
+    complete_pulls(loader);
+    list_sort(evidence->reports, report_compare);
+    EACH (const Report, report, evidence->reports) {
+        /* A reland may come long after the first try. */
+        gboolean is_reland = evidence_pull(evidence, report)->intent.action == ACTION_RELAND;
+        EACH (const Cause, cause, report->causes)
+            load_history(loader, cause->id,
+                         is_reland ? WINDOW_NO_START : report->time - EVIDENCE_REACH);
+    }
+}
+
+static gboolean is_included(const Loader *loader, const Incident *incident)
+{
+    EACH (const Report, report, incident->reports)
+        if (g_hash_table_contains(loader->included, report))
+            return TRUE;
+    return FALSE;
+}
+
+/* An incident can be older than the evidence that was loaded for it. Returns whether more was
+ * loaded, in which case the evidence must be judged again. */
+static gboolean load_beginnings(const Loader *loader, const Analysis *analysis, gboolean with_open)
+{
+    gboolean grown = FALSE;
+    EACH (const Incident, incident, analysis->incidents) {
+        if (incident->verdict == VERDICT_RECURRING || !is_included(loader, incident))
+            continue;
+        const CauseHistory *history =
+            g_hash_table_lookup(loader->evidence->histories, incident->lead->cause->id);
+        if (history->series_start < history->since && incident->first < history->since + WEEK) {
+            load_history(loader, history->id, history->since - (incident->last - history->since));
+            grown = TRUE;
+        }
+        if (with_open && incident_is_breakage(incident) && incident->state == STATE_OPEN)
+            grown |= include(loader, incident->reports, TRUE);
+    }
+    return grown;
+}
+
+static void include_requested(const Loader *loader, const LoadRequest *request)
+{
+    Store *store = loader->context->store;
+    Evidence *evidence = loader->evidence;
+    g_autoptr(GPtrArray) chosen = read_reports(loader, evidence_chosen(store, &request->query));
+    include(loader, chosen, FALSE);
+    if (request->with_open) {
+        g_autoptr(GPtrArray) recent = read_reports(
+            loader, evidence_recent_or_red(store, evidence->as_of - INCIDENT_STALE_AFTER,
+                                           window_end(&evidence->window)));
+        include(loader, recent, TRUE);
+    }
+    for (guint i = 0; request->watched && i < request->watched->len; i++) {
+        g_autoptr(GPtrArray) reports =
+            reports_on_pull(loader, NULL, g_array_index(request->watched, int, i));
+        if (reports->len && evidence_pull(evidence, reports->pdata[0])->outcome.resolved_by)
+            include(loader, reports, TRUE);
+    }
+}
+
+static void load_set_aside(Store *store, Evidence *evidence, const ReportQuery *query)
+{
     if (!query->pr && !query->id && !query->url)
         g_ptr_array_extend_and_steal(
             evidence->set_aside,
             mails_set_aside(store, 0, query->with_late ? query->late_since : query->window.since,
                             window_end(&query->window)));
-    return store_commit(store, error)
-               ? analysis_new(g_steal_pointer(&evidence), context->config->digest.timezone)
-               : NULL;
+}
+
+gint64 load_as_of(const Context *context, const Window *window)
+{
+    return window->until == WINDOW_NO_END ? evidence_latest_time(context->store)
+                                          : MIN(window->until, context->now);
+}
+
+Loaded *load_reports(const Context *context, const LoadRequest *request, GError **error)
+{
+    const Window *window = &request->query.window;
+    store_begin_reading(context->store);
+    g_autoptr(Loaded) loaded = g_new0(Loaded, 1);
+    loaded->evidence = evidence_new(window, load_as_of(context, window));
+    g_autoptr(GHashTable) included = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) complete = g_hash_table_new(NULL, NULL);
+    Loader loader = {context, loaded->evidence,
+                     request->with_later_answers ? WINDOW_NO_END : window->until, included,
+                     complete};
+    include_requested(&loader, request);
+    load_set_aside(context->store, loaded->evidence, &request->query);
+    do {
+        g_clear_pointer(&loaded->analysis, analysis_free);
+        load_histories(&loader);
+        if (store_check(context->store, NULL))
+            loaded->analysis = analysis_new(loaded->evidence);
+    } while (loaded->analysis && load_beginnings(&loader, loaded->analysis, request->with_open));
+    return store_commit(context->store, error) ? g_steal_pointer(&loaded) : NULL;
+}
+
+void load_free(Loaded *loaded)
+{
+    g_clear_pointer(&loaded->analysis, analysis_free);
+    evidence_free(loaded->evidence);
+    g_free(loaded);
 }

@@ -6,4 +6,26 @@
 #include "store/context.h"
 #include "store/evidence.h"
 
-Analysis *load_analysis(const Context *context, const EvidenceQuery *query, GError **error);
+typedef struct {
+    ReportQuery query;
+    /* These two add reports to the background of the evidence. */
+    gboolean with_open; /* those of every breakage that is open or red */
+    const GArray
+        *watched; /* those on these PRs (int), if a commit has resolved them; may be NULL */
+
+    /* Keeps what Buildbot said after the window's end. An edition is news, and not a record. */
+    gboolean with_later_answers;
+} LoadRequest;
+
+typedef struct {
+    Evidence *evidence;
+    Analysis *analysis;
+} Loaded;
+
+Loaded *load_reports(const Context *context, const LoadRequest *request, GError **error);
+void load_free(Loaded *loaded);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, load_free)
+
+/* The moment that the states in a window describe. A window with no end does not use the clock, so
+ * that the same store gives the same result. */
+gint64 load_as_of(const Context *context, const Window *window);

@@ -1,11 +1,20 @@
 libbotdigest_a_SOURCES += \
 	src/view/card.c src/view/card.h \
+	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
-	src/view/history.c src/view/history.h \
+	src/view/entries.c src/view/entries.h \
+	src/view/headline.c src/view/headline.h \
 	src/view/json.c src/view/json.h \
+	src/view/left_out.c src/view/left_out.h \
+	src/view/links.c src/view/links.h \
 	src/view/load.c src/view/load.h \
+	src/view/load_pull.c src/view/load_pull.h \
+	src/view/noise.c src/view/noise.h \
+	src/view/outline.c src/view/outline.h \
 	src/view/phrase.c src/view/phrase.h \
 	src/view/privacy.c src/view/privacy.h \
+	src/view/pull_model.c src/view/pull_model.h \
+	src/view/reason.c src/view/reason.h \
 	src/view/sections.c src/view/sections.h \
-	src/view/selection.c src/view/selection.h \
+	src/view/short_card.c src/view/short_card.h \
 	src/view/view.h

@@ -1,10 +1,18 @@
 #include "view/phrase.h"
 
+#include "base/list.h"
 #include "base/text.h"
 
 #include <string.h>
 
 #define LONGEST_DAY (25 * HOUR)
+
+TimeFormat phrase_clock(const View *view)
+{
+    const Digest *digest = view->digest;
+    return (TimeFormat){view->zone, view->only_open ? NULL : &digest->window,
+                        digest->analysis->evidence->as_of};
+}
 
 static gboolean hour_is_enough(const TimeFormat *clock, gint64 moment)
 {
@@ -80,6 +88,56 @@ char *phrase_some(const GPtrArray *names, guint most)
     return g_string_free(words, FALSE);
 }
 
+char *phrase_pull(const Pull *pull)
+{
+    return pull->number
+               ? g_strdup_printf("%s#%d", pull->repository ? pull->repository : "", pull->number)
+               : g_strdup("no PR");
+}
+
+char *phrase_pulls(const GPtrArray *pulls, guint most)
+{
+    g_autoptr(GPtrArray) labels = list_new(g_free);
+    EACH (const Pull, pull, pulls)
+        g_ptr_array_add(labels, phrase_pull(pull));
+    return phrase_some(labels, most);
+}
+
+char *phrase_workers(const GPtrArray *reports)
+{
+    g_autoptr(GPtrArray) workers = report_workers(reports);
+    return workers->len == 1 ? g_strdup(workers->pdata[0]) : phrase_count(workers->len, "worker");
+}
+
+const char *phrase_file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *phrase_what_broke(const Cause *cause)
+{
+    if (cause->test) {
+        const char *suite_end = g_strrstr(cause->test, " :: ");
+        /* A shard's name ends in numbers, which say nothing without the program's name. */
+        const char *path = suite_end ? suite_end + strlen(" :: ") : cause->test;
+        return g_strdup(suite_end && strchr(phrase_file_name(path), '.') ? phrase_file_name(path)
+                                                                         : path);
+    }
+    if (cause->kind == KIND_LINK)
+        return g_strdup("the link");
+    if (cause->kind == KIND_CONFIGURE || cause->kind == KIND_DOCS)
+        return g_strdup(cause->kind == KIND_DOCS ? "the docs" : "the CMake step");
+    return g_strdup(cause->file ? phrase_file_name(cause->file) : "the build");
+}
+
+char *phrase_extent(const TimeFormat *clock, const Incident *incident)
+{
+    g_autofree char *count = phrase_count(incident->health.builders, "builder");
+    g_autofree char *when = phrase_at(clock, incident->first);
+    return g_strdup_printf("on %s, %s%s", count, incident->reports->len > 1 ? "first " : "", when);
+}
+
 const char *phrase_kind(CauseKind kind)
 {
     static const char *const labels[] = {
@@ -96,8 +154,7 @@ char *phrase_place(const Cause *cause)
 {
     if (!cause->file)
         return NULL;
-    const char *slash = strrchr(cause->file, '/');
-    const char *name = slash ? slash + 1 : cause->file;
+    const char *name = phrase_file_name(cause->file);
     return cause->line ? g_strdup_printf("%s:%d", name, cause->line) : g_strdup(name);
 }
 
@@ -107,70 +164,95 @@ char *phrase_cause(const Cause *cause)
     return place ? g_strconcat(place, ": ", cause->summary, NULL) : g_strdup(cause->summary);
 }
 
+static char *describe_commit(const TimeFormat *clock, const char *action, const Pull *pull,
+                             const Commit *commit)
+{
+    int pr = pull_number_of_commit(pull, commit);
+    g_autofree char *when = phrase_at(clock, commit->time);
+    g_autofree char *who =
+        pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS);
+    return g_strdup_printf("%s %s by %s", action, when, who);
+}
+
 char *phrase_resolution(const TimeFormat *clock, const Pull *pull)
 {
-    if (!pull->resolved_by)
-        return NULL;
-    g_autofree char *when = phrase_at(clock, pull->resolved_by->time);
-    g_autofree char *who = pull->resolved_by_pr
-                               ? g_strdup_printf("#%d", pull->resolved_by_pr)
-                               : g_strndup(pull->resolved_by->sha, PHRASE_SHA_DIGITS);
-    return g_strdup_printf("%s%s %s by %s",
-                           pull->resolution == RESOLUTION_RELANDED ? "reverted, then " : "",
-                           verdict_resolution_names[pull->resolution], when, who);
+    const PullOutcome *outcome = &pull->outcome;
+    const char *action = outcome->resolution == RESOLUTION_RELANDED
+                             ? "reverted, then relanded"
+                             : verdict_resolution_names[outcome->resolution];
+    return outcome->resolved_by ? describe_commit(clock, action, pull, outcome->resolved_by) : NULL;
 }
 
-char *phrase_resolution_url(const Pull *pull)
+const Commit *phrase_closing_commit(const Incident *incident)
 {
-    const char *pulls = pull->url && pull->resolved_by ? g_strrstr(pull->url, "/pull/") : NULL;
-    if (!pulls)
-        return NULL;
-    int length = (int)(pulls - pull->url);
-    return pull->resolved_by_pr
-               ? g_strdup_printf("%.*s/pull/%d", length, pull->url, pull->resolved_by_pr)
-               : g_strdup_printf("%.*s/commit/%s", length, pull->url, pull->resolved_by->sha);
+    return incident->state == STATE_REVERTED ? incident->lead->pull->outcome.resolved_by
+                                             : incident->closed_by;
 }
 
-/* Buildbot is not asked for ever, so an old answer says how old it is. */
-static char *describe_red(const TimeFormat *clock, const Health *health)
+char *phrase_closing(const TimeFormat *clock, const Incident *incident)
+{
+    const Pull *pull = incident->lead->pull;
+    if (incident->state == STATE_REVERTED)
+        return phrase_resolution(clock, pull);
+    return incident->closed_by ? describe_commit(clock, verdict_state_names[incident->state], pull,
+                                                 incident->closed_by)
+                               : NULL;
+}
+
+typedef enum { HEALTH_PLAIN, HEALTH_WITH_AGE, HEALTH_BRIEF } HealthStyle;
+
+static char *describe_red(const TimeFormat *clock, const Health *health, gint64 first,
+                          HealthStyle style)
 {
     GString *words = g_string_new("still red");
-    if (health->builders > 1)
+    if (health->builders > 1 && style == HEALTH_BRIEF)
+        g_string_printf(words, "%d still red", health->red);
+    else if (health->builders > 1)
         g_string_append_printf(words, " on %d of %d builders", health->red, health->builders);
+    gint64 age = health->red_seen - first;
+    g_autofree char *span = moment_describe_span(age);
+    if (style != HEALTH_PLAIN && age >= (style == HEALTH_BRIEF ? DAY : HOUR))
+        g_string_append_printf(words, " after %s", span);
+
     g_autofree char *when = phrase_at(clock, health->red_seen);
-    if (!phrase_is_current(clock, health))
+    if (health->red_seen < clock->as_of - PHRASE_RED_CURRENT)
         g_string_append_printf(words, " when last checked %s", when);
     return g_string_free(words, FALSE);
 }
 
-gboolean phrase_is_current(const TimeFormat *clock, const Health *health)
+static char *describe_health(const TimeFormat *clock, const GPtrArray *reports, HealthStyle style)
 {
-    return clock->window && health->red_seen >= clock->window->until - DAY;
-}
-
-char *phrase_health(const TimeFormat *clock, const GPtrArray *reports)
-{
-    Health health = failure_health(reports);
+    Health health = incident_health(reports);
     if (health.red)
-        return describe_red(clock, &health);
+        return describe_red(clock, &health, ((const Report *)reports->pdata[0])->time, style);
     if (!health.green)
         return NULL;
     g_autofree char *since = phrase_time(clock, health.green_since);
     if (health.green == health.builders)
         return g_strconcat("green again since ", since, NULL);
+    if (style == HEALTH_BRIEF)
+        return g_strdup_printf("%d green again", health.green);
     return g_strdup_printf("green again on %d of %d builders, the rest unknown", health.green,
                            health.builders);
+}
+
+char *phrase_health(const TimeFormat *clock, const GPtrArray *reports)
+{
+    return describe_health(clock, reports, HEALTH_PLAIN);
+}
+
+char *phrase_health_and_age(const TimeFormat *clock, const GPtrArray *reports)
+{
+    return describe_health(clock, reports, HEALTH_WITH_AGE);
+}
+
+char *phrase_health_briefly(const TimeFormat *clock, const GPtrArray *reports)
+{
+    return describe_health(clock, reports, HEALTH_BRIEF);
 }
 
 char *phrase_sentence(char *text)
 {
     g_autofree char *words = text;
     return words && *words ? g_strdup_printf("%c%s.", g_ascii_toupper(*words), words + 1) : NULL;
-}
-
-char *view_site_url(const Config *config, char *path)
-{
-    g_autofree char *relative = path;
-    const char *site = config->site.url;
-    return site ? g_strconcat(site, g_str_has_suffix(site, "/") ? "" : "/", relative, NULL) : NULL;
 }

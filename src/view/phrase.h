@@ -2,16 +2,21 @@
  * Results are newly allocated; NULL means that there is nothing to say. */
 #pragma once
 
-#include "config/config.h"
-#include "judge/digest.h"
+#include "view/view.h"
 
 #define PHRASE_SHA_DIGITS 10
+
+/* An answer from Buildbot that is older than this is given with its time. */
+#define PHRASE_RED_CURRENT DAY
 
 /* How times are told. */
 typedef struct {
     GTimeZone *zone;
     const Window *window; /* within a window of a day, "03:12" is enough; may be NULL */
+    gint64 as_of;
 } TimeFormat;
+
+TimeFormat phrase_clock(const View *view);
 
 /* "03:12" or "3 Mar 03:12" */
 char *phrase_time(const TimeFormat *clock, gint64 moment);
@@ -31,6 +36,24 @@ char *phrase_count(gint64 count, const char *noun);
 /* "a, b and 9 more", naming at most `most` of the strings. */
 char *phrase_some(const GPtrArray *names, guint most);
 
+/* "#300412", "llvm/llvm-zorg#12" or "no PR" */
+char *phrase_pull(const Pull *pull);
+
+/* phrase_some for const Pull *. */
+char *phrase_pulls(const GPtrArray *pulls, guint most);
+
+/* The worker of some reports (const Report *), or "60 workers". */
+char *phrase_workers(const GPtrArray *reports);
+
+/* The last component of a path. Borrowed. */
+const char *phrase_file_name(const char *path);
+
+/* "merge.ll", "the build of Ranges.cpp" or "the link" */
+char *phrase_what_broke(const Cause *cause);
+
+/* "on 11 builders, first at 03:12" */
+char *phrase_extent(const TimeFormat *clock, const Incident *incident);
+
 /* "Compile error". Borrowed. */
 const char *phrase_kind(CauseKind kind);
 
@@ -43,17 +66,19 @@ char *phrase_cause(const Cause *cause);
 /* "reverted at 03:40 by #300391" */
 char *phrase_resolution(const TimeFormat *clock, const Pull *pull);
 
-/* The page of the PR or commit that resolved `pull`. */
-char *phrase_resolution_url(const Pull *pull);
+/* The same for the commit that closed an incident, and that commit. A reland has the last word. */
+char *phrase_closing(const TimeFormat *clock, const Incident *incident);
+const Commit *phrase_closing_commit(const Incident *incident);
 
 /* "green again since 04:12" or "still red on 3 of 11 builders", for const Report * by time. */
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports);
 
-/* Whether the builders were seen red within a day of the window's end. */
-gboolean phrase_is_current(const TimeFormat *clock, const Health *health);
+/* The same with how long they have been red. That ends when they were last seen red, so it is the
+ * same in every output. */
+char *phrase_health_and_age(const TimeFormat *clock, const GPtrArray *reports);
+
+/* "9 still red", where the number of builders has been said. */
+char *phrase_health_briefly(const TimeFormat *clock, const GPtrArray *reports);
 
 /* `text` as a sentence: with a capital and a full stop. Frees `text`, which may be NULL. */
 char *phrase_sentence(char *text);
-
-/* `path` in the configured site; NULL if there is none. Frees `path`. */
-char *view_site_url(const Config *config, char *path);

@@ -1,48 +1,55 @@
 #include "view/sections.h"
 
 #include "base/list.h"
-#include "base/text.h"
 #include "view/card.h"
-#include "view/phrase.h"
+#include "view/left_out.h"
 
 #define SHORT_TABLE_ROWS 12
 #define TABLE_TITLE_COLUMNS 38
-#define ONLY(urgency) (1U << (urgency))
-
-typedef struct {
-    const View *view;
-    Detail room; /* what is left of it */
-    cJSON *sections;
-    GHashTable *urgent_pulls;
-    GPtrArray *left_out;          /* const Report * */
-    GPtrArray *resolved_left_out; /* char * */
-    int urgent_left_out;
-    int rows_left_out;
-} SectionBuilder;
 
 typedef struct {
     const char *key;
+    const char *list; /* the variable that holds its cards in a digest */
     const char *title;
-    gboolean own;
-    guint urgencies;
-} Plan;
+    const char *own_title; /* for a subscriber's own PRs; NULL if they get no section apart */
+} SectionLayout;
 
-static const Plan own_plans[] = {
-    {"attention", "Yours to fix", TRUE, ONLY(URGENCY_ATTENTION)},
-    {"unclear", "On your PRs, unclear whose doing", TRUE, ONLY(URGENCY_UNCLEAR)},
-    {"recurring", "On your PRs, but probably not your doing", TRUE,
-     ONLY(URGENCY_RECURRING) | ONLY(URGENCY_MACHINE)},
-    {"handled", "Yours, already handled", TRUE, ONLY(URGENCY_HANDLED)},
+static const SectionLayout layouts[] = {
+    [SECTION_ATTENTION] = {"attention", "open", "Needs attention", "Yours to fix"},
+    [SECTION_STILL_RED] = {"still_red", "lasting", "Still red from earlier days", NULL},
+    [SECTION_UNCLEAR] = {"unclear", "open", "Unclear, worth a look",
+                         "On your PRs, unclear whose doing"},
+    [SECTION_STALE] = {"stale", "open", "No news for a week", NULL},
+    [SECTION_HANDLED] = {"handled", "settled", "Handled", "Yours, already handled"},
+    [SECTION_RESOLVED] = {"resolved", "resolved", "Handled since an earlier digest", NULL},
+    [SECTION_INHERITED] = {"inherited", "settled", "Hit by another change's breakage",
+                           "On your PRs, but broken by another change"},
+    [SECTION_RECURRING] = {"recurring", "repeats", "Recurring, probably not the authors' fault",
+                           "On your PRs, but probably a flake"},
+    [SECTION_MACHINE] = {"machine", "workers", "Machine trouble",
+                         "On your PRs, but machine trouble"},
 };
-static const Plan attention_plan = {"attention", "Needs attention", FALSE, ONLY(URGENCY_ATTENTION)};
-static const Plan unclear_plan = {"unclear", "Unclear, worth a look", FALSE, ONLY(URGENCY_UNCLEAR)};
-static const Plan handled_plan = {"handled", "Already handled", FALSE, ONLY(URGENCY_HANDLED)};
-static const Plan recurring_plan = {"recurring", "Recurring, probably not the authors' fault",
-                                    FALSE, ONLY(URGENCY_RECURRING)};
-static const Plan machine_plan = {"machine", "Machine trouble", FALSE, ONLY(URGENCY_MACHINE)};
 
 static const char *const list_keys[] = {"open",    "lasting", "settled", "resolved",
-                                        "repeats", "workers", "rows"};
+                                        "repeats", "workers", "rows",    "cards"};
+
+typedef struct {
+    const View *view;
+    Room room; /* what is left of it */
+    cJSON *sections;
+    LeftOut left_out;
+    GHashTable *told; /* the set of the incidents that lead a card */
+} SectionWriter;
+
+static gboolean is_noise(Section section)
+{
+    return section == SECTION_RECURRING || section == SECTION_MACHINE;
+}
+
+static cJSON *list_of(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
 
 static cJSON *new_section(const char *key, const char *title)
 {
@@ -60,21 +67,31 @@ static cJSON *new_section(const char *key, const char *title)
     return section;
 }
 
-static cJSON *list_of(const cJSON *object, const char *key)
+static void put_lines(cJSON *section)
 {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
+    cJSON *lines = json_put_array(section, "lines");
+    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
+        for (cJSON *card = list_of(section, list_keys[i])->child; card; card = card->next)
+            if (cJSON_IsTrue(list_of(card, "is_line")))
+                cJSON_AddItemReferenceToArray(lines, card);
+    json_put_flag(section, "has_lines",
+                  lines->child || list_of(section, "repeats")->child ||
+                      list_of(section, "workers")->child);
 }
 
-/* Takes `section`. */
-static void keep_unless_empty(SectionBuilder *dealer, cJSON *section)
+/* Takes `section`, and drops it if it is empty. The short digest skips one that is `for_full`. */
+static void add_section(SectionWriter *writer, cJSON *section, gboolean for_full)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++) {
-        if (list_of(section, list_keys[i])->child) {
-            cJSON_AddItemToArray(dealer->sections, section);
-            return;
-        }
-    }
-    cJSON_Delete(section);
+    int count = 0;
+    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
+        count += cJSON_GetArraySize(list_of(section, list_keys[i]));
+    json_put_number(section, "count", count);
+    json_put_flag(section, "skipped", for_full && writer->view->brief);
+    put_lines(section);
+    if (count)
+        cJSON_AddItemToArray(writer->sections, section);
+    else
+        cJSON_Delete(section);
 }
 
 static gboolean take(int *room)
@@ -85,261 +102,158 @@ static gboolean take(int *room)
     return TRUE;
 }
 
-static void leave_out(SectionBuilder *dealer, const Failure *failure)
+static cJSON *breakages_card(SectionWriter *writer, const Topic *topic)
 {
-    g_ptr_array_extend(dealer->left_out, failure->reports, NULL, NULL);
-    dealer->urgent_left_out += failure_urgency(failure) == URGENCY_ATTENTION;
-}
-
-/* `cards` maps each PR to its entry in `list`. */
-static void add_to_pull(SectionBuilder *dealer, cJSON *list, GHashTable *cards,
-                        const Failure *failure, gboolean full)
-{
-    cJSON *card = failure->pull->number ? g_hash_table_lookup(cards, failure->pull) : NULL;
-    if (!card) {
-        card = card_pull(dealer->view, failure->pull, failure);
-        cJSON_AddItemToArray(list, card);
-        g_hash_table_insert(cards, (gpointer)failure->pull, card);
-    }
-    cJSON_AddItemToArray(list_of(card, "failures"), card_failure(dealer->view, failure, full));
-}
-
-static void deal_pulls(SectionBuilder *dealer, cJSON *list, const GPtrArray *failures,
-                       guint urgencies)
-{
-    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
-    EACH (const Failure, failure, failures) {
-        Urgency urgency = failure_urgency(failure);
-        if (!(urgencies & ONLY(urgency)))
-            continue;
-        if (take(&dealer->room.entries))
-            add_to_pull(dealer, list, cards, failure,
-                        urgency < URGENCY_HANDLED && take(&dealer->room.full));
+    cJSON *card = card_topic(writer->view, topic);
+    /* The short digest gives only a breakage that nothing has ended more than a line, and only
+     * once. */
+    gboolean is_first = g_hash_table_add(writer->told, (gpointer)outline_lead(topic));
+    json_put_flag(card, "is_line", !is_first || !g_str_equal(layouts[topic->section].list, "open"));
+    gboolean wants_detail = topic->section == SECTION_ATTENTION ||
+                            (topic->section == SECTION_UNCLEAR && !writer->view->pages);
+    EACH (const Incident, incident, topic->incidents) {
+        /* The short digest shows only a topic's first breakage, so the others take no room. */
+        if (incident == outline_lead(topic) || writer->view->brief || take(&writer->room.entries))
+            cJSON_AddItemToArray(list_of(card, "failures"),
+                                 card_breakage(writer->view, topic, incident,
+                                               wants_detail && take(&writer->room.full)));
         else
-            leave_out(dealer, failure);
+            left_out_add(&writer->left_out, topic, incident);
     }
+    return card;
 }
 
-/* Lists under string keys, which keep the order of their first use. */
-typedef struct {
-    GHashTable *by_key;
-    GPtrArray *lists;
-} Piles;
-
-static void pile_up(Piles *groups, const char *key, gconstpointer item)
+static void add_topic(SectionWriter *writer, cJSON *section, const Topic *topic)
 {
-    GPtrArray *group = list_in_table(groups->by_key, key);
-    if (group->len == 0)
-        g_ptr_array_add(groups->lists, group);
-    g_ptr_array_add(group, (gpointer)item);
+    const View *view = writer->view;
+    gboolean noise = is_noise(topic->section);
+    /* The site's templates know only two lists. */
+    const char *key = !view->pages ? layouts[topic->section].list : noise ? "repeats" : "cards";
+    if (take(&writer->room.entries))
+        cJSON_AddItemToArray(list_of(section, key),
+                             noise ? card_noise(view, topic, writer->room.names)
+                                   : breakages_card(writer, topic));
+    else if (!noise || !view->brief)
+        left_out_add(&writer->left_out, topic, NULL);
 }
 
-static int compare_sizes(gconstpointer a, gconstpointer b)
+static gboolean stands_apart(const View *view, const Topic *topic)
 {
-    return COMPARE(((const GPtrArray *)b)->len, ((const GPtrArray *)a)->len);
+    return view->footer && topic->own && layouts[topic->section].own_title;
 }
 
-/* Noise is told once for each recurring failure and each worker, not once for each PR. */
-static void deal_noise(SectionBuilder *dealer, cJSON *list, const GPtrArray *failures,
-                       Urgency urgency)
+static void add_topics(SectionWriter *writer, Section wanted, gboolean own)
 {
-    g_autoptr(GHashTable) by_key = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) lists = list_new(g_ptr_array_unref);
-    Piles groups = {by_key, lists};
-    gboolean by_worker = urgency == URGENCY_MACHINE;
-    EACH (const Failure, failure, failures) {
-        if (failure_urgency(failure) != urgency)
-            continue;
-        if (by_worker)
-            EACH (const Report, report, failure->reports)
-                pile_up(&groups, report->worker ? report->worker : report->builder, report);
-        else
-            pile_up(&groups, failure_cause(failure)->id, failure);
-    }
-    list_sort(lists, compare_sizes);
-    EACH (GPtrArray, group, lists) {
-        if (take(&dealer->room.entries))
-            cJSON_AddItemToArray(list, by_worker
-                                           ? card_worker(dealer->view, group, dealer->room.names)
-                                           : card_repeat(dealer->view, group, dealer->room.names));
-        else if (by_worker)
-            g_ptr_array_extend(dealer->left_out, group, NULL, NULL);
-        else
-            EACH (const Failure, failure, group)
-                leave_out(dealer, failure);
-    }
-}
-
-static void deal_section(SectionBuilder *dealer, const char *key, const char *title,
-                         const GPtrArray *failures)
-{
-    if (failures->len == 0)
+    const View *view = writer->view;
+    const SectionLayout *layout = &layouts[wanted];
+    const char *title = own ? layout->own_title : layout->title;
+    if (!title)
         return;
-    cJSON *section = new_section(key, title);
-    deal_pulls(dealer, list_of(section, "open"), failures,
-               ONLY(URGENCY_ATTENTION) | ONLY(URGENCY_UNCLEAR));
-    deal_pulls(dealer, list_of(section, "settled"), failures, ONLY(URGENCY_HANDLED));
-    deal_noise(dealer, list_of(section, "repeats"), failures, URGENCY_RECURRING);
-    deal_noise(dealer, list_of(section, "workers"), failures, URGENCY_MACHINE);
-    keep_unless_empty(dealer, section);
-}
-
-static void deal_plan(SectionBuilder *dealer, const Plan *plan)
-{
-    g_autoptr(GPtrArray) failures = g_ptr_array_new();
-    EACH (Failure, failure, dealer->view->digest->failures) {
-        Urgency urgency = failure_urgency(failure);
-        if (urgency == URGENCY_ATTENTION && failure->pull->number)
-            g_hash_table_add(dealer->urgent_pulls, (gpointer)failure->pull);
-        /* A PR's open failures stay together. */
-        if (urgency == URGENCY_UNCLEAR &&
-            g_hash_table_contains(dealer->urgent_pulls, failure->pull))
-            urgency = URGENCY_ATTENTION;
-        if (failure->own == plan->own && (plan->urgencies & ONLY(urgency)))
-            g_ptr_array_add(failures, failure);
-    }
-    deal_section(dealer, plan->key, plan->title, failures);
-}
-
-static void deal_still_red(SectionBuilder *dealer)
-{
-    if (!dealer->view->still_red)
-        return;
-    cJSON *section = new_section("still_red", "Still red from earlier digests");
-    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
-    EACH (const Failure, failure, dealer->view->still_red->failures) {
-        if (take(&dealer->room.entries))
-            add_to_pull(dealer, list_of(section, "lasting"), cards, failure, FALSE);
-        else
-            leave_out(dealer, failure);
-    }
-    keep_unless_empty(dealer, section);
-}
-
-static void deal_resolved(SectionBuilder *dealer)
-{
-    if (!dealer->view->resolved)
-        return;
-    cJSON *section = new_section("resolved", "Handled since an earlier digest");
-    EACH (const Pull, pull, dealer->view->resolved) {
-        if (take(&dealer->room.entries))
-            cJSON_AddItemToArray(list_of(section, "resolved"), card_pull(dealer->view, pull, NULL));
-        else
-            g_ptr_array_add(dealer->resolved_left_out, g_strdup_printf("#%d", pull->number));
-    }
-    keep_unless_empty(dealer, section);
+    cJSON *section = view->pages && wanted == SECTION_STILL_RED
+                         ? new_section("still-red", "Handled, but still red")
+                         : new_section(layout->key, title);
+    EACH (const Topic, topic, view->outline->topics)
+        if (topic->section == wanted && stands_apart(view, topic) == own)
+            add_topic(writer, section, topic);
+    add_section(writer, section, is_noise(wanted));
 }
 
 /* One real breakage brings a dozen such builders, and their rows would bury the telling ones. */
-static gboolean has_nothing_to_tell(const SectionBuilder *dealer, const DigestBuilder *builder)
+static gboolean has_nothing_to_tell(const View *view, const DigestBuilder *builder)
 {
-    const View *view = dealer->view;
     return !view->own_builders && view->digest->builders->len > SHORT_TABLE_ROWS &&
-           builder->reports->len == 1 &&
-           builder->verdicts[VERDICT_RECURRING] + builder->verdicts[VERDICT_MACHINE] == 0;
+           builder->reports->len == 1 && digest_noise(&builder->counts) == 0;
 }
 
-static void deal_table(SectionBuilder *dealer)
+static void add_table(SectionWriter *writer)
 {
-    cJSON *section =
-        new_section("builders", dealer->view->own_builders ? "Your builders" : "Builders");
+    const View *view = writer->view;
+    GHashTable *own = view->own_builders;
+    gboolean for_full = !own && view->by == BY_PR;
+    cJSON *section = new_section("builders", own ? "Your builders" : "Builders");
     int quiet = 0;
-    EACH (const DigestBuilder, builder, dealer->view->digest->builders) {
-        GHashTable *own = dealer->view->own_builders;
+    EACH (const DigestBuilder, builder, view->digest->builders) {
         if (own && !g_hash_table_contains(own, builder->name))
             continue;
-        if (has_nothing_to_tell(dealer, builder))
+        if (has_nothing_to_tell(view, builder))
             quiet++;
-        else if (take(&dealer->room.rows))
-            cJSON_AddItemToArray(list_of(section, "rows"), card_builder(dealer->view, builder));
+        else if (take(&writer->room.rows))
+            cJSON_AddItemToArray(list_of(section, "rows"), card_builder(view, builder));
         else
-            dealer->rows_left_out++;
+            writer->left_out.rows += !(for_full && view->brief);
     }
     json_take_text(section, "other_rows",
                    quiet ? g_strdup_printf("%d more builder%s failed once, with no noise.", quiet,
-                                           text_plural(quiet))
+                                           quiet == 1 ? "" : "s")
                          : NULL);
-    keep_unless_empty(dealer, section);
+    add_section(writer, section, for_full);
 }
 
-static int compare_urgency(gconstpointer a, gconstpointer b)
+typedef struct {
+    const char *name;
+    Digest *digest;
+    Outline *outline;
+} BuilderPart;
+
+static void builder_part_free(BuilderPart *part)
 {
-    const DigestBuilder *first = a, *second = b;
-    return COMPARE(failure_urgency(first->failures->pdata[0]),
-                   failure_urgency(second->failures->pdata[0]));
+    outline_free(part->outline);
+    digest_free(part->digest);
+    g_free(part);
 }
 
-static void deal_by_builder(SectionBuilder *dealer)
+static Choice choose_builder(const Report *report, G_GNUC_UNUSED const Failure *failure,
+                             gconstpointer name)
 {
-    g_autoptr(GPtrArray) builders = g_ptr_array_new();
-    g_ptr_array_extend(builders, dealer->view->digest->builders, NULL, NULL);
-    list_sort(builders, compare_urgency);
-    EACH (const DigestBuilder, builder, builders)
-        deal_section(dealer, "builder", builder->name, builder->failures);
-    deal_still_red(dealer);
-    deal_resolved(dealer);
+    return g_str_equal(report->builder, name) ? CHOICE_TAKE : CHOICE_SKIP;
 }
 
-static void deal_by_pull(SectionBuilder *dealer)
+static Section first_section(const BuilderPart *part)
 {
-    deal_plan(dealer, &attention_plan);
-    deal_still_red(dealer);
-    deal_plan(dealer, &unclear_plan);
-    deal_plan(dealer, &handled_plan);
-    deal_resolved(dealer);
-    deal_plan(dealer, &recurring_plan);
-    deal_plan(dealer, &machine_plan);
+    return ((const Topic *)part->outline->topics->pdata[0])->section;
 }
 
-static void describe_builds_left_out(const SectionBuilder *dealer, GString *words)
+static int compare_parts(gconstpointer a, gconstpointer b)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) prs = list_new(g_free);
-    EACH (const Report, report, dealer->left_out)
-        if (report->pr && g_hash_table_add(seen, GINT_TO_POINTER(report->pr)))
-            g_ptr_array_add(prs, g_strdup_printf("#%d", report->pr));
-    g_string_append_printf(words, "%u failed build%s on %u PR%s", dealer->left_out->len,
-                           text_plural(dealer->left_out->len), prs->len, text_plural(prs->len));
-    if (dealer->urgent_left_out)
-        g_string_append_printf(words, ", with %d failure%s needing attention",
-                               dealer->urgent_left_out, text_plural(dealer->urgent_left_out));
-    g_autofree char *names = phrase_some(prs, dealer->room.names);
-    if (prs->len && dealer->room.names)
-        g_string_append_printf(words, " (%s)", names);
+    return COMPARE(first_section(a), first_section(b));
 }
 
-static char *describe_left_out(const SectionBuilder *dealer)
+static void add_by_builder(SectionWriter *writer)
 {
-    g_autoptr(GString) words = g_string_new(NULL);
-    if (dealer->left_out->len)
-        describe_builds_left_out(dealer, words);
-    g_autofree char *resolved = phrase_some(dealer->resolved_left_out, dealer->room.names);
-    if (*resolved)
-        g_string_append_printf(words, "%sthe reverts or fixes of %s", words->len ? "; " : "",
-                               resolved);
-    if (dealer->rows_left_out)
-        g_string_append_printf(words, "%sthe figures of %d builder%s", words->len ? "; " : "",
-                               dealer->rows_left_out, text_plural(dealer->rows_left_out));
-    return words->len ? g_strdup_printf("Left out to keep this mail small: %s.", words->str) : NULL;
+    const Digest *digest = writer->view->digest;
+    g_autoptr(GPtrArray) parts = list_new(builder_part_free);
+    EACH (const DigestBuilder, builder, digest->builders) {
+        BuilderPart *part = g_new(BuilderPart, 1);
+        part->name = builder->name;
+        part->digest = digest_choose(digest->analysis, digest->failures, &digest->window,
+                                     choose_builder, builder->name);
+        part->outline = outline_new(part->digest, NULL, NULL);
+        g_ptr_array_add(parts, part);
+    }
+    list_sort(parts, compare_parts);
+    EACH (const BuilderPart, part, parts) {
+        cJSON *section = new_section("builder", part->name);
+        EACH (const Topic, topic, part->outline->topics)
+            add_topic(writer, section, topic);
+        add_section(writer, section, is_noise(first_section(part)));
+    }
+    add_topics(writer, SECTION_STILL_RED, FALSE);
+    add_topics(writer, SECTION_RESOLVED, FALSE);
 }
 
-void sections_put(cJSON *model, const View *view, const Detail *detail)
+void sections_put(cJSON *model, const View *view, const Room *room)
 {
-    g_autoptr(GHashTable) urgent_pulls = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    g_autoptr(GPtrArray) resolved_left_out = list_new(g_free);
-    SectionBuilder dealer = {
-        view, *detail, json_put_array(model, "sections"), urgent_pulls, left_out, resolved_left_out,
-        0,    0};
-    for (gsize i = 0; view->by == BY_PR && i < G_N_ELEMENTS(own_plans); i++)
-        deal_plan(&dealer, &own_plans[i]);
+    g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
+    SectionWriter writer = {view, *room, json_put_array(model, "sections"), left_out_new(), told};
+    for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
+        add_topics(&writer, section, TRUE);
     if (view->own_builders)
-        deal_table(&dealer);
+        add_table(&writer);
     if (view->by == BY_BUILDER)
-        deal_by_builder(&dealer);
-    else
-        deal_by_pull(&dealer);
-    if (!view->own_builders)
-        deal_table(&dealer);
-    json_take_text(model, "left_out", describe_left_out(&dealer));
+        add_by_builder(&writer);
+    for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
+        add_topics(&writer, section, FALSE);
+    if (!view->own_builders && !view->pages)
+        add_table(&writer);
+    json_take_text(model, "left_out", left_out_finish(&writer.left_out, writer.room.names));
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "view/json.h"
+#include "view/outline.h"
 
 /* How a subscriber reaches the subscription. Any link may be NULL. */
 typedef struct {
@@ -16,26 +16,35 @@ typedef struct {
 
 typedef struct {
     const Digest *digest;
+    const Outline *outline;
     const Config *config;
     GTimeZone *zone;
     DigestOrder by;
-    const GPtrArray *set_aside; /* const SetAside * */
+    gboolean brief;
 
-    /* For editions; all may be NULL or 0. */
-    const Digest *still_red;   /* mailed before */
-    const GPtrArray *resolved; /* const Pull *: mailed as unresolved before */
+    const GPtrArray *set_aside; /* const SetAside *; NULL on the site */
+
+    /* All that follows may be NULL or 0. */
+    gboolean filtered; /* by `filter`, or by a subscriber's rules */
+    const Filter *filter;
+    gboolean only_open;
+
+    /* For editions. */
     const GPtrArray *warnings; /* char *: what this edition lacks */
     int too_late;              /* reports that are counted but not listed */
     GHashTable *own_builders;  /* a set of names; the table then comes first, with only these */
     const Footer *footer;
+
+    /* For the site: the set of the paths of its PR, failure and builder pages. */
+    GHashTable *pages;
 } View;
 
-/* How much to show. The most urgent comes first. */
+/* How much there is room for. The most urgent comes first. */
 typedef struct {
-    int entries; /* failures, recurring failures and workers */
+    int entries; /* breakages, flakes and machine faults */
     int full;    /* of those that need attention, the ones with excerpt and builders */
     int rows;    /* of the table of builders */
     int names;   /* of PRs, in any one list */
-} Detail;
+} Room;
 
-#define DETAIL_ALL ((Detail){G_MAXINT, G_MAXINT, G_MAXINT, G_MAXINT})
+#define ROOM_FOR_ALL ((Room){G_MAXINT, G_MAXINT, G_MAXINT, G_MAXINT})

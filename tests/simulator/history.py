@@ -10,6 +10,7 @@ from .world import Builder, Person, World
 
 PULLS_PER_DAY = 72
 BREAKAGES_PER_DAY = 6
+FLAKES = {"timers": 1, "lock-file": 1, "thread-pool": 5}  # with the number of builders
 DAY = timedelta(days=1)
 PROJECTS = ["clang", "flang", "libc", "lld", "lldb", "llvm", "mlir", "openmp", "polly", "sanitizer"]
 MACHINES = ["x86_64", "aarch64", "ppc64le", "riscv64", "s390x"]
@@ -84,7 +85,7 @@ def simulate(seed: int, start: datetime, days: int, chatter: bool, first_pr: int
     rng = world.rng
     for day in range(days):
         merge_a_day(world, start + day * DAY)
-    flakes = [new_flake(world, start, builders) for builders in (1, 1, 5)]
+    flakes = [new_flake(world, name, builders) for name, builders in FLAKES.items()]
     workers = sorted({builder.worker for builder in world.builders})
     rng.shuffle(workers)
     by_day = [world.merged_between(start + n * DAY, start + (n + 1) * DAY) for n in range(days)]

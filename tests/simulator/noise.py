@@ -1,17 +1,16 @@
 """Failures that no PR caused: flakes, full disks and outages."""
-from datetime import datetime, timedelta
+import random
+from datetime import timedelta
 
-from .breakages import symptom_of
-from .traffic import new_pull
 from .world import Builder, Fault, Pull, Symptom, World
 
 
-def new_flake(world: World, start: datetime, builders: int) -> tuple[Fault, list[Builder]]:
-    """A flaky test, and the builders on which it fails."""
-    origin = new_pull(world, start)
+def new_flake(world: World, name: str, builders: int) -> tuple[Fault, list[Builder]]:
+    """A flaky test and its builders. No seed changes them, so joined runs share their flakes."""
     story = "flake" if builders == 1 else "flake on several builders"
-    fault = Fault(f"flake-{origin.number}", "flake", story, symptom_of(origin, "test"))
-    return fault, world.rng.sample(world.builders, builders)
+    symptom = Symptom("test", test=f"llvm/test/Other/{name}.ll", symbol="main", line=12)
+    fault = Fault(f"flake-{name}", "flake", story, symptom)
+    return fault, random.Random(name).sample(world.builders, builders)
 
 
 def flake_for_a_day(world: World, flake: Fault, builders: list[Builder], pulls: list[Pull]) -> None:

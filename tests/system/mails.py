@@ -90,6 +90,11 @@ def report(pr=100, builder="linux", number=None, time=NOON, log=None, title=None
                 time, "LLVM Continuous Integration", **{"Reply_To": reply_to, **headers})
 
 
+def own_failure(pr=100, builder="linux", **details):
+    """A report of a fault that no other PR has, so that it is an incident of its own."""
+    return report(pr, builder, log=compile_log(f"llvm/lib/F{pr}.cpp", f"f{pr}"), **details)
+
+
 def blame(builder="linux", number=1, time=NOON, log=None, blamed=(ADA, BO), url=None):
     names = ",\n".join(f"    {each.name} <{each.address}>" for each in blamed)
     body = (f"The Buildbot has detected a new failure on builder {builder} while building llvm.\n\n"

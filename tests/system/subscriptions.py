@@ -29,7 +29,9 @@ def link(delivery, route):
 
 
 def prs(delivery):
-    return {int(number) for number in re.findall(r"#(\d+)", delivery.text)}
+    """The PRs that an edition tells of, without those that it only lists as open from before."""
+    news = re.sub(r"Open from earlier days:(\s+#\d+,?)+", "", delivery.text)
+    return {int(number) for number in re.findall(r"#(\d+)", news)}
 
 
 class Page(NamedTuple):

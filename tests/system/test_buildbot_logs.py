@@ -37,9 +37,11 @@ def test_the_cause_is_found_credited_and_read_again_offline(bot, ci):
     page = ci.page("linux", 10) + "/steps/1/logs/stdio"
     assert (failure["kind"], failure["line"]) == ("compile", 71)
     assert failure["builds"][0]["log_url"] == page
-    for done in (bot("digest"), bot("show", "100")):
+    for done in (bot("digest", "--full"), bot("show", "100")):
         assert f"The cause is from the full log: {page}" in words(done)
-    assert f'href="{page}"' in bot("digest", "--format", "html").stdout
+    assert page in bot("digest").stdout.split()
+    for detail in ([], ["--full"]):
+        assert f'href="{page}"' in bot("digest", "--format", "html", *detail).stdout
     assert len(kept_log(bot)) < 100_000
     bot.configure(rule_new={"pattern": "matches nothing", "kind": "infra"})
     assert failures(bot) == [failure]

@@ -39,9 +39,10 @@ def test_a_real_builder_is_still_red_then_green_again_and_its_logs_give_the_caus
 
     bot("refresh")
 
-    digest = words(bot("digest", "--all"))
-    assert "still red" in digest.lower() and "undeclared identifier 'getCost'" in digest
-    assert f"The cause is from the full log: {broken}/steps/2/logs/stdio" in digest
+    for detail, credit in [([], ""), (["--full"], "The cause is from the full log: ")]:
+        digest = words(bot("digest", "--all", *detail))
+        assert "still red" in digest.lower() and "undeclared identifier 'getCost'" in digest
+        assert f"{credit}{broken}/steps/2/logs/stdio" in digest
 
     mended = master.build("true")
     # The next log is larger than the limit, and has its cause at the end.

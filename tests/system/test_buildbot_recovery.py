@@ -201,8 +201,10 @@ def test_a_failure_leaves_needs_attention_when_its_last_builder_recovers(bot, ci
     ci.build("a", 12, SUCCESS)
     bot("refresh")
     for form in ("text", "html", "markdown"):
-        digest = words(bot("digest", "--format", form)).lower()
-        assert "needs attention" in digest and "still red on 2 of 3 builders" in digest
+        for detail, health in [([], "3 builders since 12:00, 2 still red"),
+                               (["--full"], "still red on 2 of 3 builders")]:
+            digest = words(bot("digest", "--format", form, *detail)).lower()
+            assert "needs attention" in digest and health in digest
     assert "still red on 2 of 3 builders" in words(bot("show", "100")).lower()
     ci.build("b", 12, SUCCESS, "2026-03-03T14:12")
     ci.build("c", 12, SUCCESS, "2026-03-03T14:05")
@@ -211,25 +213,28 @@ def test_a_failure_leaves_needs_attention_when_its_last_builder_recovers(bot, ci
     bot("refresh")
 
     for form in ("text", "html", "markdown"):
-        digest = words(bot("digest", "--format", form)).lower()
-        assert "green again since 14:12" in digest and "1 pr needs attention" not in digest
+        for detail in ([], ["--full"]):
+            digest = words(bot("digest", "--format", form, *detail)).lower()
+            assert "green again since 14:12" in digest and "1 pr needs attention" not in digest
     assert "NEEDS ATTENTION" not in bot("digest").stdout
 
 
-def test_a_breakage_stays_in_editions_with_its_age_for_a_week(bot, ci, smtp):
+def test_a_breakage_stays_in_editions_with_its_age_for_as_long_as_it_is_red(bot, ci, smtp):
     bot.mail_through(smtp, buildbot={"url": ci.url})
     bot.load(OWN_FILE, ci.report())
     bot("run", now="2026-03-04T00:05Z")
     assert "still red" in smtp.take()[0].words.lower()
 
-    for day in range(5, 11):
+    for day in range(5, 16):
         bot("run", now=f"2026-03-{day:02}T00:05Z")
         [edition] = smtp.take()
-        assert "STILL RED FROM EARLIER DIGESTS" in edition.text and "#100" in edition.text
+        assert "STILL RED FROM EARLIER DAYS" in edition.text and "#100" in edition.text
         assert "still red" in edition["Subject"] and ci.take()
-    assert "6 days" in edition.words and "6 days" in edition.html
+        age = "36 hours" if day == 5 else f"{day - 4} days"
+        assert all(f"still red after {age}" in part for part in (edition.words, edition.html))
+    ci.build("linux", 11, SUCCESS, "2026-03-15T12:00")
 
-    bot("run", now="2026-03-11T00:05Z")
+    bot("run", now="2026-03-16T00:05Z")
     assert smtp.take() == []
 
 
@@ -247,7 +252,9 @@ def test_a_breakage_that_recovers_on_its_last_day_is_not_called_red(bot, ci, smt
 
 def test_the_site_follows_a_recovery_that_comes_days_later(bot, ci):
     def pages_saying(phrase):
-        return {page for page in site.rglob("*.html") if phrase in page.read_text().lower()}
+        legend = "unless it is open and a builder is still red"
+        return {page for page in site.rglob("*.html")
+                if phrase in page.read_text().lower().replace(legend, "")}
 
     site = bot.home / "site"
     bot.configure(buildbot={"url": ci.url}, site={"path": site})
@@ -265,5 +272,6 @@ def test_the_site_follows_a_recovery_that_comes_days_later(bot, ci):
 def test_an_old_answer_says_how_old_it_is(bot, ci):
     bot.load(ci.report())
     bot("refresh")
-    text = bot("digest", "--since", "60d", now=at(days=40)).stdout
-    assert "Still red when last checked on 3 Mar" in " ".join(text.split())
+    for detail, health in [([], "still red"), (["--full"], "Still red after 2 hours")]:
+        text = words(bot("digest", "--since", "60d", *detail, now=at(days=40)))
+        assert f"{health} when last checked on 3 Mar" in text

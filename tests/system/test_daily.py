@@ -3,8 +3,9 @@ import pytest
 
 import mails
 from dovecot import Dovecot
-from mails import report
+from mails import own_failure, report
 from rig import need_shared
+from subscriptions import prs
 
 
 def as_mail(page, time):
@@ -17,7 +18,7 @@ def invented_reports():
     return ([report(100, "a"), report(101, "b", log=mails.lit_log()),
              report(102, "c", log=mails.DISK_LOG)],
             ["#100", "Ranges.cpp:71", "undeclared identifier", "#101", "CodeGen/merge.ll",
-             "CHECK not found", "#102", "No space left on device"])
+             "CHECK not found", "w-c", "No space left on device"])
 
 
 def real_reports():
@@ -28,20 +29,25 @@ def real_reports():
              "MemProfilerTest.cpp:71", "class template argument deduction failed"])
 
 
+@pytest.mark.parametrize("detail", [None, "full"])
 @pytest.mark.parametrize("sample", [invented_reports, real_reports])
-def test_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp, sample):
+def test_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp, sample, detail):
     reports, phrases = sample()
     for mail in [*reports, reports[0]]:
         dovecot.deliver(mail)
-    bot.mail_through(smtp, source_llvm=bot.imap_source(dovecot))
+    bot.mail_through(smtp, digest={"detail": detail}, source_llvm=bot.imap_source(dovecot))
 
     done = bot("run", now="2026-03-04T00:05Z")
 
     assert done.stdout + done.stderr == ""
     [digest] = smtp.take()
     assert digest.recipients == [mails.LIST]
-    for expected in [*phrases, "3 failed builds on 3 builders", "1 duplicate mail dropped"]:
+    for expected in [*phrases, "3 failed builds on 3 builders"]:
         assert expected in digest.words and expected in digest.html
+    for part in (digest.words, digest.html):
+        assert ("1 duplicate mail dropped" in part) == (detail == "full")
+        if detail == "full":
+            assert all(f"#{pr['number']}" in part for pr in bot.json("digest", "--all")["prs"])
     bot("run", now="2026-03-04T00:06Z")
     bot("run", now="2026-03-05T00:06Z")
     assert smtp.take() == []
@@ -49,17 +55,17 @@ def test_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp, sample):
 
 def test_a_late_report_comes_in_the_next_edition(bot, dovecot, smtp):
     bot.mail_through(smtp, source_llvm=bot.imap_source(dovecot))
-    dovecot.deliver(report(100))
+    dovecot.deliver(own_failure(100))
     bot("run", now="2026-03-04T00:05Z")
-    dovecot.deliver(report(101, time="2026-03-03T23:50"))
+    dovecot.deliver(own_failure(101, time="2026-03-03T23:50"))
     bot("run", now="2026-03-04T00:20Z")
     [first] = smtp.take()
 
     bot("run", now="2026-03-05T00:05Z")
 
     [second] = smtp.take()
-    assert "#100" in first.text and "#101" not in first.text
-    assert "#101" in second.text and "#100" not in second.text
+    assert (prs(first), prs(second)) == ({100}, {101})
+    assert "Open from earlier days: #100\n" in second.text
     assert "on 3 Mar at 23:50" in second.words
 
 

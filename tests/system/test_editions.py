@@ -1,11 +1,11 @@
 """Each report is mailed once and only once."""
-import re
 import sqlite3
 
 import pytest
 
 import mails
-from mails import commit, report
+from mails import commit, own_failure, report
+from subscriptions import prs
 
 
 @pytest.fixture(autouse=True)
@@ -14,7 +14,7 @@ def configured(bot, smtp):
 
 
 def carried(delivery):
-    return sorted(set(map(int, re.findall(r"/pull/(\d+)", delivery.text))))
+    return sorted(prs(delivery))
 
 
 def day(number, clock="12:00"):
@@ -23,10 +23,10 @@ def day(number, clock="12:00"):
 
 def test_importing_history_floods_nobody_and_a_period_is_half_open(bot, smtp):
     bot.load(
-        report(1, time=day(2, "23:59:59")),
-        report(2, time=day(3, "00:00")),
-        report(3, time=day(3, "23:59:59")),
-        report(4, time=day(4, "00:00")),
+        own_failure(1, time=day(2, "23:59:59")),
+        own_failure(2, time=day(3, "00:00")),
+        own_failure(3, time=day(3, "23:59:59")),
+        own_failure(4, time=day(4, "00:00")),
     )
     for today in (4, 4, 5, 6):
         bot("send", now=day(today))
@@ -35,7 +35,7 @@ def test_importing_history_floods_nobody_and_a_period_is_half_open(bot, smtp):
 
 def test_missed_days_make_one_catch_up_edition(bot, smtp):
     bot("send", now=day(2))
-    bot.load(*(report(n, time=day(n)) for n in range(2, 20)))
+    bot.load(*(own_failure(n, time=day(n)) for n in range(2, 20)))
     bot("send", now=day(20))
     [edition] = smtp.take()
     assert carried(edition) == list(range(2, 20)) and "2 Mar to 19 Mar" in edition["Subject"]
@@ -44,7 +44,8 @@ def test_missed_days_make_one_catch_up_edition(bot, smtp):
 def test_mail_over_a_week_late_is_counted_once_and_not_listed(bot, smtp):
     bot("send", now=day(2))
     bot("send", now=day(15))
-    bot.load(report(1, time=day(7)), report(2, time=day(8)), report(3, time="2026-02-01T00:00"))
+    bot.load(own_failure(1, time=day(7)), own_failure(2, time=day(8)),
+             own_failure(3, time="2026-02-01T00:00"))
     bot("send", now=day(16))
     bot("send", now=day(17))
     [edition] = smtp.take()
@@ -65,14 +66,19 @@ def test_days_follow_the_zone_when_the_clocks_change(bot, smtp, date, first, las
         (mails.moment(time) + step).isoformat()[:16]
         for time, step in [(first, -minute), (last, minute)]
     )
-    bot.load(*(report(n, time=time) for n, time in enumerate([before, first, last, after], 1)))
+    times = [before, first, last, after]
+    bot.load(*(own_failure(n, time=time) for n, time in enumerate(times, 1)))
     bot("send", now=after + "Z")
     [edition] = smtp.take()
     assert carried(edition) == [2, 3] and "00:00-24:00 CE" in edition.text
     assert len(bot.json("digest", "--date", date)["prs"]) == 2
 
 
-def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smtp):
+@pytest.mark.parametrize("detail, line", [
+    (None, "#100 broke Ranges.cpp on linux; reverted at 12:00 by #101"),
+    ("full", "#100 Change 100 (Ada Example): reverted at 12:00 by #101")], ids=["short", "full"])
+def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smtp, detail, line):
+    bot.mail_through(smtp, digest={"detail": detail})
     bot.load(report(100), report(200, log=mails.lit_log()))
     bot("send", now=day(4))
     smtp.take()
@@ -80,8 +86,8 @@ def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smt
     for today in (20, 21, 22):
         bot("send", now=day(today, "13:00"))
     [edition] = smtp.take()
-    assert "#100 Change 100 (Ada Example): reverted at 12:00 by #101" in edition.text
-    assert "#200" not in edition.text and "1 PR already handled" in edition["Subject"]
+    assert line in edition.text
+    assert "#200" not in edition.text and "1 PR handled" in edition["Subject"]
 
 
 def test_a_failing_source_holds_editions_for_a_day_and_is_then_named(bot, smtp):
@@ -128,7 +134,7 @@ def test_a_dry_run_shows_the_mail_and_changes_nothing(bot, smtp):
 
 
 def test_a_clock_set_back_sends_nothing_twice(bot, smtp):
-    bot.load(report(1, time=day(3)), report(2, time=day(4)), report(3, time=day(5)))
+    bot.load(*(own_failure(n, time=day(2 + n)) for n in (1, 2, 3)))
     for today in (4, 5, 3, 4, 5, 6):
         bot("send", now=day(today))
     assert [carried(each) for each in smtp.take()] == [[1], [2], [3]]
@@ -157,7 +163,7 @@ def test_a_broken_template_loses_no_edition(bot, smtp):
 
 
 def test_retention_deletes_old_reports_only_when_set_and_never_unmailed_ones(bot, smtp):
-    old = bot.mbox(report(1, time=day(3)), commit(1), report(2, time=day(25)))
+    old = bot.mbox(own_failure(1, time=day(3)), commit(1), own_failure(2, time=day(25)))
     bot("import", old)
     bot("run", now=day(4))
     bot.mail_through(smtp, store={"retention": "7d"})

@@ -118,7 +118,9 @@ def test_a_lossy_copy_stays_replaceable_after_export_and_import(bot):
     assert [row["title"] for row in rows(bot, "--db", "new.db")] == ["Whole title"]
 
 
-def test_daily_digests_are_told_as_they_were_known_then(bot):
+@pytest.mark.parametrize("detail", [None, "full"])
+def test_daily_digests_are_told_as_they_were_known_then(bot, detail):
+    bot.configure(digest={"detail": detail})
     bot.load(*STORY)
 
     bot("export", "--format", "mbox", "--digests", "-o", "digests.mbox")

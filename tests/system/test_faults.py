@@ -20,6 +20,7 @@ from mails import report
 from proxy import Fault, Proxy
 from rig import rounds, seeded
 from smtp_server import CUT
+from subscriptions import prs
 
 NOW, LATER = "2026-03-04T00:05", "2026-03-04T00:30"
 PRS = range(100, 112)
@@ -35,7 +36,7 @@ class Scene:
     def __init__(self, bot, dovecot, smtp):
         self.bot, self.dovecot, self.smtp = bot, dovecot, smtp
         for pr in [*PRS, *PRS[:3]]:
-            dovecot.deliver(report(pr, f"b{pr % 3}", log=mails.compile_log(symbol=f"f{pr}")))
+            dovecot.deliver(mails.own_failure(pr, f"b{pr % 3}"))
             dovecot.deliver(mails.commit(pr))
         self.configure()
         for n in range(3):
@@ -63,10 +64,7 @@ class Scene:
         copies = collections.defaultdict(list)
         for mail in self.smtp.take():
             copies[mail.recipients[0]].append(mail)
-        assert {
-            address: set(map(int, re.findall(r"/pull/(\d+)", each[0].text)))
-            for address, each in copies.items()
-        } == WANTED
+        assert {address: prs(each[0]) for address, each in copies.items()} == WANTED
         assert all(len({mail.raw for mail in each}) == 1 for each in copies.values())
         assert all(
             (self.bot.home / f"site/pr/{pr}.html").read_text().endswith("</html>\n") for pr in PRS

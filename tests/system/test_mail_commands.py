@@ -81,7 +81,7 @@ def bounce(message_id, status="5.1.1", action="failed", recipient=ADA, said="550
 def test_by_mail_from_signing_up_to_leaving(bot, mailbox, dovecot):
     mailbox.configure(bot.imap_source(dovecot))
     mailbox.deliver = dovecot.deliver
-    bot.load(mails.report(101), mails.report(102, "mac", author=mails.BO))
+    bot.load(mails.own_failure(101), mails.own_failure(102, "mac", author=mails.BO))
 
     [question] = mailbox(command("subscribe", "author: Ada Example", Message_ID="<1@example.org>",
                                  Reply_To=BO))

@@ -4,7 +4,7 @@ import re
 import pytest
 
 import mails
-from mails import commit, created, report
+from mails import commit, created, own_failure, report
 from smtp_server import CUT
 from subscriptions import ADA, BO, REQUESTS, TODAY, TOMORROW, prs, rules, subscribers
 
@@ -17,10 +17,6 @@ def sending(bot, smtp):
 
 def load(bot, *messages):
     bot.load(*messages, now="2026-04-01T00:00Z")
-
-
-def own_failure(pr, builder="linux", **details):
-    return report(pr, builder, log=mails.compile_log(f"llvm/lib/F{pr}.cpp", f"f{pr}"), **details)
 
 
 def editions(bot, smtp, now=TOMORROW, code=0):
@@ -88,7 +84,9 @@ def test_changing_the_schedule_repeats_and_loses_nothing(bot, smtp):
     assert prs(editions(bot, smtp, "2026-03-09T06:00Z")[ADA]) == {104, 105, 106, 107}
 
 
-def test_an_author_reads_first_what_is_theirs_and_an_owner_their_builders(bot, smtp):
+@pytest.mark.parametrize("detail, noise", [(None, "NOISE"), ("full", "PROBABLY A FLAKE")])
+def test_an_author_reads_first_what_is_theirs_and_an_owner_their_builders(bot, smtp, detail, noise):
+    bot.mail_through(smtp, to=None, digest={"detail": detail})
     flaky = [report(pr, "mac", log=mails.lit_log(), author=mails.person(f"P{pr}"),
                     time=f"2026-03-03T0{pr - 200}:00") for pr in range(201, 206)]
     load(bot, *flaky, report(102, "mac", log=mails.lit_log()), own_failure(101),
@@ -96,13 +94,15 @@ def test_an_author_reads_first_what_is_theirs_and_an_owner_their_builders(bot, s
     bot("subscribe", ADA, "--author", ADA)
     bot("subscribe", BO, "--builder", "mac")
     got = editions(bot, smtp)
-    assert re.search(r"(?s)\A[^#]*YOURS TO FIX.*#101.*PROBABLY NOT YOUR DOING.*#102", got[ADA].text)
+    assert re.search(rf"(?s)\A[^#]*YOURS TO FIX.*#101.*{noise}.*#102", got[ADA].text)
     assert prs(got[ADA]) == {101, 102}
     assert re.search(r"(?m)^[A-Z ,]{8,}", got[BO].text)[0].strip() == "YOUR BUILDERS"
     assert prs(got[BO]) == {102, *range(201, 206)}
 
 
-def test_even_a_long_edition_names_every_matching_pr(bot, smtp):
+@pytest.mark.parametrize("detail", [None, "full"])
+def test_even_a_long_edition_names_every_matching_pr(bot, smtp, detail):
+    bot.mail_through(smtp, to=None, digest={"detail": detail})
     numbers = set(range(1000, 1400))
     load(bot, *[own_failure(pr) if pr % 2 else report(pr, log=mails.DISK_LOG) for pr in numbers])
     bot("subscribe", ADA, "--builder", "linux")

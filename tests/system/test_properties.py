@@ -126,15 +126,16 @@ def assert_is_only_text(output):
     assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202e]", output)
 
 
+@pytest.mark.parametrize("detail", [None, "full"])
 @pytest.mark.parametrize("attempt", range(rounds(2, 40)))
-def test_hostile_text_in_any_field_stays_text_in_every_output(bot, smtp, attempt):
+def test_hostile_text_in_any_field_stays_text_in_every_output(bot, smtp, attempt, detail):
     try:
         from markdown_it import MarkdownIt
     except ImportError:
         missing("markdown-it")
     draw = seeded()
     draw.seed(draw.random() + attempt)
-    bot.mail_through(smtp)
+    bot.mail_through(smtp, digest={"detail": detail})
     assert_is_only_text(bot.load(*hostile_mail(draw)).stderr)
     bot("send", now="2026-03-04T01:00")
     bot("export", "--format", "site", "-o", "site")

@@ -1,16 +1,27 @@
 """Simulated traffic, scored against what really happened in it."""
 import json
 import subprocess
+from collections import Counter, defaultdict
 
 import pytest
 
 from rig import need_shared
+
+# What the program's cautious states claim about the world.
+REAL_STATES = {"stale": "open", "probably_fixed": "fixed"}
 
 
 def simulated(bot, seed):
     """Writes a fortnight to the mbox "m", and returns its right answers."""
     bot.simulate("--days", 14, "--seed", seed, "--no-chatter", "--mbox", "m", "--truth", "t")
     return json.loads((bot.home / "t").read_text())
+
+
+def print_share(what, answers):
+    """Each answer is a story, what is right in it, and what the program said."""
+    wrong = Counter(story for story, right, said in answers if right != said)
+    print(f"{what}: {1 - wrong.total() / len(answers):.1%} of {len(answers)} right;",
+          "wrong:", dict(wrong))
 
 
 def test_the_simulator_tells_every_story_and_repeats_itself(bot):
@@ -43,10 +54,25 @@ def test_a_simulated_fortnight_is_told_as_it_happened(bot, seed):
     assert {str(pr["number"]): (pr["resolution"], pr["author"]["login"])
             for pr in prs if pr["number"]} == {
         number: (pr["resolution"], pr["author"]["login"]) for number, pr in truth["prs"].items()}
-    ids = {url: failure["id"] for url, _, failure in told}
-    faults = {(each["fault"], ids[each["url"]])
-              for each in truth["reports"] if each["verdict"] != "machine"}
-    assert len(faults) == len(dict(faults)), "a fault has more than one id"
+    failures = {url: failure for url, _, failure in told}
+    pairs = [(each, failures[each["url"]]) for each in truth["reports"]]
+    breakages = [(real, said) for real, said in pairs if real["culprit"]]
+    assert [real for real, said in breakages if said["verdict"] in ("recurring", "machine")] == []
+    incidents = defaultdict(set)
+    for real, said in pairs:
+        incidents[real["fault"]].add(said["incident"])
+    assert [fault for fault, ids in incidents.items() if len(ids) > 1] == []
+
+    # Some answers show in no mail, so these are measured and not asserted. "-rP" prints them.
+    states = {real["fault"]: REAL_STATES.get(said["state"], said["state"])
+              for real, said in breakages}
+    print_share("verdicts of reports",
+                [(real["story"], real["verdict"], said["verdict"]) for real, said in pairs])
+    print_share("culprits of reports",
+                [(real["story"], real["culprit"], said["culprit"]) for real, said in pairs])
+    print_share("states of breakages",
+                [(truth["faults"][name]["ending"], truth["faults"][name]["state"], state)
+                 for name, state in states.items()])
 
 
 def test_fortnights_from_an_independent_simulator_are_told_rightly(bot):

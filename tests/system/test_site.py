@@ -1,6 +1,8 @@
 """What the site's pages say."""
 import json
 
+import pytest
+
 import mails
 from buildbot_mock import SUCCESS, Log
 from buildbot_rig import failures, mock_fixture  # noqa: F401
@@ -67,12 +69,14 @@ def test_a_recurring_failure_has_its_history_ready_for_a_bug_report(bot):
     assert f"<https://ci.example.org/archive/{path}>" in text
 
 
-def test_the_links_of_a_digest_outlive_a_change_of_verdict(bot):
-    bot.configure(site={"url": "https://ci.example.org/archive/"})
+@pytest.mark.parametrize("detail, linked", [(None, {"index.html", "pr"}),
+                                            ("full", {"index.html", "pr", "builder", "failure"})])
+def test_the_links_of_a_digest_outlive_a_change_of_verdict(bot, detail, linked):
+    bot.configure(site={"url": "https://ci.example.org/archive/"}, digest={"detail": detail})
     bot.load(*flakes(), report(100), blame("mac", log=mails.compile_log(symbol="other")))
     digest = Page(bot.write("digest.html", bot("digest", "--all", "--format", "html").stdout))
     links = {link.split("/archive/")[1] for link in digest.links if "/archive/" in link}
-    assert {link.split("/")[0] for link in links} >= {"index.html", "pr", "builder", "failure"}
+    assert {link.split("/")[0] for link in links} >= linked
     bot.load(*(commit(pr, files=["llvm/test/CodeGen/merge.ll"]) for pr in range(200, 204)))
     assert "recurring" not in {each["verdict"] for each in failures(bot)}
 
@@ -81,7 +85,7 @@ def test_the_links_of_a_digest_outlive_a_change_of_verdict(bot):
 
 def test_an_id_that_a_new_rule_changed_leads_to_the_new_page(bot):
     bot.configure()
-    bot.load(*flakes(mails.lit_log() + "\ngremlin 7 ate the build"))
+    bot.load(*flakes("error: gremlin 7 ate the build"))
     old = failures(bot)[0]["id"]
     bot.configure(rule_gremlin={"pattern": r"gremlin \d+ ate", "kind": "infra"})
     new = failures(bot)[0]["id"]
@@ -91,6 +95,18 @@ def test_an_id_that_a_new_rule_changed_leads_to_the_new_page(bot):
 
     assert f'content="0;url=../failure/{new}.html"' in (site / f"failure/{old}.html").read_text()
     assert "gremlin 7" in Page(site / f"failure/{new}.html").words
+
+
+def test_a_flake_keeps_its_page_when_a_new_rule_puts_another_cause_first(bot):
+    bot.configure()
+    bot.load(*flakes(mails.lit_log() + "\ngremlin 7 ate the build"))
+    old = failures(bot)[0]["id"]
+    bot.configure(rule_gremlin={"pattern": r"gremlin \d+ ate", "kind": "infra"})
+    assert failures(bot)[0]["id"] != old
+
+    page = Page(publish(bot) / f"failure/{old}.html")
+
+    assert "CodeGen/merge.ll 4 failed builds" in page.words
 
 
 def test_builds_with_no_pr_are_filed_by_month_with_the_people_blamed(bot):

@@ -77,14 +77,29 @@ def test_a_recovery_reaches_the_site(bot, ci):
     site.configure(buildbot={"url": ci.url})
     bot.load(ci.report())
     site.run()
-    assert "Still red" in site.words("pr/100.html")
+    assert "Still red after 2 hours" in site.words("pr/100.html")
     site.run(now=at(hours=2))
-    assert "Still red" in site.words("pr/100.html") and "16:00" in site.words("pr/100.html")
+    assert "Still red after 4 hours" in site.words("pr/100.html")
     ci.build("linux", 11, SUCCESS, "2026-03-03T16:30")
 
     site.run(now=at(hours=4))
 
     assert "Green again since 3 Mar 16:30" in site.words("pr/100.html")
+
+
+def test_the_site_says_how_old_an_old_answer_is(bot, ci):
+    site = Kept(bot)
+    site.configure(buildbot={"url": ci.url})
+    bot.load(ci.report())
+    site.run()
+    site.configure()
+    bot.now = at(days=5)
+    bot.load(commit(555, time="2026-03-08T12:00"))  # the site's time is that of its newest mail
+
+    site.run()
+
+    for name in ("index.html", "pr/100.html"):
+        assert "when last checked on 3 Mar at 14:00" in site.words(name)
 
 
 def test_rules_settings_and_templates_reach_the_site(bot, site):

@@ -79,7 +79,7 @@ def test_the_page_does_not_wait_for_the_mail_server(bot, smtp, url):
 
 def test_in_the_browser_from_signing_up_to_leaving(bot, smtp, url):
     now = datetime.now(timezone.utc).replace(tzinfo=None)
-    bot.load(*[mails.report(pr, builder, time=now.isoformat())
+    bot.load(*[mails.own_failure(pr, builder, time=now.isoformat())
                for pr, builder in [(101, "linux"), (102, "mac"), (103, "windows")]])
     with chromium() as driver:
         emulate(driver, width=375, scripts=False)

@@ -53,14 +53,14 @@ CASES = {
     "the author's own PRs": (
         [report(log=FLAKE), *others(authors=(ADA, BO))],
         "unclear",
-        "by others",
+        "different authors",
     ),
     "one author under two names": (
         [report(log=FLAKE), *others(authors=(BO, ADA._replace(name="A. E.")))],
         "unclear",
-        "by others",
+        "different authors",
     ),
-    "unknown authors": ([report(log=FLAKE), *others(authors=(None, None))], "unclear", "by others"),
+    "unknown authors": ([report(log=FLAKE), *others(authors=(None, None))], "unclear", "different authors"),
     "more than 30 days ago": (
         [report(log=FLAKE), *others(time="2026-01-30T00:00")],
         "unclear",

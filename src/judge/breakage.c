@@ -1,0 +1,239 @@
+#include "judge/breakage.h"
+
+#include "base/list.h"
+#include "judge/closing.h"
+#include "judge/relevance.h"
+
+#define WIDE_BUILDERS 3
+#define SLOWEST_BUILDER WEEK
+
+typedef enum { SUPPORT_NONE, SUPPORT_LIKELY, SUPPORT_CERTAIN } Support;
+
+static gboolean is_wide(const Sighting *sighting, int builders)
+{
+    return builders >= WIDE_BUILDERS && builders > sighting->usual_builders;
+}
+
+/* What a sighting says of its PR, apart from the incident that it may join. */
+static Reason own_reason(const Sighting *sighting)
+{
+    if (sighting->changed_file)
+        return REASON_CHANGES_FILE;
+    if (sighting->first_try)
+        return REASON_RELAND;
+    if (!relevance_is_possible(sighting->pull->files, sighting->cause))
+        return REASON_CANNOT_CAUSE;
+    if (is_wide(sighting, sighting->builders))
+        return REASON_WIDER_THAN_FLAKE;
+    return sighting->builders > 1 ? REASON_BUILDERS_AGREE : REASON_NONE;
+}
+
+static Support support_of(Reason reason)
+{
+    return reason <= REASON_WIDER_THAN_FLAKE ? SUPPORT_CERTAIN
+           : reason < REASON_NONE            ? SUPPORT_LIKELY
+                                             : SUPPORT_NONE;
+}
+
+gboolean breakage_is_certain(const Incident *incident)
+{
+    /* A wide failure is no flake, even if its PR cannot have caused it. */
+    EACH (const Sighting, sighting, incident->sightings)
+        if (is_wide(sighting, sighting->builders))
+            return TRUE;
+    return support_of(incident->reason) == SUPPORT_CERTAIN;
+}
+
+static gboolean merged_before(const Sighting *a, const Sighting *b)
+{
+    return a->pull->commit && b->pull->commit && a->pull->commit->time < b->pull->commit->time;
+}
+
+/* Counts the builders that failed on the suspect's PR, or in builds that name none. If the failure
+ * was never seen before, the next day's builds of later commits count too. */
+static int count_agreeing(const Incident *incident, const Sighting *suspect)
+{
+    g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
+    const Sighting *first = incident->sightings->pdata[0];
+    EACH (const Sighting, other, incident->sightings) {
+        gboolean is_echo = !first->seen_before && merged_before(suspect, other) &&
+                           other->first <= suspect->first + DAY;
+        if (other == suspect || !other->pull->number || is_echo)
+            EACH (const Report, report, other->reports)
+                g_hash_table_add(builders, report->builder);
+    }
+    return (int)g_hash_table_size(builders);
+}
+
+static gboolean failed_next_build(const Incident *incident, const Sighting *suspect)
+{
+    EACH (const Sighting, later, incident->sightings)
+        if (!later->pull->number && later->first > suspect->first &&
+            sighting_shares_builder(later, suspect->reports))
+            return suspect->pull->number != 0;
+    return FALSE;
+}
+
+static Reason reason_within(const Incident *incident, const Sighting *suspect)
+{
+    Reason own = own_reason(suspect);
+    if (suspect != incident->sightings->pdata[0] && sighting_merged_after(suspect, incident->first))
+        return REASON_CANNOT_CAUSE;
+    if (own != REASON_NONE)
+        return own;
+    int agreeing = count_agreeing(incident, suspect);
+    if (!suspect->pull->number && is_wide(suspect, agreeing))
+        return REASON_WIDER_THAN_FLAKE;
+    if (agreeing > 1)
+        return REASON_BUILDERS_AGREE;
+    if (failed_next_build(incident, suspect))
+        return REASON_NEXT_BUILD;
+    const Sighting *first = incident->sightings->pdata[0];
+    return cause_is_build_error(suspect->cause) && !first->seen_before ? REASON_NEW_BUILD_ERROR
+                                                                       : REASON_NONE;
+}
+
+static gboolean is_better_suspect(const Evidence *evidence, const Incident *incident,
+                                  const Sighting *suspect)
+{
+    const Sighting *lead = incident->lead;
+    Reason reason = reason_within(incident, suspect);
+    if (!suspect->pull->number || reason == REASON_CANNOT_CAUSE)
+        return FALSE;
+    if (!lead->pull->number)
+        return TRUE;
+    /* A build contains no later commit, so the earlier PR is the culprit unless its failure may be
+     * a coincidence. */
+    gboolean lead_is_plausible =
+        incident->reason == REASON_NONE && (!lead->seen_before || incident->closed_by);
+    if (merged_before(lead, suspect) &&
+        (support_of(incident->reason) ||
+         (lead_is_plausible && support_of(reason) != SUPPORT_CERTAIN)))
+        return FALSE;
+    if (merged_before(suspect, lead) && support_of(own_reason(suspect)))
+        return TRUE;
+    if (reason != incident->reason)
+        return reason < incident->reason;
+    return suspect->builders > lead->builders ||
+           (!incident->closed_by && closing_find(evidence, incident, suspect).commit);
+}
+
+static gboolean has_other_pull(const Incident *incident)
+{
+    EACH (const Sighting, sighting, incident->sightings)
+        if (sighting->pull->number && sighting != incident->lead)
+            return TRUE;
+    return FALSE;
+}
+
+static void add_and_judge(const Evidence *evidence, Incident *incident, Sighting *sighting)
+{
+    incident_add(incident, sighting);
+    if (sighting != incident->lead && is_better_suspect(evidence, incident, sighting))
+        incident->lead = sighting;
+    const Sighting *lead = incident->lead;
+    incident->reason = reason_within(incident, lead);
+    incident->agreeing = count_agreeing(incident, lead);
+    incident->verdict = support_of(incident->reason) ? VERDICT_LIKELY : VERDICT_UNCLEAR;
+    Closing closing = closing_find(evidence, incident, lead);
+    incident->closed_by = closing.commit;
+    incident->state = closing.state;
+    gboolean stands_out =
+        incident->verdict == VERDICT_LIKELY || closing.commit || !has_other_pull(incident);
+    incident->culprit = stands_out && lead->pull->number ? lead->pull : NULL;
+}
+
+/* Whether the sighting's builds are from before the closing commit, or show that it did not help.
+ */
+static gboolean belongs_despite_closing(const Incident *incident, const Sighting *sighting)
+{
+    const Commit *closing = incident->closed_by, *built = sighting->pull->commit;
+    if (built ? built->time < closing->time : sighting->first <= closing->time)
+        return TRUE;
+    gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
+    if (sighting->first > closing->time + DAY || (has_own_culprit && built != closing))
+        return FALSE;
+    return !built || incident->state != STATE_REVERTED;
+}
+
+/* A test can fail for two unrelated reasons on one day, so the order of the merges must fit. */
+static gboolean fits_order_of_merges(const Incident *incident, const Sighting *sighting)
+{
+    Support own = support_of(own_reason(sighting)), theirs = support_of(incident->reason);
+    if (own > theirs && (own == SUPPORT_CERTAIN || incident->lead->seen_before))
+        return incident->closed_by || !sighting_merged_after(sighting, incident->first);
+    return own || !theirs || !merged_before(sighting, incident->lead);
+}
+
+static gboolean was_green_before(const Incident *incident, const Sighting *sighting)
+{
+    Health health = incident_health(incident->reports);
+    return health.green == health.builders && health.green_since <= sighting->first;
+}
+
+static gboolean can_join(const Incident *incident, const Sighting *sighting, JoinMode mode)
+{
+    const Cause *cause = sighting->cause;
+    gint64 gap = sighting->first - incident->last;
+    if ((cause->generic && !cause->test) || sighting->first_try ||
+        (gap > DAY && mode == JOIN_OCCASIONS && incident->verdict != VERDICT_LIKELY))
+        return FALSE;
+    gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
+    if (has_own_culprit && sighting_merged_after(sighting, incident->first + DAY))
+        return FALSE;
+    if (sighting_shares_builder(sighting, incident->reports)) {
+        gboolean passed_between = sighting_is_from_list(sighting);
+        if (gap > DAY || was_green_before(incident, sighting) ||
+            (passed_between && (mode == JOIN_OCCASIONS || has_own_culprit)))
+            return FALSE;
+    }
+    return (!incident->closed_by || belongs_despite_closing(incident, sighting)) &&
+           (cause_is_build_error(cause) || fits_order_of_merges(incident, sighting));
+}
+
+/* A PR that was merged before an incident's lead is unlikely to have inherited from it. */
+static int fit_of(const Incident *incident, const Sighting *sighting)
+{
+    return merged_before(sighting, incident->lead) ? -1 : (int)support_of(incident->reason);
+}
+
+/* Returns the best fitting of the incidents that the sighting can join, or NULL. Drops from
+ * `active` those that nothing can join any more. */
+static Incident *find_incident(GPtrArray *active, const Sighting *sighting, JoinMode mode)
+{
+    Incident *best = NULL;
+    for (guint i = active->len; i-- > 0;) {
+        Incident *incident = active->pdata[i];
+        if (sighting->first - incident->last > SLOWEST_BUILDER)
+            g_ptr_array_remove_index(active, i);
+        else if ((!best || fit_of(incident, sighting) > fit_of(best, sighting)) &&
+                 can_join(incident, sighting, mode))
+            best = incident;
+    }
+    return best;
+}
+
+GPtrArray *breakage_join(const Evidence *evidence, const GPtrArray *sightings, JoinMode mode)
+{
+    GPtrArray *incidents = list_new(incident_free);
+    g_autoptr(GPtrArray) active = g_ptr_array_new();
+    EACH (Sighting, sighting, sightings) {
+        Incident *incident = find_incident(active, sighting, mode);
+        if (!incident) {
+            incident = incident_new();
+            g_ptr_array_add(incidents, incident);
+            g_ptr_array_add(active, incident);
+        }
+        add_and_judge(evidence, incident, sighting);
+    }
+    return incidents;
+}
+
+void breakage_finish(Incident *incident, gint64 as_of)
+{
+    const Report *first = incident->reports->pdata[0];
+    g_autofree char *anchor =
+        first->pr ? g_strdup_printf("%s#%d", first->repository ? first->repository : "", first->pr)
+                  : g_strdup_printf("%s %" G_GINT64_FORMAT, first->url, first->time);
+    incident_finish(incident, anchor, as_of);
+}

@@ -1,0 +1,123 @@
+#include "judge/sighting.h"
+
+#include "base/list.h"
+#include "judge/resolution.h"
+
+#include <string.h>
+
+/* Stands in for the time from a merge to its first report, where the commit mail is missing. */
+#define USUAL_REPORT_DELAY HOUR
+
+Sighting *sighting_new(const Pull *pull, const Report *report, const Cause *cause)
+{
+    Sighting *sighting = g_new(Sighting, 1);
+    *sighting = (Sighting){pull, cause, g_ptr_array_new(), report->time, .builders = 1};
+    g_ptr_array_add(sighting->reports, (gpointer)report);
+    return sighting;
+}
+
+void sighting_free(Sighting *sighting)
+{
+    g_ptr_array_unref(sighting->reports);
+    g_free(sighting);
+}
+
+static gboolean has_builder(const GPtrArray *reports, const char *builder)
+{
+    EACH (const Report, report, reports)
+        if (strcmp(report->builder, builder) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *reports)
+{
+    EACH (const Report, report, sighting->reports)
+        if (has_builder(reports, report->builder))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean sighting_is_from_list(const Sighting *sighting)
+{
+    return sighting->pull->number != 0;
+}
+
+gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
+{
+    const Pull *pull = sighting->pull;
+    return pull->number &&
+           (pull->commit ? pull->commit->time : sighting->first - USUAL_REPORT_DELAY) > moment;
+}
+
+static GPtrArray *group_by_pull(const Evidence *evidence, const CauseHistory *history)
+{
+    GPtrArray *sightings = list_new(sighting_free);
+    g_autoptr(GHashTable) of_pull = g_hash_table_new(NULL, NULL);
+    EACH (Report, report, history->reports) {
+        const Pull *pull = evidence_pull(evidence, report);
+        const Cause *cause = report_cause(report, history->id);
+        Sighting *sighting = pull->number ? g_hash_table_lookup(of_pull, pull) : NULL;
+        if (sighting) {
+            sighting->builders += !has_builder(sighting->reports, report->builder);
+            g_ptr_array_add(sighting->reports, report);
+        } else {
+            sighting = sighting_new(pull, report, cause);
+            g_hash_table_insert(of_pull, (gpointer)pull, sighting);
+            g_ptr_array_add(sightings, sighting);
+        }
+        if (!sighting->changed_file)
+            sighting->changed_file = cause_file_among(cause, pull->files);
+    }
+    return sightings;
+}
+
+static const Pull *find_first_try(const Sighting *sighting, const GPtrArray *sightings)
+{
+    EACH (const Sighting, other, sightings) {
+        if (other == sighting)
+            break;
+        if (resolution_is_reland_of(sighting->pull, other->pull))
+            return other->pull;
+    }
+    return NULL;
+}
+
+/* Whether `other` may be a hit of a flake, and not a breakage or a late report of `sighting`. */
+static gboolean may_be_flake(const Sighting *other, const Sighting *sighting)
+{
+    return !other->changed_file && other->pull->outcome.resolution == RESOLUTION_UNRESOLVED &&
+           (ABS(other->first - sighting->first) > DAY ||
+            sighting_shares_builder(other, sighting->reports));
+}
+
+/* `nearby` points to the first sighting that can be within reach. */
+static void compare_with_others(Sighting *sighting, Sighting **nearby, Sighting **end)
+{
+    int widest = 0;
+    for (; nearby < end && (*nearby)->first <= sighting->first + EVIDENCE_REACH; nearby++) {
+        const Sighting *other = *nearby;
+        if (other == sighting || !sighting_is_from_list(other))
+            continue;
+        sighting->other_prs++;
+        sighting->seen_before |= other->first < sighting->first;
+        /* This takes the second widest hit, because the widest may have been a real breakage. */
+        if (other->builders > sighting->usual_builders && may_be_flake(other, sighting)) {
+            sighting->usual_builders = MIN(other->builders, widest);
+            widest = MAX(other->builders, widest);
+        }
+    }
+}
+
+GPtrArray *sighting_list(const Evidence *evidence, const CauseHistory *history)
+{
+    GPtrArray *sightings = group_by_pull(evidence, history);
+    Sighting **nearby = (Sighting **)sightings->pdata, **end = nearby + sightings->len;
+    EACH (Sighting, sighting, sightings) {
+        while ((*nearby)->first < sighting->first - EVIDENCE_REACH)
+            nearby++;
+        compare_with_others(sighting, nearby, end);
+        sighting->first_try = find_first_try(sighting, sightings);
+    }
+    return sightings;
+}

@@ -1,0 +1,156 @@
+#include "view/pull_model.h"
+
+#include "base/list.h"
+#include "model/site_path.h"
+#include "view/json.h"
+#include "view/links.h"
+#include "view/phrase.h"
+
+#include <string.h>
+
+#define FILES_NAMED 8
+#define PRS_NAMED 6
+
+static char *event_of(const TimeFormat *clock, const char *what, const Commit *commit)
+{
+    g_autofree char *when = phrase_at(clock, commit->time);
+    g_autofree char *pr = commit->pr ? g_strdup_printf(" (#%d)", commit->pr) : g_strdup("");
+    return g_strdup_printf("%s %s in %.*s%s", what, when, PHRASE_SHA_DIGITS, commit->sha, pr);
+}
+
+static void put_events(cJSON *object, const TimeFormat *clock, const Pull *pull)
+{
+    const PullOutcome *outcome = &pull->outcome;
+    g_autoptr(GPtrArray) events = list_new(g_free);
+    if (pull->commit)
+        g_ptr_array_add(events, event_of(clock, "Merged", pull->commit));
+    EACH (const Commit, commit, pull->related) {
+        const char *what = g_ptr_array_find(outcome->reverts, commit, NULL)   ? "Reverted"
+                           : g_ptr_array_find(outcome->relands, commit, NULL) ? "Relanded"
+                           : g_ptr_array_find(outcome->fixes, commit, NULL)   ? "Fixed"
+                                                                              : NULL;
+        if (what)
+            g_ptr_array_add(events, event_of(clock, what, commit));
+    }
+    json_put_strings(object, "events", events);
+}
+
+/* "Open. It failed on 14 builders, first on 3 Mar at 03:12, on #100 and #101." */
+static char *describe_incident(const TimeFormat *clock, const Incident *incident)
+{
+    static const char *const states[] = {
+        [STATE_OPEN] = "open", [STATE_GREEN] = "over", [STATE_STALE] = "no news for a week"};
+    char *closing = phrase_closing(clock, incident);
+    g_autofree char *state = phrase_sentence(closing ? closing : g_strdup(states[incident->state]));
+    g_autofree char *extent = phrase_extent(clock, incident);
+    g_autoptr(GPtrArray) pulls = incident_pulls(incident);
+    g_autofree char *names = phrase_pulls(pulls, PRS_NAMED);
+    return g_strdup_printf("%s It failed %s%s%s.", state, extent,
+                           pulls->len > 1 ? ", and was reported on " : "",
+                           pulls->len > 1 ? names : "");
+}
+
+static void put_incident(cJSON *object, const View *view, const TimeFormat *clock,
+                         const Failure *failure)
+{
+    const Incident *incident = failure_incident(failure);
+    gboolean is_breakage = incident_is_breakage(incident);
+    const GPtrArray *reports = is_breakage ? incident->reports : failure->reports;
+    json_take_text(object, "health",
+                   phrase_sentence(is_breakage ? phrase_health_and_age(clock, reports)
+                                               : phrase_health(clock, reports)));
+    json_put_flag(object, "red", incident_health(reports).red > 0);
+    if (!is_breakage)
+        return;
+    cJSON *breakage = json_put_object(object, "breakage");
+    json_put_incident_marks(breakage, incident);
+    json_take_text(breakage, "course", describe_incident(clock, incident));
+    if (incident->culprit && incident->culprit != failure->pull)
+        json_take_text(breakage, "culprit_href",
+                       links_existing(view->pages, site_path_pull(incident->culprit)));
+}
+
+static void put_for_page(cJSON *object, const View *view, const Failure *failure)
+{
+    const Cause *cause = failure_cause(failure);
+    json_put_text(object, "kind_label", phrase_kind(cause->kind));
+    json_take_text(object, "history_href",
+                   links_existing(view->pages, site_path_failure(cause->id)));
+    json_put_text(object, "standing",
+                  failure_urgency(failure) == URGENCY_HANDLED
+                      ? "handled"
+                      : verdict_names[failure_verdict(failure)]);
+    json_put_text(object, "log_url", failure_first_report(failure)->log_url);
+    json_take_text(object, "proof", list_join(cause->excerpt, "\n"));
+    g_autoptr(GPtrArray) others = report_other_causes(failure->reports, cause);
+    cJSON *also = json_put_array(object, "also");
+    EACH (const Cause, other, others)
+        links_put_cause(json_append_object(also), view->pages, other);
+}
+
+static cJSON *build_of(const TimeFormat *clock, const Pull *pull, const Report *report)
+{
+    cJSON *build = json_build(report, pull);
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, (gpointer)report);
+    json_take_text(build, "when", moment_format(report->time, clock->zone, "%Y-%m-%d %H:%M"));
+    json_take_text(build, "state", phrase_health(clock, alone));
+    return build;
+}
+
+static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock, const Pull *pull)
+{
+    const Commit *commit = pull->outcome.resolved_by;
+    int resolver = commit ? pull_number_of_commit(pull, commit) : 0;
+    json_take_text(model, "outcome", phrase_resolution(clock, pull));
+    json_take_text(model, "outcome_url", links_resolution(view->config, pull));
+    json_take_text(
+        model, "outcome_href",
+        resolver ? links_existing(view->pages, site_path_pull(&(Pull){.number = resolver})) : NULL);
+    json_take_text(model, "files", phrase_some(pull->files, FILES_NAMED));
+    const char *author = pull->author->login ? pull->author->login : pull->author->name;
+    json_take_text(model, "author_query",
+                   author && !strchr(author, '@') ? g_uri_escape_string(author, NULL, FALSE)
+                                                  : NULL);
+}
+
+cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpointer data)
+{
+    const Pull *pull = entry->pull;
+    TimeFormat clock = phrase_clock(view);
+    clock.window = NULL;
+    cJSON *model = json_pull(pull);
+    json_take_text(model, "label", phrase_pull(pull));
+    json_put_text(model, "author_label", person_label(pull->author));
+    put_events(model, &clock, pull);
+    put_outcome(model, view, &clock, pull);
+    cJSON *failures = json_put_array(model, "failures");
+    g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Failure, failure, entry->failures) {
+        cJSON *object = json_failure(failure, view->zone);
+        cJSON_AddItemToArray(failures, object);
+        json_put_flag(object, "repeats_id", !g_hash_table_add(anchors, failure_cause(failure)->id));
+        put_incident(object, view, &clock, failure);
+        put_for_page(object, view, failure);
+        cJSON *builds = json_put_array(object, "builds");
+        EACH (const Report, report, failure->reports) {
+            cJSON *build = build_of(&clock, pull, report);
+            cJSON_AddItemToArray(builds, build);
+            if (hook)
+                hook(build, report, data);
+        }
+    }
+    return model;
+}
+
+cJSON *pull_model_of_all(const View *view)
+{
+    cJSON *model = cJSON_CreateObject();
+    cJSON *prs = json_put_array(model, "prs");
+    EACH (const DigestPull, entry, view->digest->pulls) {
+        cJSON *pull = pull_model(view, entry, NULL, NULL);
+        json_put_flag(pull, "first", !prs->child);
+        cJSON_AddItemToArray(prs, pull);
+    }
+    return model;
+}

@@ -1,0 +1,151 @@
+#include "view/reason.h"
+
+#include "base/list.h"
+#include "base/text.h"
+#include "view/phrase.h"
+
+static void say_likely(GString *out, const Incident *incident, gboolean is_further_cause)
+{
+    const Sighting *lead = incident->lead;
+    g_string_printf(out,
+                    "Likely %s: ", incident->culprit ? "this PR" : "one of the blamed commits");
+    switch (incident->reason) {
+    case REASON_CHANGES_FILE:
+        g_string_append_printf(out, "it changes %s%s.", phrase_file_name(lead->changed_file),
+                               is_further_cause ? ", which failed here too" : "");
+        break;
+    case REASON_RELAND:
+        g_string_append_printf(out, "it relands #%d, which failed the same way.",
+                               lead->first_try->number);
+        break;
+    case REASON_NEXT_BUILD:
+        g_string_append(out, "the builder's next build failed the same way.");
+        break;
+    case REASON_NEW_BUILD_ERROR:
+        g_string_append(out, "the build error is new.");
+        break;
+    default:
+        g_string_append_printf(out, "%d builders fail the same way%s.", incident->agreeing,
+                               incident->reason == REASON_WIDER_THAN_FLAKE && lead->usual_builders
+                                   ? ", more than it hit at once before"
+                                   : "");
+    }
+}
+
+static void say_what_is_missing(GString *out, const Sighting *sighting)
+{
+    const Pull *pull = sighting->pull;
+    const Cause *cause = sighting->cause;
+    if (cause->kind == KIND_UNKNOWN)
+        g_string_append(out, "its log does not show why.");
+    else if (!pull->number)
+        g_string_append(out, "the build names no PR.");
+    else if (pull->files->len == 0)
+        g_string_append(out, "the PR's files are not known.");
+    else if (cause->file || cause->test_file)
+        g_string_append_printf(out, "the PR does not change %s.",
+                               phrase_file_name(cause->test_file ? cause->test_file : cause->file));
+    else
+        g_string_append(out, "the log names no file of the PR.");
+}
+
+static void say_unclear(GString *out, const Sighting *sighting)
+{
+    const Incident *incident = sighting->incident;
+    if (sighting_merged_after(sighting, incident->first)) {
+        g_string_assign(out, "Unclear: it was first reported before this PR was merged.");
+    } else if (sighting == incident->lead && incident->reason == REASON_CANNOT_CAUSE) {
+        g_string_assign(out, "Unclear: the PR changes nothing that could cause it.");
+    } else {
+        g_autofree char *builders = phrase_count(sighting->builders, "builder");
+        g_string_printf(out, "Unclear: %s, and ",
+                        sighting->builders > 1 ? builders : "one builder");
+        say_what_is_missing(out, sighting);
+    }
+    int others = sighting->other_prs;
+    if (others > 0)
+        g_string_append_printf(out, " It also hit %d other PR%s%s.", others, text_plural(others),
+                               sighting->cause->generic
+                                   ? ", but says too little to be called a flake"
+                               : others > 1 ? ", but not on three occasions with different authors"
+                                            : "");
+}
+
+static void say_inherited(GString *out, const Incident *incident)
+{
+    g_autofree char *culprit = incident->culprit ? phrase_pull(incident->culprit) : NULL;
+    if (culprit)
+        g_string_printf(out, "Inherited: this is the breakage that came with %s.", culprit);
+    else
+        g_string_assign(out, "Inherited: it was broken before this PR was merged.");
+}
+
+static void say_recurring(GString *out, const Incident *flake, GTimeZone *zone)
+{
+    g_autoptr(GPtrArray) pulls = incident_pulls(flake);
+    g_autofree char *prs = phrase_count(pulls->len, "PR");
+    g_autofree char *authors = phrase_count(flake->authors, "author");
+    g_autofree char *since =
+        moment_format(((const Report *)flake->reports->pdata[0])->time, zone, "%-d %b");
+    g_string_printf(out, "Recurring: the same failure hit %s by %s since %s.", prs, authors, since);
+}
+
+static void say_machine(GString *out, const Incident *incident)
+{
+    g_autofree char *workers = phrase_workers(incident->reports);
+    g_string_printf(out, "The machine, not the code: the log shows a fault of %s.", workers);
+}
+
+static void note_quick_recovery(GString *out, const Sighting *sighting)
+{
+    const Commit *closing = sighting->incident->closed_by;
+    guint passed = 0;
+    const char *builder = NULL;
+    EACH (const Report, report, sighting->reports) {
+        if (report->recovery.next_passed && (!closing || report->recovery.time < closing->time)) {
+            passed++;
+            builder = report->builder;
+        }
+    }
+    if (passed == 1)
+        g_string_append_printf(out, " %s passed its next build",
+                               sighting->reports->len == 1 ? "The builder" : builder);
+    else if (passed > 1)
+        g_string_append_printf(out, " %u builders passed their next build", passed);
+    if (passed)
+        g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
+}
+
+/* `is_further_cause` says that the reader sees another cause of the same builds. */
+static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTimeZone *zone)
+{
+    GString *out = g_string_new(NULL);
+    if (sighting->verdict == VERDICT_LIKELY)
+        say_likely(out, sighting->incident, is_further_cause);
+    else if (sighting->verdict == VERDICT_UNCLEAR)
+        say_unclear(out, sighting);
+    else if (sighting->verdict == VERDICT_INHERITED)
+        say_inherited(out, sighting->incident);
+    else if (sighting->verdict == VERDICT_RECURRING)
+        say_recurring(out, sighting->incident, zone);
+    else
+        say_machine(out, sighting->incident);
+    if (sighting->verdict != VERDICT_MACHINE && sighting->verdict != VERDICT_INHERITED)
+        note_quick_recovery(out, sighting);
+    if (is_further_cause && !sighting->changed_file) {
+        g_autofree char *what = phrase_what_broke(sighting->cause);
+        g_string_append_printf(out, " This is about %s: more failed in this build.", what);
+    }
+    return g_string_free(out, FALSE);
+}
+
+char *reason_of_failure(const Failure *failure, GTimeZone *zone)
+{
+    return reason_of(failure->sighting,
+                     !g_str_equal(failure->sighting->cause->id, failure_cause(failure)->id), zone);
+}
+
+char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone)
+{
+    return reason_of(sighting, FALSE, zone);
+}
