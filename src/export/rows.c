@@ -44,6 +44,7 @@ static const struct {
     {"incident", "incident", NULL},
     {"state", "state", NULL},
     {"culprit", "culprit", NULL},
+    {"commit", "commit", NULL},
 };
 
 static void move_member(cJSON *row, const char *new_key, cJSON *from, const char *key)

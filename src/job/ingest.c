@@ -35,7 +35,7 @@ typedef struct {
 
 static void save_parsed(Ingest *ingest, ParsedMail *parsed)
 {
-    if (parsed->mail && parsed->time < ingest->since)
+    if ((parsed->mail || parsed->event) && parsed->time < ingest->since)
         return;
     gboolean is_new = save_mail(ingest->context, parsed, ingest->source);
     if (parsed->report) {

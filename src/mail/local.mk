@@ -3,6 +3,7 @@ libbotdigest_a_SOURCES += \
 	src/mail/body.c src/mail/body.h \
 	src/mail/bounce.c src/mail/bounce.h \
 	src/mail/commit_mail.c src/mail/commit_mail.h \
+	src/mail/event_mail.c src/mail/event_mail.h \
 	src/mail/headers.c src/mail/headers.h \
 	src/mail/intent.c src/mail/intent.h \
 	src/mail/mail_type.c src/mail/mail_type.h \

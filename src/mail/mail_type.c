@@ -1,8 +1,11 @@
 #include "mail/mail_type.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
 
 #include <string.h>
+
+#define INLINE_COMMENT_RULE 16 /* the "=" signs above its lines of code */
 
 static gboolean starts_with(const char *text, const char *prefix)
 {
@@ -12,6 +15,13 @@ static gboolean starts_with(const char *text, const char *prefix)
 static gboolean is_login(const char *word, gsize length, const char *login)
 {
     return !login || (strlen(login) == length && g_ascii_strncasecmp(word, login, length) == 0);
+}
+
+gboolean mail_type_is_person(const char *login, gsize length)
+{
+    static Pattern bot = PATTERN("(?i)(?:\\[bot]|%5Bbot%5D|-bot|-ci|^llvmbot|^copilot)$");
+    g_autofree char *name = g_strndup(login, length);
+    return !pattern_test(&bot, name);
 }
 
 MailType mail_type_of(const char *text, const char *reporter)
@@ -33,6 +43,14 @@ MailType mail_type_of(const char *text, const char *reporter)
         return MAIL_CREATED;
     if (starts_with(text, "https://") && starts_with(second_word, " updated "))
         return MAIL_UPDATED;
+    if (starts_with(text, "https://") && starts_with(second_word, " closed "))
+        return MAIL_CLOSED;
+    if (starts_with(text, "https://") && starts_with(second_word, " reopened "))
+        return MAIL_REOPENED;
+    if (starts_with(second_word, wrote) || starts_with(second_word, " commented:"))
+        return mail_type_is_person(text, second_word - text) ? MAIL_COMMENT : MAIL_OTHER;
+    if (strspn(text, "=") == INLINE_COMMENT_RULE)
+        return MAIL_COMMENT;
     if (starts_with(text, "Today's Topics:") ||
         (starts_with(text, "Send ") &&
          starts_with(second_word + 1 + strcspn(second_word + 1, " \n"),

@@ -11,8 +11,14 @@ typedef enum {
     MAIL_SUMMARY,
     MAIL_CREATED,
     MAIL_UPDATED,
+    MAIL_CLOSED,
+    MAIL_REOPENED,
+    MAIL_COMMENT, /* on the PR, on a line of its code, or in a review */
     MAIL_PLAIN_DIGEST,
 } MailType;
 
 /* A comment by the login `reporter` is a report. If that is NULL, anyone's comment is. */
 MailType mail_type_of(const char *text, const char *reporter);
+
+/* Whether the first `length` bytes of `login` are not named like a bot. */
+gboolean mail_type_is_person(const char *login, gsize length);

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "mail/intent.h"
 
 #include <string.h>
 
@@ -127,15 +128,30 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     return facts;
 }
 
+static void read_proposal(PullFacts *facts, const Subject *subject, const Project *project)
+{
+    if (text_matches("*-branch-commits", subject->list))
+        return;
+    facts->title = g_strdup(subject->title);
+    g_auto(Intent) intent = intent_parse(facts->title, facts->message, project->repository);
+    if (intent.action == ACTION_REVERT || intent.action == ACTION_FIX)
+        facts->keys = commit_mentioned_keys(&(Commit){.intent = intent});
+}
+
 PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type,
                            const Project *project)
 {
     const char *text = text_skip_space(body->text);
     if (subject->is_reply)
         return NULL;
-    if (type != MAIL_SUMMARY)
-        return parse_patch_mail(body, text, type == MAIL_CREATED ? ORIGIN_CREATED : ORIGIN_UPDATED,
-                                project);
+    if (type == MAIL_UPDATED)
+        return parse_patch_mail(body, text, ORIGIN_UPDATED, project);
+    if (type == MAIL_CREATED) {
+        PullFacts *facts = parse_patch_mail(body, text, ORIGIN_CREATED, project);
+        if (facts)
+            read_proposal(facts, subject, project);
+        return facts;
+    }
     g_autofree char *repository = summary_repository(body, subject->pr);
     if (!subject->pr || project_is_other_repository(project->repository, repository))
         return NULL;

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "mail/commit_mail.h"
+#include "mail/event_mail.h"
 #include "mail/plain_digest.h"
 #include "mail/pull_mail.h"
 #include "mail/report_mail.h"
@@ -100,6 +101,7 @@ static void read_text(const MailReader *reader)
     MailType type = mail_type_of(body->text, reader->project->reporter);
     Commit *commit = NULL;
     PullFacts *facts = NULL;
+    PullEvent *event = NULL;
     if (type == MAIL_REPORT || type == MAIL_BLAME) {
         if (!reader->subject->is_reply)
             read_report(reader, type);
@@ -109,6 +111,8 @@ static void read_text(const MailReader *reader)
                (type == MAIL_OTHER && text_matches("*Digest, Vol*", reader->subject_line))) {
         g_autoptr(GPtrArray) mails = plain_digest_split(body->text);
         queue_inner_mails(reader, mails, TRUE);
+    } else if (type == MAIL_COMMENT || type == MAIL_CLOSED || type == MAIL_REOPENED) {
+        event = event_mail_parse(body, reader->subject, type);
     } else if (type != MAIL_OTHER) {
         facts = pull_mail_parse(body, reader->subject, type, reader->project);
     }
@@ -118,6 +122,10 @@ static void read_text(const MailReader *reader)
     }
     if (facts)
         add_parsed_mail(reader)->facts = facts;
+    if (event) {
+        event->time = reader->time;
+        add_parsed_mail(reader)->event = event;
+    }
 }
 
 /* Sources may hand over more than was wanted; the facts must not depend on that. */

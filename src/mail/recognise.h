@@ -1,4 +1,4 @@
-/* Turns a raw mail into the reports, commits and PR facts in it. It does no I/O. */
+/* Turns a raw mail into the reports, commits, PR facts and comments in it. It does no I/O. */
 #pragma once
 
 #include "model/parsed_mail.h"

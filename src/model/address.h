@@ -1,4 +1,4 @@
-/* Mail addresses that we send from or to. */
+/* Mail addresses: reading those that we send from or to, and masking others. */
 #pragma once
 
 #include <glib.h>
@@ -12,3 +12,6 @@ char *address_as_typed(const char *text, GError **error);
 
 /* The name before "<", without quotes; NULL if there is none. */
 char *address_display_name(const char *text);
+
+/* Cuts each address in `text` down to "ada@...", in place. */
+void address_mask(char *text);

@@ -9,6 +9,7 @@ libbotdigest_a_SOURCES += \
 	src/model/person.c src/model/person.h \
 	src/model/project.c src/model/project.h \
 	src/model/pull.c src/model/pull.h \
+	src/model/pull_event.c src/model/pull_event.h \
 	src/model/raw_mail.h \
 	src/model/recipient.c src/model/recipient.h \
 	src/model/report.c src/model/report.h \

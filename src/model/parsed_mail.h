@@ -4,11 +4,12 @@
 #include "model/pull.h"
 #include "model/report.h"
 
-/* Exactly one of report, commit, facts and problem is set. */
+/* Exactly one of report, commit, facts, event and problem is set. */
 typedef struct {
     Report *report;
     Commit *commit;
     PullFacts *facts;
+    PullEvent *event;
     char *problem; /* why a mail that may be a report was set aside */
 
     gint64 time;

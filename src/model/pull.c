@@ -14,6 +14,8 @@ void pull_facts_free(PullFacts *facts)
     g_clear_pointer(&facts->author, person_free);
     g_free(facts->message);
     g_ptr_array_unref(facts->files);
+    g_free(facts->title);
+    g_clear_pointer(&facts->keys, g_ptr_array_unref);
     g_free(facts);
 }
 
@@ -26,6 +28,13 @@ void pull_records_clear(PullRecords *records)
     g_ptr_array_unref(records->reply_to);
 }
 
+void pull_outcome_clear(PullOutcome *outcome)
+{
+    g_clear_pointer(&outcome->reverts, g_ptr_array_unref);
+    g_clear_pointer(&outcome->relands, g_ptr_array_unref);
+    g_clear_pointer(&outcome->fixes, g_ptr_array_unref);
+}
+
 Pull *pull_new(int number)
 {
     Pull *pull = g_new0(Pull, 1);
@@ -34,6 +43,7 @@ Pull *pull_new(int number)
     pull->contributors = list_new(person_free);
     pull->files = list_new(g_free);
     pull->related = g_ptr_array_new();
+    pull->proposals = list_new(commit_free);
     return pull;
 }
 
@@ -48,9 +58,9 @@ void pull_free(Pull *pull)
     g_ptr_array_unref(pull->files);
     commit_intent_clear(&pull->intent);
     g_ptr_array_unref(pull->related);
-    g_clear_pointer(&pull->outcome.reverts, g_ptr_array_unref);
-    g_clear_pointer(&pull->outcome.relands, g_ptr_array_unref);
-    g_clear_pointer(&pull->outcome.fixes, g_ptr_array_unref);
+    pull_outcome_clear(&pull->outcome);
+    g_clear_pointer(&pull->last_comment, pull_event_free);
+    g_ptr_array_unref(pull->proposals);
     g_free(pull);
 }
 

@@ -3,6 +3,7 @@
 
 #include "model/commit.h"
 #include "model/person.h"
+#include "model/pull_event.h"
 #include "model/verdict.h"
 
 /* Best evidence of authorship first. The numbers are stored. */
@@ -14,6 +15,8 @@ typedef struct {
     Person *author;
     char *message;    /* the description; may be NULL */
     GPtrArray *files; /* char * */
+    char *title;      /* only from the mail that opens a PR for main */
+    GPtrArray *keys;  /* char *: what it mentions, if it proposes a revert or fix; may be NULL */
 } PullFacts;
 
 PullFacts *pull_facts_new(int number, FactsOrigin origin);
@@ -42,6 +45,9 @@ typedef struct {
     GPtrArray *fixes; /* those that still stand */
 } PullOutcome;
 
+void pull_outcome_clear(PullOutcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PullOutcome, pull_outcome_clear)
+
 typedef struct {
     int number;       /* 0 stands for the builds that have no PR */
     char *repository; /* "owner/name"; NULL for the project's own */
@@ -57,6 +63,10 @@ typedef struct {
     GPtrArray *related;   /* const Commit *, by time: all that may revert, reland or fix it */
 
     PullOutcome outcome; /* from resolution_decide */
+
+    /* These are loaded only for a culprit. */
+    PullEvent *last_comment; /* may be NULL */
+    GPtrArray *proposals;    /* Commit *: what the open PRs that revert or fix it would become */
 } Pull;
 
 Pull *pull_new(int number);

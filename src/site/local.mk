@@ -19,6 +19,7 @@ builtin_templates += \
 	templates/site/chart.html \
 	templates/site/day.html \
 	templates/site/days.html \
+	templates/site/discussion.html \
 	templates/site/failure.html \
 	templates/site/feed.xml \
 	templates/site/flake-table.html \

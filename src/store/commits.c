@@ -25,6 +25,13 @@ GPtrArray *commits_all(Store *store)
     return sql_texts(store, "SELECT sha FROM commits", NO_VALUES);
 }
 
+GPtrArray *commits_starting_with(Store *store, const char *digits)
+{
+    return sql_texts(store,
+                     "SELECT sha FROM commits WHERE sha >= ?1 AND sha < ?1 || 'g' ORDER BY sha",
+                     TEXT(digits));
+}
+
 GPtrArray *commits_with_number(Store *store, int pr)
 {
     return sql_texts(store, "SELECT sha FROM commits WHERE pr = ? ORDER BY time, sha", NUMBER(pr));

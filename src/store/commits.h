@@ -9,6 +9,9 @@ Commit *commits_get(Store *store, const char *sha);
 
 GPtrArray *commits_all(Store *store);
 
+/* The commits whose SHA starts with these lower-case digits. */
+GPtrArray *commits_starting_with(Store *store, const char *digits);
+
 /* The commits whose title ends in this PR's number, oldest first. */
 GPtrArray *commits_with_number(Store *store, int pr);
 

@@ -6,7 +6,8 @@
 
 static Query choose_reports(Store *store, const ReportQuery *query)
 {
-    SqlValue since = NUMBER(query->window.since), until = NUMBER(window_end(&query->window));
+    SqlValue since = NUMBER(query->window.since);
+    SqlValue until = NUMBER(query->before ? query->before : window_end(&query->window));
     if (query->pr)
         return sql_query(
             store,

@@ -12,6 +12,7 @@ typedef struct {
     const char *repository; /* of that PR; NULL for the project's */
     const char *id;         /* a failure's id, present or former */
     const char *url;        /* a build's */
+    gint64 before;          /* unless 0, reports from then on are evidence but are not chosen */
 
     /* For editions: also the reports from `late_since` on whose serial is above `late_after`. */
     gboolean with_late;

@@ -3,6 +3,7 @@ libbotdigest_a_SOURCES += \
 	src/store/context.h \
 	src/store/cursors.c src/store/cursors.h \
 	src/store/delivered.c src/store/delivered.h \
+	src/store/discussion.c src/store/discussion.h \
 	src/store/evidence.c src/store/evidence.h \
 	src/store/exports.c src/store/exports.h \
 	src/store/mails.c src/store/mails.h \

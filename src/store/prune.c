@@ -1,5 +1,6 @@
 #include "store/prune.h"
 
+#include "model/pull_event.h"
 #include "store/delivered.h"
 #include "store/sql.h"
 
@@ -26,6 +27,15 @@ static int prune_reports(Store *store, gint64 horizon)
             NUMBER(horizon - WEEK));
     sql_run(store, "DELETE FROM pull_facts WHERE time < ? AND pr NOT IN (SELECT pr FROM reports)",
             NUMBER(horizon - REVIEW_LIMIT));
+    sql_run(store,
+            "DELETE FROM proposals WHERE pr NOT IN "
+            "(SELECT pr FROM pull_facts UNION SELECT pr FROM former_pull_facts)",
+            NO_VALUES);
+    /* A proposal that was closed must not come open again. */
+    sql_run(store,
+            "DELETE FROM pull_events WHERE time < ? "
+            "AND (kind = ? OR pr NOT IN (SELECT pr FROM proposals))",
+            NUMBER(horizon), NUMBER(EVENT_COMMENT));
     return deleted;
 }
 

@@ -100,12 +100,28 @@ static SaveResult save_facts(Store *store, const ParsedMail *parsed)
     g_autofree char *files = list_join(facts->files, "\n");
     int changed = sql_run(
         store,
-        "INSERT INTO pull_facts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE "
-        "SET time = ?3, lossy = ?4, name = ?5, login = ?6, address = ?7, message = ?8, files = ?9 "
-        "WHERE (?4, -?3, ?9) < (lossy, -time, files)",
+        "INSERT INTO pull_facts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO "
+        "UPDATE SET time = ?3, lossy = ?4, name = ?5, login = ?6, address = ?7, message = ?8, "
+        "files = ?9, title = ?10 WHERE (?4, -?3, ?9) < (lossy, -time, files)",
         NUMBER(facts->number), NUMBER(facts->origin), NUMBER(parsed->time), NUMBER(parsed->lossy),
         TEXT(facts->author->name), TEXT(facts->author->login), TEXT(facts->author->address),
-        TEXT(facts->message), TEXT(files));
+        TEXT(facts->message), TEXT(files), TEXT(facts->title));
+    if (facts->keys)
+        EACH (const char, key, facts->keys)
+            sql_run(store, "INSERT OR IGNORE INTO proposals VALUES (?, ?)", TEXT(key),
+                    NUMBER(facts->number));
+    return changed ? SAVED_NEW : SAVED_KNOWN;
+}
+
+static SaveResult save_event(Store *store, const ParsedMail *parsed)
+{
+    const PullEvent *event = parsed->event;
+    int changed =
+        sql_run(store,
+                "INSERT INTO pull_events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE "
+                "SET lossy = ?6, text = ?7 WHERE (?6, ?7) < (lossy, text)",
+                NUMBER(event->pr), TEXT(event->repository), NUMBER(event->time),
+                NUMBER(event->kind), TEXT(event->login), NUMBER(parsed->lossy), TEXT(event->text));
     return changed ? SAVED_NEW : SAVED_KNOWN;
 }
 
@@ -115,6 +131,8 @@ SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source
         return save_report(store, parsed);
     if (parsed->commit)
         return save_commit(store, parsed);
+    if (parsed->event)
+        return save_event(store, parsed);
     return parsed->facts ? save_facts(store, parsed) : save_set_aside(store, parsed, source);
 }
 
@@ -134,5 +152,5 @@ void save_choose_repository(Store *store, const char *repository)
     if (!former || g_str_equal(former, chosen))
         return;
     SWAP_ROWS("commits", "sha, pr, time, lossy, author, title, message, files");
-    SWAP_ROWS("pull_facts", "pr, origin, time, lossy, name, login, address, message, files");
+    SWAP_ROWS("pull_facts", "pr, origin, time, lossy, name, login, address, message, files, title");
 }

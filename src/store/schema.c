@@ -9,6 +9,7 @@
     "CREATE TRIGGER site_" table "_" event " AFTER " event " ON " table condition                  \
     " BEGIN DELETE FROM site_mark WHERE mark NOT NULL; END;"
 #define SITE_IF_REPORTED " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)"
+#define SITE_IS_PROPOSAL "EXISTS (SELECT 1 FROM proposals WHERE pr = new.pr)"
 
 /* Times are seconds since 1970; lists are lines. docs/formats.md describes the tables. */
 const char *const schema_steps[] = {
@@ -170,7 +171,22 @@ const char *const schema_steps[] = {
     "CREATE INDEX logins_by_address ON pull_facts (address COLLATE NOCASE, login COLLATE NOCASE)"
     " WHERE login NOT NULL;"
     "CREATE INDEX logins_by_name ON pull_facts (name COLLATE NOCASE, login COLLATE NOCASE)"
-    " WHERE login NOT NULL;",
+    " WHERE login NOT NULL;"
+
+    "ALTER TABLE pull_facts ADD COLUMN title TEXT;"
+    "ALTER TABLE former_pull_facts ADD COLUMN title TEXT;"
+    "CREATE TABLE proposals (key TEXT NOT NULL, pr INTEGER NOT NULL, PRIMARY KEY (key, pr))"
+    " WITHOUT ROWID;"
+    "CREATE INDEX proposals_by_pr ON proposals (pr);"
+    "CREATE TABLE pull_events (pr INTEGER NOT NULL, repository TEXT NOT NULL COLLATE NOCASE,"
+    " time INTEGER NOT NULL, kind INTEGER NOT NULL, login TEXT NOT NULL, lossy INTEGER NOT NULL,"
+    " text TEXT, PRIMARY KEY (pr, repository, time, kind, login)) WITHOUT ROWID;"
+    SITE_WIPE("proposals", "insert", "")
+    SITE_WIPE("pull_events", "insert", SITE_IF_REPORTED " AND new.text NOT NULL"
+              " OR new.text IS NULL AND " SITE_IS_PROPOSAL)
+    SITE_WIPE("pull_events", "update", SITE_IF_REPORTED)
+    "DROP TRIGGER site_commits_insert;"
+    SITE_WIPE("commits", "insert", SITE_IF_REPORTED " OR " SITE_IS_PROPOSAL),
     NULL,
 };
 // clang-format on

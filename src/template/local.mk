@@ -9,6 +9,9 @@ builtin_templates += \
 	templates/digest.html \
 	templates/digest.md \
 	templates/digest.txt \
+	templates/discussion.html \
+	templates/discussion.md \
+	templates/discussion.txt \
 	templates/explain.txt \
 	templates/full-section.html \
 	templates/full-section.md \
@@ -19,6 +22,7 @@ builtin_templates += \
 	templates/short-section.html \
 	templates/short-section.md \
 	templates/short-section.txt \
+	templates/show-commit.txt \
 	templates/show.txt \
 	templates/table.html \
 	templates/table.md \

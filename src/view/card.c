@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "template/wrap.h"
+#include "view/discussion.h"
 #include "view/json.h"
 #include "view/links.h"
 #include "view/phrase.h"
@@ -186,6 +187,7 @@ cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incid
     put_build_links(card, incident->reports, full ? LINKS_SHOWN : NAMED_BRIEFLY);
     put_other_causes(card, incident);
     put_proof(card, cause);
+    discussion_put(card, view->config, &clock, incident);
     if (view->pages)
         links_put_breakage(card, view, topic, incident);
     return card;

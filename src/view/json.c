@@ -1,6 +1,7 @@
 #include "view/json.h"
 
 #include "base/list.h"
+#include "view/discussion.h"
 #include "view/reason.h"
 
 #define JSON_SCHEMA 1
@@ -99,6 +100,7 @@ cJSON *json_pull(const Pull *pull)
     json_put_text(object, "resolution", verdict_resolution_names[pull->outcome.resolution]);
     json_put(object, "resolved_by", commit_of(pull, pull->outcome.resolved_by));
     json_put_text(object, "repository", pull->repository);
+    json_put_text(object, "commit", pull->commit ? pull->commit->sha : NULL);
     return object;
 }
 
@@ -145,8 +147,7 @@ static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
              incident->culprit ? change_of(incident->culprit) : cJSON_CreateNull());
     put_suspects(object, incident, zone);
     json_put(object, "closed_by", commit_of(incident->lead->pull, incident->closed_by));
-    json_put_array(object, "proposed");
-    json_put_text(object, "reply", NULL);
+    discussion_put_json(object, incident);
     return object;
 }
 

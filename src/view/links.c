@@ -13,8 +13,7 @@ char *links_site_url(const Config *config, char *path)
     return site ? g_strconcat(site, g_str_has_suffix(site, "/") ? "" : "/", relative, NULL) : NULL;
 }
 
-/* `pull` shows where the repository is, unless it stands for the builds with no PR. */
-static char *commit_url(const Config *config, const Pull *pull, const Commit *commit)
+char *links_commit(const Config *config, const Pull *pull, const Commit *commit)
 {
     if (!commit)
         return NULL;
@@ -29,12 +28,12 @@ static char *commit_url(const Config *config, const Pull *pull, const Commit *co
 
 char *links_resolution(const Config *config, const Pull *pull)
 {
-    return commit_url(config, pull, pull->outcome.resolved_by);
+    return links_commit(config, pull, pull->outcome.resolved_by);
 }
 
 char *links_closing(const Config *config, const Incident *incident)
 {
-    return commit_url(config, incident->lead->pull, phrase_closing_commit(incident));
+    return links_commit(config, incident->lead->pull, phrase_closing_commit(incident));
 }
 
 /* Takes `anchor`. */

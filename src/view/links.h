@@ -8,6 +8,10 @@
 /* `path` in the configured site; NULL if there is none. Frees `path`. */
 char *links_site_url(const Config *config, char *path);
 
+/* The page of a commit that acts on `pull`, or of its PR; NULL if `commit` is. `pull` shows where
+ * the repository is, unless it stands for the builds with no PR. */
+char *links_commit(const Config *config, const Pull *pull, const Commit *commit);
+
 /* The page of the PR or commit that resolved a PR or closed an incident; NULL if there is none. */
 char *links_resolution(const Config *config, const Pull *pull);
 char *links_closing(const Config *config, const Incident *incident);

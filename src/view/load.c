@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "store/mails.h"
 #include "store/reports.h"
+#include "view/discussion.h"
 #include "view/load_pull.h"
 
 typedef struct {
@@ -201,6 +202,8 @@ Loaded *load_reports(const Context *context, const LoadRequest *request, GError 
         if (store_check(context->store, NULL))
             loaded->analysis = analysis_new(loaded->evidence);
     } while (loaded->analysis && load_beginnings(&loader, loaded->analysis, request->with_open));
+    if (loaded->analysis)
+        discussion_load(context, loaded->analysis);
     return store_commit(context->store, error) ? g_steal_pointer(&loaded) : NULL;
 }
 

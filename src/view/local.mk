@@ -1,7 +1,9 @@
 libbotdigest_a_SOURCES += \
+	src/view/at_commit.c src/view/at_commit.h \
 	src/view/card.c src/view/card.h \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
+	src/view/discussion.c src/view/discussion.h \
 	src/view/entries.c src/view/entries.h \
 	src/view/headline.c src/view/headline.h \
 	src/view/json.c src/view/json.h \

@@ -4,8 +4,5 @@
 
 #include "base/cleanup.h"
 
-/* Cuts each address in `text` down to "ada@...", in place. */
-void privacy_mask_text(char *text);
-
-/* The same for every string in a model. */
+/* Applies address_mask to every string in a model. */
 void privacy_mask(cJSON *model);

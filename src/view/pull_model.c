@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "model/site_path.h"
+#include "view/discussion.h"
 #include "view/json.h"
 #include "view/links.h"
 #include "view/phrase.h"
@@ -35,8 +36,7 @@ static void put_events(cJSON *object, const TimeFormat *clock, const Pull *pull)
     json_put_strings(object, "events", events);
 }
 
-/* "Open. It failed on 14 builders, first on 3 Mar at 03:12, on #100 and #101." */
-static char *describe_incident(const TimeFormat *clock, const Incident *incident)
+char *pull_model_course(const TimeFormat *clock, const Incident *incident)
 {
     static const char *const states[] = {
         [STATE_OPEN] = "open", [STATE_GREEN] = "over", [STATE_STALE] = "no news for a week"};
@@ -64,7 +64,8 @@ static void put_incident(cJSON *object, const View *view, const TimeFormat *cloc
         return;
     cJSON *breakage = json_put_object(object, "breakage");
     json_put_incident_marks(breakage, incident);
-    json_take_text(breakage, "course", describe_incident(clock, incident));
+    json_take_text(breakage, "course", pull_model_course(clock, incident));
+    discussion_put(breakage, view->config, clock, incident);
     if (incident->culprit && incident->culprit != failure->pull)
         json_take_text(breakage, "culprit_href",
                        links_existing(view->pages, site_path_pull(incident->culprit)));

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "view/discussion.h"
 #include "view/phrase.h"
 #include "view/reason.h"
 
@@ -132,5 +133,6 @@ cJSON *short_card(const View *view, const Topic *topic)
     json_take_text(card, "damage", describe_damage(topic, reports, more));
     json_take_text(card, "standing", describe_standing(&clock, topic, reports));
     json_put_flag(card, "red", incident_health(reports).red > 0);
+    discussion_put(card, view->config, &clock, outline_lead(topic));
     return card;
 }

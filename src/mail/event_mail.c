@@ -1,0 +1,97 @@
+#include "mail/event_mail.h"
+
+#include "base/pattern.h"
+#include "base/text.h"
+#include "mail/pull_mail.h"
+#include "model/address.h"
+
+#include <string.h>
+
+#define COMMENT_CHARS 120
+
+/* Returns the text with a space for each part that its writer did not type as prose. */
+static char *own_words(const char *text)
+{
+    // clang-format off
+    static Pattern other = PATTERN(
+        "(?ms)"
+        /* Quotations, and the signature of a comment that was sent by mail. */
+        "^ *+>[^\\n]*+|^On [^\\n]{1,200}\\n?[^\\n]{0,80}wrote:$|^-- ?$.*+|"
+        /* The closing URL, if the mail was read only up to the middle of it. */
+        "^https://\\S*+\\z|"
+        /* Code blocks, and markup that holds no prose. */
+        "(```++|^ *+~~~++).*?(?:\\1|\\z)|^(?: {4}|\\t)[^\\n]*+|"
+        "<(details|pre|blockquote)\\b.*?(?:</\\2>|\\z)|<!--.*?(?:-->|\\z)|"
+        "!\\[[^]\\n]{0,200}]\\(\\S{1,400}\\)|<img [^<>]*+>|"
+        /* Buildbot's mail or a log, pasted as it is. A log runs to the end of its paragraph. */
+        "^Worker for this Build:.*?(?:^Sincerely,\\s++[^\\n]*+|\\z)|"
+        "^ *+(?:\\w++ Buildbot has detected|Full details are available|Step \\d++ \\(|"
+        "(?:\\S+: )?(?:fatal )?(?:error|warning)(?: \\w+\\d)?:|(?:FAILED|FAIL|RUN|ninja):|"
+        "\\S+:\\d+: |\\[\\d++/\\d++] |\\*{5}|#\\d++ 0x|Traceback \\()[^\\n]*+(?:\\n[^\\n]++)*+");
+    // clang-format on
+    g_autofree char *prose = pattern_replace(&other, text, " ");
+    return text_one_line(prose);
+}
+
+/* Matches the line that names the writer. An inline comment has it below the lines of code. */
+static GMatchInfo *match_opening(const char *text)
+{
+    static Pattern opening = PATTERN("(?:\\A(?:https://[^/\\s]++/)?|\\n-{16}\\n\\s*+)"
+                                     "(\\S{1,60}) (?:wrote:|commented:|closed|reopened)");
+    return pattern_match(&opening, text);
+}
+
+static const char *after(const GMatchInfo *match)
+{
+    int end = 0;
+    g_match_info_fetch_pos(match, 0, NULL, &end);
+    return g_match_info_get_string(match) + end;
+}
+
+gboolean event_mail_opens_with_words(const char *text)
+{
+    g_autofree char *clean = text_clean(text, -1);
+    g_autoptr(GMatchInfo) opening = match_opening(text_skip_space(clean));
+    g_autofree char *words = opening ? own_words(after(opening)) : NULL;
+    return words && *words;
+}
+
+/* Returns the PR's URL that ends `text`, or else the end of `text`. */
+static const char *find_closing_url(const char *text, int pr)
+{
+    /* The list may add a footer. */
+    static Pattern url = PATTERN("(?m)(?:\\A |^)https?://\\S{1,200}/pull/(\\d{1,9})(?:#\\S*+)?"
+                                 "(?=\\s*+(?:\\z|^_{8}|^-- ?$|^-+ next part))");
+    int start = (int)strlen(text);
+    g_autoptr(GMatchInfo) match = pattern_match(&url, text);
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL))
+        if (pattern_number(match, 1) == pr)
+            g_match_info_fetch_pos(match, 0, &start, NULL);
+    return text + start;
+}
+
+PullEvent *event_mail_parse(const MailBody *body, const Subject *subject, MailType type)
+{
+    g_autoptr(GMatchInfo) opening = match_opening(text_skip_space(body->text));
+    if (!opening || !subject->pr || subject->is_reply)
+        return NULL;
+    const char *text = after(opening), *url = find_closing_url(text, subject->pr);
+    g_autoptr(PullEvent) event = g_new0(PullEvent, 1);
+    event->pr = subject->pr;
+    event->login = pattern_group(opening, 1);
+    event->repository =
+        *url ? project_repository_of_url(url) : pull_mail_thread_repository(&body->headers);
+    if (!event->repository)
+        return NULL;
+    if (type != MAIL_COMMENT) {
+        event->kind = type == MAIL_CLOSED ? EVENT_CLOSED : EVENT_REOPENED;
+        return g_steal_pointer(&event);
+    }
+    g_autofree char *comment = g_strndup(text, url - text);
+    g_autofree char *words = own_words(comment);
+    address_mask(words);
+    event->text = text_truncate(words, COMMENT_CHARS);
+    return *words && mail_type_is_person(event->login, strlen(event->login))
+               ? g_steal_pointer(&event)
+               : NULL;
+}

@@ -1,0 +1,108 @@
+#include "view/at_commit.h"
+
+#include "base/list.h"
+#include "view/discussion.h"
+#include "view/json.h"
+#include "view/phrase.h"
+#include "view/pull_model.h"
+#include "view/reason.h"
+
+#include <string.h>
+
+/* A breakage that was last reported longer before the commit counts only while it is red. Without
+ * a limit, every breakage that was fixed by a commit that names nothing would be present for ever.
+ */
+#define REACH_DAYS 60
+
+LoadRequest at_commit_request(const Commit *commit)
+{
+    return (LoadRequest){.query = {.window = {commit->time - REACH_DAYS * DAY, WINDOW_NO_END},
+                                   .before = commit->time + WEEK}, /* for slow builders */
+                         .with_open = TRUE};
+}
+
+static gboolean is_present(const Incident *incident, const Commit *commit)
+{
+    const Pull *culprit = incident->culprit;
+    gint64 began = culprit && culprit->commit ? culprit->commit->time : incident->first;
+    gint64 ended = incident->closed_by              ? incident->closed_by->time
+                   : incident->state == STATE_GREEN ? incident->health.green_since
+                                                    : WINDOW_NO_END;
+    return incident_is_breakage(incident) && !(culprit && culprit->repository) &&
+           began <= commit->time && commit->time < ended;
+}
+
+static Choice choose_present(G_GNUC_UNUSED const Report *report, const Failure *failure,
+                             gconstpointer commit)
+{
+    return is_present(failure_incident(failure), commit) ? CHOICE_TAKE : CHOICE_SKIP;
+}
+
+Digest *at_commit_digest(const Analysis *analysis, const Commit *commit)
+{
+    Digest *digest =
+        digest_choose(analysis, analysis->failures, &WINDOW_ALL, choose_present, commit);
+    for (guint i = digest->incidents->len; i-- > 0;)
+        if (!is_present(digest->incidents->pdata[i], commit))
+            g_ptr_array_remove_index(digest->incidents, i);
+    return digest;
+}
+
+static void put_commit(cJSON *object, const Commit *commit)
+{
+    json_put_text(object, "commit", commit->sha);
+    json_take_text(object, "short_commit", g_strndup(commit->sha, PHRASE_SHA_DIGITS));
+    json_put_text(object, "title", commit->title);
+    json_put_known_number(object, "pr", commit->pr);
+}
+
+static void put_breakage(cJSON *object, const View *view, const TimeFormat *clock,
+                         const Incident *incident)
+{
+    const Pull *culprit = incident->culprit;
+    const Report *report = incident->lead->reports->pdata[0];
+    json_put_incident_marks(object, incident);
+    json_take_text(object, "label", culprit ? phrase_pull(culprit) : NULL);
+    json_put_text(object, "title", culprit ? culprit->title : NULL);
+    json_put_text(object, "author", culprit ? person_label(culprit->author) : NULL);
+    json_take_text(object, "cause", phrase_cause(incident->lead->cause));
+    json_take_text(object, "reason", reason_of_sighting(incident->lead, view->zone));
+    json_take_text(object, "course", pull_model_course(clock, incident));
+    json_put_text(object, "build_url", report->url);
+    discussion_put(object, view->config, clock, incident);
+    if (incident->closed_by)
+        put_commit(json_put_object(object, "closed_by"), incident->closed_by);
+}
+
+static int compare_commits(gconstpointer a, gconstpointer b)
+{
+    const Commit *first = a, *second = b;
+    int order = COMPARE(first->time, second->time);
+    return order ? order : strcmp(first->sha, second->sha);
+}
+
+cJSON *at_commit_model(const View *view, const Commit *commit)
+{
+    const GPtrArray *incidents = view->digest->incidents;
+    TimeFormat clock = phrase_clock(view);
+    clock.window = NULL;
+    cJSON *model = cJSON_CreateObject();
+    put_commit(model, commit);
+    json_take_text(model, "when", phrase_at(&clock, commit->time));
+    json_take_text(model, "count",
+                   incidents->len ? phrase_count(incidents->len, "breakage") : NULL);
+    json_put_number(model, "reach_days", REACH_DAYS);
+    cJSON *breakages = json_put_array(model, "breakages");
+    g_autoptr(GPtrArray) closing = g_ptr_array_new();
+    EACH (const Incident, incident, incidents) {
+        put_breakage(json_append_object(breakages), view, &clock, incident);
+        if (incident->closed_by && !g_ptr_array_find(closing, incident->closed_by, NULL))
+            g_ptr_array_add(closing, (gpointer)incident->closed_by);
+    }
+    list_sort(closing, compare_commits);
+    json_put_flag(model, "has_picks", closing->len > 0);
+    cJSON *picks = json_put_array(model, "picks");
+    EACH (const Commit, pick, closing)
+        put_commit(json_append_object(picks), pick);
+    return model;
+}
