@@ -122,7 +122,7 @@ const Command show_command = {
     "PR|URL|ID|SHA",
     1,
     1,
-    "Print the history of a PR, build or failure, or a commit's breakages.",
+    "Print all that is known of a PR, build, failure or commit.",
     "  botdigest show 300412\n"
     "  botdigest show 'https://lab.llvm.org/buildbot/#/builders/56/builds/5100'\n"
     "  botdigest show 4be1c07a92\n"

@@ -52,6 +52,13 @@ static gboolean read_heading_line(PageHeading *heading, const char *line)
     return TRUE;
 }
 
+/* Any text may open like a comment, so that alone does not make it a mail. */
+static gboolean opens_known_mail(const char *text, const char *reporter)
+{
+    MailType type = mail_type_of(text, reporter);
+    return type != MAIL_OTHER && type != MAIL_COMMENT;
+}
+
 /* Returns the start of the body, or NULL if `text` has neither a list's heading nor a known type of
  * mail. */
 static const char *read_heading(PageHeading *heading, const char *text, const char *reporter)
@@ -59,7 +66,7 @@ static const char *read_heading(PageHeading *heading, const char *text, const ch
     static Pattern list_subject = PATTERN("\\(PR #\\d+\\)$|\\] [0-9a-f]{7} - ");
     int title_lines = 0;
     const char *at = text_skip_space(text), *previous_end = at;
-    for (; *at && mail_type_of(at, reporter) == MAIL_OTHER; at = text_skip_space(previous_end)) {
+    for (; *at && !opens_known_mail(at, reporter); at = text_skip_space(previous_end)) {
         gsize length = strcspn(at, "\n");
         g_autofree char *raw = g_strndup(at, MIN(length, HEADING_LINE_MAX));
         g_autofree char *line = text_one_line(raw);
@@ -79,7 +86,7 @@ static const char *read_heading(PageHeading *heading, const char *text, const ch
     gboolean from_a_list = heading->has_navigation ||
                            (heading->from && (strstr(heading->from, "via ") ||
                                               pattern_test(&list_subject, heading->subject)));
-    return from_a_list || mail_type_of(at, reporter) != MAIL_OTHER ? at : NULL;
+    return from_a_list || opens_known_mail(at, reporter) ? at : NULL;
 }
 
 static void add_field(GString *mail, const char *name, const char *value)
