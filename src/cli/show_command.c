@@ -125,7 +125,7 @@ const Command show_command = {
     "Print all that is known of a PR, build, failure or commit.",
     "  botdigest show 300412\n"
     "  botdigest show 'https://lab.llvm.org/buildbot/#/builders/56/builds/5100'\n"
-    "  botdigest show 4be1c07a92\n"
+    "  botdigest show 4be1c07a92    # what was broken there, and what to cherry-pick\n"
     "  botdigest show f3a9c01d27e54 --format json",
     run,
 };
