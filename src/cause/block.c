@@ -65,7 +65,7 @@ char *block_paragraph(const LogBlock *block, int from, int count)
 
 gboolean block_is_test(const LogBlock *block)
 {
-    return block->lit_test || block->unit_test;
+    return block->lit_test || block->unit_test || block->unnamed_test;
 }
 
 gboolean block_has_failed(const LogBlock *block)

@@ -19,6 +19,7 @@ typedef enum {
 typedef enum {
     END_ORDINARY,    /* the log goes on with something else, or the block has not ended yet */
     END_STEP_FAILED, /* the step failed right after this block */
+    END_TOLERATED,   /* the step ended with warnings, so its failures did not fail the build */
     END_OF_TEXT,     /* the log or excerpt stops, perhaps in the middle */
 } BlockEnd;
 
@@ -32,7 +33,9 @@ typedef struct {
     char *program;   /* the path of the unit test's executable */
     char *exit_code; /* as printed above the test's or target's output */
     LitOutcome outcome;
-    gboolean listed_only; /* lit names the test here, and shows no output */
+    gboolean listed_only;  /* lit names the test here, and shows no output */
+    gboolean unnamed_test; /* this is lit's output for a test whose heading was cut off */
+    gboolean unit_running; /* the unit test has started, and has no result */
     gboolean under_make;
     BlockEnd end;
 } LogBlock;

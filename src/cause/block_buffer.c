@@ -34,13 +34,23 @@ static void drop_oldest(BlockBuffer *buffer)
         buffer->command = MAX(buffer->command - dropped, 0);
 }
 
+/* The role of the last line, given that a caret follows it. */
+static LineRole role_above_caret(const LogBlock *block)
+{
+    const char *note = block_text(block, block_length(block) - 2);
+    return line_has_any(note, WORDS(": note: scanning from here", ": note: possible intended match",
+                                    ": note: found here"))
+               ? LINE_ECHO
+               : LINE_QUOTED;
+}
+
 void block_buffer_append(BlockBuffer *buffer, const LogLine *line)
 {
     GPtrArray *lines = buffer->block.lines;
     /* Older compilers, FileCheck and Python mark quoted source only by a caret below it. */
     if (lines->len > 0 && !line->after_blank && line->role == LINE_QUOTED &&
         line_is_caret(line->text))
-        ((LogLine *)lines->pdata[lines->len - 1])->role = LINE_QUOTED;
+        ((LogLine *)lines->pdata[lines->len - 1])->role = role_above_caret(&buffer->block);
     if (lines->len == BUFFER_LINES)
         drop_oldest(buffer);
     block_append(&buffer->block, line);
@@ -64,19 +74,21 @@ void block_buffer_drop_section(BlockBuffer *buffer)
 }
 
 /* The tests of debuggers and run-time libraries run programs that crash on purpose. */
-static gboolean may_crash_on_purpose(const LogBlock *block)
+static gboolean may_crash_on_purpose(const LogBlock *block, const char *file)
 {
     const LlvmSuite *suite = block->lit_test ? test_name_suite(block->lit_test) : NULL;
+    if (!suite && file)
+        suite = llvm_suite_of_file(file);
     return !suite || !suite->tests_compiler ||
            block_find(block, 0, block_length(block), WORDS("--crash")) >= 0;
 }
 
-/* After "2>&1 | FileCheck", a crash message appears only in FileCheck's dump of its input. */
-static void examine_input(BlockBuffer *buffer, gboolean has_crashed)
+/* After "2>&1 | FileCheck", a crash message appears only in what FileCheck shows of its input. */
+static void examine_input(BlockBuffer *buffer, LineRole role, gboolean has_crashed)
 {
     for (int i = 0; i < block_length(&buffer->block); i++) {
         LogLine *line = buffer->block.lines->pdata[i];
-        if (line->role != LINE_INPUT)
+        if (line->role != role)
             continue;
         line->role = LINE_OUTPUT;
         g_autoptr(Candidate) candidate = NULL;
@@ -98,12 +110,17 @@ Candidate *block_buffer_finish(BlockBuffer *buffer)
         candidate_keep_better(&buffer->best, block_has_failed(block) ? diff_find(block) : NULL);
         candidate_keep_better(&buffer->best, fallback_guess(block));
         candidate_keep_better(&buffer->best, signal_of_target(block));
+        candidate_keep_better(&buffer->best, unit_test_find_unfinished(block));
     }
     if (block->lit_test)
         lit_apply_outcome(block, &buffer->best);
     CandidateRank rank = buffer->best ? buffer->best->rank : RANK_NONE;
-    if (rank == RANK_SIGNAL || (rank == RANK_MISMATCH && !may_crash_on_purpose(block)))
-        examine_input(buffer, rank == RANK_SIGNAL);
+    if (rank == RANK_SIGNAL ||
+        (rank == RANK_MISMATCH && !may_crash_on_purpose(block, buffer->best->cause->file))) {
+        /* The dump comes first, because it also has the stack trace. */
+        examine_input(buffer, LINE_INPUT, rank == RANK_SIGNAL);
+        examine_input(buffer, LINE_ECHO, rank == RANK_SIGNAL);
+    }
     return g_steal_pointer(&buffer->best);
 }
 

@@ -30,11 +30,12 @@ static void end_part(BlockSplitter *splitter)
 {
     LogBlock *block = splitter->block;
     Candidate *candidate = block_buffer_finish(&splitter->buffer);
-    if ((candidate || block_has_failed(block)) &&
+    if ((candidate || block_has_failed(block) || block->end == END_TOLERATED) &&
         !splitter->handler(block, candidate, splitter->data))
         splitter->stopped = TRUE;
     block_buffer_reset(&splitter->buffer);
     g_clear_pointer(&block->unit_test, g_free);
+    block->unit_running = FALSE;
 }
 
 static void end_block(BlockSplitter *splitter, BlockEnd end)
@@ -101,6 +102,9 @@ static gboolean follow_outer_marker(BlockSplitter *splitter, Marker *marker, con
         block_buffer_append(&splitter->buffer, line);
         end_block(splitter, END_ORDINARY);
         return TRUE;
+    case MARKER_STEP_WARNINGS:
+        end_block(splitter, END_TOLERATED);
+        return TRUE;
     case MARKER_LIT_PASS:
         end_block(splitter, END_ORDINARY);
         return TRUE;
@@ -153,6 +157,10 @@ static void follow_inner_marker(BlockSplitter *splitter, Marker *marker, LogLine
 {
     BlockBuffer *buffer = &splitter->buffer;
     LogBlock *block = splitter->block;
+    if (!block_has_failed(block) &&
+        (line->framed || marker->type == MARKER_LIT_SECTION || marker->type == MARKER_LIT_RUN ||
+         marker->type == MARKER_LIT_COMMAND_FAILED))
+        block->unnamed_test = TRUE;
     switch (marker->type) {
     case MARKER_LIT_SCRIPT:
         splitter->state = block->lit_test ? BEFORE_SCRIPT : IN_OUTPUT;
@@ -176,13 +184,16 @@ static void follow_inner_marker(BlockSplitter *splitter, Marker *marker, LogLine
         break;
     case MARKER_UNIT_START:
         start_unit_test(splitter, marker->name, strlen(marker->name));
+        block->unit_running = TRUE;
         break;
     case MARKER_UNIT_PASS:
         if (block->unit_test)
             block_buffer_drop_section(buffer);
         g_clear_pointer(&block->unit_test, g_free);
+        block->unit_running = FALSE;
         break;
     case MARKER_UNIT_FAILURE:
+        block->unit_running = FALSE;
         /* GoogleTest repeats this line in its summary. Here it names a test only if a failure is
          * above it, which means that the start of the test was cut off. */
         if (!block->unit_test && strchr(marker->name, '.') &&
@@ -201,11 +212,12 @@ static void follow_inner_marker(BlockSplitter *splitter, Marker *marker, LogLine
     line->role = LINE_COMMAND;
 }
 
-static void keep_input(BlockSplitter *splitter, const char *text)
+static void keep_input(BlockSplitter *splitter, const LogLine *line)
 {
-    const char *input = line_after(text + strspn(text, G_CSET_DIGITS " "), ": ");
+    const char *input = line_after(line->text + strspn(line->text, G_CSET_DIGITS " "), ": ");
     if (input)
-        block_buffer_append(&splitter->buffer, &(LogLine){.text = input, .role = LINE_INPUT});
+        block_buffer_append(&splitter->buffer,
+                            &(LogLine){.text = input, .number = line->number, .role = LINE_INPUT});
 }
 
 static gboolean is_message(const char *text)
@@ -232,7 +244,7 @@ static gboolean follow_state(BlockSplitter *splitter, LogLine *line)
         /* lit may cut a long dump short of its end. */
         if (strcmp(line->text, ">>>>>>") != 0 && !is_divider && !line_after(line->text, "# `-"))
             splitter->state = IN_INPUT_DUMP;
-        keep_input(splitter, line->text);
+        keep_input(splitter, line);
         return TRUE;
     }
     if (state == IN_SCRIPT || (state == BEFORE_SCRIPT && is_divider)) {
@@ -256,7 +268,8 @@ char *block_split_log(const char *log, gsize length, const GPtrArray *rules, Blo
     block_buffer_init(buffer);
     splitter.block = &buffer->block;
 
-    LineReader reader = {.at = log, .end = log + length};
+    LineReader reader;
+    line_reader_init(&reader, log, length);
     for (LogLine line; !splitter.stopped && line_read(&reader, &line);) {
         g_auto(Marker) marker = marker_read(&line);
         if (!follow_outer_marker(&splitter, &marker, &line) && !follow_state(&splitter, &line)) {

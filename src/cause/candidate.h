@@ -28,7 +28,7 @@ typedef struct {
     CandidateRank rank;
     char *key;             /* identifies the fault; by default its location, or else its words */
     gboolean key_suffices; /* the signature leaves out the test or target */
-    /* A program in a pipeline printed nothing, and bash reports no signal there. */
+    /* A program seems to have died, but no signal is reported, as in a pipeline under bash. */
     gboolean silent_crash;
 } Candidate;
 

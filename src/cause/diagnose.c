@@ -41,6 +41,8 @@ static void name_test(Cause *cause, const LogBlock *block)
     /* The excerpt may begin below the test's name. */
     if (!cause->test && cause->kind == KIND_TEST && cause->file)
         cause->test = test_name_from_file(cause->file);
+    if (!cause->test && block->unnamed_test)
+        cause->test = test_name_from_commands(block);
     if (!cause->test_file && cause->test && strstr(cause->test, " :: "))
         cause->test_file = test_name_to_file(cause->test);
 }
@@ -91,12 +93,11 @@ static void complete(Candidate *candidate)
             text_replace(captured[i], g_utf8_make_valid(*captured[i], -1));
 }
 
-static gboolean take_block(const LogBlock *block, Candidate *found, gpointer data)
+static void add_block(Diagnosis *diagnosis, const LogBlock *block, Candidate *found)
 {
-    Diagnosis *diagnosis = data;
     g_autoptr(Candidate) candidate = found;
     if ((!candidate || block->listed_only) && ranking_explains(diagnosis->ranking, block->lit_test))
-        return TRUE;
+        return;
     if (!candidate)
         candidate = unknown_cause(block);
     complete(candidate);
@@ -104,6 +105,15 @@ static gboolean take_block(const LogBlock *block, Candidate *found, gpointer dat
         block_has_failed(block) || candidate->cause->test || candidate->rank == RANK_CUSTOM;
     ranking_add(diagnosis->ranking, candidate);
     diagnosis->failures += counts;
+}
+
+static gboolean take_block(const LogBlock *block, Candidate *found, gpointer data)
+{
+    Diagnosis *diagnosis = data;
+    if (found || block_has_failed(block))
+        add_block(diagnosis, block, found);
+    if (block->end == END_TOLERATED)
+        ranking_tolerate_step(diagnosis->ranking, block->step);
     return diagnosis->failures < MAX_FAILURES;
 }
 

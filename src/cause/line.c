@@ -1,8 +1,12 @@
 #include "cause/line.h"
 
 #include "base/text.h"
+#include "cause/margin.h"
 
 #include <string.h>
+
+/* The margin is measured on this many lines at the start of a log. */
+#define MARGIN_LINES 20
 
 const char *line_unindented(const char *text)
 {
@@ -110,7 +114,9 @@ static gsize take_line(LineReader *reader)
     gsize length = MIN((gsize)(stop - start), LIMIT_LINE_BYTES);
     while (stop < reader->end && *stop == '\r')
         stop++;
-    reader->at = stop + (stop < reader->end && *stop == '\n');
+    gboolean has_newline = stop < reader->end && *stop == '\n';
+    reader->at = stop + has_newline;
+    reader->newlines += has_newline;
 
     g_autofree char *clean = plain ? NULL : text_clean(start, (gssize)length);
     if (clean) {
@@ -139,14 +145,40 @@ static const char *unwrap_msbuild(char *text, gsize length)
     return end > node && *end == '>' ? end + 1 : text;
 }
 
+void line_reader_init(LineReader *reader, const char *log, gsize length)
+{
+    *reader = (LineReader){.at = log, .end = log + length, .margin = LIMIT_LINE_BYTES};
+    for (int i = 0; i < MARGIN_LINES && reader->at < reader->end; i++) {
+        take_line(reader);
+        const char *text = margin_skip_time(reader->text);
+        if (text[margin_width(text)])
+            reader->margin = MIN(reader->margin, margin_width(text));
+    }
+    reader->at = log;
+    reader->newlines = 0;
+}
+
+/* Returns the length of the time stamp and margin of the current line. */
+static gsize measure_prefix(LineReader *reader)
+{
+    const char *text = margin_skip_time(reader->text);
+    gsize width = margin_width(text);
+    if (text[width] &&
+        (width < reader->margin || (width > reader->margin && margin_is_left_of(text + width))))
+        reader->margin = width;
+    return (gsize)(text - reader->text) + MIN(width, reader->margin);
+}
+
 gboolean line_read(LineReader *reader, LogLine *line)
 {
     *line = (LogLine){0};
     while (reader->at < reader->end) {
-        gsize length = take_line(reader);
-        const char *inner = line_after(reader->text, "# |");
+        line->number = reader->newlines + 1;
+        gsize length = take_line(reader), prefix = measure_prefix(reader);
+        char *text = reader->text + prefix;
+        const char *inner = line_after(text, "# |");
         line->framed = inner != NULL;
-        line->text = inner ? inner + (*inner == ' ') : unwrap_msbuild(reader->text, length);
+        line->text = inner ? inner + (*inner == ' ') : unwrap_msbuild(text, length - prefix);
         if (*line->text) {
             line->role = role_of(line->text);
             return TRUE;

@@ -10,11 +10,13 @@ typedef enum {
     LINE_COMMAND, /* a command line, its environment, or the frame that lit puts around output */
     LINE_QUOTED,  /* source text, or a value that a test compares */
     LINE_INPUT,   /* from FileCheck's dump of its input, without the line number */
+    LINE_ECHO,    /* a line of that input which FileCheck quotes below a note */
     LINE_REMARK,  /* a warning, a note or a status message */
 } LineRole;
 
 typedef struct {
-    const char *text; /* clean UTF-8, never blank, without lit's "# | " */
+    const char *text; /* clean UTF-8, never blank, without time stamp, margin and lit's "# | " */
+    gsize number;     /* counted from 1 */
     LineRole role;
     gboolean framed;      /* it had lit's prefix "# | " */
     gboolean after_blank; /* a blank line, which the reader skips, came before it */
@@ -23,8 +25,12 @@ typedef struct {
 
 typedef struct {
     const char *at, *end;
+    gsize newlines; /* before `at` */
+    gsize margin;   /* the indentation that all lines share */
     char text[LIMIT_LINE_BYTES + 1];
 } LineReader;
+
+void line_reader_init(LineReader *reader, const char *log, gsize length);
 
 /* Returns FALSE at the end. The text is cut at LIMIT_LINE_BYTES and valid until the next call. */
 gboolean line_read(LineReader *reader, LogLine *line);

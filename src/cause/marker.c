@@ -41,6 +41,7 @@ static const MarkerPrefix result_prefixes[] = {
 static const MarkerPrefix other_prefixes[] = {
     {"@@@BUILD_STEP ", MARKER_SUBSTEP, 0, "@"},
     {"@@@STEP_FAILURE", MARKER_STEP_END, 0, NULL},
+    {"@@@STEP_WARNINGS", MARKER_STEP_WARNINGS, 0, NULL},
     {"@@@STEP_EXCEPTION", MARKER_STEP_END, 0, NULL},
     {"program finished with exit code 0", MARKER_PROGRESS, 0, NULL},
     {"program finished with exit code", MARKER_STEP_END, 0, NULL},

@@ -9,6 +9,7 @@ typedef enum {
     MARKER_STEP,          /* Buildbot's "Step N (NAME) failure: STATE" */
     MARKER_SUBSTEP,       /* "@@@BUILD_STEP NAME@@@" */
     MARKER_STEP_END,      /* the step's command, or ninja, has failed */
+    MARKER_STEP_WARNINGS, /* the step has ended, and its failures are tolerated */
     MARKER_STEP_TIMEOUT,  /* Buildbot killed the step */
     MARKER_PROGRESS,      /* the next build command, or a step that passed */
     MARKER_FAILED_TARGET, /* ninja's "FAILED: NAME" */

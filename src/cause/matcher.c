@@ -102,6 +102,7 @@ static Candidate *apply(const BuiltinRule *rule, const RuleHit *hit)
         signature_set_key(candidate, key);
     if (rule->refine && !rule->refine(candidate, hit))
         return NULL;
+    python_follow_heading(candidate, hit);
     if (candidate->cause->excerpt->len == 0)
         candidate_quote(candidate, hit->index);
     if (block_is_test(hit->block) && cause_is_build_error(candidate->cause))

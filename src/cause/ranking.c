@@ -28,6 +28,7 @@ typedef struct {
     RankingTier tier;
     guint step; /* later steps often fail because an earlier one did */
     char *job;  /* sorts jobs that ran in parallel; NULL keeps the log's order */
+    gboolean tolerated;
 } RankedCause;
 
 struct CauseRanking {
@@ -95,7 +96,9 @@ static char *job_of(const LogBlock *block, const Cause *cause)
 static int compare_entries(gconstpointer first, gconstpointer second)
 {
     const RankedCause *a = first, *b = second;
-    int order = COMPARE(a->tier, b->tier);
+    int order = COMPARE(a->tolerated, b->tolerated);
+    if (order == 0)
+        order = COMPARE(a->tier, b->tier);
     if (order == 0)
         order = COMPARE(a->step, b->step);
     if (order == 0 && a->job && b->job)
@@ -130,7 +133,7 @@ void ranking_add(CauseRanking *ranking, Candidate *candidate)
 
     RankingTier tier = tier_of(block, candidate);
     RankedCause *entry = find_duplicate(ranking, candidate->cause);
-    if (entry && tier >= entry->tier) {
+    if (entry && !entry->tolerated && tier >= entry->tier) {
         /* The step "annotate" runs all others, and so repeats the one that failed. */
         if (g_strcmp0(entry->cause->step, "annotate") == 0)
             text_replace(&entry->cause->step, g_strdup(block->step));
@@ -141,23 +144,38 @@ void ranking_add(CauseRanking *ranking, Candidate *candidate)
 
     entry = g_new(RankedCause, 1);
     char *job = job_of(block, candidate->cause);
-    *entry = (RankedCause){g_steal_pointer(&candidate->cause), tier, ranking->steps, job};
-    guint index = ranking->entries->len;
-    while (index > 0 && compare_entries(entry, ranking->entries->pdata[index - 1]) < 0)
-        index--;
-    g_ptr_array_insert(ranking->entries, (int)index, entry);
+    *entry = (RankedCause){g_steal_pointer(&candidate->cause), tier, ranking->steps, job, FALSE};
+    g_ptr_array_add(ranking->entries, entry);
+    list_sort(ranking->entries, compare_entries);
     if (ranking->entries->len > RANKING_MAX_CAUSES)
         g_ptr_array_set_size(ranking->entries, RANKING_MAX_CAUSES);
+}
+
+void ranking_tolerate_step(CauseRanking *ranking, const char *step)
+{
+    if (g_strcmp0(ranking->step, step) != 0)
+        return;
+    EACH (RankedCause, entry, ranking->entries)
+        entry->tolerated |= entry->step == ranking->steps;
+    list_sort(ranking->entries, compare_entries);
+}
+
+/* A doubtful cause is shown only if there is no other, and a tolerated one only among its like. */
+static gboolean is_shown_beside(const RankedCause *entry, const RankedCause *winner)
+{
+    return entry->tolerated == winner->tolerated &&
+           (entry->tier <= TIER_OUTSIDE || entry->tier == TIER_LISTED_TEST);
 }
 
 GPtrArray *ranking_finish(CauseRanking *ranking)
 {
     GPtrArray *causes = list_new(cause_free);
+    const RankedCause *winner = NULL;
     EACH (RankedCause, entry, ranking->entries) {
         if (entry->cause->kind == KIND_UNKNOWN && ranking_explains(ranking, entry->cause->test))
             continue;
-        /* Causes in the doubtful tiers are shown only if there is no other. */
-        if (causes->len == 0 || entry->tier <= TIER_OUTSIDE || entry->tier == TIER_LISTED_TEST)
+        winner = winner ? winner : entry;
+        if (entry == winner || is_shown_beside(entry, winner))
             g_ptr_array_add(causes, g_steal_pointer(&entry->cause));
     }
     return causes;

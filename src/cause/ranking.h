@@ -15,6 +15,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CauseRanking, ranking_free)
 /* Takes the candidate's cause, whose signature must be set. */
 void ranking_add(CauseRanking *ranking, Candidate *candidate);
 
+/* Puts the causes that were found in `step`, if that is the current one, behind all others. */
+void ranking_tolerate_step(CauseRanking *ranking, const char *step);
+
 /* Whether a cause was added for this test, by lit's name for it or as Suite.Case. */
 gboolean ranking_explains(const CauseRanking *ranking, const char *test);
 

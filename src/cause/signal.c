@@ -1,14 +1,14 @@
 #include "cause/signal.h"
 
 #include "base/text.h"
-#include "cause/rule.h"
-#include "cause/signature.h"
+#include "cause/rules/rules.h"
 #include "cause/stack.h"
 
 #include <string.h>
 
 #define SHELL_SIGNAL_BASE 128
 #define MAX_ACTIVITY_LINES 16
+#define MAX_LINES_BEFORE_SIGNAL 4
 
 /* These numbers are the same on every builder's system, except that SIGBUS is Linux's. */
 static const struct {
@@ -114,6 +114,22 @@ static void locate_at_source(Candidate *candidate, const char *activity)
     rule_read_location(candidate, &source, activity);
 }
 
+/* Returns the last line that the program printed before line `index`, if that may say why it died,
+ * or else -1. A program that aborts has usually just given its reason. */
+static int find_last_message(const LogBlock *block, int index, gboolean has_aborted)
+{
+    for (int i = index - 1; i >= MAX(index - MAX_LINES_BEFORE_SIGNAL, 0); i--) {
+        const LogLine *line = block_line(block, i);
+        if (line_starts_with_any(line->text, WORDS("# `-", "--")) ||
+            strstr(line->text, "FileCheck"))
+            continue;
+        gboolean is_message = line->role == LINE_OUTPUT && !line->harmless && *line->text != ' ' &&
+                              *line->text != '#' && strchr(line->text, ' ');
+        return is_message && (has_aborted || fallback_reads_like_error(line)) ? i : -1;
+    }
+    return -1;
+}
+
 void signal_describe(Candidate *candidate, int index)
 {
     const LogBlock *block = candidate->block;
@@ -130,6 +146,15 @@ void signal_describe(Candidate *candidate, int index)
     /* Signal and frames differ between systems, so the test or target must tell crashes apart. */
     gboolean has_subject = block_has_failed(block) || block_is_test(block);
     signature_set_key(candidate, has_subject ? "" : candidate->cause->summary);
+
+    /* Without a line of its own, the signal comes from the exit code, after all output. */
+    int message = find_last_message(block, index > 0 ? index : block_length(block),
+                                    name && strstr(name, "SIGABRT"));
+    if (message >= 0 && (index > 0 || name_index == block_length(block))) {
+        candidate_set_summary(candidate, "%s; %s", block_text(block, message),
+                              candidate->cause->summary);
+        candidate_quote(candidate, message);
+    }
 }
 
 Candidate *signal_of_target(const LogBlock *block)

@@ -61,11 +61,13 @@ static gboolean parse_frame(const char *text, StackFrame *frame)
     return TRUE;
 }
 
-/* Whether the frame belongs to the C or C++ library, a sanitizer, or the reporting of the crash. */
+/* Whether the frame belongs to the C or C++ library, an allocator, a sanitizer, or the reporting of
+ * the crash. */
 static gboolean is_runtime_frame(const StackFrame *frame)
 {
     static Pattern names = PATTERN(
-        "^(?:$|_|std::|testing::|fuzzer::|operator (?:new|delete)"
+        "(?:^|::)(?:operator (?:new|delete)|(?:[Dd]ea|[Aa])llocate(?:_buffer|Slow)?$|safe_\\w+alloc$)"
+        "|^(?:$|_|std::|testing::|fuzzer::"
         "|llvm::sys::(?:Print|Run|Clean|Process::Exit)"
         "|llvm::(?:report_|reportFatal|llvm_unreachable|CrashRecovery)|CrashRecovery"
         "|Fortran::common::die|pthread_|(?:\\w*SignalHandler|HandleAbort|PrintStackTrace\\w*"
@@ -73,6 +75,22 @@ static gboolean is_runtime_frame(const StackFrame *frame)
         "|mem(?:cpy|move|set|cmp)|str(?:len|n?cmp|n?cpy|dup))$)");
     return pattern_test(&names, frame->function) ||
            (frame->file && llvm_is_interceptor(frame->file));
+}
+
+/* A function that was inlined has the same address as its caller in the next line. */
+static gboolean is_inlined(const LogBlock *block, int index)
+{
+    static Pattern address = PATTERN("^\\s*+#\\d++ ++(0x[0-9a-fA-F]++)");
+    g_autofree char *own = pattern_capture(&address, block_text(block, index), 1);
+    g_autofree char *next = pattern_capture(&address, block_text(block, index + 1), 1);
+    return own && g_strcmp0(own, next) == 0;
+}
+
+/* Whether the frame only does what its caller asks: utility code, or a header's inline function. */
+static gboolean is_helper_frame(const LogBlock *block, const StackFrame *frame)
+{
+    return frame->file && (path_is_utility(frame->file) ||
+                           (path_is_header(frame->file) && is_inlined(block, frame->index)));
 }
 
 static void copy_frame(StackFrame *to, const StackFrame *from)
@@ -101,7 +119,7 @@ void stack_read(StackTrace *stack, const LogBlock *block, int from)
             continue;
         if (!stack->first.function)
             copy_frame(&stack->first, &frame);
-        if (!stack->caller.function && !(frame.file && path_is_utility(frame.file)))
+        if (!stack->caller.function && !is_helper_frame(block, &frame))
             copy_frame(&stack->caller, &frame);
         if (frame.file && g_str_has_suffix(frame.function, "::TestBody"))
             text_replace(&stack->test_file, g_strdup(frame.file));

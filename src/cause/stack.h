@@ -14,7 +14,7 @@ typedef struct {
 /* A frame's function is NULL if no such frame was found. */
 typedef struct {
     StackFrame first;  /* the innermost frame outside the run-time libraries */
-    StackFrame caller; /* the innermost frame that is outside utility code too */
+    StackFrame caller; /* the innermost frame outside utility code and inline helpers too */
     char *test_file;
 } StackTrace;
 

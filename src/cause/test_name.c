@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "cause/path.h"
 
 #include <string.h>
 
@@ -76,6 +77,23 @@ char *test_name_from_file(const char *file)
     return g_strconcat(suite->name, SEPARATOR, file + strlen(suite->source) + 1, NULL);
 }
 
+char *test_name_from_commands(const LogBlock *block)
+{
+    char *name = NULL;
+    for (int i = 0; !name && i < block_length(block); i++) {
+        if (block_line(block, i)->role != LINE_COMMAND)
+            continue;
+        g_auto(GStrv) words = g_strsplit_set(block_text(block, i), " '\"", -1);
+        for (char **word = words; !name && *word; word++) {
+            g_autofree char *file = llvm_relative_path(*word);
+            name = file && strchr(path_name(file), '.') && !strstr(file, "/Output/")
+                       ? test_name_from_file(file)
+                       : NULL;
+        }
+    }
+    return name;
+}
+
 static char *command_with(const char *command, const char *argument)
 {
     /* The log is untrusted, so a word must not act as an option or lead out of the build folder. */
@@ -92,6 +110,23 @@ static char *reproduce_unit_test(const LogBlock *block)
     return command ? command_with(command, block->unit_test) : NULL;
 }
 
+/* The folder of a run-time library's suite depends on the builder. lit keeps the temporary files of
+ * the test DIR/NAME in SUITE/DIR/Output/NAME.*, so a command that uses one shows the folder. */
+static char *find_suite_folder(const LogBlock *block)
+{
+    const char *path = path_of(block->lit_test), *name = path_name(path);
+    g_autofree char *output = g_strdup_printf("/%.*sOutput/%s.", (int)(name - path), path, name);
+    for (int i = 0; i < block_length(block); i++) {
+        g_autofree char *text = g_strdelimit(g_strdup(block_text(block, i)), "\\", '/');
+        char *end = strstr(text, output);
+        if (end) {
+            *end = '\0';
+            return llvm_runtime_suite_folder(text);
+        }
+    }
+    return NULL;
+}
+
 char *test_name_reproduce(const LogBlock *block)
 {
     static Pattern library = PATTERN("CMakeFiles/([^/]{1,200})\\.dir/");
@@ -99,9 +134,11 @@ char *test_name_reproduce(const LogBlock *block)
         return reproduce_unit_test(block);
     if (block->lit_test) {
         const LlvmSuite *suite = test_name_suite(block->lit_test);
-        if (!suite || !suite->build)
+        g_autofree char *folder =
+            suite && suite->build ? g_strdup(suite->build) : find_suite_folder(block);
+        if (!folder)
             return NULL;
-        g_autofree char *path = g_strjoin("/", suite->build, path_of(block->lit_test), NULL);
+        g_autofree char *path = g_strjoin("/", folder, path_of(block->lit_test), NULL);
         return command_with("bin/llvm-lit -v ", path);
     }
     if (!block->target || block->under_make)

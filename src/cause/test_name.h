@@ -24,5 +24,8 @@ char *test_name_to_file(const char *lit_test);
 /* Returns lit's name for the test in `file`, or NULL if its suite is unknown. */
 char *test_name_from_file(const char *file);
 
+/* The same for the first test file that the block's commands name. */
+char *test_name_from_commands(const LogBlock *block);
+
 /* Returns a command that repeats the block's test or target in the build folder, or NULL. */
 char *test_name_reproduce(const LogBlock *block);

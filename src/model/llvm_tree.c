@@ -37,6 +37,11 @@ static const LlvmSuite suites[] = {
     {"MemorySanitizer-*", "compiler-rt/test/msan", NULL, FALSE},
     {"ThreadSanitizer-*", "compiler-rt/test/tsan", NULL, FALSE},
     {"SanitizerCommon-*", "compiler-rt/test/sanitizer_common", NULL, FALSE},
+    {"LeakSanitizer-*", "compiler-rt/test/lsan", NULL, FALSE},
+    {"libFuzzer*", "compiler-rt/test/fuzzer", NULL, FALSE},
+    {"Profile-*", "compiler-rt/test/profile", NULL, FALSE},
+    {"Builtins-*", "compiler-rt/test/builtins/Unit", NULL, FALSE},
+    {"XRay-*", "compiler-rt/test/xray", NULL, FALSE},
     {"UBSan-*", "compiler-rt/test/ubsan", NULL, FALSE},
 };
 
@@ -133,6 +138,15 @@ char *llvm_unit_test_program(const char *path)
     g_strdelimit(plain->str, "\\", '/');
     g_string_replace(plain, "/./", "/", 2);
     return pattern_capture(&in_build, plain->str, 1);
+}
+
+char *llvm_runtime_suite_folder(const char *text)
+{
+    static Pattern in_build =
+        PATTERN("/((?:runtimes/[\\w.-]{1,100}-bins/|projects/)?"
+                "(?:compiler-rt|openmp(?:/\\w++){0,2}?|offload|libcxx|libcxxabi|libunwind|flang-rt)"
+                "/test(?:/[\\w.+-]++){0,4})$");
+    return pattern_capture(&in_build, text, 1);
 }
 
 gboolean llvm_is_test_file(const char *path)

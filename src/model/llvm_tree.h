@@ -32,6 +32,9 @@ char *llvm_relative_path(const char *path);
 /* Makes a builder's path of a unit test program relative to the build folder, in the same way. */
 char *llvm_unit_test_program(const char *path);
 
+/* The same for the folder of a run-time library's lit suite, with which `text` must end. */
+char *llvm_runtime_suite_folder(const char *text);
+
 /* Whether the file is in a project's folder of lit tests. */
 gboolean llvm_is_test_file(const char *path);
 

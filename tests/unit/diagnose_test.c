@@ -190,6 +190,19 @@ static GString *disguise(const char *original, GRand *random)
         g_string_prepend(log, "PASS: LLVM :: error.ll (1 of 9)\n");
         g_string_prepend(log, "/b/x/llvm-project/llvm/lib/N.cpp:1:1: warning: fatal error\n");
     }
+    static const char *const prefixes[] = {"",
+                                           "",
+                                           "    ",
+                                           "> ",
+                                           "Feb  7 23:59:01 ",
+                                           "08:15:00  ",
+                                           "[  412s] ",
+                                           "2031-05-06T07:08:09.1234567Z ",
+                                           "[2031-05-06 07:08:09] ",
+                                           "#7 12.50 "};
+    g_autofree char *prefix =
+        g_strconcat(prefixes[g_rand_int_range(random, 0, G_N_ELEMENTS(prefixes))], "\\0", NULL);
+    replace_all(log, "[^\\n]*\\n", prefix);
     if (g_rand_boolean(random))
         g_string_replace(log, "\n", "\r\n", 0);
     return log;

@@ -134,6 +134,8 @@ static CauseKind choose_kind(const Cause *cause, const LogBlock *block)
     CauseKind fallback = block_default_kind(block);
     if (fallback == KIND_DOCS)
         return fallback;
+    if (!block->target && !block->step && cause->file && llvm_is_lit_input(cause->file))
+        return KIND_TEST;
     if (fallback == KIND_COMPILE || fallback == KIND_INFRA || !cause->file)
         return cause->kind;
     if (fallback == KIND_TEST && ((!block->target && llvm_is_test_file(cause->file)) ||

@@ -16,7 +16,9 @@ static gboolean is_follow_on_error(const char *text)
         "|build (?:stopped|did NOT|failed|step threw)|(?:exited|failed) with (?:\\w++ ){0,2}"
         "(?:code|status|value)|non-zero exit|returned (?:\\d++ exit|status)|LNK1120|LNK1169"
         "|symbol\\(s\\) not found|compilation terminated|warnings being treated|step failed"
-        "|could not compile|finished with problems"
+        "|could not compile|finished with problems|(?:bad|returned|completed with) exit "
+        "|a failure occurred in|failed \\(\\w++ phase\\)|exited-with-error|build errors:$"
+        "|configuring incomplete|(?:ninja|make|cmake|script|job) failed"
         "|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
         "|does not exist: .{0,500}json$");
     /* These are probes that may fail, the names of tests, stack frames, and protocol traces. */
@@ -67,7 +69,7 @@ static gboolean may_be_error(const LogLine *line)
     return line->role == LINE_OUTPUT && !line->harmless;
 }
 
-static int find_error_line(const LogBlock *block)
+gboolean fallback_reads_like_error(const LogLine *line)
 {
     static Pattern error_line = PATTERN(
         "(?i)(?<![\\w/\\\\.=-])(?:errors?|fatal|fail(?:s|ed|ure)?|cannot|can't|could not|couldn't"
@@ -75,13 +77,16 @@ static int find_error_line(const LogBlock *block)
         "|unrecognized|unknown (?:option|argument|command)|missing|timed out|not supported"
         "|undefined|undeclared|not defined|illegal|corrupt(?:ed)?|malformed|incorrect)"
         "(?![\\w/\\\\=-]|\\.\\w)|^expected\\b|^[^\\s:]++:\\d++:\\d++: \\w");
+    return may_be_error(line) && pattern_test(&error_line, line->text) &&
+           !is_follow_on_error(line->text);
+}
+
+static int find_error_line(const LogBlock *block)
+{
     int length = block_length(block);
-    for (int i = block_has_failed(block) ? 0 : MAX(length - LAST_LINES, 0); i < length; i++) {
-        const LogLine *line = block_line(block, i);
-        if (may_be_error(line) && pattern_test(&error_line, line->text) &&
-            !is_follow_on_error(line->text))
+    for (int i = block_has_failed(block) ? 0 : MAX(length - LAST_LINES, 0); i < length; i++)
+        if (fallback_reads_like_error(block_line(block, i)))
             return i;
-    }
     return -1;
 }
 

@@ -2,6 +2,8 @@
 #include "cause/rules/rules.h"
 
 #define MAX_DETAIL_LINES 40
+#define MAX_HEADING_LINES 4
+#define TRACEBACK "Traceback (most recent call last):"
 
 static Pattern frame = PATTERN("^\\s++File \"(?<file>[^\"]++)\", line (?<line>\\d++)");
 
@@ -15,7 +17,7 @@ static int score_frame(const LogBlock *block, const char *text)
     if (block->lit_test && strcmp(path_name(block->lit_test), path_name(path)) == 0)
         return 4;
     if (relative)
-        return 3;
+        return llvm_suite_of_file(relative) && !block->lit_test ? 4 : 3;
     return line_has_any(path, WORDS("/lib/python", "\\Lib\\", "\\lib\\", "<frozen")) ? 1 : 2;
 }
 
@@ -78,6 +80,8 @@ static gboolean refine_traceback(Candidate *candidate, const RuleHit *hit)
     candidate_set_summary(candidate, "%s %s", summary->str, block_unindented(block, detail));
     rule_read_location(candidate, &frame, block_text(block, best_frame));
     name_test(candidate, hit);
+    if (best_score == 4 && candidate->cause->kind == KIND_COMPILE && !block->target)
+        candidate->cause->kind = KIND_TEST;
     if (best_frame >= 0 && best_frame + 1 < exception)
         candidate_quote(candidate, best_frame + 1);
     candidate_quote(candidate, detail);
@@ -92,17 +96,29 @@ static gboolean refine_traceback(Candidate *candidate, const RuleHit *hit)
     return TRUE;
 }
 
-/* A syntax error has no traceback, and an excerpt may have lost it. */
+/* A syntax error has no "Traceback" line, and an excerpt may have lost it. */
 static gboolean refine_exception(Candidate *candidate, const RuleHit *hit)
 {
-    int above = rule_find(hit, -4, WORDS("  File \""));
-    rule_read_location(candidate, &frame, block_text(hit->block, above));
+    int top = hit->index - 1;
+    while (top > hit->index - BLOCK_CONTEXT_LINES && *block_text(hit->block, top) == ' ')
+        top--;
+    CandidateRank rank = candidate->rank;
+    refine_traceback(candidate, &(RuleHit){.block = hit->block, .index = top});
+    candidate->rank = rank;
     return TRUE;
 }
 
+void python_follow_heading(Candidate *candidate, const RuleHit *hit)
+{
+    if (!g_str_has_suffix(candidate->cause->summary, ":"))
+        return;
+    int index = block_find(hit->block, hit->index, MAX_HEADING_LINES, WORDS(TRACEBACK));
+    if (index >= 0)
+        refine_traceback(candidate, &(RuleHit){.block = hit->block, .index = index});
+}
+
 BuiltinRule python_rules[] = {
-    {"Traceback (most recent call last):", PATTERN("^Traceback "), KIND_FROM_CONTEXT, RANK_FAILURE,
-     refine_traceback},
+    {TRACEBACK, PATTERN("^Traceback "), KIND_FROM_CONTEXT, RANK_FAILURE, refine_traceback},
     {"CalledProcessError", PATTERN("CalledProcessError"), KIND_FROM_CONTEXT, RANK_NONE, NULL},
     {"Error: |Exception: ", PATTERN("^(?:\\w++\\.)*+[A-Z]\\w+(?:Error|Exception): "),
      KIND_FROM_CONTEXT, RANK_MESSAGE, refine_exception},

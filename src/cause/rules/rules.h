@@ -18,6 +18,16 @@ Candidate *diff_find(const LogBlock *block);
 /* Returns the first line that reads like an error, or else a failed command's last, or NULL. */
 Candidate *fallback_guess(const LogBlock *block);
 
+/* Whether an output line has words such as "cannot", and does not just follow from another error.
+ */
+gboolean fallback_reads_like_error(const LogLine *line);
+
+/* Returns a crash if something failed while a unit test was running, or NULL. */
+Candidate *unit_test_find_unfinished(const LogBlock *block);
+
+/* If the candidate's summary only announces a traceback, replaces it by the exception. */
+void python_follow_heading(Candidate *candidate, const RuleHit *hit);
+
 /* Replaces *best, which may be NULL, if lit's result for the test says more, as a timeout does. */
 void lit_apply_outcome(const LogBlock *block, Candidate **best);
 

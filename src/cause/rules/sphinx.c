@@ -5,13 +5,22 @@
     "^(?<file>(?:[A-Za-z]:)?[^:]{1,500}\\.(?:rst|md|txt|td|py))(?::docstring of [^:]++)?"          \
     ":(?:(?<line>\\d++)?:)? ?"
 
-static gboolean refine_warning(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
+static void tidy_message(Candidate *candidate)
 {
     static Pattern category = PATTERN(" \\[[a-z_.]++\\]$");
     /* Only newer versions name the warning's category. */
     g_autofree char *message = pattern_replace(&category, candidate->cause->summary, "");
     candidate_set_summary(candidate, "%s", message);
     candidate->key_suffices = candidate->cause->file != NULL;
+}
+
+/* Sphinx survives what it reports about a document, unless it was told not to. */
+static gboolean refine_document(Candidate *candidate, const RuleHit *hit)
+{
+    const LogBlock *block = hit->block;
+    if (!block_has_failed(block) && block_default_kind(block) != KIND_DOCS)
+        candidate->rank = RANK_GUESS;
+    tidy_message(candidate);
     return TRUE;
 }
 
@@ -27,7 +36,8 @@ static gboolean refine_heading(Candidate *candidate, const RuleHit *hit)
     candidate_set_summary(candidate, "%s", message ? message : text);
     rule_read_location(candidate, &located, text);
     candidate_quote_paragraph(candidate, index, 3);
-    return *text && refine_warning(candidate, hit);
+    tidy_message(candidate);
+    return *text != '\0';
 }
 
 BuiltinRule sphinx_rules[] = {
@@ -38,6 +48,6 @@ BuiltinRule sphinx_rules[] = {
      KIND_DOCS, RANK_FAILURE, refine_heading},
     {"WARNING: |ERROR: |CRITICAL: |SEVERE: ",
      PATTERN(DOCUMENT "(?:WARNING|ERROR|CRITICAL|SEVERE): (?<summary>.+)"), KIND_DOCS, RANK_ERROR,
-     refine_warning},
+     refine_document},
     {0},
 };

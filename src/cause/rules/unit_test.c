@@ -194,3 +194,15 @@ BuiltinRule unit_test_rules[] = {
      RANK_MISMATCH, refine_result},
     {0},
 };
+
+Candidate *unit_test_find_unfinished(const LogBlock *block)
+{
+    if (!block->unit_running || !(block_has_failed(block) || block->end == END_STEP_FAILED))
+        return NULL;
+    Candidate *candidate = candidate_new(block, KIND_CRASH, RANK_GUESS);
+    candidate_set_summary(candidate, "%s started and did not finish", block->unit_test);
+    int start = block_find(block, block_length(block) - 1, -block_length(block), WORDS("[ RUN "));
+    candidate_quote(candidate, start);
+    candidate->silent_crash = TRUE;
+    return candidate;
+}
