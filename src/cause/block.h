@@ -26,6 +26,7 @@ typedef enum {
 /* Strings are NULL when unknown. */
 typedef struct {
     GPtrArray *lines; /* LogLine * */
+    GPtrArray *trace; /* TraceMatch *; borrowed, and NULL unless a trace is wanted */
     char *step;
     char *target;    /* what ninja or make failed to make */
     char *lit_test;  /* as lit prints it */

@@ -109,7 +109,8 @@ Candidate *block_buffer_finish(BlockBuffer *buffer)
     if (!buffer->best || buffer->best->rank < RANK_MISMATCH) {
         candidate_keep_better(&buffer->best, block_has_failed(block) ? diff_find(block) : NULL);
         candidate_keep_better(&buffer->best, fallback_guess(block));
-        candidate_keep_better(&buffer->best, signal_of_target(block));
+        candidate_keep_better(&buffer->best,
+                              candidate_trace(signal_of_target(block), "exit code", NULL));
         candidate_keep_better(&buffer->best, unit_test_find_unfinished(block));
     }
     if (block->lit_test)

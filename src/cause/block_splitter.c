@@ -44,6 +44,7 @@ static void end_block(BlockSplitter *splitter, BlockEnd end)
     block->end = end;
     end_part(splitter);
     LogBlock next = {.lines = g_steal_pointer(&block->lines),
+                     .trace = block->trace,
                      .step = g_steal_pointer(&block->step)};
     block_clear(block);
     *block = next;
@@ -260,13 +261,14 @@ static gboolean follow_state(BlockSplitter *splitter, LogLine *line)
     return FALSE;
 }
 
-char *block_split_log(const char *log, gsize length, const GPtrArray *rules, BlockHandler handler,
-                      gpointer data)
+char *block_split_log(const char *log, gsize length, const GPtrArray *rules, GPtrArray *trace,
+                      BlockHandler handler, gpointer data)
 {
     BlockSplitter splitter = {.handler = handler, .data = data};
     BlockBuffer *buffer = &splitter.buffer;
     block_buffer_init(buffer);
     splitter.block = &buffer->block;
+    splitter.block->trace = trace;
 
     LineReader reader;
     line_reader_init(&reader, log, length);
@@ -278,8 +280,7 @@ char *block_split_log(const char *log, gsize length, const GPtrArray *rules, Blo
         }
         /* The operator's rules see every line, whatever its role. */
         if (rules && !(buffer->best && buffer->best->rank == RANK_CUSTOM))
-            candidate_keep_better(&buffer->best,
-                                  matcher_try_custom(splitter.block, rules, line.text));
+            candidate_keep_better(&buffer->best, matcher_try_custom(splitter.block, rules, &line));
     }
     end_block(&splitter, END_OF_TEXT);
     char *step = g_steal_pointer(&splitter.block->step);

@@ -8,6 +8,14 @@
 
 #define EXCERPT_LINE_CHARS 240
 
+static const char *const rank_names[] = {
+    [RANK_NONE] = "none",         [RANK_SYMPTOM] = "symptom", [RANK_GUESS] = "guess",
+    [RANK_MISMATCH] = "mismatch", [RANK_MESSAGE] = "message", [RANK_ERROR] = "error",
+    [RANK_FAILURE] = "failure",   [RANK_SIGNAL] = "signal",   [RANK_ABORT] = "abort",
+    [RANK_OUTCOME] = "outcome",   [RANK_MACHINE] = "machine", [RANK_DISK] = "disk",
+    [RANK_CUSTOM] = "custom",
+};
+
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank)
 {
     Candidate *candidate = g_new(Candidate, 1);
@@ -71,12 +79,31 @@ void candidate_quote_paragraph(Candidate *candidate, int from, int count)
     }
 }
 
+Candidate *candidate_trace(Candidate *candidate, const char *rule, const LogLine *line)
+{
+    if (!candidate || !candidate->block->trace)
+        return candidate;
+    candidate->match = g_new(TraceMatch, 1);
+    *candidate->match = (TraceMatch){
+        .rule = g_strdup(rule),
+        .line = line ? line->number : 0,
+        .text = text_truncate(line ? line->text : candidate->cause->summary, EXCERPT_LINE_CHARS),
+        .rank = rank_names[candidate->rank],
+        .outcome = g_strdup("ignored: its command passed, or FileCheck was meant to read it")};
+    g_ptr_array_add(candidate->block->trace, candidate->match);
+    return candidate;
+}
+
 void candidate_keep_better(Candidate **best, Candidate *candidate)
 {
-    if (!candidate || (*best && (*best)->rank >= candidate->rank)) {
-        g_clear_pointer(&candidate, candidate_free);
-        return;
+    g_autoptr(Candidate) loser = candidate;
+    if (candidate && (!*best || candidate->rank > (*best)->rank)) {
+        loser = *best;
+        *best = candidate;
     }
-    g_clear_pointer(best, candidate_free);
-    *best = candidate;
+    if (loser && loser->rank == (*best)->rank)
+        trace_set_outcome(loser->match, "lost in its block to an earlier match of the same rank");
+    else if (loser)
+        trace_set_outcome(loser->match, "lost in its block to the higher rank \"%s\"",
+                          rank_names[(*best)->rank]);
 }

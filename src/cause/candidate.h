@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cause/block.h"
+#include "cause/trace.h"
 
 #define CANDIDATE_EXCERPT_LINES 6
 
@@ -30,6 +31,7 @@ typedef struct {
     gboolean key_suffices; /* the signature leaves out the test or target */
     /* A program seems to have died, but no signal is reported, as in a pipeline under bash. */
     gboolean silent_crash;
+    TraceMatch *match; /* borrowed from the trace, or NULL */
 } Candidate;
 
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank);
@@ -49,6 +51,10 @@ void candidate_quote(Candidate *candidate, int index);
 
 /* Quotes at most `count` lines from `from` on, and stops at a blank line or a command. */
 void candidate_quote_paragraph(Candidate *candidate, int from, int count);
+
+/* Adds the candidate to its block's trace, if there is one, and returns it. `candidate` and `line`
+ * may be NULL. */
+Candidate *candidate_trace(Candidate *candidate, const char *rule, const LogLine *line);
 
 /* Leaves the one of higher rank in *best, and frees the other. Either may be NULL. */
 void candidate_keep_better(Candidate **best, Candidate *candidate);

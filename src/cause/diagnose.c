@@ -27,7 +27,7 @@ static Candidate *unknown_cause(const LogBlock *block)
                               path_name(block->target));
     else
         candidate_set_summary(candidate, "the log does not show why");
-    return candidate;
+    return candidate_trace(candidate, "no rule", NULL);
 }
 
 static void name_test(Cause *cause, const LogBlock *block)
@@ -96,8 +96,12 @@ static void complete(Candidate *candidate)
 static void add_block(Diagnosis *diagnosis, const LogBlock *block, Candidate *found)
 {
     g_autoptr(Candidate) candidate = found;
-    if ((!candidate || block->listed_only) && ranking_explains(diagnosis->ranking, block->lit_test))
+    if ((!candidate || block->listed_only) &&
+        ranking_explains(diagnosis->ranking, block->lit_test)) {
+        trace_set_outcome(candidate ? candidate->match : NULL,
+                          "dropped: its test has a cause already");
         return;
+    }
     if (!candidate)
         candidate = unknown_cause(block);
     complete(candidate);
@@ -119,14 +123,21 @@ static gboolean take_block(const LogBlock *block, Candidate *found, gpointer dat
 
 GPtrArray *diagnose_log(const char *log, gsize length, const GPtrArray *rules)
 {
+    return diagnose_with_trace(log, length, rules, NULL);
+}
+
+GPtrArray *diagnose_with_trace(const char *log, gsize length, const GPtrArray *rules,
+                               GPtrArray *trace)
+{
     g_autoptr(CauseRanking) ranking = ranking_new();
     Diagnosis diagnosis = {.ranking = ranking};
-    g_autofree char *last_step = block_split_log(log, length, rules, take_block, &diagnosis);
+    g_autofree char *last_step = block_split_log(log, length, rules, trace, take_block, &diagnosis);
     GPtrArray *causes = ranking_finish(ranking);
     if (causes->len == 0) {
-        LogBlock empty = {.step = last_step};
+        LogBlock empty = {.step = last_step, .trace = trace};
         g_autoptr(Candidate) candidate = unknown_cause(&empty);
         complete(candidate);
+        trace_set_outcome(candidate->match, "main cause: there is no other");
         g_ptr_array_add(causes, g_steal_pointer(&candidate->cause));
     }
     return causes;

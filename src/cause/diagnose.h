@@ -1,6 +1,7 @@
 /* Finds the causes in a build log. Nothing in this folder does I/O. */
 #pragma once
 
+#include "cause/trace.h"
 #include "model/cause.h"
 
 /* Raise this with any change that alters a result: stored reports are then read again. */
@@ -13,3 +14,7 @@
  * a bare log of any size; any bytes will do. `rules` holds CauseRule *, or is NULL. The ids are
  * left for cause_assign_id. Time is linear in `length`. */
 GPtrArray *diagnose_log(const char *log, gsize length, const GPtrArray *rules);
+
+/* The same, and adds each match (TraceMatch *) to `trace`, unless that is NULL. */
+GPtrArray *diagnose_with_trace(const char *log, gsize length, const GPtrArray *rules,
+                               GPtrArray *trace);

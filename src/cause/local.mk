@@ -16,6 +16,7 @@ libbotdigest_a_SOURCES += \
 	src/cause/stack.c src/cause/stack.h \
 	src/cause/symbol.c src/cause/symbol.h \
 	src/cause/test_name.c src/cause/test_name.h \
+	src/cause/trace.c src/cause/trace.h \
 	src/cause/rules/build_system.c \
 	src/cause/rules/compiler.c \
 	src/cause/rules/crash.c \

@@ -9,10 +9,19 @@
 #define KEYWORD_BYTES 4
 #define HASH_BITS 13
 
-BuiltinRule *const rule_families[] = {
-    machine_rules,      sanitizer_rules, crash_rules,    unit_test_rules,
-    lit_rules,          python_rules,    linker_rules,   sphinx_rules,
-    build_system_rules, compiler_rules,  fallback_rules, NULL,
+const RuleFamily rule_families[] = {
+    {"machine", machine_rules},
+    {"sanitizer", sanitizer_rules},
+    {"crash", crash_rules},
+    {"unit_test", unit_test_rules},
+    {"lit", lit_rules},
+    {"python", python_rules},
+    {"linker", linker_rules},
+    {"sphinx", sphinx_rules},
+    {"build_system", build_system_rules},
+    {"compiler", compiler_rules},
+    {"fallback", fallback_rules},
+    {0},
 };
 
 typedef struct RuleKeyword {
@@ -25,6 +34,7 @@ typedef struct RuleKeyword {
 /* The keywords are hashed by their first bytes, so one pass over a line finds the rules to try. */
 typedef struct {
     BuiltinRule *rules[RULE_MAX_COUNT];
+    const char *families[RULE_MAX_COUNT];
     guint count;
     RuleKeyword *keywords[1 << HASH_BITS];
 } KeywordIndex;
@@ -36,7 +46,7 @@ static guint hash_keyword(const char *at)
     return (bytes * 2654435761U) >> (32 - HASH_BITS);
 }
 
-static void index_rule(KeywordIndex *index, BuiltinRule *rule)
+static void index_rule(KeywordIndex *index, const char *family, BuiltinRule *rule)
 {
     g_assert(index->count < RULE_MAX_COUNT);
     for (const char *at = rule->keywords; *at;) {
@@ -47,6 +57,7 @@ static void index_rule(KeywordIndex *index, BuiltinRule *rule)
         index->keywords[hash_keyword(at)] = keyword;
         at += keyword->length + (at[keyword->length] == '|');
     }
+    index->families[index->count] = family;
     index->rules[index->count++] = rule;
 }
 
@@ -55,9 +66,9 @@ static const KeywordIndex *get_index(void)
     static KeywordIndex *shared;
     if (g_once_init_enter(&shared)) {
         KeywordIndex *index = g_new0(KeywordIndex, 1);
-        for (gsize i = 0; rule_families[i]; i++)
-            for (BuiltinRule *rule = rule_families[i]; rule->keywords; rule++)
-                index_rule(index, rule);
+        for (gsize i = 0; rule_families[i].name; i++)
+            for (BuiltinRule *rule = rule_families[i].rules; rule->keywords; rule++)
+                index_rule(index, rule_families[i].name, rule);
         g_once_init_leave(&shared, index);
     }
     return shared;
@@ -118,7 +129,11 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
     const KeywordIndex *all = get_index();
     CandidateRank to_beat = *best ? (*best)->rank : RANK_NONE;
     guint8 found[RULE_MAX_COUNT] = {0};
-    if (line->role != LINE_OUTPUT || find_keywords(all, line->text, found) <= to_beat)
+    /* Only a trace needs the matches that cannot win. */
+    gboolean wants_losers = *best && block->trace && block->trace->len < TRACE_MAX_MATCHES;
+    gboolean loses = FALSE;
+    if (line->role != LINE_OUTPUT ||
+        (find_keywords(all, line->text, found) <= to_beat && !wants_losers))
         return;
 
     for (guint i = 0; i < all->count; i++) {
@@ -126,19 +141,25 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
         g_autoptr(GMatchInfo) match = found[i] ? pattern_match(&rule->pattern, line->text) : NULL;
         if (!match)
             continue;
-        if (rule->rank <= to_beat || uses->counts[i] >= MAX_USES)
+        loses = loses || rule->rank <= to_beat;
+        if ((loses && !wants_losers) || uses->counts[i] >= MAX_USES)
             return;
-        uses->counts[i]++;
+        uses->counts[i] += !loses;
         Candidate *candidate = apply(rule, &(RuleHit){block, index, line->text, match});
-        if (candidate) {
-            candidate_keep_better(best, candidate);
-            return;
-        }
+        if (!candidate)
+            continue;
+        if (loses)
+            candidate->rank = MIN(candidate->rank, to_beat);
+        if (candidate_trace(candidate, all->families[i], line)->match)
+            candidate->match->pattern = rule->pattern.source;
+        candidate_keep_better(best, candidate);
+        return;
     }
 }
 
-Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text)
+Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line)
 {
+    const char *text = line->text;
     EACH (const CauseRule, rule, rules) {
         g_autoptr(GMatchInfo) match = NULL;
         if (!g_regex_match(rule->pattern, text, 0, &match))
@@ -147,6 +168,8 @@ Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, con
             read_groups(&(RuleHit){block, -1, text, match}, rule->kind, RANK_CUSTOM);
         candidate->key_suffices = candidate->cause->file && !candidate->cause->test;
         candidate_quote_text(candidate, text);
+        if (candidate_trace(candidate, rule->name, line)->match)
+            candidate->match->pattern = g_regex_get_pattern(rule->pattern);
         return candidate;
     }
     return NULL;

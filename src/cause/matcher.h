@@ -3,9 +3,14 @@
 
 #include "cause/rule.h"
 
-/* The tables of built-in rules, ending with NULL. Only the first rule that accepts a line applies.
+typedef struct {
+    const char *name;
+    BuiltinRule *rules;
+} RuleFamily;
+
+/* This ends with an empty family. Only the first rule that accepts a line applies.
  */
-extern BuiltinRule *const rule_families[];
+extern const RuleFamily rule_families[];
 
 #define RULE_MAX_COUNT 192
 
@@ -17,5 +22,5 @@ typedef struct {
 /* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one. */
 void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best);
 
-/* Applies the first of the operator's rules (CauseRule *) that matches `text`, or returns NULL. */
-Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const char *text);
+/* Applies the first of the operator's rules (CauseRule *) that matches `line`, or returns NULL. */
+Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line);

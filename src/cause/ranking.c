@@ -23,12 +23,29 @@ typedef enum {
     TIER_UNKNOWN_TARGET,
 } RankingTier;
 
+static const char *const tier_names[] = {
+    [TIER_CUSTOM] = "own rule",
+    [TIER_DISK] = "full disk",
+    [TIER_FAILED] = "explained failure",
+    [TIER_MACHINE] = "machine trouble",
+    [TIER_STEP_TIMEOUT] = "step timeout",
+    [TIER_UNCLEAR_TEST] = "unclear test",
+    [TIER_OUTSIDE] = "loose error",
+    [TIER_GUESSED_TARGET] = "unclear target",
+    [TIER_OUTSIDE_MESSAGE] = "loose message",
+    [TIER_LISTED_TEST] = "listed test",
+    [TIER_OUTSIDE_GUESS] = "loose guess",
+    [TIER_UNKNOWN_TARGET] = "silent target",
+};
+
 typedef struct {
     Cause *cause;
     RankingTier tier;
     guint step; /* later steps often fail because an earlier one did */
     char *job;  /* sorts jobs that ran in parallel; NULL keeps the log's order */
+    TraceMatch *match;
     gboolean tolerated;
+    gboolean handed_over; /* the caller owns the cause */
 } RankedCause;
 
 struct CauseRanking {
@@ -40,7 +57,8 @@ struct CauseRanking {
 
 static void entry_free(RankedCause *entry)
 {
-    g_clear_pointer(&entry->cause, cause_free);
+    if (!entry->handed_over)
+        cause_free(entry->cause);
     g_free(entry->job);
     g_free(entry);
 }
@@ -93,17 +111,33 @@ static char *job_of(const LogBlock *block, const Cause *cause)
     return g_strdup(block->lit_test ? block->lit_test : block->target);
 }
 
-static int compare_entries(gconstpointer first, gconstpointer second)
+/* Sets *reason to why the better of the two is better. */
+static int compare_with_reason(const RankedCause *a, const RankedCause *b, const char **reason)
 {
-    const RankedCause *a = first, *b = second;
-    int order = COMPARE(a->tolerated, b->tolerated);
-    if (order == 0)
-        order = COMPARE(a->tier, b->tier);
-    if (order == 0)
-        order = COMPARE(a->step, b->step);
-    if (order == 0 && a->job && b->job)
-        order = COMPARE(cause_is_build_error(b->cause), cause_is_build_error(a->cause));
-    return order != 0 ? order : g_strcmp0(a->job, b->job);
+    const struct {
+        int order;
+        const char *reason;
+    } tests[] = {
+        {COMPARE(a->tolerated, b->tolerated), "its step was not one that ended with warnings"},
+        {COMPARE(a->tier, b->tier), "its tier is better"},
+        {COMPARE(a->step, b->step), "its step is earlier"},
+        {a->job && b->job ? COMPARE(cause_is_build_error(b->cause), cause_is_build_error(a->cause))
+                          : 0,
+         "it is a build error"},
+        {g_strcmp0(a->job, b->job), "its name sorts first"},
+        {0, "it comes first in the log"},
+    };
+    gsize i = 0;
+    while (i + 1 < G_N_ELEMENTS(tests) && tests[i].order == 0)
+        i++;
+    *reason = tests[i].reason;
+    return tests[i].order;
+}
+
+static int compare_entries(gconstpointer a, gconstpointer b)
+{
+    const char *reason = NULL;
+    return compare_with_reason(a, b, &reason);
 }
 
 static RankedCause *find_duplicate(const CauseRanking *ranking, const Cause *cause)
@@ -132,6 +166,10 @@ void ranking_add(CauseRanking *ranking, Candidate *candidate)
             g_hash_table_add(ranking->explained, g_strdup(tests[i]));
 
     RankingTier tier = tier_of(block, candidate);
+    if (candidate->match)
+        candidate->match->tier = tier_names[tier];
+    /* ranking_finish replaces this for the causes that are kept. */
+    trace_set_outcome(candidate->match, "dropped: it repeats another cause, or there are too many");
     RankedCause *entry = find_duplicate(ranking, candidate->cause);
     if (entry && !entry->tolerated && tier >= entry->tier) {
         /* The step "annotate" runs all others, and so repeats the one that failed. */
@@ -144,7 +182,13 @@ void ranking_add(CauseRanking *ranking, Candidate *candidate)
 
     entry = g_new(RankedCause, 1);
     char *job = job_of(block, candidate->cause);
-    *entry = (RankedCause){g_steal_pointer(&candidate->cause), tier, ranking->steps, job, FALSE};
+    *entry = (RankedCause){g_steal_pointer(&candidate->cause),
+                           tier,
+                           ranking->steps,
+                           job,
+                           candidate->match,
+                           FALSE,
+                           FALSE};
     g_ptr_array_add(ranking->entries, entry);
     list_sort(ranking->entries, compare_entries);
     if (ranking->entries->len > RANKING_MAX_CAUSES)
@@ -171,12 +215,26 @@ GPtrArray *ranking_finish(CauseRanking *ranking)
 {
     GPtrArray *causes = list_new(cause_free);
     const RankedCause *winner = NULL;
+    guint others = 0;
     EACH (RankedCause, entry, ranking->entries) {
         if (entry->cause->kind == KIND_UNKNOWN && ranking_explains(ranking, entry->cause->test))
             continue;
-        winner = winner ? winner : entry;
-        if (entry == winner || is_shown_beside(entry, winner))
-            g_ptr_array_add(causes, g_steal_pointer(&entry->cause));
+        gboolean is_shown = !winner || is_shown_beside(entry, winner);
+        if (is_shown)
+            g_ptr_array_add(causes, entry->cause);
+        entry->handed_over = is_shown;
+        if (!winner) {
+            winner = entry;
+            trace_set_outcome(entry->match, "main cause: no other block has one");
+            continue;
+        }
+        const char *reason = NULL;
+        compare_with_reason(winner, entry, &reason);
+        if (others++ == 0)
+            trace_set_outcome(winner->match, "main cause: it beats the next best because %s",
+                              reason);
+        trace_set_outcome(entry->match, "%s: the main cause wins because %s",
+                          is_shown ? "further cause" : "not shown", reason);
     }
     return causes;
 }

@@ -155,8 +155,8 @@ static void test_every_rule_decides_a_case(void)
     g_autoptr(GPtrArray) usual = list_new(g_free);
     EACH (const Case, sample, cases)
         g_ptr_array_add(usual, describe_all(sample->log));
-    for (BuiltinRule *const *family = rule_families; *family; family++) {
-        for (BuiltinRule *rule = *family; rule->keywords; rule++) {
+    for (const RuleFamily *family = rule_families; family->name; family++) {
+        for (BuiltinRule *rule = family->rules; rule->keywords; rule++) {
             if (is_needed(rule, usual))
                 continue;
             g_printerr("no case in tests/logs needs the rule with keywords \"%s\" and pattern %s\n",
@@ -224,6 +224,24 @@ static void test_signature_survives_disguise(void)
     }
 }
 
+static void test_trace_changes_nothing_and_has_one_winner(void)
+{
+    EACH (const Case, sample, cases) {
+        g_autoptr(GPtrArray) trace = list_new(trace_match_free);
+        g_autoptr(GPtrArray) plain = diagnose(sample->log);
+        g_autoptr(GPtrArray) traced =
+            diagnose_with_trace(sample->log, strlen(sample->log), NULL, trace);
+        g_assert_cmpuint(traced->len, ==, plain->len);
+        for (guint i = 0; i < plain->len; i++)
+            g_assert_cmpstr(((Cause *)traced->pdata[i])->summary, ==,
+                            ((Cause *)plain->pdata[i])->summary);
+        int winners = 0;
+        EACH (const TraceMatch, match, trace)
+            winners += g_str_has_prefix(match->outcome, "main cause");
+        g_assert_cmpint(winners, ==, 1);
+    }
+}
+
 static void assert_well_formed(const Cause *cause)
 {
     const char *const texts[] = {cause->summary,   cause->test, cause->file,     cause->test_file,
@@ -280,6 +298,7 @@ int main(int argc, char **argv)
     g_test_add_func("/diagnose/one-fault-one-signature", test_one_fault_one_signature);
     g_test_add_func("/diagnose/every-rule-decides-a-case", test_every_rule_decides_a_case);
     g_test_add_func("/diagnose/signature-survives-disguise", test_signature_survives_disguise);
+    g_test_add_func("/diagnose/trace", test_trace_changes_nothing_and_has_one_winner);
     g_test_add_func("/diagnose/damaged-logs", test_damaged_logs_give_well_formed_causes);
     return g_test_run();
 }

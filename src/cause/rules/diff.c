@@ -36,6 +36,6 @@ Candidate *diff_find(const LogBlock *block)
 {
     for (int i = 0; i < block_length(block); i++)
         if (starts_hunk(block_line(block, i)))
-            return read_hunk(block, i);
+            return candidate_trace(read_hunk(block, i), "diff", block_line(block, i));
     return NULL;
 }

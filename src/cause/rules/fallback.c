@@ -136,5 +136,6 @@ Candidate *fallback_guess(const LogBlock *block)
         may_be_error(block_line(block, index + 1)))
         candidate_append(candidate, " ", block_unindented(block, index + 1));
     candidate_quote_paragraph(candidate, index, 3);
-    return candidate;
+    return candidate_trace(candidate, error_line >= 0 ? "error words" : "last message",
+                           block_line(block, index));
 }

@@ -243,10 +243,10 @@ void lit_apply_outcome(const LogBlock *block, Candidate **best)
         Candidate *candidate = candidate_new(block, outcomes[outcome].kind, RANK_OUTCOME);
         candidate_set_summary(candidate, "%s", outcomes[outcome].summary);
         signature_set_key(candidate, outcomes[outcome].summary);
-        candidate_keep_better(best, candidate);
+        candidate_keep_better(best, candidate_trace(candidate, "lit result", NULL));
     } else if (block->exit_code && signal_is_exit_code(block->exit_code)) {
         Candidate *candidate = candidate_new(block, KIND_CRASH, RANK_SIGNAL);
         signal_describe(candidate, 0);
-        candidate_keep_better(best, candidate);
+        candidate_keep_better(best, candidate_trace(candidate, "exit code", NULL));
     }
 }

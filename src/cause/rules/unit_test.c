@@ -204,5 +204,5 @@ Candidate *unit_test_find_unfinished(const LogBlock *block)
     int start = block_find(block, block_length(block) - 1, -block_length(block), WORDS("[ RUN "));
     candidate_quote(candidate, start);
     candidate->silent_crash = TRUE;
-    return candidate;
+    return candidate_trace(candidate, "unfinished test", block_line(block, start));
 }
