@@ -118,7 +118,7 @@ static int compare_with_reason(const RankedCause *a, const RankedCause *b, const
         int order;
         const char *reason;
     } tests[] = {
-        {COMPARE(a->tolerated, b->tolerated), "its step was not one that ended with warnings"},
+        {COMPARE(a->tolerated, b->tolerated), "it was not tolerated"},
         {COMPARE(a->tier, b->tier), "its tier is better"},
         {COMPARE(a->step, b->step), "its step is earlier"},
         {a->job && b->job ? COMPARE(cause_is_build_error(b->cause), cause_is_build_error(a->cause))

@@ -134,7 +134,7 @@ static CauseKind choose_kind(const Cause *cause, const LogBlock *block)
     CauseKind fallback = block_default_kind(block);
     if (fallback == KIND_DOCS)
         return fallback;
-    if (!block->target && !block->step && cause->file && llvm_is_lit_input(cause->file))
+    if (!block->target && cause->file && llvm_is_lit_input(cause->file))
         return KIND_TEST;
     if (fallback == KIND_COMPILE || fallback == KIND_INFRA || !cause->file)
         return cause->kind;
