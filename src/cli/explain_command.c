@@ -1,4 +1,5 @@
 #include "base/list.h"
+#include "cause/trace.h"
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "job/explain.h"
@@ -6,12 +7,31 @@
 
 static const char *const formats[] = {"text", "json", NULL};
 
-static void append_causes(cJSON *all, const Report *report, gboolean as_text)
+static void put_trace(cJSON *cause, const GPtrArray *trace)
+{
+    cJSON *matches = json_put_array(cause, "trace");
+    EACH (const TraceMatch, match, trace) {
+        cJSON *object = cJSON_CreateObject();
+        json_put_known_number(object, "log_line", (gint64)match->line);
+        json_put_text(object, "text", match->text);
+        json_put_text(object, "rule", match->rule);
+        json_put_text(object, "pattern", match->pattern);
+        json_put_text(object, "rank", match->rank);
+        json_put_text(object, "tier", match->tier);
+        json_put_text(object, "outcome", match->outcome);
+        cJSON_AddItemToArray(matches, object);
+    }
+}
+
+static void append_causes(cJSON *all, const Report *report, const GPtrArray *trace,
+                          gboolean as_text)
 {
     EACH (const Cause, cause, report->causes) {
         cJSON *object = json_cause(cause);
         json_put_text(object, "step", cause->step);
         json_put_text(object, "url", report->url);
+        if (trace && cause == report_main_cause(report))
+            put_trace(object, trace);
         if (as_text) {
             json_put_flag(object, "first", !all->child);
             json_take_text(object, "heading",
@@ -26,20 +46,24 @@ static void append_causes(cJSON *all, const Report *report, gboolean as_text)
 static gboolean run(Cli *cli, GError **error)
 {
     g_autofree char *format_name = NULL;
+    gboolean wants_trace = FALSE;
     const GOptionEntry entries[] = {
-        OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"), {0}};
+        OPTION_FLAG("trace", &wants_trace, "Show which rules matched, and why the winner won"),
+        OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"),
+        {0}};
     int as_json = FALSE;
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
         !options_choice("format", format_name, formats, &as_json, error) ||
         !cli_configure(cli, FALSE, error))
         return FALSE;
-    g_autoptr(GPtrArray) reports = explain_file(&cli->context, cli->operands[0], error);
+    g_autoptr(GPtrArray) traces = wants_trace ? list_new(g_ptr_array_unref) : NULL;
+    g_autoptr(GPtrArray) reports = explain_file(&cli->context, cli->operands[0], traces, error);
     if (!reports)
         return FALSE;
     g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *causes = json_put_array(model, "causes");
-    EACH (const Report, report, reports)
-        append_causes(causes, report, !as_json);
+    for (guint i = 0; i < reports->len; i++)
+        append_causes(causes, reports->pdata[i], traces ? traces->pdata[i] : NULL, !as_json);
     return cli_output(as_json
                           ? json_print(causes, TRUE)
                           : templates_render(cli->context.templates, "explain.txt", model, error),

@@ -18,13 +18,18 @@
 typedef struct {
     const Context *context;
     GPtrArray *reports;
+    GPtrArray *traces;
 } Explanation;
 
 static void find_causes(const Explanation *explanation, Report *report, const char *log,
                         gsize length)
 {
-    g_ptr_array_extend_and_steal(report->causes,
-                                 diagnose_log(log, length, explanation->context->config->rules));
+    GPtrArray *trace = explanation->traces ? list_new(trace_match_free) : NULL;
+    if (trace)
+        g_ptr_array_add(explanation->traces, trace);
+    g_ptr_array_extend_and_steal(
+        report->causes,
+        diagnose_with_trace(log, length, explanation->context->config->rules, trace));
     cause_assign_ids(report->causes, report->builder ? report->builder : "", report->number);
     g_ptr_array_add(explanation->reports, report);
 }
@@ -93,7 +98,7 @@ static gboolean read_as_log(const Explanation *explanation, int descriptor, cons
     return TRUE;
 }
 
-GPtrArray *explain_file(const Context *context, const char *path, GError **error)
+GPtrArray *explain_file(const Context *context, const char *path, GPtrArray *traces, GError **error)
 {
     if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
         error_set(error, ERROR_DATA, "%s is a folder; name one file, or use \"botdigest digest\"",
@@ -104,7 +109,7 @@ GPtrArray *explain_file(const Context *context, const char *path, GError **error
     if (!file)
         return NULL;
     g_autoptr(GPtrArray) reports = list_new(report_free);
-    Explanation explanation = {context, reports};
+    Explanation explanation = {context, reports, traces};
     SourceSink sink = {.wanted = triage_wanted,
                        .mail = take_mail,
                        .data = &explanation,

@@ -82,3 +82,20 @@ def test_a_rule_in_the_config_comes_before_the_built_in_ones(bot):
     bot.configure(rule_licence={"pattern": "^lmgr: (?<summary>.+)", "kind": "infra"})
     cause = bot.json("explain", log)[0]
     assert (cause["kind"], cause["summary"]) == ("infra", "seat 4 is taken")
+
+
+def test_a_trace_says_why_each_match_won_or_lost(bot):
+    log = bot.write("stdio.log", "error: stale cache\n\nFAILED: a.o\ncc -c a.c\n"
+                    "a.c:1:1: error: no type\na.c:2:1: error: no name\ncc: error: gave up\n")
+    assert "trace" not in bot.json("explain", log)[0]
+    trace = bot.json("explain", log, "--trace")[0]["trace"]
+    assert [(each["log_line"], each["rule"], each["tier"], each["outcome"]) for each in trace] == [
+        (1, "fallback", "loose message",
+         "not shown: the main cause wins because its tier is better"),
+        (5, "compiler", "explained failure",
+         "main cause: it beats the next best because its tier is better"),
+        (6, "compiler", None, "lost in its block to an earlier match of the same rank"),
+        (7, "fallback", None, 'lost in its block to the higher rank "error"')]
+    assert ("  Match in line 5: a.c:1:1: error: no type\n"
+            "    rule compiler, rank error, tier explained failure\n"
+            ) in bot("explain", log, "--trace").stdout
