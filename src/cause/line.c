@@ -158,13 +158,20 @@ void line_reader_init(LineReader *reader, const char *log, gsize length)
     reader->newlines = 0;
 }
 
+/* Whether tools print `text` only in the first column, so that anything before it is margin. */
+static gboolean belongs_in_first_column(const char *text)
+{
+    return line_starts_with_any(
+        text, WORDS("FAILED: ", "******************** TEST '", "CMake Error", "[ RUN      ] "));
+}
+
 /* Returns the length of the time stamp and margin of the current line. */
 static gsize measure_prefix(LineReader *reader)
 {
     const char *text = margin_skip_time(reader->text);
     gsize width = margin_width(text);
-    if (text[width] &&
-        (width < reader->margin || (width > reader->margin && margin_is_left_of(text + width))))
+    if (text[width] && (width < reader->margin ||
+                        (width > reader->margin && belongs_in_first_column(text + width))))
         reader->margin = width;
     return (gsize)(text - reader->text) + MIN(width, reader->margin);
 }

@@ -1,7 +1,6 @@
 #include "cause/margin.h"
 
 #include "base/pattern.h"
-#include "cause/line.h"
 
 #include <string.h>
 
@@ -15,7 +14,9 @@
 static gboolean may_have_time(const char *text)
 {
     const char *colon = memchr(text, ':', strnlen(text, MAX_DATE_BYTES));
-    return *text == '[' || *text == '#' ||
+    const char *unit =
+        *text == '[' || *text == '#' ? text + 1 + strspn(text + 1, G_CSET_DIGITS " ") : "";
+    return *unit == '.' || *unit == 's' ||
            (colon && colon > text && g_ascii_isdigit(colon[-1]) && g_ascii_isdigit(colon[1]));
 }
 
@@ -35,10 +36,4 @@ const char *margin_skip_time(const char *text)
 gsize margin_width(const char *text)
 {
     return strspn(text, " \t>");
-}
-
-gboolean margin_is_left_of(const char *text)
-{
-    return line_starts_with_any(
-        text, WORDS("FAILED: ", "******************** TEST '", "CMake Error", "[ RUN      ] "));
 }

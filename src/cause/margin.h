@@ -8,6 +8,3 @@ const char *margin_skip_time(const char *text);
 
 /* The number of blanks and quotation marks (">") that `text` starts with. */
 gsize margin_width(const char *text);
-
-/* Whether tools print `text` only in the first column, so that anything before it is margin. */
-gboolean margin_is_left_of(const char *text);

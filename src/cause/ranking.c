@@ -120,6 +120,8 @@ static int compare_with_reason(const RankedCause *a, const RankedCause *b, const
     } tests[] = {
         {COMPARE(a->tolerated, b->tolerated), "it was not tolerated"},
         {COMPARE(a->tier, b->tier), "its tier is better"},
+        {COMPARE(a->cause->kind == KIND_UNKNOWN, b->cause->kind == KIND_UNKNOWN),
+         "its kind is known"},
         {COMPARE(a->step, b->step), "its step is earlier"},
         {a->job && b->job ? COMPARE(cause_is_build_error(b->cause), cause_is_build_error(a->cause))
                           : 0,

@@ -18,7 +18,7 @@ static gboolean is_follow_on_error(const char *text)
         "|symbol\\(s\\) not found|compilation terminated|warnings being treated|step failed"
         "|could not compile|finished with problems|(?:bad|returned|completed with) exit "
         "|a failure occurred in|failed \\(\\w++ phase\\)|exited-with-error|build errors:$"
-        "|configuring incomplete|(?:ninja|make|cmake|script|job) failed"
+        "|recipe for target .{0,500} failed$|configuring incomplete|(?:ninja|make|cmake|script|job) failed"
         "|aborting due to|Semantic errors in|not recoverable|' is empty\\.$"
         "|does not exist: .{0,500}json$");
     /* These are probes that may fail, the names of tests, stack frames, and protocol traces. */

@@ -202,6 +202,9 @@ Candidate *unit_test_find_unfinished(const LogBlock *block)
     Candidate *candidate = candidate_new(block, KIND_CRASH, RANK_GUESS);
     candidate_set_summary(candidate, "%s started and did not finish", block->unit_test);
     int start = block_find(block, block_length(block) - 1, -block_length(block), WORDS("[ RUN "));
+    if (block_line(block, start + 1)->role == LINE_OUTPUT)
+        candidate_append(candidate, ": ", block_text(block, start + 1));
+    candidate_quote_paragraph(candidate, start + 1, 3);
     candidate_quote(candidate, start);
     candidate->silent_crash = TRUE;
     return candidate_trace(candidate, "unfinished test", block_line(block, start));
