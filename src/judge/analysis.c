@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "judge/breakage.h"
+#include "judge/closing.h"
 #include "judge/flake.h"
 #include "judge/identity.h"
 #include "judge/machine.h"
@@ -42,8 +43,10 @@ static void judge_history(Analysis *analysis, const CauseHistory *history)
             g_ptr_array_add(of_breakages, sighting);
     }
     GPtrArray *breakages = breakage_join(evidence, of_breakages, JOIN_BREAKAGES);
-    EACH (Incident, breakage, breakages)
+    EACH (Incident, breakage, breakages) {
         breakage_finish(breakage, evidence->as_of);
+        closing_guess(evidence, breakage);
+    }
     g_ptr_array_extend_and_steal(analysis->incidents, breakages);
 
     list_sort(of_machines, compare_sightings);

@@ -2,6 +2,10 @@
 
 #include "base/list.h"
 #include "judge/relevance.h"
+#include "judge/resolution.h"
+#include "model/llvm_tree.h"
+
+#include <string.h>
 
 /* Whether the PR had another failure that the fix was more probably meant for. */
 static gboolean fixes_another_failure(const Evidence *evidence, const Commit *fix,
@@ -39,10 +43,30 @@ static gboolean addresses(const Evidence *evidence, const Commit *fix, const Inc
             !fixes_another_failure(evidence, fix, incident, suspect));
 }
 
-static void consider_fix(Closing *best, const Incident *incident, const Commit *fix)
+static gboolean disables_test(const Commit *commit, const Cause *cause)
 {
-    if ((!best->commit || fix->time < best->commit->time) && !failed_with(incident, fix))
-        *best = (Closing){fix, STATE_FIXED};
+    EACH (const char, file, commit->files)
+        if (!llvm_is_test_file(file) && !strstr(file, "/unittests/") && !strstr(file, "/tests/"))
+            return FALSE;
+    return commit->intent.disables && !cause_is_build_error(cause);
+}
+
+/* Keeps the earliest commit that was neither reverted by one of `others` nor disproved. */
+static void consider(Closing *best, const Incident *incident, const Commit *commit,
+                     const GPtrArray *others, IncidentState state)
+{
+    if ((!best->commit || commit->time < best->commit->time) && !failed_with(incident, commit) &&
+        !resolution_is_reverted(commit, others))
+        *best = (Closing){commit,
+                          disables_test(commit, incident->lead->cause) ? STATE_DISABLED : state};
+}
+
+/* Buildbot may use a number again, so the commit must be from about the build's time. */
+static gboolean links_build(const Commit *commit, const GPtrArray *targets, const Report *report)
+{
+    g_autofree char *key = commit_build_key(report->url);
+    return key && list_has_string(targets, key) &&
+           ABS(commit->time - report->time) <= EVIDENCE_REACH;
 }
 
 Closing closing_find(const Evidence *evidence, const Incident *incident, const Sighting *suspect)
@@ -55,17 +79,71 @@ Closing closing_find(const Evidence *evidence, const Incident *incident, const S
     Closing best = {0};
     EACH (const Commit, fix, outcome->fixes)
         if (addresses(evidence, fix, incident, suspect))
-            consider_fix(&best, incident, fix);
+            consider(&best, incident, fix, suspect->pull->related, STATE_FIXED);
     EACH (const Report, report, incident->reports) {
-        const GPtrArray *linking = g_hash_table_lookup(evidence->build_fixes, report);
-        for (guint i = 0; linking && i < linking->len; i++) {
-            const Commit *fix = linking->pdata[i];
-            /* Buildbot may use the number again, so the commit must be from about the build's time.
-             */
-            if (ABS(fix->time - report->time) <= EVIDENCE_REACH &&
+        const GPtrArray *commits = g_hash_table_lookup(evidence->follow_ups, report);
+        for (guint i = 0; commits && i < commits->len; i++) {
+            const Commit *fix = commits->pdata[i];
+            if ((links_build(fix, fix->intent.body_targets, report) ||
+                 links_build(fix, fix->intent.title_targets, report)) &&
                 relevance_is_possible(fix->files, suspect->cause))
-                consider_fix(&best, incident, fix);
+                consider(&best, incident, fix, commits, STATE_FIXED);
         }
     }
     return best;
+}
+
+/* A change to some lit tests does nothing for another, unless it is to a file that tests share. */
+static gboolean changes_only_other_tests(const Commit *commit, const Cause *cause)
+{
+    EACH (const char, file, commit->files)
+        if (!llvm_is_lit_input(file) || strstr(file, "/lit.") || strstr(file, "/Inputs/"))
+            return FALSE;
+    return cause->test_file && commit->files->len && !cause_file_among(cause, commit->files);
+}
+
+static gboolean may_guess(const Incident *incident, const Commit *commit)
+{
+    const Sighting *lead = incident->lead;
+    EACH (const Sighting, sighting, incident->sightings)
+        if (sighting != lead && sighting_merged_after(sighting, commit->time))
+            return FALSE;
+    return commit->time >= (lead->pull->commit ? lead->pull->commit->time : incident->first) &&
+           commit->time <= incident->first + WEEK && commit->intent.action != ACTION_RELAND &&
+           relevance_is_possible(commit->files, lead->cause) &&
+           !changes_only_other_tests(commit, lead->cause);
+}
+
+/* A commit that says what it fixes is not taken for the repair of anything else. */
+static gboolean repairs_file(const Commit *commit, const Report *report, const Cause *cause)
+{
+    return commit->intent.action == ACTION_NONE && ABS(commit->time - report->time) <= DAY &&
+           (commit->intent.is_repair || disables_test(commit, cause)) &&
+           cause_file_among(cause, commit->files);
+}
+
+void closing_guess(const Evidence *evidence, Incident *incident)
+{
+    if (incident->closed_by)
+        return;
+    const Sighting *lead = incident->lead;
+    Closing best = {0};
+    EACH (const Commit, commit, lead->pull->related)
+        if (incident->culprit && resolution_refers_to(commit, lead->pull) &&
+            may_guess(incident, commit) && addresses(evidence, commit, incident, lead))
+            consider(&best, incident, commit, lead->pull->related, STATE_PROBABLY_FIXED);
+    EACH (const Report, report, incident->reports) {
+        const GPtrArray *commits = g_hash_table_lookup(evidence->follow_ups, report);
+        for (guint i = 0; commits && i < commits->len; i++) {
+            const Commit *commit = commits->pdata[i];
+            if ((links_build(commit, commit->intent.mentions, report) ||
+                 repairs_file(commit, report, lead->cause)) &&
+                may_guess(incident, commit))
+                consider(&best, incident, commit, commits, STATE_PROBABLY_FIXED);
+        }
+    }
+    if (best.commit) {
+        incident->closed_by = best.commit;
+        incident->state = best.state;
+    }
 }

@@ -8,5 +8,10 @@ typedef struct {
     IncidentState state;
 } Closing;
 
-/* Returns the first commit that closes `incident` if `suspect` is taken for its culprit. */
+/* Returns the first commit that says it closes `incident`, if `suspect` is taken for its culprit.
+ */
 Closing closing_find(const Evidence *evidence, const Incident *incident, const Sighting *suspect);
+
+/* Closes a breakage that no commit says it closes, if one probably does. Call it last: a guess must
+ * be no evidence for a culprit, a verdict or a flake. */
+void closing_guess(const Evidence *evidence, Incident *incident);

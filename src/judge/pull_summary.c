@@ -10,12 +10,10 @@ static const Commit *find_merge(const char *title, const GPtrArray *numbered,
                                 const char *repository)
 {
     EACH (const Commit, commit, numbered) {
-        Action action = commit->intent.action;
-        if ((action != ACTION_REVERT && action != ACTION_RELAND) ||
-            g_strcmp0(commit->title, title) == 0)
+        if (!commit_is_undoing(commit) || g_strcmp0(commit->title, title) == 0)
             return commit;
         g_auto(Intent) by_title = intent_parse(title, NULL, repository);
-        if (by_title.action == action)
+        if (by_title.action == commit->intent.action)
             return commit;
     }
     return NULL;

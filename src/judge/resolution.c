@@ -35,54 +35,62 @@ static gboolean names(const GPtrArray *targets, const ChangeRef *change)
     return FALSE;
 }
 
-static gboolean names_anywhere(const Intent *intent, const ChangeRef *change)
+static gboolean is_target(const Intent *intent, const ChangeRef *change)
 {
     return names(intent->body_targets, change) || names(intent->title_targets, change);
 }
 
-/* Whether some target is known to be another change. A SHA proves nothing without ours. */
-static gboolean names_another(const GPtrArray *targets, const ChangeRef *change)
+static gboolean refers_to(const Intent *intent, const ChangeRef *change)
+{
+    return is_target(intent, change) || names(intent->mentions, change);
+}
+
+static gboolean has_pull_target(const GPtrArray *targets)
 {
     EACH (const char, target, targets)
-        if (*target == '#' || change->sha)
+        if (*target == '#')
             return TRUE;
     return FALSE;
 }
 
-/* 'Revert "X"' is about X and its relands; 'Reapply "X"' is about X and its reverts. */
 static gboolean shares_title(const Intent *intent, const ChangeRef *change)
 {
-    return *intent->title_key && strcmp(intent->title_key, change->intent->title_key) == 0 &&
-           (intent->action == ACTION_RELAND || change->intent->action != ACTION_REVERT);
+    return *intent->title_key && strcmp(intent->title_key, change->intent->title_key) == 0;
 }
 
-static gboolean names_only_others(const Intent *intent, const ChangeRef *change)
+/* The message is trusted over the title, unless it names only commits that were never seen. Even
+ * then the title must name the change, because two changes may have the same words.
+ * 'Revert "X"' is about X and its relands, and not about an earlier revert of X. */
+static gboolean reverts(const Commit *commit, const ChangeRef *change)
 {
-    return !names_anywhere(intent, change) && (names_another(intent->body_targets, change) ||
-                                               names_another(intent->title_targets, change));
-}
-
-static gboolean acts_on(const Intent *intent, const ChangeRef *change)
-{
-    if (names(intent->body_targets, change))
-        return TRUE;
-    switch (intent->action) {
-    case ACTION_REVERT: /* the body is trusted over the title */
-        return !names_another(intent->body_targets, change) &&
-               (names(intent->title_targets, change) ||
-                (!names_another(intent->title_targets, change) && shares_title(intent, change)));
-    case ACTION_RELAND:
-        return names(intent->title_targets, change) || shares_title(intent, change);
-    default:
+    const Intent *intent = &commit->intent;
+    if (has_pull_target(intent->body_targets) || commit->reverts_stored_commit)
+        return names(intent->body_targets, change);
+    if (intent->title_targets->len)
         return names(intent->title_targets, change);
-    }
+    gboolean names_another_sha = change->sha && intent->body_targets->len;
+    return shares_title(intent, change) && change->intent->action != ACTION_REVERT &&
+           !names_another_sha;
+}
+
+/* 'Reapply "X"' is about X and its reverts. */
+static gboolean relands(const Intent *intent, const ChangeRef *change)
+{
+    return intent->action == ACTION_RELAND &&
+           (is_target(intent, change) || shares_title(intent, change));
+}
+
+static gboolean acts_on(const Commit *commit, const ChangeRef *change)
+{
+    return commit->intent.action == ACTION_REVERT ? reverts(commit, change)
+                                                  : relands(&commit->intent, change);
 }
 
 static gboolean acts_on_any(const Commit *commit, const GPtrArray *commits)
 {
     EACH (const Commit, other, commits) {
         ChangeRef change = change_of_commit(other);
-        if (acts_on(&commit->intent, &change))
+        if (acts_on(commit, &change))
             return TRUE;
     }
     return FALSE;
@@ -96,62 +104,84 @@ static gboolean has_number(const GPtrArray *commits, int pr)
     return FALSE;
 }
 
-static gboolean changes_all_files(const Commit *commit, const Pull *pull)
-{
-    EACH (const char, file, pull->files)
-        if (!list_has_string(commit->files, file))
-            return FALSE;
-    return pull->files->len > 0;
-}
-
-/* What `commit` makes of the PR; RESOLUTION_UNRESOLVED if nothing. */
-static Resolution effect_of(const Pull *pull, const PullOutcome *outcome, const Commit *commit)
+/* A direct push may end in the number of the PR that it reverts or relands. */
+static gboolean acts_on_pull(const Commit *commit, const Pull *pull)
 {
     ChangeRef own = change_of_pull(pull);
-    Action action = commit->intent.action;
-    gboolean on_pull =
-        acts_on(&commit->intent, &own) || (commit->pr == pull->number && action != ACTION_FIX);
-    gboolean is_reverted = outcome->resolution == RESOLUTION_REVERTED;
-    if (action == ACTION_RELAND && !is_reverted && names_only_others(&commit->intent, &own) &&
-        commit->pr != pull->number)
-        return RESOLUTION_UNRESOLVED; /* it relands another change of the same title */
-    if (action == ACTION_FIX && !on_pull)
-        return RESOLUTION_UNRESOLVED;
-    if (action == ACTION_FIX && is_reverted) /* there is nothing to fix, but to land it again */
-        return changes_all_files(commit, pull) ? RESOLUTION_RELANDED : RESOLUTION_UNRESOLVED;
-    if (action == ACTION_FIX)
-        return outcome->resolution == RESOLUTION_RELANDED ? RESOLUTION_UNRESOLVED
-                                                          : RESOLUTION_FIXED;
-
-    /* If the PR is itself a revert, then relanding the original is what undoes it. */
-    if (pull->intent.action == ACTION_REVERT && on_pull)
-        return is_reverted ? RESOLUTION_UNRESOLVED : RESOLUTION_REVERTED;
-    on_pull = on_pull || acts_on_any(commit, outcome->relands);
-    if (action == ACTION_REVERT && on_pull)
-        return is_reverted ? RESOLUTION_UNRESOLVED : RESOLUTION_REVERTED;
-    if (is_reverted && acts_on_any(commit, outcome->reverts))
-        return RESOLUTION_RELANDED;
-    return on_pull && outcome->resolution != RESOLUTION_RELANDED ? RESOLUTION_RELANDED
-                                                                 : RESOLUTION_UNRESOLVED;
+    return (commit_is_undoing(commit) && commit->pr == pull->number) || acts_on(commit, &own) ||
+           acts_on_any(commit, pull->outcome.relands);
 }
 
-static void withdraw_fixes(PullOutcome *outcome, const Commit *revert)
+/* With no revert seen, a title is not enough if the reland names some other change. */
+static gboolean is_plain_reland(const Commit *commit, const Pull *pull)
 {
-    GPtrArray *fixes = outcome->fixes;
-    for (guint i = fixes->len; i-- > 0;) {
-        ChangeRef fix = change_of_commit(fixes->pdata[i]);
-        if (acts_on(&revert->intent, &fix))
-            g_ptr_array_remove_index(fixes, i);
+    ChangeRef own = change_of_pull(pull);
+    const Intent *intent = &commit->intent;
+    gboolean names_a_change =
+        has_pull_target(intent->body_targets) || has_pull_target(intent->title_targets) ||
+        (pull->commit && (intent->body_targets->len || intent->title_targets->len));
+    return intent->action == ACTION_RELAND &&
+           (commit->pr == pull->number || is_target(intent, &own) ||
+            (shares_title(intent, &own) && !names_a_change));
+}
+
+/* If the PR is itself a revert, then relanding the original is what reverts it. */
+static gboolean reverts_pull(const Commit *commit, const Pull *pull)
+{
+    return commit->intent.action == ACTION_REVERT
+               ? acts_on_pull(commit, pull)
+               : pull->intent.action == ACTION_REVERT && is_plain_reland(commit, pull);
+}
+
+static gboolean changes_most_files(const Commit *commit, const Pull *pull)
+{
+    guint changed = 0;
+    EACH (const char, file, pull->files)
+        changed += list_has_string(commit->files, file);
+    return 2 * changed > pull->files->len;
+}
+
+/* If a revert took out several changes, then undoing it may bring back only some. */
+static gboolean undoes_revert(const Commit *commit, const Commit *revert, const Pull *pull)
+{
+    ChangeRef change = change_of_commit(revert);
+    gboolean says_so = acts_on(commit, &change);
+    if (revert->intent.body_targets->len > 1 || revert->intent.title_targets->len > 1) {
+        if (strchr(commit->title, '"') && !shares_title(&commit->intent, &change))
+            return FALSE;
+    } else if (says_so) {
+        return TRUE;
     }
-    outcome->resolution = fixes->len ? RESOLUTION_FIXED : RESOLUTION_UNRESOLVED;
-    outcome->resolved_by = fixes->len ? fixes->pdata[0] : NULL;
+    return (says_so ||
+            (commit->intent.action != ACTION_REVERT && refers_to(&commit->intent, &change))) &&
+           (pull->files->len ? changes_most_files(commit, pull) : says_so);
+}
+
+static gboolean relands_reverted_pull(const Commit *commit, const Pull *pull)
+{
+    ChangeRef own = change_of_pull(pull);
+    const Intent *intent = &commit->intent;
+    if (acts_on_pull(commit, pull))
+        return intent->action == ACTION_RELAND && pull->intent.action != ACTION_REVERT;
+    EACH (const Commit, revert, pull->outcome.reverts)
+        if (undoes_revert(commit, revert, pull))
+            return TRUE;
+    return intent->action != ACTION_REVERT && changes_most_files(commit, pull) &&
+           (shares_title(intent, &own) || refers_to(intent, &own));
+}
+
+static gboolean fixes_pull(const Commit *commit, const Pull *pull)
+{
+    ChangeRef own = change_of_pull(pull);
+    return commit->intent.action == ACTION_FIX && is_target(&commit->intent, &own) &&
+           !resolution_is_reverted(commit, pull->related);
 }
 
 /* An earlier change may have had the same title, so a title alone must not reach back in time. */
 static gboolean came_before(const Commit *commit, const Pull *pull)
 {
     ChangeRef own = change_of_pull(pull);
-    if (names_anywhere(&commit->intent, &own))
+    if (is_target(&commit->intent, &own))
         return FALSE;
     if (pull->commit)
         return commit->time < pull->commit->time;
@@ -160,28 +190,54 @@ static gboolean came_before(const Commit *commit, const Pull *pull)
     return commit->time < pull->first_report - FIRST_REPORT_DELAY;
 }
 
-PullOutcome resolution_decide(const Pull *pull)
+static void record(PullOutcome *outcome, Resolution resolution, GPtrArray *list,
+                   const Commit *commit)
 {
-    PullOutcome outcome = {
+    if (outcome->resolution != resolution)
+        outcome->resolved_by = commit;
+    outcome->resolution = resolution;
+    g_ptr_array_add(list, (gpointer)commit);
+}
+
+/* The rules read the outcome so far from their PR, so they work on a copy of it. */
+PullOutcome resolution_decide(const Pull *original)
+{
+    Pull pull = *original;
+    PullOutcome *outcome = &pull.outcome;
+    *outcome = (PullOutcome){
         .reverts = g_ptr_array_new(), .relands = g_ptr_array_new(), .fixes = g_ptr_array_new()};
-    EACH (const Commit, commit, pull->related) {
-        if (came_before(commit, pull))
+    EACH (const Commit, commit, pull.related) {
+        if (came_before(commit, &pull))
             continue;
-        Resolution effect = effect_of(pull, &outcome, commit);
-        if (effect == RESOLUTION_UNRESOLVED) {
-            if (outcome.resolution == RESOLUTION_FIXED && commit->intent.action == ACTION_REVERT)
-                withdraw_fixes(&outcome, commit);
-            continue;
+        if (outcome->resolution == RESOLUTION_REVERTED) {
+            if (relands_reverted_pull(commit, &pull))
+                record(outcome, RESOLUTION_RELANDED, outcome->relands, commit);
+        } else if (reverts_pull(commit, &pull)) {
+            record(outcome, RESOLUTION_REVERTED, outcome->reverts, commit);
+        } else if (outcome->resolution != RESOLUTION_RELANDED) {
+            if (is_plain_reland(commit, &pull))
+                record(outcome, RESOLUTION_RELANDED, outcome->relands, commit);
+            else if (fixes_pull(commit, &pull))
+                record(outcome, RESOLUTION_FIXED, outcome->fixes, commit);
         }
-        if (effect != outcome.resolution)
-            outcome.resolved_by = commit;
-        outcome.resolution = effect;
-        g_ptr_array_add(effect == RESOLUTION_REVERTED ? outcome.reverts
-                        : effect == RESOLUTION_FIXED  ? outcome.fixes
-                                                      : outcome.relands,
-                        (gpointer)commit);
     }
-    return outcome;
+    return *outcome;
+}
+
+gboolean resolution_is_reverted(const Commit *commit, const GPtrArray *others)
+{
+    ChangeRef change = change_of_commit(commit);
+    EACH (const Commit, other, others)
+        if (other->intent.action == ACTION_REVERT && other != commit &&
+            other->time >= commit->time && reverts(other, &change))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean resolution_refers_to(const Commit *commit, const Pull *pull)
+{
+    ChangeRef own = change_of_pull(pull);
+    return names(commit->intent.mentions, &own);
 }
 
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
@@ -191,6 +247,5 @@ gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
         return FALSE;
     ChangeRef original = change_of_pull(earlier);
     return has_number(earlier->outcome.relands, later->number) ||
-           (later->intent.action == ACTION_RELAND && later->number > earlier->number &&
-            acts_on(&later->intent, &original));
+           (later->number > earlier->number && relands(&later->intent, &original));
 }

@@ -2,58 +2,30 @@
 
 #include "base/list.h"
 #include "base/pattern.h"
-#include "model/project.h"
+#include "mail/reference.h"
 
 #include <string.h>
 
-#define TARGETS_MAX 64
-#define OTHER_REPOSITORY "#0" /* a target that matches nothing, yet outranks the title */
-
+/* The rules are patterns for a Reference's sentence, in which "@" is the reference. */
 // clang-format off
-/* One mention of a PR or a commit, and several in a row. */
-#define REFERENCE \
-    "(?:(?:the |commits? |PRs? ?|pull request |revision )*+[(<`]?" \
-    "(?:https?://\\S+?/(?:pull/\\d+|commit/[0-9a-f]{7,40})[\\w#/-]*|(?:[\\w.-]+/[\\w.-]+)?#\\d+|" \
-    "(?<=pr|pr )\\d{4,}|\\b[0-9a-f]{7,40})\\b[)>`]?)"
-#define REFERENCES REFERENCE "(?:(?:,|,? and|,? or| &|)\\s+" REFERENCE ")*"
-#define SENTENCE_START "(?:^|(?<=[.!:;] )|^[*-] )"
-#define THIS "(?:(?:this|it) (?:patch |commit |PR |change )?(?:also |just |simply )?)?"
+#define THIS_CHANGE \
+    "(?:^|: )[-* ]*(?:(?:this|it) (?:patch |commit |PR |change )?(?:also |just |simply )?)?"
 #define RELAND "re-?(?:land|appl[yi]|commit|submit)(?:e?s|t?ed|t?ing)?"
 #define FIX "(?:(?:hot|build|test)?fix(?:e[sd]|ing|[ -]?up|[ -]forward)?|unbreaks?|repairs?)"
-#define BREAKAGE \
-    "(?:build\\w*|\\w*bots?|fail\\w*|break\\w*|broken?|regress\\w*|errors?|warnings?|tests?|" \
-    "crash\\w*|asserts?|assertions?|miscompil\\w*|compil\\w*|link\\w*|leaks?|issues?|bugs?)"
-#define WITHIN_SENTENCE "(?:[^.\\n]|\\.(?=\\S)|\\n(?!\\n))"
+#define CAUSED_BY "(?:introduced|caused|broken?)\\s+(?:by|in|with|after)"
 // clang-format on
 
-static void add_targets(GPtrArray *targets, const char *mentions, const char *repository)
+/* Adds the PRs and commits whose sentence fits `rule`. Returns whether there are any. */
+static gboolean collect(GPtrArray *targets, const GPtrArray *references, Pattern *rule)
 {
-    static Pattern mention =
-        PATTERN("(?i)(?:https?://[^/\\s]+/)?([\\w.-]+/[\\w.-]+)(?:/pull/|#)(\\d{1,9})[\\w#/-]*|"
-                "(?:#|\\bpr ?)(\\d{1,9})\\b|\\b([0-9a-f]{7,40})\\b");
-    g_autoptr(GMatchInfo) match = pattern_match(&mention, mentions);
-    for (; match && g_match_info_matches(match) && targets->len < TARGETS_MAX;
-         g_match_info_next(match, NULL)) {
-        g_autofree char *named = pattern_group(match, 1);
-        g_autofree char *sha = pattern_group(match, 4);
-        gint64 number = pattern_number(match, 2) + pattern_number(match, 3);
-        g_autofree char *target =
-            sha ? g_ascii_strdown(sha, -1) : g_strdup_printf("#%d", (int)number);
-        gboolean elsewhere = project_is_other_repository(repository, named);
-        list_add_string_once(targets, elsewhere ? OTHER_REPOSITORY : target);
+    gboolean found = FALSE;
+    EACH (const Reference, reference, references) {
+        if (!reference->is_build && pattern_test(rule, reference->sentence)) {
+            list_add_string_once(targets, reference->target);
+            found = TRUE;
+        }
     }
-}
-
-/* Adds the mentions that the pattern's first group finds anywhere in `text`. */
-static gboolean collect(GPtrArray *targets, Pattern *pattern, const char *text,
-                        const char *repository)
-{
-    g_autoptr(GMatchInfo) match = pattern_match(pattern, text);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *mentions = g_match_info_fetch(match, 1);
-        add_targets(targets, mentions, repository);
-    }
-    return match != NULL;
+    return found;
 }
 
 static void append_letters(GString *key, const char *text, gsize length)
@@ -71,8 +43,9 @@ static void read_title(Intent *intent, const char *title, const char *repository
                 "(?:temporarily |speculatively )?\\[?"
                 "(?:(revert(?:s|ed|ing)?)|" RELAND "|restore(?= (?:PR )?[#\"]))"
                 "(?:]|\\b(?![-_]))(?: of| \\(again\\)| again)?:? *");
-    static Pattern leading = PATTERN("(?i)^(" REFERENCES ")");
-    static Pattern trailing = PATTERN("(\\(#\\d+\\))(?=(?:[\"' ]|\\(#\\d+\\))*+$)");
+    static Pattern leading = PATTERN("^@");
+    static Pattern trailing = PATTERN("(\\(#\\d+\\)(?:[\"' ]|\\(#\\d+\\))*+)$");
+    static Pattern any = PATTERN("@");
     static Pattern second_try =
         PATTERN("(?i) ?[(\\[](?:" RELAND "|take \\d|attempt \\d|try \\d)[)\\]]");
     g_autoptr(GString) key = g_string_new(NULL);
@@ -93,113 +66,139 @@ static void read_title(Intent *intent, const char *title, const char *repository
     if (layers > 0 || strcmp(first_try, title) != 0) {
         intent->action = reverts % 2 ? ACTION_REVERT : ACTION_RELAND;
         /* Other numbers in a quoted title are that change's own business. */
-        collect(intent->title_targets, &leading, title, repository);
-        collect(intent->title_targets, &trailing, title, repository);
+        g_autofree char *end = pattern_capture(&trailing, title, 1);
+        g_autoptr(GPtrArray) all = reference_list(title, repository);
+        g_autoptr(GPtrArray) last = reference_list(end, repository);
+        collect(intent->title_targets, all, &leading);
+        collect(intent->title_targets, last, &any);
     }
     g_autofree char *core = pattern_replace(&trailing, first_try, "");
     append_letters(key, core, strlen(core));
     intent->title_key = g_strdup(key->str);
 }
 
-static void read_undoing(Intent *intent, const char *message, const char *repository)
+static void read_reland(Intent *intent, const GPtrArray *in_message)
 {
-    static Pattern reverts =
-        PATTERN("(?im)" SENTENCE_START THIS "revert(?:s|ing)?:?\\s+(" REFERENCES ")");
-    static Pattern relands =
-        PATTERN("(?im)" SENTENCE_START THIS "(?:is an? )?" RELAND "(?: of)?:?\\s+(" REFERENCES ")");
+    static Pattern relands = PATTERN("(?im)" THIS_CHANGE "(?:is an? )?" RELAND "(?: of)?:?\\s+@");
     static Pattern history =
-        PATTERN("(?i)(?:reverted (?:in|by)|original(?:ly landed in| PR| commit)):?\\s+"
-                "(" REFERENCES ")");
+        PATTERN("(?i)(?:reverted (?:in|by)|original(?:ly landed in| PR| commit)?):?\\s+@");
     /* A revert often repeats the message of the reland that it undoes. */
-    if (intent->action != ACTION_REVERT &&
-        collect(intent->body_targets, &relands, message, repository))
+    if (intent->action != ACTION_REVERT && collect(intent->body_targets, in_message, &relands))
         intent->action = ACTION_RELAND;
-    if (collect(intent->body_targets, &reverts, message, repository) &&
-        intent->action == ACTION_NONE)
-        intent->action = ACTION_REVERT;
     if (intent->action == ACTION_RELAND)
-        collect(intent->body_targets, &history, message, repository);
+        collect(intent->body_targets, in_message, &history);
 }
 
-/* Adds the builds that `text` links. Unless the title says that the change is a fix, a link counts
- * only behind a word such as "fixes" in its own sentence. */
-static void read_builds(Intent *intent, const char *text, gboolean title_is_fix)
+static void read_revert(Intent *intent, const GPtrArray *in_message)
+{
+    static Pattern reverts = PATTERN("(?im)" THIS_CHANGE "revert(?:s|ing)?:?\\s+@");
+    if (collect(intent->body_targets, in_message, &reverts) && intent->action == ACTION_NONE)
+        intent->action = ACTION_REVERT;
+}
+
+static void drop_passing_mentions(GPtrArray *references)
 {
     // clang-format off
-    /* A link that stands alone belongs to the sentence before it. */
-    static Pattern sentence_end = PATTERN("(?:[.!?;]\\s|\\n\\n)\\s*+(?![-* <(]*+https?://)");
-    static Pattern fix = PATTERN("(?is)\\b(?:" FIX "|address(?:es)?|resolves?)\\b(.*)");
     static Pattern in_passing = PATTERN(
-        "(?i)(?:\\bnot|n't)\\s+(?:\\w+\\s+)?(?:fix|address|resolve|related|caused)|"
-        "\\b(?:unrelated|pre-?existing|see also|similar|tested|passe[sd] (?:on|in|at)|green|todo|"
-        "(?:later|separate|future) (?:patch|commit|PR|change)|separately)\\b");
-    static Pattern link = PATTERN("https?://[^\\s<>()\\[\\]]++");
+        "(?i)\\b(?:(?:build(?:s|ing)?|based|depend\\w*|stacked)\\s+(?:up)?on(?: top of)?|like|"
+        "as in|part of|(?:split|extracted)(?: off| out)? (?:from|of)|needed (?:by|for))"
+        ":?\\s+(?:the(?: \\w+){1,3} (?:in|from|of) )?@|"
+        "(?:(?:\\bnot|n't)\\s+(?:\\w+\\s+)?(?:fix|address|resolve|related|caused)|"
+        "\\b(?:unrelated|pre-?existing|see also|similar(?:ly)? to|tested|todo|in preparation|"
+        "(?:passe[sd]|green) (?:on|in|at)|to (?:debug|investigate)|"
+        "(?:later|separate|future) (?:patch|commit|PR|change))\\b)[^,#@]{0,100}@|"
+        "@[^,#]{0,60}\\b(?:unrelated|not related|pre-?existing|separately|later)\\b");
     // clang-format on
-    if (!strstr(text, "/builds/"))
-        return;
-    g_auto(GStrv) sentences = g_regex_split(pattern_regex(&sentence_end), text, 0);
-    for (char **sentence = sentences; *sentence; sentence++) {
-        g_autofree char *fixed =
-            title_is_fix ? g_strdup(*sentence) : pattern_capture(&fix, *sentence, 1);
-        if (!fixed || pattern_test(&in_passing, *sentence))
-            continue;
-        g_autoptr(GMatchInfo) match = pattern_match(&link, fixed);
-        for (; match && g_match_info_matches(match) && intent->builds->len < TARGETS_MAX;
-             g_match_info_next(match, NULL)) {
-            g_autofree char *url = pattern_group(match, 0);
-            g_autofree char *key = commit_build_key(url);
-            list_add_string_once(intent->builds, key);
-        }
-    }
+    for (guint i = references->len; i-- > 0;)
+        if (pattern_test(&in_passing, ((Reference *)references->pdata[i])->sentence))
+            g_ptr_array_remove_index(references, i);
 }
 
-static void read_fix(Intent *intent, const char *title, const char *message, const char *repository)
+static gboolean says_fixed(const Reference *reference, gboolean title_is_fix)
 {
     // clang-format off
-    static Pattern bazel = PATTERN("(?i)\\bbazel\\b");
-    static Pattern mending = PATTERN(
-        "(?i)\\b(?:" FIX "|(?:update|regenerate|adjust|disable|xfail)\\b.{0,60}\\b(?:tests?|checks)|"
-        "add missing|silence|suppress)\\b");
-    static Pattern in_title = PATTERN(
-        "(?i)(?:\\b" FIX ":?(?: for| to| of)?|\\b(?:after|since|following|post)|"
-        "\\b(?:introduced|caused|broken) (?:by|in|with)|"
-        "\\b" BREAKAGE " (?:for|from|in|of|by|due to))\\s+(" REFERENCES ")");
-    static Pattern in_message = PATTERN(
-        "(?im)(?:" SENTENCE_START THIS "|\\b(?:this|which) (?:patch |commit |PR |change )?|\\b(?=should ))"
-        "(?:(?:is an? |an? )?(?:build|test|quick|small|forward|follow-?up) |"
-        "should |will |(?:attempts?|tr(?:y|ies)) to )?(?:" FIX "|partially reverts)\\b:?(?: for| to)?"
-        "(?:" WITHIN_SENTENCE "{0,100}?\\b" BREAKAGE "\\b" WITHIN_SENTENCE "{0,60}?"
-        "\\b(?:after|from|since|(?:introduced|caused|broken|reported|added)\\s+(?:by|in|on|with)))?"
-        "\\s+(" REFERENCES ")");
-    static Pattern culprit = PATTERN(
-        "(?i)(?|\\b(?:(?:introduced|caused|broken|broke)\\s+(?:by|in|with|after)|"
-        "(?:fail\\w*|regress\\w*)\\s+(?:after|since))\\s+(" REFERENCES ")|"
-        "(" REFERENCE ")\\s+(?:broke|breaks)\\b)");
+    static Pattern fixes_build = PATTERN("(?is)\\b(?:" FIX "|address(?:es)?|resolves?)\\b.*@");
+    static Pattern fixes_change = PATTERN(
+        "(?is)(?<!the |that |have to |need to )\\b(?:" FIX "|partially reverts)\\b"
+        "(?::?(?: for| to)?|.{0,160}\\b(?:after|from|since|" CAUSED_BY "|"
+        "(?:reported|added)\\s+(?:by|in|on|with)|(?:caused|broken) on))\\s+@");
+    static Pattern blames = PATTERN(
+        "(?i)\\b(?:" CAUSED_BY "|(?:fail|regress)\\w*\\s+(?:after|since))\\s+@|@\\s+br(?:oke|eaks)\\b");
     // clang-format on
-    /* Buildbot does not build with Bazel, so a change to the Bazel files fixes none of its
-     * failures. */
-    if (pattern_test(&bazel, title))
-        return;
-    gboolean title_is_fix = pattern_test(&mending, title);
-    if (title_is_fix) {
-        collect(intent->title_targets, &in_title, title, repository);
-        collect(intent->body_targets, &culprit, message, repository);
-    }
-    collect(intent->body_targets, &in_message, message, repository);
-    read_builds(intent, title, title_is_fix);
-    read_builds(intent, message, title_is_fix);
-    if (intent->title_targets->len || intent->body_targets->len || intent->builds->len)
+    if (reference->is_build)
+        return title_is_fix || pattern_test(&fixes_build, reference->sentence);
+    return pattern_test(&fixes_change, reference->sentence) ||
+           (title_is_fix && pattern_test(&blames, reference->sentence));
+}
+
+static void read_fix(Intent *intent, gboolean title_is_fix, const GPtrArray *in_title,
+                     const GPtrArray *in_message)
+{
+    EACH (const Reference, reference, in_title)
+        if (title_is_fix || says_fixed(reference, FALSE))
+            list_add_string_once(intent->title_targets, reference->target);
+    EACH (const Reference, reference, in_message)
+        if (says_fixed(reference, title_is_fix))
+            list_add_string_once(intent->body_targets, reference->target);
+    if (intent->title_targets->len || intent->body_targets->len)
         intent->action = ACTION_FIX;
+}
+
+static gboolean says_disabled(const char *title, const char *message)
+{
+    // clang-format off
+    static Pattern in_title = PATTERN("(?i)\\b(?:xfail|unsupported|skip|disabl|expected.?fail)");
+    static Pattern in_message =
+        PATTERN("\\b(?:XFAIL|UNSUPPORTED|(?i:(?:skip|disabl)\\w* th\\w+ tests?))\\b");
+    static Pattern enables = PATTERN(
+        "(?i)\\b(?:un-?(?:xfail|skip)|(?:re-?)?enable|(?:remove|drop|don't|do not)\\b)");
+    // clang-format on
+    return (pattern_test(&in_title, title) || pattern_test(&in_message, message)) &&
+           !pattern_test(&enables, title);
+}
+
+/* A revert that says what it reverts may name other changes only as its reason. */
+static void add_mentions(Intent *intent, const GPtrArray *references)
+{
+    gboolean only_builds = intent->action == ACTION_REVERT &&
+                           (intent->body_targets->len || intent->title_targets->len);
+    EACH (const Reference, reference, references)
+        if (reference->is_build || !only_builds)
+            list_add_string_once(intent->mentions, reference->target);
 }
 
 Intent intent_parse(const char *title, const char *message, const char *repository)
 {
+    // clang-format off
+    static Pattern other_build_system = PATTERN("(?i)\\b(?:bazel|gn build)\\b");
+    static Pattern fix = PATTERN(
+        "(?i)\\b(?:" FIX "|(?:update|regenerate|adjust|disable|xfail)\\b.{0,60}\\b(?:tests?|checks)|"
+        "add (?:an? |the )?missing|silence|suppress|(?-i:REQUIRES))\\b");
+    static Pattern cosmetic = PATTERN("(?i)\\b(?:comments?|formatting|indentation|spelling)\\b");
+    // clang-format on
+    title = title ? title : "";
     Intent intent = {.body_targets = list_new(g_free),
                      .title_targets = list_new(g_free),
-                     .builds = list_new(g_free)};
-    read_title(&intent, title ? title : "", repository);
-    read_undoing(&intent, message ? message : "", repository);
-    if (intent.action == ACTION_NONE)
-        read_fix(&intent, title ? title : "", message ? message : "", repository);
+                     .mentions = list_new(g_free)};
+    g_autoptr(GPtrArray) in_title = reference_list(title, repository);
+    g_autoptr(GPtrArray) in_message = reference_list(message, repository);
+    read_title(&intent, title, repository);
+    read_reland(&intent, in_message);
+    read_revert(&intent, in_message);
+
+    /* Neither a port to another build system nor the revert of a fix repairs what it names. */
+    gboolean title_is_fix = pattern_test(&fix, title);
+    if (pattern_test(&other_build_system, title) ||
+        (intent.action == ACTION_REVERT && title_is_fix))
+        return intent;
+    drop_passing_mentions(in_title);
+    drop_passing_mentions(in_message);
+    if (intent.action == ACTION_NONE) {
+        read_fix(&intent, title_is_fix, in_title, in_message);
+        add_mentions(&intent, in_title);
+        intent.is_repair = title_is_fix && !pattern_test(&cosmetic, title);
+        intent.disables = says_disabled(title, message ? message : "");
+    }
+    add_mentions(&intent, in_message);
     return intent;
 }

@@ -11,6 +11,7 @@ libbotdigest_a_SOURCES += \
 	src/mail/plain_digest.c src/mail/plain_digest.h \
 	src/mail/pull_mail.c src/mail/pull_mail.h \
 	src/mail/recognise.c src/mail/recognise.h \
+	src/mail/reference.c src/mail/reference.h \
 	src/mail/report_mail.c src/mail/report_mail.h \
 	src/mail/subject.c src/mail/subject.h \
 	src/mail/triage.c src/mail/triage.h \

@@ -1,7 +1,10 @@
 #include "model/commit.h"
 
 #include "base/list.h"
+#include "base/moment.h"
 #include "model/report.h"
+
+#include <string.h>
 
 #define SHORT_SHA_DIGITS 7
 
@@ -27,8 +30,18 @@ void commit_intent_clear(Intent *intent)
 {
     g_clear_pointer(&intent->body_targets, g_ptr_array_unref);
     g_clear_pointer(&intent->title_targets, g_ptr_array_unref);
-    g_clear_pointer(&intent->builds, g_ptr_array_unref);
+    g_clear_pointer(&intent->mentions, g_ptr_array_unref);
     g_clear_pointer(&intent->title_key, g_free);
+}
+
+gboolean commit_is_undoing(const Commit *commit)
+{
+    return commit->intent.action == ACTION_REVERT || commit->intent.action == ACTION_RELAND;
+}
+
+gboolean commit_target_is_sha(const char *target)
+{
+    return !strpbrk(target, "#/");
 }
 
 GPtrArray *commit_keys(int pr, const char *sha, const char *title_key)
@@ -46,18 +59,24 @@ GPtrArray *commit_keys(int pr, const char *sha, const char *title_key)
 GPtrArray *commit_mentioned_keys(const Commit *commit)
 {
     const Intent *intent = &commit->intent;
-    if (intent->action == ACTION_NONE)
-        return list_new(g_free);
-    GPtrArray *keys =
-        commit_keys(commit->pr, NULL, intent->action == ACTION_FIX ? NULL : intent->title_key);
-    const GPtrArray *lists[] = {intent->body_targets, intent->title_targets};
+    GPtrArray *keys = commit_is_undoing(commit) ? commit_keys(commit->pr, NULL, intent->title_key)
+                                                : list_new(g_free);
+    const GPtrArray *lists[] = {intent->body_targets, intent->title_targets, intent->mentions};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         EACH (const char, target, lists[i])
-            g_ptr_array_add(keys, *target == '#' ? g_strdup(target)
-                                                 : g_strndup(target, SHORT_SHA_DIGITS));
-    EACH (const char, build, intent->builds)
-        g_ptr_array_add(keys, g_strdup(build));
+            g_ptr_array_add(keys, commit_target_is_sha(target) ? g_strndup(target, SHORT_SHA_DIGITS)
+                                                               : g_strdup(target));
+    if (intent->action == ACTION_NONE && (intent->is_repair || intent->disables))
+        EACH (const char, file, commit->files)
+            g_ptr_array_add(keys, commit_file_key(file, commit->time));
     return keys;
+}
+
+/* With the day in the key, a look-up costs the same however long the history is. */
+char *commit_file_key(const char *path, gint64 time)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s", time / DAY, name);
 }
 
 char *commit_build_key(const char *build_url)

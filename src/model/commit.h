@@ -5,13 +5,15 @@
 
 typedef enum { ACTION_NONE, ACTION_REVERT, ACTION_RELAND, ACTION_FIX } Action;
 
-/* A target is a PR as "#123", or 7 to 40 digits of a commit's SHA. */
+/* A target is a PR as "#123", 7 to 40 digits of a commit's SHA, or a commit_build_key. */
 typedef struct {
     Action action;
-    GPtrArray *body_targets; /* char * */
+    GPtrArray *body_targets; /* char *, like the next two: what the action is done to */
     GPtrArray *title_targets;
-    GPtrArray *builds; /* char *: the commit_build_key of each build that an ACTION_FIX links */
-    char *title_key;   /* the title without reverts, relands, numbers and punctuation */
+    GPtrArray *mentions; /* all that it refers to other than in passing */
+    char *title_key;     /* the title without reverts, relands, numbers and punctuation */
+    gboolean is_repair;  /* by its title, whether or not it says of what */
+    gboolean disables;   /* it speaks of switching something off, which may be a test */
 } Intent;
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
     char *message;
     GPtrArray *files; /* char * */
     Intent intent;
+    gboolean reverts_stored_commit; /* its message does so by SHA; set when it is loaded */
 } Commit;
 
 Commit *commit_new(void);
@@ -32,11 +35,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 void commit_intent_clear(Intent *intent);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Intent, commit_intent_clear)
 
+/* Whether it is a revert or a reland. */
+gboolean commit_is_undoing(const Commit *commit);
+
+gboolean commit_target_is_sha(const char *target);
+
 /* The store finds related commits by keys. One that may act on a change mentions at least one of
  * that change's keys. Both functions return char *. */
 GPtrArray *commit_keys(int pr, const char *sha, const char *title_key);
 GPtrArray *commit_mentioned_keys(const Commit *commit);
 
-/* Returns the key that a commit mentions if it says that it fixes this build. All spellings of a
+/* Returns the key that a commit mentions if it may repair this file on the day of `time`. */
+char *commit_file_key(const char *path, gint64 time);
+
+/* Returns the key that a commit mentions if it links this build. All spellings of a
  * build's URL, and the pages of its steps, have one key. Returns NULL for any other URL. */
 char *commit_build_key(const char *build_url);

@@ -22,12 +22,12 @@ typedef struct {
     Window window;
     gint64 as_of; /* the moment that states describe */
 
-    GPtrArray *reports;      /* const Report *, by time: those whose causes all have a history */
-    GHashTable *background;  /* the set of those that the query itself did not choose */
-    GHashTable *histories;   /* a cause's id to its CauseHistory */
-    GHashTable *on_pull;     /* a Pull to all its reports; only for PRs that have a fix */
-    GHashTable *build_fixes; /* a Report to the commits that link its build as a fix */
-    GPtrArray *set_aside;    /* SetAside * */
+    GPtrArray *reports;     /* const Report *, by time: those whose causes all have a history */
+    GHashTable *background; /* the set of those that the query itself did not choose */
+    GHashTable *histories;  /* a cause's id to its CauseHistory */
+    GHashTable *on_pull;    /* a Pull to all its reports; only for PRs with related commits */
+    GHashTable *follow_ups; /* a Report to the commits that link it or repair its files */
+    GPtrArray *set_aside;   /* SetAside * */
 
     /* These own the records. */
     GHashTable *by_serial; /* a serial to its Report */

@@ -18,6 +18,8 @@ typedef enum {
     STATE_OPEN,
     STATE_REVERTED,
     STATE_FIXED,
+    STATE_PROBABLY_FIXED,
+    STATE_DISABLED,
     STATE_GREEN,
     STATE_STALE,
 } IncidentState;

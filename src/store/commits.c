@@ -44,3 +44,17 @@ GPtrArray *commits_mentioning(Store *store, const char *key, gint64 until)
                      "WHERE key = ? AND time < ? ORDER BY time DESC, sha",
                      TEXT(key), NUMBER(until));
 }
+
+GPtrArray *commits_with_title(Store *store, const char *title, gint64 since, gint64 until)
+{
+    return sql_texts(store,
+                     "SELECT sha FROM commits WHERE title = ? AND time >= ? AND time < ? "
+                     "ORDER BY time, sha",
+                     TEXT(title), NUMBER(since), NUMBER(until));
+}
+
+gboolean commits_has_prefix(Store *store, const char *digits)
+{
+    return sql_value(store, "SELECT count(*) FROM commits WHERE sha >= ?1 AND sha < ?1 || 'g'",
+                     TEXT(digits)) > 0;
+}

@@ -17,3 +17,9 @@ GPtrArray *commits_with_number(Store *store, int pr);
 
 /* The commits before `until` that mention one of the keys from commit_keys, newest first. */
 GPtrArray *commits_mentioning(Store *store, const char *key, gint64 until);
+
+/* The commits with exactly this title from `since` to before `until`, oldest first. */
+GPtrArray *commits_with_title(Store *store, const char *title, gint64 since, gint64 until);
+
+/* Whether some commit's SHA begins with these lower-case digits. */
+gboolean commits_has_prefix(Store *store, const char *digits);

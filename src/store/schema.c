@@ -167,6 +167,7 @@ const char *const schema_steps[] = {
     "CREATE TABLE former_pull_facts AS SELECT '' AS repository, * FROM pull_facts LIMIT 0;"
 
     "CREATE INDEX commits_by_time ON commits (time);"
+    "CREATE INDEX commits_by_title ON commits (title, time);"
     "CREATE INDEX red_recoveries ON recoveries (report) WHERE state = 'red';"
     "CREATE INDEX logins_by_address ON pull_facts (address COLLATE NOCASE, login COLLATE NOCASE)"
     " WHERE login NOT NULL;"
@@ -186,7 +187,10 @@ const char *const schema_steps[] = {
               " OR new.text IS NULL AND " SITE_IS_PROPOSAL)
     SITE_WIPE("pull_events", "update", SITE_IF_REPORTED)
     "DROP TRIGGER site_commits_insert;"
-    SITE_WIPE("commits", "insert", SITE_IF_REPORTED " OR " SITE_IS_PROPOSAL),
+    /* A commit may also be a reland that only repeats a title, or be what a known revert names. */
+    SITE_WIPE("commits", "insert", SITE_IF_REPORTED " OR " SITE_IS_PROPOSAL
+              " OR EXISTS (SELECT 1 FROM commits WHERE title = new.title AND sha != new.sha)"
+              " OR EXISTS (SELECT 1 FROM mentions WHERE key = substr(new.sha, 1, 7))"),
     NULL,
 };
 // clang-format on

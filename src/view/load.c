@@ -38,11 +38,11 @@ static void add_report(const Loader *loader, Report *report)
     Evidence *evidence = loader->evidence;
     g_hash_table_insert(evidence->by_serial, GSIZE_TO_POINTER(report->serial), report);
     forget_later_answer(&report->recovery, loader->answers_until);
-    load_build_fixes(loader->context, evidence, report);
+    load_follow_ups(loader->context, evidence, report);
     if (evidence_pull(evidence, report))
         return;
     const Pull *pull = load_pull(loader->context, evidence, report->repository, report->pr);
-    if (pull->outcome.fixes->len)
+    if (pull->related->len)
         g_hash_table_insert(evidence->on_pull, (gpointer)pull,
                             reports_on_pull(loader, pull->repository, pull->number));
 }

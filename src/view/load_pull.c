@@ -11,6 +11,15 @@
 
 #define RELATED_MAX 200
 
+static gboolean reverts_stored_commit(Store *store, const Intent *intent)
+{
+    EACH (const char, target, intent->body_targets)
+        if (intent->action == ACTION_REVERT && commit_target_is_sha(target) &&
+            commits_has_prefix(store, target))
+            return TRUE;
+    return FALSE;
+}
+
 /* Takes `shas`. Returns const Commit *. */
 static GPtrArray *load_commits(const Context *context, Evidence *evidence, GPtrArray *shas)
 {
@@ -20,6 +29,7 @@ static GPtrArray *load_commits(const Context *context, Evidence *evidence, GPtrA
         if (!commit && (commit = commits_get(context->store, shas->pdata[i]))) {
             commit->intent =
                 intent_parse(commit->title, commit->message, context->config->project.repository);
+            commit->reverts_stored_commit = reverts_stored_commit(context->store, &commit->intent);
             g_hash_table_insert(evidence->commits, commit->sha, commit);
         }
         if (commit)
@@ -29,22 +39,31 @@ static GPtrArray *load_commits(const Context *context, Evidence *evidence, GPtrA
     return commits;
 }
 
-static GPtrArray *load_mentioners(const Context *context, Evidence *evidence, const char *key)
+/* Collects commits for one PR or report. */
+typedef struct {
+    const Context *context;
+    Evidence *evidence;
+    GPtrArray *found;
+    const Commit *merge; /* is left out; may be NULL */
+} Search;
+
+/* Takes `shas`. */
+static void add_commits(const Search *search, GPtrArray *shas, gboolean only_undoing)
 {
-    return load_commits(context, evidence,
-                        commits_mentioning(context->store, key, window_end(&evidence->window)));
+    g_autoptr(GPtrArray) commits = load_commits(search->context, search->evidence, shas);
+    EACH (Commit, commit, commits)
+        if (search->found->len < RELATED_MAX && commit != search->merge &&
+            (!only_undoing || commit_is_undoing(commit)) &&
+            !g_ptr_array_find(search->found, commit, NULL))
+            g_ptr_array_add(search->found, commit);
 }
 
 /* Takes `keys`. */
-static void add_related(const Context *context, Evidence *evidence, Pull *pull, GPtrArray *keys)
+static void add_mentioners(const Search *search, GPtrArray *keys, gboolean only_undoing)
 {
-    EACH (const char, key, keys) {
-        g_autoptr(GPtrArray) commits = load_mentioners(context, evidence, key);
-        EACH (Commit, commit, commits)
-            if (pull->related->len < RELATED_MAX && commit != pull->commit &&
-                !g_ptr_array_find(pull->related, commit, NULL))
-                g_ptr_array_add(pull->related, commit);
-    }
+    gint64 until = window_end(&search->evidence->window);
+    EACH (const char, key, keys)
+        add_commits(search, commits_mentioning(search->context->store, key, until), only_undoing);
     g_ptr_array_unref(keys);
 }
 
@@ -56,17 +75,32 @@ static int compare_commits(gconstpointer a, gconstpointer b)
     return order ? order : strcmp(first->sha, second->sha);
 }
 
+/* Adds what reverts or relands the commits found, and sorts them. Any commit that mentions a revert
+ * may be a reland. */
+static void finish_search(const Search *search)
+{
+    for (guint i = 0; i < search->found->len; i++) {
+        const Commit *commit = search->found->pdata[i];
+        add_mentioners(search, commit_keys(commit->pr, commit->sha, commit->intent.title_key),
+                       commit->intent.action != ACTION_REVERT);
+    }
+    list_sort(search->found, compare_commits);
+}
+
 static void load_related(const Context *context, Evidence *evidence, Pull *pull)
 {
-    add_related(
-        context, evidence, pull,
-        commit_keys(pull->number, pull->commit ? pull->commit->sha : NULL, pull->intent.title_key));
-    for (guint i = 0; i < pull->related->len; i++) {
-        const Commit *commit = pull->related->pdata[i];
-        add_related(context, evidence, pull,
-                    commit_keys(commit->pr, commit->sha, commit->intent.title_key));
-    }
-    list_sort(pull->related, compare_commits);
+    const Commit *merge = pull->commit;
+    Search search = {context, evidence, pull->related, merge};
+    add_mentioners(&search,
+                   commit_keys(pull->number, merge ? merge->sha : NULL, pull->intent.title_key),
+                   FALSE);
+    /* A reland may only repeat the title. */
+    if (merge && pull->related->len)
+        add_commits(&search,
+                    commits_with_title(context->store, merge->title, merge->time,
+                                       window_end(&evidence->window)),
+                    FALSE);
+    finish_search(&search);
 }
 
 static Pull *read_pull(const Context *context, Evidence *evidence, const char *repository,
@@ -92,10 +126,25 @@ const Pull *load_pull(const Context *context, Evidence *evidence, const char *re
     return pull;
 }
 
-void load_build_fixes(const Context *context, Evidence *evidence, const Report *report)
+static void add_file_keys(GPtrArray *keys, const char *file, gint64 time)
 {
-    g_autofree char *key = commit_build_key(report->url);
-    g_autoptr(GPtrArray) commits = key ? load_mentioners(context, evidence, key) : NULL;
-    if (commits && commits->len)
-        g_hash_table_insert(evidence->build_fixes, (gpointer)report, g_steal_pointer(&commits));
+    for (gint64 day = -1; file && day <= 1; day++)
+        g_ptr_array_add(keys, commit_file_key(file, time + day * DAY));
+}
+
+void load_follow_ups(const Context *context, Evidence *evidence, const Report *report)
+{
+    GPtrArray *keys = list_new(g_free);
+    g_autofree char *build = commit_build_key(report->url);
+    list_add_string_once(keys, build);
+    EACH (const Cause, cause, report->causes) {
+        add_file_keys(keys, cause->file, report->time);
+        add_file_keys(keys, cause->test_file, report->time);
+    }
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    Search search = {context, evidence, found, NULL};
+    add_mentioners(&search, keys, FALSE);
+    finish_search(&search);
+    if (found->len)
+        g_hash_table_insert(evidence->follow_ups, (gpointer)report, g_steal_pointer(&found));
 }

@@ -8,5 +8,6 @@
 const Pull *load_pull(const Context *context, Evidence *evidence, const char *repository,
                       int number);
 
-/* Adds the commits that link the report's build as what they fix. */
-void load_build_fixes(const Context *context, Evidence *evidence, const Report *report);
+/* Adds the commits that link the report's build, or may repair a failing file at about its time.
+ * Their reverts come with them. */
+void load_follow_ups(const Context *context, Evidence *evidence, const Report *report);

@@ -164,14 +164,16 @@ char *phrase_cause(const Cause *cause)
     return place ? g_strconcat(place, ": ", cause->summary, NULL) : g_strdup(cause->summary);
 }
 
+/* Without a `clock`, the time is left out. */
 static char *describe_commit(const TimeFormat *clock, const char *action, const Pull *pull,
                              const Commit *commit)
 {
     int pr = pull_number_of_commit(pull, commit);
-    g_autofree char *when = phrase_at(clock, commit->time);
     g_autofree char *who =
         pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS);
-    return g_strdup_printf("%s %s by %s", action, when, who);
+    g_autofree char *when = clock ? phrase_at(clock, commit->time) : NULL;
+    return when ? g_strdup_printf("%s %s by %s", action, when, who)
+                : g_strdup_printf("%s by %s", action, who);
 }
 
 char *phrase_resolution(const TimeFormat *clock, const Pull *pull)
@@ -192,11 +194,18 @@ const Commit *phrase_closing_commit(const Incident *incident)
 char *phrase_closing(const TimeFormat *clock, const Incident *incident)
 {
     const Pull *pull = incident->lead->pull;
-    if (incident->state == STATE_REVERTED)
+    switch (incident->state) {
+    case STATE_REVERTED:
         return phrase_resolution(clock, pull);
-    return incident->closed_by ? describe_commit(clock, verdict_state_names[incident->state], pull,
-                                                 incident->closed_by)
-                               : NULL;
+    case STATE_FIXED:
+        return describe_commit(clock, "fixed", pull, incident->closed_by);
+    case STATE_PROBABLY_FIXED:
+        return describe_commit(NULL, "probably fixed", pull, incident->closed_by);
+    case STATE_DISABLED:
+        return describe_commit(NULL, "test probably disabled", pull, incident->closed_by);
+    default:
+        return NULL;
+    }
 }
 
 typedef enum { HEALTH_PLAIN, HEALTH_WITH_AGE, HEALTH_BRIEF } HealthStyle;

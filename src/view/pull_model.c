@@ -65,6 +65,7 @@ static void put_incident(cJSON *object, const View *view, const TimeFormat *cloc
     cJSON *breakage = json_put_object(object, "breakage");
     json_put_incident_marks(breakage, incident);
     json_take_text(breakage, "course", pull_model_course(clock, incident));
+    json_take_text(breakage, "closing_url", links_closing(view->config, incident));
     discussion_put(breakage, view->config, clock, incident);
     if (incident->culprit && incident->culprit != failure->pull)
         json_take_text(breakage, "culprit_href",

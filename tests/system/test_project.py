@@ -201,13 +201,13 @@ def test_a_blamed_person_is_found_by_the_login_that_other_mail_links(bot, author
     assert [login for login in ("bo", "cy", "cy2") if bot.builds("--author", login)] == logins
 
 
-def test_only_a_fix_is_indexed_under_the_build_that_it_links(bot):
+def test_a_commit_is_indexed_under_a_build_that_it_links_other_than_in_passing(bot):
     url = mails.build_url("linux", 7)
     bot.load(commit(1, "Fix buildbot failure", url), commit(2, "Link it", f"Fixes {url}/steps/6"),
              commit(3, 'Revert "It"', f"This fixes {url}"), commit(4, "Log more", f"As in {url}"))
     found = rows(bot, "SELECT pr, key FROM mentions JOIN commits USING (sha) "
                       "WHERE key LIKE '%/builds/7' ORDER BY pr")
-    assert found == [(1, found[0][1]), (2, found[0][1])]
+    assert found == [(pr, found[0][1]) for pr in (1, 2, 3)]
 
 
 @pytest.mark.parametrize("path, is_changed", [

@@ -73,6 +73,10 @@ def test_a_simulated_fortnight_is_told_as_it_happened(bot, seed):
     print_share("states of breakages",
                 [(truth["faults"][name]["ending"], truth["faults"][name]["state"], state)
                  for name, state in states.items()])
+    guessed = {real["fault"] for real, said in breakages
+               if said["state"] in ("probably_fixed", "disabled")}
+    print("guesses:", len(guessed), "of which really open:",
+          sum(truth["faults"][name]["state"] == "open" for name in guessed))
 
 
 def test_fortnights_from_an_independent_simulator_are_told_rightly(bot):

@@ -72,6 +72,19 @@ def test_news_of_a_pr_reaches_its_page(bot, site, news, shown):
     assert shown in site.words("pr/100.html") and "pr/90.html" not in changed
 
 
+def test_a_commit_that_names_nothing_reaches_the_site(bot, site):
+    files = [bot.json("show", "100")["prs"][0]["failures"][0]["file"]]
+    bot.now = "2026-03-03T16:00:00Z"
+    bot.load(commit(100, files=files))
+    for news, shown in [
+            (commit(101, "Fix the build", time="2026-03-03T13:00", files=files), "Probably fixed"),
+            (commit(102, "Revert #100", time="2026-03-03T14:00"), "reverted"),
+            (commit(103, "Change 100", time="2026-03-03T15:00", files=files), "relanded")]:
+        bot.load(news)
+        site.run()
+        assert shown in site.words("pr/100.html")
+
+
 def test_a_recovery_reaches_the_site(bot, ci):
     site = Kept(bot)
     site.configure(buildbot={"url": ci.url})

@@ -1,6 +1,9 @@
 #include "base/list.h"
 #include "mail/intent.h"
+#include "mail/reference.h"
 #include "model/project.h"
+
+#include <string.h>
 
 #define PULL "https://github.com/llvm/llvm-project/pull/"
 
@@ -51,6 +54,12 @@ static const Case cases[] = {
     {"Drop a stray print.", "This should fix the regression reported in\n" PULL "11#issuecomment-1234567", ACTION_FIX, "#11", ""},
     {"Drop a stray print.", "Which should fix the regression reported in " PULL "11", ACTION_FIX, "#11", ""},
     {"[X] Update tests after #11", "", ACTION_FIX, "", "#11"},
+    {"[X] Fix a leak from pr/11", "", ACTION_FIX, "", "#11"},
+    {"[X] Fix builds on Windows after PR 11, similar to #9", "", ACTION_FIX, "", "#11"},
+    {"[X] Link Y", "Fixes the error caused by [this](" PULL "11/files).", ACTION_FIX, "#11", ""},
+    {"[X] Link Y", "An attempt to fix the bots after #11 and #12.", ACTION_FIX, "#11 #12", ""},
+    {"[X] Fold more", "This extends the fix from #11.", ACTION_NONE, "", ""},
+    {"[X] Fold more", "We still have to fix the crash from #11.", ACTION_NONE, "", ""},
     {"[X] Fix buildbot failures", "", ACTION_NONE, "", ""},
     {"[Bazel] Fixes 0123abc", "This fixes 0123abcdef.", ACTION_NONE, "", ""},
     {"[X] Simplify after #11", "This builds on #11.", ACTION_NONE, "", ""},
@@ -101,6 +110,11 @@ static void only_the_own_repository_has_targets(void)
 #define BUILD "https://ci.example.org/buildbot/#/builders/5/builds/"
 #define KEY "ci.example.org/buildbot/builders/5/builds/"
 
+static gpointer copy_text(gconstpointer text, G_GNUC_UNUSED gpointer data)
+{
+    return g_strdup(text);
+}
+
 static void a_fix_names_the_builds_that_it_links(void)
 {
     // clang-format off
@@ -125,8 +139,46 @@ static void a_fix_names_the_builds_that_it_links(void)
     for (gsize i = 0; i < G_N_ELEMENTS(commits); i++) {
         g_test_message("%s / %s", commits[i][0], commits[i][1]);
         g_auto(Intent) intent = intent_parse(commits[i][0], commits[i][1], LLVM_REPOSITORY);
-        g_autofree char *builds = list_join(intent.builds, " ");
+        g_ptr_array_extend(intent.body_targets, intent.title_targets, copy_text, NULL);
+        g_autofree char *builds = list_join(intent.body_targets, " ");
         g_assert_cmpstr(builds, ==, commits[i][2]);
+    }
+}
+
+static void mentions_are_the_references_that_are_not_in_passing(void)
+{
+    // clang-format off
+    static const char *const messages[][2] = {
+        {"The test came with 0123ABCD. It needs asserts.", "0123abcd"},
+        {"See PR#11, pull request 12 and <" PULL "13#issuecomment-1234567>.", "#11 #12 #13"},
+        {"[It](https://example.org/llvm/llvm-project/commit/0123abc) needs zlib.", "0123abc"},
+        {"Should help with " BUILD "7/steps/6/logs/stdio", KEY "7"},
+        {"This builds on #11 and #12, and follows up on #13.", "#13"},
+        {"Based on the work in #11. Depends on:\n" PULL "12", ""},
+        {"#11 0x0123abcd in main, by @ada, at https://example.org/0123abcd", ""},
+    };
+    // clang-format on
+    for (gsize i = 0; i < G_N_ELEMENTS(messages); i++) {
+        g_auto(Intent) intent = intent_parse("[X] Link Y", messages[i][0], LLVM_REPOSITORY);
+        g_autofree char *mentions = list_join(intent.mentions, " ");
+        g_assert_cmpstr(mentions, ==, messages[i][1]);
+    }
+}
+
+static void every_reference_in_any_text_has_one_place_in_its_sentence(void)
+{
+    static const char *const pieces[] = {"#", "@", "11",  " ",    "\n",      ". ", ", ",  "(", ")",
+                                         "[", "]", "PR ", "\xff", "0123abc", PULL, BUILD, "- "};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 300; round++) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int i = 0; i < round * 4; i++)
+            g_string_append(text, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+        g_autoptr(GPtrArray) references = reference_list(text->str, LLVM_REPOSITORY);
+        EACH (const Reference, reference, references) {
+            const char *place = strchr(reference->sentence, '@');
+            g_assert_true(place && place == strrchr(reference->sentence, '@'));
+        }
     }
 }
 
@@ -137,5 +189,7 @@ int main(int argc, char **argv)
     g_test_add_func("/intent/every-try-has-one-title-key", every_try_of_a_change_has_one_title_key);
     g_test_add_func("/intent/own-repository", only_the_own_repository_has_targets);
     g_test_add_func("/intent/linked-builds", a_fix_names_the_builds_that_it_links);
+    g_test_add_func("/intent/mentions", mentions_are_the_references_that_are_not_in_passing);
+    g_test_add_func("/intent/any-text", every_reference_in_any_text_has_one_place_in_its_sentence);
     return g_test_run();
 }
