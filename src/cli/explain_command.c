@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "job/explain.h"
 #include "view/json.h"
+#include "view/suspects.h"
 
 static const char *const formats[] = {"text", "json", NULL};
 
@@ -23,8 +24,25 @@ static void put_trace(cJSON *cause, const GPtrArray *trace)
     }
 }
 
+#define SUSPECTS_IN_TEXT 5
+
+/* The commits that --commits names. */
+typedef struct {
+    SuspectScorer *scorer;
+    GPtrArray *shas; /* NULL without the option */
+} CommitRange;
+
+static void put_suspects(cJSON *object, const CommitRange *range, const Cause *cause,
+                         gboolean as_text)
+{
+    g_autoptr(GPtrArray) suspects = suspects_rank(range->scorer, range->shas, cause);
+    json_put(object, "suspects", suspects_json(suspects, as_text ? SUSPECTS_IN_TEXT : G_MAXUINT));
+    if (as_text)
+        json_put_number(object, "commit_count", suspects->len);
+}
+
 static void append_causes(cJSON *all, const Report *report, const GPtrArray *trace,
-                          gboolean as_text)
+                          const CommitRange *range, gboolean as_text)
 {
     EACH (const Cause, cause, report->causes) {
         cJSON *object = json_cause(cause);
@@ -32,6 +50,8 @@ static void append_causes(cJSON *all, const Report *report, const GPtrArray *tra
         json_put_text(object, "url", report->url);
         if (trace && cause == report_main_cause(report))
             put_trace(object, trace);
+        if (range->shas)
+            put_suspects(object, range, cause, as_text);
         if (as_text) {
             json_put_flag(object, "first", !all->child);
             json_take_text(object, "heading",
@@ -45,16 +65,27 @@ static void append_causes(cJSON *all, const Report *report, const GPtrArray *tra
 
 static gboolean run(Cli *cli, GError **error)
 {
-    g_autofree char *format_name = NULL;
     gboolean wants_trace = FALSE;
+
+    g_autofree char *format_name = NULL, *commits = NULL;
     const GOptionEntry entries[] = {
-        OPTION_FLAG("trace", &wants_trace, "Show which rules matched, and why the winner won"),
         OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"),
-        {0}};
+        OPTION_FLAG("trace", &wants_trace, "Show which rules matched, and why the winner won"),
+        OPTION_TEXT("commits", 0, &commits, "Rank the stored commits after GOOD up to BAD",
+                    "GOOD..BAD"),
+        {0},
+    };
     int as_json = FALSE;
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
         !options_choice("format", format_name, formats, &as_json, error) ||
         !cli_configure(cli, FALSE, error))
+        return FALSE;
+
+    if (commits && !cli_open_store(cli, STORE_READ, error))
+        return FALSE;
+    Store *store = cli->context.store;
+    g_autoptr(GPtrArray) shas = commits ? suspects_read_range(store, commits, error) : NULL;
+    if (commits && !shas)
         return FALSE;
     g_autoptr(GPtrArray) traces = wants_trace ? list_new(g_ptr_array_unref) : NULL;
     g_autoptr(GPtrArray) reports = explain_file(&cli->context, cli->operands[0], traces, error);
@@ -62,8 +93,13 @@ static gboolean run(Cli *cli, GError **error)
         return FALSE;
     g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *causes = json_put_array(model, "causes");
+
+    g_autoptr(SuspectScorer) scorer = suspects_scorer_new(store);
     for (guint i = 0; i < reports->len; i++)
-        append_causes(causes, reports->pdata[i], traces ? traces->pdata[i] : NULL, !as_json);
+        append_causes(causes, reports->pdata[i], traces ? traces->pdata[i] : NULL,
+                      &(CommitRange){scorer, shas}, !as_json);
+    if (store && !store_check(store, error))
+        return FALSE;
     return cli_output(as_json
                           ? json_print(causes, TRUE)
                           : templates_render(cli->context.templates, "explain.txt", model, error),
@@ -77,6 +113,7 @@ const Command explain_command = {
     1,
     "Name the causes in a report or a bare build log.\nThe main cause comes first.",
     "  botdigest explain report.eml\n"
+    "  botdigest explain stage2.log --commits 1f0c2ab..9d41e77\n"
     "  ninja check-llvm 2>&1 | botdigest explain - --format json",
     run,
 };

@@ -37,6 +37,8 @@ static void judge_history(Analysis *analysis, const CauseHistory *history)
     g_autoptr(GPtrArray) of_breakages = g_ptr_array_new();
     EACH (Sighting, sighting, sightings) {
         index_sighting(analysis, sighting);
+        sighting->relation =
+            sighting->incident ? NULL : g_hash_table_lookup(evidence->relations, sighting->cause);
         if (sighting->cause->kind == KIND_INFRA && !machine_is_pulls_doing(sighting))
             split_by_report(sighting, of_machines);
         else if (!sighting->incident)

@@ -89,8 +89,9 @@ static Reason reason_within(const Incident *incident, const Sighting *suspect)
     if (failed_next_build(incident, suspect))
         return REASON_NEXT_BUILD;
     const Sighting *first = incident->sightings->pdata[0];
-    return cause_is_build_error(suspect->cause) && !first->seen_before ? REASON_NEW_BUILD_ERROR
-                                                                       : REASON_NONE;
+    if (cause_is_build_error(suspect->cause) && !first->seen_before)
+        return REASON_NEW_BUILD_ERROR;
+    return suspect->relation && suspect->relation->stands_out ? REASON_RELATED : REASON_NONE;
 }
 
 static gboolean is_better_suspect(const Evidence *evidence, const Incident *incident,

@@ -10,4 +10,5 @@ libbotdigest_a_SOURCES += \
 	src/judge/pull_summary.c src/judge/pull_summary.h \
 	src/judge/relevance.c src/judge/relevance.h \
 	src/judge/resolution.c src/judge/resolution.h \
-	src/judge/sighting.c src/judge/sighting.h
+	src/judge/sighting.c src/judge/sighting.h \
+	src/judge/terms.c src/judge/terms.h

@@ -18,6 +18,8 @@ typedef struct {
     gboolean seen_before;     /* one of those PRs showed it first */
     int usual_builders;       /* how many builders it hits at once if it is a flake */
 
+    const Relation *relation; /* NULL for a flake, and unless the evidence has it */
+
     /* Set when it joins an incident. */
     const struct Incident *incident;
     Verdict verdict;

@@ -31,6 +31,7 @@ Evidence *evidence_new(const Window *window, gint64 as_of)
             g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)history_free),
         .on_pull = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .follow_ups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .relations = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)relation_free),
         .set_aside = list_new(set_aside_free),
         .by_serial = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)report_free),
         .pulls = g_hash_table_new_full(hash_pull, is_same_pull, (GDestroyNotify)pull_free, NULL),
@@ -47,6 +48,7 @@ void evidence_free(Evidence *evidence)
     g_hash_table_unref(evidence->histories);
     g_hash_table_unref(evidence->on_pull);
     g_hash_table_unref(evidence->follow_ups);
+    g_hash_table_unref(evidence->relations);
     g_ptr_array_unref(evidence->set_aside);
     g_hash_table_unref(evidence->by_serial);
     g_hash_table_unref(evidence->pulls);

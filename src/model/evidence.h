@@ -3,6 +3,7 @@
 
 #include "base/moment.h"
 #include "model/parsed_mail.h"
+#include "model/relation.h"
 #include "model/window.h"
 
 /* How far from a report other reports of its cause count as evidence. */
@@ -28,6 +29,9 @@ typedef struct {
     GHashTable *on_pull;    /* a Pull to all its reports; only for PRs with related commits */
     GHashTable *follow_ups; /* a Report to the commits that link it or repair its files */
     GPtrArray *set_aside;   /* SetAside * */
+
+    /* A Cause to its Relation to its report's PR; only where nothing else decides. */
+    GHashTable *relations;
 
     /* These own the records. */
     GHashTable *by_serial; /* a serial to its Report */

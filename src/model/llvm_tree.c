@@ -154,6 +154,21 @@ gboolean llvm_is_test_file(const char *path)
     return strstr(path, "/test/") != NULL;
 }
 
+const char *llvm_below_tests(const char *path)
+{
+    static Pattern folder = PATTERN("(?:^|/)" LLVM_TEST_FOLDERS "/");
+    g_autoptr(GMatchInfo) match = pattern_match(&folder, path);
+    int end = 0;
+    return match && g_match_info_fetch_pos(match, 0, NULL, &end) ? path + end : NULL;
+}
+
+gboolean llvm_is_common_symbol(const char *name)
+{
+    static Pattern common = PATTERN(
+        "^(?:FileCheck|CMake\\w*|\\w+Sanitizer|Small(?:Vector|PtrSet|String)\\w*|StringRef|ArrayRef|Dense(?:Map|Set)|raw_ostream|unique_ptr|static_\\w+|dyn_cast|u?int\\d+_t)$");
+    return pattern_test(&common, name);
+}
+
 gboolean llvm_is_docs(const char *path)
 {
     static Pattern docs = PATTERN("(?:^|/)(?:docs|www)/|\\.(?:rst|md)$");

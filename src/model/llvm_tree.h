@@ -11,6 +11,9 @@
 #define LLVM_CHECK_TARGET "\\bcheck-|\\.__(?:unit|hermetic)__$|CMakeFiles.libc\\.test"
 #define LLVM_UNIT_TEST_TARGET "unittests/(?:\\w++/){0,9}\\w++$"
 
+/* A regular expression for the name of a folder that holds tests of any kind. */
+#define LLVM_TEST_FOLDERS "(?:tests?|lit|unittests?)"
+
 typedef struct {
     const char *name;   /* lit's name for the suite, as a pattern for text_matches */
     const char *source; /* its folder in the repository */
@@ -37,6 +40,12 @@ char *llvm_runtime_suite_folder(const char *text);
 
 /* Whether the file is in a project's folder of lit tests. */
 gboolean llvm_is_test_file(const char *path);
+
+/* Returns the part of `path`, which may be absolute, below a folder of tests; or NULL. Borrowed. */
+const char *llvm_below_tests(const char *path);
+
+/* Whether an identifier is in the logs of all kinds of failure, as the names of tools are. */
+gboolean llvm_is_common_symbol(const char *name);
 
 /* Whether the file is only read by people, or by the build of the documentation. */
 gboolean llvm_is_docs(const char *path);

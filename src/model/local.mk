@@ -12,6 +12,7 @@ libbotdigest_a_SOURCES += \
 	src/model/pull_event.c src/model/pull_event.h \
 	src/model/raw_mail.h \
 	src/model/recipient.c src/model/recipient.h \
+	src/model/relation.c src/model/relation.h \
 	src/model/report.c src/model/report.h \
 	src/model/schedule.c src/model/schedule.h \
 	src/model/site_path.c src/model/site_path.h \

@@ -1,4 +1,5 @@
 libbotdigest_a_SOURCES += \
+	src/store/commit_history.c src/store/commit_history.h \
 	src/store/commits.c src/store/commits.h \
 	src/store/context.h \
 	src/store/cursors.c src/store/cursors.h \

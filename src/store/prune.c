@@ -25,6 +25,7 @@ static int prune_reports(Store *store, gint64 horizon)
     sql_run(store,
             "DELETE FROM commits WHERE time < ? AND (pr = 0 OR pr NOT IN (SELECT pr FROM reports))",
             NUMBER(horizon - WEEK));
+    sql_run(store, "DELETE FROM test_changes WHERE time < ?", NUMBER(horizon - WEEK));
     sql_run(store, "DELETE FROM pull_facts WHERE time < ? AND pr NOT IN (SELECT pr FROM reports)",
             NUMBER(horizon - REVIEW_LIMIT));
     sql_run(store,

@@ -1,6 +1,7 @@
 #include "store/save.h"
 
 #include "base/list.h"
+#include "store/commit_history.h"
 #include "store/mails.h"
 #include "store/report_identity.h"
 #include "store/sql.h"
@@ -71,6 +72,7 @@ static SaveResult save_set_aside(Store *store, const ParsedMail *parsed, const c
 
 void save_mentions(Store *store, const Commit *commit)
 {
+    commit_history_index(store, commit);
     sql_run(store, "DELETE FROM mentions WHERE sha = ?", TEXT(commit->sha));
     g_autoptr(GPtrArray) keys = commit_mentioned_keys(commit);
     EACH (const char, key, keys)

@@ -17,7 +17,7 @@ SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source
 /* Overwrites what was read from the mail of the report with this serial. */
 void save_report_fields(Store *store, const Report *report);
 
-/* Replaces the keys under which a stored commit is found, by those of its intent. */
+/* Replaces the keys under which a stored commit is found, by those of its intent and its tests. */
 void save_mentions(Store *store, const Commit *commit);
 
 /* Records whose commits and PR facts are stored. If they were another repository's, they are put

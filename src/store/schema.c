@@ -190,7 +190,10 @@ const char *const schema_steps[] = {
     /* A commit may also be a reland that only repeats a title, or be what a known revert names. */
     SITE_WIPE("commits", "insert", SITE_IF_REPORTED " OR " SITE_IS_PROPOSAL
               " OR EXISTS (SELECT 1 FROM commits WHERE title = new.title AND sha != new.sha)"
-              " OR EXISTS (SELECT 1 FROM mentions WHERE key = substr(new.sha, 1, 7))"),
+              " OR EXISTS (SELECT 1 FROM mentions WHERE key = substr(new.sha, 1, 7))")
+
+    "CREATE TABLE test_changes (path TEXT NOT NULL, time INTEGER NOT NULL, sha TEXT NOT NULL,"
+    " project TEXT NOT NULL, PRIMARY KEY (path, time, sha, project)) WITHOUT ROWID;",
     NULL,
 };
 // clang-format on

@@ -5,6 +5,7 @@
 #include "store/reports.h"
 #include "view/discussion.h"
 #include "view/load_pull.h"
+#include "view/suspects.h"
 
 typedef struct {
     const Context *context;
@@ -148,6 +149,34 @@ static gboolean load_beginnings(const Loader *loader, const Analysis *analysis, 
     return grown;
 }
 
+static int compare_sightings(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const Sighting *)a)->first, ((const Sighting *)b)->first);
+}
+
+/* Scoring a PR reads many commits, so it is done only where no stronger evidence has decided.
+ * Returns whether the evidence must be judged again. */
+static gboolean load_relations(const Loader *loader, const Analysis *analysis)
+{
+    GHashTable *relations = loader->evidence->relations;
+    g_autoptr(GPtrArray) unclear = g_ptr_array_new();
+    EACH (const Incident, incident, analysis->incidents)
+        if (incident->verdict == VERDICT_UNCLEAR && is_included(loader, incident))
+            EACH (Sighting, sighting, incident->sightings)
+                if (sighting->pull->number && !g_hash_table_contains(relations, sighting->cause))
+                    g_ptr_array_add(unclear, sighting);
+    list_sort(unclear, compare_sightings);
+    gboolean any_stands_out = FALSE;
+    g_autoptr(SuspectScorer) scorer = suspects_scorer_new(loader->context->store);
+    EACH (const Sighting, sighting, unclear) {
+        Relation *relation =
+            suspects_score_pull(scorer, sighting->pull, sighting->cause, sighting->first);
+        g_hash_table_insert(relations, (gpointer)sighting->cause, relation);
+        any_stands_out = any_stands_out || relation->stands_out;
+    }
+    return any_stands_out;
+}
+
 static void include_requested(const Loader *loader, const LoadRequest *request)
 {
     Store *store = loader->context->store;
@@ -201,7 +230,9 @@ Loaded *load_reports(const Context *context, const LoadRequest *request, GError 
         load_histories(&loader);
         if (store_check(context->store, NULL))
             loaded->analysis = analysis_new(loaded->evidence);
-    } while (loaded->analysis && load_beginnings(&loader, loaded->analysis, request->with_open));
+
+    } while (loaded->analysis && (load_beginnings(&loader, loaded->analysis, request->with_open) ||
+                                  load_relations(&loader, loaded->analysis)));
     if (loaded->analysis)
         discussion_load(context, loaded->analysis);
     return store_commit(context->store, error) ? g_steal_pointer(&loaded) : NULL;

@@ -19,4 +19,5 @@ libbotdigest_a_SOURCES += \
 	src/view/reason.c src/view/reason.h \
 	src/view/sections.c src/view/sections.h \
 	src/view/short_card.c src/view/short_card.h \
+	src/view/suspects.c src/view/suspects.h \
 	src/view/view.h

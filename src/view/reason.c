@@ -4,6 +4,44 @@
 #include "base/text.h"
 #include "view/phrase.h"
 
+char *reason_of_relation(const Relation *relation)
+{
+    const char *name = relation->name;
+    g_autofree char *share =
+        relation->changes == 1
+            ? g_strdup("the last commit")
+            : g_strdup_printf("%d of the last %d commits", relation->together, relation->changes);
+    switch (relation->type) {
+    case RELATION_CHANGES_FAILED:
+        return g_strconcat("it changes ", phrase_file_name(name), NULL);
+    case RELATION_NAMED_IN_LOG:
+        return g_strdup_printf("both it and the log name %s", name);
+    case RELATION_WITH_TEST:
+        return g_strdup_printf("it changes %s, as did %s to this test", phrase_file_name(name),
+                               share);
+    case RELATION_WITH_FOLDER:
+        return g_strdup_printf("it changes %s, as did %s to this test's folder",
+                               *name ? name : "the top folder", share);
+    case RELATION_PATH_WORD:
+        return g_strdup_printf(
+            "\"%s\" is in the path of a file that it changes, and in the name of what failed",
+            name);
+    case RELATION_TITLE_WORD:
+        return g_strdup_printf("\"%s\" is in its title, and in the name of what failed", name);
+    case RELATION_TESTS_WORD:
+        return g_strdup_printf("its title or paths have the word \"%s\", as did %s to this test",
+                               name, share);
+    case RELATION_AUTHOR:
+        return g_strdup_printf("its author made %s to this test", share);
+    case RELATION_PROJECT:
+        return g_strdup_printf("it changes code in %s", name);
+    case RELATION_IMPOSSIBLE:
+        return g_strdup("it changes nothing that could cause the failure");
+    default:
+        return g_strdup("nothing connects it with the failure");
+    }
+}
+
 static void say_likely(GString *out, const Incident *incident, gboolean is_further_cause)
 {
     const Sighting *lead = incident->lead;
@@ -18,6 +56,11 @@ static void say_likely(GString *out, const Incident *incident, gboolean is_furth
         g_string_append_printf(out, "it relands #%d, which failed the same way.",
                                lead->first_try->number);
         break;
+    case REASON_RELATED: {
+        g_autofree char *evidence = reason_of_relation(lead->relation);
+        g_string_append_printf(out, "%s.", evidence);
+        break;
+    }
     case REASON_NEXT_BUILD:
         g_string_append(out, "the builder's next build failed the same way.");
         break;

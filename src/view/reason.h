@@ -6,3 +6,6 @@
 /* Dates are in `zone`. */
 char *reason_of_failure(const Failure *failure, GTimeZone *zone);
 char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone);
+
+/* A clause about the change, such as "it changes Ranges.cpp". */
+char *reason_of_relation(const Relation *relation);

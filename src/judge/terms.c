@@ -1,0 +1,222 @@
+#include "judge/terms.h"
+
+#include "base/list.h"
+#include "base/pattern.h"
+#include "model/llvm_tree.h"
+
+#include <string.h>
+
+#define ALPHANUMERIC G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS
+#define WORD_MIN_BYTES 3
+#define WORD_MAX_BYTES 64
+#define SYMBOL_MIN_BYTES 8
+#define SOURCES_READ 40
+#define MESSAGE_READ_BYTES 1000
+
+static void add_term(GPtrArray *terms, const char *text, GStringChunk *strings)
+{
+    char *term = g_string_chunk_insert_const(strings, text);
+    if (!g_ptr_array_find(terms, term, NULL))
+        g_ptr_array_add(terms, term);
+}
+
+static gpointer list_empty_words(G_GNUC_UNUSED gpointer data)
+{
+    static const char *const words[] = {
+        "add",     "all",  "and",  "are",  "change", "compiler", "cpp", "fix",    "for",    "from",
+        "include", "into", "lib",  "make", "new",    "nfc",      "not", "remove", "source", "src",
+        "support", "test", "that", "the",  "this",   "unittest", "use", "was",    "when",   "with",
+    };
+    GHashTable *set = g_hash_table_new(g_str_hash, g_str_equal);
+    for (gsize i = 0; i < G_N_ELEMENTS(words); i++)
+        g_hash_table_add(set, (gpointer)words[i]);
+    return set;
+}
+
+static void add_word(GPtrArray *words, const char *start, gsize length, GStringChunk *strings)
+{
+    static GOnce empty_words = G_ONCE_INIT;
+    if (length < WORD_MIN_BYTES || length >= WORD_MAX_BYTES)
+        return;
+    char word[WORD_MAX_BYTES];
+    for (gsize i = 0; i < length; i++)
+        word[i] = g_ascii_tolower(start[i]);
+    gboolean is_plural =
+        length > WORD_MIN_BYTES && word[length - 1] == 's' && word[length - 2] != 's';
+    word[length - is_plural] = '\0';
+    if (word[strspn(word, G_CSET_DIGITS)] && !llvm_is_project(word) &&
+        !g_hash_table_contains(g_once(&empty_words, list_empty_words, NULL), word))
+        add_term(words, word, strings);
+}
+
+/* "X86ISelLowering" has parts that start at "X86", "I", "Sel" and "Lowering". */
+static gboolean starts_part(const char *at)
+{
+    return g_ascii_isupper(*at) ? !g_ascii_isupper(at[-1]) || g_ascii_islower(at[1])
+                                : g_ascii_islower(*at) && g_ascii_isdigit(at[-1]);
+}
+
+/* Adds each run of letters and digits, its parts in camel case, and each two parts in a row, so
+ * that "MemProfiler" meets "mem-profiler" and "memprofiler". */
+static void add_words(GPtrArray *words, const char *text, gsize length, GStringChunk *strings)
+{
+    const char *run = text, *part = text, *previous = text;
+    for (const char *at = text; at <= text + length; at++) {
+        gboolean ends_run = at == text + length || !g_ascii_isalnum(*at);
+        if (!ends_run && (at == run || !starts_part(at)))
+            continue;
+        add_word(words, part, at - part, strings);
+        if (previous != part)
+            add_word(words, previous, at - previous, strings);
+        if (ends_run && run != previous)
+            add_word(words, run, at - run, strings);
+        previous = part;
+        part = at;
+        if (ends_run)
+            run = part = previous = at + 1;
+    }
+}
+
+static const char *file_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static gsize without_extension(const char *path)
+{
+    const char *dot = strrchr(file_name(path), '.');
+    return dot ? (gsize)(dot - path) : strlen(path);
+}
+
+/* A symbol is long and has a capital or an underscore inside, which no ordinary word has. */
+static void add_symbols(GPtrArray *symbols, const char *text, GStringChunk *strings)
+{
+    for (const char *at = text; *(at += strcspn(at, ALPHANUMERIC));) {
+        gsize length = strspn(at, ALPHANUMERIC "_");
+        g_autofree char *name = length >= SYMBOL_MIN_BYTES ? g_strndup(at, length) : NULL;
+        if (name && strpbrk(name + 1, G_CSET_A_2_Z "_") && strpbrk(name, G_CSET_a_2_z) &&
+            !llvm_is_common_symbol(name))
+            add_term(symbols, name, strings);
+        at += length;
+    }
+}
+
+static void add_file(ChangeTerms *terms, const char *path, GStringChunk *strings)
+{
+    static Pattern code = PATTERN("\\.(?:c|cc|cpp|def|h|hpp|inc|mm|td)$");
+    const char *below_project = strchrnul(path, '/');
+    g_autofree char *project = g_strndup(path, below_project - path);
+    add_term(terms->projects, project, strings);
+    if (terms->sources->len == SOURCES_READ || llvm_below_tests(path) || llvm_is_docs(path))
+        return;
+    g_autofree char *folder = g_strndup(path, file_name(path) - path);
+    add_term(terms->sources, path, strings);
+    add_term(terms->folders, folder, strings);
+    add_words(terms->path_words, below_project, without_extension(below_project), strings);
+    add_symbols(terms->symbols, file_name(path), strings);
+    terms->changes_code = terms->changes_code || pattern_test(&code, path);
+}
+
+static GPtrArray *both_of(const GPtrArray *first, const GPtrArray *second)
+{
+    GPtrArray *all = g_ptr_array_copy((GPtrArray *)first, NULL, NULL);
+    EACH (char, term, second)
+        if (!g_ptr_array_find(all, term, NULL))
+            g_ptr_array_add(all, term);
+    return all;
+}
+
+ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
+{
+    static Pattern no_effect = PATTERN("\\bNFCI?\\b");
+    static Pattern tags = PATTERN("^((?:\\[[^]]*+] *+)++|[\\w/-]++:)");
+    ChangeTerms *terms = g_new(ChangeTerms, 1);
+    *terms = (ChangeTerms){
+        .title_words = g_ptr_array_new(),
+        .path_words = g_ptr_array_new(),
+        .symbols = g_ptr_array_new(),
+        .sources = g_ptr_array_new(),
+        .folders = g_ptr_array_new(),
+        .projects = g_ptr_array_new(),
+        .author = g_ptr_array_new(),
+        .changes_code = commit->files->len == 0,
+        .is_revert =
+            g_str_has_prefix(commit->title, "Revert ") && !strstr(commit->title, "\"Revert "),
+        .claims_no_effect = pattern_test(&no_effect, commit->title),
+    };
+    add_words(terms->title_words, commit->title, strlen(commit->title), strings);
+    g_autofree char *message = g_strndup(commit->message, MESSAGE_READ_BYTES);
+    add_symbols(terms->symbols, commit->title, strings);
+    add_symbols(terms->symbols, message, strings);
+    EACH (const char, path, commit->files)
+        add_file(terms, path, strings);
+    g_autofree char *tagged = commit->files->len ? NULL : pattern_capture(&tags, commit->title, 1);
+    if (tagged)
+        add_words(terms->path_words, tagged, strlen(tagged), strings);
+    if (commit->author)
+        add_term(terms->author, commit->author, strings);
+    terms->words = both_of(terms->title_words, terms->path_words);
+    return terms;
+}
+
+void terms_change_free(ChangeTerms *terms)
+{
+    GPtrArray *lists[] = {terms->title_words, terms->path_words, terms->words,    terms->symbols,
+                          terms->sources,     terms->folders,    terms->projects, terms->author};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        g_ptr_array_unref(lists[i]);
+    g_free(terms);
+}
+
+/* The log's own path for the test is surer than one that is derived from the test's name. */
+static const char *failing_path(const Cause *cause)
+{
+    const char *file = cause->outside_path ? cause->outside_path : cause->file;
+    if (file && cause->test_file && strcmp(file_name(file), file_name(cause->test_file)) == 0)
+        return file;
+    return cause->test_file ? cause->test_file : cause->outside_path ? NULL : file;
+}
+
+static void read_path(FailureTerms *terms, const char *path, gboolean is_test,
+                      GStringChunk *strings)
+{
+    static Pattern project_of = PATTERN("^(?|([^/:]++)/|.*?/([^/]++)/" LLVM_TEST_FOLDERS "/)");
+    const char *test = llvm_below_tests(path);
+    /* In a suite that is not known, only the path below the folder of tests is. */
+    if (test || is_test)
+        terms->test = g_string_chunk_insert_const(strings, test ? test : path);
+    g_autofree char *project = test || !is_test ? pattern_capture(&project_of, path, 1) : NULL;
+    terms->project = project ? g_string_chunk_insert_const(strings, project) : NULL;
+    const char *name = file_name(path), *folders = terms->test ? terms->test : path;
+    add_words(terms->name_words, name, without_extension(name), strings);
+    add_words(terms->words, folders, without_extension(folders), strings);
+}
+
+FailureTerms *terms_of_failure(const Cause *cause, GStringChunk *strings)
+{
+    FailureTerms *terms = g_new(FailureTerms, 1);
+    *terms = (FailureTerms){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), NULL, NULL};
+    const char *path = failing_path(cause);
+    if (path)
+        read_path(terms, path, cause->test_file != NULL, strings);
+    /* A unit test's suite names what it tests, and its case is mostly ordinary words. */
+    if (cause->test && !strstr(cause->test, " :: ")) {
+        add_words(terms->name_words, cause->test, strcspn(cause->test, "."), strings);
+        add_words(terms->words, cause->test, strcspn(cause->test, "."), strings);
+    }
+    add_symbols(terms->symbols, cause->summary, strings);
+    EACH (const char, line, cause->excerpt)
+        if (!path ||
+            !strstr(line, file_name(path))) /* the test's own path has been read as words */
+            add_symbols(terms->symbols, line, strings);
+    return terms;
+}
+
+void terms_failure_free(FailureTerms *terms)
+{
+    g_ptr_array_unref(terms->name_words);
+    g_ptr_array_unref(terms->words);
+    g_ptr_array_unref(terms->symbols);
+    g_free(terms);
+}

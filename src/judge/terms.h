@@ -1,0 +1,35 @@
+/* Reduces a change and a failure to terms that can be compared. Terms are interned in one
+ * GStringChunk, so equal terms are equal pointers. Each list holds a term once. */
+#pragma once
+
+#include "model/cause.h"
+#include "model/commit.h"
+
+typedef struct {
+    GPtrArray *title_words;
+    GPtrArray *path_words; /* from its sources, or from its title's tags if those are unknown */
+    GPtrArray *words;      /* both */
+    GPtrArray *symbols;    /* identifiers in its title and message, and its sources' names */
+    GPtrArray *sources;    /* the files that are neither tests nor docs */
+    GPtrArray *folders;    /* of those */
+    GPtrArray *projects;
+    GPtrArray *author; /* empty if unknown */
+    gboolean changes_code;
+    gboolean claims_no_effect; /* its title says NFC */
+    gboolean is_revert;
+} ChangeTerms;
+
+ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings);
+void terms_change_free(ChangeTerms *terms);
+
+typedef struct {
+    GPtrArray *name_words; /* from the name of the failing test or file */
+    GPtrArray *words;      /* those, and the words of its folders */
+    GPtrArray *symbols;    /* identifiers and files' names in the log */
+    const char *project;   /* NULL if unknown */
+    const char *test;      /* its path below the folder of tests; NULL if it has none */
+} FailureTerms;
+
+FailureTerms *terms_of_failure(const Cause *cause, GStringChunk *strings);
+void terms_failure_free(FailureTerms *terms);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FailureTerms, terms_failure_free)
