@@ -35,7 +35,7 @@ def judged(bot, title, files, before=(), log=LOG, message=""):
 
 
 @pytest.mark.parametrize("title, files, verdict, evidence", [
-    ("[X86] Probe the stack in loops", ["llvm/lib/X86/StackProbe.cpp"], "likely", '"stackprobe"'),
+    ("[X86] Probe the stack in loops", ["llvm/lib/X86/StackProbe.cpp"], "likely", '"stack"'),
     ("[X86] Use the problem size", ["llvm/lib/X86/Problem.cpp"], "unclear", "does not change"),
     ("[llvm] Add a test", [DRIVER], "unclear", "does not change"),
     ("Describe the stack probe", ["llvm/docs/StackProbe.rst"], "unclear", "nothing that could"),
