@@ -33,7 +33,9 @@ static gboolean subscribe(Cli *cli, const Change *change, GError **error)
 static gboolean run(Cli *cli, GError **error)
 {
     g_autofree char *format = NULL, *every = NULL, *at = NULL, *zone = NULL, *csv = NULL;
+    gboolean alert = FALSE;
     const GOptionEntry entries[] = {
+        OPTION_FLAG("alert", &alert, "Also mail each breakage at once"),
         OPTION_TEXT("format", 0, &format, "text, html or both", "FORMAT"),
         OPTION_TEXT("every", 0, &every, "day or week; weeks end on Mondays", "PERIOD"),
         OPTION_TEXT("at", 0, &at, "When the period ends", "HH:MM"),
@@ -50,11 +52,12 @@ static gboolean run(Cli *cli, GError **error)
         change_of(&filters, (const char *[]){format, every, at, zone}, error);
     if (!change)
         return FALSE;
+    change->alert = alert;
     if (!csv)
         return cli->operands[0]
                    ? subscribe(cli, change, error)
                    : error_set(error, ERROR_USAGE, "subscribe needs ADDRESS, or --csv FILE");
-    if (cli->operands[0] || change->filter || change_has_preferences(change))
+    if (cli->operands[0] || change->filter || alert || change_has_preferences(change))
         return error_set(error, ERROR_USAGE,
                          "--csv takes addresses, filters and preferences from the file alone");
     return cli_open_store(cli, STORE_WRITE, error) && csv_import_file(&cli->context, csv, error);
@@ -68,7 +71,7 @@ const Command subscribe_command = {
     "Add a rule to an address's personal edition.\n"
     "No filters means everything. Preferences belong to the address; given alone, they leave\n"
     "its rules as they are. Subscribing a suspended address resumes it.",
-    "  botdigest subscribe ada@example.org --author ada\n"
+    "  botdigest subscribe ada@example.org --author ada --alert\n"
     "  botdigest subscribe bo@example.org --builder 'clang-ppc64*' --every week\n"
     "  botdigest subscribe ada@example.org --at 08:30 --timezone Europe/Berlin\n"
     "  botdigest subscribe --csv team.csv",

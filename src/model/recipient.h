@@ -38,7 +38,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preferences, recipient_preferences_clear)
 typedef struct {
     int number; /* from 1; stays when other rules go */
     Filter *filter;
-    gint64 floor; /* older reports are never mailed under this rule */
+    gint64 floor;   /* older reports are never mailed under this rule */
+    gboolean alert; /* it sends alerts as well as editions */
 } Rule;
 
 typedef struct {
@@ -69,6 +70,7 @@ typedef struct {
     gboolean removes;        /* rules go; with neither `rule` nor `filter`, all of them */
     int rule;                /* the number of the rule to remove, or 0 */
     Filter *filter;          /* the rule to add or remove; NULL if none was named */
+    gboolean alert;          /* whether the rule to add sends alerts, even if it exists already */
     Preferences preferences; /* those to set */
 } Change;
 

@@ -12,12 +12,12 @@
 static void read_rules(Store *store, Recipient *recipient)
 {
     g_auto(Query) row = sql_query(
-        store, "SELECT number, filter, floor FROM rules WHERE recipient = ? ORDER BY number",
+        store, "SELECT number, filter, floor, alert FROM rules WHERE recipient = ? ORDER BY number",
         NUMBER(recipient->id));
     while (sql_next(&row)) {
         g_autoptr(GError) error = NULL;
-        Rule rule = {sql_int(&row, 0), filter_parse(sql_peek(&row, 1), &error),
-                     sql_number(&row, 2)};
+        Rule rule = {sql_int(&row, 0), filter_parse(sql_peek(&row, 1), &error), sql_number(&row, 2),
+                     sql_int(&row, 3)};
         if (rule.filter)
             g_ptr_array_add(recipient->rules, g_memdup2(&rule, sizeof rule));
         else
@@ -85,8 +85,8 @@ static int add_rule(Store *store, gint64 id, const char *options, gint64 floor)
     number = sql_value(
         store, "UPDATE recipients SET last_rule = last_rule + 1 WHERE id = ? RETURNING last_rule",
         NUMBER(id));
-    sql_run(store, "INSERT INTO rules VALUES (?, ?, ?, ?)", NUMBER(id), NUMBER(number),
-            TEXT(options), NUMBER(floor));
+    sql_run(store, "INSERT INTO rules (recipient, number, filter, floor) VALUES (?, ?, ?, ?)",
+            NUMBER(id), NUMBER(number), TEXT(options), NUMBER(floor));
     return (int)number;
 }
 
@@ -139,6 +139,12 @@ static gint64 subscriber_id(Store *store, const char *address)
 {
     return sql_value(store, "SELECT id FROM recipients WHERE address = ? AND NOT is_list",
                      TEXT(address));
+}
+
+void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert)
+{
+    sql_run(store, "UPDATE rules SET alert = ? WHERE recipient = ? AND number = ?", NUMBER(alert),
+            NUMBER(subscriber_id(store, address)), NUMBER(rule));
 }
 
 static void drop_pending(Store *store, gint64 id)

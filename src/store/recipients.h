@@ -21,6 +21,8 @@ void recipients_keep_list(Store *store, const char *address, const Schedule *sch
 int recipients_subscribe(Store *store, const char *address, const Filter *filter,
                          const Preferences *changes, const Preferences *defaults, gint64 now);
 
+void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert);
+
 /* Removes one rule, or with 0 all of them. With the last rule goes any waiting edition. FALSE if
  * there was no such rule. */
 gboolean recipients_unsubscribe(Store *store, const char *address, int rule);

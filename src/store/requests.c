@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "store/preference_columns.h"
 
-#define FIRST_PREFERENCE_COLUMN 3
+#define FIRST_PREFERENCE_COLUMN 4
 
 gint64 requests_add(Store *store, const char *address, const GPtrArray *changes, gint64 expires)
 {
@@ -14,9 +14,9 @@ gint64 requests_add(Store *store, const char *address, const GPtrArray *changes,
         const Change *change = changes->pdata[i];
         g_autofree char *options = change->filter ? filter_to_options(change->filter) : NULL;
         g_auto(PreferenceColumns) columns = preference_columns_of(&change->preferences);
-        sql_run(store, "INSERT INTO request_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        sql_run(store, "INSERT INTO request_changes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 NUMBER(request), NUMBER(i), NUMBER(change->removes), NUMBER(change->rule),
-                TEXT(options), PREFERENCE_VALUES(columns));
+                TEXT(options), PREFERENCE_VALUES(columns), NUMBER(change->alert));
     }
     return request;
 }
@@ -31,16 +31,18 @@ char *requests_address(Store *store, gint64 request)
 GPtrArray *requests_changes(Store *store, gint64 request)
 {
     GPtrArray *changes = list_new(change_free);
-    g_auto(Query) row = sql_query(store,
-                                  "SELECT removes, rule, filter, format, every, at, timezone "
-                                  "FROM request_changes WHERE request = ? ORDER BY position",
-                                  NUMBER(request));
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT removes, rule, filter, alert, format, every, at, timezone "
+                  "FROM request_changes WHERE request = ? ORDER BY position",
+                  NUMBER(request));
     while (sql_next(&row)) {
         g_autoptr(Change) change = change_new();
         g_autofree char *options = sql_text(&row, 2);
         change->removes = sql_int(&row, 0);
         change->rule = sql_int(&row, 1);
         change->filter = options ? filter_parse(options, NULL) : NULL;
+        change->alert = sql_int(&row, 3);
         preference_columns_read(&row, FIRST_PREFERENCE_COLUMN, &change->preferences);
         if (change->filter || !options) /* a lost filter must not come to mean "everything" */
             g_ptr_array_add(changes, g_steal_pointer(&change));

@@ -193,7 +193,10 @@ const char *const schema_steps[] = {
               " OR EXISTS (SELECT 1 FROM mentions WHERE key = substr(new.sha, 1, 7))")
 
     "CREATE TABLE test_changes (path TEXT NOT NULL, time INTEGER NOT NULL, sha TEXT NOT NULL,"
-    " project TEXT NOT NULL, PRIMARY KEY (path, time, sha, project)) WITHOUT ROWID;",
+    " project TEXT NOT NULL, PRIMARY KEY (path, time, sha, project)) WITHOUT ROWID;"
+
+    "ALTER TABLE rules ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE request_changes ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;",
     NULL,
 };
 // clang-format on

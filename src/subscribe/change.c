@@ -128,11 +128,12 @@ char *change_describe(const Change *change)
     if (change->rule)
         return g_strdup_printf("Remove rule %d", change->rule);
     g_autofree char *preferences = describe_preferences(&change->preferences);
-    if (!change->filter && *preferences)
+    if (!change->filter && !change->alert && *preferences)
         return g_strconcat("Set ", preferences, NULL);
     g_autofree char *whole =
         change->filter ? filter_describe(change->filter) : g_strdup("everything");
     g_autofree char *rule = text_truncate(whole, DESCRIBED_CHARS);
-    return g_strdup_printf("%s \"%s\"%s%s", change->removes ? "Remove the rule" : "Add the rule",
-                           rule, *preferences ? " and set " : "", preferences);
+    return g_strdup_printf("%s \"%s\"%s%s%s", change->removes ? "Remove the rule" : "Add the rule",
+                           rule, change->alert ? " with alerts" : "",
+                           *preferences ? " and set " : "", preferences);
 }

@@ -64,6 +64,7 @@ static const char *column_of(const char *heading)
            : pattern_test(&address, name)    ? "address"
            : pattern_test(&filter, name)     ? "filter"
            : text_matches("rule*", name)     ? "rule"
+           : text_matches("*alert*", name)   ? "alert"
            : text_matches("suspended", name) ? "suspended"
                                              : change_field(name);
 }
@@ -122,6 +123,9 @@ static gboolean is_filter_text(const char *cell)
 static const char *guess_column(const char *cell, gboolean address_seen)
 {
     static Pattern full_name = PATTERN("^[A-Z\\x80-\\xFF][^\\s\\d/*]*+(?: [^\\s\\d/*]++)++$");
+    static Pattern alert = PATTERN("(?i)^-*alerts?$");
+    if (pattern_test(&alert, cell))
+        return "alert";
     if (*cell && is_filter_text(cell))
         return "filter";
     if (strchr(cell, '@'))
@@ -158,6 +162,16 @@ static gboolean read_prs(Change *change, const char *cell, GError **error)
     return change_set_list(change, "pr", whole, error);
 }
 
+static gboolean read_alert(Change *change, const char *cell, GError **error)
+{
+    static Pattern yes = PATTERN("(?i)^(?:y|yes|true|on|1|x|-*alerts?)$");
+    static Pattern no = PATTERN("(?i)^(?:n|no|false|off|0|-)$");
+    g_autofree char *value = shorten(cell);
+    change->alert = pattern_test(&yes, cell);
+    return change->alert || pattern_test(&no, cell) ||
+           error_set(error, ERROR_USAGE, "the alert column holds \"%s\"; write yes or no", value);
+}
+
 static gboolean read_cell(SubscriberRow *entry, const char *column, const char *cell,
                           GError **error)
 {
@@ -176,6 +190,8 @@ static gboolean read_cell(SubscriberRow *entry, const char *column, const char *
         text_replace(&entry->suspended, pattern_test(&negative, cell) ? NULL : text_one_line(cell));
         return TRUE;
     }
+    if (g_str_equal(column, "alert"))
+        return read_alert(entry->change, cell, error);
     if (g_str_equal(column, "rule")) /* its number, as we write it, or its filter */
         return g_ascii_isdigit(*cell) || read_filter(entry->change, cell, error);
     return g_str_equal(column, "filter") ? read_filter(entry->change, cell, error)
@@ -186,7 +202,9 @@ static gboolean read_cell(SubscriberRow *entry, const char *column, const char *
 static gboolean is_exported_row(const CsvRow *row)
 {
     static const char *const states[] = {"active", "waiting", "suspended", NULL};
-    return row->cells->len == g_strv_length((char **)subscribers_columns) &&
+    /* The first release wrote no alert column. */
+    int columns = (int)row->cells->len, alert = text_choice("alert", subscribers_columns);
+    return (columns == alert || columns == alert + 1) &&
            text_choice(row->cells->pdata[text_choice("state", subscribers_columns)], states) >= 0;
 }
 

@@ -15,7 +15,7 @@ const char *const subscribers_format_names[] = {"text", "json", "csv", NULL};
 
 const char *const subscribers_columns[] = {
     "address",  "rule",  "filter",    "format",    "every", "at",
-    "timezone", "state", "suspended", "last_sent", NULL,
+    "timezone", "state", "suspended", "last_sent", "alert", NULL,
 };
 
 static const char *state_of(const Recipient *subscriber)
@@ -43,6 +43,7 @@ static void put_rule(cJSON *entry, const Rule *rule)
         if (filter_has(rule->filter, key))
             json_put_strings(filters, filter_key_names[key], rule->filter->values[key]);
     json_put_time(entry, "floor", rule->floor);
+    json_put_flag(entry, "alert", rule->alert);
 }
 
 /* JSON and templates share this model. Its preferences are those in effect. */
@@ -73,7 +74,8 @@ static char *describe(const Context *context, const Recipient *subscriber)
     g_string_append_printf(out, "%s: %s\n", subscriber->address, schedule);
     EACH (const Rule, rule, subscriber->rules) {
         g_autofree char *words = filter_describe(rule->filter);
-        g_string_append_printf(out, "  rule %d: %s\n", rule->number, words);
+        g_string_append_printf(out, "  rule %d: %s%s\n", rule->number, words,
+                               rule->alert ? ", with alerts" : "");
     }
     g_string_append_printf(out, "  %s, last sent %s\n", state_of(subscriber),
                            subscriber->last_sent ? sent : "never");
@@ -127,6 +129,7 @@ static void append_row(GString *out, const Recipient *subscriber, const Rule *ru
     g_ptr_array_add(cells, g_strdup(state_of(subscriber)));
     g_ptr_array_add(cells, g_strdup(subscriber->suspended));
     g_ptr_array_add(cells, subscriber->last_sent ? moment_iso(subscriber->last_sent) : NULL);
+    g_ptr_array_add(cells, g_strdup(rule->alert ? "yes" : "no"));
     csv_append_row(out, (const char *const *)cells->pdata, cells->len);
 }
 

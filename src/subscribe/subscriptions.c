@@ -56,11 +56,13 @@ gboolean subscriptions_apply(const Context *context, const char *address, const 
     if (change->removes)
         return subscriber ? remove_rules(context, subscriber, change, error)
                           : error_set(error, ERROR_NO_INPUT, "%s is not subscribed", address);
-    gboolean keeps_rules = subscriber && change_has_preferences(change);
+    gboolean keeps_rules = subscriber && change_has_preferences(change) && !change->alert;
     g_autoptr(Filter) everything = keeps_rules ? NULL : filter_new();
     Preferences defaults = config_preferences(context->config);
-    recipients_subscribe(context->store, address, change->filter ? change->filter : everything,
-                         &change->preferences, &defaults, context->now);
+    int rule =
+        recipients_subscribe(context->store, address, change->filter ? change->filter : everything,
+                             &change->preferences, &defaults, context->now);
+    recipients_set_alert(context->store, address, rule, change->alert);
     return TRUE;
 }
 
