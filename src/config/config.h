@@ -56,6 +56,7 @@ typedef struct {
     struct {
         Account account;
         char *sendmail;
+        char *hostname; /* to greet the server with */
     } smtp;
     struct {
         char *url;
@@ -64,6 +65,7 @@ typedef struct {
         int max_requests;
         gint64 max_time;
         gint64 max_log_size;
+        char *watch; /* patterns of builders' names, separated by commas */
     } buildbot;
     struct {
         char *address;                 /* that commands are mailed to */

@@ -196,7 +196,13 @@ const char *const schema_steps[] = {
     " project TEXT NOT NULL, PRIMARY KEY (path, time, sha, project)) WITHOUT ROWID;"
 
     "ALTER TABLE rules ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
-    "ALTER TABLE request_changes ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;",
+    "ALTER TABLE request_changes ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
+#include "pending/watch.sql"
+#include "pending/reading.sql"
+#include "pending/pages.sql"
+#include "pending/alerts.sql"
+#include "pending/logs.sql"
+    ,
     NULL,
 };
 // clang-format on

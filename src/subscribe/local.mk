@@ -1,4 +1,5 @@
 libbotdigest_a_SOURCES += \
+	src/subscribe/bounces.c src/subscribe/bounces.h \
 	src/subscribe/change.c src/subscribe/change.h \
 	src/subscribe/command_arguments.c src/subscribe/command_arguments.h \
 	src/subscribe/command_mail.c src/subscribe/command_mail.h \

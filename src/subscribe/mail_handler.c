@@ -1,40 +1,10 @@
 #include "subscribe/mail_handler.h"
 
 #include "base/list.h"
-#include "deliver/transfer.h"
-#include "store/outbox.h"
 #include "store/recipients.h"
 #include "store/requests.h"
+#include "subscribe/bounces.h"
 #include "subscribe/reply.h"
-
-static gboolean is_about(const Refusal *refusal, const char *address)
-{
-    return (refusal->original && g_ascii_strcasecmp(refusal->original, address) == 0) ||
-           (refusal->final && g_ascii_strcasecmp(refusal->final, address) == 0);
-}
-
-/* Exim always gives the status 5.0.0, so only then does the server's text decide. */
-static gboolean is_address_error(const Refusal *refusal)
-{
-    return (g_str_has_prefix(refusal->reason, "5.1.") ||
-            g_str_has_prefix(refusal->reason, "5.0.0 ")) &&
-           transfer_is_bad_address(refusal->reason);
-}
-
-/* Only the recipient and the servers on the way know the Message-ID of a subscriber's mail. */
-static void handle_bounce(const Context *context, const Bounce *bounce)
-{
-    EACH (const char, id, bounce->message_ids) {
-        g_autofree char *address = outbox_sent_to(context->store, id);
-        EACH (const Refusal, refusal, bounce->refusals) {
-            if (!address || !is_about(refusal, address) || !is_address_error(refusal))
-                continue;
-            g_autofree char *why = g_strconcat("a delivery report says ", refusal->reason, NULL);
-            if (recipients_suspend(context->store, address, why))
-                g_warning("suspended %s: %s", address, why);
-        }
-    }
-}
 
 /* Returns the address of the first token that is valid for `purpose`. If `only` is given, tokens of
  * other addresses do not count. */
@@ -156,7 +126,7 @@ gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GE
         !requests_claim_mail(context->store, mail->key, mail->time))
         return TRUE;
     if (mail->bounce)
-        handle_bounce(context, mail->bounce);
+        bounces_handle(context, mail->bounce);
     else if (!from_person)
         unsubscribe_silently(context, mail->one_click_token);
     else
