@@ -39,3 +39,4 @@ include src/pending/reading.mk
 include src/pending/pages.mk
 include src/pending/alerts.mk
 include src/pending/logs.mk
+include src/pending/site.mk
