@@ -25,8 +25,9 @@ typedef enum {
 
 /* Strings are NULL when unknown. */
 typedef struct {
-    GPtrArray *lines; /* LogLine * */
-    GPtrArray *trace; /* TraceMatch *; borrowed, and NULL unless a trace is wanted */
+    GPtrArray *lines;            /* LogLine * */
+    GPtrArray *trace;            /* TraceMatch *; borrowed, and NULL unless a trace is wanted */
+    gsize first_line, last_line; /* its place in the log, with the markers around it */
     char *step;
     char *target;    /* what ninja or make failed to make */
     char *lit_test;  /* as lit prints it */

@@ -34,6 +34,7 @@ static void end_part(BlockSplitter *splitter)
         !splitter->handler(block, candidate, splitter->data))
         splitter->stopped = TRUE;
     block_buffer_reset(&splitter->buffer);
+    block->first_line = block->last_line;
     g_clear_pointer(&block->unit_test, g_free);
     block->unit_running = FALSE;
 }
@@ -45,6 +46,8 @@ static void end_block(BlockSplitter *splitter, BlockEnd end)
     end_part(splitter);
     LogBlock next = {.lines = g_steal_pointer(&block->lines),
                      .trace = block->trace,
+                     .first_line = block->last_line,
+                     .last_line = block->last_line,
                      .step = g_steal_pointer(&block->step)};
     block_clear(block);
     *block = next;
@@ -273,6 +276,7 @@ char *block_split_log(const char *log, gsize length, const GPtrArray *rules, GPt
     LineReader reader;
     line_reader_init(&reader, log, length);
     for (LogLine line; !splitter.stopped && line_read(&reader, &line);) {
+        splitter.block->last_line = line.number;
         g_auto(Marker) marker = marker_read(&line);
         if (!follow_outer_marker(&splitter, &marker, &line) && !follow_state(&splitter, &line)) {
             follow_inner_marker(&splitter, &marker, &line);
@@ -280,7 +284,8 @@ char *block_split_log(const char *log, gsize length, const GPtrArray *rules, GPt
         }
         /* The operator's rules see every line, whatever its role. */
         if (rules && !(buffer->best && buffer->best->rank == RANK_CUSTOM))
-            candidate_keep_better(&buffer->best, matcher_try_custom(splitter.block, rules, &line));
+            candidate_keep_better(&buffer->best,
+                                  matcher_try_custom(splitter.block, rules, &line, &buffer->uses));
     }
     end_block(&splitter, END_OF_TEXT);
     char *step = g_steal_pointer(&splitter.block->step);

@@ -1,4 +1,4 @@
-/* Finds the causes in a build log. Nothing in this folder does I/O. */
+/* Finds the causes in a build log. Nothing in this folder does I/O, apart from one warning. */
 #pragma once
 
 #include "cause/trace.h"

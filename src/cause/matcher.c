@@ -6,6 +6,9 @@
 /* A rule is applied at most this often to one log, which bounds the time. */
 #define MAX_USES 2000
 
+/* An operator's rule that has backtracked too far on this many lines skips the rest of the log. */
+#define MAX_OVERRUNS 20
+
 #define KEYWORD_BYTES 4
 #define HASH_BITS 13
 
@@ -157,19 +160,40 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
     }
 }
 
-Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line)
+static GMatchInfo *match_custom(CauseRule *rule, const char *text, guint8 *overruns)
+{
+    if (*overruns >= MAX_OVERRUNS)
+        return NULL;
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(GError) error = NULL;
+    if (g_regex_match_full(rule->pattern, text, -1, 0, 0, &match, &error))
+        return g_steal_pointer(&match);
+    if (error && !rule->warned)
+        g_warning(
+            "[rule %s]: the pattern backtracks too much, so it was not applied to some lines; "
+            "anchor it, and avoid a repeat inside a repeat",
+            rule->name);
+    rule->warned = rule->warned || error;
+    *overruns += error != NULL;
+    return NULL;
+}
+
+Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line,
+                              RuleUses *uses)
 {
     const char *text = line->text;
-    EACH (const CauseRule, rule, rules) {
-        g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(rule->pattern, text, 0, &match))
+    for (guint i = 0; i < rules->len; i++) {
+        CauseRule *rule = rules->pdata[i];
+        g_autoptr(GMatchInfo) match = match_custom(rule, text, &uses->overruns[i % RULE_MAX_COUNT]);
+        if (!match)
             continue;
         Candidate *candidate =
             read_groups(&(RuleHit){block, -1, text, match}, rule->kind, RANK_CUSTOM);
         candidate->key_suffices = candidate->cause->file && !candidate->cause->test;
         candidate_quote_text(candidate, text);
         if (candidate_trace(candidate, rule->name, line)->match)
-            candidate->match->pattern = g_regex_get_pattern(rule->pattern);
+            candidate->match->pattern =
+                g_regex_get_pattern(rule->pattern) + strlen(CAUSE_RULE_LIMIT);
         return candidate;
     }
     return NULL;

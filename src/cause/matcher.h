@@ -17,10 +17,12 @@ extern const RuleFamily rule_families[];
 /* How often each rule has been applied to one log. */
 typedef struct {
     guint16 counts[RULE_MAX_COUNT];
+    guint8 overruns[RULE_MAX_COUNT]; /* how often each of the operator's reached its limit */
 } RuleUses;
 
 /* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one. */
 void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best);
 
 /* Applies the first of the operator's rules (CauseRule *) that matches `line`, or returns NULL. */
-Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line);
+Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line,
+                              RuleUses *uses);

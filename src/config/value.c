@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/url.h"
 #include "model/address.h"
+#include "model/cause.h"
 
 #include <string.h>
 
@@ -109,6 +110,14 @@ static char *read_string(const Setting *setting, const char *text, const char *f
     }
 }
 
+static GRegex *read_regex(const char *text, GError **error)
+{
+    /* The text is tried alone first, so that an error quotes what the operator wrote. */
+    g_autoptr(GRegex) plain = g_regex_new(text, PATTERN_FLAGS, 0, error);
+    g_autofree char *bounded = g_strconcat(CAUSE_RULE_LIMIT, text, NULL);
+    return plain ? g_regex_new(bounded, PATTERN_FLAGS, 0, error) : NULL;
+}
+
 static gboolean parse_size(const char *text, gint64 *bytes)
 {
     static Pattern size = PATTERN("(?i)^(\\d{1,9}) ?([KMG]?)i?B?$");
@@ -181,8 +190,7 @@ gboolean value_set(const Setting *setting, gpointer record, const char *text, co
     case VALUE_ZONE:
         return (*(GTimeZone **)field = moment_zone(text, error)) != NULL;
     case VALUE_REGEX:
-        *(GRegex **)field = g_regex_new(text, PATTERN_FLAGS, 0, error);
-        return *(GRegex **)field != NULL;
+        return (*(GRegex **)field = read_regex(text, error)) != NULL;
     case VALUE_COUNT:
         if (!read_amount(setting, text, &count, error))
             return FALSE;

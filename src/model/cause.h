@@ -47,11 +47,15 @@ typedef struct {
     char *id; /* set by cause_assign_ids */
 } Cause;
 
+/* This stands before each operator's pattern, and bounds its backtracking. */
+#define CAUSE_RULE_LIMIT "(*LIMIT_MATCH=100000)"
+
 /* An operator's own rule, tried before the built-in ones. */
 typedef struct {
     char *name;
     GRegex *pattern; /* for one log line; may name the groups summary, test, file and line */
     CauseKind kind;
+    gboolean warned; /* of reaching CAUSE_RULE_LIMIT */
 } CauseRule;
 
 Cause *cause_new(CauseKind kind);
