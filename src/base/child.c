@@ -3,11 +3,12 @@
 #include "base/error.h"
 #include "base/limits.h"
 
+#include <errno.h>
 #include <gio/gio.h>
-#include <gio/gunixoutputstream.h>
-#include <glib-unix.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 typedef struct {
     ChildResult *result;
@@ -45,16 +46,6 @@ static void on_read(GObject *source, GAsyncResult *task, gpointer data)
     child->pending -= !length;
 }
 
-static void on_written(GObject *pipe, GAsyncResult *task, gpointer data)
-{
-    RunningChild *child = data;
-    child->result->took_input =
-        g_output_stream_write_all_finish(G_OUTPUT_STREAM(pipe), task, NULL, NULL);
-    if (child->result->took_input) /* closing it would tell the child that the input is whole */
-        g_output_stream_close(G_OUTPUT_STREAM(pipe), NULL, NULL);
-    child->pending--;
-}
-
 static void on_exited(G_GNUC_UNUSED GObject *process, G_GNUC_UNUSED GAsyncResult *task,
                       gpointer data)
 {
@@ -76,12 +67,7 @@ static void communicate(GSubprocess *process, const ChildRequest *request, Child
     const char *id = g_subprocess_get_identifier(process);
     pid_t group = id ? (pid_t)g_ascii_strtoll(id, NULL, 10) : 0;
     g_autoptr(GCancellable) cancel = g_cancellable_new();
-    RunningChild child = {result, g_subprocess_get_stdout_pipe(process), cancel, .pending = 4};
-    GOutputStream *input = g_subprocess_get_stdin_pipe(process);
-    g_unix_set_fd_nonblocking(g_unix_output_stream_get_fd(G_UNIX_OUTPUT_STREAM(input)), TRUE, NULL);
-    g_output_stream_write_all_async(input, request->input,
-                                    request->input ? strlen(request->input) : 0, 0, cancel,
-                                    on_written, &child);
+    RunningChild child = {result, g_subprocess_get_stdout_pipe(process), cancel, .pending = 3};
     g_input_stream_read_bytes_async(child.output, BUFSIZ, 0, cancel, on_read, &child);
     g_input_stream_read_bytes_async(g_subprocess_get_stderr_pipe(process), BUFSIZ, 0, cancel,
                                     on_read, &child);
@@ -100,6 +86,18 @@ static void communicate(GSubprocess *process, const ChildRequest *request, Child
         g_main_context_iteration(NULL, TRUE);
 }
 
+/* A pipe would end early if this process were killed, and the child would act on half its input. */
+static int input_file(const char *text, gssize length, GError **error)
+{
+    int fd = memfd_create("input", MFD_CLOEXEC);
+    if (fd >= 0 && pwrite(fd, text, length, 0) == length)
+        return fd;
+    error_set(error, ERROR_TEMPORARY, "cannot hold a command's input: %s", g_strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return -1;
+}
+
 gboolean child_run(const ChildRequest *request, ChildResult *result, GError **error)
 {
     *result = (ChildResult){.output = g_string_new(NULL), .diagnostics = g_string_new(NULL)};
@@ -111,9 +109,13 @@ gboolean child_run(const ChildRequest *request, ChildResult *result, GError **er
     for (const char *const *word = request->arguments; word && *word; word++)
         g_strv_builder_add(builder, *word);
     g_auto(GStrv) words = g_strv_builder_end(builder);
+    gssize length = request->input ? (gssize)strlen(request->input) : 0;
+    int input = input_file(length ? request->input : "", length, error);
+    if (input < 0)
+        return FALSE;
     g_autoptr(GSubprocessLauncher) launcher =
-        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE |
-                                  G_SUBPROCESS_FLAGS_STDERR_PIPE);
+        g_subprocess_launcher_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_PIPE);
+    g_subprocess_launcher_take_stdin_fd(launcher, input);
     g_subprocess_launcher_set_child_setup(launcher, prepare_child, NULL, NULL);
     g_autoptr(GError) cause = NULL;
     g_autoptr(GSubprocess) process =
@@ -123,5 +125,8 @@ gboolean child_run(const ChildRequest *request, ChildResult *result, GError **er
     communicate(process, request, result);
     result->exit_code =
         g_subprocess_get_if_exited(process) ? g_subprocess_get_exit_status(process) : -1;
+    /* A child that opens /dev/stdin has an offset of its own. */
+    off_t offset = lseek(input, 0, SEEK_CUR);
+    result->took_input = offset == length || (offset == 0 && result->exit_code == 0);
     return TRUE;
 }

@@ -15,7 +15,7 @@ typedef struct {
     GString *diagnostics; /* standard error */
     int exit_code;        /* -1 if the child was killed */
     gboolean timed_out;
-    gboolean took_input; /* all of the input was written */
+    gboolean took_input; /* it read its input to the end */
 } ChildResult;
 
 void child_result_clear(ChildResult *result);
