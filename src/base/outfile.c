@@ -1,9 +1,11 @@
 #include "base/outfile.h"
 
 #include "base/error.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,6 +16,68 @@ struct Outfile {
     char *temporary; /* NULL when writing in place */
     FILE *stream;
 };
+
+#define MAX_LINKS 40
+
+typedef struct {
+    char *path;
+    const char *role;
+} ProtectedFile;
+
+static GSList *protected_files; /* ProtectedFile * */
+
+/* The newest temporary file, for the signal handler. No command writes two at once. */
+static const char *volatile unfinished;
+
+static void remove_unfinished(int number)
+{
+    if (unfinished)
+        unlink(unfinished);
+    raise(number);
+}
+
+void outfile_clean_up_on_signals(void)
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    struct sigaction action = {.sa_handler = remove_unfinished, .sa_flags = SA_RESETHAND}, old;
+    for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
+        if (sigaction(numbers[i], NULL, &old) == 0 && old.sa_handler != SIG_IGN) /* as by nohup */
+            sigaction(numbers[i], &action, NULL);
+}
+
+char *outfile_resolve(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *name = g_strdup(path);
+    for (int links = 0; links < MAX_LINKS; links++) {
+        g_autofree char *target = g_file_read_link(name, NULL);
+        if (!target)
+            break;
+        text_replace(&name, g_path_is_absolute(target) ? g_strdup(target)
+                                                       : g_build_filename(folder, target, NULL));
+        text_replace(&folder, g_path_get_dirname(name));
+    }
+    g_autofree char *real_folder = realpath(folder, NULL);
+    g_autofree char *base = g_path_get_basename(name);
+    return g_build_filename(real_folder ? real_folder : folder, base, NULL);
+}
+
+void outfile_protect(const char *path, const char *role)
+{
+    ProtectedFile file = {g_strdup(path), role};
+    if (path)
+        protected_files = g_slist_prepend(protected_files, g_memdup2(&file, sizeof file));
+}
+
+/* A file that does not exist yet can be known only by its name. */
+static gboolean is_same_file(const char *resolved, const char *other)
+{
+    struct stat a, b;
+    if (stat(resolved, &a) == 0 && stat(other, &b) == 0)
+        return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+    g_autofree char *other_resolved = outfile_resolve(other);
+    return g_str_equal(resolved, other_resolved);
+}
 
 static gboolean fail(const Outfile *file, GError **error)
 {
@@ -40,24 +104,49 @@ Outfile *outfile_replace(const char *path, const char *temporary, int mode, GErr
                  ? open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode)
                  : g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, mode);
     file->stream = fd < 0 ? NULL : fdopen(fd, "w");
+    unfinished = file->stream ? file->temporary : NULL;
     return checked(file, error);
+}
+
+Outfile *outfile_open_regular(const char *path, int mode, GError **error)
+{
+    g_autofree char *target = outfile_resolve(path);
+    for (const GSList *link = protected_files; link; link = link->next) {
+        const ProtectedFile *other = link->data;
+        if (is_same_file(target, other->path)) {
+            error_set(error, ERROR_USAGE, "%s is %s; name another file", path, other->role);
+            return NULL;
+        }
+    }
+    struct stat old;
+    gboolean exists = lstat(target, &old) == 0;
+    if (exists && !S_ISREG(old.st_mode)) {
+        error_set(error, ERROR_IO, "cannot write %s: it is not a regular file", path);
+        return NULL;
+    }
+    Outfile *file = outfile_replace(target, NULL, exists ? 0600 : mode, error);
+    if (file && exists)
+        outfile_copy_access(fileno(file->stream), &old);
+    return file;
+}
+
+void outfile_copy_access(int fd, const struct stat *model)
+{
+    /* Only root can give a file away, and only a member can give it to a group. */
+    if (fchown(fd, geteuid() == 0 ? model->st_uid : (uid_t)-1, model->st_gid) != 0)
+        g_debug("cannot change a file's owner: %s", g_strerror(errno));
+    fchmod(fd, model->st_mode & ACCESSPERMS);
 }
 
 Outfile *outfile_open(const char *path, GError **error)
 {
     struct stat old;
-    gboolean exists = stat(path, &old) == 0;
     gboolean is_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-    if (is_stdout || (exists && !S_ISREG(old.st_mode))) {
-        Outfile *file = g_new(Outfile, 1);
-        *file = (Outfile){g_strdup(path), NULL, is_stdout ? stdout : fopen(path, "we")};
-        return checked(file, error);
-    }
-    g_autofree char *target = exists ? realpath(path, NULL) : NULL; /* keeps a symbolic link */
-    Outfile *file = outfile_replace(target ? target : path, NULL, 0666, error);
-    if (file && exists)
-        fchmod(fileno(file->stream), old.st_mode & ACCESSPERMS);
-    return file;
+    if (!is_stdout && (stat(path, &old) != 0 || S_ISREG(old.st_mode)))
+        return outfile_open_regular(path, 0666, error);
+    Outfile *file = g_new(Outfile, 1);
+    *file = (Outfile){g_strdup(path), NULL, is_stdout ? stdout : fopen(path, "we")};
+    return checked(file, error);
 }
 
 const char *outfile_temporary_path(const Outfile *file)
@@ -78,6 +167,7 @@ gboolean outfile_commit(Outfile *file, gboolean sync, GError **error)
         return TRUE;
     if ((sync && fsync(fileno(file->stream)) != 0) || rename(file->temporary, file->path) != 0)
         return fail(file, error);
+    unfinished = NULL;
     g_clear_pointer(&file->temporary, g_free);
     return TRUE;
 }
@@ -88,6 +178,8 @@ void outfile_free(Outfile *file)
         fclose(file->stream);
     if (file->stream && file->temporary)
         unlink(file->temporary);
+    if (unfinished == file->temporary)
+        unfinished = NULL;
     g_free(file->temporary);
     g_free(file->path);
     g_free(file);

@@ -3,10 +3,28 @@
 
 #include <glib.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 typedef struct Outfile Outfile;
 
-/* "-" is standard output. A device or pipe is written in place. Fails with ERROR_IO. */
+/* Makes SIGHUP, SIGINT and SIGTERM remove the temporary file that is being written. */
+void outfile_clean_up_on_signals(void);
+
+/* Forbids `path`, by any name, as an output from now on. `role` is a literal such as "the store
+ * itself". A NULL path is ignored. */
+void outfile_protect(const char *path, const char *role);
+
+/* Where a file that is written to `path` ends up, even through a link whose target is missing. */
+char *outfile_resolve(const char *path);
+
+/* Gives `fd` the mode, group and owner of `model`, as far as this user may. */
+void outfile_copy_access(int fd, const struct stat *model);
+
+/* Follows links, and keeps an existing file's mode and owner; a new file gets `mode`. Fails with
+ * ERROR_USAGE for a protected file, and with ERROR_IO for a special file or any other fault. */
+Outfile *outfile_open_regular(const char *path, int mode, GError **error);
+
+/* The same, but "-" is standard output, and a device or pipe is written in place. */
 Outfile *outfile_open(const char *path, GError **error);
 
 /* Opens a temporary file with this `mode` that will replace whatever is at `path`. It is named

@@ -1,22 +1,10 @@
 #include "cli/cli.h"
 
-#include <sys/stat.h>
-
-static gboolean is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
-}
-
 static gboolean run(Cli *cli, GError **error)
 {
     if (!cli_parse(cli, NULL, error) || !cli_configure(cli, FALSE, error))
         return FALSE;
     const char *path = cli->config->store.path;
-    if (is_same_file(path, cli->operands[0]))
-        return error_set(error, ERROR_USAGE, "%s is the store itself; name another file",
-                         cli->operands[0]);
     g_autoptr(Store) store = store_open(path, STORE_READ, error);
     if (store && !store_exists(store))
         return error_set(error, ERROR_NO_INPUT, "there is no store at %s", path);

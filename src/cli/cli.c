@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "base/list.h"
 #include "base/moment.h"
 #include "base/outfile.h"
 #include "base/text.h"
@@ -91,6 +92,22 @@ gboolean cli_parse(Cli *cli, const GOptionEntry *const *tables, GError **error)
     return check_operands(cli, error);
 }
 
+static void protect_files(const Config *config)
+{
+    g_autofree char *store = outfile_resolve(config->store.path);
+    outfile_protect(store, "the store itself");
+    for (const char **suffix = (const char *[]){"-wal", "-shm", ".lock", NULL}; *suffix; suffix++) {
+        g_autofree char *part = g_strconcat(store, *suffix, NULL);
+        outfile_protect(part, "a part of the store");
+    }
+    outfile_protect(config->path, "the config");
+    outfile_protect(config->smtp.account.password_file, "a password file");
+    EACH (const SourceConfig, source, config->sources) {
+        outfile_protect(source->account.url, "a source");
+        outfile_protect(source->account.password_file, "a password file");
+    }
+}
+
 gboolean cli_configure(Cli *cli, gboolean required, GError **error)
 {
     g_autofree char *path = cli->config_path ? g_strdup(cli->config_path) : config_default_path();
@@ -100,6 +117,7 @@ gboolean cli_configure(Cli *cli, gboolean required, GError **error)
         return FALSE;
     if (cli->db_path)
         text_replace(&config->store.path, g_strdup(cli->db_path));
+    protect_files(config);
     cli->context = (Context){config, NULL, templates_open(config->digest.templates),
                              g_get_real_time() / G_USEC_PER_SEC};
     if (!cli->now_text || moment_parse(cli->now_text, config->digest.timezone, cli->context.now,
@@ -109,20 +127,29 @@ gboolean cli_configure(Cli *cli, gboolean required, GError **error)
     return FALSE;
 }
 
-gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error)
+gboolean cli_open_store_as_it_is(Cli *cli, StoreMode mode, GError **error)
 {
     const char *path = cli->config->store.path;
     Store *store = cli->context.store = store_open(path, mode, error);
     if (store && !store_exists(store))
         g_warning("there is no store at %s yet; \"botdigest fetch\" or \"import\" makes it", path);
-    return store && rediagnose_if_rules_changed(&cli->context, error);
+    if (store && !cli->config->path)
+        rediagnose_adopt_project(store, &cli->config->project);
+    return store != NULL;
+}
+
+gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error)
+{
+    return cli_open_store_as_it_is(cli, mode, error) &&
+           rediagnose_if_rules_changed(&cli->context, mode == STORE_READ ? FOR_READING : FOR_ADDING,
+                                       error);
 }
 
 gboolean cli_lock_store(Cli *cli, GError **error)
 {
-    cli->context.store = store_open(cli->config->store.path, STORE_WRITE, error);
-    return cli->context.store && store_lock(cli->context.store, error) &&
-           rediagnose_if_rules_changed(&cli->context, error);
+    return cli_open_store_as_it_is(cli, STORE_WRITE, error) &&
+           store_lock(cli->context.store, error) &&
+           rediagnose_if_rules_changed(&cli->context, FOR_ADDING, error);
 }
 
 gboolean cli_output(char *text, const char *path, GError **error)

@@ -1,3 +1,4 @@
+#include "base/outfile.h"
 #include "base/url.h"
 #include "cli/cli.h"
 #include "cli/options.h"
@@ -21,6 +22,7 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
     cli->config->store.retention = 0;
     gboolean any_read = FALSE;
     for (char **path = cli->operands; *path; path++) {
+        outfile_protect(g_str_equal(*path, "-") ? "/dev/stdin" : *path, "an input");
         GError *fault = NULL;
         if (url_scheme(*path))
             error_set(&fault, ERROR_USAGE,

@@ -13,6 +13,7 @@ botdigest_SOURCES = \
 	src/cli/main.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/refresh_command.c \
+	src/cli/repeats.c src/cli/repeats.h \
 	src/cli/run_command.c \
 	src/cli/send_command.c \
 	src/cli/show_command.c \

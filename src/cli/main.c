@@ -1,6 +1,7 @@
 #include "build-config.h"
 
 #include "base/cleanup.h"
+#include "base/outfile.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
@@ -8,6 +9,7 @@
 #include <curl/curl.h>
 #include <errno.h>
 #include <gmime/gmime.h>
+#include <poll.h>
 #include <signal.h>
 #include <string.h>
 #include <sysexits.h>
@@ -87,10 +89,19 @@ static gboolean run(Cli *cli, char **argv, GError **error)
     return cli->command && cli->command->run(cli, error);
 }
 
+/* A reader such as `head` closes the pipe when it has seen enough. */
+static gboolean is_closed_pipe(const GError *error)
+{
+    struct pollfd output = {.fd = fileno(stdout)};
+    return g_error_matches(error, BOTDIGEST_ERROR, ERROR_IO) && ferror(stdout) &&
+           poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP));
+}
+
 int main(G_GNUC_UNUSED int argc, char **argv)
 {
     signal(SIGPIPE, SIG_IGN); /* a closed connection is an error to handle */
     signal(SIGXFSZ, SIG_IGN); /* and so is a limit on file sizes */
+    outfile_clean_up_on_signals();
     g_set_prgname("botdigest");
     terminal_init();
     cJSON_InitHooks(&(cJSON_Hooks){g_malloc, g_free}); /* so that building a model cannot fail */
@@ -101,7 +112,7 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     g_autoptr(GError) error = NULL;
     if (run(&cli, argv, &error) && (fflush(stdout) != 0 || ferror(stdout)))
         error_set(&error, ERROR_IO, "cannot write standard output: %s", g_strerror(errno));
-    if (error)
+    if (error && !is_closed_pipe(error))
         terminal_say(error->message);
     if (error && error_exit_code(error) == EX_USAGE)
         fprintf(stderr, "Try \"botdigest %s%s--help\".\n", cli.command ? cli.command->name : "",

@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "base/text.h"
+#include "cli/repeats.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,7 +50,8 @@ void terminal_say(const char *message)
 {
     erase_progress();
     g_autofree char *line = text_one_line(message);
-    fprintf(stderr, "botdigest: %s\n", line);
+    if (!repeats_hides(line))
+        fprintf(stderr, "botdigest: %s\n", line);
 }
 
 static void log_message(const char *domain, GLogLevelFlags level, const char *message,

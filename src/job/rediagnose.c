@@ -10,11 +10,15 @@
 #include "model/window.h"
 #include "store/commits.h"
 #include "store/mails.h"
+#include "store/open.h"
 #include "store/reports.h"
 #include "store/save.h"
 
 #include <string.h>
 
+/* The store's "rules" are these versions, and then a hash of the settings that were applied to all
+ * of its reports, if any were. */
+#define VERSIONS G_STRINGIFY(RECOGNISE_VERSION) " " G_STRINGIFY(DIAGNOSE_VERSION) " "
 #define FINGERPRINT_DIGITS 16
 
 static const SourceConfig *find_source(const Config *config, const char *name)
@@ -46,6 +50,7 @@ static void reindex_commits(Store *store, const char *repository)
             return;
         commit->intent = intent_parse(commit->title, commit->message, repository);
         save_mentions(store, commit);
+        store_yield(store, NULL);
     }
 }
 
@@ -64,6 +69,7 @@ static void read_all_again(const Context *context)
             save_mail_causes(context, report);
         }
         progress_update("reading stored reports with the new rules", ++done, 0);
+        store_yield(store, NULL);
     }
     progress_end();
     reindex_commits(store, project->repository);
@@ -72,34 +78,61 @@ static void read_all_again(const Context *context)
         retry_set_aside(context, mail->serial);
 }
 
-static char *fingerprint_of(const Config *config, const char *versions)
+static char *describe_project(const Project *project)
 {
-    g_autoptr(GString) settings = g_string_new(NULL);
-    g_string_printf(settings, "%s %s %s\n", config->project.repository, config->project.reporter,
-                    config->project.branch);
-    EACH (const CauseRule, rule, config->rules)
-        g_string_append_printf(settings, "%s %d %s\n", rule->name, rule->kind,
-                               g_regex_get_pattern(rule->pattern));
-    EACH (const SourceConfig, source, config->sources)
-        g_string_append_printf(settings, "%s %s\n", source->name,
-                               source->trust ? source->trust : "");
-    g_autofree char *hash = text_hash(settings->str, FINGERPRINT_DIGITS);
-    return g_strconcat(versions, hash, NULL);
+    return g_strjoin(" ", project->repository, project->reporter, project->branch, NULL);
 }
 
-gboolean rediagnose_if_rules_changed(const Context *context, GError **error)
+static char *fingerprint_of(const Config *config)
 {
-    static const char versions[] =
-        G_STRINGIFY(RECOGNISE_VERSION) " " G_STRINGIFY(DIAGNOSE_VERSION) " ";
-    g_autofree char *wanted = fingerprint_of(context->config, versions);
-    g_autofree char *applied = store_get(context->store, "rules");
-    /* Someone who looks at a store without its config must not undo the operator's rules. */
-    gboolean current = applied && (context->config->path ? strcmp(applied, wanted) == 0
-                                                         : g_str_has_prefix(applied, versions));
-    if (current || !store_is_writable(context->store))
-        return store_check(context->store, error);
-    store_begin(context->store);
+    g_autofree char *project = describe_project(&config->project);
+    g_autoptr(GString) settings = g_string_new(project);
+    EACH (const CauseRule, rule, config->rules)
+        g_string_append_printf(settings, "\n%s %d %s", rule->name, rule->kind,
+                               g_regex_get_pattern(rule->pattern));
+    EACH (const SourceConfig, source, config->sources)
+        if (source->trust)
+            g_string_append_printf(settings, "\n%s %s", source->name, source->trust);
+    g_autofree char *hash = text_hash(settings->str, FINGERPRINT_DIGITS);
+    return g_strconcat(VERSIONS, hash, NULL);
+}
+
+void rediagnose_adopt_project(Store *store, Project *project)
+{
+    g_autofree char *stored = store_get(store, "project");
+    g_auto(GStrv) words = g_strsplit(stored ? stored : "", " ", -1);
+    if (g_strv_length(words) != 3)
+        return;
+    text_replace(&project->repository, g_strdup(words[0]));
+    text_replace(&project->reporter, g_strdup(words[1]));
+    text_replace(&project->branch, g_strdup(words[2]));
+}
+
+gboolean rediagnose_if_rules_changed(const Context *context, RediagnoseFor purpose, GError **error)
+{
+    Store *store = context->store;
+    g_autofree char *wanted = fingerprint_of(context->config);
+    g_autofree char *applied = store_get(store, "rules");
+    if (g_strcmp0(applied, wanted) == 0 || !store_is_writable(store))
+        return store_check(store, error);
+    gboolean same_release = applied && g_str_has_prefix(applied, VERSIONS);
+    /* A command without a config must not undo the operator's rules. What it adds lacks them, so
+     * the next command with a config reads everything again. */
+    if (same_release && !context->config->path) {
+        if (purpose == FOR_ADDING)
+            store_set(store, "rules", VERSIONS);
+        return store_check(store, error);
+    }
+    if (same_release && purpose == FOR_READING) {
+        g_message("the rules differ from those of the last run, so a copy of the store is read");
+        store_switch_to_copy(store);
+    }
+    store_begin(store);
+    /* Work that is cut off must not pass for the result of either set of rules. */
+    store_set(store, "rules", same_release ? VERSIONS : "");
     read_all_again(context);
-    store_set(context->store, "rules", wanted);
-    return store_commit(context->store, error);
+    g_autofree char *project = describe_project(&context->config->project);
+    store_set(store, "project", project);
+    store_set(store, "rules", wanted);
+    return store_commit(store, error);
 }

@@ -6,6 +6,7 @@
 #include "deliver/dispatch.h"
 #include "edition/due.h"
 #include "job/export.h"
+#include "job/health.h"
 #include "job/ingest.h"
 #include "job/self_service.h"
 #include "store/prune.h"
@@ -41,7 +42,7 @@ static gboolean send_if_wanted(const Context *context, GError **error)
 static gboolean prune(const Context *context, GError **error)
 {
     store_begin(context->store);
-    int deleted = prune_store(context->store, context->config->store.retention, context->now);
+    int deleted = prune_store(context->store, context->config, context->now);
     if (deleted)
         g_message("deleted %d report%s past the retention", deleted, text_plural(deleted));
     return store_commit(context->store, error);
@@ -49,15 +50,26 @@ static gboolean prune(const Context *context, GError **error)
 
 gboolean run_all(const Context *context, GError **error)
 {
-    /* The site comes before the mail that links into it. */
-    static gboolean (*const steps[])(const Context *, GError **) = {
-        ingest_sources, self_service_read_mailbox, refresh_if_configured,
-        prune,          export_site_if_configured, send_if_wanted,
+    /* Mail goes out as soon as its facts are in, so that no later step can delay or prevent it. */
+    static const struct {
+        gboolean (*run)(const Context *, GError **);
+        const char *part; /* for health_record; NULL if the step stores its own faults */
+    } steps[] = {
+        {ingest_sources, NULL},        {self_service_read_mailbox, NULL},
+        {refresh_if_configured, NULL}, {send_if_wanted, HEALTH_MAIL},
+        {prune, HEALTH_STORE},         {export_site_if_configured, HEALTH_SITE},
     };
+    health_record_run(context);
+    if (!store_check(context->store, error))
+        return FALSE;
     GError *first = NULL;
     for (gsize i = 0; i < G_N_ELEMENTS(steps); i++) {
         GError *fault = NULL;
-        steps[i](context, &fault);
+        steps[i].run(context, &fault);
+        if (steps[i].part) {
+            health_record(context, steps[i].part, fault);
+            store_check(context->store, fault ? NULL : &fault);
+        }
         error_keep_first(&first, fault);
     }
     return error_propagate(error, first);

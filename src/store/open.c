@@ -1,6 +1,7 @@
 #include "store/open.h"
 
 #include "base/error.h"
+#include "base/outfile.h"
 #include "store/schema.h"
 #include "store/sql.h"
 
@@ -8,7 +9,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define BUSY_TIMEOUT_MS 20000
+#define BUSY_TIMEOUT (20UL * G_USEC_PER_SEC)
+#define SETTINGS "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -8192"
 #define APPLICATION_ID 0x62646774 /* "bdgt" */
 
 static int current_format(Store *store)
@@ -50,7 +52,8 @@ gboolean store_migrate(Store *store, const char *const *steps, GError **error)
         return store_check(store, error);
 
     if (format > 0 && changes_file) {
-        g_autofree char *backup = g_strdup_printf("%s.v%d.bak", store->path, format);
+        g_autofree char *backup =
+            g_strdup_printf("%s.v%d.bak", sqlite3_db_filename(store->db, "main"), format);
         if (!store_backup(store, backup, error))
             return FALSE;
     }
@@ -97,14 +100,22 @@ static char *uri_of(const char *path)
     return g_strconcat("file://", escaped, frozen ? "?mode=ro&immutable=1" : "", NULL);
 }
 
+/* SQLite's own handler backs off so far that it would miss the pause of store_yield. */
+static int wait_for_writer(G_GNUC_UNUSED void *data, int tries)
+{
+    g_usleep(STORE_BUSY_POLL);
+    return tries * STORE_BUSY_POLL < BUSY_TIMEOUT;
+}
+
 static void finalize_statement(gpointer statement)
 {
     sqlite3_finalize(statement);
 }
 
-/* SQLite deletes the copy when it is closed. */
-static void switch_to_copy(Store *store)
+void store_switch_to_copy(Store *store)
 {
+    if (!store->path || store->is_copy)
+        return;
     sqlite3 *file = store->db;
     g_hash_table_remove_all(store->statements);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
@@ -116,6 +127,7 @@ static void switch_to_copy(Store *store)
         sql_fail(store);
     sqlite3_close(file);
     store->is_copy = TRUE;
+    sql_script(store, SETTINGS);
 }
 
 Store *store_open(const char *path, StoreMode mode, GError **error)
@@ -132,18 +144,18 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         .dry_run = mode == STORE_DRY_RUN,
     };
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
-    g_autofree char *uri = path ? uri_of(path) : g_strdup("");
+    g_autofree char *real_path = path ? outfile_resolve(path) : NULL;
+    g_autofree char *uri = path ? uri_of(real_path) : g_strdup("");
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(uri, &store->db, flags | (path ? 0 : SQLITE_OPEN_CREATE), NULL) !=
         SQLITE_OK)
         sql_fail(store);
     else
-        sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
-    if (path && mode != STORE_WRITE && (store->dry_run || !can_write(path)) &&
+        sqlite3_busy_handler(store->db, wait_for_writer, NULL);
+    if (path && mode != STORE_WRITE && (store->dry_run || !can_write(real_path)) &&
         current_format(store) < (int)g_strv_length((char **)schema_steps) && !store->failure)
-        switch_to_copy(store);
-    sql_script(store, "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL;"
-                      "PRAGMA cache_size = -8192");
+        store_switch_to_copy(store);
+    sql_script(store, SETTINGS);
     if (!store_migrate(store, schema_steps, error))
         return NULL;
     if (store->dry_run && store_is_writable(store))

@@ -13,6 +13,10 @@ typedef enum {
  * ERROR_IO, or ERROR_CONFIG for a file that a newer release wrote. */
 Store *store_open(const char *path, StoreMode mode, GError **error);
 
+/* Goes on with a temporary copy, so that nothing written from now on reaches the file. Call it
+ * outside a transaction. */
+void store_switch_to_copy(Store *store);
+
 /* Runs those of `steps` that the store lacks, in one transaction, after a backup to PATH.vN.bak.
  * Refuses a newer format and another program's database. */
 gboolean store_migrate(Store *store, const char *const *steps, GError **error);

@@ -6,16 +6,20 @@
 
 #define BOUNCE_LIMIT (30 * DAY)
 #define LEFT_LIMIT (3 * WEEK)
+#define STUCK_LIMIT (30 * DAY)
 #define REVIEW_LIMIT (180 * DAY) /* from a PR's first mail to its merge */
 
 gint64 prune_horizon(Store *store, gint64 retention, gint64 now)
 {
     /* A report that was deleted and then read again would be mailed again, unless it is too late
-     * for every recipient. */
+     * for every recipient. One whose mail has not been taken for a month holds nothing back. */
     return sql_value(store,
                      "SELECT min(?1, coalesce(min(last_cutoff) - ?2, ?1)) FROM recipients "
-                     "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules)",
-                     NUMBER(now - retention), NUMBER(DELIVERED_LATE_LIMIT));
+                     "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules) "
+                     "AND NOT EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id "
+                     "AND made < ?3)",
+                     NUMBER(now - retention), NUMBER(DELIVERED_LATE_LIMIT),
+                     NUMBER(now - STUCK_LIMIT));
 }
 
 static int prune_reports(Store *store, gint64 horizon)
@@ -40,8 +44,9 @@ static int prune_reports(Store *store, gint64 horizon)
     return deleted;
 }
 
-int prune_store(Store *store, gint64 retention, gint64 now)
+int prune_store(Store *store, const Config *config, gint64 now)
 {
+    gint64 retention = config->store.retention;
     g_autofree char *stamp =
         g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT, now / DAY, retention);
     g_autofree char *last_stamp = store_get(store, "pruned");
@@ -53,5 +58,8 @@ int prune_store(Store *store, gint64 retention, gint64 now)
         store,
         "DELETE FROM recipients WHERE last_cutoff < ? AND id NOT IN (SELECT recipient FROM rules)",
         NUMBER(now - LEFT_LIMIT));
+    if (retention && !config->digest.to) /* if the list is mailed again, it starts afresh */
+        sql_run(store, "DELETE FROM recipients WHERE is_list AND last_cutoff < ?",
+                NUMBER(now - retention));
     return retention ? prune_reports(store, prune_horizon(store, retention, now)) : 0;
 }

@@ -9,14 +9,18 @@ struct Store {
     char *path; /* NULL for a temporary store */
     GHashTable *statements;
     GError *failure;
-    int depth; /* of open transactions */
-    int lock;  /* a descriptor, or -1 */
+    int depth;    /* of open transactions */
+    gint64 began; /* the monotonic time at which the outermost one began writing */
+    int lock;     /* a descriptor, or -1 */
     gboolean dry_run;
     gboolean is_copy; /* `db` is a temporary copy of the file at `path` */
 };
 
 /* The store holds subscribers' addresses and the key that signs tokens. */
 #define STORE_FILE_MODE 0660
+
+/* How often a writer that has to wait tries again, in microseconds. */
+#define STORE_BUSY_POLL 4000UL
 
 typedef struct {
     enum { SQL_NONE, SQL_NUMBER, SQL_TEXT, SQL_PACKED } type;

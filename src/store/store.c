@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define LOCK_TRIES 20
+#define LONG_TRANSACTION (G_USEC_PER_SEC / 2)
 
 void store_close(Store *store)
 {
@@ -49,8 +50,12 @@ gboolean store_lock(Store *store, GError **error)
     if (!store->path || store->lock >= 0)
         return TRUE;
     /* The real path, so that a run through a symbolic link meets the same lock. */
-    g_autofree char *path = g_strconcat(sqlite3_db_filename(store->db, "main"), ".lock", NULL);
-    int fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, STORE_FILE_MODE);
+    const char *real_path = sqlite3_db_filename(store->db, "main");
+    g_autofree char *path = g_strconcat(real_path, ".lock", NULL);
+    int fd = open(path, O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, STORE_FILE_MODE);
+    struct stat database;
+    if (fd >= 0 && stat(real_path, &database) == 0) /* whoever may open the store may lock it */
+        outfile_copy_access(fd, &database);
     if (fd >= 0 && take_lock(fd)) {
         store->lock = fd;
         return TRUE;
@@ -68,6 +73,20 @@ gboolean store_lock(Store *store, GError **error)
 void store_begin(Store *store)
 {
     sql_script(store, store->depth++ == 0 ? "BEGIN IMMEDIATE" : "SAVEPOINT inner");
+    if (store->depth == 1)
+        store->began = g_get_monotonic_time();
+}
+
+gboolean store_yield(Store *store, GError **error)
+{
+    if (store->depth == 1 && !store->failure &&
+        g_get_monotonic_time() - store->began > LONG_TRANSACTION) {
+        sql_script(store, "COMMIT");
+        g_usleep(3 * STORE_BUSY_POLL);
+        sql_script(store, "BEGIN IMMEDIATE");
+        store->began = g_get_monotonic_time();
+    }
+    return store_check(store, error);
 }
 
 void store_begin_reading(Store *store)
@@ -109,8 +128,8 @@ gboolean store_has_failed(const Store *store)
 
 gboolean store_verify(Store *store, GError **error)
 {
-    gboolean sound =
-        sql_value(store, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", NO_VALUES) != 0;
+    gboolean sound = sql_value(store, "SELECT quick_check = 'ok' FROM pragma_quick_check LIMIT 1",
+                               NO_VALUES) != 0;
     return store_check(store, error) &&
            (sound ||
             error_set(error, ERROR_IO, "store %s is damaged; restore a backup", store->path));
@@ -118,7 +137,7 @@ gboolean store_verify(Store *store, GError **error)
 
 gboolean store_backup(Store *store, const char *path, GError **error)
 {
-    g_autoptr(Outfile) copy = outfile_replace(path, NULL, STORE_FILE_MODE, error);
+    g_autoptr(Outfile) copy = outfile_open_regular(path, STORE_FILE_MODE, error);
     if (!copy)
         return FALSE;
     g_autofree char *absolute = g_canonicalize_filename(outfile_temporary_path(copy), NULL);

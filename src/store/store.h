@@ -23,6 +23,10 @@ gboolean store_lock(Store *store, GError **error);
 /* Transactions nest. Never wait for the network inside one. */
 void store_begin(Store *store);
 
+/* Call this in long work, wherever the work so far may be committed. Twice a second it commits,
+ * lets waiting writers in, and begins again. The transaction is open afterwards in any case. */
+gboolean store_yield(Store *store, GError **error);
+
 /* Begins a read-only transaction, which blocks nobody. End it with store_commit. */
 void store_begin_reading(Store *store);
 

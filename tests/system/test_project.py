@@ -108,6 +108,7 @@ def test_changing_the_project_reads_reports_again_and_loses_nothing(bot):
     bot.configure(project={"repository": ZORG, "reporter": "other-bot"})
     prs = bot.json("digest", "--all")["prs"]
     assert {(pr["resolution"], pr["author"]["login"]) for pr in prs} == {("unresolved", None)}
+    bot.load(report_in(OWN))
     assert rows(bot, "SELECT builder, repository FROM reports") == [("linux", OWN), ("zorg", None)]
     bot.configure()
     assert bot.json("digest", "--all", now="2026-03-04") == before
