@@ -1,0 +1,69 @@
+#include "view/revert_card.h"
+
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "view/links.h"
+
+#define REASON_CHARS 280
+#define TITLE_CHARS 160
+#define REVERTS_LISTED 20
+
+#define CHANGE "(?:[0-9a-f]{7,40}\\b|[\\w./-]*+#\\d++|https?://\\S+/(?:pull|commit)/\\w++)"
+
+char *revert_card_reason(const Commit *revert)
+{
+    /* What git and GitHub write on their own, as long as no words of the author continue it. */
+    static Pattern formula = PATTERN(
+        "(?im)^[ *]*+(?:this )?reverts?(?: \".*\"|(?:\\s++(?:commits?|pr|and)\\b|[\\s,(]++" CHANGE
+        "\\)?)++)(?:\\.(?=\\s|$)| *+$)|^[\\w-]+-by: .*|^-{3,}$");
+    g_autofree char *rest = pattern_replace(&formula, revert->message, "");
+    g_autofree char *line = text_one_line(rest);
+    return *line ? text_truncate(line, REASON_CHARS) : NULL;
+}
+
+cJSON *revert_card_commit(const Config *config, const TimeFormat *clock, const Pull *pull,
+                          const Commit *commit)
+{
+    int pr = pull_number_of_commit(pull, commit);
+    g_autoptr(Person) author = person_new(commit->author, NULL, NULL);
+    cJSON *card = cJSON_CreateObject();
+    json_take_text(card, "label",
+                   pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS));
+    json_take_text(card, "title", text_truncate(commit->title, TITLE_CHARS));
+    json_put_text(card, "author", author->name);
+    json_take_text(card, "url", links_commit(config, pull, commit));
+    json_take_text(card, "when", phrase_at(clock, commit->time));
+    json_take_text(card, "reason",
+                   commit->intent.action == ACTION_REVERT ? revert_card_reason(commit) : NULL);
+    return card;
+}
+
+cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert)
+{
+    const Pull *pull = revert->pull;
+    cJSON *card = cJSON_CreateObject();
+    json_take_text(card, "label", phrase_pull(pull));
+    json_take_text(card, "title", pull->title ? text_truncate(pull->title, TITLE_CHARS) : NULL);
+    json_put_text(card, "author", person_label(pull->author));
+    json_put_text(card, "url", pull->url);
+    json_put(card, "by", revert_card_commit(config, clock, pull, revert->commit));
+    return card;
+}
+
+void revert_card_put_all(cJSON *model, const View *view, const GPtrArray *reverts)
+{
+    if (!reverts || !reverts->len)
+        return;
+    TimeFormat clock = phrase_clock(view);
+    cJSON *reverted = json_put_object(model, "reverted");
+    cJSON *cards = json_put_array(reverted, "pulls");
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    EACH (const Revert, revert, reverts) {
+        if (cJSON_GetArraySize(cards) < REVERTS_LISTED)
+            cJSON_AddItemToArray(cards, revert_card(view->config, &clock, revert));
+        else
+            g_ptr_array_add(others, (gpointer)revert->pull);
+    }
+    json_take_text(reverted, "more_names", phrase_pulls(others, G_MAXUINT));
+}

@@ -1,0 +1,20 @@
+/* A revert, as templates see it. */
+#pragma once
+
+#include "base/json.h"
+#include "view/phrase.h"
+#include "view/reverts.h"
+
+/* What a revert's message says besides what it reverts, as one short line; NULL if nothing. */
+char *revert_card_reason(const Commit *revert);
+
+/* A commit that acts on `pull`: its "label", "title", "author", "url" and "when". A revert also has
+ * its "reason". */
+cJSON *revert_card_commit(const Config *config, const TimeFormat *clock, const Pull *pull,
+                          const Commit *commit);
+
+/* The reverted PR's "label", "title", "author" and "url", with the commit as "by". */
+cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert);
+
+/* Sets a digest's "reverted" from `reverts` (const Revert *), unless that is NULL or empty. */
+void revert_card_put_all(cJSON *model, const View *view, const GPtrArray *reverts);
