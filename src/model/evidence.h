@@ -12,8 +12,9 @@
 /* The reports that show one cause, in any position. */
 typedef struct {
     const char *id;
-    GPtrArray *reports; /* const Report *, by time: all from `since` on */
+    GPtrArray *reports; /* const Report *, by time: all from `since` to `until` */
     gint64 since;
+    gint64 until;
     /* The earliest time that a chain of stored reports, each within EVIDENCE_REACH of the next,
      * leads back to from the first of `reports`. */
     gint64 series_start;

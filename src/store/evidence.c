@@ -50,7 +50,8 @@ static GArray *serials_of(Query query)
 
 GArray *evidence_chosen(Store *store, const ReportQuery *query)
 {
-    return serials_of(choose_reports(store, query));
+    return query->serials ? g_array_copy((GArray *)query->serials)
+                          : serials_of(choose_reports(store, query));
 }
 
 GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until)
@@ -63,14 +64,14 @@ GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until)
 }
 
 GArray *evidence_showing(Store *store, const char *id, gint64 since, gint64 until,
-                         gint64 *series_start)
+                         gint64 far_enough, gint64 *series_start)
 {
     GArray *serials = g_array_new(FALSE, FALSE, sizeof(gint64));
     g_auto(Query) row = sql_query(
         store, "SELECT report, time FROM causes WHERE id = ? AND time < ? ORDER BY time DESC",
         TEXT(id), NUMBER(until));
     *series_start = since;
-    while (sql_next(&row)) {
+    while (*series_start >= far_enough && sql_next(&row)) {
         gint64 serial = sql_number(&row, 0), time = sql_number(&row, 1);
         if (time >= since)
             g_array_append_val(serials, serial);

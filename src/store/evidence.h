@@ -5,13 +5,14 @@
 #include "model/evidence.h"
 #include "store/store.h"
 
-/* The reports in `window`, unless one of pr, id and url chooses among them. */
+/* The reports in `window`, unless one of pr, id, url and serials chooses among them. */
 typedef struct {
     Window window;
     int pr;
     const char *repository; /* of that PR; NULL for the project's */
     const char *id;         /* a failure's id, present or former */
     const char *url;        /* a build's */
+    const GArray *serials;  /* gint64 */
     gint64 before;          /* unless 0, reports from then on are evidence but are not chosen */
 
     /* For editions: also the reports from `late_since` on whose serial is above `late_after`. */
@@ -26,9 +27,9 @@ GArray *evidence_chosen(Store *store, const ReportQuery *query);
 GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until);
 
 /* The reports from `since` to `until` that show a cause. Sets *series_start, as CauseHistory
- * describes it. */
+ * describes it, but follows the series only until it is before `far_enough`. */
 GArray *evidence_showing(Store *store, const char *id, gint64 since, gint64 until,
-                         gint64 *series_start);
+                         gint64 far_enough, gint64 *series_start);
 
 /* The latest moment that the store knows of: a report, a commit or a reading of a source. */
 gint64 evidence_latest_time(Store *store);

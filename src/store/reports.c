@@ -29,9 +29,8 @@ static void read_causes(Store *store, Report *report)
     }
 }
 
-/* Returns the login that PR mail links to this person, or NULL if there is none or several. A PR
- * may hold someone else's commit, so the name decides between the logins of one address. */
-static char *find_login(Store *store, const Person *person)
+/* A PR may hold someone else's commit, so the name decides between the logins of one address. */
+char *reports_find_login(Store *store, const Person *person)
 {
 #define LOGINS_OF(condition) " FROM pull_facts WHERE login NOT NULL AND " condition
 #define ONLY_LOGIN(condition)                                                                      \
@@ -62,7 +61,7 @@ static void read_people(Store *store, Report *report)
                         person_new(sql_peek(&row, 1), NULL, sql_peek(&row, 2)));
     EACH (Person, person, report->blamed)
         if (!person->login)
-            person->login = find_login(store, person);
+            person->login = reports_find_login(store, person);
 }
 
 static void read_recovery(Store *store, Report *report)

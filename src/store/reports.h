@@ -8,6 +8,9 @@
  * login that PR mail links to the address or name. */
 Report *reports_get(Store *store, gint64 serial);
 
+/* The login that PR mail links to this person, or NULL if there is none or several. */
+char *reports_find_login(Store *store, const Person *person);
+
 /* The next serial after `serial`; 0 at the end. */
 gint64 reports_next(Store *store, gint64 serial);
 

@@ -9,6 +9,7 @@
 
 typedef struct {
     const Context *context;
+    const LoadRequest *request;
     Evidence *evidence;
     gint64 answers_until;
     GHashTable *included; /* the set of evidence->reports */
@@ -93,17 +94,22 @@ static void complete_pulls(const Loader *loader)
     }
 }
 
-static void load_history(const Loader *loader, const char *id, gint64 since)
+static void load_history(const Loader *loader, const char *id, gint64 since, gint64 until)
 {
     Evidence *evidence = loader->evidence;
     const CauseHistory *known = g_hash_table_lookup(evidence->histories, id);
-    if (known && known->since <= since)
+    gint64 horizon = loader->request->horizon;
+    until = MIN(window_end(&evidence->window), horizon ? MAX(horizon, until) : WINDOW_NO_END);
+    if (known && known->since <= since && known->until >= until)
         return;
+    since = known ? MIN(since, known->since) : since;
+    until = known ? MAX(until, known->until) : until;
     CauseHistory *history = g_new(CauseHistory, 1);
-    *history = (CauseHistory){.id = id, .since = since};
-    history->reports = read_reports(loader, evidence_showing(loader->context->store, id, since,
-                                                             window_end(&evidence->window),
-                                                             &history->series_start));
+    *history = (CauseHistory){.id = id, .since = since, .until = until};
+    history->reports = read_reports(
+        loader, evidence_showing(loader->context->store, id, since, until,
+                                 loader->request->without_flake_starts ? since : WINDOW_NO_START,
+                                 &history->series_start));
     g_hash_table_insert(evidence->histories, (gpointer)id, history);
 }
 
@@ -117,7 +123,8 @@ static void load_histories(const Loader *loader)
         gboolean is_reland = evidence_pull(evidence, report)->intent.action == ACTION_RELAND;
         EACH (const Cause, cause, report->causes)
             load_history(loader, cause->id,
-                         is_reland ? WINDOW_NO_START : report->time - EVIDENCE_REACH);
+                         is_reland ? WINDOW_NO_START : report->time - EVIDENCE_REACH,
+                         report->time + 1);
     }
 }
 
@@ -129,7 +136,7 @@ static gboolean is_included(const Loader *loader, const Incident *incident)
     return FALSE;
 }
 
-/* An incident can be older than the evidence that was loaded for it. Returns whether more was
+/* An incident can reach beyond the evidence that was loaded for it. Returns whether more was
  * loaded, in which case the evidence must be judged again. */
 static gboolean load_beginnings(const Loader *loader, const Analysis *analysis, gboolean with_open)
 {
@@ -139,8 +146,14 @@ static gboolean load_beginnings(const Loader *loader, const Analysis *analysis, 
             continue;
         const CauseHistory *history =
             g_hash_table_lookup(loader->evidence->histories, incident->lead->cause->id);
-        if (history->series_start < history->since && incident->first < history->since + WEEK) {
-            load_history(loader, history->id, history->since - (incident->last - history->since));
+        gboolean is_older =
+            history->series_start < history->since && incident->first < history->since + WEEK;
+        gboolean is_later = history->until < window_end(&loader->evidence->window) &&
+                            incident->last > history->until - WEEK;
+        if (is_older || is_later) {
+            load_history(loader, history->id,
+                         history->since - (is_older ? incident->last - history->since : 0),
+                         history->until + (is_later ? history->until - incident->first + WEEK : 0));
             grown = TRUE;
         }
         if (with_open && incident_is_breakage(incident) && incident->state == STATE_OPEN)
@@ -199,7 +212,7 @@ static void include_requested(const Loader *loader, const LoadRequest *request)
 
 static void load_set_aside(Store *store, Evidence *evidence, const ReportQuery *query)
 {
-    if (!query->pr && !query->id && !query->url)
+    if (!query->pr && !query->id && !query->url && !query->serials)
         g_ptr_array_extend_and_steal(
             evidence->set_aside,
             mails_set_aside(store, 0, query->with_late ? query->late_since : query->window.since,
@@ -220,9 +233,9 @@ Loaded *load_reports(const Context *context, const LoadRequest *request, GError 
     loaded->evidence = evidence_new(window, load_as_of(context, window));
     g_autoptr(GHashTable) included = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) complete = g_hash_table_new(NULL, NULL);
-    Loader loader = {context, loaded->evidence,
-                     request->with_later_answers ? WINDOW_NO_END : window->until, included,
-                     complete};
+    Loader loader = {context,          request,
+                     loaded->evidence, request->with_later_answers ? WINDOW_NO_END : window->until,
+                     included,         complete};
     include_requested(&loader, request);
     load_set_aside(context->store, loaded->evidence, &request->query);
     do {

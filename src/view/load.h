@@ -15,6 +15,13 @@ typedef struct {
 
     /* Keeps what Buildbot said after the window's end. An edition is news, and not a record. */
     gboolean with_later_answers;
+
+    /* Unless 0, the histories of causes end here, or as soon after it as the chosen reports and
+     * their breakages allow. A flake is then described as it was at that time. */
+    gint64 horizon;
+    /* Flakes are not traced back to their first report, so their ids and first times are not
+     * those of other outputs, and the result does not depend on much older reports. */
+    gboolean without_flake_starts;
 } LoadRequest;
 
 typedef struct {
