@@ -30,9 +30,14 @@ long-check: botdigest$(EXEEXT)
 fuzz:
 	PYTHON='$(PYTHON)' $(srcdir)/tests/fuzz/run
 
-.PHONY: long-check fuzz
+# The README's commands in fresh Debian systems. It needs root, and SYSTEMS chooses among them.
+debian-check:
+	$(srcdir)/contrib/quickstart install debootstrap
+	$(srcdir)/tests/check-debian debian-roots $(SYSTEMS)
 
-EXTRA_DIST += tests/check-layout tests/bench tests/make-list-mail \
+.PHONY: long-check fuzz debian-check
+
+EXTRA_DIST += tests/check-debian tests/check-layout tests/bench tests/make-list-mail \
 	tests/simulator/__init__.py \
 	tests/simulator/breakages.py \
 	tests/simulator/formats.py \

@@ -15,6 +15,7 @@ struct Outfile {
     char *path;
     char *temporary; /* NULL when writing in place */
     FILE *stream;
+    char *journal; /* see outfile_temporary_path */
 };
 
 #define MAX_LINKS 40
@@ -26,13 +27,15 @@ typedef struct {
 
 static GSList *protected_files; /* ProtectedFile * */
 
-/* The newest temporary file, for the signal handler. No command writes two at once. */
-static const char *volatile unfinished;
+/* The newest file with a temporary name, for the signal handler. No command writes two at once. */
+static const Outfile *volatile unfinished;
 
 static void remove_unfinished(int number)
 {
+    if (unfinished && unfinished->journal)
+        unlink(unfinished->journal);
     if (unfinished)
-        unlink(unfinished);
+        unlink(unfinished->temporary);
     raise(number);
 }
 
@@ -98,13 +101,14 @@ static Outfile *checked(Outfile *file, GError **error)
 Outfile *outfile_replace(const char *path, const char *temporary, int mode, GError **error)
 {
     Outfile *file = g_new(Outfile, 1);
-    *file = (Outfile){g_strdup(path),
-                      temporary ? g_strdup(temporary) : g_strconcat(path, ".XXXXXX", NULL), NULL};
+    *file =
+        (Outfile){g_strdup(path),
+                  temporary ? g_strdup(temporary) : g_strconcat(path, ".XXXXXX", NULL), NULL, NULL};
     int fd = temporary
                  ? open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode)
                  : g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, mode);
     file->stream = fd < 0 ? NULL : fdopen(fd, "w");
-    unfinished = file->stream ? file->temporary : NULL;
+    unfinished = file->stream ? file : NULL;
     return checked(file, error);
 }
 
@@ -145,12 +149,13 @@ Outfile *outfile_open(const char *path, GError **error)
     if (!is_stdout && (stat(path, &old) != 0 || S_ISREG(old.st_mode)))
         return outfile_open_regular(path, 0666, error);
     Outfile *file = g_new(Outfile, 1);
-    *file = (Outfile){g_strdup(path), NULL, is_stdout ? stdout : fopen(path, "we")};
+    *file = (Outfile){g_strdup(path), NULL, is_stdout ? stdout : fopen(path, "we"), NULL};
     return checked(file, error);
 }
 
-const char *outfile_temporary_path(const Outfile *file)
+const char *outfile_temporary_path(Outfile *file, const char *journal_suffix)
 {
+    file->journal = g_strconcat(file->temporary, journal_suffix, NULL);
     return file->temporary;
 }
 
@@ -178,9 +183,10 @@ void outfile_free(Outfile *file)
         fclose(file->stream);
     if (file->stream && file->temporary)
         unlink(file->temporary);
-    if (unfinished == file->temporary)
+    if (unfinished == file)
         unfinished = NULL;
     g_free(file->temporary);
+    g_free(file->journal);
     g_free(file->path);
     g_free(file);
 }

@@ -31,8 +31,9 @@ Outfile *outfile_open(const char *path, GError **error);
  * `temporary`, or with NULL gets a unique name beside `path`. Fails with ERROR_IO. */
 Outfile *outfile_replace(const char *path, const char *temporary, int mode, GError **error);
 
-/* The temporary file, for a library that writes by name. The result is borrowed. */
-const char *outfile_temporary_path(const Outfile *file);
+/* The temporary file, for a library that writes by name. A signal also removes the journal that the
+ * library keeps beside it. The result is borrowed. */
+const char *outfile_temporary_path(Outfile *file, const char *journal_suffix);
 
 /* Write errors on this stream are reported by outfile_commit. */
 FILE *outfile_stream(Outfile *file);

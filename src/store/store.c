@@ -140,7 +140,8 @@ gboolean store_backup(Store *store, const char *path, GError **error)
     g_autoptr(Outfile) copy = outfile_open_regular(path, STORE_FILE_MODE, error);
     if (!copy)
         return FALSE;
-    g_autofree char *absolute = g_canonicalize_filename(outfile_temporary_path(copy), NULL);
+    g_autofree char *absolute =
+        g_canonicalize_filename(outfile_temporary_path(copy, "-journal"), NULL);
     sql_run(store, "VACUUM INTO ?", TEXT(absolute));
     if (store_check(store, error))
         return outfile_commit(copy, TRUE, error);

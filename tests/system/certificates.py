@@ -1,6 +1,7 @@
 """A private certificate authority and server certificates, good and bad, made with openssl."""
 import ssl
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,9 +37,11 @@ class Certificates:
         self.good = self._issue("good")
         self.name_only = self._issue("name_only", names="DNS:localhost")
         self.wrong_name = self._issue("wrong_name", names="DNS:mail.example.org")
-        self.expired = self._issue("expired", days=-1)
+        self.expired = self._issue("expired", days=0)  # it ends in the second that it begins
+        made = time.time()
         self.self_signed = self._issue("self_signed", signer="-signkey server.key")
         self.client_only = self._issue("client_only", purpose="clientAuth")
+        time.sleep(max(0, made + 1 - time.time()))
 
     def client_context(self) -> ssl.SSLContext:
         return ssl.create_default_context(cafile=self.ca_file)

@@ -1,6 +1,7 @@
-"""A private Dovecot 2.3 on free loopback ports, for root or any user."""
+"""A private Dovecot 2.3 or 2.4 on free loopback ports, for root or any user."""
 import base64
 import grp
+import json
 import os
 import pwd
 import re
@@ -8,7 +9,9 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import threading
 import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,21 +28,10 @@ default_internal_user = {owner}
 default_internal_group = {group}
 default_login_user = {login}
 first_valid_uid = 1
-mail_location = maildir:~
 mail_fsync = never
-ssl_cert = <{certificate.cert_file}
-ssl_key = <{certificate.key_file}
 auth_failure_delay = 0
 auth_verbose = yes
 auth_mechanisms = plain xoauth2
-passdb {{
-  driver = passwd-file
-  args = username_format=any {root}/passwd
-}}
-userdb {{
-  driver = static
-  args = uid={owner} gid={group} home={root}/mail/%u
-}}
 service anvil {{
   chroot =
   # no growing delay after a wrong password
@@ -58,6 +50,62 @@ service imap-login {{
 }}
 {settings}
 """
+CONFIG_2_3 = """\
+mail_location = maildir:~
+ssl_cert = <{certificate.cert_file}
+ssl_key = <{certificate.key_file}
+passdb {{
+  driver = passwd-file
+  args = username_format=any {root}/passwd
+  mechanisms = plain
+}}
+passdb {{
+  driver = static
+  args = password={token}
+  mechanisms = xoauth2
+}}
+userdb {{
+  driver = static
+  args = uid={owner} gid={group} home={root}/mail/%u
+}}
+"""
+CONFIG_2_4 = """\
+dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+mail_driver = maildir
+mail_path = ~
+mail_home = {root}/mail/%{{user}}
+mail_uid = {owner}
+mail_gid = {group}
+ssl_server_cert_file = {certificate.cert_file}
+ssl_server_key_file = {certificate.key_file}
+passdb passwd-file {{
+  auth_username_format = any
+  passwd_file_path = {root}/passwd
+}}
+userdb static {{
+}}
+oauth2 {{
+  introspection_mode = auth
+  introspection_url = http://127.0.0.1:{tokens.server_port}/
+  username_attribute = user
+}}
+"""
+
+
+class TokenChecker(BaseHTTPRequestHandler):
+    """Dovecot 2.4 asks a web server whose a token is."""
+
+    def do_GET(self):
+        valid = self.headers["Authorization"] == f"Bearer {Dovecot.token}"
+        body = json.dumps({"user": Dovecot.user} if valid else {"error": "invalid_token"}).encode()
+        self.send_response(200 if valid else 401)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
 
 
 def free_ports(count: int) -> list[int]:
@@ -75,10 +123,11 @@ def modified_utf7(name: str) -> str:
 
 
 class Dovecot:
-    """Any name logs in with `password`, also as an XOAUTH2 token, and has its own mailbox."""
+    """Any name logs in with `password` and has its own mailbox. `user` also has a `token`."""
 
     user = "digest"
     password = 'se"cret \\ pass'
+    token = "a-token_1"
 
     def __init__(self, certificate: Certificate | None = None, settings: str = ""):
         self.certificate = certificate
@@ -97,6 +146,8 @@ class Dovecot:
         self._make_folder(self.root / "mail")
         (self.root / "passwd").write_text(f"any:{{PLAIN}}{self.password}\n")
         (self.root / "passwd").chmod(0o644)
+        self.tokens = ThreadingHTTPServer(("127.0.0.1", 0), TokenChecker)
+        threading.Thread(target=self.tokens.serve_forever, args=[0.02], daemon=True).start()
         for _ in range(3):  # another process may take a port first
             if self._start():
                 return self
@@ -107,6 +158,8 @@ class Dovecot:
     def __exit__(self, *_: object) -> None:
         self.process.terminate()
         self.process.wait()
+        self.tokens.shutdown()
+        self.tokens.server_close()
         shutil.rmtree(self.root, ignore_errors=True)
 
     def url(self, folder: str = "INBOX", scheme: str = "imaps", host: str = "localhost") -> str:
@@ -162,8 +215,11 @@ class Dovecot:
     def _start(self) -> bool:
         self.imap_port, self.imaps_port = free_ports(2)
         config = self.root / "dovecot.conf"
-        config.write_text(CONFIG.format_map({**vars(self), "owner": self.owner.pw_name,
-                                             "group": grp.getgrgid(self.owner.pw_gid).gr_name}))
+        version = subprocess.check_output([PROGRAM, "--version"], text=True)
+        text = (CONFIG_2_3 if version.startswith("2.3") else CONFIG_2_4) + CONFIG
+        config.write_text(text.format_map({**vars(self), "owner": self.owner.pw_name,
+                                           "token": self.token,
+                                           "group": grp.getgrgid(self.owner.pw_gid).gr_name}))
         with (self.root / "log").open("ab") as log:
             self.process = subprocess.Popen([PROGRAM, "-F", "-c", config], stdout=log, stderr=log)
         deadline = time.monotonic() + 30

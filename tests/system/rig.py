@@ -99,8 +99,9 @@ class Bot:
 
     def imap_source(self, dovecot, **settings):
         """The settings of a source that reads a Dovecot."""
+        secret = dovecot.token if settings.get("auth") == "xoauth2" else dovecot.password
         return {"url": dovecot.imaps_url, "user": dovecot.user, "ca_file": dovecot.ca_file,
-                "password_file": self.write("imap-password", dovecot.password + "\n"), **settings}
+                "password_file": self.write("imap-password", secret + "\n"), **settings}
 
     def mbox(self, *messages):
         self.files += 1
