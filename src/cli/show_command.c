@@ -5,6 +5,7 @@
 #include "view/at_commit.h"
 #include "view/json.h"
 #include "view/load.h"
+#include "view/load_pull.h"
 #include "view/pull_model.h"
 
 #include <stdlib.h>
@@ -78,6 +79,17 @@ static gboolean show_commit(const Cli *cli, const char *digits, gboolean as_json
     return print(cli, as_json ? NULL : "show-commit.txt", model, error);
 }
 
+/* A PR that was reverted is worth showing even if no build was reported on it. */
+static void add_if_reverted(const Cli *cli, const Loaded *loaded, int number, Digest *digest)
+{
+    const Pull *pull = load_pull(&cli->context, loaded->evidence, NULL, number);
+    if (!pull->outcome.reverts->len)
+        return;
+    DigestPull entry = {pull, g_ptr_array_new()};
+    g_ptr_array_add(digest->pulls, g_memdup2(&entry, sizeof entry));
+    digest->prs++;
+}
+
 static gboolean run(Cli *cli, GError **error)
 {
     static Pattern sha = PATTERN("^[0-9a-fA-F]{7,40}\\z");
@@ -108,7 +120,9 @@ static gboolean run(Cli *cli, GError **error)
     if (!loaded)
         return FALSE;
     g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, NULL);
-    if (!digest->reports)
+    if (!digest->reports && request.query.pr && !request.query.repository)
+        add_if_reverted(cli, loaded, request.query.pr, digest);
+    if (!digest->pulls->len)
         return may_be_commit
                    ? show_commit(cli, target, as_json, error)
                    : error_set(error, ERROR_NO_INPUT, "the store has no report of %s", target);
