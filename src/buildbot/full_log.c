@@ -2,142 +2,51 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "buildbot/log_excerpt.h"
+#include "buildbot/log_pages.h"
+#include "cause/diagnose.h"
 #include "store/reports.h"
 
 #include <string.h>
 
 #define MAX_STEPS 3 /* later ones mostly fail because an earlier one did */
 #define MAX_NAME_CHARS 100
-#define END_SHARE 4 /* of max_log_size, up to API_ANSWER_BYTES, is held back for the end */
-#define USUAL_LINE_BYTES 100
-#define LONG_LINE_BYTES 400 /* a few huge lines say little about the others */
-#define JSON_BYTES_A_LINE 3 /* the stream's letter, and the escape of the line feed */
-#define END_TRIES 4
-#define SHRINK_FACTOR 16
+/* On an annotated builder this step holds the whole log, and its parts follow as steps. */
+#define PARENT_STEP "annotate"
 
-typedef struct {
-    gint64 id;
-    gint64 lines;
-    gboolean is_stdio; /* its lines start with the letter of their stream */
-} LogInfo;
-
-typedef struct {
-    char *url;         /* its page, for people */
-    GBytes *kept;      /* a small part, in which diagnose_log finds the same causes */
-    GPtrArray *causes; /* Cause *, without ids; NULL unless they show why the build failed */
-} FullLog;
-
-static void full_log_clear(FullLog *log)
+void full_log_clear(FullLog *log)
 {
     g_free(log->url);
+    g_free(log->step);
     g_bytes_unref(log->kept);
     g_clear_pointer(&log->causes, g_ptr_array_unref);
+    *log = (FullLog){0};
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FullLog, full_log_clear)
 
-typedef struct {
-    LogExcerpt *excerpt;
-    gsize allowance;
-    gsize bytes;
-    gint64 lines;
-    gboolean cut_off;
-} LogStart;
-
-static gboolean take_start(const char *bytes, gsize length, gpointer data)
+static gboolean shows_why(const FullLog *log)
 {
-    LogStart *start = data;
-    start->cut_off = length > start->allowance - start->bytes;
-    length = MIN(length, start->allowance - start->bytes);
-    start->bytes += length;
-    for (gsize i = 0; i < length; i++)
-        start->lines += bytes[i] == '\n';
-    start->cut_off |= !log_excerpt_add(start->excerpt, bytes, length);
-    return !start->cut_off;
+    return log->causes && cause_list_shows_why(log->causes);
 }
 
-static void add_lines(LogExcerpt *excerpt, const char *content, gboolean is_stdio)
-{
-    for (const char *line = content, *end; *line; line = end) {
-        end = strchrnul(line, '\n');
-        line += is_stdio && line < end;
-        end += *end == '\n';
-        log_excerpt_add(excerpt, line, end - line);
-    }
-}
-
-static cJSON *fetch_last_lines(Api *api, const LogInfo *log, gint64 count, gsize allowance,
-                               GError **error)
-{
-    g_autofree char *path = g_strdup_printf(
-        "logs/%" G_GINT64_FORMAT "/contents?offset=%" G_GINT64_FORMAT "&limit=%" G_GINT64_FORMAT,
-        log->id, log->lines - count, count);
-    g_autoptr(cJSON) chunks = api_list(api, path, "logchunks", allowance, error);
-    if (chunks && !cJSON_IsString(cJSON_GetObjectItemCaseSensitive(chunks->child, "content"))) {
-        api_reject(api, path, error);
-        return NULL;
-    }
-    return g_steal_pointer(&chunks);
-}
-
-/* The API counts lines, but our limit is in bytes, so this guesses how many lines fit. If the
- * answer is too large, it asks for fewer. Each try may use half of the bytes that are left. If even
- * one line is too long, it gives up without an error. */
-static gboolean read_end(Api *api, const LogInfo *log, const LogStart *start, gsize allowance,
-                         GError **error)
-{
-    gsize line_bytes = start->lines ? start->bytes / start->lines : USUAL_LINE_BYTES;
-    line_bytes = MIN(line_bytes, LONG_LINE_BYTES);
-    gint64 count = (gint64)(allowance / 4 / (line_bytes + JSON_BYTES_A_LINE));
-    count = MIN(count, log->lines - start->lines);
-    for (int tries = 0; tries < END_TRIES; tries++, count /= SHRINK_FACTOR) {
-        count = MAX(count, 1);
-        allowance /= 2;
-        g_autoptr(GError) fault = NULL;
-        g_autoptr(cJSON) chunks = fetch_last_lines(api, log, count, allowance, &fault);
-        if (!chunks && fault->code != ERROR_DATA)
-            return error_propagate(error, g_steal_pointer(&fault));
-        for (const cJSON *chunk = chunks ? chunks->child : NULL; chunk; chunk = chunk->next)
-            add_lines(start->excerpt, api_text(chunk, "content"), log->is_stdio);
-        if (chunks || count == 1)
-            break;
-    }
-    return TRUE;
-}
-
-/* Reads a log within max_log_size: all of it, or else its start and its end. After an error,
- * `excerpt` holds what did arrive, and *has_end says whether that includes the last lines. */
-static gboolean download_log(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *has_end,
-                             GError **error)
-{
-    gsize limit = api->config->buildbot.max_log_size;
-    gsize for_end = MIN(limit / END_SHARE, API_ANSWER_BYTES);
-    LogStart start = {excerpt, limit - for_end, 0, 0, FALSE};
-    g_autofree char *path = g_strdup_printf("logs/%" G_GINT64_FORMAT "/raw", log->id);
-    g_autoptr(GError) fault = NULL;
-    *has_end = api_stream(api, path, take_start, &start, &fault) && !start.cut_off;
-    /* Buildbot puts a whole log together before it sends a byte, and may time out over a huge one.
-     * So the end is worth asking for even after a failure. */
-    gboolean may_ask = !fault || (fault->code == ERROR_TEMPORARY && api->retry_after < 0);
-    if (!*has_end && may_ask) {
-        log_excerpt_skip(excerpt);
-        *has_end = read_end(api, log, &start, for_end, fault ? NULL : &fault);
-    }
-    return error_propagate(error, g_steal_pointer(&fault));
-}
-
-/* Returns the failed steps (cJSON *, borrowed), with those named `reported` first. */
+/* Returns the failed steps (cJSON *, borrowed), with those named `reported` first. The parent step
+ * comes last, but is never left out: a child that fails within seconds may show success. */
 static GPtrArray *failed_steps(const cJSON *steps, const char *reported)
 {
     GPtrArray *failed = g_ptr_array_new();
+    cJSON *parent = NULL;
     int named = 0;
     for (cJSON *step = steps->child; step; step = step->next) {
         gint64 result = api_number(step, "results");
-        if (result == RESULT_FAILURE || result == RESULT_EXCEPTION)
-            g_ptr_array_insert(
-                failed, g_strcmp0(api_text(step, "name"), reported) == 0 ? named++ : -1, step);
+        const char *name = api_text(step, "name");
+        if (result != RESULT_FAILURE && result != RESULT_EXCEPTION)
+            continue;
+        if (!parent && strcmp(name, PARENT_STEP) == 0)
+            parent = step;
+        else
+            g_ptr_array_insert(failed, g_strcmp0(name, reported) == 0 ? named++ : -1, step);
     }
-    g_ptr_array_set_size(failed, (int)MIN(failed->len, MAX_STEPS));
+    g_ptr_array_set_size(failed, MIN((int)failed->len, MAX_STEPS - (parent != NULL)));
+    if (parent)
+        g_ptr_array_add(failed, parent);
     return failed;
 }
 
@@ -167,41 +76,6 @@ static char *tidy_name(const cJSON *object, const char *member)
     return text_truncate(line, MAX_NAME_CHARS);
 }
 
-static gboolean read_step(Api *api, const char *steps_path, const char *page, const cJSON *step,
-                          FullLog *log, GError **error)
-{
-    gint64 number = api_number(step, "number");
-    if (number < 0)
-        return api_reject(api, steps_path, error);
-    g_autofree char *path = g_strdup_printf("%s/%" G_GINT64_FORMAT "/logs", steps_path, number);
-    g_autoptr(cJSON) logs = api_list(api, path, "logs", API_ANSWER_BYTES, error);
-    const cJSON *chosen = logs ? main_log(logs) : NULL;
-    if (!chosen)
-        return logs != NULL;
-    LogInfo info = {api_number(chosen, "logid"), api_number(chosen, "num_lines"),
-                    strcmp(api_text(chosen, "type"), "s") == 0};
-    if (info.id < 0)
-        return api_reject(api, path, error);
-
-    g_autofree char *name = tidy_name(step, "name");
-    g_autofree char *heading =
-        g_strdup_printf("Step %" G_GINT64_FORMAT " (%s) failure: failure", number, name);
-    g_autoptr(LogExcerpt) excerpt = log_excerpt_new(heading, api->config->rules);
-    g_autoptr(GError) fault = NULL;
-    gboolean has_end = FALSE;
-    download_log(api, &info, excerpt, &has_end, &fault);
-    g_autoptr(GBytes) kept = has_end ? log_excerpt_finish(excerpt, &log->causes) : NULL;
-    /* Half a log may hold the cause, but cannot prove that there is none. */
-    if (fault && !log->causes)
-        return error_propagate(error, g_steal_pointer(&fault));
-
-    g_autofree char *slug = tidy_name(chosen, "slug");
-    g_autofree char *escaped = g_uri_escape_string(slug, NULL, FALSE);
-    log->url = g_strdup_printf("%s/steps/%" G_GINT64_FORMAT "/logs/%s", page, number, escaped);
-    log->kept = g_steal_pointer(&kept);
-    return TRUE;
-}
-
 /* Takes `fault`, and passes it on unless it only says that Buildbot has deleted an old log. */
 static gboolean is_gone(GError *fault, GError **error)
 {
@@ -211,35 +85,87 @@ static gboolean is_gone(GError *fault, GError **error)
     return TRUE;
 }
 
-/* Reads the logs of the failed steps until one shows a cause. If none does, gives the first. Leaves
- * `log` empty if Buildbot has no log. */
-static gboolean find_log(Api *api, gint64 builder_id, const Report *report, FullLog *log,
-                         GError **error)
+/* Reads the main log of a step, and sets *url to its page. Does nothing if there is none. */
+static gboolean read_main_log(Api *api, const char *path, const char *page, LogExcerpt *excerpt,
+                              char **url, GError **error)
 {
-    g_autofree char *path =
-        g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps",
-                        builder_id, report->number);
-    g_autofree char *page = api_build_page(api, builder_id, report->number);
+    g_autoptr(cJSON) logs = api_list(api, path, "logs", API_ANSWER_BYTES, error);
+    const cJSON *chosen = logs ? main_log(logs) : NULL;
+    if (!chosen)
+        return logs != NULL;
+    LogInfo info = {api_number(chosen, "logid"), api_number(chosen, "num_lines"),
+                    strcmp(api_text(chosen, "type"), "s") == 0};
+    if (info.id < 0)
+        return api_reject(api, path, error);
+    g_autofree char *slug = tidy_name(chosen, "slug");
+    g_autofree char *escaped = g_uri_escape_string(slug, NULL, FALSE);
+    *url = g_strconcat(page, "/", escaped, NULL);
+    return log_pages_read(api, &info, excerpt, error);
+}
+
+static gboolean read_step(Api *api, const char *steps_path, const char *build_page,
+                          const cJSON *step, FullLog *log, GError **error)
+{
+    gint64 number = api_number(step, "number");
+    if (number < 0)
+        return api_reject(api, steps_path, error);
+    g_autofree char *path = g_strdup_printf("%s/%" G_GINT64_FORMAT "/logs", steps_path, number);
+    g_autofree char *page =
+        g_strdup_printf("%s/steps/%" G_GINT64_FORMAT "/logs", build_page, number);
+    log->step = tidy_name(step, "name");
+    g_autofree char *state = tidy_name(step, "state_string");
+    g_autofree char *heading =
+        g_strdup_printf("Step %" G_GINT64_FORMAT " (%s) failure: %s", number, log->step, state);
+    g_autoptr(LogExcerpt) excerpt = log_excerpt_new(heading, api->config->rules);
+    g_autoptr(GError) fault = NULL;
+    read_main_log(api, path, page, excerpt, &log->url, &fault);
+    log->kept = log_excerpt_finish(excerpt);
+    log->causes = diagnose_log(g_bytes_get_data(log->kept, NULL), g_bytes_get_size(log->kept),
+                               api->config->rules);
+    /* Half a log may hold a clear cause, but cannot prove that there is nothing better. */
+    const Cause *cause = log->causes->pdata[0];
+    return !fault || (shows_why(log) && !cause->generic) || is_gone(g_steal_pointer(&fault), error);
+}
+
+gboolean full_log_fetch(Api *api, gint64 builder_id, gint64 number, const char *step, FullLog *log,
+                        GError **error)
+{
+    g_autofree char *path = g_strdup_printf(
+        "builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps", builder_id, number);
+    g_autofree char *page = api_build_page(api, builder_id, number);
     GError *fault = NULL;
     g_autoptr(cJSON) steps = api_list(api, path, "steps", API_ANSWER_BYTES, &fault);
     if (!steps)
         return is_gone(fault, error);
 
-    g_autoptr(GPtrArray) failed = failed_steps(steps, report->step);
-    EACH (const cJSON, step, failed) {
+    g_autoptr(GPtrArray) failed = failed_steps(steps, step);
+    EACH (const cJSON, each, failed) {
         g_auto(FullLog) found = {0};
-        if (!read_step(api, path, page, step, &found, &fault) &&
-            !is_gone(g_steal_pointer(&fault), error))
+        if (!read_step(api, path, page, each, &found, error)) {
+            full_log_clear(log);
             return FALSE;
-        if (found.causes || !log->kept) {
+        }
+        if (shows_why(&found) || !log->kept || (found.url && !log->url)) {
             full_log_clear(log);
             *log = found;
             found = (FullLog){0};
         }
-        if (log->causes)
+        if (shows_why(log))
             break;
     }
     return TRUE;
+}
+
+void full_log_save(Store *store, const Report *report, FullLog *log)
+{
+    if (!log->kept)
+        return;
+    const char *url = log->url ? log->url : report->url;
+    polls_put_log(store, report->serial, url, log->kept);
+    if (shows_why(log) || !report->step) {
+        cause_assign_ids(log->causes, report->builder, report->number);
+        reports_set_causes(store, report->serial, log->causes, url);
+    }
 }
 
 gboolean full_log_poll(const Poller *poller, Poll *poll, GError **server_error, GError **error)
@@ -249,18 +175,15 @@ gboolean full_log_poll(const Poller *poller, Poll *poll, GError **server_error, 
     g_autoptr(Report) report = reports_get(context->store, poll->serial);
     g_auto(FullLog) log = {0};
     gboolean can_ask = report && builder_id >= 0;
-    gboolean failed = can_ask && !find_log(poller->api, builder_id, report, &log, server_error);
+    gboolean failed = can_ask && !full_log_fetch(poller->api, builder_id, report->number,
+                                                 report->step, &log, server_error);
 
     store_begin(context->store);
     if (failed)
         poll_record_failure(poller, poll);
     else
         poll_record(poller, poll, can_ask ? POLL_CLOSED : POLL_ANSWERED);
-    if (!failed && log.kept)
-        polls_put_log(context->store, poll->serial, log.url, log.kept);
-    if (!failed && log.causes) {
-        cause_assign_ids(log.causes, poll->builder, poll->number);
-        reports_set_causes(context->store, poll->serial, log.causes, log.url);
-    }
+    if (can_ask)
+        full_log_save(context->store, report, &log);
     return store_commit(context->store, error);
 }

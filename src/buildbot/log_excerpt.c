@@ -1,39 +1,151 @@
-/* This file knows nothing about log formats, so it stays right when the rules change. It removes
- * ever smaller runs of lines, and keeps each removal after which diagnose_log gives the same
- * result. */
+/* A block is kept if it is a failed test or target, or if a rule matches in it. Of a long block,
+ * only its markers and the text near its start, its match and its end are kept. */
 #include "buildbot/log_excerpt.h"
 
 #include "base/limits.h"
 #include "base/list.h"
-#include "cause/diagnose.h"
+#include "cause/block_splitter.h"
+#include "cause/marker.h"
 
 #include <string.h>
 
 #define BUFFER_BYTES (2 * MIB)
-#define OPEN_END_BYTES                                                                             \
-    (128 * KIB) /* never cut while more is to come: a failure may start there                      \
-                 */
+#define SMALL_LOG_BYTES (64 * KIB) /* is kept whole */
+#define OPEN_END_BYTES (128 * KIB) /* kept while more is to come: a failure may start there */
 #define KEPT_END_BYTES (16 * KIB)
-#define EVIDENCE_BYTES (48 * KIB) /* the target size of the text before the spared end */
-#define FULL_EVIDENCE_BYTES (3 * EVIDENCE_BYTES)
-#define MAX_EVIDENCE_BYTES (512 * KIB)
-#define SMALLEST_CUT_BYTES 512
-#define EFFORT 12 /* bounds the bytes that one reduction reads, as a multiple of the text */
+#define CONTEXT_BYTES (16 * KIB)
+/* Each kind of text has its own room, so that noise cannot crowd out a failure. */
+#define FAILURE_BYTES (512 * KIB)
+#define DOUBTFUL_BYTES (128 * KIB)
+#define STEP_MARKER_BYTES (64 * KIB)
 
 struct LogExcerpt {
-    char *heading; /* with its line feed */
+    char *heading;
     const GPtrArray *rules;
     GString *text;
-    gsize line_bytes; /* of the unfinished last line */
     gboolean full;
 };
 
+typedef struct {
+    guint32 offset;
+    guint8 marker; /* a MarkerType */
+    guint8 passed; /* it belongs to a unit test that passed */
+    guint8 kept;
+} ExcerptLine;
+
+typedef struct {
+    ExcerptLine *lines; /* numbered from 1, and followed by one for the end of the text */
+    gsize count;
+    gsize failure_room, doubtful_room;
+    gboolean full;
+} LineChoice;
+
+static gsize line_bytes(const ExcerptLine *line)
+{
+    return line[1].offset - line->offset;
+}
+
+static void index_lines(LineChoice *choice, const GString *text)
+{
+    for (gsize i = 0; i < text->len; i++)
+        choice->count += text->str[i] == '\n';
+    choice->lines = g_new0(ExcerptLine, choice->count + 2);
+    for (gsize i = 0, number = 1; i < text->len; i++)
+        if (text->str[i] == '\n')
+            choice->lines[++number].offset = i + 1;
+}
+
+/* Also keeps the markers of steps, which say whose a later block is and whether it is tolerated. */
+static void read_markers(LineChoice *choice, const GString *text)
+{
+    gsize room = STEP_MARKER_BYTES, unit_start = 0;
+    LineReader reader;
+    line_reader_init(&reader, text->str, text->len);
+    for (LogLine read; line_read(&reader, &read);) {
+        g_auto(Marker) marker = marker_read(&read);
+        ExcerptLine *line = &choice->lines[read.number];
+        line->marker = marker.type;
+        if ((marker.type == MARKER_STEP || marker.type == MARKER_SUBSTEP ||
+             marker.type == MARKER_STEP_WARNINGS) &&
+            line_bytes(line) <= room) {
+            room -= line_bytes(line);
+            line->kept = TRUE;
+        }
+        for (gsize i = unit_start; marker.type == MARKER_UNIT_PASS && i && i <= read.number; i++)
+            choice->lines[i].passed = TRUE;
+        if (marker.type)
+            unit_start = marker.type == MARKER_UNIT_START ? read.number : 0;
+    }
+}
+
+static gboolean is_near(const ExcerptLine *line, const ExcerptLine *other)
+{
+    return line < other ? other->offset - line[1].offset < CONTEXT_BYTES
+                        : line->offset < other[1].offset + CONTEXT_BYTES;
+}
+
+static gboolean is_needed(const ExcerptLine *line, const ExcerptLine *first,
+                          const ExcerptLine *match, const ExcerptLine *last)
+{
+    return line == match || (!line->passed && (line->marker || is_near(line, first) ||
+                                               is_near(line, match) || is_near(line, last)));
+}
+
+static gboolean keep_block(const LogBlock *block, Candidate *found, gpointer data)
+{
+    LineChoice *choice = data;
+    g_autoptr(Candidate) candidate = found;
+    gboolean has_failed = block_has_failed(block);
+    if (!candidate && !has_failed)
+        return TRUE;
+    ExcerptLine *first = &choice->lines[MAX(block->first_line, 1)];
+    const ExcerptLine *last = &choice->lines[block->last_line];
+    gsize matched = candidate && candidate->match ? candidate->match->line : 0;
+    const ExcerptLine *match = matched ? &choice->lines[matched] : first;
+    gsize bytes = 0;
+    for (const ExcerptLine *line = first; line <= last; line++)
+        if (!line->kept && is_needed(line, first, match, last))
+            bytes += line_bytes(line);
+
+    gboolean is_failure = has_failed || candidate->rank >= RANK_ERROR;
+    gsize *room = is_failure ? &choice->failure_room : &choice->doubtful_room;
+    if (bytes > *room) {
+        choice->full |= is_failure;
+        return TRUE;
+    }
+    *room -= bytes;
+    for (ExcerptLine *line = first; line <= last; line++)
+        line->kept |= is_needed(line, first, match, last);
+    return TRUE;
+}
+
+static void shorten(LogExcerpt *excerpt, gsize end_bytes)
+{
+    GString *text = excerpt->text;
+    LineChoice choice = {.failure_room = FAILURE_BYTES, .doubtful_room = DOUBTFUL_BYTES};
+    index_lines(&choice, text);
+    read_markers(&choice, text);
+    /* The trace tells which line a rule matched. */
+    g_autoptr(GPtrArray) trace = list_new(trace_match_free);
+    g_free(block_split_log(text->str, text->len, excerpt->rules, trace, keep_block, &choice));
+
+    gsize length = 0;
+    for (const ExcerptLine *line = choice.lines + 1; line <= choice.lines + choice.count; line++) {
+        if (line->kept || (!line->passed && text->len - line->offset <= end_bytes)) {
+            memmove(text->str + length, text->str + line->offset, line_bytes(line));
+            length += line_bytes(line);
+        }
+    }
+    g_string_truncate(text, length);
+    excerpt->full = choice.full;
+    g_free(choice.lines);
+}
+
 LogExcerpt *log_excerpt_new(const char *heading, const GPtrArray *rules)
 {
-    LogExcerpt *excerpt = g_new0(LogExcerpt, 1);
-    excerpt->heading = g_strconcat(heading, "\n", NULL);
-    excerpt->rules = rules;
-    excerpt->text = g_string_new(excerpt->heading);
+    LogExcerpt *excerpt = g_new(LogExcerpt, 1);
+    *excerpt = (LogExcerpt){g_strdup(heading), rules, g_string_new(NULL), FALSE};
+    log_excerpt_add(excerpt, heading, strlen(heading));
     return excerpt;
 }
 
@@ -44,113 +156,28 @@ void log_excerpt_free(LogExcerpt *excerpt)
     g_free(excerpt);
 }
 
-/* All that a reader would see of the first `count` causes. */
-static char *describe_causes(const LogExcerpt *excerpt, const GString *text, guint count)
+void log_excerpt_add(LogExcerpt *excerpt, const char *line, gsize length)
 {
-    g_autoptr(GPtrArray) causes = diagnose_log(text->str, text->len, excerpt->rules);
-    GString *all = g_string_new(NULL);
-    for (guint i = 0; i < MIN(count, causes->len); i++) {
-        const Cause *cause = causes->pdata[i];
-        g_autofree char *lines = list_join(cause->excerpt, "\n");
-        const char *const fields[] = {cause->signature, cause->summary, cause->test, cause->file,
-                                      cause->reproduce, cause->step,    lines};
-        g_string_append_printf(all, "%d %d\n", cause->kind, cause->line);
-        for (gsize field = 0; field < G_N_ELEMENTS(fields); field++)
-            g_string_append_printf(all, "%s\n", fields[field] ? fields[field] : "");
-    }
-    return g_string_free(all, FALSE);
+    g_string_append_len(excerpt->text, line, (gssize)MIN(length, LIMIT_LINE_BYTES));
+    g_string_append_c(excerpt->text, '\n');
+    if (excerpt->text->len >= BUFFER_BYTES)
+        shorten(excerpt, OPEN_END_BYTES);
 }
 
-/* Returns the first start of a line at or after `offset`. `offset` must not be 0. */
-static gsize line_start_from(const GString *text, gsize offset)
+gboolean log_excerpt_is_full(const LogExcerpt *excerpt)
 {
-    const char *feed =
-        offset < text->len ? memchr(text->str + offset - 1, '\n', text->len - offset + 1) : NULL;
-    return feed ? (gsize)(feed + 1 - text->str) : text->len;
-}
-
-/* The bytes between the heading and the last `spared` ones. */
-static gsize cuttable(const LogExcerpt *excerpt, gsize spared)
-{
-    return excerpt->text->len - strlen(excerpt->heading) - spared;
-}
-
-static void remove_unneeded_lines(LogExcerpt *excerpt, gsize spared, guint causes)
-{
-    if (cuttable(excerpt, spared) <= EVIDENCE_BYTES)
-        return;
-    GString *text = excerpt->text;
-    g_autofree char *wanted = describe_causes(excerpt, text, causes);
-    g_autoptr(GString) trial = g_string_sized_new(text->len);
-    gssize effort = (gssize)(EFFORT * MAX(text->len, BUFFER_BYTES / 2));
-    for (gsize size = cuttable(excerpt, spared);
-         size >= SMALLEST_CUT_BYTES && cuttable(excerpt, spared) > EVIDENCE_BYTES; size /= 2) {
-        for (gsize start = strlen(excerpt->heading); start < text->len - spared && effort > 0;) {
-            gsize end = MIN(line_start_from(text, start + size), text->len - spared);
-            g_string_truncate(trial, 0);
-            g_string_append_len(trial, text->str, (gssize)start);
-            g_string_append_len(trial, text->str + end, (gssize)(text->len - end));
-            effort -= (gssize)trial->len;
-            g_autofree char *found = describe_causes(excerpt, trial, causes);
-            if (strcmp(found, wanted) == 0)
-                g_string_erase(text, (gssize)start, (gssize)(end - start));
-            else
-                start = end;
-        }
-    }
-}
-
-static void shorten(LogExcerpt *excerpt, gsize end_bytes)
-{
-    GString *text = excerpt->text;
-    gsize start = strlen(excerpt->heading);
-    if (text->len <= start + end_bytes)
-        return;
-    gsize spared = text->len - line_start_from(text, text->len - end_bytes);
-    remove_unneeded_lines(excerpt, spared, G_MAXUINT);
-    excerpt->full = cuttable(excerpt, spared) > FULL_EVIDENCE_BYTES;
-    if (cuttable(excerpt, spared) > MAX_EVIDENCE_BYTES)
-        remove_unneeded_lines(excerpt, spared, 1);
-    /* If the text is still too long, it is cut, so that memory use stays bounded. */
-    if (cuttable(excerpt, spared) > MAX_EVIDENCE_BYTES) {
-        gsize cut = line_start_from(text, start + MAX_EVIDENCE_BYTES);
-        g_string_erase(text, (gssize)cut, (gssize)(text->len - spared - cut));
-    }
-}
-
-gboolean log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length)
-{
-    for (const char *end = bytes + length; bytes < end;) {
-        const char *feed = memchr(bytes, '\n', end - bytes);
-        gsize taken =
-            MIN((gsize)((feed ? feed : end) - bytes), LIMIT_LINE_BYTES - excerpt->line_bytes);
-        g_string_append_len(excerpt->text, bytes, (gssize)taken);
-        excerpt->line_bytes += taken;
-        if (!feed)
-            break;
-        g_string_append_c(excerpt->text, '\n');
-        excerpt->line_bytes = 0;
-        bytes = feed + 1;
-        if (excerpt->text->len >= BUFFER_BYTES)
-            shorten(excerpt, OPEN_END_BYTES);
-    }
-    return !excerpt->full;
+    return excerpt->full;
 }
 
 void log_excerpt_skip(LogExcerpt *excerpt)
 {
-    g_string_truncate(excerpt->text, excerpt->text->len - excerpt->line_bytes);
-    excerpt->line_bytes = 0;
     /* A heading ends whatever test or target was open, so none is blamed for what follows. */
-    g_string_append(excerpt->text, excerpt->heading);
+    log_excerpt_add(excerpt, excerpt->heading, strlen(excerpt->heading));
 }
 
-GBytes *log_excerpt_finish(LogExcerpt *excerpt, GPtrArray **causes)
+GBytes *log_excerpt_finish(LogExcerpt *excerpt)
 {
-    shorten(excerpt, KEPT_END_BYTES);
-    g_autoptr(GPtrArray) found =
-        diagnose_log(excerpt->text->str, excerpt->text->len, excerpt->rules);
-    if (cause_list_shows_why(found))
-        *causes = g_steal_pointer(&found);
+    if (excerpt->text->len > SMALL_LOG_BYTES)
+        shorten(excerpt, KEPT_END_BYTES);
     return g_bytes_new(excerpt->text->str, excerpt->text->len);
 }

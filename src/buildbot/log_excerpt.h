@@ -1,4 +1,4 @@
-/* Reduces a log of any size, as it arrives, to a small part that shows the same causes. */
+/* Reduces a log of any size, as it arrives, to its failing blocks and its end. */
 #pragma once
 
 #include <glib.h>
@@ -10,13 +10,14 @@ LogExcerpt *log_excerpt_new(const char *heading, const GPtrArray *rules);
 void log_excerpt_free(LogExcerpt *excerpt);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogExcerpt, log_excerpt_free)
 
-/* Takes the next bytes, cut anywhere. Returns FALSE if the excerpt holds so many failures that
- * reading more would only cost time. */
-gboolean log_excerpt_add(LogExcerpt *excerpt, const char *bytes, gsize length);
+/* Takes the next line, without its line feed. */
+void log_excerpt_add(LogExcerpt *excerpt, const char *line, gsize length);
 
-/* Notes that lines are missing here, and drops the one that was cut. */
+/* Whether there is no room for more failing blocks. */
+gboolean log_excerpt_is_full(const LogExcerpt *excerpt);
+
+/* Notes that lines are missing here. */
 void log_excerpt_skip(LogExcerpt *excerpt);
 
-/* Returns the heading, the lines that the causes need, and the end of the log, which later rules
- * may need. Sets *causes to its causes (Cause *) if they show why the build failed. */
-GBytes *log_excerpt_finish(LogExcerpt *excerpt, GPtrArray **causes);
+/* Returns the heading, the failing blocks, and the end of the log, which later rules may need. */
+GBytes *log_excerpt_finish(LogExcerpt *excerpt);

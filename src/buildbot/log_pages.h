@@ -1,0 +1,18 @@
+/* Downloads one log in pages of lines.
+ *
+ * It never asks for logs/ID/raw. Buildbot 3 builds that answer in memory on its main thread, and
+ * Buildbot 4 can lose a thread for good when a client hangs up on it. */
+#pragma once
+
+#include "buildbot/api.h"
+#include "buildbot/log_excerpt.h"
+
+typedef struct {
+    gint64 id;
+    gint64 lines;
+    gboolean is_stdio; /* its lines start with the letter of their stream */
+} LogInfo;
+
+/* Reads a log within max_log_size: all of it, or else its start and its end. Fails like api_list.
+ * After an error, `excerpt` holds what did arrive. That includes the end, unless it is nothing. */
+gboolean log_pages_read(Api *api, const LogInfo *log, LogExcerpt *excerpt, GError **error);
