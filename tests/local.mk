@@ -25,7 +25,8 @@ unit-check:
 # The seeded tests again, at length. SEED chooses another draw.
 long-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) BOTDIGEST_TEST_LONG=1 BOTDIGEST_TEST_SEED='$(SEED)' \
-		$(srcdir)/tests/run-system-tests -rP test_agreement.py test_faults.py test_properties.py
+		$(srcdir)/tests/run-system-tests -rP test_agreement.py test_faults.py test_properties.py \
+		test_site_upkeep.py
 
 fuzz:
 	PYTHON='$(PYTHON)' $(srcdir)/tests/fuzz/run

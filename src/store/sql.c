@@ -138,6 +138,15 @@ GPtrArray *sql_first_column(Query query)
     return texts;
 }
 
+GArray *sql_first_numbers(Query query)
+{
+    GArray *numbers = g_array_new(FALSE, FALSE, sizeof(gint64));
+    while (sql_next(&query))
+        g_array_append_vals(numbers, &(gint64){sql_number(&query, 0)}, 1);
+    sql_close(&query);
+    return numbers;
+}
+
 gint64 sql_number(const Query *query, int column)
 {
     return sqlite3_column_int64(query->statement, column);

@@ -50,6 +50,9 @@ typedef struct {
 /* The first column of every row, as a list of char *. */
 #define sql_texts(store, text, ...) sql_first_column(sql_query(store, text, __VA_ARGS__))
 
+/* The same as a GArray of gint64. */
+#define sql_numbers(store, text, ...) sql_first_numbers(sql_query(store, text, __VA_ARGS__))
+
 #define NO_VALUES ((SqlValue){SQL_NONE, 0, NULL})
 #define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, NO_VALUES})
 
@@ -57,6 +60,7 @@ Query sql_prepare(struct Store *store, const char *text, const SqlValue *values)
 int sql_finish(Query query);
 gint64 sql_first_number(Query query);
 GPtrArray *sql_first_column(Query query);
+GArray *sql_first_numbers(Query query);
 
 void sql_close(Query *query);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Query, sql_close)
