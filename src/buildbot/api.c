@@ -137,37 +137,6 @@ static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer 
     return check_status(api, path, answer, error);
 }
 
-typedef struct {
-    const HttpAnswer *answer;
-    HttpReceiver receiver;
-    gpointer data;
-} ApiStream;
-
-static gboolean is_web_page(const HttpAnswer *answer)
-{
-    const char *type = g_hash_table_lookup(answer->headers, "content-type");
-    return text_matches("text/html*", type);
-}
-
-static gboolean pass_on_text(const char *bytes, gsize length, gpointer data)
-{
-    const ApiStream *stream = data;
-    return !is_web_page(stream->answer) && stream->receiver(bytes, length, stream->data);
-}
-
-gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer data,
-                    GError **error)
-{
-    g_auto(HttpAnswer) answer = {0};
-    ApiStream stream = {&answer, receiver, data};
-    HttpRequest request = {
-        .total_timeout = seconds_left(api) / 2, .receiver = pass_on_text, .data = &stream};
-    if (!get(api, path, request, &answer, error))
-        return FALSE;
-    return !is_web_page(&answer) ||
-           fail(api, path, ERROR_TEMPORARY, "the answer was a web page, not a log", error);
-}
-
 /* cJSON would end a string at an escaped NUL, so this turns those into spaces. Returns FALSE if
  * there are too many values, for which cJSON has no limit. */
 static gboolean make_safe_to_parse(char *text)

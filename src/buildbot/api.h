@@ -1,6 +1,7 @@
 /* Requests to the configured Buildbot's REST API: one at a time, within one run's budget.
  *
- * Paths are relative to api/v2/, and hold nothing from a mail or an answer but numbers. */
+ * Paths are relative to api/v2/, and hold nothing from a mail or an answer but numbers and the
+ * digits of SHAs. */
 #pragma once
 
 #include "base/cleanup.h"
@@ -8,20 +9,10 @@
 #include "base/http.h"
 #include "base/limits.h"
 #include "config/config.h"
+#include "model/build.h"
 
 #define API_ANSWER_BYTES (4 * MIB)
 #define API_OVER_BUDGET "the budget of one run was spent"
-
-/* Buildbot's codes for how a build or a step ended. */
-enum {
-    RESULT_SUCCESS,
-    RESULT_WARNINGS,
-    RESULT_FAILURE,
-    RESULT_SKIPPED,
-    RESULT_EXCEPTION,
-    RESULT_RETRY,
-    RESULT_CANCELLED,
-};
 
 typedef struct {
     const Config *config;
@@ -50,14 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_free)
 
 gboolean api_has_budget(const Api *api);
 
-/* Passes the body to `receiver`, using at most half of the remaining time. Fails with
- * ERROR_NO_INPUT if Buildbot says that the resource does not exist, with ERROR_DENIED for a bad
- * certificate, and otherwise with ERROR_TEMPORARY. */
-gboolean api_stream(Api *api, const char *path, HttpReceiver receiver, gpointer data,
-                    GError **error);
-
-/* Returns the array `name` of a JSON answer. Fails like api_stream, or with ERROR_DATA if the
- * answer has more than `limit` bytes. */
+/* Returns the array `name` of a JSON answer. Fails with ERROR_NO_INPUT if Buildbot says that the
+ * resource does not exist, with ERROR_DENIED for a bad certificate, with ERROR_DATA if the answer
+ * has more than `limit` bytes, and otherwise with ERROR_TEMPORARY. */
 cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error);
 
 /* Fills builder_ids and retired. Buildbot reuses ids, so each run fetches them. Fails like

@@ -10,7 +10,13 @@
 GPtrArray *poll_list_open(const Context *context)
 {
     g_autofree char *master = api_master(context->config);
-    return polls_open(context->store, master, context->now - POLL_RECENT);
+    GPtrArray *polls = polls_open(context->store, master, context->now - POLL_RECENT);
+    for (guint i = polls->len; i-- > 0;) {
+        const Poll *poll = polls->pdata[i];
+        if (poll->was_watched && build_is_watched(context->config->buildbot.watch, poll->builder))
+            g_ptr_array_remove_index(polls, i);
+    }
+    return polls;
 }
 
 gboolean poll_is_waiting(gint64 since, gint64 length, gint64 now)
@@ -83,12 +89,16 @@ void poll_record(const Poller *poller, Poll *poll, PollState state)
     polls_save(poller->context->store, poll);
 }
 
-void poll_record_failure(const Poller *poller, Poll *poll)
+gboolean poll_failure_counts(const Poller *poller)
 {
     /* A task that needs more than a whole budget is marked as failed, so that it does not use up
      * the next run's budget too. */
-    gboolean counts_as_failed = !poller->api->over_budget || poller->tasks == 0;
-    if (counts_as_failed && poll_is_due(poll, poller->context->now))
+    return !poller->api->over_budget || poller->tasks == 0;
+}
+
+void poll_record_failure(const Poller *poller, Poll *poll)
+{
+    if (poll_failure_counts(poller) && poll_is_due(poll, poller->context->now))
         poll_record(poller, poll, POLL_FAILED);
 }
 

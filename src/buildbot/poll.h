@@ -24,7 +24,7 @@ typedef struct {
 } Poller;
 
 /* Returns the polls (Poll *) that are not closed, on the configured Buildbot's reports that are
- * recent or still red. */
+ * recent or still red. Watching answers those of the builds that it has seen. */
 GPtrArray *poll_list_open(const Context *context);
 
 /* Groups the due polls into tasks (PollTask *), the most urgent first. */
@@ -41,5 +41,8 @@ gint64 poll_builder_id(const Poller *poller, const Poll *poll);
 /* Stores that the poll was made, and its new state. */
 void poll_record(const Poller *poller, Poll *poll, PollState state);
 
-/* Stores that the poll failed, unless earlier tasks had used up the budget. */
+/* Whether the last error is the task's own, and not that earlier tasks had used up the budget. */
+gboolean poll_failure_counts(const Poller *poller);
+
+/* Stores that the poll failed, if that counts. */
 void poll_record_failure(const Poller *poller, Poll *poll);

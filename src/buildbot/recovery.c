@@ -1,21 +1,12 @@
 #include "buildbot/recovery.h"
 
 #include "base/list.h"
+#include "base/text.h"
+#include "buildbot/build_json.h"
+#include "buildbot/change_json.h"
+#include "store/commits.h"
 
 #define PAGE_BUILDS 200
-
-typedef enum {
-    BUILD_RUNNING,
-    BUILD_PASSED,
-    BUILD_FAILED,
-    BUILD_VOID, /* skipped, retried or cancelled: it says nothing about the code */
-} BuildState;
-
-typedef struct {
-    gint64 number;
-    BuildState state;
-    gint64 end;
-} Build;
 
 /* The search for one report's recovery. */
 typedef struct {
@@ -26,87 +17,95 @@ typedef struct {
 
     gint64 last_read;   /* the number of the last build that was looked at */
     gint64 last_failed; /* 0 while Buildbot has shown neither the report's build nor a later one */
+    char *revision;     /* of that build; may be NULL */
     gboolean blocked;   /* by a build that is still running */
 } RecoverySearch;
 
 static void search_free(RecoverySearch *search)
 {
     g_free(search->recovery.url);
+    g_free(search->revision);
     g_free(search);
 }
 
-static BuildState state_of(gint64 result)
-{
-    if (result == RESULT_SUCCESS || result == RESULT_WARNINGS)
-        return BUILD_PASSED;
-    if (result == RESULT_SKIPPED || result == RESULT_RETRY || result == RESULT_CANCELLED)
-        return BUILD_VOID;
-    return BUILD_FAILED;
-}
-
-static gboolean read_build(const cJSON *json, Build *build)
-{
-    const cJSON *complete = cJSON_GetObjectItemCaseSensitive(json, "complete");
-    gint64 result = api_number(json, "results");
-    *build = (Build){api_number(json, "number"),
-                     cJSON_IsTrue(complete) ? state_of(result) : BUILD_RUNNING,
-                     api_number(json, "complete_at")};
-    return build->number >= 0 && cJSON_IsBool(complete) &&
-           (build->state == BUILD_RUNNING || (result >= 0 && build->end >= 0));
-}
-
-/* Returns the next builds (Build), in rising order. */
-static GArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError **error)
+/* Returns the next builds (Build *), in rising order. */
+static GPtrArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError **error)
 {
     g_autofree char *path =
         g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds?number__gt=%" G_GINT64_FORMAT
-                        "&order=number&limit=%d",
+                        "&order=number&limit=%d" BUILD_JSON_PROPERTIES,
                         builder_id, after, PAGE_BUILDS);
     g_autoptr(cJSON) builds = api_list(api, path, "builds", API_ANSWER_BYTES, error);
     if (!builds)
         return NULL;
-    g_autoptr(GArray) page = g_array_new(FALSE, FALSE, sizeof(Build));
+    g_autoptr(GPtrArray) page = list_new(build_free);
     for (const cJSON *json = builds->child; json; json = json->next) {
-        Build build;
-        if (!read_build(json, &build) || build.number <= after ||
-            api_number(json, "builderid") != builder_id) {
+        g_autoptr(Build) build = build_json_read(json, api->config->project.branch);
+        if (!build || build->number <= after || build->builder_id != builder_id) {
             api_reject(api, path, error);
             return NULL;
         }
-        after = build.number;
-        g_array_append_val(page, build);
+        after = build->number;
+        g_ptr_array_add(page, g_steal_pointer(&build));
     }
     return g_steal_pointer(&page);
 }
 
-static void consider(RecoverySearch *search, const Build *build, const Api *api, gint64 builder_id)
+/* Sets *counts, unless the build is void or is of an older commit than the last that failed. Only
+ * a pass is worth a request. */
+static gboolean check_build(const Poller *poller, const RecoverySearch *search, Build *build,
+                            gboolean *counts, GError **error)
+{
+    *counts = !build->is_void;
+    if (*counts && build->revision && search->revision &&
+        !g_str_equal(build->revision, search->revision)) {
+        int order = commits_order(poller->context->store, build->revision, search->revision);
+        gboolean is_older = order < 0;
+        if (!order && build_has_passed(build) &&
+            !change_json_is_older(poller->api, build->revision, search->revision, &is_older, error))
+            return FALSE;
+        *counts = !is_older;
+    }
+    if (*counts && build->result == RESULT_WARNINGS &&
+        !build_json_check_warnings(poller->api, build, error))
+        return FALSE;
+    *counts = *counts && !build->is_void;
+    return TRUE;
+}
+
+static gboolean consider(const Poller *poller, RecoverySearch *search, Build *build, GError **error)
 {
     Poll *poll = search->poll;
     if (search->ended || build->number <= search->last_read)
-        return;
+        return TRUE;
+    gboolean counts = FALSE;
+    if (build->number == poll->number)
+        text_replace(&search->revision, g_strdup(build->revision));
+    else if (!check_build(poller, search, build, &counts, error))
+        return FALSE;
     search->last_read = build->number;
     if (!search->last_failed)
         search->last_failed = poll->number;
-    if (build->number == poll->number)
-        return;
+    if (!counts)
+        return TRUE;
 
-    if (build->state == BUILD_PASSED) {
+    if (build_has_passed(build)) {
         /* An earlier build that is still running may change this answer. */
         search->ended = TRUE;
         search->final = !search->blocked;
-        search->recovery =
-            (Recovery){RECOVERY_GREEN, api_build_page(api, builder_id, build->number), build->end,
-                       search->final && !poll->failed_again};
-        return;
-    }
-    search->blocked |= build->state == BUILD_RUNNING;
-    if (build->state == BUILD_FAILED)
+        search->recovery = (Recovery){RECOVERY_GREEN,
+                                      api_build_page(poller->api, build->builder_id, build->number),
+                                      build->ended, search->final && !poll->failed_again};
+    } else if (build->result == RESULT_RUNNING) {
+        search->blocked = TRUE;
+    } else {
         search->last_failed = build->number;
-    /* The next poll starts with this failed build, so that it can link to it. */
-    if (!search->blocked && build->state == BUILD_FAILED) {
-        poll->seen = build->number;
-        poll->failed_again = TRUE;
+        text_replace(&search->revision, g_strdup(build->revision));
+        /* The next poll starts with this failed build, so that it can link to it. */
+        poll->seen = search->blocked ? poll->seen : build->number;
+        poll->failed_again |= !search->blocked;
     }
+    return TRUE;
 }
 
 /* Returns the last build that all unfinished searches have read, or G_MAXINT64 if all ended. */
@@ -128,19 +127,20 @@ static void end_as_red(RecoverySearch *search, const Api *api, gint64 builder_id
 }
 
 /* Makes as few requests as possible. After an error, the searches that have ended are valid. */
-static void run_searches(Api *api, gint64 builder_id, GPtrArray *searches, gint64 now,
+static void run_searches(const Poller *poller, gint64 builder_id, GPtrArray *searches,
                          GError **error)
 {
     for (gint64 after; (after = next_start(searches)) != G_MAXINT64;) {
-        g_autoptr(GArray) page = fetch_page(api, builder_id, after, error);
+        g_autoptr(GPtrArray) page = fetch_page(poller->api, builder_id, after, error);
         if (!page)
             return;
         EACH (RecoverySearch, search, searches) {
-            for (guint i = 0; i < page->len; i++)
-                consider(search, &g_array_index(page, Build, i), api, builder_id);
+            EACH (Build, build, page)
+                if (!consider(poller, search, build, error))
+                    return;
             /* meta.total is only the length of the page, so a short page marks the end. */
             if (page->len < PAGE_BUILDS)
-                end_as_red(search, api, builder_id, now);
+                end_as_red(search, poller->api, builder_id, poller->context->now);
         }
     }
 }
@@ -170,7 +170,7 @@ gboolean recovery_poll(const Poller *poller, const GPtrArray *polls, GError **se
         g_ptr_array_add(searches, search);
         builder_id = MAX(builder_id, id);
     }
-    run_searches(poller->api, builder_id, searches, context->now, server_error);
+    run_searches(poller, builder_id, searches, server_error);
 
     store_begin(context->store);
     EACH (const RecoverySearch, search, searches) {

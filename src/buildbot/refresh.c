@@ -5,10 +5,13 @@
 #include "base/text.h"
 #include "buildbot/full_log.h"
 #include "buildbot/recovery.h"
+#include "buildbot/watch.h"
+#include "buildbot/watched_report.h"
 
 #define MAX_FAILURES_IN_A_ROW 3
 #define LONGEST_PAUSE DAY
 #define SERVER_DIGITS 16
+#define WATCH_INTERVAL (5 * MINUTE)
 
 /* The state of one run's polling. */
 typedef struct {
@@ -17,6 +20,8 @@ typedef struct {
     char *server;         /* a hash of the settings, so that changing them ends a pause */
     Pause pause;          /* its length is 0 unless it is in force */
     GError *server_error; /* the first error from Buildbot in this run */
+    int failures;         /* of tasks in a row */
+    gboolean is_spent;    /* the budget cut a task short */
 } PollRun;
 
 static void poll_run_clear(PollRun *run)
@@ -35,37 +40,82 @@ static void start_pause(PollRun *run, const Api *api)
                          g_strdup(api->problem)};
 }
 
-static gboolean run_tasks(PollRun *run, Api *api, const GPtrArray *tasks, GError **error)
+static gboolean may_go_on(const PollRun *run, const Api *api)
 {
-    Poller poller = {run->context, api, 0};
-    int failures = 0;
-    EACH (const PollTask, task, tasks) {
-        if (!api_has_budget(api) || run->pause.length)
-            break;
-        progress_update("asking Buildbot", poller.tasks, tasks->len);
-        int requests = api->requests;
+    return api_has_budget(api) && !run->pause.length && !run->is_spent;
+}
+
+/* Takes `server_error`, which may be NULL. `requests` is their count from before the task. */
+static void end_task(PollRun *run, Poller *poller, int requests, gboolean is_retry,
+                     GError *server_error)
+{
+    run->is_spent = server_error && !poll_failure_counts(poller);
+    poller->tasks++;
+    if (run->is_spent) {
+        g_error_free(server_error);
+        return;
+    }
+    /* A few polls that always fail do not mean that Buildbot is down. */
+    if (server_error)
+        run->failures += !is_retry;
+    else if (poller->api->requests > requests)
+        run->failures = 0;
+    error_keep_first(&run->server_error, server_error);
+    if (poller->api->retry_after >= 0 || run->failures == MAX_FAILURES_IN_A_ROW)
+        start_pause(run, poller->api);
+}
+
+/* Watching goes on where a spent budget stopped it, so that is no failure. */
+static gboolean run_watch(PollRun *run, Poller *poller, GError **error)
+{
+    g_autoptr(GError) server_error = NULL;
+    if (!watch_poll(poller, &server_error, error))
+        return FALSE;
+    if (server_error && poller->api->over_budget)
+        g_clear_error(&server_error);
+    end_task(run, poller, 0, FALSE, g_steal_pointer(&server_error));
+    g_ptr_array_unref(run->polls);
+    run->polls = poll_list_open(run->context);
+    return TRUE;
+}
+
+static gboolean run_polls(PollRun *run, Poller *poller, GError **error)
+{
+    g_autoptr(GPtrArray) tasks = poll_due_tasks(run->polls, run->context->now);
+    for (guint i = 0; i < tasks->len && may_go_on(run, poller->api); i++) {
+        const PollTask *task = tasks->pdata[i];
+        progress_update("asking Buildbot", i, tasks->len);
+        int requests = poller->api->requests;
         g_autoptr(GError) server_error = NULL;
         Poll *first = task->polls->pdata[0];
-        if (!(first->topic == TOPIC_LOG
-                  ? full_log_poll(&poller, first, &server_error, error)
-                  : recovery_poll(&poller, task->polls, &server_error, error)))
+        if (!(first->topic == TOPIC_LOG ? full_log_poll(poller, first, &server_error, error)
+                                        : recovery_poll(poller, task->polls, &server_error, error)))
             return FALSE;
-        poller.tasks++;
-        if (server_error && api->over_budget && poller.tasks > 1)
-            break;
-        /* A few polls that always fail do not mean that Buildbot is down. */
-        if (server_error)
-            failures += !task->is_retry;
-        else if (api->requests > requests)
-            failures = 0;
-        error_keep_first(&run->server_error, g_steal_pointer(&server_error));
-        if (api->retry_after >= 0 || failures == MAX_FAILURES_IN_A_ROW)
-            start_pause(run, api);
+        end_task(run, poller, requests, task->is_retry, g_steal_pointer(&server_error));
     }
     return TRUE;
 }
 
-static gboolean ask(PollRun *run, const GPtrArray *tasks, GError **error)
+static gboolean read_watched_logs(PollRun *run, Poller *poller, GError **error)
+{
+    g_autoptr(GPtrArray) unread = watch_unread(run->context);
+    for (guint i = 0; i < unread->len && may_go_on(run, poller->api); i++) {
+        /* Reading one build can change the next. */
+        g_autoptr(FailedBuild) build =
+            failed_builds_get(run->context->store, ((const FailedBuild *)unread->pdata[i])->id);
+        if (!build || !watch_log_is_due(run->context, build))
+            continue;
+        progress_update("reading the logs of watched builds", i, unread->len);
+        int requests = poller->api->requests;
+        g_autoptr(GError) server_error = NULL;
+        if (!watched_report_read(poller, build, &server_error, error))
+            return FALSE;
+        end_task(run, poller, requests, build->tries > 0, g_steal_pointer(&server_error));
+    }
+    return TRUE;
+}
+
+static gboolean ask(PollRun *run, gboolean with_watch, GError **error)
 {
     g_autoptr(Api) api = api_new(run->context->config, error);
     if (!api)
@@ -74,7 +124,9 @@ static gboolean ask(PollRun *run, const GPtrArray *tasks, GError **error)
         start_pause(run, api);
         return TRUE;
     }
-    gboolean stored = run_tasks(run, api, tasks, error);
+    Poller poller = {run->context, api, 0};
+    gboolean stored = (!with_watch || run_watch(run, &poller, error)) &&
+                      run_polls(run, &poller, error) && read_watched_logs(run, &poller, error);
     progress_end();
     g_message("made %d request%s to Buildbot", api->requests, text_plural(api->requests));
     return stored;
@@ -100,27 +152,42 @@ static char *server_name(const Config *config)
     return text_hash(settings, SERVER_DIGITS);
 }
 
-/* Fails only for the store or the config. */
-static gboolean poll_buildbot(const Context *context, PollRun *run, GError **error)
+static gboolean has_due_question(const PollRun *run)
 {
-    *run = (PollRun){context, poll_list_open(context), server_name(context->config), {0}, NULL};
+    EACH (const Poll, poll, run->polls)
+        if (poll_is_due(poll, run->context->now))
+            return TRUE;
+    g_autoptr(GPtrArray) unread = watch_unread(run->context);
+    EACH (const FailedBuild, build, unread)
+        if (watch_log_is_due(run->context, build))
+            return TRUE;
+    return FALSE;
+}
+
+/* Fails only for the store or the config. */
+static gboolean poll_buildbot(const Context *context, gint64 watch_interval, PollRun *run,
+                              GError **error)
+{
+    *run = (PollRun){context, poll_list_open(context), .server = server_name(context->config)};
     Pause *pause = &run->pause;
     *pause = polls_pause(context->store, run->server);
     if (!poll_is_waiting(pause->since, pause->length, context->now))
         pause->length = 0;
-    g_autoptr(GPtrArray) tasks = poll_due_tasks(run->polls, context->now);
-    if (!store_check(context->store, error))
-        return FALSE;
-    if (tasks->len == 0)
-        return TRUE;
+    gboolean with_watch = watch_is_due(context, watch_interval);
+    if (!with_watch && !has_due_question(run))
+        return store_check(context->store, error);
 
     gboolean may_ask = pause->length == 0;
-    if (may_ask && !ask(run, tasks, error))
+    if (!store_check(context->store, error) || (may_ask && !ask(run, with_watch, error)))
         return FALSE;
     store_begin(context->store);
     note_left_over(run, may_ask);
     if (may_ask)
         polls_put_pause(context->store, run->server, pause->since, pause->length, pause->problem);
+    if (pause->length && watch_is_due(context, WATCH_INTERVAL))
+        watch_note_problem(context, pause->problem);
+    if (run->server_error)
+        watch_report_unread(context);
     return store_commit(context->store, error);
 }
 
@@ -155,16 +222,25 @@ gboolean refresh_if_configured(const Context *context, GError **error)
     if (!context->config->buildbot.url)
         return TRUE;
     g_auto(PollRun) run = {0};
-    gboolean stored = poll_buildbot(context, &run, error);
+    gboolean stored = poll_buildbot(context, WATCH_INTERVAL, &run, error);
     if (run.server_error)
         g_warning("%s", run.server_error->message);
     return stored;
 }
 
-/* Returns when the first failed poll is retried, or 0 if there is none. */
-static gint64 next_retry(const PollRun *run)
+/* Returns when watching's first failed request is made again, or 0 if none failed. */
+static gint64 list_gaps(const Context *context, const GPtrArray *polls, GPtrArray *warnings)
 {
-    gint64 first = 0;
+    char *gap = describe_gap(polls);
+    if (gap)
+        g_ptr_array_add(warnings, gap);
+    return watch_list_gaps(context, warnings);
+}
+
+/* Returns when the first failed request is made again, or 0 if none failed. `first` is that time
+ * for watching. */
+static gint64 next_retry(const PollRun *run, gint64 first)
+{
     EACH (const Poll, poll, run->polls) {
         if (!poll->problem)
             continue;
@@ -178,13 +254,14 @@ static gint64 next_retry(const PollRun *run)
 gboolean refresh_reports(const Context *context, GError **error)
 {
     g_auto(PollRun) run = {0};
-    if (!poll_buildbot(context, &run, error))
+    if (!poll_buildbot(context, 0, &run, error))
         return FALSE;
-    g_autofree char *gap = describe_gap(run.polls);
-    gint64 retry = next_retry(&run);
+    g_autoptr(GPtrArray) gaps = list_new(g_free);
+    gint64 retry = next_retry(&run, list_gaps(context, run.polls, gaps));
+    g_autofree char *gap = list_join(gaps, " ");
     if (run.server_error)
         g_warning("%s", run.server_error->message);
-    if (gap && !retry)
+    if (gaps->len && !retry)
         g_warning("%s Run it again, or raise max_requests or max_time in [buildbot].", gap);
     if (!retry)
         return TRUE;
@@ -197,9 +274,16 @@ gboolean refresh_reports(const Context *context, GError **error)
 void refresh_list_gaps(const Context *context, GPtrArray *warnings)
 {
     g_autoptr(GPtrArray) polls = context->config->buildbot.url ? poll_list_open(context) : NULL;
-    char *gap = polls ? describe_gap(polls) : NULL;
-    if (gap)
-        g_ptr_array_add(warnings, gap);
+    if (polls)
+        list_gaps(context, polls, warnings);
+}
+
+static guint count_watched(const char *watch, const gpointer *names)
+{
+    guint count = 0;
+    for (; *names; names++)
+        count += build_is_watched(watch, *names);
+    return count;
 }
 
 char *refresh_check(const Config *config, GError **error)
@@ -211,5 +295,19 @@ char *refresh_check(const Config *config, GError **error)
         return NULL;
     }
     guint count = g_hash_table_size(api->builder_ids);
-    return g_strdup_printf("%s has %u builder%s", api->pages, count, text_plural(count));
+    g_autoptr(GPtrArray) patterns = list_split(config->buildbot.watch, ",");
+    g_autofree gpointer *names = g_hash_table_get_keys_as_array(api->builder_ids, NULL);
+    EACH (const char, pattern, patterns) {
+        if (!count_watched(pattern, names)) {
+            const char *closest = text_closest(pattern, (const char *const *)names);
+            error_set(error, ERROR_CONFIG, "watch in [buildbot]: no builder matches \"%s\"%s%s%s",
+                      pattern, closest ? "; did you mean " : "", closest ? closest : "",
+                      closest ? "?" : "");
+            return NULL;
+        }
+    }
+    g_autofree char *watched =
+        g_strdup_printf(", %u of them watched", count_watched(config->buildbot.watch, names));
+    return g_strdup_printf("%s has %u builder%s%s", api->pages, count, text_plural(count),
+                           patterns->len ? watched : "");
 }

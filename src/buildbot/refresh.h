@@ -1,16 +1,17 @@
-/* Polls Buildbot about recent reports, within one run's budget. */
+/* Polls Buildbot about recent reports and watched builders, within one run's budget. */
 #pragma once
 
 #include "store/context.h"
 
-/* The step of `run`. It fails only if the store does; Buildbot's errors are logged. */
+/* The step of `run`, which reads the watched builds at most every five minutes. It fails only if
+ * the store does; Buildbot's errors are logged. */
 gboolean refresh_if_configured(const Context *context, GError **error);
 
 /* The `refresh` command. It also fails, with ERROR_TEMPORARY or ERROR_DENIED, while a poll that
  * Buildbot failed is waiting for its retry. */
 gboolean refresh_reports(const Context *context, GError **error);
 
-/* Adds a sentence to `warnings` if any poll is overdue. Editions and `status` show it. */
+/* Adds sentences to `warnings` if any poll is overdue. Editions and `status` show it. */
 void refresh_list_gaps(const Context *context, GPtrArray *warnings);
 
 /* Tries the configured Buildbot, and says what it found. `error` must not be NULL. */

@@ -1,6 +1,7 @@
 #include "job/save_mail.h"
 
 #include "base/list.h"
+#include "buildbot/watched_report.h"
 #include "cause/diagnose.h"
 #include "store/reports.h"
 #include "store/save.h"
@@ -9,6 +10,8 @@
 
 void save_mail_causes(const Context *context, const Report *report)
 {
+    if (watched_report_diagnose(context, report->serial))
+        return;
     const GPtrArray *rules = context->config->rules;
     g_autoptr(GPtrArray) of_excerpt = diagnose_log(report->log, strlen(report->log), rules);
     g_autofree char *url = NULL;

@@ -1,12 +1,17 @@
 #include "model/commit.h"
 
+#include "base/limits.h"
 #include "base/list.h"
 #include "base/moment.h"
+#include "base/pattern.h"
+#include "base/text.h"
 #include "model/report.h"
 
 #include <string.h>
 
 #define SHORT_SHA_DIGITS 7
+#define MESSAGE_MAX_BYTES (8 * KIB)
+#define TITLE_MAX_BYTES KIB
 
 Commit *commit_new(void)
 {
@@ -24,6 +29,33 @@ void commit_free(Commit *commit)
     g_ptr_array_unref(commit->files);
     commit_intent_clear(&commit->intent);
     g_free(commit);
+}
+
+void commit_read_message(Commit *commit, const char *start, const char *end)
+{
+    static Pattern merged = PATTERN("^(.*?) ?\\(#(\\d{1,9})\\)$");
+    start = text_skip_space(start);
+    start = MIN(start, end);
+    const char *title_end = MIN(strchrnul(start, '\n'), end);
+    g_autofree char *first_line =
+        g_strndup(start, MIN((gsize)(title_end - start), TITLE_MAX_BYTES));
+    g_autofree char *title = text_one_line(first_line);
+    g_autoptr(GMatchInfo) match = pattern_match(&merged, title);
+    commit->pr = match ? (int)pattern_number(match, 2) : 0;
+    commit->title = match ? g_match_info_fetch(match, 1) : g_strdup(title);
+    commit->message =
+        g_strstrip(text_clean(title_end, (gssize)MIN((gsize)(end - title_end), MESSAGE_MAX_BYTES)));
+}
+
+char *commit_page(const char *repository, int pr, const char *sha)
+{
+    return pr ? g_strdup_printf("https://github.com/%s/pull/%d", repository, pr)
+              : g_strdup_printf("https://github.com/%s/commit/%s", repository, sha);
+}
+
+gboolean commit_is_in_build(const Commit *commit, gint64 position)
+{
+    return commit->position && commit->position <= position;
 }
 
 void commit_intent_clear(Intent *intent)

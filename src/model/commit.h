@@ -26,11 +26,21 @@ typedef struct {
     GPtrArray *files; /* char * */
     Intent intent;
     gboolean reverts_stored_commit; /* its message does so by SHA; set when it is loaded */
+    gint64 position; /* as in BranchCommit, and set likewise; 0 if Buildbot has not given it */
 } Commit;
 
 Commit *commit_new(void);
 void commit_free(Commit *commit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
+
+/* Sets the title, the PR and the message from the text between `start` and `end`. */
+void commit_read_message(Commit *commit, const char *start, const char *end);
+
+/* The page of a PR, or with 0 that of a commit. `repository` is "owner/name". */
+char *commit_page(const char *repository, int pr, const char *sha);
+
+/* Whether a build of the commit at `position` is known to contain this one. */
+gboolean commit_is_in_build(const Commit *commit, gint64 position);
 
 void commit_intent_clear(Intent *intent);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Intent, commit_intent_clear)

@@ -1,0 +1,37 @@
+"CREATE TABLE watch_cursors (master TEXT NOT NULL, since INTEGER NOT NULL,"
+" build INTEGER NOT NULL, build_time INTEGER NOT NULL, change INTEGER NOT NULL,"
+" change_time INTEGER NOT NULL, asked INTEGER NOT NULL, answered INTEGER NOT NULL, problem TEXT);"
+
+"CREATE TABLE changes (position INTEGER PRIMARY KEY AUTOINCREMENT, sha TEXT NOT NULL UNIQUE,"
+" time INTEGER NOT NULL, projects TEXT, address TEXT);"
+
+"CREATE TABLE builds (id INTEGER PRIMARY KEY, builder_id INTEGER NOT NULL, number INTEGER NOT NULL,"
+" started INTEGER NOT NULL, ended INTEGER NOT NULL, result INTEGER NOT NULL, revision TEXT,"
+" projects TEXT, worker TEXT);"
+"CREATE INDEX builds_by_builder ON builds (builder_id, started, number);"
+
+"CREATE TABLE builders (name TEXT PRIMARY KEY, number INTEGER NOT NULL DEFAULT 0,"
+" started INTEGER NOT NULL DEFAULT 0, ended INTEGER NOT NULL DEFAULT 0,"
+" position INTEGER NOT NULL DEFAULT 0, base INTEGER NOT NULL DEFAULT 0,"
+" red_since INTEGER NOT NULL DEFAULT 0, last_failed INTEGER NOT NULL DEFAULT 0,"
+" green_revision TEXT, green_time INTEGER NOT NULL DEFAULT 0,"
+" green_duration INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;"
+
+"CREATE TABLE failed_builds (id INTEGER PRIMARY KEY,"
+" report INTEGER UNIQUE REFERENCES reports ON DELETE CASCADE, builder TEXT NOT NULL,"
+" number INTEGER NOT NULL, url TEXT NOT NULL, time INTEGER NOT NULL, worker TEXT, projects TEXT,"
+" base INTEGER NOT NULL, position INTEGER NOT NULL, turns_red INTEGER NOT NULL,"
+" is_exception INTEGER NOT NULL, unread INTEGER NOT NULL DEFAULT 1,"
+" tries INTEGER NOT NULL DEFAULT 0, asked INTEGER NOT NULL DEFAULT 0, problem TEXT, step TEXT,"
+" has_more_causes INTEGER NOT NULL DEFAULT 0, gone INTEGER, green_url TEXT, green_time INTEGER,"
+" green_position INTEGER, next_passed INTEGER);"
+"CREATE INDEX failed_builds_by_builder ON failed_builds (builder, green_url);"
+"CREATE INDEX failed_builds_by_position ON failed_builds (position, base);"
+"CREATE INDEX unread_builds ON failed_builds (id) WHERE unread;"
+
+"CREATE TABLE repeats (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
+" id TEXT NOT NULL, count INTEGER NOT NULL, position INTEGER NOT NULL,"
+" PRIMARY KEY (report, id)) WITHOUT ROWID;"
+
+"CREATE TABLE build_links (build TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL,"
+" PRIMARY KEY (build, pr, time)) WITHOUT ROWID;"

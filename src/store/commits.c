@@ -58,3 +58,11 @@ gboolean commits_has_prefix(Store *store, const char *digits)
     return sql_value(store, "SELECT count(*) FROM commits WHERE sha >= ?1 AND sha < ?1 || 'g'",
                      TEXT(digits)) > 0;
 }
+
+int commits_order(Store *store, const char *first, const char *second)
+{
+    return (int)sql_value(store,
+                          "SELECT (a.time > b.time) - (a.time < b.time) FROM commits a, commits b "
+                          "WHERE a.sha = ? AND b.sha = ?",
+                          TEXT(first), TEXT(second));
+}

@@ -9,13 +9,17 @@ PullEvent *discussion_last_comment(Store *store, const char *repository, int pr,
     g_auto(Query) row =
         sql_query(store,
                   "SELECT time, login, text FROM pull_events WHERE pr = ? AND repository = ? "
-                  "AND kind = ? AND time < ? ORDER BY time DESC, login LIMIT 1",
+                  "AND kind = ? AND time < ? AND text != '' ORDER BY time DESC, login LIMIT 1",
                   NUMBER(pr), TEXT(repository), NUMBER(EVENT_COMMENT), NUMBER(until));
     if (!sql_next(&row))
         return NULL;
     PullEvent *comment = g_new(PullEvent, 1);
-    *comment = (PullEvent){EVENT_COMMENT,       g_strdup(repository), pr,
-                           sql_number(&row, 0), sql_text(&row, 1),    sql_text(&row, 2)};
+    *comment = (PullEvent){.kind = EVENT_COMMENT,
+                           .repository = g_strdup(repository),
+                           .pr = pr,
+                           .time = sql_number(&row, 0),
+                           .login = sql_text(&row, 1),
+                           .text = sql_text(&row, 2)};
     return comment;
 }
 

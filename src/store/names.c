@@ -15,8 +15,9 @@
 static const char *const queries[FILTER_KEY_COUNT] = {
     [FILTER_AUTHOR] = NEWEST("login, name, address", "pull_facts", "rowid")
                       THEN NEWEST("NULL, name, address", "people", "report")
-                      THEN NEWEST("NULL, author, NULL", "commits", "rowid"),
-    [FILTER_BUILDER] = NEWEST("builder", "reports", "serial"),
+                      THEN NEWEST("NULL, author, NULL", "commits", "rowid")
+                      THEN NEWEST("NULL, NULL, address", "changes", "position"),
+    [FILTER_BUILDER] = "SELECT name FROM builders" THEN NEWEST("builder", "reports", "serial"),
     [FILTER_WORKER] = NEWEST("worker", "reports", "serial"),
     [FILTER_PATH] = NEWEST("files, NULL", "commits", "rowid")
                     THEN NEWEST("file, test_file", "causes", "rowid")

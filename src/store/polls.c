@@ -19,17 +19,18 @@ static void add_open(Store *store, const char *master, gint64 since, PollTopic t
                      GPtrArray *polls)
 {
     /* The + keeps SQLite from the index on master, with which it reads every report ever stored. */
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT serial, builder, number, url, time, state, asked, skips, problem, "
-                  "coalesce(seen, number), failed_again FROM reports "
-                  "LEFT JOIN questions ON report = serial AND topic = ?3 "
-                  "WHERE serial IN (SELECT serial FROM reports WHERE time >= ?2 UNION ALL "
-                  "SELECT report FROM recoveries WHERE state = 'red' AND ?3 = 'recovery') "
-                  "AND +master = ?1 AND state IS NOT 'closed' AND (?3 != 'log' OR "
-                  "(SELECT kind FROM causes WHERE report = serial AND position = 0) = 'unknown') "
-                  "ORDER BY +time DESC, serial DESC",
-                  TEXT(master), NUMBER(since), TEXT(topic_names[topic]));
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT serial, builder, number, url, time, state, asked, skips, problem, "
+        "coalesce(seen, number), failed_again, "
+        "EXISTS (SELECT 1 FROM failed_builds WHERE failed_builds.report = serial) FROM reports "
+        "LEFT JOIN questions ON report = serial AND topic = ?3 "
+        "WHERE serial IN (SELECT serial FROM reports WHERE time >= ?2 UNION ALL "
+        "SELECT report FROM recoveries WHERE state = 'red' AND ?3 = 'recovery') "
+        "AND +master = ?1 AND state IS NOT 'closed' AND (?3 != 'log' OR "
+        "(SELECT kind FROM causes WHERE report = serial AND position = 0) = 'unknown') "
+        "ORDER BY +time DESC, serial DESC",
+        TEXT(master), NUMBER(since), TEXT(topic_names[topic]));
     while (sql_next(&row)) {
         int state = text_choice(sql_peek(&row, 5), state_names);
         Poll *poll = g_new(Poll, 1);
@@ -39,6 +40,7 @@ static void add_open(Store *store, const char *master, gint64 since, PollTopic t
             .number = sql_number(&row, 2),
             .url = g_strdup(sql_peek(&row, 3)),
             .time = sql_number(&row, 4),
+            .was_watched = sql_int(&row, 11),
             .topic = topic,
             .state = state < 0 ? POLL_NEW : state,
             .asked = sql_number(&row, 6),

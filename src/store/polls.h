@@ -19,6 +19,7 @@ typedef struct {
     gint64 number;
     char *url;
     gint64 time;
+    gboolean was_watched; /* watching has seen its build */
 
     PollTopic topic;
     PollState state;

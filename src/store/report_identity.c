@@ -18,8 +18,8 @@ static GArray *connected_reports(Store *store, const ParsedMail *parsed)
         store,
         "SELECT serial FROM reports LEFT JOIN report_mails AS best "
         "ON best.report = serial AND best.from_list = reports.from_list "
-        "WHERE master = ? AND builder = ? AND number = ? AND EXISTS (SELECT 1 FROM copies "
-        "WHERE copies.report = serial AND (+mail_key = ? OR pr_url = ? OR abs(time - ?) <= ?)) "
+        "WHERE master = ? AND builder = ? AND number = ? AND (abs(reports.time - ?6) <= ?7 OR EXISTS (SELECT 1 FROM copies "
+        "WHERE copies.report = serial AND (+mail_key = ?4 OR pr_url = ?5 OR abs(time - ?6) <= ?7))) "
         "ORDER BY best.from_list DESC, quality DESC, log_bytes DESC, pr DESC, serial",
         TEXT(report->master), TEXT(report->builder), NUMBER(report->number), TEXT(parsed->mail_key),
         TEXT(report->pr_url), NUMBER(report->time), NUMBER(SAME_BUILD_SPAN));
@@ -48,6 +48,7 @@ static void merge(Store *store, SqlValue kept, SqlValue other)
             "WHERE report = ?" KEEP_BOTH_COPIES,
             kept, other);
     sql_run(store, "UPDATE OR IGNORE carried SET report = ? WHERE report = ?", kept, other);
+    sql_run(store, "UPDATE OR IGNORE failed_builds SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "DELETE FROM reports WHERE serial = ?", other);
 }
 
@@ -60,6 +61,23 @@ gint64 report_identity_find(Store *store, const ParsedMail *parsed)
     return kept;
 }
 
+gint64 report_identity_find_build(Store *store, const char *master, const char *builder,
+                                  gint64 number, gint64 time)
+{
+    return sql_value(store,
+                     "SELECT serial FROM reports WHERE master = ? AND builder = ? AND number = ? "
+                     "AND abs(time - ?) <= ?",
+                     TEXT(master), TEXT(builder), NUMBER(number), NUMBER(time),
+                     NUMBER(SAME_BUILD_SPAN));
+}
+
+void report_identity_set_time(Store *store, gint64 serial, gint64 time)
+{
+    if (sql_run(store, "UPDATE reports SET time = ?1 WHERE serial = ?2 AND time > ?1", NUMBER(time),
+                NUMBER(serial)))
+        sql_run(store, "UPDATE causes SET time = ? WHERE report = ?", NUMBER(time), NUMBER(serial));
+}
+
 void report_identity_add_mail(Store *store, const ParsedMail *parsed)
 {
     const Report *report = parsed->report;
@@ -67,9 +85,7 @@ void report_identity_add_mail(Store *store, const ParsedMail *parsed)
     sql_run(store, "INSERT INTO copies VALUES (?, ?, ?, ?, ?)" KEEP_BOTH_COPIES, serial,
             TEXT(parsed->mail_key), NUMBER(parsed->occurrence), NUMBER(report->time),
             TEXT(report->pr_url));
-    SqlValue first =
-        NUMBER(sql_value(store, "SELECT min(time) FROM copies WHERE report = ?", serial));
-    if (sql_run(store, "UPDATE reports SET time = ?1 WHERE serial = ?2 AND time > ?1", first,
-                serial))
-        sql_run(store, "UPDATE causes SET time = ? WHERE report = ?", first, serial);
+    report_identity_set_time(
+        store, report->serial,
+        sql_value(store, "SELECT min(time) FROM copies WHERE report = ?", serial));
 }

@@ -37,20 +37,39 @@ void save_report_fields(Store *store, const Report *report)
     put_fields(store, report);
 }
 
+static gint64 insert_report(Store *store, const Report *report)
+{
+    sql_run(store, "INSERT INTO reports (master, builder, number, time) VALUES (?, ?, ?, ?)",
+            TEXT(report->master), TEXT(report->builder), NUMBER(report->number),
+            NUMBER(report->time));
+    return sqlite3_last_insert_rowid(store->db);
+}
+
+/* As with mails, what knows the PR wins. Among equals a mail wins. */
+gint64 save_build(Store *store, Report *report)
+{
+    report->serial = report_identity_find_build(store, report->master, report->builder,
+                                                report->number, report->time);
+    if (!report->serial)
+        report->serial = insert_report(store, report);
+    if (!sql_value(store, "SELECT 1 FROM report_mails WHERE report = ? AND from_list >= ?",
+                   NUMBER(report->serial), NUMBER(report->from_list)))
+        put_fields(store, report);
+    report_identity_set_time(store, report->serial, report->time);
+    return report->serial;
+}
+
 static SaveResult save_report(Store *store, const ParsedMail *parsed)
 {
     Report *report = parsed->report;
     report->serial = report_identity_find(store, parsed);
-    gboolean is_new = report->serial == 0;
-    if (is_new) {
-        sql_run(store, "INSERT INTO reports (master, builder, number, time) VALUES (?, ?, ?, ?)",
-                TEXT(report->master), TEXT(report->builder), NUMBER(report->number),
-                NUMBER(report->time));
-        report->serial = sqlite3_last_insert_rowid(store->db);
-    }
+    if (!report->serial)
+        report->serial = insert_report(store, report);
+    gboolean is_new =
+        !sql_value(store, "SELECT 1 FROM copies WHERE report = ?", NUMBER(report->serial));
     report_identity_add_mail(store, parsed);
     sql_run(store, "DELETE FROM set_aside WHERE mail_key = ?", TEXT(parsed->mail_key));
-    if (!mails_keep_if_better(store, parsed) || !put_fields(store, report))
+    if (!mails_keep_if_better(store, parsed) || (!put_fields(store, report) && !is_new))
         return SAVED_KNOWN;
     return is_new ? SAVED_NEW : SAVED_BETTER;
 }
@@ -80,20 +99,27 @@ void save_mentions(Store *store, const Commit *commit)
                 TEXT(commit->sha));
 }
 
-static SaveResult save_commit(Store *store, const ParsedMail *parsed)
+/* Of several copies, the one with the lowest `loss` is kept. */
+static SaveResult save_commit(Store *store, const Commit *commit, int loss)
 {
-    const Commit *commit = parsed->commit;
     g_autofree char *files = list_join(commit->files, "\n");
     if (!sql_run(
             store,
             "INSERT INTO commits VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE "
             "SET pr = ?2, time = ?3, lossy = ?4, author = ?5, title = ?6, message = ?7, files = ?8 "
             "WHERE (?4, ?3) < (lossy, time)",
-            TEXT(commit->sha), NUMBER(commit->pr), NUMBER(commit->time), NUMBER(parsed->lossy),
+            TEXT(commit->sha), NUMBER(commit->pr), NUMBER(commit->time), NUMBER(loss),
             TEXT(commit->author), TEXT(commit->title), TEXT(commit->message), TEXT(files)))
         return SAVED_KNOWN;
     save_mentions(store, commit);
     return SAVED_NEW;
+}
+
+/* Buildbot's times follow the order of the branch, which those of mails need not. */
+void save_buildbot_commit(Store *store, const Commit *commit)
+{
+    enum { BETTER_THAN_MAIL = -1, WORSE_THAN_MAIL = 2 };
+    save_commit(store, commit, commit->files->len ? BETTER_THAN_MAIL : WORSE_THAN_MAIL);
 }
 
 static SaveResult save_facts(Store *store, const ParsedMail *parsed)
@@ -132,7 +158,7 @@ SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source
     if (parsed->report)
         return save_report(store, parsed);
     if (parsed->commit)
-        return save_commit(store, parsed);
+        return save_commit(store, parsed->commit, parsed->lossy);
     if (parsed->event)
         return save_event(store, parsed);
     return parsed->facts ? save_facts(store, parsed) : save_set_aside(store, parsed, source);

@@ -1,4 +1,5 @@
-/* Stores parsed mails. The result depends neither on their order nor on repeats. */
+/* Stores parsed mails, and what Buildbot says in their place. The result depends neither on their
+ * order nor on repeats. */
 #pragma once
 
 #include "model/parsed_mail.h"
@@ -13,6 +14,12 @@ typedef enum {
 /* For a report, sets its serial. Unless the result is SAVED_KNOWN, the caller must store its causes
  * in the same transaction. `source` is the configured source's name, or NULL. */
 SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source);
+
+/* Stores a report from Buildbot's API, or adds it to the one from mail. Sets and returns its
+ * serial. The caller must store its causes in the same transaction. */
+gint64 save_build(Store *store, Report *report);
+
+void save_buildbot_commit(Store *store, const Commit *commit);
 
 /* Overwrites what was read from the mail of the report with this serial. */
 void save_report_fields(Store *store, const Report *report);

@@ -67,7 +67,8 @@ def test_one_request_serves_all_of_a_builders_reports_and_names_us(bot, ci):
 
     bot("refresh")
 
-    assert ci.take() == ["builders", "builders/1/builds?number__gt=9&order=number&limit=200"]
+    assert [path.split("&property=")[0] for path in ci.take()] == [
+        "builders", "builders/1/builds?number__gt=9&order=number&limit=200"]
     assert states(bot) == {("linux", 10): "green", ("linux", 12): "green", ("linux", 14): "red"}
     for headers in ci.headers:
         assert headers["User-Agent"].startswith("botdigest/")

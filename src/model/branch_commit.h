@@ -1,0 +1,22 @@
+/* A commit from Buildbot's stream of changes, with no more than is needed to weigh it as a suspect.
+ * One build can hold hundreds. */
+#pragma once
+
+#include "model/pull.h"
+
+typedef struct {
+    gint64 position; /* its place on the branch; rises from 1 */
+    char *sha;
+    int pr; /* that it merged; 0 for a direct push */
+    gint64 time;
+    char *projects;        /* its top folders, with commas; may be NULL */
+    GPtrArray *files;      /* char * */
+    gboolean is_mentioned; /* it may revert or reland a change, or be reverted or fixed by one */
+    const Pull *pull;      /* NULL until it is needed */
+} BranchCommit;
+
+void branch_commit_free(BranchCommit *change);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BranchCommit, branch_commit_free)
+
+/* Whether it can affect a builder that builds `projects`, which have commas or are NULL for any. */
+gboolean branch_commit_concerns(const BranchCommit *change, const char *projects);

@@ -1,0 +1,61 @@
+#include "store/changes.h"
+
+#include "store/reports.h"
+#include "store/save.h"
+#include "store/sql.h"
+
+void changes_append(Store *store, Commit *commit, const char *projects, const char *address)
+{
+    if (changes_position(store, commit->sha))
+        return;
+    gint64 previous =
+        sql_value(store, "SELECT time FROM changes ORDER BY position DESC LIMIT 1", NO_VALUES);
+    commit->time = MAX(commit->time, previous);
+    sql_run(store, "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", TEXT(commit->sha),
+            NUMBER(commit->time), TEXT(projects), TEXT(address));
+    save_buildbot_commit(store, commit);
+}
+
+gint64 changes_position(Store *store, const char *sha)
+{
+    return sql_value(store, "SELECT position FROM changes WHERE sha = ?", TEXT(sha));
+}
+
+BranchCommit *changes_get(Store *store, gint64 position)
+{
+    /* A direct push may end in the number of a PR that was merged before it. */
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT sha, iif(pr = 0 OR EXISTS (SELECT 1 FROM commits WHERE pr = own.pr AND "
+        "+time < own.time), 0, pr), changes.time, projects, files, EXISTS (SELECT 1 FROM mentions "
+        "WHERE key IN (substr(own.sha, 1, 7), '#' || nullif(own.pr, 0))) "
+        "FROM changes JOIN commits AS own USING (sha) WHERE position = ?",
+        NUMBER(position));
+    if (!sql_next(&row))
+        return NULL;
+    BranchCommit *change = g_new(BranchCommit, 1);
+    *change = (BranchCommit){position,          sql_text(&row, 0),
+                             sql_int(&row, 1),  sql_number(&row, 2),
+                             sql_text(&row, 3), g_ptr_array_new_with_free_func(g_free),
+                             sql_int(&row, 5),  NULL};
+    sql_lines(&row, 4, change->files);
+    return change;
+}
+
+Person *changes_author(Store *store, const Commit *commit)
+{
+    g_auto(Query) row =
+        sql_query(store, "SELECT address FROM changes WHERE sha = ?", TEXT(commit->sha));
+    if (!sql_next(&row))
+        return NULL;
+    Person *author = person_new(commit->author, NULL, sql_peek(&row, 0));
+    if (!author->login)
+        author->login = reports_find_login(store, author);
+    return author;
+}
+
+void changes_prune(Store *store, gint64 horizon)
+{
+    sql_run(store, "DELETE FROM changes WHERE time < ?", NUMBER(horizon));
+    sql_run(store, "DELETE FROM build_links WHERE time < ?", NUMBER(horizon));
+}

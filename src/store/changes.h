@@ -1,0 +1,22 @@
+/* The order of the commits on the branch, as Buildbot's changes give it. */
+#pragma once
+
+#include "model/branch_commit.h"
+#include "store/store.h"
+
+/* Appends a commit to the branch and stores it, unless it is there. Its time is raised to that of
+ * the commit before it. `projects` and `address`, its author's, may be NULL. */
+void changes_append(Store *store, Commit *commit, const char *projects, const char *address);
+
+/* 0 if the commit is not among the changes. `sha` may be NULL. */
+gint64 changes_position(Store *store, const char *sha);
+
+/* NULL if there is none, or its commit has been deleted. */
+BranchCommit *changes_get(Store *store, gint64 position);
+
+/* The commit's author with the address that Buildbot gave, and any login that PR mail links to
+ * them. NULL if the commit is not among the changes. */
+Person *changes_author(Store *store, const Commit *commit);
+
+/* Forgets the changes and the comments' links to builds from before `horizon`. */
+void changes_prune(Store *store, gint64 horizon);
