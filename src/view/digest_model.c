@@ -10,10 +10,37 @@
 #include "view/links.h"
 #include "view/noise.h"
 #include "view/phrase.h"
+#include "view/revert_card.h"
 #include "view/sections.h"
 
 #define SET_ASIDE_NAMED 5
 #define SUBJECT_NAMED_CHARS 100
+
+/* An edition also carries late reports, and those since a new rule's floor. Returns how many there
+ * are, and sets *earliest. */
+static int count_from_before(const Digest *digest, gint64 *earliest)
+{
+    int count = 0;
+    *earliest = digest->window.since;
+    EACH (const Failure, failure, digest->failures) {
+        *earliest = MIN(*earliest, failure_first_report(failure)->time);
+        EACH (const Report, report, failure->reports)
+            count += report->time < digest->window.since;
+    }
+    return count;
+}
+
+static char *describe_days(const View *view)
+{
+    if (view->only_open)
+        return g_strdup("Open breakages");
+    gint64 earliest = 0;
+    count_from_before(view->digest, &earliest);
+    g_autofree char *days = phrase_days(&view->digest->window, view->zone);
+    g_autofree char *back = moment_format(earliest, view->zone, ", and back to %-d %b");
+    /* Mail from just before the cut-off is often late, and is not worth a longer subject. */
+    return g_strconcat(days, earliest < view->digest->window.since - HOUR ? back : NULL, NULL);
+}
 
 static char *overview_of(const View *view)
 {
@@ -29,7 +56,12 @@ static char *overview_of(const View *view)
                            only, NULL);
     g_autofree char *builds = phrase_count(digest->reports, "failed build");
     g_autofree char *builders = phrase_count(digest->builders->len, "builder");
-    return g_strdup_printf("%s on %s, %s%s", builds, builders, period, only);
+    gint64 earliest = 0;
+    int before = count_from_before(digest, &earliest);
+    g_autofree char *since = moment_format(earliest, view->zone, "%-d %b %H:%M");
+    g_autofree char *back =
+        before ? g_strdup_printf(", with %d from before that, back to %s", before, since) : NULL;
+    return g_strdup_printf("%s on %s, %s%s%s", builds, builders, period, back ? back : "", only);
 }
 
 static void add_set_aside_notes(GPtrArray *notes, const GPtrArray *mails)
@@ -98,8 +130,7 @@ cJSON *view_model(const View *view)
 {
     cJSON *model = json_digest(view);
     g_autofree char *headline = headline_of(view);
-    g_autofree char *days = view->only_open ? g_strdup("Open breakages")
-                                            : phrase_days(&view->digest->window, view->zone);
+    g_autofree char *days = describe_days(view);
     const char *prefix = view->config->digest.subject_prefix;
     json_take_text(model, "subject",
                    g_strconcat(prefix, *prefix ? " " : "", days, ": ", headline, NULL));
@@ -112,6 +143,7 @@ cJSON *view_model(const View *view)
     json_put_strings(model, "warnings", view->warnings ? view->warnings : none);
     g_autoptr(GPtrArray) notes = notes_of(view);
     json_put_strings(model, "notes", notes);
+    revert_card_put_all(model, view, view->reverts);
     put_links(model, view);
     return model;
 }

@@ -31,6 +31,9 @@ static char *describe_quiet(const View *view, const TopicCounts *counts)
     int inherited = counts->builds[SECTION_INHERITED];
     if (view->only_open)
         return g_strdup("nothing needs attention");
+    if (view->reverts && view->reverts->len)
+        return g_strdup_printf("%u PR%s reverted", view->reverts->len,
+                               text_plural(view->reverts->len));
     if (noise || inherited)
         return g_strdup_printf("nothing needs attention, %d %s failure%s", noise + inherited,
                                !noise       ? "inherited"

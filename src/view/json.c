@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "view/discussion.h"
 #include "view/reason.h"
+#include "view/revert_card.h"
 
 #define JSON_SCHEMA 1
 
@@ -99,6 +100,9 @@ cJSON *json_pull(const Pull *pull)
     put_author(object, pull->author);
     json_put_text(object, "resolution", verdict_resolution_names[pull->outcome.resolution]);
     json_put(object, "resolved_by", commit_of(pull, pull->outcome.resolved_by));
+    const GPtrArray *reverts = pull->outcome.reverts;
+    json_take_text(object, "revert_reason",
+                   reverts->len ? revert_card_reason(reverts->pdata[reverts->len - 1]) : NULL);
     json_put_text(object, "repository", pull->repository);
     json_put_text(object, "commit", pull->commit ? pull->commit->sha : NULL);
     return object;

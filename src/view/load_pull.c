@@ -111,6 +111,15 @@ static Pull *read_pull(const Context *context, Evidence *evidence, const char *r
     g_autoptr(GPtrArray) numbered =
         repository ? g_ptr_array_new()
                    : load_commits(context, evidence, commits_with_number(context->store, number));
+    /* Without a report, only a PR's commit gives its title, which tells a reland from its revert.
+     */
+    if (!records.first_report && !repository) {
+        const Commit *first = numbered->len ? numbered->pdata[0] : NULL;
+        if (first && first->intent.action == ACTION_RELAND)
+            records.title = g_strdup(first->title);
+        records.url = g_strdup_printf("https://github.com/%s/pull/%d",
+                                      context->config->project.repository, number);
+    }
     Pull *pull = pull_summary_new(&records, numbered, context->config->project.repository);
     if (!repository)
         load_related(context, evidence, pull);

@@ -6,6 +6,7 @@
 #include "view/json.h"
 #include "view/links.h"
 #include "view/phrase.h"
+#include "view/revert_card.h"
 
 #include <string.h>
 
@@ -16,7 +17,11 @@ static char *event_of(const TimeFormat *clock, const char *what, const Commit *c
 {
     g_autofree char *when = phrase_at(clock, commit->time);
     g_autofree char *pr = commit->pr ? g_strdup_printf(" (#%d)", commit->pr) : g_strdup("");
-    return g_strdup_printf("%s %s in %.*s%s", what, when, PHRASE_SHA_DIGITS, commit->sha, pr);
+    g_autofree char *reason =
+        commit->intent.action == ACTION_REVERT ? revert_card_reason(commit) : NULL;
+    g_autofree char *quoted = reason ? g_strdup_printf(": \"%s\"", reason) : g_strdup("");
+    return g_strdup_printf("%s %s in %.*s%s%s", what, when, PHRASE_SHA_DIGITS, commit->sha, pr,
+                           quoted);
 }
 
 static void put_events(cJSON *object, const TimeFormat *clock, const Pull *pull)
