@@ -1,1 +1,1 @@
-"""The parts of tests/make-list-mail."""
+"""The parts of tests/make-list-mail and tests/score-watch."""

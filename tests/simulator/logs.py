@@ -3,6 +3,24 @@ from pathlib import Path
 
 from .world import AREAS, REPO, Builder, Symptom, World
 
+SUITES = {
+    "llvm/test/": "LLVM",
+    "clang/test/": "Clang",
+    "mlir/test/": "MLIR",
+    "flang/test/": "Flang",
+    "lld/test/": "lld",
+    "polly/test/": "Polly",
+    "lldb/test/Shell/": "lldb-shell",
+    "compiler-rt/test/asan/": "AddressSanitizer-x86_64-linux",
+    "libcxx/test/": "llvm-libc++-shared.cfg.in",
+    "openmp/runtime/test/": "libomp",
+}
+
+
+def lit_name(path: str) -> str:
+    folder = next(each for each in SUITES if path.startswith(each))
+    return f"{SUITES[folder]} :: {path.removeprefix(folder)}"
+
 
 def passes(world: World, count: int) -> list[str]:
     first = world.rng.randrange(1000, 50000)
@@ -40,8 +58,8 @@ def lit_failure(world: World, test: str, lines: list[str]) -> tuple[str, list[st
     return "test-build-unified-tree-check-llvm", [
         "...",
         *passes(world, 9),
-        f"FAIL: LLVM :: {test} ({world.rng.randrange(57350)} of 57350)",
-        f"{stars} TEST 'LLVM :: {test}' FAILED {stars}",
+        f"FAIL: {test} ({world.rng.randrange(57350)} of 57350)",
+        f"{stars} TEST '{test}' FAILED {stars}",
         "Exit Code: 1",
         "",
         "Command Output (stderr):",
@@ -58,7 +76,6 @@ def lit_failure(world: World, test: str, lines: list[str]) -> tuple[str, list[st
 def failure_log(world: World, symptom: Symptom, builder: Builder) -> tuple[str, list[str]]:
     """The step name and excerpt with which one builder shows a symptom."""
     kind, source, symbol, line = symptom.kind, symptom.source, symptom.symbol, symptom.line
-    test = symptom.test.removeprefix("llvm/test/")
     if kind == "compile":
         if builder.windows:
             error = f"{builder.path(source)}({line}): error C3861: '{symbol}': identifier not found"
@@ -86,7 +103,7 @@ def failure_log(world: World, symptom: Symptom, builder: Builder) -> tuple[str, 
         return "checkout", [
             f"fatal: unable to access '{REPO}.git/': Could not resolve host: github.com"
         ]
-    path = builder.path(symptom.test)
+    test, path = lit_name(symptom.test), builder.path(symptom.test)
     run = f"RUN: at line 1: opt -S {path} | FileCheck {path}"
     if kind == "crash":
         return lit_failure(

@@ -56,14 +56,13 @@ def new_pull(world: World, merged: datetime, title: str = "", author: Person | N
 
 
 def commit_mail(world: World, pull: Pull, list_name: str = "llvm-commits") -> None:
-    first_line = f"{pull.title} (#{pull.number})"
     url = f"{REPO}/commit/{pull.sha}"
     modified = "\n    ".join(pull.files)
     body = (
         f"\nAuthor: {pull.author.name}\nDate: {pull.merged.isoformat()}\nNew "
         f"Revision: {pull.sha}\n\n"
-        f"URL: {url}\nDIFF: {url}.diff\n\nLOG: {first_line}\n\n{pull.message}\n\nAdded: \n    \n\n"
-        f"Modified: \n    {modified}\n\nRemoved: \n    \n\n"
+        f"URL: {url}\nDIFF: {url}.diff\n\nLOG: {pull.first_line}\n\n{pull.message}\n\n"
+        f"Added: \n    \n\nModified: \n    {modified}\n\nRemoved: \n    \n\n"
         f"\n{'#' * 80}\n{diff(world, pull.files)}\n"
     )
     prefix = "" if list_name == "llvm-commits" else f"[{list_name}] "
@@ -71,7 +70,7 @@ def commit_mail(world: World, pull: Pull, list_name: str = "llvm-commits") -> No
         Mail(
             pull.merged,
             "",
-            f"{prefix}[llvm] {pull.sha[:7]} - {first_line}",
+            f"{prefix}[llvm] {pull.sha[:7]} - {pull.first_line}",
             body,
             f"<{world.hex(24)}@mx.example.org>",
             list_name=list_name,

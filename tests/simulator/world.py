@@ -37,6 +37,11 @@ class Pull:
     message: str = ""
 
     @property
+    def first_line(self) -> str:
+        """Of its commit. One that was pushed without a PR has the number 0."""
+        return f"{self.title} (#{self.number})" if self.number else self.title
+
+    @property
     def changes_code(self) -> bool:
         return not self.files[0].startswith("llvm/docs/")
 

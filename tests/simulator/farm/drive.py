@@ -1,0 +1,72 @@
+"""Runs botdigest through the days of a farm, as cron would, and notes what it costs."""
+import json
+import os
+import subprocess
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from ..formats import as_delivered
+from .api import FarmServer
+
+TEMPORARY_FAILURE = 75
+
+
+@dataclass
+class Costs:
+    requests: list[int] = field(default_factory=list)  # of each run
+    idle_requests: list[int] = field(default_factory=list)  # of the runs that found nothing new
+    answer_bytes: int = 0
+    refused: set[str] = field(default_factory=set)  # requests that got an error
+    warnings: set[str] = field(default_factory=set)
+    peak_kib: int = 0
+
+
+class Installation:
+    """A config, a store and a Maildir in `folder`."""
+
+    def __init__(self, program: Path, folder: Path, server: FarmServer, mail: bool, watch: bool):
+        self.program, self.folder, self.server = program, folder, server
+        self.mails = server.api.farm.world.mails if mail else []
+        self.delivered = 0
+        self.costs = Costs()
+        for part in ("cur", "new", "tmp"):
+            (folder / "mail" / part).mkdir(parents=True)
+        config = f"[source list]\nurl = {folder}/mail\n" if mail else ""
+        config += f"[buildbot]\nurl = {server.url}\nwatch = *\n" if watch else ""
+        (folder / "config").write_text(config)
+
+    def call(self, now: datetime, *words: str) -> str:
+        options = [f"--config={self.folder}/config", f"--db={self.folder}/store.db"]
+        options.append(f"--now={now:%FT%TZ}")
+        # The kernel's peak for a child of ours would count this interpreter, so GNU time starts it.
+        peak = self.folder / "peak"
+        done = subprocess.run(
+            ["time", "-q", "-f", "%M", "-o", str(peak), str(self.program), *options, *words],
+            env={name: x for name, x in os.environ.items() if not name.lower().endswith("_proxy")},
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode not in (0, TEMPORARY_FAILURE):
+            raise SystemExit(f"{words[0]} at {now} exited with {done.returncode}:\n{done.stderr}")
+        self.costs.warnings.update(done.stderr.splitlines())
+        self.costs.peak_kib = max(self.costs.peak_kib, int(peak.read_text()))
+        return done.stdout
+
+    def run(self, now: datetime, is_idle: bool = False) -> None:
+        due = bisect_right(self.mails, now, key=lambda mail: mail.time)
+        for index in range(self.delivered, due):
+            (self.folder / f"mail/new/{index}.list").write_bytes(as_delivered(self.mails[index]))
+        self.delivered = due
+        self.server.requests.clear()
+        self.call(now, "run")
+        asked = self.server.requests
+        (self.costs.idle_requests if is_idle else self.costs.requests).append(len(asked))
+        self.costs.answer_bytes += sum(size for _, _, size in asked)
+        self.costs.refused.update(path for path, status, _ in asked if status != 200)
+
+    def incidents(self, now: datetime, reach: timedelta) -> list[dict[str, Any]]:
+        window = ["--since", f"{now - reach:%FT%TZ}", "--until", f"{now:%FT%TZ}"]
+        return list(json.loads(self.call(now, "digest", *window, "--format", "json"))["incidents"])
