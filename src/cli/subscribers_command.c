@@ -16,7 +16,7 @@ static gboolean run(Cli *cli, GError **error)
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
         !options_choice("format", format_name, subscribers_format_names, &format, error) ||
         !cli_configure(cli, FALSE, error) ||
-        !cli_open_store(cli, import ? STORE_WRITE : STORE_READ, error))
+        !cli_open_store_as_it_is(cli, import ? STORE_WRITE : STORE_READ, error))
         return FALSE;
     if (import)
         return csv_import_file(&cli->context, import, error);

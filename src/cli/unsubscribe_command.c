@@ -23,7 +23,7 @@ static gboolean run(Cli *cli, GError **error)
         return FALSE;
     /* A mistyped path must not create a store. */
     gboolean exists = g_file_test(cli->config->store.path, G_FILE_TEST_EXISTS);
-    if (!cli_open_store(cli, exists ? STORE_WRITE : STORE_READ, error))
+    if (!cli_open_store_as_it_is(cli, exists ? STORE_WRITE : STORE_READ, error))
         return FALSE;
     g_autofree char *text = subscribers_change(&cli->context, address, &change, error);
     return text && (cli->quiet || cli_output(g_steal_pointer(&text), NULL, error));

@@ -78,7 +78,8 @@ static gboolean read_commands(MailboxReader *reader, GError **error)
         reader->since = MIN(reader->state.first_try, now) - FIRST_READ_LOOKS_BACK;
     reader->since = MAX(reader->since, now - REQUESTS_MAIL_MEMORY);
 
-    SourceSink sink = {bytes_wanted, take_mail, flush, reader, NULL};
+    SourceSink sink = {
+        .wanted = bytes_wanted, .mail = take_mail, .checkpoint = flush, .data = reader};
     g_autofree char *cursor = g_strdup(reader->state.cursor);
     GError *first = NULL, *fault = NULL;
     if (source_read(source, cursor, reader->since, now, &sink, &first) &&

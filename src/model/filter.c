@@ -13,9 +13,33 @@ const char *const filter_key_names[] = {
     "author", "builder", "worker", "path", "project", "pr", "kind", "verdict", NULL,
 };
 
+typedef struct {
+    char *file;
+    char *below;    /* what matches the files in that folder */
+    GStrv literals; /* the ASCII between its wildcards, in lower case */
+} PathPattern;
+
+static PathPattern *path_pattern_new(const char *value)
+{
+    static Pattern not_literal = PATTERN("[*?\\x80-\\xFF]+");
+    g_autofree char *lower = g_ascii_strdown(value, -1);
+    PathPattern pattern = {g_strdup(value), g_strconcat(value, "/*", NULL),
+                           g_regex_split(pattern_regex(&not_literal), lower, 0)};
+    return g_memdup2(&pattern, sizeof pattern);
+}
+
+static void path_pattern_free(PathPattern *pattern)
+{
+    g_free(pattern->file);
+    g_free(pattern->below);
+    g_strfreev(pattern->literals);
+    g_free(pattern);
+}
+
 Filter *filter_new(void)
 {
     Filter *filter = g_new(Filter, 1);
+    filter->paths = list_new(path_pattern_free);
     for (int key = 0; key < FILTER_KEY_COUNT; key++)
         filter->values[key] = list_new(g_free);
     return filter;
@@ -25,6 +49,7 @@ void filter_free(Filter *filter)
 {
     for (int key = 0; key < FILTER_KEY_COUNT; key++)
         g_ptr_array_unref(filter->values[key]);
+    g_ptr_array_unref(filter->paths);
     g_free(filter);
 }
 
@@ -41,14 +66,21 @@ static gboolean check_choice(FilterKey key, const char *value, const char *const
 
 static char *spell_one_way(FilterKey key, const char *value)
 {
-    static Pattern pr_decoration = PATTERN("^(?:#|https?://\\S+/pull/)");
-    static Pattern path_decoration = PATTERN("^(?:\\.?/)+|/+$");
+    /* What surrounds the name. */
+    static Pattern decorations[FILTER_KEY_COUNT] = {
+        [FILTER_AUTHOR] = PATTERN("(?i)^(?:https?://)?(?:www\\.)?github\\.com/([\\w-]+)/?"
+                                  "(?:[?#].*)?$|^[^<>]*<([^<> ]+@[^<> ]+)>$"),
+        [FILTER_BUILDER] = PATTERN("^https?://\\S+/builders/(?!\\d+(?:[/?]|$))([^/?]+).*$"),
+        [FILTER_PATH] = PATTERN("^https?://\\S+?/(?:blob|tree)/[^/]+/([^?#]*[^/?#]).*$|"
+                                "^(?:\\.?/)+|/+$"),
+        [FILTER_PR] = PATTERN("(?i)^(?:pr ?#?|[\\w./-]*#)(?=[\\d*?]+$)|"
+                              "^\\S+/pull/([\\d*?]+)(?:[/?#]\\S*)?$"),
+    };
     g_autofree char *line = text_one_line(value);
-    if (key == FILTER_PR)
-        return pattern_replace(&pr_decoration, line, "");
     if (key == FILTER_PATH)
-        return pattern_replace(&path_decoration, g_strdelimit(line, "\\", '/'), "");
-    return g_steal_pointer(&line);
+        g_strdelimit(line, "\\", '/');
+    return decorations[key].source ? pattern_replace(&decorations[key], line, "\\1\\2")
+                                   : g_steal_pointer(&line);
 }
 
 gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **error)
@@ -65,9 +97,18 @@ gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **e
     if ((key == FILTER_KIND && !check_choice(key, plain, cause_kind_names, error)) ||
         (key == FILTER_VERDICT && !check_choice(key, plain, verdict_names, error)))
         return FALSE;
+    if (key == FILTER_PATH && !list_has_string(filter->values[key], plain))
+        g_ptr_array_add(filter->paths, path_pattern_new(plain));
     list_add_string_once(filter->values[key], plain);
     list_sort(filter->values[key], (GCompareFunc)strcmp);
     return TRUE;
+}
+
+void filter_extend(Filter *filter, const Filter *other)
+{
+    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+        EACH (const char, value, other->values[key])
+            filter_add(filter, key, value, NULL);
 }
 
 gboolean filter_has(const Filter *filter, FilterKey key)
@@ -77,10 +118,15 @@ gboolean filter_has(const Filter *filter, FilterKey key)
 
 gboolean filter_is_empty(const Filter *filter)
 {
+    return filter_count_values(filter) == 0;
+}
+
+guint filter_count_values(const Filter *filter)
+{
+    guint count = 0;
     for (int key = 0; key < FILTER_KEY_COUNT; key++)
-        if (filter_has(filter, key))
-            return FALSE;
-    return TRUE;
+        count += filter->values[key]->len;
+    return count;
 }
 
 static gboolean any_person_matches(const GPtrArray *people, const char *pattern)
@@ -99,14 +145,31 @@ static gboolean any_text_matches(const GPtrArray *texts, const char *pattern)
     return FALSE;
 }
 
-static gboolean path_matches(const char *pattern, const Report *report, const Pull *pull)
+static gboolean has_literals(const char *text, const PathPattern *pattern)
 {
-    g_autofree char *below = g_strconcat(pattern, "/*", NULL);
-    EACH (const Cause, cause, report->causes)
-        if (text_matches(pattern, cause->file) || text_matches(below, cause->file) ||
-            text_matches(pattern, cause->test_file) || text_matches(below, cause->test_file))
+    for (char **literal = pattern->literals; text && *literal; literal++)
+        text = strstr(text, *literal);
+    return text != NULL;
+}
+
+/* One search of all the names rules most patterns out, so few are tried on each file. */
+static gboolean any_path_matches(const GPtrArray *patterns, const Report *report, const Pull *pull)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_ptr_array_extend(files, pull->files, NULL, NULL);
+    EACH (const Cause, cause, report->causes) {
+        if (cause->file)
+            g_ptr_array_add(files, cause->file);
+        if (cause->test_file)
+            g_ptr_array_add(files, cause->test_file);
+    }
+    g_autofree char *names = list_join(files, "\n");
+    g_autofree char *lower = g_str_is_ascii(names) ? g_ascii_strdown(names, -1) : NULL;
+    EACH (const PathPattern, pattern, patterns)
+        if ((!lower || has_literals(lower, pattern)) &&
+            (any_text_matches(files, pattern->file) || any_text_matches(files, pattern->below)))
             return TRUE;
-    return any_text_matches(pull->files, pattern) || any_text_matches(pull->files, below);
+    return FALSE;
 }
 
 static gboolean project_matches(const char *pattern, const Report *report)
@@ -129,8 +192,6 @@ static gboolean value_matches(FilterKey key, const char *pattern, const Report *
         return text_matches(pattern, report->builder);
     case FILTER_WORKER:
         return text_matches(pattern, report->worker);
-    case FILTER_PATH:
-        return path_matches(pattern, report, pull);
     case FILTER_PROJECT:
         return project_matches(pattern, report);
     case FILTER_PR:
@@ -147,13 +208,15 @@ gboolean filter_matches(const Filter *filter, const Report *report, const Pull *
                         Verdict verdict)
 {
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
+        if (key == FILTER_PATH) /* it costs most, so it comes last */
+            continue;
         gboolean matched = !filter_has(filter, key);
         EACH (const char, pattern, filter->values[key])
             matched = matched || value_matches(key, pattern, report, pull, verdict);
         if (!matched)
             return FALSE;
     }
-    return TRUE;
+    return !filter_has(filter, FILTER_PATH) || any_path_matches(filter->paths, report, pull);
 }
 
 char *filter_to_options(const Filter *filter)

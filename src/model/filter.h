@@ -21,17 +21,23 @@ extern const char *const filter_key_names[];
 
 typedef struct {
     GPtrArray *values[FILTER_KEY_COUNT]; /* char *, sorted; all empty matches everything */
+    GPtrArray *paths;                    /* the path values again, prepared for matching */
 } Filter;
 
 Filter *filter_new(void);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 
-/* Fails with ERROR_USAGE for a value that can never match or holds a line break. */
+/* Takes a link to a person, PR, file or builder for its name. Fails with ERROR_USAGE for a value
+ * that can never match or holds a line break. */
 gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **error);
+
+/* Adds the values of `other`. */
+void filter_extend(Filter *filter, const Filter *other);
 
 gboolean filter_has(const Filter *filter, FilterKey key);
 gboolean filter_is_empty(const Filter *filter);
+guint filter_count_values(const Filter *filter);
 
 gboolean filter_matches(const Filter *filter, const Report *report, const Pull *pull,
                         Verdict verdict);

@@ -48,6 +48,8 @@ typedef struct {
     gboolean is_list;
     Preferences preferences;
     GPtrArray *rules; /* Rule * */
+    int last_rule;    /* the highest number that a rule has had */
+    int generation;   /* how many subscriptions of this address came before the present one */
     char *suspended;  /* why; NULL if active */
 
     gint64 last_cutoff; /* of the last closed period; at first, the floor */
@@ -65,12 +67,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipient, recipient_free)
 Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults);
 MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults);
 
-/* One change to an address's subscription, whichever way it was asked for. */
+/* The numbers are stored. */
+typedef enum { ALERT_UNCHANGED, ALERT_ON, ALERT_OFF } AlertChoice;
+
+/* One change to an address's subscription, whichever way it was asked for. It names a rule by
+ * `rule` or by `filter`. With neither, `removes` and `alert` apply to all rules. */
 typedef struct {
-    gboolean removes;        /* rules go; with neither `rule` nor `filter`, all of them */
-    int rule;                /* the number of the rule to remove, or 0 */
-    Filter *filter;          /* the rule to add or remove; NULL if none was named */
-    gboolean alert;          /* whether the rule to add sends alerts, even if it exists already */
+    gboolean removes; /* the rule goes; with ALERT_OFF, only its alerts do */
+    int rule;         /* a number, or 0. Unless `removes` is set, that rule gets `filter` */
+    Filter *filter;   /* NULL if none was named */
+    AlertChoice alert;
     Preferences preferences; /* those to set */
 } Change;
 

@@ -4,14 +4,28 @@
 
 enum { FIELD_DIGITS = 9, CLAIM_LENGTH = 1 + 2 * FIELD_DIGITS };
 
-char *token_sign(const Token *token, const char *address, const char *key)
+char *token_sign(const Token *token, const char *holder, const char *key)
 {
     g_autofree char *claim = g_strdup_printf("%c%09" G_GINT64_MODIFIER "x%09" G_GINT64_MODIFIER "x",
                                              token->purpose, token->row, token->expires);
-    g_autofree char *message = g_strconcat(claim, "\n", address, NULL);
+    g_autofree char *message = g_strconcat(claim, "\n", holder, NULL);
     g_autofree char *signature =
         g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), message, -1);
     return g_strdup_printf("%s%.*s", claim, TOKEN_LENGTH - CLAIM_LENGTH, signature);
+}
+
+char *token_holder(const Recipient *subscriber)
+{
+    /* The first release signed the address alone. */
+    return subscriber->generation
+               ? g_strdup_printf("%s\n%d", subscriber->address, subscriber->generation)
+               : g_strdup(subscriber->address);
+}
+
+char *token_for_subscriber(const Recipient *subscriber, TokenPurpose purpose, const char *key)
+{
+    g_autofree char *holder = token_holder(subscriber);
+    return token_sign(&(Token){purpose, subscriber->id, 0}, holder, key);
 }
 
 static gint64 read_field(const char *digits)
@@ -22,7 +36,7 @@ static gint64 read_field(const char *digits)
 
 gboolean token_peek(const char *text, Token *token)
 {
-    if (strlen(text) != TOKEN_LENGTH || !strchr("cmuCMU", *text) ||
+    if (strlen(text) != TOKEN_LENGTH || !strchr("cmutCMUT", *text) ||
         strspn(text + 1, G_CSET_DIGITS "abcdefABCDEF") != TOKEN_LENGTH - 1)
         return FALSE;
     *token =
@@ -30,13 +44,13 @@ gboolean token_peek(const char *text, Token *token)
     return TRUE;
 }
 
-gboolean token_verify(const char *text, TokenPurpose purpose, const char *address, const char *key,
+gboolean token_verify(const char *text, TokenPurpose purpose, const char *holder, const char *key,
                       gint64 now)
 {
     Token claim;
     if (!token_peek(text, &claim) || claim.purpose != purpose)
         return FALSE;
-    g_autofree char *expected = token_sign(&claim, address, key);
+    g_autofree char *expected = token_sign(&claim, holder, key);
     volatile guchar difference = 0;
     for (gsize i = 0; i < TOKEN_LENGTH; i++)
         difference |= (guchar)(expected[i] ^ g_ascii_tolower(text[i]));

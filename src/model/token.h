@@ -1,10 +1,15 @@
 /* Signed tokens, which prove that their holder reads an address's mail. */
 #pragma once
 
-#include <glib.h>
+#include "model/recipient.h"
 
-/* A token is good for its own purpose only. */
-typedef enum { TOKEN_CONFIRM = 'c', TOKEN_MANAGE = 'm', TOKEN_UNSUBSCRIBE = 'u' } TokenPurpose;
+/* A token is good for its own purpose only. TOKEN_TEXT signs a text, and grants nothing. */
+typedef enum {
+    TOKEN_CONFIRM = 'c',
+    TOKEN_MANAGE = 'm',
+    TOKEN_UNSUBSCRIBE = 'u',
+    TOKEN_TEXT = 't',
+} TokenPurpose;
 
 /* A token is 49 lower-case letters and digits: short enough to survive in a subject or a quoted
  * line, in any letter case, and it does not show the address. */
@@ -16,12 +21,19 @@ typedef struct {
     gint64 expires; /* 0: never */
 } Token;
 
-char *token_sign(const Token *token, const char *address, const char *key);
+/* `holder` is an address, or for a subscriber what token_holder gives. */
+char *token_sign(const Token *token, const char *holder, const char *key);
+
+/* Names one subscription, so that its tokens do not open the address's next one. */
+char *token_holder(const Recipient *subscriber);
+
+/* A token that lasts as long as the subscription. */
+char *token_for_subscriber(const Recipient *subscriber, TokenPurpose purpose, const char *key);
 
 /* Reads a token's fields without verifying it, so that its address can be looked up. */
 gboolean token_peek(const char *text, Token *token);
 
-/* Whether we signed `text` for this purpose and address, and it has not expired. The comparison
+/* Whether we signed `text` for this purpose and holder, and it has not expired. The comparison
  * takes constant time. */
-gboolean token_verify(const char *text, TokenPurpose purpose, const char *address, const char *key,
+gboolean token_verify(const char *text, TokenPurpose purpose, const char *holder, const char *key,
                       gint64 now);

@@ -1,0 +1,1 @@
+libbotdigest_a_SOURCES += src/store/recent_names.c src/store/recent_names.h

@@ -1,0 +1,2 @@
+    "ALTER TABLE recipients ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE replies ADD COLUMN content TEXT;"

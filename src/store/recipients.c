@@ -2,12 +2,13 @@
 
 #include "base/list.h"
 #include "store/preference_columns.h"
+#include "store/requests.h"
 
 #define RECIPIENTS                                                                                  \
     "SELECT id, address, is_list, suspended, last_cutoff, last_sent, seen_report, seen_set_aside, " \
-    "EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id), format, every, at, timezone "   \
-    "FROM recipients "
-#define FIRST_PREFERENCE_COLUMN 9
+    "EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id), last_rule, generation, "        \
+    "format, every, at, timezone FROM recipients "
+#define FIRST_PREFERENCE_COLUMN 11
 
 static void read_rules(Store *store, Recipient *recipient)
 {
@@ -38,6 +39,8 @@ static Recipient *read_recipient(const Query *row)
     recipient->seen_report = sql_number(row, 6);
     recipient->seen_set_aside = sql_number(row, 7);
     recipient->waiting = sql_int(row, 8);
+    recipient->last_rule = sql_int(row, 9);
+    recipient->generation = sql_int(row, 10);
     preference_columns_read(row, FIRST_PREFERENCE_COLUMN, &recipient->preferences);
     read_rules(row->store, recipient);
     return recipient;
@@ -122,6 +125,12 @@ int recipients_subscribe(Store *store, const char *address, const Filter *filter
     gint64 floor = schedule_floor(&schedule, now);
 
     gint64 id = known ? known->id : add_recipient(store, address, FALSE, floor);
+    if (known && known->rules->len == 0) {
+        /* Until now, the links of the ended subscription could still say that it has ended. */
+        sql_run(store, "UPDATE recipients SET generation = generation + 1 WHERE id = ?",
+                NUMBER(id));
+        requests_delete_closed(store, address);
+    }
     if (known && (known->suspended || known->rules->len == 0)) {
         sql_run(store, "UPDATE rules SET floor = max(floor, ?) WHERE recipient = ?", NUMBER(floor),
                 NUMBER(id));
@@ -141,10 +150,25 @@ static gint64 subscriber_id(Store *store, const char *address)
                      TEXT(address));
 }
 
+void recipients_edit_rule(Store *store, const char *address, int rule, const Filter *filter)
+{
+    gint64 id = subscriber_id(store, address);
+    g_autofree char *options = filter_to_options(filter);
+    sql_run(
+        store,
+        "UPDATE rules SET filter = ?3, (floor, alert) = (SELECT min(floor), max(alert) FROM rules "
+        "WHERE recipient = ?1 AND (number = ?2 OR filter = ?3 COLLATE NOCASE)) "
+        "WHERE recipient = ?1 AND number = ?2",
+        NUMBER(id), NUMBER(rule), TEXT(options));
+    sql_run(store,
+            "DELETE FROM rules WHERE recipient = ? AND number != ? AND filter = ? COLLATE NOCASE",
+            NUMBER(id), NUMBER(rule), TEXT(options));
+}
+
 void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert)
 {
-    sql_run(store, "UPDATE rules SET alert = ? WHERE recipient = ? AND number = ?", NUMBER(alert),
-            NUMBER(subscriber_id(store, address)), NUMBER(rule));
+    sql_run(store, "UPDATE rules SET alert = ? WHERE recipient = ? AND ?3 IN (0, number)",
+            NUMBER(alert), NUMBER(subscriber_id(store, address)), NUMBER(rule));
 }
 
 static void drop_pending(Store *store, gint64 id)
@@ -161,7 +185,9 @@ gboolean recipients_unsubscribe(Store *store, const char *address, int rule)
         return FALSE;
     if (!sql_value(store, "SELECT count(*) FROM rules WHERE recipient = ?", NUMBER(id))) {
         drop_pending(store, id);
-        put_preferences(store, id, &PREFERENCES_UNSET);
+        requests_close_all(store, address);
+        if (!rule)
+            put_preferences(store, id, &PREFERENCES_UNSET);
         sql_run(store, "UPDATE recipients SET last_rule = 0, suspended = NULL WHERE id = ?",
                 NUMBER(id));
     }

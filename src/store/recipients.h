@@ -21,10 +21,15 @@ void recipients_keep_list(Store *store, const char *address, const Schedule *sch
 int recipients_subscribe(Store *store, const char *address, const Filter *filter,
                          const Preferences *changes, const Preferences *defaults, gint64 now);
 
+/* Gives an existing rule another filter. It keeps its number and floor, and takes in any other rule
+ * that has this filter. */
+void recipients_edit_rule(Store *store, const char *address, int rule, const Filter *filter);
+
+/* For one rule, or with 0 for all. */
 void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert);
 
-/* Removes one rule, or with 0 all of them. With the last rule goes any waiting edition. FALSE if
- * there was no such rule. */
+/* Removes one rule, or with 0 all of them and the preferences. With the last rule go any waiting
+ * edition and unconfirmed request. FALSE if there was no such rule. */
 gboolean recipients_unsubscribe(Store *store, const char *address, int rule);
 
 /* Stops a subscriber's editions and drops a waiting one. FALSE if there is no such subscriber. */

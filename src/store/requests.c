@@ -50,30 +50,58 @@ GPtrArray *requests_changes(Store *store, gint64 request)
     return changes;
 }
 
-void requests_close(Store *store, gint64 request, gboolean confirmed)
+void requests_confirm(Store *store, gint64 request)
 {
-    if (confirmed)
-        sql_run(
-            store,
-            "UPDATE replies SET proven = 1 WHERE address = (SELECT address FROM requests WHERE id = ?)",
+    sql_run(store,
+            "UPDATE replies SET proven = 1, content = NULL "
+            "WHERE address = (SELECT address FROM requests WHERE id = ?)",
             NUMBER(request));
     sql_run(store, "DELETE FROM request_changes WHERE request = ?", NUMBER(request));
 }
 
-int requests_count_replies(Store *store, const char *mailbox, gboolean proven, gint64 now)
+void requests_delete(Store *store, gint64 request)
 {
-    /* The upper bound keeps a clock that was once far ahead from blocking replies for years. */
-    return (int)sql_value(store,
-                          "SELECT count(*) FROM replies WHERE mailbox = coalesce(?, mailbox) "
-                          "AND proven = ? AND time > ? AND time < ?",
-                          TEXT(mailbox), NUMBER(proven), NUMBER(now - DAY), NUMBER(now + DAY));
+    sql_run(store, "DELETE FROM requests WHERE id = ?", NUMBER(request));
 }
 
-void requests_note_reply(Store *store, const char *address, const char *mailbox, gboolean proven,
-                         gint64 now)
+void requests_close_all(Store *store, const char *address)
 {
-    sql_run(store, "INSERT INTO replies VALUES (?, ?, ?, ?)", TEXT(address), TEXT(mailbox),
-            NUMBER(proven), NUMBER(now));
+    sql_run(store, "UPDATE replies SET content = NULL WHERE address = ?", TEXT(address));
+    sql_run(
+        store,
+        "DELETE FROM request_changes WHERE request IN (SELECT id FROM requests WHERE address = ?)",
+        TEXT(address));
+}
+
+void requests_delete_closed(Store *store, const char *address)
+{
+    sql_run(
+        store,
+        "DELETE FROM requests WHERE address = ? AND id NOT IN (SELECT request FROM request_changes)",
+        TEXT(address));
+}
+
+gint64 requests_limit_ends(Store *store, const char *allowance, gboolean proven, int limit,
+                           gint64 now)
+{
+    /* The upper bound keeps a clock that was once far ahead from blocking replies for years. */
+    return sql_value(store,
+                     "SELECT time + ?1 FROM replies WHERE mailbox = coalesce(?2, mailbox) "
+                     "AND proven = ?3 AND time > ?4 - ?1 AND time < ?4 + ?1 "
+                     "ORDER BY time DESC LIMIT 1 OFFSET ?5 - 1",
+                     NUMBER(DAY), TEXT(allowance), NUMBER(proven), NUMBER(now), NUMBER(limit));
+}
+
+void requests_note_reply(Store *store, const ReplyRecord *reply, gint64 now)
+{
+    sql_run(store, "INSERT INTO replies VALUES (?, ?, ?, ?, ?)", TEXT(reply->address),
+            TEXT(reply->allowance), NUMBER(reply->proven), NUMBER(now), TEXT(reply->content));
+}
+
+gboolean requests_was_sent(Store *store, const ReplyRecord *reply, gint64 since)
+{
+    return sql_value(store, "SELECT 1 FROM replies WHERE address = ? AND content = ? AND time > ?",
+                     TEXT(reply->address), TEXT(reply->content), NUMBER(since)) != 0;
 }
 
 gboolean requests_claim_mail(Store *store, const char *mail_key, gint64 time)

@@ -18,14 +18,31 @@ char *requests_address(Store *store, gint64 request);
 /* Change *; empty once the request is closed. */
 GPtrArray *requests_changes(Store *store, gint64 request);
 
-/* A `confirmed` request shows that the replies to its address were wanted: they count as proven. */
-void requests_close(Store *store, gint64 request, gboolean confirmed);
+/* Closes a request. It shows that the replies to its address were wanted: they count as proven. */
+void requests_confirm(Store *store, gint64 request);
+void requests_delete(Store *store, gint64 request);
 
-/* The replies of the last day to one mailbox, or with NULL to all. `proven` ones answered a valid
- * token. */
-int requests_count_replies(Store *store, const char *mailbox, gboolean proven, gint64 now);
-void requests_note_reply(Store *store, const char *address, const char *mailbox, gboolean proven,
-                         gint64 now);
+/* The first is for the end of an address's subscription, and the second for the start of its next.
+ */
+void requests_close_all(Store *store, const char *address);
+void requests_delete_closed(Store *store, const char *address);
+
+typedef struct {
+    const char *address;
+    const char *allowance; /* the replies that share one are counted together */
+    gboolean proven;       /* it answers a valid token */
+    const char *content;   /* the same for a repetition; may be NULL */
+} ReplyRecord;
+
+void requests_note_reply(Store *store, const ReplyRecord *reply, gint64 now);
+
+/* Whether the address got this content after `since`, and has neither confirmed nor left since. */
+gboolean requests_was_sent(Store *store, const ReplyRecord *reply, gint64 since);
+
+/* When one allowance, or with NULL all together, will have had fewer than `limit` replies in a
+ * day; 0 if that is so now. */
+gint64 requests_limit_ends(Store *store, const char *allowance, gboolean proven, int limit,
+                           gint64 now);
 
 /* Notes a mail as acted on; FALSE if it has been already. With a `time` of 0 it is never
  * forgotten. */

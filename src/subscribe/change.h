@@ -12,7 +12,8 @@ const char *change_field(const char *word);
 gboolean change_set(Change *change, const char *field, const char *value, GError **error);
 
 /* The same for a cell or an input box, which may be empty or hold several filter values, separated
- * by commas, semicolons or line breaks. Double quotes keep a value whole. */
+ * by commas, semicolons, line breaks, "or" or "and"; or by spaces, where no name has one. Double
+ * quotes keep a value whole. */
 gboolean change_set_list(Change *change, const char *field, const char *values, GError **error);
 
 /* What change_set_list reads back as the values of `key`. */
@@ -21,8 +22,18 @@ char *change_list_of(const Filter *filter, FilterKey key);
 /* Gives the change an empty filter, which means "everything", unless it has one. */
 void change_ensure_filter(Change *change);
 
+/* Reads yes or no, as a cell or a form gives it. Fails with ERROR_USAGE. */
+gboolean change_set_alert(Change *change, const char *value, GError **error);
+
+/* Reads words such as "--alert", "alert me at once", "no alerts" or "alerts: off" at the start of
+ * `text`. Returns their length; 0 if there are none. */
+gsize change_read_alert(const char *text, AlertChoice *choice);
+
 gboolean change_has_preferences(const Change *change);
 gboolean change_removes_all(const Change *change);
+
+/* Whether it sets preferences or alerts and names no rule. */
+gboolean change_only_adjusts(const Change *change);
 
 /* Returns a sentence such as: Add the rule "author ada" and set every week. */
 char *change_describe(const Change *change);

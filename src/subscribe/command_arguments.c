@@ -13,6 +13,7 @@
 
 typedef struct {
     gboolean quoted;
+    AlertChoice alert; /* what it says of alerts; such a word may hold spaces */
     char text[];
 } Word;
 
@@ -24,12 +25,20 @@ typedef struct {
     GString *value; /* in HAS_VALUE, the words so far; a name may have several */
 } ArgumentReader;
 
-static void add_word(GPtrArray *words, const char *text, gsize length, gboolean quoted)
+static Word *add_word(GPtrArray *words, const char *text, gsize length, gboolean quoted)
 {
     Word *word = g_malloc0(sizeof *word + length + 1);
     word->quoted = quoted;
     memcpy(word->text, text, length);
     g_ptr_array_add(words, word);
+    return word;
+}
+
+/* "builder alert" names a builder. */
+static gboolean expects_value(const GPtrArray *words)
+{
+    const Word *last = words->len ? words->pdata[words->len - 1] : NULL;
+    return last && !last->quoted && change_field(last->text);
 }
 
 /* The length of "--author=" or "Author:" at the start of `text`, or 0. */
@@ -49,7 +58,12 @@ static GPtrArray *split(const char *text)
         const char *closing = strchr("\"'`", *at) ? strchr(at + 1, *at) : NULL;
         gsize label = label_length(at), length = MAX(strcspn(at, " ,;"), 1);
         gboolean is_initial = length == 2 && g_ascii_isupper(*at) && at[length]; /* J. Example */
-        if (closing) {
+        AlertChoice alert = ALERT_UNCHANGED;
+        gsize alert_length = expects_value(words) ? 0 : change_read_alert(at, &alert);
+        if (alert_length) {
+            add_word(words, at, alert_length, FALSE)->alert = alert;
+            at += alert_length;
+        } else if (closing) {
             add_word(words, at + 1, closing - at - 1, TRUE);
             at = closing + 1;
         } else if (label) {
@@ -156,6 +170,20 @@ static gboolean read_plain_word(ArgumentReader *reader, const Word *word, GError
     return TRUE;
 }
 
+/* "unsubscribe alerts for builder x" keeps the rule. "unsubscribe builder x with alerts" only
+ * describes the rule that is to go. */
+static gboolean read_alert(ArgumentReader *reader, AlertChoice choice, GError **error)
+{
+    Change *change = reader->change;
+    if (!finish_value(reader, error))
+        return FALSE;
+    if (!change->removes)
+        change->alert = choice;
+    else if (!change->filter && !change->rule)
+        change->alert = ALERT_OFF;
+    return TRUE;
+}
+
 static gboolean read_word(ArgumentReader *reader, const Word *word, GError **error)
 {
     static Pattern sign = PATTERN("(?i)^(?:=|:|is|to)$");
@@ -203,7 +231,8 @@ gboolean command_arguments_parse(const char *text, Change *change, GPtrArray *ad
     g_autoptr(GString) value = g_string_new(NULL);
     ArgumentReader reader = {change, addresses, "", IDLE, value};
     EACH (const Word, word, words)
-        if (!read_word(&reader, word, error))
+        if (word->alert ? !read_alert(&reader, word->alert, error)
+                        : !read_word(&reader, word, error))
             return FALSE;
     return finish_value(&reader, error);
 }
@@ -236,5 +265,5 @@ gboolean command_arguments_continue(const char *text, const char *next, gboolean
     /* A line that starts with a filter is taken even if it is wrong, so that the writer is told. */
     return (!gap && text_choice(change_field(first), filter_key_names) >= 0) ||
            (command_arguments_parse(joined, trial, addresses, NULL) &&
-            (trial->filter || change_has_preferences(trial)));
+            (trial->filter || change_only_adjusts(trial)));
 }

@@ -1,7 +1,8 @@
 /* Reads what follows "subscribe" or "unsubscribe" in a mail, as people type it. No I/O.
  *
  *   --author ada --kind=link        author: Ada Example, weekly
- *   me to builder a or b please     rule 2 */
+ *   me to builder a or b please     rule 2
+ *   author ada with alerts          alerts off */
 #pragma once
 
 #include "subscribe/change.h"

@@ -26,6 +26,7 @@ void mail_commands_free(MailCommands *commands)
     g_ptr_array_unref(commands->changes);
     g_ptr_array_unref(commands->addresses);
     g_free(commands->problem);
+    g_free(commands->bare_problem);
     g_free(commands);
 }
 
@@ -59,7 +60,8 @@ static Verb verb_of(const char *sentence, const char **arguments)
         {PATTERN("(?i)^unsubscribe(?::$|:? ?[<(\\[]?(?:mailto:|https?:(?!\\S+/pull/)))"),
          VERB_NONE},
         {PATTERN("(?i)^(?:subscribe|sign me up)\\b[:?]?"), VERB_ADD},
-        {PATTERN("(?i)^set(?= -*(?:format|every|at|time ?zone)\\b)"), VERB_ADD},
+        {PATTERN("(?i)^set(?= -*(?:format|every|at|time ?zone|(?:no[- ])?alerts?)\\b)"), VERB_ADD},
+        {PATTERN("(?i)^(?:stop|turn off|no more)(?= (?:the |my |all )?alerts\\b)"), VERB_REMOVE},
         {PATTERN("(?i)^(?:un-?subscribe|unsub|remove me)\\b[:?]?"), VERB_REMOVE},
         {PATTERN("(?i)^(?:stop|leave)[.!]*$"), VERB_REMOVE},
         {PATTERN("(?i)^(?:show|list|status)(?: (?:me|my|rules?|subscriptions?|settings|please|"
@@ -80,11 +82,24 @@ static Verb verb_of(const char *sentence, const char **arguments)
     return VERB_NONE;
 }
 
+/* A message repeats one word of the sentence, or more if the writer put quotes around them. */
+static gboolean repeats_only_a_word(const char *sentence, const char *problem)
+{
+    static Pattern quotation = PATTERN("(?:^|[ ,;:=])[\"'`]");
+    static Pattern link_or_long = PATTERN("\\.\\S|://|[\\x80-\\xFF]|\\S{43}");
+    return !pattern_test(&quotation, sentence) && !pattern_test(&link_or_long, problem);
+}
+
 static void note_problem(MailCommands *commands, const char *sentence, const char *problem)
 {
+    if (commands->problem)
+        return;
     g_autofree char *shown = text_truncate(sentence, SHOWN_CHARS);
-    if (!commands->problem)
-        commands->problem = g_strdup_printf("in \"%s\": %s", shown, problem);
+    commands->problem = g_strdup_printf("in \"%s\": %s", shown, problem);
+    commands->bare_problem =
+        g_strdup(repeats_only_a_word(sentence, problem)
+                     ? problem
+                     : "a command could not be read; compare it with those below");
 }
 
 /* People repeat "unsubscribe" to be sure, and the second removal would fail. */
@@ -93,7 +108,7 @@ static gboolean repeats_removal(const MailCommands *commands, const Change *chan
     g_autofree char *words = change_describe(change);
     EACH (const Change, earlier, commands->changes) {
         g_autofree char *earlier_words = change_describe(earlier);
-        if (change->removes && g_str_equal(words, earlier_words))
+        if (change->removes && (change_removes_all(earlier) || g_str_equal(words, earlier_words)))
             return TRUE;
     }
     return FALSE;
@@ -105,7 +120,11 @@ static void read_change(MailCommands *commands, const char *sentence, const char
     g_autoptr(Change) change = change_new();
     g_autoptr(GError) error = NULL;
     change->removes = removes;
-    if (!command_arguments_parse(arguments, change, commands->addresses, &error))
+    gboolean parsed = command_arguments_parse(arguments, change, commands->addresses, &error);
+    /* "set alerts off" must not subscribe anyone. */
+    if (change->alert == ALERT_OFF && !change->filter && !change_has_preferences(change))
+        change->removes = TRUE;
+    if (!parsed)
         note_problem(commands, sentence, error->message);
     else if (removes && (change_has_preferences(change) || (change->rule && change->filter)))
         note_problem(commands, sentence, "name one rule, by its number or by its filters, or none");
@@ -177,8 +196,8 @@ static gboolean is_heading(const char *subject, const MailCommands *body)
     g_autoptr(MailCommands) alone = mail_commands_new();
     read_sentence(alone, subject);
     const Change *change = alone->changes->len ? alone->changes->pdata[0] : NULL;
-    gboolean has_detail =
-        change && (change->filter || change->rule || change_has_preferences(change));
+    gboolean has_detail = change && (change->filter || change->rule || change->alert ||
+                                     change_has_preferences(change));
     return (body->changes->len || body->problem) && !has_detail && !alone->show && !alone->help;
 }
 

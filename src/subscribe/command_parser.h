@@ -8,9 +8,10 @@ typedef struct {
     GPtrArray *addresses; /* char *: those that the commands name as the subscriber */
     gboolean show;
     gboolean help;
-    gboolean confirms; /* the mail says "confirm" or "yes" */
-    gboolean declines; /* "no", "I did not ask for this" */
-    char *problem;     /* with the first command that could not be read, or NULL */
+    gboolean confirms;  /* the mail says "confirm" or "yes" */
+    gboolean declines;  /* "no", "I did not ask for this" */
+    char *problem;      /* with the first command that could not be read, or NULL */
+    char *bare_problem; /* the same with at most one of the writer's words, and no link */
 } MailCommands;
 
 /* `subject` and `lines` (char *) come from mail/unquoted_text.h. The subject is ignored if the

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "model/address.h"
 #include "store/recipients.h"
+#include "subscribe/rule_preview.h"
 #include "subscribe/subscribers.h"
 
 #include <string.h>
@@ -55,6 +56,7 @@ static const char *column_of(const char *heading)
     static Pattern address = PATTERN("(?i)^(?=[a-z])(?:(?:subscriber|recipient)[-_ ]?|your )?"
                                      "(?:(?:e[-_ ]?)?mails?)?[-_ ]?(?:add?ress?(?:es?)?|addr)?$");
     static Pattern filter = PATTERN("(?i)^(?:filters?|options)$");
+    static Pattern alert = PATTERN("(?i)^-*(?:send |with |instant )?alerts?(?: me)?(?: at once)?$");
     static Pattern harmless =
         PATTERN("(?i)^(?:state|last.?sent|(?:full|first|last)?.?name|notes?|comments?|)$");
     if (strlen(heading) > SHOWN_CHARS)
@@ -64,7 +66,7 @@ static const char *column_of(const char *heading)
            : pattern_test(&address, name)    ? "address"
            : pattern_test(&filter, name)     ? "filter"
            : text_matches("rule*", name)     ? "rule"
-           : text_matches("*alert*", name)   ? "alert"
+           : pattern_test(&alert, name)      ? "alert"
            : text_matches("suspended", name) ? "suspended"
                                              : change_field(name);
 }
@@ -113,9 +115,20 @@ static void read_header(CsvTable *table, const CsvRow *row)
     }
 }
 
+/* Returns the cell without "--alert" or the like at its start or end. */
+static char *take_alert(const char *cell, AlertChoice *choice)
+{
+    static Pattern last_option = PATTERN("(?i),? +((?:--(?:no-)?|with |without )alerts?)$");
+    g_autofree char *last = pattern_capture(&last_option, cell, 1);
+    if (last && change_read_alert(last, choice))
+        return pattern_replace(&last_option, cell, "");
+    return g_strdup(cell + change_read_alert(cell, choice));
+}
+
 static gboolean is_filter_text(const char *cell)
 {
-    g_autoptr(Filter) filter = filter_parse(cell, NULL);
+    g_autofree char *options = take_alert(cell, &(AlertChoice){0});
+    g_autoptr(Filter) filter = filter_parse(options, NULL);
     return filter || g_str_has_prefix(cell, "--");
 }
 
@@ -123,9 +136,6 @@ static gboolean is_filter_text(const char *cell)
 static const char *guess_column(const char *cell, gboolean address_seen)
 {
     static Pattern full_name = PATTERN("^[A-Z\\x80-\\xFF][^\\s\\d/*]*+(?: [^\\s\\d/*]++)++$");
-    static Pattern alert = PATTERN("(?i)^-*alerts?$");
-    if (pattern_test(&alert, cell))
-        return "alert";
     if (*cell && is_filter_text(cell))
         return "filter";
     if (strchr(cell, '@'))
@@ -141,10 +151,13 @@ static const char *guess_column(const char *cell, gboolean address_seen)
 static gboolean read_filter(Change *change, const char *cell, GError **error)
 {
     static Pattern everything = PATTERN("(?i)^(?:everything|all)$");
-    g_autoptr(Filter) filter = filter_parse(pattern_test(&everything, cell) ? "" : cell, error);
-    for (int key = 0; filter && key < FILTER_KEY_COUNT; key++)
-        EACH (const char, value, filter->values[key])
-            filter_add(change->filter, key, value, NULL);
+    g_autofree char *options = take_alert(cell, &change->alert);
+    g_autoptr(Filter) filter =
+        filter_parse(pattern_test(&everything, options) ? "" : options, error);
+    if (filter) {
+        change_ensure_filter(change);
+        filter_extend(change->filter, filter);
+    }
     return filter != NULL;
 }
 
@@ -160,16 +173,6 @@ static gboolean read_prs(Change *change, const char *cell, GError **error)
                          cell);
     g_autofree char *whole = pattern_replace(&decimals, cell, "\\1");
     return change_set_list(change, "pr", whole, error);
-}
-
-static gboolean read_alert(Change *change, const char *cell, GError **error)
-{
-    static Pattern yes = PATTERN("(?i)^(?:y|yes|true|on|1|x|-*alerts?)$");
-    static Pattern no = PATTERN("(?i)^(?:n|no|false|off|0|-)$");
-    g_autofree char *value = shorten(cell);
-    change->alert = pattern_test(&yes, cell);
-    return change->alert || pattern_test(&no, cell) ||
-           error_set(error, ERROR_USAGE, "the alert column holds \"%s\"; write yes or no", value);
 }
 
 static gboolean read_cell(SubscriberRow *entry, const char *column, const char *cell,
@@ -191,9 +194,9 @@ static gboolean read_cell(SubscriberRow *entry, const char *column, const char *
         return TRUE;
     }
     if (g_str_equal(column, "alert"))
-        return read_alert(entry->change, cell, error);
+        return change_set_alert(entry->change, cell, error);
     if (g_str_equal(column, "rule")) /* its number, as we write it, or its filter */
-        return g_ascii_isdigit(*cell) || read_filter(entry->change, cell, error);
+        return read_filter(entry->change, g_ascii_isdigit(*cell) ? "" : cell, error);
     return g_str_equal(column, "filter") ? read_filter(entry->change, cell, error)
            : g_str_equal(column, "pr")   ? read_prs(entry->change, cell, error)
                                          : change_set_list(entry->change, column, cell, error);
@@ -241,12 +244,18 @@ static void read_row(CsvTable *table, const CsvRow *row)
     g_autoptr(SubscriberRow) entry = g_new0(SubscriberRow, 1);
     entry->line = row->line;
     entry->change = change_new();
-    change_ensure_filter(entry->change);
     g_autoptr(GError) error = NULL;
-    if (read_cells(table, row, entry, &error))
-        g_ptr_array_add(table->entries, g_steal_pointer(&entry));
-    else
+    if (!read_cells(table, row, entry, &error)) {
         add_remark(table, row, TRUE, text_one_line(error->message));
+        return;
+    }
+    /* The alert cell is about the row's own rule, and never about the address's other rules. */
+    Change *change = entry->change;
+    if (change->alert == ALERT_ON || !change_has_preferences(change))
+        change_ensure_filter(change);
+    if (!change->filter)
+        change->alert = ALERT_UNCHANGED;
+    g_ptr_array_add(table->entries, g_steal_pointer(&entry));
 }
 
 static gboolean is_comment(const CsvRow *row)
@@ -298,16 +307,25 @@ gboolean csv_import_file(const Context *context, const char *path, GError **erro
     if (g_str_has_prefix(text, "PK\3\4"))
         return error_set(error, ERROR_DATA, "%s is a workbook or an archive; save it as CSV", path);
     g_autoptr(GPtrArray) entries = csv_import_parse(text);
+    g_autoptr(RulePreview) preview = rule_preview_new(context);
     int good = 0, bad = 0;
     store_begin(context->store);
     EACH (const SubscriberRow, entry, entries) {
-        if (entry->address)
-            import_row(context, entry);
-        else
+        if (!entry->address) {
             g_warning("%s: line %d: %s", path, entry->line, entry->remark);
+        } else if (entry->change->filter) {
+            import_row(context, entry);
+            g_autoptr(GPtrArray) hints = rule_preview_hints(preview, entry->change->filter);
+            EACH (const char, hint, hints)
+                g_warning("%s: line %d: %s", path, entry->line, hint);
+        }
         good += entry->address != NULL;
         bad += entry->bad;
     }
+    /* Preferences alone come last, or they would subscribe a new address to everything. */
+    EACH (const SubscriberRow, entry, entries)
+        if (entry->address && !entry->change->filter)
+            import_row(context, entry);
     if (!store_commit(context->store, error))
         return FALSE;
     if (bad)

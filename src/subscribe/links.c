@@ -11,10 +11,16 @@
 #define RULES_NAMED 5
 #define RULE_CHARS 120
 
-char *links_page(const Config *config, const char *name, const char *token)
+char *links_with_query(const Config *config, const char *query)
 {
     const char *url = config->subscriptions.url;
-    return url ? g_strconcat(url, strchr(url, '?') ? "&" : "?", name, "=", token, NULL) : NULL;
+    return url ? g_strconcat(url, strchr(url, '?') ? "&" : "?", query, NULL) : NULL;
+}
+
+char *links_page(const Config *config, const char *name, const char *token)
+{
+    g_autofree char *query = g_strconcat(name, "=", token, NULL);
+    return links_with_query(config, query);
 }
 
 static char *describe_reason(const Recipient *subscriber)
@@ -32,10 +38,8 @@ static char *describe_reason(const Recipient *subscriber)
 
 Footer links_footer(const Config *config, const Recipient *subscriber, const char *key)
 {
-    g_autofree char *manage =
-        token_sign(&(Token){TOKEN_MANAGE, subscriber->id, 0}, subscriber->address, key);
-    g_autofree char *stop =
-        token_sign(&(Token){TOKEN_UNSUBSCRIBE, subscriber->id, 0}, subscriber->address, key);
+    g_autofree char *manage = token_for_subscriber(subscriber, TOKEN_MANAGE, key);
+    g_autofree char *stop = token_for_subscriber(subscriber, TOKEN_UNSUBSCRIBE, key);
     /* Without a command mailbox, a person reads such mail, and needs no token. */
     gboolean automatic = config->subscriptions.address != NULL;
     const char *mailbox = automatic                 ? config->subscriptions.address

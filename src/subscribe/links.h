@@ -9,5 +9,6 @@ Footer links_footer(const Config *config, const Recipient *subscriber, const cha
 void links_footer_clear(Footer *footer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Footer, links_footer_clear)
 
-/* The CGI's URL with "?NAME=TOKEN"; NULL if there is no CGI. */
+/* The CGI's URL with "?QUERY" or "?NAME=TOKEN"; NULL if there is no CGI. */
+char *links_with_query(const Config *config, const char *query);
 char *links_page(const Config *config, const char *name, const char *token);

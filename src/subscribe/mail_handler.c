@@ -1,6 +1,7 @@
 #include "subscribe/mail_handler.h"
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "store/recipients.h"
 #include "store/requests.h"
 #include "subscribe/bounces.h"
@@ -37,14 +38,22 @@ static gboolean only_removes(const MailCommands *commands, gboolean all_rules)
     return commands->changes->len > 0;
 }
 
+/* `request` is the one that is being confirmed, or 0. */
 static gboolean apply_and_reply(const Context *context, Reply reply, const GPtrArray *changes,
-                                GError **error)
+                                gint64 request, GError **error)
 {
     g_autoptr(GError) refusal = NULL;
+    g_autoptr(Recipient) before = subscriptions_find(context, reply.address);
+    gboolean ends = subscriptions_removes_last_rule(context, reply.address, changes);
+    gboolean done = subscriptions_apply_all(context, reply.address, changes, &refusal);
+    if (request)
+        requests_confirm(context->store, request);
+    g_autoptr(Recipient) after = subscriptions_find(context, reply.address);
     reply.proven = TRUE;
-    reply.done =
-        subscriptions_apply_all(context, reply.address, changes, &refusal) ? changes : NULL;
+    reply.done = done ? changes : NULL;
     reply.problem = refusal ? refusal->message : NULL;
+    reply.welcome = !before && after;
+    reply.removed_last_rule = ends && !after;
     return reply_send_status(context, &reply, error);
 }
 
@@ -68,19 +77,37 @@ static gboolean confirm(const Context *context, const CommandMail *mail, GError 
                reply_send_status(context, &reply, error);
     }
     g_autoptr(GPtrArray) changes = requests_changes(context->store, request);
-    gboolean confirmed = changes->len && !mail->commands->declines;
-    requests_close(context->store, request, confirmed);
-    return !confirmed || apply_and_reply(context, reply, changes, error);
+    if (changes->len && mail->commands->declines)
+        requests_delete(context->store, request);
+    return !changes->len || mail->commands->declines ||
+           apply_and_reply(context, reply, changes, request, error);
 }
 
-static char *problem_of(const MailCommands *commands, const char *address)
+/* Without a token, anyone may have written the mail, so the answer repeats little of it. */
+static char *problem_of(const MailCommands *commands, const char *address, gboolean proven)
 {
+    static Pattern plain = PATTERN("^[\\w+-]{1,40}@[\\w.-]{1,40}$");
     EACH (const char, named, commands->addresses)
         if (!g_str_equal(named, address))
-            return g_strdup_printf("the command names %s; send it from that address, or write "
-                                   "\"author %s\" to follow that person's PRs",
-                                   named, named);
-    return g_strdup(commands->problem);
+            return g_strdup_printf("the command names %s; send it from that address, or put "
+                                   "\"author\" before it to follow that person's PRs",
+                                   proven || pattern_test(&plain, named) ? named
+                                                                         : "another address");
+    return g_strdup(proven ? commands->problem : commands->bare_problem);
+}
+
+static int rules_first(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(change_only_adjusts(a), change_only_adjusts(b));
+}
+
+/* Preferences alone subscribe a new address to everything. So they follow its rules, and if it
+ * names none, the confirmation says "everything". */
+static void start_with_a_rule(GPtrArray *changes)
+{
+    list_sort(changes, rules_first);
+    if (change_only_adjusts(changes->pdata[0]))
+        change_ensure_filter(changes->pdata[0]);
 }
 
 static gboolean run_commands(const Context *context, const CommandMail *mail, GError **error)
@@ -93,7 +120,7 @@ static gboolean run_commands(const Context *context, const CommandMail *mail, GE
     if (!address)
         return TRUE;
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
-    g_autofree char *problem = problem_of(commands, address);
+    g_autofree char *problem = problem_of(commands, address, proven && subscriber);
     /* An old token must not bring back, or keep mailing, someone who has left. */
     Reply reply = {.address = address,
                    .in_reply_to = mail->message_id,
@@ -102,7 +129,9 @@ static gboolean run_commands(const Context *context, const CommandMail *mail, GE
                    .with_help = commands->help || problem};
     if (problem || !commands->changes->len || (!subscriber && only_removes(commands, FALSE)))
         return reply_send_status(context, &reply, error);
-    return reply.proven ? apply_and_reply(context, reply, commands->changes, error)
+    if (!subscriber)
+        start_with_a_rule(commands->changes);
+    return reply.proven ? apply_and_reply(context, reply, commands->changes, 0, error)
                         : reply_ask_to_confirm(context, &reply, commands->changes, error);
 }
 

@@ -5,25 +5,19 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "subscribe/subscribers.h"
+#include "subscribe/web_form.h"
 
 typedef enum { ADD, EDIT, REMOVE, PREFERENCES, RESUME, LEAVE } ManageAction;
 
 static const char *const action_names[] = {"add",    "edit",  "remove", "preferences",
                                            "resume", "leave", NULL};
-static const char *const action_notices[] = {
-    [ADD] = "The rule is added.",      [EDIT] = "The rule is saved.",
-    [REMOVE] = "The rule is removed.", [PREFERENCES] = "Your preferences are saved.",
-    [RESUME] = "Delivery is resumed.", [LEAVE] = NULL,
-};
 
-static const Rule *posted_rule(GHashTable *form, const Recipient *subscriber)
+/* 0 if the fields name none. */
+static int rule_number(GHashTable *fields)
 {
     gint64 number = 0;
-    g_ascii_string_to_signed(web_request_field(form, "rule"), 10, 1, G_MAXINT, &number, NULL);
-    EACH (const Rule, rule, subscriber->rules)
-        if (rule->number == number)
-            return rule;
-    return NULL;
+    g_ascii_string_to_signed(web_request_field(fields, "rule"), 10, 1, G_MAXINT, &number, NULL);
+    return (int)number;
 }
 
 static Change *append_change(GPtrArray *changes)
@@ -33,54 +27,58 @@ static Change *append_change(GPtrArray *changes)
     return change;
 }
 
-/* An edit adds the new rule first, because removing the last rule also removes the preferences. */
-static gboolean read_rule_action(GHashTable *form, const Recipient *subscriber, ManageAction action,
-                                 GPtrArray *changes, GError **error)
+static gboolean read_edit(GHashTable *form, const Recipient *subscriber, Change *change,
+                          GError **error)
 {
-    const Rule *rule = posted_rule(form, subscriber);
-    if (!rule)
-        return error_set(error, ERROR_USAGE, "that rule has been removed or edited meanwhile");
-    if (action == EDIT) {
-        Change *replacement = append_change(changes);
-        if (!web_page_read_rule(form, replacement, error))
-            return FALSE;
-        if (subscriptions_rule_number(subscriber, replacement->filter) == rule->number)
-            return TRUE;
-    }
-    Change *removal = append_change(changes);
-    removal->removes = TRUE;
-    removal->rule = rule->number;
-    return TRUE;
+    change->rule = rule_number(form);
+    if (!subscriptions_rule(subscriber, change->rule))
+        return error_set(error, ERROR_USAGE, "that rule has been removed meanwhile");
+    return web_form_read_rule(form, change, error);
 }
 
-/* Adding a rule that is there already does nothing but lift a suspension. */
-static Filter *copy_of_first_rule(const Recipient *subscriber)
+static gboolean read_removal(GHashTable *form, const Recipient *subscriber, GPtrArray *changes,
+                             GError **error)
 {
-    g_autofree char *options = filter_to_options(((Rule *)subscriber->rules->pdata[0])->filter);
-    return filter_parse(options, NULL);
+    int number = rule_number(form);
+    if (number == 0 || number > subscriber->last_rule)
+        return error_set(error, ERROR_USAGE, "there is no such rule");
+    if (!subscriptions_rule(subscriber, number)) /* the button was pressed twice */
+        return TRUE;
+    if (subscriber->rules->len == 1 && web_request_is_version_2(form))
+        return error_set(error, ERROR_USAGE,
+                         "removing your only rule would end the subscription; edit the rule, or "
+                         "press Unsubscribe");
+    Change *removal = append_change(changes);
+    removal->removes = TRUE;
+    removal->rule = number;
+    return TRUE;
 }
 
 static gboolean read_action(const WebPage *page, const Recipient *subscriber, int action,
                             GPtrArray *changes, GError **error)
 {
-    GHashTable *form = page->request->form;
+    GHashTable *form = page->form;
     g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
     g_autoptr(Change) change = change_new();
     switch (action) {
     case ADD:
-        return web_page_read_rule(form, append_change(changes), error);
+        return web_form_read_rule(form, append_change(changes), error);
     case EDIT:
+        return read_edit(form, subscriber, append_change(changes), error);
     case REMOVE:
-        return read_rule_action(form, subscriber, action, changes, error);
+        return read_removal(form, subscriber, changes, error);
     case PREFERENCES:
-        if (!web_page_read_preferences(form, &shown, change, error))
+        if (!web_form_read_preferences(form, &shown, change, error))
             return FALSE;
         /* Otherwise, a change that names nothing would add "everything". */
         if (change_has_preferences(change))
             g_ptr_array_add(changes, g_steal_pointer(&change));
         return TRUE;
     case RESUME:
-        append_change(changes)->filter = copy_of_first_rule(subscriber);
+        /* Adding a rule that is there already does nothing but lift a suspension. */
+        change_ensure_filter(change);
+        filter_extend(change->filter, ((const Rule *)subscriber->rules->pdata[0])->filter);
+        g_ptr_array_add(changes, g_steal_pointer(&change));
         return TRUE;
     case LEAVE:
         append_change(changes)->removes = TRUE;
@@ -90,46 +88,91 @@ static gboolean read_action(const WebPage *page, const Recipient *subscriber, in
     }
 }
 
-/* After a mistake, the fields of the `failed` action keep what was typed. */
-static void show(WebPage *page, const Recipient *subscriber, int failed)
+gboolean manage_page_post(WebPage *page, G_GNUC_UNUSED GError **error)
 {
-    GHashTable *form = page->request->form;
-    g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
-    web_page_show(page, "subscribe/manage.html", "Your subscription");
-    subscribers_put_subscription(page->model, page->context, subscriber->address);
-    web_page_put_filters(page->model, failed == ADD ? form : NULL, NULL);
-    web_page_put_preferences(page->model, failed == PREFERENCES ? form : NULL, &shown);
-    const cJSON *model = cJSON_GetObjectItemCaseSensitive(page->model, "subscriber");
-    const cJSON *entries = cJSON_GetObjectItemCaseSensitive(model, "rules");
-    cJSON *entry = entries ? entries->child : NULL;
-    for (guint i = 0; entry && i < subscriber->rules->len; i++, entry = entry->next) {
-        const Rule *rule = subscriber->rules->pdata[i];
-        gboolean editing = failed == EDIT && rule == posted_rule(form, subscriber);
-        web_page_put_filters(entry, editing ? form : NULL, rule->filter);
-        json_put_flag(entry, "editing", editing);
+    g_autoptr(Recipient) before = subscriptions_find(page->context, page->address);
+    /* Someone who has left comes back only by a confirmation, whoever holds their old link. */
+    if (!before)
+        return TRUE;
+    g_autoptr(GPtrArray) changes = list_new(change_free);
+    g_autoptr(GError) refusal = NULL;
+    int action = text_choice(web_request_field(page->form, "action"), action_names);
+    if (!read_action(page, before, action, changes, &refusal) ||
+        !subscriptions_apply_all(page->context, page->address, changes, &refusal)) {
+        web_page_refuse(page, refusal->message);
+        return TRUE;
+    }
+    g_autoptr(Recipient) after = subscriptions_find(page->context, page->address);
+    int rule = action == ADD && after
+                   ? subscriptions_rule_number(after, ((const Change *)changes->pdata[0])->filter)
+                   : rule_number(page->form);
+    g_autofree char *number = g_strdup_printf("%d", rule);
+    web_page_set(page, "done", action_names[action]);
+    web_page_set(page, "rule", rule > 0 ? number : "");
+    return TRUE;
+}
+
+/* The Back button can return to a page whose news no longer holds, and then this gives NULL. */
+static char *notice_of(GHashTable *query, const Recipient *subscriber)
+{
+    int number = rule_number(query);
+    const Rule *rule = subscriptions_rule(subscriber, number);
+    switch (text_choice(web_request_field(query, "done"), action_names)) {
+    case ADD:
+        return rule ? g_strdup_printf("Rule %d is added.", number) : NULL;
+    case EDIT:
+        return rule ? g_strdup_printf("Rule %d is saved.", number) : NULL;
+    case REMOVE:
+        return rule ? NULL : g_strdup_printf("Rule %d is removed.", number);
+    case PREFERENCES:
+        return g_strdup("Your schedule is saved.");
+    case RESUME:
+        return subscriber->suspended ? NULL : g_strdup("Delivery is resumed.");
+    default:
+        return NULL;
     }
 }
 
-void manage_page_serve(WebPage *page)
+/* Each form has a page of its own, so that sending one never discards what was typed in another. */
+void manage_page_show(WebPage *page)
 {
-    g_autofree char *address = web_page_token_address(page, "manage", TOKEN_MANAGE, NULL);
-    if (!address)
-        return;
-    g_autoptr(Recipient) before = subscriptions_find(page->context, address);
-    g_autoptr(GPtrArray) changes = list_new(change_free);
-    g_autoptr(GError) refusal = NULL;
-    int action = text_choice(web_request_field(page->request->form, "action"), action_names);
-    /* Someone who has left comes back only by a confirmation, whoever holds their old link. */
-    gboolean done = before && page->request->is_post &&
-                    read_action(page, before, action, changes, &refusal) &&
-                    subscriptions_apply_all(page->context, address, changes, &refusal);
-    g_autoptr(Recipient) after = subscriptions_find(page->context, address);
-    if (!after) {
+    g_autoptr(Recipient) subscriber = subscriptions_find(page->context, page->address);
+    if (!subscriber) {
+        json_put_text(page->model, "address", page->address);
         web_page_unsubscribed(page);
         return;
     }
-    if (refusal)
-        web_page_error(page, HTTP_BAD_REQUEST, refusal->message);
-    json_put_text(page->model, "notice", done ? action_notices[action] : NULL);
-    show(page, after, refusal ? action : -1);
+    int action = text_choice(web_request_field(page->query, "action"), action_names);
+    const Rule *edited =
+        action == EDIT ? subscriptions_rule(subscriber, rule_number(page->query)) : NULL;
+    gboolean overview = action != ADD && action != PREFERENCES && !edited;
+    GHashTable *typed = web_page_problem(page) ? page->query : NULL;
+    g_autofree char *editing = edited ? g_strdup_printf("Edit rule %d", edited->number) : NULL;
+    web_page_show(page, "subscribe/manage.html",
+                  overview        ? "Your subscription"
+                  : edited        ? editing
+                  : action == ADD ? "Add a rule"
+                                  : "Change your schedule");
+    cJSON *model = page->model;
+    json_take_text(model, "notice", notice_of(page->query, subscriber));
+    json_put_flag(model, "overview", overview);
+    json_put_flag(model, "adding", action == ADD);
+    json_put_flag(model, "scheduling", action == PREFERENCES);
+    json_put_flag(model, "only_rule", subscriber->rules->len == 1);
+    subscribers_put_subscription(model, page->context, page->address,
+                                 overview ? page->preview : NULL);
+    g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
+    web_form_put_rule(model, action == ADD ? typed : NULL, NULL);
+    web_form_put_preferences(model, action == PREFERENCES ? typed : NULL, &shown);
+    web_form_suggest_names(page);
+    web_form_suggest_zones(page);
+
+    const cJSON *shown_subscriber = cJSON_GetObjectItemCaseSensitive(model, "subscriber");
+    const cJSON *entries = cJSON_GetObjectItemCaseSensitive(shown_subscriber, "rules");
+    cJSON *entry = entries ? entries->child : NULL;
+    for (guint i = 0; entry && i < subscriber->rules->len; i++, entry = entry->next) {
+        const Rule *rule = subscriber->rules->pdata[i];
+        web_form_put_rule(entry, rule == edited ? typed : NULL, rule);
+        json_put_flag(entry, "editing", rule == edited);
+    }
 }

@@ -3,4 +3,5 @@
 
 #include "subscribe/web_page.h"
 
-void manage_page_serve(WebPage *page);
+gboolean manage_page_post(WebPage *page, GError **error);
+void manage_page_show(WebPage *page);

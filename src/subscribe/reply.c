@@ -1,61 +1,19 @@
 #include "subscribe/reply.h"
 
 #include "base/json.h"
+#include "base/list.h"
 #include "base/pattern.h"
 #include "deliver/compose.h"
-#include "mail/auto_reply.h"
-#include "model/address.h"
 #include "store/outbox.h"
 #include "store/requests.h"
 #include "subscribe/links.h"
+#include "subscribe/reply_limits.h"
 #include "subscribe/subscribers.h"
 
 #define CONFIRM_WITHIN (3 * DAY)
-#define PROVEN_REPLIES_A_DAY 20 /* ends a loop with a responder that quotes our token */
-
-/* A token that was mailed to the list would be public, and mail to ourselves would loop. */
-static gboolean is_one_of_ours(const Config *config, const char *address)
-{
-    const char *ours[] = {config->digest.to, config->digest.from, config->subscriptions.address};
-    for (gsize i = 0; i < G_N_ELEMENTS(ours); i++) {
-        g_autofree char *bare = ours[i] ? address_parse(ours[i], NULL) : NULL;
-        if (g_strcmp0(bare, address) == 0)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* a.da+1@ and ada+2@ reach one person at most providers, so they share one allowance. */
-static char *mailbox_of(const char *address)
-{
-    static Pattern decoration = PATTERN("\\+[^@]*(?=@)|\\.(?=[^@]*@)");
-    return pattern_replace(&decoration, address, "");
-}
-
-static gboolean count_against_limits(const Context *context, const Reply *reply)
-{
-    const Config *config = context->config;
-    g_autofree char *mailbox = mailbox_of(reply->address);
-    int each =
-        reply->proven ? PROVEN_REPLIES_A_DAY : config->subscriptions.confirmations_per_address;
-    if (is_one_of_ours(config, mailbox) || is_one_of_ours(config, reply->address) ||
-        auto_reply_is_robot_address(reply->address)) {
-        g_message("no reply to %s: a list or a program reads that address", reply->address);
-    } else if (requests_count_replies(context->store, mailbox, reply->proven, context->now) >=
-               each) {
-        g_message("no reply to %s: it has had %d in a day", reply->address, each);
-    } else if (!reply->proven &&
-               requests_count_replies(context->store, NULL, FALSE, context->now) >=
-                   config->subscriptions.confirmations_per_day) {
-        g_warning("no reply to %s: %d have gone out in a day; if they were all wanted, raise "
-                  "confirmations_per_day in [subscriptions]",
-                  reply->address, config->subscriptions.confirmations_per_day);
-    } else {
-        requests_note_reply(context->store, reply->address, mailbox, reply->proven, context->now);
-        return TRUE;
-    }
-    return FALSE;
-}
+#define FREE_WORDS_MAX 3
+#define LOOKUPS_MAX 20
+#define HIDDEN "..."
 
 static gboolean queue_mail(const Context *context, const Reply *reply, const char *topic,
                            const char *template, const cJSON *model, GError **error)
@@ -66,7 +24,7 @@ static gboolean queue_mail(const Context *context, const Reply *reply, const cha
         return FALSE;
     /* It must be hard to guess, because a bounce that names it can suspend the address. */
     g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *secret = subscriptions_sign(context, &(Token){TOKEN_CONFIRM, 0, 0}, unique);
+    g_autofree char *secret = subscriptions_sign(context, &(Token){TOKEN_TEXT, 0, 0}, unique);
     g_autofree char *message_id = compose_message_id(config, "reply", secret);
     g_autofree char *subject = g_strconcat(config->digest.subject_prefix, " ", topic, NULL);
     const char *headers[] = {"In-Reply-To", reply->in_reply_to, "References", reply->in_reply_to,
@@ -84,16 +42,76 @@ static gboolean queue_mail(const Context *context, const Reply *reply, const cha
     return TRUE;
 }
 
+/* Anyone can have a confirmation sent to any address, so it must not carry their message. It
+ * repeats the names that we know, and a few other words that no mail program takes for a link. */
+typedef struct {
+    const char *address;
+    RulePreview *preview;
+    int lookups;
+    int free_words;
+    gboolean hid_any;
+} Redactor;
+
+static gboolean may_repeat(Redactor *redactor, FilterKey key, const char *value)
+{
+    static Pattern word = PATTERN("^[\\w*?+-]{1,40}$");
+    static Pattern number = PATTERN("^[\\d*?]{1,7}$");
+    if (key == FILTER_KIND || key == FILTER_VERDICT || g_str_equal(value, redactor->address))
+        return TRUE;
+    if (key == FILTER_PR)
+        return pattern_test(&number, value);
+    return (redactor->lookups++ < LOOKUPS_MAX &&
+            rule_preview_knows(redactor->preview, key, value)) ||
+           (pattern_test(&word, value) && redactor->free_words++ < FREE_WORDS_MAX);
+}
+
+/* The result is only for describing. */
+static Change *redact(Redactor *redactor, const Change *change)
+{
+    Change *copy = change_new();
+    *copy = (Change){change->removes, change->rule, change->filter ? filter_new() : NULL,
+                     change->alert, PREFERENCES_UNSET};
+    recipient_merge_preferences(&copy->preferences, &change->preferences);
+    for (int key = 0; change->filter && key < FILTER_KEY_COUNT; key++) {
+        EACH (const char, value, change->filter->values[key]) {
+            gboolean shown = may_repeat(redactor, key, value);
+            list_add_string_once(copy->filter->values[key], shown ? value : HIDDEN);
+            redactor->hid_any = redactor->hid_any || !shown;
+        }
+    }
+    return copy;
+}
+
+static void put_redacted_changes(cJSON *model, const Context *context, const char *address,
+                                 const GPtrArray *changes)
+{
+    g_autoptr(RulePreview) preview = rule_preview_new(context);
+    Redactor redactor = {.address = address, .preview = preview};
+    g_autoptr(GPtrArray) redacted = list_new(change_free);
+    EACH (const Change, change, changes)
+        g_ptr_array_add(redacted, redact(&redactor, change));
+    subscribers_put_changes(model, redacted);
+    json_put_flag(model, "redacted", redactor.hid_any);
+}
+
+static ReplyKind kind_of(const Reply *reply, ReplyKind unproven)
+{
+    return reply->proven ? REPLY_PROVEN : unproven;
+}
+
 gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const GPtrArray *changes,
                               GError **error)
 {
-    if (!count_against_limits(context, reply))
+    if (!reply_limits_take(context, reply->address, kind_of(reply, REPLY_CONFIRMATION),
+                           reply->content))
         return TRUE;
     Token claim = {TOKEN_CONFIRM, 0, context->now + CONFIRM_WITHIN};
     claim.row = requests_add(context->store, reply->address, changes, claim.expires);
     g_autofree char *token = subscriptions_sign(context, &claim, reply->address);
     g_autoptr(cJSON) model = subscribers_new_model(context->config);
-    subscribers_put_changes(model, changes);
+    put_redacted_changes(model, context, reply->address, changes);
+    json_put_flag(model, "removes_last_rule",
+                  subscriptions_removes_last_rule(context, reply->address, changes));
     json_put_text(model, "address", reply->address);
     json_put_text(model, "token", token);
     json_take_text(model, "confirm_url", links_page(context->config, "confirm", token));
@@ -104,14 +122,20 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
 
 gboolean reply_send_status(const Context *context, const Reply *reply, GError **error)
 {
-    if (!count_against_limits(context, reply))
+    if (!reply_limits_take(context, reply->address, kind_of(reply, REPLY_STATUS), reply->content))
         return TRUE;
     g_autoptr(cJSON) model = subscribers_new_model(context->config);
-    subscribers_put_subscription(model, context, reply->address);
+    g_autoptr(RulePreview) preview =
+        reply->done || reply->welcome ? rule_preview_new(context) : NULL;
+    subscribers_put_subscription(model, context, reply->address, preview);
     if (reply->done)
         subscribers_put_changes(model, reply->done);
     json_put_text(model, "problem", reply->problem);
     json_put_flag(model, "help", reply->with_help);
-    const char *topic = reply->problem ? "Nothing was changed" : "Your subscription";
+    json_put_flag(model, "welcome", reply->welcome);
+    json_put_flag(model, "removed_last_rule", reply->removed_last_rule);
+    const char *topic = reply->problem   ? "Nothing was changed"
+                        : reply->welcome ? "Welcome"
+                                         : "Your subscription";
     return queue_mail(context, reply, topic, "subscribe/answer.txt", model, error);
 }

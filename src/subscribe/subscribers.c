@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/list.h"
 #include "base/moment.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "model/address.h"
 #include "store/outbox.h"
@@ -23,7 +24,7 @@ static const char *state_of(const Recipient *subscriber)
     return subscriber->suspended ? "suspended" : subscriber->waiting ? "waiting" : "active";
 }
 
-static char *schedule_in_words(const Preferences *all)
+char *subscribers_describe_schedule(const Preferences *all)
 {
     return g_strdup_printf("%s at %02d:%02d %s, as %s",
                            all->every == EVERY_WEEK ? "on Mondays" : "daily", all->at / 60,
@@ -54,7 +55,7 @@ static cJSON *subscriber_json(const Context *context, const Recipient *subscribe
     g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
     for (int i = 0; recipient_preference_names[i]; i++)
         json_take_text(model, recipient_preference_names[i], recipient_preference_text(&all, i));
-    json_take_text(model, "schedule", schedule_in_words(&all));
+    json_take_text(model, "schedule", subscribers_describe_schedule(&all));
     json_put_text(model, "state", state_of(subscriber));
     json_put_text(model, "suspended", subscriber->suspended);
     json_put_time(model, "last_sent", subscriber->last_sent);
@@ -67,7 +68,7 @@ static cJSON *subscriber_json(const Context *context, const Recipient *subscribe
 static char *describe(const Context *context, const Recipient *subscriber)
 {
     g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
-    g_autofree char *schedule = schedule_in_words(&all);
+    g_autofree char *schedule = subscribers_describe_schedule(&all);
     g_autofree char *sent =
         moment_format(subscriber->last_sent, context->config->digest.timezone, "%Y-%m-%d %H:%M %Z");
     g_autoptr(GString) out = g_string_new(NULL);
@@ -163,6 +164,11 @@ char *subscribers_change(const Context *context, const char *address, const Chan
     store_begin(context->store);
     subscriptions_apply(context, address, change, &refusal);
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    g_autoptr(RulePreview) preview = rule_preview_new(context);
+    g_autoptr(GPtrArray) hints =
+        change->filter ? rule_preview_hints(preview, change->filter) : g_ptr_array_new();
+    EACH (const char, hint, hints)
+        g_warning("%s", hint);
     if (!store_commit(context->store, error) || !error_propagate(error, g_steal_pointer(&refusal)))
         return NULL;
     return subscriber ? describe(context, subscriber)
@@ -180,15 +186,43 @@ cJSON *subscribers_new_model(const Config *config)
     return model;
 }
 
-void subscribers_put_subscription(cJSON *model, const Context *context, const char *address)
+/* The first release stored the SMTP server's URL, which may hold a login, in front of its answer.
+ */
+static char *without_server(const char *reason)
+{
+    static Pattern server = PATTERN("(?i)\\bsmtps?://\\S+?(?=:? |$)");
+    return pattern_replace(&server, reason, "the mail server");
+}
+
+static void put_next_edition(cJSON *model, const Context *context, const Recipient *subscriber)
+{
+    Preferences defaults = config_preferences(context->config);
+    Schedule schedule = recipient_schedule(&subscriber->preferences, &defaults);
+    gint64 next = schedule_next_cutoff(&schedule, MAX(context->now, subscriber->last_cutoff));
+    g_autofree char *time = moment_format(next, schedule.zone, "%a %-d %b at %H:%M");
+    json_take_text(model, "next_edition",
+                   g_strconcat(time, " ", g_time_zone_get_identifier(schedule.zone), NULL));
+    json_put_flag(model, "catching_up",
+                  subscriber->last_cutoff < schedule_cutoff(&schedule, context->now));
+}
+
+void subscribers_put_subscription(cJSON *model, const Context *context, const char *address,
+                                  RulePreview *preview)
 {
     json_put_text(model, "address", address);
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     if (!subscriber)
         return;
-    g_autofree char *token =
-        subscriptions_sign(context, &(Token){TOKEN_MANAGE, subscriber->id, 0}, address);
-    json_put(model, "subscriber", subscriber_json(context, subscriber));
+    if (subscriber->suspended)
+        text_replace(&subscriber->suspended, without_server(subscriber->suspended));
+    cJSON *object = subscriber_json(context, subscriber);
+    json_put(model, "subscriber", object);
+    if (!subscriber->suspended)
+        put_next_edition(object, context, subscriber);
+    cJSON *entry = cJSON_GetObjectItemCaseSensitive(object, "rules")->child;
+    for (guint i = 0; preview && entry; i++, entry = entry->next)
+        rule_preview_put(preview, entry, ((const Rule *)subscriber->rules->pdata[i])->filter);
+    g_autofree char *token = subscriptions_manage_token(context, subscriber);
     json_put_text(model, "manage_token", token);
     json_take_text(model, "manage_url", links_page(context->config, "manage", token));
 }

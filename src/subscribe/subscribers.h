@@ -1,6 +1,7 @@
 /* Shows subscriptions: as text, JSON and CSV for the operator, and as a model for templates. */
 #pragma once
 
+#include "subscribe/rule_preview.h"
 #include "subscribe/subscriptions.h"
 
 typedef enum { SUBSCRIBERS_TEXT, SUBSCRIBERS_JSON, SUBSCRIBERS_CSV } SubscribersFormat;
@@ -10,6 +11,9 @@ extern const char *const subscribers_format_names[];
 
 /* The header of the CSV; NULL-terminated. */
 extern const char *const subscribers_columns[];
+
+/* "daily at 00:00 UTC, as text". All preferences must be set. */
+char *subscribers_describe_schedule(const Preferences *all);
 
 char *subscribers_print(const Context *context, SubscribersFormat format);
 
@@ -22,8 +26,9 @@ char *subscribers_change(const Context *context, const char *address, const Chan
 cJSON *subscribers_new_model(const Config *config);
 
 /* Adds `address` and, if it is subscribed, its rules and its manage link. Use it only in a mail to
- * that address, or for a visitor with a valid token. */
-void subscribers_put_subscription(cJSON *model, const Context *context, const char *address);
+ * that address, or for a visitor with a valid token. `preview` may be NULL. */
+void subscribers_put_subscription(cJSON *model, const Context *context, const char *address,
+                                  RulePreview *preview);
 
 /* `changes` holds Change *. */
 void subscribers_put_changes(cJSON *model, const GPtrArray *changes);

@@ -6,6 +6,7 @@
 #include "store/requests.h"
 
 #define SELF_SERVED_RULES_MAX 50
+#define SELF_SERVED_VALUES_MAX 500 /* each is tried on each report, in each run */
 
 Recipient *subscriptions_find(const Context *context, const char *address)
 {
@@ -17,7 +18,8 @@ Preferences subscriptions_preferences(const Context *context, const Recipient *s
 {
     Preferences defaults = config_preferences(context->config), all = PREFERENCES_UNSET;
     recipient_merge_preferences(&all, &defaults);
-    recipient_merge_preferences(&all, &subscriber->preferences);
+    if (subscriber)
+        recipient_merge_preferences(&all, &subscriber->preferences);
     return all;
 }
 
@@ -32,78 +34,166 @@ int subscriptions_rule_number(const Recipient *subscriber, const Filter *filter)
     return -1;
 }
 
-static gboolean remove_rules(const Context *context, const Recipient *subscriber,
-                             const Change *change, GError **error)
+const Rule *subscriptions_rule(const Recipient *subscriber, int number)
 {
-    int number =
-        change->filter ? subscriptions_rule_number(subscriber, change->filter) : change->rule;
-    if (recipients_unsubscribe(context->store, subscriber->address, number))
-        return TRUE;
+    EACH (const Rule, rule, subscriber->rules)
+        if (rule->number == number)
+            return rule;
+    return NULL;
+}
+
+/* Returns the number of the existing rule that `change` names, 0 for all of them, or -1. */
+static int named_rule(const Recipient *subscriber, const Change *change, GError **error)
+{
+    int number = change->rule || !change->filter
+                     ? change->rule
+                     : subscriptions_rule_number(subscriber, change->filter);
+    if (number == 0 || subscriptions_rule(subscriber, number))
+        return number;
     g_autoptr(GPtrArray) numbers = list_new(g_free);
     EACH (const Rule, rule, subscriber->rules)
         g_ptr_array_add(numbers, g_strdup_printf("%d", rule->number));
     g_autofree char *choices = list_join(numbers, ", ");
     g_autofree char *wanted =
-        change->filter ? filter_describe(change->filter) : g_strdup_printf("%d", change->rule);
-    return error_set(error, ERROR_NO_INPUT, "%s has no rule %s; choose rule %s",
-                     subscriber->address, wanted, choices);
+        change->rule ? g_strdup_printf("%d", change->rule) : filter_describe(change->filter);
+    error_set(error, ERROR_NO_INPUT, "%s has no rule %s; choose rule %s", subscriber->address,
+              wanted, choices);
+    return -1;
 }
 
 gboolean subscriptions_apply(const Context *context, const char *address, const Change *change,
                              GError **error)
 {
+    Store *store = context->store;
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
-    if (change->removes)
-        return subscriber ? remove_rules(context, subscriber, change, error)
-                          : error_set(error, ERROR_NO_INPUT, "%s is not subscribed", address);
-    gboolean keeps_rules = subscriber && change_has_preferences(change) && !change->alert;
-    g_autoptr(Filter) everything = keeps_rules ? NULL : filter_new();
-    Preferences defaults = config_preferences(context->config);
-    int rule =
-        recipients_subscribe(context->store, address, change->filter ? change->filter : everything,
-                             &change->preferences, &defaults, context->now);
-    recipients_set_alert(context->store, address, rule, change->alert);
+    int rule = 0;
+    if (change->removes || change->rule) {
+        if (!subscriber)
+            return error_set(error, ERROR_NO_INPUT, "%s is not subscribed", address);
+        rule = named_rule(subscriber, change, error);
+        if (rule < 0)
+            return FALSE;
+    }
+    if (change->removes && !change->alert) {
+        recipients_unsubscribe(store, address, rule);
+    } else if (!change->removes) {
+        if (rule)
+            recipients_edit_rule(store, address, rule, change->filter);
+        g_autoptr(Filter) everything =
+            subscriber && change_only_adjusts(change) ? NULL : filter_new();
+        Preferences defaults = config_preferences(context->config);
+        rule = recipients_subscribe(store, address, change->filter ? change->filter : everything,
+                                    &change->preferences, &defaults, context->now);
+    }
+    if (change->alert)
+        recipients_set_alert(store, address, rule, change->alert == ALERT_ON);
     return TRUE;
 }
 
-static guint count_rules(const Context *context, const char *address)
+typedef struct {
+    guint rules;
+    guint values;
+} RuleCounts;
+
+static RuleCounts count_rules(const Context *context, const char *address)
 {
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
-    return subscriber ? subscriber->rules->len : 0;
+    RuleCounts counts = {subscriber ? subscriber->rules->len : 0, 0};
+    for (guint i = 0; i < counts.rules; i++)
+        counts.values += filter_count_values(((const Rule *)subscriber->rules->pdata[i])->filter);
+    return counts;
+}
+
+/* An address that the operator has put over a limit may stay there. */
+static gboolean check_limits(RuleCounts before, RuleCounts after, GError **error)
+{
+    if (after.rules > MAX(before.rules, SELF_SERVED_RULES_MAX))
+        return error_set(error, ERROR_USAGE,
+                         "an address can have %d rules; remove one, or put several values in one",
+                         SELF_SERVED_RULES_MAX);
+    if (after.values > MAX(before.values, SELF_SERVED_VALUES_MAX))
+        return error_set(
+            error, ERROR_USAGE,
+            "an address can have %d values in all its rules; use * or a folder for several",
+            SELF_SERVED_VALUES_MAX);
+    return TRUE;
+}
+
+/* Removing the only rule and then adding one is an edit, and must not end the subscription in
+ * between. Returns that rule's number, or 0. */
+static int replaced_rule(const Context *context, const char *address, const Change *removal,
+                         const Change *next)
+{
+    if (!removal->removes || removal->alert || !next || next->removes || !next->filter)
+        return 0;
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    return subscriber && subscriber->rules->len == 1 ? MAX(named_rule(subscriber, removal, NULL), 0)
+                                                     : 0;
+}
+
+static gboolean apply_each(const Context *context, const char *address, const GPtrArray *changes,
+                           GError **error)
+{
+    for (guint i = 0; i < changes->len; i++) {
+        const Change *next = i + 1 < changes->len ? changes->pdata[i + 1] : NULL;
+        int replaced = replaced_rule(context, address, changes->pdata[i], next);
+        Change change = *(const Change *)changes->pdata[replaced ? ++i : i];
+        change.rule = replaced ? replaced : change.rule;
+        if (!subscriptions_apply(context, address, &change, error))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 gboolean subscriptions_apply_all(const Context *context, const char *address,
                                  const GPtrArray *changes, GError **error)
 {
-    guint before = count_rules(context, address);
-    gboolean applied = TRUE;
+    RuleCounts before = count_rules(context, address);
     store_begin(context->store);
-    EACH (const Change, change, changes)
-        applied = applied && subscriptions_apply(context, address, change, error);
-    if (applied && count_rules(context, address) > MAX(before, SELF_SERVED_RULES_MAX))
-        applied =
-            error_set(error, ERROR_USAGE,
-                      "an address can have %d rules; remove one, or put several values in one",
-                      SELF_SERVED_RULES_MAX);
-    if (applied)
+    if (apply_each(context, address, changes, error) &&
+        check_limits(before, count_rules(context, address), error))
         return store_commit(context->store, error);
     store_rollback(context->store);
     return FALSE;
 }
 
-char *subscriptions_sign(const Context *context, const Token *token, const char *address)
+gboolean subscriptions_removes_last_rule(const Context *context, const char *address,
+                                         const GPtrArray *changes)
 {
-    g_autofree char *key = store_get(context->store, "token_key");
-    /* Without a key the store has failed, and what is signed here is never committed. */
-    return token_sign(token, address, key ? key : "");
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    guint removed = 0;
+    EACH (const Change, change, changes) {
+        if (!subscriber || !change->removes)
+            return FALSE;
+        removed += !change->alert && named_rule(subscriber, change, NULL) > 0;
+    }
+    return subscriber && removed >= subscriber->rules->len;
 }
 
-static char *address_of_row(const Context *context, const Token *claim)
+/* Without a key the store has failed, and what is signed then is never committed. */
+static char *token_key(const Context *context)
 {
-    if (claim->purpose == TOKEN_CONFIRM)
-        return requests_address(context->store, claim->row);
-    g_autoptr(Recipient) holder = recipients_get(context->store, claim->row);
-    return holder ? g_strdup(holder->address) : NULL;
+    char *key = store_get(context->store, "token_key");
+    return key ? key : g_strdup("");
+}
+
+char *subscriptions_sign(const Context *context, const Token *token, const char *holder)
+{
+    g_autofree char *key = token_key(context);
+    return token_sign(token, holder, key);
+}
+
+char *subscriptions_manage_token(const Context *context, const Recipient *subscriber)
+{
+    g_autofree char *key = token_key(context);
+    return token_for_subscriber(subscriber, TOKEN_MANAGE, key);
+}
+
+gboolean subscriptions_verify(const Context *context, const char *token, TokenPurpose purpose,
+                              const char *holder)
+{
+    g_autofree char *key = token_key(context);
+    return *key && token_verify(token, purpose, holder, key, context->now);
 }
 
 char *subscriptions_token_address(const Context *context, const char *token, TokenPurpose purpose,
@@ -112,11 +202,15 @@ char *subscriptions_token_address(const Context *context, const char *token, Tok
     Token claim;
     if (!token_peek(token, &claim))
         return NULL;
-    g_autofree char *key = store_get(context->store, "token_key");
-    g_autofree char *address = address_of_row(context, &claim);
-    if (!key || !token_verify(token, purpose, address ? address : "", key, context->now))
+    g_autoptr(Recipient) recipient =
+        purpose == TOKEN_CONFIRM ? NULL : recipients_get(context->store, claim.row);
+    g_autofree char *holder = recipient ? token_holder(recipient)
+                              : purpose == TOKEN_CONFIRM
+                                  ? requests_address(context->store, claim.row)
+                                  : NULL;
+    if (!subscriptions_verify(context, token, purpose, holder ? holder : ""))
         return NULL;
     if (row)
         *row = claim.row;
-    return g_steal_pointer(&address);
+    return g_strdup(recipient ? recipient->address : holder);
 }

@@ -10,26 +10,37 @@
 Recipient *subscriptions_find(const Context *context, const char *address);
 
 /* Returns the subscriber's preferences, with the config's for those that are unset. Hold the result
- * in a g_auto(Preferences). */
+ * in a g_auto(Preferences). `subscriber` may be NULL. */
 Preferences subscriptions_preferences(const Context *context, const Recipient *subscriber);
 
 /* The number of the subscriber's rule with this filter; -1 if there is none. */
 int subscriptions_rule_number(const Recipient *subscriber, const Filter *filter);
 
+/* NULL if there is no rule with this number. */
+const Rule *subscriptions_rule(const Recipient *subscriber, int number);
+
 /* A change that names no rule adds the rule "everything", unless it only sets an existing
- * subscriber's preferences. Any change other than a removal lifts a suspension. Fails with
- * ERROR_NO_INPUT if there is nothing to remove. */
+ * subscriber's preferences or alerts. Any change other than a removal lifts a suspension. Fails
+ * with ERROR_NO_INPUT if there is nothing to remove or edit. */
 gboolean subscriptions_apply(const Context *context, const char *address, const Change *change,
                              GError **error);
 
-/* Applies all of `changes` (Change *) or none, and enforces the limit on rules that self-service
+/* Applies all of `changes` (Change *) or none, and enforces the limits on rules that self-service
  * has. */
 gboolean subscriptions_apply_all(const Context *context, const char *address,
                                  const GPtrArray *changes, GError **error);
 
-char *subscriptions_sign(const Context *context, const Token *token, const char *address);
+/* Whether `changes` would end the subscription by removing its rules one by one. */
+gboolean subscriptions_removes_last_rule(const Context *context, const char *address,
+                                         const GPtrArray *changes);
 
-/* Returns the address for which `token` was signed with this purpose, or NULL if it is invalid or
- * has expired. Sets *row, unless `row` is NULL. */
+/* These use the store's key. */
+char *subscriptions_sign(const Context *context, const Token *token, const char *holder);
+char *subscriptions_manage_token(const Context *context, const Recipient *subscriber);
+gboolean subscriptions_verify(const Context *context, const char *token, TokenPurpose purpose,
+                              const char *holder);
+
+/* Returns the address for which `token` was signed with this purpose, or NULL if it is invalid,
+ * has expired, or belongs to an earlier subscription. Sets *row, unless `row` is NULL. */
 char *subscriptions_token_address(const Context *context, const char *token, TokenPurpose purpose,
                                   gint64 *row);

@@ -1,13 +1,11 @@
 #include "subscribe/web.h"
 
 #include "base/json.h"
-#include "base/list.h"
-#include "base/text.h"
-#include "model/address.h"
 #include "store/recipients.h"
-#include "store/requests.h"
+#include "subscribe/confirm_page.h"
+#include "subscribe/links.h"
 #include "subscribe/manage_page.h"
-#include "subscribe/reply.h"
+#include "subscribe/signup_page.h"
 #include "subscribe/subscribers.h"
 
 #include <string.h>
@@ -23,6 +21,7 @@
 
 static const char *const reason_phrases[] = {
     [HTTP_OK] = "OK",
+    [HTTP_SEE_OTHER] = "See Other",
     [HTTP_BAD_REQUEST] = "Bad Request",
     [HTTP_FORBIDDEN] = "Forbidden",
     [HTTP_NOT_FOUND] = "Not Found",
@@ -33,115 +32,105 @@ static const char *const reason_phrases[] = {
     [HTTP_SERVICE_UNAVAILABLE] = "Service Unavailable",
 };
 
-char *web_format(HttpStatus status, const char *subtype, const char *body)
+static char *format_response(HttpStatus status, const char *headers, const char *subtype,
+                             const char *body)
 {
     return g_strdup_printf("Status: %d %s\r\nContent-Type: text/%s; charset=utf-8\r\n"
                            "Content-Length: %zu\r\n%s" SECURITY_HEADERS "\r\n%s",
-                           status, reason_phrases[status], subtype, strlen(body),
+                           status, reason_phrases[status], subtype, strlen(body), headers, body);
+}
+
+char *web_format(HttpStatus status, const char *subtype, const char *body)
+{
+    return format_response(status,
                            status == HTTP_METHOD_NOT_ALLOWED ? "Allow: GET, HEAD, POST\r\n" : "",
-                           body);
+                           subtype, body);
 }
 
-static void show_signup(WebPage *page, GHashTable *typed)
+static gboolean unsubscribe_post(WebPage *page, G_GNUC_UNUSED GError **error)
 {
-    Preferences defaults = config_preferences(page->context->config);
-    web_page_show(page, "subscribe/signup.html", "Subscribe");
-    json_take_text(page->model, "address", text_one_line(web_request_field(typed, "address")));
-    web_page_put_filters(page->model, typed, NULL);
-    web_page_put_preferences(page->model, typed, &defaults);
+    recipients_unsubscribe(page->context->store, page->address, 0);
+    return TRUE;
 }
 
-/* Every address gets the same page and, within the limits, one mail. So neither the page nor its
- * timing reveals who is subscribed. */
-static gboolean take_signup(WebPage *page, GError **error)
+static void unsubscribe_show(WebPage *page)
 {
-    GHashTable *form = page->request->form;
-    Preferences defaults = config_preferences(page->context->config);
-    g_autoptr(GPtrArray) changes = list_new(change_free);
-    Change *change = change_new();
-    g_ptr_array_add(changes, change);
-    g_autoptr(GError) mistake = NULL;
-    g_autofree char *address = address_parse(web_request_field(form, "address"), &mistake);
-    if (!address || !web_page_read_rule(form, change, &mistake) ||
-        !web_page_read_preferences(form, &defaults, change, &mistake)) {
-        web_page_error(page, HTTP_BAD_REQUEST, mistake->message);
-        show_signup(page, form);
-        return TRUE;
-    }
-    web_page_notice(
-        page, "Check your mail",
-        "We are sending a mail to that address. Nothing changes until you follow the link "
-        "in it. If none comes, look among your spam, or try tomorrow: an address gets "
-        "only a few of these a day.");
-    page->queued_mail = TRUE;
-    requests_prune(page->context->store, page->context->now);
-    Reply reply = {.address = address};
-    return g_str_equal(web_request_field(form, "action"), "link")
-               ? reply_send_status(page->context, &reply, error)
-               : reply_ask_to_confirm(page->context, &reply, changes, error);
-}
-
-static void serve_confirm(WebPage *page)
-{
-    const Context *context = page->context;
-    gint64 request = 0;
-    g_autofree char *address = web_page_token_address(page, "confirm", TOKEN_CONFIRM, &request);
-    if (!address)
-        return;
-    g_autoptr(GPtrArray) changes = requests_changes(context->store, request);
-    g_autoptr(GError) refusal = NULL;
-    if (changes->len == 0) {
-        web_page_notice(page, "Already answered", "This link has been used, and works only once.");
-    } else if (!page->request->is_post) {
-        web_page_show(page, "subscribe/confirm.html", "Please confirm");
-        json_put_text(page->model, "address", address);
-        subscribers_put_changes(page->model, changes);
-    } else if (subscriptions_apply_all(context, address, changes, &refusal)) {
-        requests_close(context->store, request, TRUE);
-        subscribers_put_subscription(page->model, context, address);
-        if (cJSON_HasObjectItem(page->model, "subscriber"))
-            web_page_notice(page, "You are subscribed", NULL);
-        else
-            web_page_unsubscribed(page);
-    } else {
-        web_page_error(page, HTTP_BAD_REQUEST, refusal->message);
-        subscribers_put_subscription(page->model, context, address);
-        web_page_notice(page, "That cannot be done", NULL);
-    }
-}
-
-static void serve_unsubscribe(WebPage *page)
-{
-    g_autofree char *address = web_page_token_address(page, "unsubscribe", TOKEN_UNSUBSCRIBE, NULL);
-    if (!address)
-        return;
-    if (page->request->is_post)
-        recipients_unsubscribe(page->context->store, address, 0);
-    g_autoptr(Recipient) subscriber = subscriptions_find(page->context, address);
-    json_put_text(page->model, "address", address);
+    g_autoptr(Recipient) subscriber = subscriptions_find(page->context, page->address);
+    json_put_text(page->model, "address", page->address);
     if (subscriber)
         web_page_show(page, "subscribe/unsubscribe.html", "Unsubscribe");
     else
         web_page_unsubscribed(page);
 }
 
-static gboolean route(WebPage *page, GError **error)
+typedef struct {
+    const char *name; /* of the query's field that holds the token */
+    TokenPurpose purpose;
+    gboolean (*post)(WebPage *page, GError **error);
+    void (*show)(WebPage *page);
+} Route;
+
+static const Route *route_of(GHashTable *query)
 {
-    const WebRequest *request = page->request;
-    if (request->error) {
-        web_page_error(page, request->error->code, request->error->message);
-        web_page_notice(page, reason_phrases[request->error->code], NULL);
-    } else if (g_hash_table_contains(request->query, "unsubscribe")) {
-        serve_unsubscribe(page);
-    } else if (g_hash_table_contains(request->query, "confirm")) {
-        serve_confirm(page);
-    } else if (g_hash_table_contains(request->query, "manage")) {
-        manage_page_serve(page);
-    } else if (request->is_post) {
-        return take_signup(page, error);
-    } else {
-        show_signup(page, request->query);
+    static const Route routes[] = {
+        {"unsubscribe", TOKEN_UNSUBSCRIBE, unsubscribe_post, unsubscribe_show},
+        {"confirm", TOKEN_CONFIRM, confirm_page_post, confirm_page_show},
+        {"manage", TOKEN_MANAGE, manage_page_post, manage_page_show},
+        {.post = signup_page_post, .show = signup_page_show},
+    };
+    const Route *route = routes;
+    while (route->name && !g_hash_table_contains(query, route->name))
+        route++;
+    return route;
+}
+
+/* Returns the header that sends the browser on to the next page, or NULL to answer in place. A
+ * program learns of a mistake from the status, and RFC 8058 forbids redirecting a one-click POST.
+ */
+static char *redirect_header(const WebPage *page, const Route *route)
+{
+    gboolean must_answer = web_page_problem(page) || route->purpose == TOKEN_UNSUBSCRIBE;
+    g_autofree char *query = web_request_encode(page->query);
+    if (!query || (must_answer && !web_request_is_version_2(page->form)))
+        return NULL;
+    /* It is relative, because the policy above lets a form lead only to the host that served it. */
+    g_autofree char *url = links_with_query(page->context->config, query);
+    return g_strconcat("Location: ", strchr(url, '?'), "\r\n", NULL);
+}
+
+/* Fills in the page's model. Sets *redirect if the response is one. */
+static gboolean serve(WebPage *page, const WebRequest *request, char **redirect, GError **error)
+{
+    const Route *route = route_of(request->query);
+    const char *token = route->name ? web_request_field(request->query, route->name) : NULL;
+    g_autofree char *address =
+        token ? subscriptions_token_address(page->context, token, route->purpose, &page->row)
+              : NULL;
+    if (token && !address) {
+        page->status = HTTP_FORBIDDEN;
+        web_page_notice(page, "This link is not valid",
+                        "It has expired or been cut short, or its subscription has ended. Copy all "
+                        "of it from your latest mail, or ask for a new one.");
+        json_take_text(page->model, "link_url",
+                       links_page(page->context->config, "action", "link"));
+        return TRUE;
     }
+    g_autoptr(GHashTable) next = web_request_new_fields();
+    page->address = address;
+    page->query = request->is_post ? next : request->query;
+    if (request->is_post) {
+        if (token)
+            web_page_set(page, route->name, token);
+        if (!route->post(page, error))
+            return FALSE;
+        *redirect = redirect_header(page, route);
+    }
+    const char *problem = web_page_problem(page);
+    page->status = *redirect ? HTTP_SEE_OTHER : problem ? HTTP_BAD_REQUEST : HTTP_OK;
+    json_put_text(page->model, "problem", problem);
+    g_autoptr(RulePreview) preview = *redirect ? NULL : rule_preview_new(page->context);
+    page->preview = preview;
+    route->show(page);
     return TRUE;
 }
 
@@ -149,12 +138,18 @@ char *web_respond(const Context *context, const WebRequest *request, gboolean *q
                   GError **error)
 {
     g_autoptr(cJSON) model = subscribers_new_model(context->config);
-    WebPage page = {.context = context, .request = request, .model = model, .status = HTTP_OK};
+    WebPage page = {.context = context, .form = request->form, .model = model};
+    if (request->error) {
+        page.status = request->error->code;
+        json_put_text(model, "problem", request->error->message);
+        web_page_notice(&page, reason_phrases[page.status], NULL);
+    }
     if (request->is_post && !request->error)
         store_begin(context->store);
     else
         store_begin_reading(context->store);
-    g_autofree char *html = route(&page, error)
+    g_autofree char *redirect = NULL;
+    g_autofree char *html = request->error || serve(&page, request, &redirect, error)
                                 ? templates_render(context->templates, page.template, model, error)
                                 : NULL;
     if (!html)
@@ -162,5 +157,7 @@ char *web_respond(const Context *context, const WebRequest *request, gboolean *q
     if (!html || !store_commit(context->store, error))
         return NULL;
     *queued_mail = page.queued_mail;
-    return web_format(page.status, "html", html);
+    /* A redirect carries the next page too, for programs that do not follow it. */
+    return redirect ? format_response(page.status, redirect, "html", html)
+                    : web_format(page.status, "html", html);
 }

@@ -3,6 +3,39 @@
 #include "base/json.h"
 #include "base/text.h"
 
+void web_page_set(WebPage *page, const char *name, const char *value)
+{
+    g_hash_table_insert(page->query, g_strdup(name), g_strdup(value));
+}
+
+void web_page_keep_typed(WebPage *page)
+{
+    static const char *const others[] = {"action", "address", "alert", "everything",
+                                         "rule",   "version", NULL};
+    const char *const *lists[] = {filter_key_names, recipient_preference_names, others};
+    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const char *const *name = lists[i]; *name; name++)
+            web_page_set(page, *name, web_request_field(page->form, *name));
+}
+
+void web_page_refuse(WebPage *page, const char *problem)
+{
+    g_autofree char *line = text_one_line(problem);
+    g_autofree char *signature =
+        subscriptions_sign(page->context, &(Token){TOKEN_TEXT, 0, 0}, line);
+    web_page_keep_typed(page);
+    web_page_set(page, "problem", line);
+    web_page_set(page, "signature", signature);
+}
+
+const char *web_page_problem(const WebPage *page)
+{
+    const char *problem = web_request_field(page->query, "problem");
+    const char *signature = web_request_field(page->query, "signature");
+    return *problem && subscriptions_verify(page->context, signature, TOKEN_TEXT, problem) ? problem
+                                                                                           : NULL;
+}
+
 void web_page_show(WebPage *page, const char *template, const char *title)
 {
     page->template = template;
@@ -15,90 +48,16 @@ void web_page_notice(WebPage *page, const char *title, const char *text)
     json_put_text(page->model, "notice", text);
 }
 
-void web_page_error(WebPage *page, HttpStatus status, const char *problem)
-{
-    page->status = status;
-    json_take_text(page->model, "problem", text_one_line(problem));
-}
-
-char *web_page_token_address(WebPage *page, const char *name, TokenPurpose purpose, gint64 *row)
-{
-    const char *token = web_request_field(page->request->query, name);
-    char *address = subscriptions_token_address(page->context, token, purpose, row);
-    if (!address) {
-        page->status = HTTP_FORBIDDEN;
-        web_page_notice(
-            page, "This link is not valid",
-            "It has expired or been cut short, or its subscription has ended. Copy all of "
-            "it from the mail, or ask for a new one.");
-    }
-    return address;
-}
-
 void web_page_unsubscribed(WebPage *page)
 {
-    web_page_notice(page, "You are unsubscribed", "We will send you no more digests.");
+    g_autofree char *text =
+        g_strdup_printf("We will send no more digests or alerts to %s.", page->address);
+    web_page_notice(page, "You are unsubscribed", text);
 }
 
-gboolean web_page_read_rule(GHashTable *fields, Change *change, GError **error)
+void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change)
 {
-    change_ensure_filter(change);
-    for (const char *const *name = filter_key_names; *name; name++)
-        if (!change_set_list(change, *name, web_request_field(fields, *name), error))
-            return FALSE;
-    return TRUE;
-}
-
-gboolean web_page_read_preferences(GHashTable *fields, const Preferences *shown, Change *change,
-                                   GError **error)
-{
-    for (int i = 0; recipient_preference_names[i]; i++) {
-        const char *name = recipient_preference_names[i], *typed = web_request_field(fields, name);
-        g_autofree char *before = recipient_preference_text(shown, i);
-        if (g_strcmp0(typed, before) != 0 && !change_set_list(change, name, typed, error))
-            return FALSE;
-    }
-    return TRUE;
-}
-
-void web_page_put_filters(cJSON *model, GHashTable *fields, const Filter *filter)
-{
-    cJSON *inputs = json_put_object(model, "fields");
-    gboolean more = FALSE;
-    for (int key = 0; key < FILTER_KEY_COUNT; key++) {
-        const char *name = filter_key_names[key];
-        g_autofree char *value = fields   ? text_one_line(web_request_field(fields, name))
-                                 : filter ? change_list_of(filter, key)
-                                          : g_strdup("");
-        more = more || (*value && key != FILTER_AUTHOR && key != FILTER_BUILDER);
-        json_put_text(inputs, name, value);
-    }
-    json_put_flag(inputs, "more_filters", more);
-    json_take_text(inputs, "kinds", g_strjoinv(", ", (char **)cause_kind_names));
-    json_take_text(inputs, "verdicts", g_strjoinv(", ", (char **)verdict_names));
-}
-
-static void put_choices(cJSON *inputs, const char *key, const char *name,
-                        const char *const *choices)
-{
-    const char *chosen = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(inputs, name));
-    cJSON *options = json_put_array(inputs, key);
-    for (; *choices; choices++) {
-        cJSON *option = json_append_object(options);
-        json_put_text(option, "value", *choices);
-        json_put_flag(option, "selected", g_strcmp0(*choices, chosen) == 0);
-    }
-}
-
-void web_page_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown)
-{
-    cJSON *inputs = json_put_object(model, "preferences");
-    for (int i = 0; recipient_preference_names[i]; i++) {
-        const char *name = recipient_preference_names[i];
-        const char *typed = fields ? web_request_field(fields, name) : "";
-        json_take_text(inputs, name,
-                       *typed ? text_one_line(typed) : recipient_preference_text(shown, i));
-    }
-    put_choices(inputs, "every_choices", "every", schedule_every_names);
-    put_choices(inputs, "format_choices", "format", recipient_format_names);
+    json_take_text(object, "sentence", change_describe(change));
+    if (page->preview && change->filter && !change->removes)
+        rule_preview_put(page->preview, object, change->filter);
 }

@@ -1,45 +1,46 @@
-/* What the subscription pages share: the model that a route fills in and web.c renders, and
- * the form fields for filters and preferences. */
+/* What the subscription pages share. Each route has a function that acts on a POST and one that
+ * shows a page. The first shows nothing: it fills in the query of the page that comes next, so
+ * that a browser can reload that page, or go back to it, without posting again. */
 #pragma once
 
+#include "subscribe/rule_preview.h"
 #include "subscribe/subscriptions.h"
 #include "subscribe/web_request.h"
 
 typedef struct {
     const Context *context;
-    const WebRequest *request;
+    const char *address; /* of the route's token; NULL on the sign-up page */
+    gint64 row;          /* of that token */
+    GHashTable *query;   /* of the page to show */
+
+    GHashTable *form;     /* of a POST */
+    gboolean queued_mail; /* a reply may have entered the outbox */
+
     cJSON *model;
     const char *template;
     HttpStatus status;
-    gboolean queued_mail; /* a reply may have entered the outbox */
+    RulePreview *preview; /* NULL for the body of a redirect, which no browser shows */
 } WebPage;
+
+/* Sets a field in the query of the next page. */
+void web_page_set(WebPage *page, const char *name, const char *value);
+
+/* Passes on to the next page what was typed into the form. */
+void web_page_keep_typed(WebPage *page);
+
+/* The same, with why nothing was changed. That text is signed, so no link can forge it. */
+void web_page_refuse(WebPage *page, const char *problem);
+
+/* The problem that web_page_refuse has put into the query, or NULL. Borrowed. */
+const char *web_page_problem(const WebPage *page);
 
 void web_page_show(WebPage *page, const char *template, const char *title);
 
 /* A page with one paragraph, which may be NULL. */
 void web_page_notice(WebPage *page, const char *title, const char *text);
 
-/* Says, above the page, why nothing was changed. */
-void web_page_error(WebPage *page, HttpStatus status, const char *problem);
-
-/* Returns the address of the token in the query parameter `name`. For an invalid token, returns
- * NULL and shows an error page that does not reveal what was wrong. */
-char *web_page_token_address(WebPage *page, const char *name, TokenPurpose purpose, gint64 *row);
-
 /* The page for an address that is no longer subscribed. */
 void web_page_unsubscribed(WebPage *page);
 
-/* Sets the filter of `change` from the form. Fails with ERROR_USAGE. */
-gboolean web_page_read_rule(GHashTable *fields, Change *change, GError **error);
-
-/* Sets only the preferences that differ from those `shown`, so that the others keep following the
- * config. Fails with ERROR_USAGE. */
-gboolean web_page_read_preferences(GHashTable *fields, const Preferences *shown, Change *change,
-                                   GError **error);
-
-/* Adds "fields": what was typed if `fields` is given, else the values of `filter`, which may be
- * NULL too. */
-void web_page_put_filters(cJSON *model, GHashTable *fields, const Filter *filter);
-
-/* Adds "preferences": those `shown`, or what was typed over them. `fields` may be NULL. */
-void web_page_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown);
+/* Adds to `object` the change's `sentence` and, if it adds a rule, that rule's `preview`. */
+void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change);

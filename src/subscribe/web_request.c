@@ -1,10 +1,12 @@
 #include "subscribe/web_request.h"
 
 #include "base/limits.h"
+#include "base/list.h"
 
 #include <string.h>
 
 #define QUERY_MAX_BYTES (8 * KIB)
+#define ENCODED_MAX_BYTES (4 * KIB) /* servers limit all of a request's header to 8 KiB */
 #define FIELDS_MAX 200
 #define WEB_ERROR g_quark_from_static_string("botdigest-web-error")
 
@@ -62,7 +64,8 @@ static void read_body(WebRequest *request, const WebVariables *variables, const 
     else if (length < declared)
         g_set_error(error, WEB_ERROR, HTTP_BAD_REQUEST, "the request was cut short; send it again");
     else if (g_hash_table_contains(request->query, "unsubscribe"))
-        return; /* RFC 8058 lets this body be multipart, and the URL says it all */
+        read_fields(request->form, body,
+                    length); /* RFC 8058 also allows multipart, which is ignored */
     else if (type && *type && g_ascii_strncasecmp(type, form_type, strlen(form_type)) != 0)
         g_set_error(error, WEB_ERROR, HTTP_UNSUPPORTED_MEDIA_TYPE, "the form must be sent as %s",
                     form_type);
@@ -78,8 +81,8 @@ WebRequest *web_request_parse(const WebVariables *variables, const char *body, g
     WebRequest *request = g_new(WebRequest, 1);
     *request = (WebRequest){
         .is_post = g_strcmp0(method, "POST") == 0,
-        .query = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-        .form = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .query = web_request_new_fields(),
+        .form = web_request_new_fields(),
     };
     GError **error = &request->error;
     if (!request->is_post && g_strcmp0(method, "GET") != 0 && g_strcmp0(method, "HEAD") != 0)
@@ -108,4 +111,28 @@ const char *web_request_field(GHashTable *fields, const char *name)
 {
     const char *value = g_hash_table_lookup(fields, name);
     return value ? value : "";
+}
+
+gboolean web_request_is_version_2(GHashTable *fields)
+{
+    return g_str_equal(web_request_field(fields, "version"), "2");
+}
+
+GHashTable *web_request_new_fields(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+char *web_request_encode(GHashTable *fields)
+{
+    g_autoptr(GPtrArray) pairs = list_new(g_free);
+    g_autofree gpointer *names = g_hash_table_get_keys_as_array(fields, NULL);
+    for (gpointer *name = names; *name; name++) {
+        g_autofree char *value = g_uri_escape_string(web_request_field(fields, *name), NULL, FALSE);
+        if (*value)
+            g_ptr_array_add(pairs, g_strconcat(*name, "=", value, NULL));
+    }
+    list_sort(pairs, (GCompareFunc)strcmp);
+    g_autofree char *query = list_join(pairs, "&");
+    return strlen(query) <= ENCODED_MAX_BYTES ? g_steal_pointer(&query) : NULL;
 }

@@ -19,6 +19,10 @@ def rules(bot):
             for address, each in subscribers(bot).items()}
 
 
+def alerts(bot, address=ADA):
+    return {rule["description"]: rule["alert"] for rule in subscribers(bot)[address]["rules"]}
+
+
 def token(delivery, purpose):
     """`purpose` is confirm, manage or unsubscribe."""
     return re.search(rf"\b{purpose[0]}[0-9a-f]{{48}}\b", delivery.text)[0]
@@ -43,6 +47,12 @@ class Page(NamedTuple):
     def words(self):
         return html.unescape(self.body)
 
+    @property
+    def location(self):
+        """The query that a redirect leads to, or None."""
+        found = re.search(r"(?m)^Location: \?(\S*)", self.head)
+        return found and found[1]
+
 
 def visit(bot, query="", form=None, body=b"", code=0, now=None, **variables):
     body = body or urlencode(form or {}).encode()
@@ -53,3 +63,10 @@ def visit(bot, query="", form=None, body=b"", code=0, now=None, **variables):
     assert done.returncode == code, done.stderr
     head, page = done.stdout.decode().split("\r\n\r\n", 1)
     return Page(int(head.split()[1]), head, page)
+
+
+def submit(bot, query, form, **options):
+    """Posts a form as the pages do, and gives the page that the redirect leads to."""
+    answer = visit(bot, query, {"version": 2, **form}, **options)
+    assert answer.status == 303
+    return visit(bot, answer.location, **options)

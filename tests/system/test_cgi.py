@@ -1,6 +1,7 @@
 """The subscription pages, called as a web server calls them."""
 import fcntl
 import html
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -8,8 +9,9 @@ from contextlib import closing
 import pytest
 
 import mails
-from rig import PROGRAM, ROOT
-from subscriptions import ADA, BO, TODAY, TOMORROW, rules, subscribers, token, visit
+from rig import PROGRAM, ROOT, rounds, seeded
+from subscriptions import (ADA, BO, TODAY, TOMORROW, alerts, prs, rules, submit, subscribers, token,
+                           visit)
 
 URL = "https://example.org/subscribe"
 
@@ -57,20 +59,24 @@ def test_a_get_changes_nothing(bot, smtp, links):
 
 @pytest.mark.parametrize("action", ["subscribe", "link"])
 def test_no_page_tells_who_is_subscribed(bot, smtp, action):
+    def pages():
+        forms = [{"address": ADA, "action": action, "pr": n} for n in (1, 1, 2, 3, 4, 5)]
+        return [visit(bot, form=forms[0]), *(submit(bot, "", form) for form in forms)]
+
+    stranger = pages()
+    assert not [each for each in smtp.take() if "?manage=" in each.text]
     bot("subscribe", ADA)
-    pages = {visit(bot, form={"address": address, "action": action})
-             for address in [ADA, BO, *[ADA] * 3]}
-    assert len(pages) == 1
-    sent = smtp.take()
-    assert [each["To"] for each in sent] == [ADA, BO, ADA, ADA]
-    assert ["?manage=" in each.text for each in sent[:2]] == [action == "link", False]
+    bot.now = "2026-03-05T13:00Z"
+    assert pages() == stranger
+    assert ["?manage=" in each.text for each in smtp.take()] == (
+        [True] if action == "link" else [False] * 3)
 
 
 def test_a_confirmation_waits_for_the_run_that_holds_the_lock(bot, smtp):
     bot.db.parent.mkdir(parents=True)
     with open(f"{bot.db}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        assert visit(bot, form={"address": ADA}).status == 200
+        assert visit(bot, form={"address": ADA}).status == 303
     assert smtp.take() == []
     bot("run")
     assert [each["To"] for each in smtp.take()] == [ADA]
@@ -87,10 +93,11 @@ def test_a_token_is_good_only_unchanged_for_its_purpose_and_in_time(bot, links):
     assert [page.status for page in pages] == [403] and contents(bot) == before
 
 
-def test_a_confirmation_link_works_once(bot, links):
+def test_a_confirmation_link_works_once_and_then_leads_to_the_subscription(bot, links):
     assert "pr 7" in visit(bot, links["confirm"], {}).body
     bot("unsubscribe", ADA, "--rule", "2")
-    assert "works only once" in visit(bot, links["confirm"], {}).body
+    for page in submit(bot, links["confirm"], {}), visit(bot, links["confirm"]):
+        assert page.status == 200 and links["manage"] in page.body and "pr 7" not in page.body
     assert rules(bot) == {ADA: ["builder linux"]}
 
 
@@ -109,11 +116,13 @@ def test_saving_what_a_page_shows_changes_nothing(bot, links):
     bot("subscribe", ADA, "--author", 'Example, "A"', "--author", "b")
     before = contents(bot)
     shown = '"Example, ""A""", b'
-    assert f'value="{html.escape(shown)}"' in visit(bot, links["manage"]).body
+    page = visit(bot, links["manage"] + "&action=edit&rule=2")
+    assert f'value="{html.escape(shown)}"' in page.body
     for form in [{"action": "edit", "rule": 2, "author": shown}, {"action": "resume"},
                  {"action": "preferences", "every": "day", "at": "00:00", "timezone": "UTC"}]:
-        assert visit(bot, links["manage"], form).status == 200
-    assert visit(bot, links["manage"], {"action": "remove", "rule": 0}).status == 400
+        assert visit(bot, links["manage"], form).status == 303
+    for rule in (0, 3):
+        assert visit(bot, links["manage"], {"action": "remove", "rule": rule}).status == 400
     assert contents(bot) == before
 
 
@@ -123,6 +132,22 @@ def test_a_suspended_subscriber_can_resume(bot, smtp, links):
     assert "no such user" in visit(bot, links["manage"]).body
     visit(bot, links["manage"], {"action": "resume"})
     assert subscribers(bot)[ADA]["state"] == "active" and rules(bot) == {ADA: ["builder linux"]}
+
+
+@pytest.mark.parametrize("url", ["smtp://127.0.0.1:25", "smtps://me:secret@mail.example.org/"])
+def test_a_stored_suspension_does_not_show_our_mail_server(bot, smtp, links, url):
+    with closing(sqlite3.connect(bot.db)) as store, store:
+        store.execute("UPDATE recipients SET suspended = ?", [f"{url} said: 550 5.1.1 gone"])
+    visit(bot, form={"address": ADA, "action": "link"})
+    for words in visit(bot, links["manage"]).words, smtp.take()[0].words:
+        assert "the mail server said: 550 5.1.1 gone" in words and "smtp" not in words
+
+
+def test_an_address_can_give_itself_only_so_many_values(bot, links):
+    boxes = [",".join(f"*{rule}/{n}*" for n in range(100)) for rule in range(5)]
+    pages = [visit(bot, links["manage"], {"action": "add", "path": box}) for box in boxes]
+    assert [page.status for page in pages] == [303] * 4 + [400]
+    assert "500 values" in pages[-1].body and len(rules(bot)[ADA]) == 5
 
 
 def test_an_address_can_give_itself_only_so_many_rules(bot, links):
@@ -136,11 +161,40 @@ def test_an_address_can_give_itself_only_so_many_rules(bot, links):
     ({"address": f"{ADA}\r\nBcc: {BO}"}, "is not a mail address"),
     ({"builder": f"x\r\nBcc: {BO}"}, "builder filter must be one line"),
     ({"timezone": '"><script>'}, 'unknown time zone ""><script>"'),
+    ({"address": "ada@example"}, '"ada@example" has no dot in its domain'),
+    ({"address": "buildbot-owner@example.org"}, "we do not mail it"),
+    ({"address": "digest+x@example.org"}, "we do not mail it"),
+    ({"builder": "https://ci.example.org/#/builders/56"}, "does not name the builder"),
+    ({"everything": "yes"}, "untick it"), ({"alert": "maybe"}, "write yes or no"),
     ({"kind": "lnik"}, '"lnik"')])
 def test_a_mistake_is_named_as_text_and_the_form_keeps_the_rest(bot, smtp, form, named):
-    page = visit(bot, form={"address": ADA, "author": "José", **form})
-    assert page.status == 400 and named in page.words and 'value="José"' in page.body
-    assert "<script" not in page.body and smtp.take() == []
+    form = {"address": ADA, "author": "José", **form}
+    for page in visit(bot, form=form), submit(bot, "", form):
+        assert page.status == 400 and named in page.words and 'value="José"' in page.body
+        assert "<script" not in page.body and smtp.take() == []
+
+
+def test_a_link_cannot_put_a_problem_on_the_page(bot):
+    real = visit(bot, form={"version": 2, "address": "nobody"}).location
+    page = visit(bot, real.replace("mail%20address", "payment"))
+    assert page.status == 200 and "payment" not in page.body
+
+
+def test_a_form_too_long_for_a_link_is_answered_in_place(bot):
+    paths = ", ".join(f"{n}/{'x' * 100}" for n in range(90))
+    page = visit(bot, form={"version": 2, "address": "nobody", "path": paths})
+    assert page.status == 400 and paths in page.body
+
+
+def test_a_redirect_keeps_the_query_of_the_configured_url(bot, smtp):
+    bot.mail_through(smtp, subscriptions={"url": f"{URL}?site=ci"})
+    assert visit(bot, "site=ci", {"address": ADA}).location.startswith("site=ci&")
+
+
+def test_a_mistake_under_send_me_the_link_stays_in_that_form(bot):
+    page = submit(bot, "", {"address": "ada@example", "action": "link"})
+    assert re.findall(r'<form[^>]* id="(\w+)"', page.body) == ["link"]
+    assert page.status == 400 and 'value="ada@example"' in page.body
 
 
 @pytest.mark.parametrize("request_, status, named", [
@@ -167,3 +221,213 @@ def test_the_wrapper_passes_no_query_words_on(bot):
     done = subprocess.run([ROOT / "contrib/botdigest.cgi", "--version"], capture_output=True, env={
         **bot.env, "BOTDIGEST": PROGRAM, "BOTDIGEST_CONFIG": bot.config, "REQUEST_METHOD": "GET"})
     assert done.stdout.startswith(b"Status: 200 OK\r\n")
+
+
+# Signing up
+
+
+def sign_up(bot, smtp, **form):
+    """Gives the confirmation's query, and the mail that confirming brought."""
+    submit(bot, "", {"address": ADA, **form})
+    [question] = smtp.take()
+    query = f"confirm={token(question, 'confirm')}"
+    submit(bot, query, {})
+    return query, smtp.take()
+
+
+def test_a_new_subscriber_is_welcomed_once_with_the_link_and_the_next_edition(bot, smtp):
+    query, [welcome] = sign_up(bot, smtp, author="ada", alert="yes", at="08:30",
+                               timezone="Asia/Tokyo")
+    assert "Rule 1: author ada, with alerts" in welcome.words
+    assert alerts(bot) == {"author ada": True}
+    assert "due on Wed 4 Mar at 08:30 Asia/Tokyo" in welcome.words
+    assert ADA in visit(bot, f"manage={token(welcome, 'manage')}").body
+    submit(bot, query, {})
+    assert smtp.take() == [] and sign_up(bot, smtp, pr="7")[1] == []
+
+
+def test_a_repeated_request_is_mailed_again_only_after_an_hour_or_an_answer(bot, smtp):
+    form = {"address": ADA, "author": "ada"}
+    for clock, count in [("13:00", 1), ("13:59", 0), ("14:01", 1)]:
+        assert ADA in submit(bot, "", form, now=f"2026-03-03T{clock}Z").words
+        sent = smtp.take()
+        assert len(sent) == count
+    bot.now = "2026-03-03T14:02Z"
+    submit(bot, f"confirm={token(sent[0], 'confirm')}", {})
+    bot("unsubscribe", ADA)
+    smtp.take()
+    sign_up(bot, smtp, author="ada")
+    assert rules(bot) == {ADA: ["author ada"]}
+
+
+@pytest.mark.parametrize("form", [{"action": "add"}, {"action": "edit", "rule": 1}, {}])
+def test_an_empty_rule_must_be_chosen_except_in_the_first_releases_forms(bot, smtp, links, form):
+    query, form = links["manage"] if form else "", {"address": BO, **form}
+    assert "say what to follow" in submit(bot, query, form).words
+    assert rules(bot) == {ADA: ["builder linux"]} and smtp.take() == []
+    page = submit(bot, query, {**form, "everything": "yes"})
+    assert page.status == 200 and re.search(r'(</b> |rule ")everything', page.words)
+    assert visit(bot, query, form).status == 303
+
+
+def test_signing_up_again_sets_what_was_chosen_and_nothing_else(bot, smtp):
+    bot("subscribe", ADA, "--every", "week", "--at", "08:30")
+    blank = dict.fromkeys(["every", "format", "at", "timezone"], "")
+    sign_up(bot, smtp, pr="1", **blank)
+    assert subscribers(bot)[ADA]["schedule"].startswith("on Mondays at 08:30")
+    sign_up(bot, smtp, pr="1", **{**blank, "every": "day"})
+    assert subscribers(bot)[ADA]["schedule"].startswith("daily at 08:30")
+
+
+@pytest.mark.parametrize("query, ticked", [
+    ("", True), ("author=ada", True), ("builder=linux", False), ("builder=linux&alert=yes", True),
+    ("author=ada&alert=no", False), ("author=ada&version=2", False)])
+def test_the_form_offers_alerts_for_ones_own_prs(bot, query, ticked):
+    assert ('name="alert" value="yes" checked' in visit(bot, query).body) == ticked
+
+
+def test_a_confirmation_mail_carries_no_strangers_message(bot, smtp):
+    bot.load(mails.created(100, files=["llvm/lib/A.cpp"]), mails.report())
+    visit(bot, form={"address": BO, "path": "llvm/lib/A.cpp, win.example.com/prize",
+                     "author": "Ada Example, Call us to claim it, www.example.net",
+                     "worker": "one, two, three, twofold, zebra"})
+    [question] = smtp.take()
+    assert ('"author Ada Example or ..., worker one or three or two or ..., '
+            'path llvm/lib/A.cpp or ..."') in question.words
+    assert "Call us to claim it" in visit(bot, f"confirm={token(question, 'confirm')}").words
+
+
+def test_strangers_cannot_lock_a_subscriber_out_and_the_page_tells_of_the_limit(bot, smtp):
+    bot.mail_through(smtp, to=None, subscriptions={"url": URL, "confirmations_per_day": 5})
+    bot("subscribe", ADA)
+    for n, address in enumerate([ADA, "a.da@example.org", ADA, BO, BO]):
+        assert "Check your mail" in submit(bot, "", {"address": address, "pr": n}).words
+    assert len(smtp.take()) == 5
+    for page in visit(bot), submit(bot, "", {"address": "cy@example.org", "pr": 1}):
+        assert "after 13:00 UTC on 4 Mar" in page.words and "Check your mail" not in page.words
+    submit(bot, "", {"address": ADA, "action": "link"})
+    [answer] = smtp.take()
+    assert answer.recipients == [ADA] and "?manage=" in answer.text
+    assert "as we may" not in visit(bot, now="2026-03-04T13:00Z").words
+
+
+# Rules
+
+
+@pytest.mark.parametrize("name, typed, meant", [
+    ("author", "ada or bo AND @cy", "ada or bo or cy"),
+    ("author", "Ada Orr, or bo", "Ada Orr or bo"),
+    ("author", "https://github.com/ada/?tab=stars", "ada"), ("author", "github.com/ada", "ada"),
+    ("author", "Ada <ada@example.org>", "ada@example.org"),
+    ("builder", "a b|c or d", "a or b or c or d"),
+    ("builder", "https://ci.example.org/#/builders/linux/builds/5", "linux"),
+    ("pr", "PR #1 and llvm/llvm-project#2 #3", "1 or 2 or 3"),
+    ("pr", f"{mails.REPOSITORY}/pull/7/files#r1", "7"), ("kind", "link or test", "link or test"),
+    ("path", f"{mails.REPOSITORY}/blob/main/llvm/lib/A.cpp#L7", "llvm/lib/A.cpp"),
+    ("path", f"{mails.REPOSITORY}/tree/main/lld/ or ./mlir/", "lld or mlir")])
+def test_a_box_is_read_as_it_is_plainly_meant(bot, links, name, typed, meant):
+    submit(bot, links["manage"], {"action": "edit", "rule": 1, name: typed})
+    assert rules(bot) == {ADA: [f"{name} {meant}"]}
+
+
+def test_every_value_reads_back_from_its_box(bot, links):
+    random = seeded()
+    for _ in range(rounds(12, 300)):
+        name = random.choice(["author", "builder"])
+        values = {"x" + "".join(random.choices(["a", " ", " or ", "and ", ",", "|", '"', "é"], k=4))
+                  for _ in range(3)}
+        bot("subscribe", ADA, *(f"--{name}={value}" for value in values))
+        before = subscribers(bot)[ADA]["rules"]
+        number = before[-1]["number"]
+        page = visit(bot, f"{links['manage']}&action=edit&rule={number}")
+        box = html.unescape(re.search(f'name="{name}" value="([^"]*)"', page.body)[1])
+        visit(bot, links["manage"], {"action": "edit", "rule": number, name: box})
+        assert subscribers(bot)[ADA]["rules"] == before, box
+
+
+@pytest.mark.parametrize("form, said", [
+    ({"author": "ada"}, "matched 2 failed builds on 1 PR in the last 30 days"),
+    ({"author": "ada"}, "#100 Change 100"), ({"author": "cy"}, "matched no failed build"),
+    ({"author": "adda"}, 'The author "adda" was not seen in the last 30 days. Did you mean "ada"?'),
+    ({"builder": "linux, macc"}, 'Did you mean "mac"?'),
+    ({"builder": "lin"}, 'Did you mean "lin*"?'),
+    ({"path": "llvm/lbi"}, 'Did you mean "llvm/lib"?'),
+    ({"builder": "retired"}, "Check its spelling")])
+def test_each_page_shows_what_a_rule_matched_and_what_may_be_meant(bot, smtp, form, said):
+    bot.load(mails.created(100), mails.report(), mails.report(builder="mac"),
+             mails.created(101, author=mails.CY),
+             mails.report(90, "retired", time="2026-01-20T12:00"))
+    sent = submit(bot, "", {"address": BO, **form})
+    query = f"confirm={token(smtp.take()[0], 'confirm')}"
+    pages = [sent, visit(bot, query), submit(bot, query, {})]
+    [welcome] = smtp.take()
+    for page in [*pages, visit(bot, f"manage={token(welcome, 'manage')}")]:
+        assert said in page.words
+        assert ("was not seen" in page.words) == (form.get("author") not in ("ada", "cy"))
+    assert said in welcome.words or said.startswith("#")
+
+
+def test_no_hint_gives_an_address_away(bot):
+    bot.load(mails.created(100), mails.report())
+    assert ADA not in submit(bot, "", {"address": BO, "author": "ada.example.org"}).words
+
+
+def test_the_forms_suggest_builders_and_zones(bot, links):
+    for query, value in [("", "linux"), ("", "Asia/Tokyo"),
+                         (links["manage"] + "&action=add", "linux"),
+                         (links["manage"] + "&action=preferences", "Europe/Berlin")]:
+        assert f'<option value="{value}">' in visit(bot, query).body
+
+
+def test_an_edited_rule_keeps_its_number_its_floor_and_what_it_is_owed(bot, smtp, links):
+    bot("subscribe", ADA, "--pr", "7")
+    before = subscribers(bot)[ADA]["rules"][0]
+    bot.load(mails.own_failure(101, time="2026-03-04T12:00"))
+    bot.now = "2026-03-07T12:00Z"
+    submit(bot, links["manage"], {"action": "edit", "rule": 1, "builder": "linux, mac"})
+    after = subscribers(bot)[ADA]["rules"][0]
+    assert (after["number"], after["floor"]) == (1, before["floor"])
+    bot("send")
+    assert 101 in prs(smtp.take()[0])
+    submit(bot, links["manage"], {"action": "edit", "rule": 2, "builder": "mac, linux"})
+    [merged] = subscribers(bot)[ADA]["rules"]
+    assert (merged["number"], merged["floor"]) == (2, before["floor"])
+
+
+def test_the_tick_sets_alerts_and_a_form_without_one_leaves_them(bot, links):
+    edit = {"action": "edit", "rule": 1, "builder": "linux"}
+    submit(bot, links["manage"], {**edit, "alert": "yes"})
+    for form in [edit, {**edit, "action": "add"}, {"action": "resume"},
+                 {"action": "preferences", "every": "week"}]:
+        visit(bot, links["manage"], form)
+        assert alerts(bot) == {"builder linux": True}
+    submit(bot, links["manage"], edit)
+    assert alerts(bot) == {"builder linux": False}
+
+
+def test_the_only_rule_is_not_removed_by_a_stale_page(bot, links):
+    bot("subscribe", ADA, "--every", "week")
+    assert 'value="remove"' not in visit(bot, links["manage"]).body
+    page = submit(bot, links["manage"], {"action": "remove", "rule": 1})
+    assert "would end the subscription" in page.words and ADA in rules(bot)
+    visit(bot, links["manage"], {"action": "remove", "rule": 1})
+    assert rules(bot) == {}
+    bot("subscribe", ADA)
+    assert subscribers(bot)[ADA]["every"] == "week"
+
+
+@pytest.mark.parametrize("confirmed", [False, True])
+def test_no_link_of_an_ended_subscription_opens_the_next(bot, smtp, links, confirmed):
+    if confirmed:
+        submit(bot, links["confirm"], {})
+    for _ in range(2):
+        submit(bot, links["manage"], {"action": "leave"})
+        assert all("You are unsubscribed" in visit(bot, query).body for query in links.values())
+        query, [welcome] = sign_up(bot, smtp, author="ada")
+        assert {visit(bot, query, {"action": "leave"}).status for query in links.values()} == {403}
+        assert rules(bot) == {ADA: ["author ada"]}
+        links = {"confirm": query, "manage": f"manage={token(welcome, 'manage')}"}
+    bot.load(mails.created(101), mails.own_failure(101, time="2026-03-04T12:00"))
+    bot("send", now="2026-03-05T00:05Z")
+    assert visit(bot, f"unsubscribe={token(smtp.take()[0], 'unsubscribe')}", {}).status == 200
+    assert rules(bot) == {}

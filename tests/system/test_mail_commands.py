@@ -7,7 +7,8 @@ from urllib.parse import unquote
 import pytest
 
 import mails
-from subscriptions import ADA, BO, REQUESTS, TODAY, TOMORROW, prs, rules, subscribers, token
+from subscriptions import (ADA, BO, REQUESTS, TODAY, TOMORROW, alerts, prs, rules, subscribers,
+                           token)
 
 
 class Mailbox:
@@ -109,6 +110,56 @@ def test_a_confirmation_keeps_every_change_and_works_once(bot, mailbox):
     assert subscribers(bot)[ADA]["every"] == "week"
     bot("unsubscribe", ADA)
     assert mailbox(reply(question)) == [] and rules(bot) == {}
+
+
+def test_alerts_are_turned_on_and_off_by_mail(bot, mailbox):
+    [question] = mailbox(command("subscribe author ada, alert me at once"))
+    assert 'Add the rule "author ada" with alerts' in question.text
+    [answer] = mailbox(reply(question))
+    assert "Welcome" in answer["Subject"] and "due on Wed 4 Mar at 00:00 UTC" in answer.words
+    for words, expected in [("subscribe author ada\nsubscribe pr 7", [True, False]),
+                            ("set alerts on", [True, True]),
+                            ("stop alerts for rule 2", [True, False]),
+                            ("unsubscribe from alerts", [False, False])]:
+        [answer] = mailbox(reply(answer, words))
+        assert list(alerts(bot).values()) == expected
+    [answer] = mailbox(command("set alerts off", sender=BO))
+    assert f"{BO} is not subscribed" in answer.text
+
+
+def test_preferences_subscribe_to_everything_only_alone_and_say_so(bot, mailbox):
+    questions = mailbox(command("", "set every week\nsubscribe pr 7"),
+                        command("set every week", sender=BO))
+    assert [('"everything"' in each.text) for each in questions] == [
+        each.recipients == [BO] for each in questions]
+    mailbox(*map(reply, questions))
+    assert rules(bot) == {ADA: ["pr 7"], BO: ["everything"]}
+
+
+def test_removing_the_last_rule_is_announced_and_replacing_it_ends_nothing(bot, mailbox, edition):
+    [answer] = mailbox(reply(edition, "unsubscribe rule 1\nsubscribe builder mac"))
+    assert "Rule 1: builder mac" in answer.text
+    assert token(answer, "manage") == token(edition, "manage")
+    [question] = mailbox(command("unsubscribe builder mac"))
+    assert "it ends your subscription" in question.words
+    [answer] = mailbox(reply(question))
+    assert "its last rule" in answer.words and rules(bot) == {}
+
+
+def test_a_token_of_an_ended_subscription_does_not_change_the_next(bot, mailbox, edition):
+    bot("unsubscribe", ADA)
+    bot("subscribe", ADA, "--pr", "7")
+    mailbox(one_click(edition, Auto_Submitted="auto-replied"), reply(edition, "subscribe pr 8"))
+    assert rules(bot) == {ADA: ["pr 7"]}
+
+
+@pytest.mark.parametrize("words", [
+    "subscribe to our prize at https://prize.example.com", "subscribe prize.example.com",
+    'subscribe timezone "claim your prize"', "subscibe and claim your prize",
+    "subscribe prize.example.com/x@example.org", "subscribe author Claim Big prize"])
+def test_an_answer_to_a_mail_without_a_token_carries_no_message(mailbox, words):
+    [answer] = mailbox(command(words))
+    assert "prize" not in answer.text
 
 
 def test_a_forged_expired_or_declined_confirmation_changes_nothing(bot, mailbox):

@@ -1,11 +1,14 @@
 """subscribe, unsubscribe, subscribers, and lists from spreadsheets."""
 import csv
 import fcntl
+import fnmatch
 import io
 
 import pytest
 
-from subscriptions import ADA, BO, rules, subscribers
+import mails
+from rig import rounds, seeded
+from subscriptions import ADA, BO, TODAY, alerts, rules, subscribers
 
 TEAM = {ADA: ["author José Example"], BO: ["builder a* or b"]}
 ROWS = [["address", "author", "builder"], [ADA, "José Example", ""], [BO, "", "a*, b"]]
@@ -51,6 +54,7 @@ def test_preferences_alone_leave_the_rules_of_a_subscriber(bot):
     ([ADA, "--kind", "lnik"], '"lnik"'),
     ([ADA, "--builder", f"x\nBcc: {BO}"], "builder filter must be one line"),
     ([ADA, "--csv", "team.csv"], "from the file alone"),
+    ([ADA, "--alert", "--no-alert"], "not both"), (["--alert", "--csv", "a.csv"], "file alone"),
     ([], "needs ADDRESS")])
 def test_a_mistake_is_named_and_stores_nothing(bot, words, named):
     assert named in bot("subscribe", *words, code=64).stderr
@@ -119,7 +123,9 @@ def test_a_filter_that_is_not_understood_never_becomes_everything(bot, text, nam
 def test_an_exported_list_reads_back_and_holds_no_formula(bot, skipped_lines):
     bot("subscribe", "+ada@example.org", "--author", '=cmd|"x", O\'Example; é', "--at", "08:30")
     bot("subscribe", BO, "--timezone", "+05:30", "--format", "html")
-    bot("subscribe", BO, "--path", "@a b", "--pr", "1", "--pr", "2")
+    bot("subscribe", BO, "--path", "@a b", "--pr", "1", "--pr", "2", "--alert")
+    bot("subscribe", "cy@example.org", "--pr", "1", "--every", "week")
+    bot("subscribe", "cy@example.org")
     exported = bot("subscribers", "--format", "csv").stdout
     assert not [cell for row in csv.reader(io.StringIO(exported)) for cell in row
                 if cell.startswith(tuple("=+-@"))]
@@ -133,3 +139,75 @@ def test_importing_again_does_not_lift_a_suspension(bot):
     bot("subscribe", "--csv", bot.write("a.csv", f"address,suspended\n{ADA},550 5.1.1 gone"))
     bot("subscribe", "--csv", bot.write("b.csv", ADA))
     assert subscribers(bot)[ADA]["suspended"] == "550 5.1.1 gone"
+
+
+def test_alerts_change_only_when_asked_to(bot):
+    said = bot("subscribe", ADA, "--author", "ada", "--alert").stdout
+    assert "rule 1: author ada, with alerts" in said
+    for words in ["--author ada", "--every week", "--pr 7"]:
+        bot("subscribe", ADA, *words.split())
+    assert alerts(bot) == {"author ada": True, "pr 7": False}
+    for words, expected in [("--alert", [True, True]), ("--pr 7 --no-alert", [True, False]),
+                            ("--no-alert", [False, False])]:
+        bot("subscribe", ADA, *words.split())
+        assert list(alerts(bot).values()) == expected
+    bot("subscribe", BO, "--alert")
+    assert alerts(bot, BO) == {"everything": True}
+
+
+@pytest.mark.parametrize("text, alert", [
+    *((f"email,login,Alerts?\n{ADA},ada,{cell}", True) for cell in ["yes", "TRUE", "x", "1", "✓"]),
+    *((f"email,login,alert\n{ADA},ada,{cell}", False) for cell in ["no", "FALSE", "0"]),
+    (f"email,login,alert\n{ADA},ada,", None), (f"email,login\n{ADA},ada", None),
+    (f"{ADA},--author ada --alert", True), (f"{ADA},--author ada,alerts", True),
+    (f"address,filter\n{ADA},--no-alert --author ada", False)])
+def test_a_row_sets_alerts_or_leaves_them(bot, text, alert):
+    for flag in ("--alert", "--no-alert"):
+        bot("subscribe", ADA, "--author", "ada", flag)
+        assert bot("subscribe", "--csv", bot.write("team.csv", text)).stderr == ""
+        assert alerts(bot) == {"author ada": flag == "--alert" if alert is None else alert}
+
+
+def test_an_alert_cell_that_is_not_understood_is_named(bot):
+    path = bot.write("team.csv", f"address,alert\n{ADA},sometimes")
+    assert 'line 2: alert is "sometimes"' in bot("subscribe", "--csv", path, code=65).stderr
+
+
+def test_a_row_of_preferences_adds_no_rule_unless_the_address_has_none(bot):
+    path = bot.write("team.csv",
+                     f"address,author,every,alert\n{ADA},,week,no\n{ADA},ada,,yes\n{BO},,week,")
+    for _ in range(2):
+        bot("subscribe", "--csv", path)
+        assert (alerts(bot), alerts(bot, BO)) == ({"author ada": True}, {"everything": False})
+        assert {each["every"] for each in subscribers(bot).values()} == {"week"}
+
+
+def test_a_name_that_was_not_seen_lately_gets_a_warning(bot):
+    bot.now = TODAY
+    bot.load(mails.created(100), mails.report())
+    assert 'Did you mean "ada"?' in bot("subscribe", ADA, "--author", "adda").stderr
+    assert bot("subscribe", ADA, "--author", "@ada", "--author", BO, "--pr", "9").stderr == ""
+    said = bot("subscribe", "--csv", bot.write("team.csv", f"address,builder\n{BO},linus")).stderr
+    assert 'line 2: The builder "linus" was not seen' in said
+
+
+def test_the_schedule_outlasts_the_last_rule_but_not_leaving(bot):
+    for words, every in [(["--rule", "1"], "week"), ([], "day")]:
+        bot("subscribe", ADA, "--every", "week")
+        bot("unsubscribe", ADA, *words)
+        bot("subscribe", ADA)
+        assert subscribers(bot)[ADA]["every"] == every
+
+
+def test_a_path_matches_as_a_wildcard_for_a_file_or_a_folder(bot):
+    random = seeded()
+    files = {pr: ["/".join(random.choices(["ab", "Ba", "é", "b"], k=3)) for _ in range(2)]
+             for pr in range(100, 112)}
+    bot.load(*(mail for pr in files for mail in [mails.commit(pr, files=files[pr]),
+                                                 mails.report(pr, log=mails.SILENT_LOG)]))
+    for _ in range(rounds(30, 1000)):
+        pattern = "".join(random.choices(["a", "b", "é", "*", "*", "?", "b/a"], k=3))
+        expected = [mails.build_url("linux", pr) for pr in files
+                    if any(fnmatch.fnmatchcase(file.lower(), pattern + ending)
+                           for file in files[pr] for ending in ("", "/*"))]
+        assert bot.builds("--path", pattern.upper()) == expected

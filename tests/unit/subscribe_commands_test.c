@@ -90,6 +90,27 @@ static void test_spellings(void)
         {0}});
 }
 
+static void test_alerts(void)
+{
+    check("plain", (const Case[]){
+        {"subscribe --author ada --alert", "", ADD("author ada") " with alerts"},
+        {"subscribe author Ada Example with alerts please", "", ADD("author Ada Example") " with alerts"},
+        {"subscribe to alerts for author ada", "", ADD("author ada") " with alerts"},
+        {"subscribe", "author: ada\nalerts: yes", ADD("author ada") " with alerts"},
+        {"subscribe author ada", "Alert me immediately!", ADD("author ada") " with alerts"},
+        {"subscribe pr 1, no alerts", "", ADD("pr 1") " without alerts"},
+        {"subscribe pr 1 alert=off weekly", "", ADD("pr 1") " without alerts and set every week"},
+        {"subscribe builder alert or alert-x", "", ADD("builder alert or alert-x")},
+        {"set alerts on", "", "Turn on the alerts of every rule"},
+        {"set alerts off", "", "Turn off the alerts of every rule"},
+        {"", "Please turn off the alerts.", "Turn off the alerts of every rule"},
+        {"unsubscribe alerts builder x", "", "Turn off the alerts of the rule \"builder x\""},
+        {"unsubscribe builder x, with alerts", "", "Remove the rule \"builder x\""},
+        {"unsubscribe", "unsubscribe\nNo more alerts!", END},
+        {"unsubscribe", "Alerts are too much for me.", END},
+        {0}});
+}
+
 static void test_subject_and_body(void)
 {
     check("plain", (const Case[]){
@@ -169,6 +190,7 @@ int main(int argc, char **argv)
     g_test_init(&argc, &argv, NULL);
     g_mime_init();
     g_test_add_func("/orders/commands are read as people type them", test_spellings);
+    g_test_add_func("/orders/alerts are asked for in plain words", test_alerts);
     g_test_add_func("/orders/subject and body are read together", test_subject_and_body);
     g_test_add_func("/orders/quotations and prose are no commands", test_quotations);
     g_test_add_func("/orders/HTML alone is enough", test_html);

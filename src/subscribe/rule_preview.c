@@ -1,0 +1,171 @@
+#include "subscribe/rule_preview.h"
+
+#include "base/json.h"
+#include "base/list.h"
+#include "base/moment.h"
+#include "base/text.h"
+#include "store/recent_names.h"
+#include "view/load.h"
+#include "view/phrase.h"
+#include "view/privacy.h"
+
+#include <string.h>
+
+#define RECENT (30 * DAY)
+#define RECENTLY "in the last 30 days"
+#define EXAMPLES_MAX 3
+#define HINTS_MAX 3
+#define CHECKED_MAX 20 /* values of one filter; each is tried on every name */
+#define SHOWN_CHARS 80
+
+struct RulePreview {
+    const Context *context;
+    GPtrArray *names[FILTER_KEY_COUNT];
+    Loaded *loaded;
+};
+
+RulePreview *rule_preview_new(const Context *context)
+{
+    RulePreview *preview = g_new0(RulePreview, 1);
+    preview->context = context;
+    return preview;
+}
+
+void rule_preview_free(RulePreview *preview)
+{
+    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+        g_clear_pointer(&preview->names[key], g_ptr_array_unref);
+    g_clear_pointer(&preview->loaded, load_free);
+    g_free(preview);
+}
+
+const GPtrArray *rule_preview_names(RulePreview *preview, FilterKey key)
+{
+    const Context *context = preview->context;
+    if (!preview->names[key])
+        preview->names[key] = recent_names(context->store, key, context->now - RECENT);
+    return preview->names[key];
+}
+
+gboolean rule_preview_knows(RulePreview *preview, FilterKey key, const char *value)
+{
+    const char *pattern = value + (key == FILTER_AUTHOR && *value == '@');
+    g_autofree char *below = key == FILTER_PATH ? g_strconcat(value, "/*", NULL) : NULL;
+    const GPtrArray *names = rule_preview_names(preview, key);
+    EACH (const char, name, names)
+        if (text_matches(pattern, name) || (below && text_matches(below, name)))
+            return TRUE;
+    return FALSE;
+}
+
+/* Cuts `path` to as many components as `other` has, so that a folder is compared with folders. */
+static char *to_depth_of(const char *path, const char *other)
+{
+    const char *end = strchrnul(path, '/');
+    for (; *end && (other = strchr(other, '/')); other++)
+        end = strchrnul(end + 1, '/');
+    return g_strndup(path, end - path);
+}
+
+/* People give the start or a part of a name, as they would in a search box. */
+static char *widened(RulePreview *preview, FilterKey key, const char *value)
+{
+    static const char *const before[] = {"", "*"};
+    for (gsize i = 0; key != FILTER_AUTHOR && i < G_N_ELEMENTS(before); i++) {
+        g_autofree char *pattern = g_strconcat(before[i], value, "*", NULL);
+        if (rule_preview_knows(preview, key, pattern))
+            return g_steal_pointer(&pattern);
+    }
+    return NULL;
+}
+
+static char *closest_name(RulePreview *preview, FilterKey key, const char *value)
+{
+    g_autoptr(GHashTable) distinct = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const GPtrArray *names = rule_preview_names(preview, key);
+    EACH (const char, name, names)
+        g_hash_table_add(distinct, key == FILTER_PATH ? to_depth_of(name, value) : g_strdup(name));
+    g_autofree gpointer *choices = g_hash_table_get_keys_as_array(distinct, NULL);
+    return g_strdup(text_closest(value, (const char *const *)choices));
+}
+
+static char *hint_for(RulePreview *preview, FilterKey key, const char *value)
+{
+    g_autofree char *shown = text_truncate(value, SHOWN_CHARS);
+    g_autofree char *meant = widened(preview, key, value);
+    if (!meant)
+        meant = closest_name(preview, key, shown);
+    g_autofree char *advice =
+        meant ? g_strdup_printf("Did you mean \"%s\"?", meant) : g_strdup("Check its spelling.");
+    return g_strdup_printf("The %s \"%s\" was not seen " RECENTLY ". %s", filter_key_names[key],
+                           shown, advice);
+}
+
+GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter)
+{
+    GPtrArray *hints = list_new(g_free);
+    for (int key = 0; key < FILTER_KEY_COUNT; key++) {
+        const GPtrArray *values = filter->values[key];
+        for (guint i = 0; i < MIN(values->len, CHECKED_MAX) && hints->len < HINTS_MAX; i++) {
+            const char *value = values->pdata[i];
+            gboolean is_address = *value != '@' && strchr(value, '@');
+            if (!is_address && rule_preview_names(preview, key)->len &&
+                !rule_preview_knows(preview, key, value))
+                g_ptr_array_add(hints, hint_for(preview, key, value));
+        }
+    }
+    return hints;
+}
+
+/* NULL if the store has failed. */
+static const Analysis *recent_analysis(RulePreview *preview)
+{
+    const Context *context = preview->context;
+    LoadRequest request = {.query.window = {context->now - RECENT, context->now, TRUE}};
+    if (!preview->loaded)
+        preview->loaded = load_reports(context, &request, NULL);
+    return preview->loaded ? preview->loaded->analysis : NULL;
+}
+
+static char *summary_of(const Digest *digest)
+{
+    if (!digest->reports)
+        return g_strdup("This rule matched no failed build " RECENTLY ".");
+    g_autofree char *builds = phrase_count(digest->reports, "failed build");
+    g_autofree char *prs = phrase_count(digest->prs, "PR");
+    return g_strdup_printf("This rule matched %s%s%s " RECENTLY ".", builds,
+                           digest->prs ? " on " : "", digest->prs ? prs : "");
+}
+
+static int latest_first(gconstpointer a, gconstpointer b)
+{
+    const DigestPull *first = a, *second = b;
+    return COMPARE(second->pull->first_report, first->pull->first_report);
+}
+
+static void put_examples(cJSON *model, Digest *digest)
+{
+    cJSON *examples = json_put_array(model, "examples");
+    list_sort(digest->pulls, latest_first);
+    EACH (const DigestPull, entry, digest->pulls) {
+        if (!entry->pull->number || cJSON_GetArraySize(examples) == EXAMPLES_MAX)
+            continue;
+        cJSON *example = json_append_object(examples);
+        json_take_text(example, "label", phrase_pull(entry->pull));
+        json_put_text(example, "title", entry->pull->title);
+    }
+    privacy_mask(examples);
+}
+
+void rule_preview_put(RulePreview *preview, cJSON *model, const Filter *filter)
+{
+    const Analysis *analysis = recent_analysis(preview);
+    if (!analysis)
+        return;
+    g_autoptr(Digest) digest = digest_filter(analysis, SPAN_WINDOW, filter);
+    g_autoptr(GPtrArray) hints = rule_preview_hints(preview, filter);
+    cJSON *object = json_put_object(model, "preview");
+    json_take_text(object, "summary", summary_of(digest));
+    put_examples(object, digest);
+    json_put_strings(object, "hints", hints);
+}

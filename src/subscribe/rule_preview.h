@@ -1,0 +1,26 @@
+/* Tries rules on the last 30 days, so that one which can match nothing is noticed. The mail is
+ * loaded when it is first needed, and once for all rules. */
+#pragma once
+
+#include "base/cleanup.h"
+#include "model/filter.h"
+#include "store/context.h"
+
+typedef struct RulePreview RulePreview;
+
+RulePreview *rule_preview_new(const Context *context);
+void rule_preview_free(RulePreview *preview);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RulePreview, rule_preview_free)
+
+/* The recent names for `key` (char *), sorted. Borrowed. */
+const GPtrArray *rule_preview_names(RulePreview *preview, FilterKey key);
+
+/* Whether `value` matches one of them. */
+gboolean rule_preview_knows(RulePreview *preview, FilterKey key, const char *value);
+
+/* Returns a sentence (char *) for each of the first values that match no recent name, with the
+ * name that may be meant. */
+GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter);
+
+/* Adds "preview" to `model`: `summary`, the latest PRs as `examples`, and `hints`. */
+void rule_preview_put(RulePreview *preview, cJSON *model, const Filter *filter);
