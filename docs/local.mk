@@ -8,9 +8,9 @@ nobase_dist_doc_DATA = \
 	docs/causes.md \
 	docs/digest.png \
 	docs/formats.md \
+	docs/limits.md \
 	docs/operating.md \
 	docs/performance.md \
-	docs/setup.md \
 	docs/site.png \
 	docs/sources.md \
 	docs/subscriptions.md \

@@ -7,6 +7,7 @@
 #include "job/ingest.h"
 #include "store/cursors.h"
 #include "store/outbox.h"
+#include "subscribe/reply_limits.h"
 
 /* A daily cron job is late after this long, even on the day that the clocks change. */
 #define RUN_OVERDUE (26 * HOUR)
@@ -94,6 +95,17 @@ static char *check_outbox(Store *store)
                   : recorded(store, HEALTH_MAIL);
 }
 
+static char *check_sign_ups(const Context *context)
+{
+    gint64 until = 0;
+    if (!reply_limits_used_up(context, &until))
+        return NULL;
+    g_autofree char *time = moment_iso(until);
+    return g_strdup_printf(
+        "new addresses cannot sign up until %s, because the day's confirmations are used up; if they were all wanted, raise confirmations_per_day in [subscriptions]",
+        time);
+}
+
 GPtrArray *health_faults(const Context *context)
 {
     Store *store = context->store;
@@ -108,6 +120,7 @@ GPtrArray *health_faults(const Context *context)
     EACH (const char, gap, gaps)
         add(faults, "buildbot", g_strdup(gap));
     add(faults, HEALTH_MAIL, check_outbox(store));
+    add(faults, "subscriptions", check_sign_ups(context));
     if (context->config->site.path)
         add(faults, HEALTH_SITE, recorded(store, HEALTH_SITE));
     return faults;

@@ -270,3 +270,14 @@ def test_a_broken_config_is_a_standing_fault_too(bot):
     bot.load(report())
     bot.configure("[nonsense]\n")
     assert [bool(bot("run", code=78).stderr) for _ in range(2)] == [True, False]
+
+
+def test_a_monitor_sees_that_strangers_have_used_up_the_confirmations(bot, smtp):
+    bot.mail_through(smtp, subscriptions={"url": "https://ci.example.org/subscribe",
+                                          "confirmations_per_day": 1})
+    bot("run", now=day(3))
+    form = b"address=ada%40example.org&author=ada"
+    bot.env.update(REQUEST_METHOD="POST", CONTENT_LENGTH=str(len(form)),
+                   CONTENT_TYPE="application/x-www-form-urlencoded")
+    bot("cgi", stdin=form, now=day(3))
+    assert faults(bot, day(3)) == ["subscriptions"] and faults(bot, day(4, "13:00")) == []
