@@ -221,6 +221,8 @@ static gboolean validate_section(const Config *config, const char *section, gcon
         return require(!config->smtp.account.url || !config->smtp.sendmail,
                        "keep only one of url and sendmail", error) &&
                check_login(config, &config->smtp.account, FALSE, error);
+    if (strcmp(section, "buildbot") == 0)
+        return require(config->buildbot.url || !config->buildbot.watch, "watch needs a url", error);
     if (strcmp(section, "store") == 0)
         return require(
             config->store.retention == 0 ||

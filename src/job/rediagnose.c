@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "buildbot/watched_report.h"
 #include "cause/diagnose.h"
 #include "job/save_mail.h"
 #include "mail/intent.h"
@@ -67,6 +68,8 @@ static void read_all_again(const Context *context)
             report->serial = serial;
             save_report_fields(store, report);
             save_mail_causes(context, report);
+        } else {
+            watched_report_diagnose(context, serial);
         }
         progress_update("reading stored reports with the new rules", ++done, 0);
         store_yield(store, NULL);

@@ -1,6 +1,7 @@
 #include "store/prune.h"
 
 #include "model/pull_event.h"
+#include "store/changes.h"
 #include "store/delivered.h"
 #include "store/sql.h"
 
@@ -29,6 +30,7 @@ static int prune_reports(Store *store, gint64 horizon)
     sql_run(store,
             "DELETE FROM commits WHERE time < ? AND (pr = 0 OR pr NOT IN (SELECT pr FROM reports))",
             NUMBER(horizon - WEEK));
+    changes_prune(store, horizon - WEEK);
     sql_run(store, "DELETE FROM test_changes WHERE time < ?", NUMBER(horizon - WEEK));
     sql_run(store, "DELETE FROM pull_facts WHERE time < ? AND pr NOT IN (SELECT pr FROM reports)",
             NUMBER(horizon - REVIEW_LIMIT));

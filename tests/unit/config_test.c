@@ -48,6 +48,7 @@ static void a_mistake_names_file_line_and_remedy_but_no_secret(void)
         {"[digset]", "1: *did you mean \"digest\"?"},
         {"from = a@example.org", "1: *put a heading*"},
         {"[digest\n", "1: a heading must look like*"},
+        {"[buildbot]\nwatch = *", "1: *watch needs a url"},
         {"[smtp]\nhunter2", "2: expected \"key = value\"*"},
         {"[digest]\nat = 25:00", "2: at in [digest]: *write 08:30"},
         {"[digest]\ntimezone = Mars/Base", "2: *unknown time zone \"Mars/Base\"*"},
