@@ -93,7 +93,7 @@ def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smt
 def test_a_failing_source_holds_editions_for_a_day_and_is_then_named(bot, smtp):
     bot.mail_through(smtp, source_good={"url": bot.mbox(report())}, source_gone={"url": "absent"})
     for now in (day(4, "00:05"), day(4, "23:59")):
-        assert "source gone" in bot("run", now=now, code=66).stderr
+        assert "source gone" in bot("run", "-v", now=now, code=66).stderr
     assert smtp.take() == [] and "FAULT" in bot("status").stdout
     bot("run", now=day(5, "00:00"), code=66)
     [edition] = smtp.take()
