@@ -91,7 +91,10 @@ static void append_plain_headers(GString *mail, const Draft *draft)
                         draft->is_reply ? "auto-replied" : "auto-generated");
     append_plain_header(mail, "Precedence", "bulk");
     append_plain_header(mail, "X-Auto-Response-Suppress", "OOF, AutoReply");
-    append_plain_header(mail, "X-Botdigest", draft->is_reply ? "reply" : "edition");
+    append_plain_header(mail, "X-Botdigest",
+                        draft->is_reply   ? "reply"
+                        : draft->is_alert ? "alert"
+                                          : "edition");
     for (const char *const *header = draft->headers; header && *header; header += 2)
         append_plain_header(mail, header[0], header[1]);
 }

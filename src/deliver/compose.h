@@ -12,6 +12,7 @@ typedef struct {
     const char *text; /* one or both of these */
     const char *html;
     gboolean is_reply; /* to a person's mail, and not an edition */
+    gboolean is_alert;
     /* Pairs of a name and an ASCII value, up to a NULL name. A NULL value is skipped. */
     const char *const *headers;
 } Draft;

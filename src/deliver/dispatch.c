@@ -170,7 +170,8 @@ gboolean dispatch_due(Dispatch *dispatch, gboolean at_once, GError **error)
             store_begin(dispatch->store);
             give_up_in_doubt(dispatch, entry);
             store_works = store_commit(dispatch->store, error);
-        } else if ((at_once || is_due(entry, dispatch->now)) && is_ready(dispatch)) {
+        } else if ((at_once || is_due(entry, dispatch->now)) &&
+                   !outbox_must_wait(dispatch->store, entry) && is_ready(dispatch)) {
             store_works = attempt(dispatch, entry, error);
         }
     }

@@ -1,23 +1,11 @@
-/* Builds one edition: the digest for one recipient and period. */
+/* Builds the editions of one period. */
 #pragma once
 
-#include "judge/analysis.h"
+#include "edition/contents.h"
 #include "store/context.h"
-#include "store/delivered.h"
 
-/* What all editions with one cut-off share. */
-typedef struct {
-    gint64 cutoff;
-    const Analysis *analysis;
-    DeliveredMarks marks;
-    const GPtrArray *warnings; /* char * */
-    const char *token_key;
-} EditionPeriod;
-
-/* The earliest floor of the recipient's rules. */
-gint64 edition_floor(const Recipient *recipient);
-
-/* Closes the recipient's period. If there is anything to say, puts the edition into the outbox and
- * records its reports as delivered. Call it inside a transaction. Fails if a template does. */
+/* Closes the period for each of `recipients` (const Recipient *). If there is anything to say, the
+ * same transaction puts the edition into the outbox and records its reports as delivered. No
+ * transaction is open while an edition is rendered. Fails if a template or the store does. */
 gboolean edition_build(const Context *context, const EditionPeriod *period,
-                       const Recipient *recipient, GError **error);
+                       const GPtrArray *recipients, GError **error);

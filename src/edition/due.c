@@ -1,22 +1,30 @@
 #include "edition/due.h"
 
+#include "base/error.h"
 #include "base/list.h"
-#include "base/progress.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
+#include "edition/alerts.h"
 #include "edition/build.h"
 #include "model/address.h"
 #include "store/cursors.h"
+#include "store/outbox.h"
 #include "store/recipients.h"
 #include "view/load.h"
 
 #define HOLD_LIMIT DAY
-#define EDITIONS_PER_TRANSACTION 200
 
 typedef struct {
     const Recipient *recipient;
     gint64 cutoff;
 } Due;
+
+/* What the editions of this run may lack. */
+typedef struct {
+    GPtrArray *warnings; /* char * */
+    gboolean any_failed; /* some source, at its last try */
+    gboolean any_stale;
+} Gaps;
 
 static int compare_cutoffs(gconstpointer a, gconstpointer b)
 {
@@ -31,7 +39,8 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
     gint64 latest_cutoff = 0;
     int held = 0;
     EACH (const Recipient, recipient, recipients) {
-        if (recipient->suspended || recipient->waiting ||
+        if (recipient->suspended ||
+            (recipient->waiting && outbox_has_edition(context->store, recipient->id)) ||
             (recipient->is_list && !context->config->digest.to))
             continue;
         Schedule schedule = recipient_schedule(&recipient->preferences, &defaults);
@@ -57,63 +66,35 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
     return due;
 }
 
-/* The query for every report that one of these editions may list or count. */
-static ReportQuery query_for(const Due *due, guint count)
-{
-    ReportQuery query = {.window = {due->cutoff, due->cutoff, FALSE},
-                         .with_late = TRUE,
-                         .late_since = due->cutoff,
-                         .late_after = G_MAXINT64};
-    for (guint i = 0; i < count; i++) {
-        const Recipient *recipient = due[i].recipient;
-        gint64 floor = edition_floor(recipient),
-               limit = recipient->last_cutoff - DELIVERED_LATE_LIMIT;
-        query.window.since = MIN(query.window.since, MAX(floor, limit));
-        query.late_since = MIN(query.late_since, floor);
-        if (floor < limit)
-            query.late_after = MIN(query.late_after, recipient->seen_report);
-    }
-    return query;
-}
-
-static gboolean make_batch(const Context *context, const EditionPeriod *period, const Due *due,
-                           guint count, GError **error)
-{
-    store_begin(context->store);
-    for (guint i = 0; i < count; i++) {
-        if (!edition_build(context, period, due[i].recipient, error)) {
-            store_rollback(context->store);
-            return FALSE;
-        }
-    }
-    return store_commit(context->store, error);
-}
-
-static gboolean make_period(const Context *context, const Due *due, guint count,
-                            const GPtrArray *warnings, GError **error)
+static gboolean make_period(const Context *context, const Due *due, guint count, const Gaps *gaps,
+                            GError **error)
 {
     Store *store = context->store;
+    gint64 cutoff = due->cutoff;
     store_begin_reading(store);
     g_autoptr(GArray) watched = delivered_watched(store, 0);
     g_autofree char *token_key = store_get(store, "token_key");
-    EditionPeriod period = {due->cutoff, NULL, delivered_marks(store), warnings, token_key};
-    LoadRequest request = {query_for(due, count), .with_open = TRUE, .watched = watched,
-                           .with_later_answers = TRUE};
+    Window window = {cutoff, cutoff, FALSE};
+    LoadRequest request = {
+        {.window = window, .with_late = TRUE, .late_since = cutoff, .late_after = G_MAXINT64},
+        .with_open = TRUE,
+        .watched = watched,
+        .with_later_answers = TRUE};
+    g_autoptr(GPtrArray) recipients = g_ptr_array_new();
+    for (guint i = 0; i < count; i++) {
+        g_ptr_array_add(recipients, (gpointer)due[i].recipient);
+        contents_widen(store, due[i].recipient, &request.query, &window);
+    }
+    DeliveredMarks marks = delivered_marks(store, gaps->any_failed || gaps->any_stale);
     g_autoptr(Loaded) loaded = load_reports(context, &request, NULL);
+    g_autoptr(Reverts) reverts = reverts_load(context, &window);
     if (!store_commit(store, error))
         return FALSE;
 
-    period.analysis = loaded->analysis;
     g_info("grouped %u reports once, for %u edition%s", loaded->evidence->reports->len, count,
            text_plural(count));
-    gboolean made = TRUE;
-    for (guint done = 0; made && done < count; done += EDITIONS_PER_TRANSACTION) {
-        progress_update("making editions", done, count);
-        made = make_batch(context, &period, due + done, MIN(count - done, EDITIONS_PER_TRANSACTION),
-                          error);
-    }
-    progress_end();
-    return made;
+    EditionPeriod period = {cutoff, loaded->analysis, reverts, marks, gaps->warnings, token_key};
+    return edition_build(context, &period, recipients, error);
 }
 
 gboolean edition_keep_list(const Context *context, GError **error)
@@ -128,11 +109,10 @@ gboolean edition_keep_list(const Context *context, GError **error)
     return store_commit(context->store, error);
 }
 
-/* Adds a sentence to `warnings` for each source that is stale or failed at its last try. Returns
- * whether any failed. */
-static gboolean list_source_gaps(const Context *context, GPtrArray *warnings)
+/* Adds a sentence to `warnings` for each source that is stale or failed at its last try. */
+static Gaps list_source_gaps(const Context *context, GPtrArray *warnings)
 {
-    gboolean any_failed = FALSE;
+    Gaps gaps = {.warnings = warnings};
     EACH (const SourceConfig, source, context->config->sources) {
         if (config_is_command_source(context->config, source))
             continue;
@@ -148,26 +128,37 @@ static gboolean list_source_gaps(const Context *context, GPtrArray *warnings)
         else if (silence)
             g_ptr_array_add(warnings, g_strdup_printf("Source %s has brought no report for %s.",
                                                       source->name, span));
-        any_failed = any_failed || state.problem;
+        gaps.any_failed = gaps.any_failed || state.problem;
+        gaps.any_stale = gaps.any_stale || silence;
     }
-    return any_failed;
+    return gaps;
 }
 
-gboolean edition_build_due(const Context *context, GError **error)
+static gboolean make_editions(const Context *context, const GPtrArray *recipients, GError **error)
 {
     g_autoptr(GPtrArray) warnings = list_new(g_free);
-    gboolean source_missing = list_source_gaps(context, warnings);
+    Gaps gaps = list_source_gaps(context, warnings);
     refresh_list_gaps(context, warnings);
-    g_autoptr(GPtrArray) recipients = recipients_all(context->store);
+    g_autoptr(GArray) due = find_due(context, recipients, gaps.any_failed);
     if (!store_check(context->store, error))
         return FALSE;
-    g_autoptr(GArray) due = find_due(context, recipients, source_missing);
     for (guint start = 0, end = 0; start < due->len; start = end) {
         const Due *first = &g_array_index(due, Due, start);
         while (end < due->len && g_array_index(due, Due, end).cutoff == first->cutoff)
             end++;
-        if (!make_period(context, first, end - start, warnings, error))
+        if (!make_period(context, first, end - start, &gaps, error))
             return FALSE;
     }
     return TRUE;
+}
+
+gboolean edition_build_due(const Context *context, GError **error)
+{
+    GError *first = NULL, *fault = NULL;
+    alerts_build_due(context, &first);
+    g_autoptr(GPtrArray) recipients = recipients_all(context->store);
+    if (store_check(context->store, &fault))
+        make_editions(context, recipients, &fault);
+    error_keep_first(&first, fault);
+    return error_propagate(error, first);
 }

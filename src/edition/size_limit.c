@@ -1,6 +1,8 @@
 #include "edition/size_limit.h"
 
 #include "base/error.h"
+#include "deliver/parts.h"
+#include "view/digest_model.h"
 
 #include <string.h>
 
@@ -10,39 +12,30 @@
 #define SMALLEST_ENTRY_BYTES 60
 
 typedef struct {
-    const Context *context;
+    const Envelope *envelope;
     const View *view;
-    Draft draft;
-    MailFormat format;
+    const MailContent *content;
     gsize budget;
-    cJSON *model;
-    char *best; /* the last mail that fitted; failing that, the last one made */
+    ComposedMail *best; /* the last mail that fitted; failing that, the last one made */
+    Room best_room;
+    gboolean model_is_best;
     gboolean found;
     GError *error;
 } SizeSearch;
 
-static char *render(SizeSearch *search, MailFormat unwanted, const char *name)
-{
-    if (search->format == unwanted || search->error)
-        return NULL;
-    return templates_render(search->context->templates, name, search->model, &search->error);
-}
-
 static gboolean fits(SizeSearch *search, const Room *room)
 {
-    view_fill(search->model, search->view, room);
-    g_autofree char *text = render(search, FORMAT_HTML, "digest.txt");
-    g_autofree char *html = render(search, FORMAT_TEXT, "digest.html");
-    if (search->error)
+    view_fill(search->content->model, search->view, room);
+    g_autoptr(ComposedMail) mail =
+        envelope_compose(search->envelope, search->content, &search->error);
+    if (!mail)
         return TRUE; /* ends the search */
-    search->draft.text = text;
-    search->draft.html = html;
-    g_autofree char *mail = compose_mail(search->context->config, &search->draft);
-    search->draft.text = search->draft.html = NULL;
-    gboolean small_enough = strlen(mail) <= search->budget;
-    if (small_enough || !search->found) {
-        g_free(search->best);
+    gboolean small_enough = strlen(mail->bytes) <= search->budget;
+    search->model_is_best = small_enough || !search->found;
+    if (search->model_is_best) {
+        g_clear_pointer(&search->best, envelope_mail_free);
         search->best = g_steal_pointer(&mail);
+        search->best_room = *room;
     }
     search->found = search->found || small_enough;
     return small_enough;
@@ -88,23 +81,33 @@ static void find_largest_room(SizeSearch *search)
         fits(search, &(Room){0, 0, 0, 0});
 }
 
-char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
-                         MailFormat format, gsize budget, GError **error)
+ComposedMail *size_limit_fit(const Envelope *envelope, const View *view, const MailContent *content,
+                             gsize budget, GError **error)
 {
-    g_autoptr(cJSON) model = view_model(view);
-    SizeSearch search = {.context = context,
-                         .view = view,
-                         .draft = *draft,
-                         .format = format,
-                         .budget = budget,
-                         .model = model};
-    search.draft.subject = view_subject(model);
+    SizeSearch search = {envelope, view, content, .budget = budget};
     find_largest_room(&search);
-    g_autofree char *mail = search.best;
+    g_autoptr(ComposedMail) mail = search.best;
     if (!error_propagate(error, search.error))
         return NULL;
+    if (!search.model_is_best)
+        view_fill(content->model, view, &search.best_room);
     if (!search.found)
         g_warning("the mail to %s is over its size limit even when empty; shorten the templates",
-                  draft->to);
+                  envelope->recipient->address);
     return g_steal_pointer(&mail);
+}
+
+char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
+                         MailFormat format, G_GNUC_UNUSED gsize budget, GError **error)
+{
+    g_autoptr(cJSON) model = view_model(view);
+    view_fill(model, view, &ROOM_FOR_ALL);
+    g_auto(MailParts) parts = {0};
+    if (!parts_render(context->templates, "digest", model, format, &parts, error))
+        return NULL;
+    Draft whole = *draft;
+    whole.subject = view_subject(model);
+    whole.text = parts.text;
+    whole.html = parts.html;
+    return compose_mail(context->config, &whole);
 }

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "deliver/compose.h"
-#include "store/context.h"
-#include "view/digest_model.h"
+#include "edition/envelope.h"
 
-/* Drops detail, the least urgent first, until the mail has at most `budget` bytes. The subject,
- * text and HTML of `draft` are filled in here. A subscriber's mail keeps the PRs' numbers longest.
- */
+/* Drops detail, the least urgent first, until the mail has at most `budget` bytes. The model of
+ * `content` comes from view_model, and is left filled as the mail shows it. A subscriber's mail
+ * keeps the PRs' numbers longest. */
+ComposedMail *size_limit_fit(const Envelope *envelope, const View *view, const MailContent *content,
+                             gsize budget, GError **error);
+
+/* The whole view as a mail to no particular recipient. The subject, text and HTML of `draft` are
+ * filled in here. */
 char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
                          MailFormat format, gsize budget, GError **error);

@@ -21,19 +21,42 @@ void outbox_add(Store *store, gint64 recipient, const char *address, const char 
     sql_run(store, "INSERT INTO outbox_mails VALUES (last_insert_rowid(), ?)", TEXT(mail));
 }
 
+void outbox_add_alert(Store *store, gint64 recipient, const char *address, const char *message_id,
+                      const char *mail, const char *follows, gint64 now)
+{
+    outbox_add(store, recipient, address, message_id, mail, now);
+    sql_run(store, "UPDATE outbox SET is_alert = 1, follows = ? WHERE id = last_insert_rowid()",
+            TEXT(follows));
+}
+
+gboolean outbox_has_edition(Store *store, gint64 recipient)
+{
+    return sql_value(store, "SELECT count(*) FROM outbox WHERE recipient = ? AND NOT is_alert",
+                     NUMBER(recipient)) > 0;
+}
+
+gboolean outbox_must_wait(Store *store, const OutboxEntry *entry)
+{
+    return sql_value(store,
+                     "SELECT count(*) FROM outbox AS later JOIN outbox AS first USING (recipient) "
+                     "WHERE later.id = ? AND first.message_id = later.follows",
+                     NUMBER(entry->id)) > 0;
+}
+
 GPtrArray *outbox_list(Store *store)
 {
     GPtrArray *all = list_new(entry_free);
     g_auto(Query) row = sql_query(
         store,
         "SELECT outbox.id, recipient, is_list, outbox.address, message_id, made, next_try, attempts, doubts, "
-        "refused, problem FROM outbox LEFT JOIN recipients ON recipients.id = recipient "
+        "refused, problem, is_alert FROM outbox LEFT JOIN recipients ON recipients.id = recipient "
         "ORDER BY attempts, outbox.id",
         NO_VALUES);
     while (sql_next(&row)) {
         OutboxEntry entry = {sql_number(&row, 0),
                              sql_number(&row, 1),
                              sql_int(&row, 2),
+                             sql_int(&row, 11),
                              g_strdup(sql_peek(&row, 3)),
                              g_strdup(sql_peek(&row, 4)),
                              sql_number(&row, 5),
@@ -65,10 +88,11 @@ void outbox_update(Store *store, const OutboxEntry *entry)
 
 void outbox_mark_sent(Store *store, const OutboxEntry *entry, gboolean in_doubt, gint64 now)
 {
-    sql_run(store, "REPLACE INTO sent VALUES (?, ?, ?, ?)", TEXT(entry->message_id),
-            TEXT(entry->address), NUMBER(now), NUMBER(in_doubt));
-    sql_run(store, "UPDATE recipients SET last_sent = ? WHERE id = ?", NUMBER(now),
-            NUMBER(entry->recipient));
+    sql_run(store, "REPLACE INTO sent (message_id, address, time, in_doubt) VALUES (?, ?, ?, ?)",
+            TEXT(entry->message_id), TEXT(entry->address), NUMBER(now), NUMBER(in_doubt));
+    if (!entry->is_alert)
+        sql_run(store, "UPDATE recipients SET last_sent = ? WHERE id = ?", NUMBER(now),
+                NUMBER(entry->recipient));
     outbox_drop(store, entry);
 }
 

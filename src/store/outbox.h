@@ -7,6 +7,7 @@ typedef struct {
     gint64 id;
     gint64 recipient; /* 0 for a reply, which holds up no edition */
     gboolean to_list;
+    gboolean is_alert;
     char *address;
     char *message_id;
     gint64 made;
@@ -20,6 +21,16 @@ typedef struct {
 /* `mail` has CRLF line ends; `message_id` is without its angle brackets. */
 void outbox_add(Store *store, gint64 recipient, const char *address, const char *message_id,
                 const char *mail, gint64 now);
+
+/* The same for an alert, which holds up no edition. `follows` is NULL, or the Message-ID of a mail
+ * that must go out first. */
+void outbox_add_alert(Store *store, gint64 recipient, const char *address, const char *message_id,
+                      const char *mail, const char *follows, gint64 now);
+
+gboolean outbox_has_edition(Store *store, gint64 recipient);
+
+/* Whether the mail that this one follows is still in the outbox. */
+gboolean outbox_must_wait(Store *store, const OutboxEntry *entry);
 
 /* OutboxEntry *, those that have failed least first. */
 GPtrArray *outbox_list(Store *store);

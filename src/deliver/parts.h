@@ -1,0 +1,17 @@
+/* Renders the text and the HTML of a mail. */
+#pragma once
+
+#include "model/recipient.h"
+#include "template/templates.h"
+
+typedef struct {
+    char *text; /* NULL if the format has none, like `html` */
+    char *html;
+} MailParts;
+
+void parts_clear(MailParts *parts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MailParts, parts_clear)
+
+/* Renders NAME.txt, NAME.html or both. Clear `parts` even if this fails. */
+gboolean parts_render(Mustache *templates, const char *name, const cJSON *model, MailFormat format,
+                      MailParts *parts, GError **error);

@@ -1,0 +1,21 @@
+/* Decides which incidents call for an alert, and whose they are. docs/alerts.md gives the rules. */
+#pragma once
+
+#include "model/recipient.h"
+#include "view/digest.h"
+#include "view/reverts.h"
+
+/* What is older than this when we learn of it waits for the edition. */
+#define ALERT_MAX_AGE DAY
+
+/* The failures (const Failure *) of the likely breakages and machine trouble that are open and
+ * recent. */
+GPtrArray *alert_match_urgent(const Context *context, const Analysis *analysis);
+
+/* A DigestChooser for those failures. `data` is a Recipient, and only its alert rules count. */
+Choice alert_match_report(const Report *report, const Failure *failure, gconstpointer data);
+
+gboolean alert_match_revert(const Recipient *recipient, const Revert *revert);
+
+/* Whether `person`, who acted on `pull`, seems to be the recipient. */
+gboolean alert_match_is_reader(const Recipient *recipient, const Pull *pull, const Person *person);

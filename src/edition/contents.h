@@ -1,0 +1,48 @@
+/* Chooses what one edition tells: the reports, earlier breakages and reverts that one recipient is
+ * owed for one period. */
+#pragma once
+
+#include "store/delivered.h"
+#include "store/evidence.h"
+#include "view/outline.h"
+#include "view/reverts.h"
+
+/* What all editions with one cut-off share. */
+typedef struct {
+    gint64 cutoff;
+    const Analysis *analysis;
+    const Reverts *reverts;
+    DeliveredMarks marks;
+    const GPtrArray *warnings; /* char * */
+    const char *token_key;
+} EditionPeriod;
+
+typedef struct {
+    Digest *digest;
+    Digest *earlier; /* the breakages from before the period */
+    Outline *outline;
+    GPtrArray *too_late;       /* const Report *: counted, and not listed */
+    GPtrArray *reverts;        /* const Revert * */
+    GPtrArray *listed_reverts; /* those of them that get an entry of their own */
+    GPtrArray *set_aside;      /* const SetAside * */
+    gboolean filtered;         /* no rule asks for everything */
+    GHashTable *own_builders;  /* as in a View */
+} Contents;
+
+/* Widens `query` to every report that the recipient's next edition may list or count, and `reverts`
+ * to every revert. */
+void contents_widen(Store *store, const Recipient *recipient, ReportQuery *query, Window *reverts);
+
+Contents *contents_choose(Store *store, const EditionPeriod *period, const Recipient *recipient);
+void contents_free(Contents *contents);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contents, contents_free)
+
+/* Whether there is enough to make an edition. */
+gboolean contents_has_news(const Contents *contents);
+
+/* A text that is the same for two contents of one period only if they tell the same, given the
+ * same filters. */
+char *contents_key(const Contents *contents);
+
+/* Records everything as delivered. Call it inside a transaction. */
+void contents_record(Store *store, const Contents *contents, const Recipient *recipient);
