@@ -5,22 +5,20 @@
 #include "base/moment.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "deliver/refusal.h"
 #include "deliver/sendmail.h"
 #include "deliver/smtp.h"
 #include "model/address.h"
 #include "store/outbox.h"
-#include "store/recipients.h"
 
 #define FIRST_RETRY (4 * MINUTE)
 #define LONGEST_RETRY (4 * HOUR)
 #define DOUBTS_MAX 3
 #define CUTS_IN_A_ROW_MAX 5 /* so many mean that the server is at fault, not one mailbox */
-#define REPLY_MAX_AGE (3 * DAY)
+#define MAX_AGE (3 * DAY)   /* of a reply or an alert */
 
 struct Dispatch {
-    const Config *config;
-    Store *store;
-    gint64 now;
+    Context context;
     Smtp *smtp;
     int cuts_in_a_row;
     int sent;
@@ -35,7 +33,7 @@ struct Dispatch {
 Dispatch *dispatch_new(const Context *context)
 {
     Dispatch *dispatch = g_new(Dispatch, 1);
-    *dispatch = (Dispatch){.config = context->config, .store = context->store, .now = context->now};
+    *dispatch = (Dispatch){.context = *context};
     return dispatch;
 }
 
@@ -55,14 +53,14 @@ static gboolean note_doubt(gpointer data)
     if (dispatch->doubt_noted || dispatch->store_error)
         return dispatch->doubt_noted;
     dispatch->entry->doubts++;
-    outbox_update(dispatch->store, dispatch->entry);
-    dispatch->doubt_noted = store_check(dispatch->store, &dispatch->store_error);
+    outbox_update(dispatch->context.store, dispatch->entry);
+    dispatch->doubt_noted = store_check(dispatch->context.store, &dispatch->store_error);
     return dispatch->doubt_noted;
 }
 
 static void give_up_in_doubt(Dispatch *dispatch, const OutboxEntry *entry)
 {
-    outbox_mark_sent(dispatch->store, entry, TRUE, dispatch->now);
+    outbox_mark_sent(dispatch->context.store, entry, TRUE, dispatch->context.now);
     GError *notice = NULL;
     error_set(
         &notice, ERROR_TEMPORARY,
@@ -77,37 +75,49 @@ static void postpone(Dispatch *dispatch, OutboxEntry *entry, const GError *failu
     SendError code = failure->code;
     gint64 delay = FIRST_RETRY << MIN(entry->attempts, 16);
     entry->attempts++;
-    entry->next_try = dispatch->now + MIN(delay, LONGEST_RETRY);
+    entry->next_try = dispatch->context.now + MIN(delay, LONGEST_RETRY);
     entry->doubts -= dispatch->doubt_noted && code != SEND_IN_DOUBT;
-    entry->refused = code == SEND_REFUSED || code == SEND_BAD_ADDRESS || code == SEND_DENIED;
+    entry->refused = code == SEND_REFUSED || code == SEND_RECIPIENT_REFUSED || code == SEND_DENIED;
     text_replace(&entry->problem, g_strdup(failure->message));
     if (entry->doubts >= DOUBTS_MAX)
         give_up_in_doubt(dispatch, entry);
     else
-        outbox_update(dispatch->store, entry);
+        outbox_update(dispatch->context.store, entry);
 }
 
 static void record_delivery(Dispatch *dispatch, const OutboxEntry *entry)
 {
-    outbox_mark_sent(dispatch->store, entry, FALSE, dispatch->now);
+    outbox_mark_sent(dispatch->context.store, entry, FALSE, dispatch->context.now);
     dispatch->sent++;
     dispatch->cuts_in_a_row = 0;
     g_info("sent <%s> to %s", entry->message_id, entry->address);
 }
 
-static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError *failure)
+/* Returns whether the address is dead. The list's address is never given up. */
+static gboolean record_refusal(Dispatch *dispatch, const OutboxEntry *entry, const char *answer)
 {
-    Store *store = dispatch->store;
+    g_autofree char *why = g_strconcat("the mail server said: ", answer, NULL);
+    RefusalEvent event = {entry->address,
+                          entry->to_list || !*answer ? REFUSAL_OTHER : refusal_classify(answer),
+                          why, FALSE};
+    return refusal_handle(&dispatch->context, &event);
+}
+
+static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError *failure,
+                           const char *answer)
+{
+    Store *store = dispatch->context.store;
     SendError code = failure->code;
     const char *problem = failure->message;
-    if (code == SEND_BAD_ADDRESS && !entry->to_list) {
+    if (code == SEND_RECIPIENT_REFUSED && record_refusal(dispatch, entry, answer)) {
         outbox_drop(store, entry);
-        if (recipients_suspend(store, entry->address, problem))
-            g_warning("suspended %s: %s", entry->address, problem);
-    } else if (!entry->recipient && dispatch->now - entry->made > REPLY_MAX_AGE) {
-        /* Anyone can cause a reply to any address, so one must not fail every run for ever. */
+    } else if ((!entry->recipient || entry->is_alert) &&
+               dispatch->context.now - entry->made > MAX_AGE) {
+        /* Anyone can cause a reply to any address, so one must not fail every run for ever. An
+         * edition tells what the alert would have. */
         outbox_drop(store, entry);
-        g_warning("gave up on a reply to %s: %s", entry->address, problem);
+        g_warning("gave up on %s to %s: %s", entry->is_alert ? "an alert" : "a reply",
+                  entry->address, problem);
     } else {
         postpone(dispatch, entry, failure);
     }
@@ -120,14 +130,15 @@ static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError 
 
 static gboolean attempt(Dispatch *dispatch, OutboxEntry *entry, GError **error)
 {
-    const Config *config = dispatch->config;
-    g_autofree char *mail = outbox_mail(dispatch->store, entry);
+    const Config *config = dispatch->context.config;
+    g_autofree char *mail = outbox_mail(dispatch->context.store, entry);
     if (!mail)
-        return store_check(dispatch->store, error);
+        return store_check(dispatch->context.store, error);
     g_autofree char *sender = address_as_typed(config->digest.from, NULL);
     dispatch->entry = entry;
     dispatch->doubt_noted = FALSE;
-    Transfer transfer = {sender, entry->address, mail, note_doubt, dispatch};
+    g_autoptr(GString) answer = g_string_new(NULL);
+    Transfer transfer = {sender, entry->address, mail, note_doubt, dispatch, answer};
     g_autoptr(GError) failure = NULL;
     gboolean accepted = dispatch->smtp
                             ? smtp_send(dispatch->smtp, &transfer, &failure)
@@ -135,12 +146,12 @@ static gboolean attempt(Dispatch *dispatch, OutboxEntry *entry, GError **error)
                                             &transfer, &failure);
     if (!error_propagate(error, g_steal_pointer(&dispatch->store_error)))
         return FALSE;
-    store_begin(dispatch->store);
+    store_begin(dispatch->context.store);
     if (accepted)
         record_delivery(dispatch, entry);
     else
-        record_failure(dispatch, entry, failure);
-    return store_commit(dispatch->store, error);
+        record_failure(dispatch, entry, failure, answer->str);
+    return store_commit(dispatch->context.store, error);
 }
 
 static gboolean is_due(const OutboxEntry *entry, gint64 now)
@@ -151,9 +162,9 @@ static gboolean is_due(const OutboxEntry *entry, gint64 now)
 
 static gboolean is_ready(Dispatch *dispatch)
 {
-    const Account *account = &dispatch->config->smtp.account;
+    const Account *account = &dispatch->context.config->smtp.account;
     if (!dispatch->stopped && account->url && !dispatch->smtp) {
-        dispatch->smtp = smtp_open(account, &dispatch->stopped);
+        dispatch->smtp = smtp_open(dispatch->context.config, &dispatch->stopped);
         g_prefix_error(&dispatch->stopped, "[smtp]: ");
     }
     return !dispatch->stopped;
@@ -161,17 +172,17 @@ static gboolean is_ready(Dispatch *dispatch)
 
 gboolean dispatch_due(Dispatch *dispatch, gboolean at_once, GError **error)
 {
-    g_autoptr(GPtrArray) outbox = outbox_list(dispatch->store);
-    gboolean store_works = store_check(dispatch->store, error);
+    g_autoptr(GPtrArray) outbox = outbox_list(dispatch->context.store);
+    gboolean store_works = store_check(dispatch->context.store, error);
     for (guint i = 0; store_works && i < outbox->len; i++) {
         OutboxEntry *entry = outbox->pdata[i];
         progress_update("sending", i, outbox->len);
         if (entry->doubts >= DOUBTS_MAX) {
-            store_begin(dispatch->store);
+            store_begin(dispatch->context.store);
             give_up_in_doubt(dispatch, entry);
-            store_works = store_commit(dispatch->store, error);
-        } else if ((at_once || is_due(entry, dispatch->now)) &&
-                   !outbox_must_wait(dispatch->store, entry) && is_ready(dispatch)) {
+            store_works = store_commit(dispatch->context.store, error);
+        } else if ((at_once || is_due(entry, dispatch->context.now)) &&
+                   !outbox_must_wait(dispatch->context.store, entry) && is_ready(dispatch)) {
             store_works = attempt(dispatch, entry, error);
         }
     }
@@ -181,8 +192,8 @@ gboolean dispatch_due(Dispatch *dispatch, gboolean at_once, GError **error)
 
 gboolean dispatch_finish(Dispatch *dispatch, GError **error)
 {
-    g_autoptr(GPtrArray) outbox = outbox_list(dispatch->store);
-    if (!store_check(dispatch->store, error))
+    g_autoptr(GPtrArray) outbox = outbox_list(dispatch->context.store);
+    if (!store_check(dispatch->context.store, error))
         return FALSE;
     if (dispatch->sent)
         g_message("sent %d mail%s", dispatch->sent, text_plural(dispatch->sent));
@@ -204,6 +215,6 @@ gboolean dispatch_check(const Config *config, GError **error)
 {
     if (config->smtp.sendmail)
         return sendmail_check(config->smtp.sendmail, error);
-    g_autoptr(Smtp) smtp = smtp_open(&config->smtp.account, error);
+    g_autoptr(Smtp) smtp = smtp_open(config, error);
     return smtp && smtp_check(smtp, error);
 }

@@ -1,4 +1,4 @@
-/* Empties the outbox. docs/operating.md says what happens to a mail that is not taken. */
+/* Empties the outbox. docs/delivery.md says what happens to a mail that is not taken. */
 #pragma once
 
 #include "store/context.h"

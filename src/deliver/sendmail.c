@@ -2,6 +2,7 @@
 
 #include "base/child.h"
 #include "base/error.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "deliver/compose.h"
 
@@ -23,7 +24,21 @@ static SendError classify(const ChildResult *result)
         return SEND_UNREACHABLE;
     if (code == EX_TEMPFAIL)
         return SEND_LATER;
-    return transfer_is_bad_address(result->diagnostics->str) ? SEND_BAD_ADDRESS : SEND_REFUSED;
+    return SEND_RECIPIENT_REFUSED;
+}
+
+/* Of all that the program printed, only the server's answer is fit for a subscriber to read. */
+static void note_answer(const Transfer *transfer, const ChildResult *result)
+{
+    static Pattern answer =
+        PATTERN("(?<![\\w.:])((?:5\\d\\d[ -]|5\\.\\d\\.\\d{1,3}(?!\\.?\\d)).*)");
+    g_autofree char *found = pattern_capture(&answer, result->diagnostics->str, 1);
+    g_autofree char *line = text_one_line(found);
+    g_autofree char *shortened = line ? text_truncate(line, DIAGNOSTICS_CHARS) : NULL;
+    if (shortened)
+        g_string_assign(transfer->answer, shortened);
+    else if (result->exit_code == EX_NOUSER)
+        g_string_assign(transfer->answer, "unknown user");
 }
 
 gboolean sendmail_send(const char *command, gint64 timeout, const Transfer *transfer,
@@ -44,6 +59,7 @@ gboolean sendmail_send(const char *command, gint64 timeout, const Transfer *tran
     g_autofree char *said = text_one_line(result.diagnostics->str);
     g_autofree char *shortened = text_truncate(said, DIAGNOSTICS_CHARS);
     int code = (int)classify(&result);
+    note_answer(transfer, &result);
     if (result.timed_out)
         g_set_error(error, SEND_ERROR, code, "sendmail did not end within %d seconds",
                     (int)timeout);

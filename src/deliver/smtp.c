@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "config/secret.h"
+#include "deliver/compose.h"
 
 #include <curl/curl.h>
 #include <string.h>
@@ -119,8 +120,34 @@ static void set_security(Smtp *smtp, const char *secret)
         curl_easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2");
 }
 
-Smtp *smtp_open(const Account *account, GError **error)
+/* Strict servers refuse a name with no dot. The sender's domain stands in for one. */
+static char *own_name(const Config *config)
 {
+    if (config->smtp.hostname)
+        return g_strdup(config->smtp.hostname);
+    const char *host = g_get_host_name();
+    return strchr(host, '.') && !g_str_has_suffix(host, ".localdomain") &&
+                   !g_str_has_suffix(host, ".local")
+               ? g_strdup(host)
+               : compose_domain(config);
+}
+
+/* libcurl greets the server with the URL's path. */
+static char *url_with_greeting(const Config *config)
+{
+    static Pattern up_to_path = PATTERN("^(\\w++://[^/]*+)");
+    const char *url = config->smtp.account.url;
+    g_autofree char *server = pattern_capture(&up_to_path, url, 1);
+    if (!server || (!config->smtp.hostname && strlen(url) > strlen(server) + strlen("/")))
+        return g_strdup(url);
+    g_autofree char *name = own_name(config);
+    g_autofree char *escaped = g_uri_escape_string(name, NULL, FALSE);
+    return g_strconcat(server, "/", escaped, NULL);
+}
+
+Smtp *smtp_open(const Config *config, GError **error)
+{
+    const Account *account = &config->smtp.account;
     g_autofree char *secret = account->user ? secret_read(account, error) : NULL;
     if (account->user && !secret)
         return NULL;
@@ -128,7 +155,8 @@ Smtp *smtp_open(const Account *account, GError **error)
     *smtp = (Smtp){.account = account, .curl = curl_easy_init(), .refusal = g_string_new(NULL)};
     CURL *curl = smtp->curl;
     long timeout = (long)account->timeout;
-    curl_easy_setopt(curl, CURLOPT_URL, account->url);
+    g_autofree char *url = url_with_greeting(config);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
     curl_easy_setopt(curl, CURLOPT_PROXY, "");
     curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, timeout);
@@ -173,9 +201,7 @@ static SendError classify(const Smtp *smtp, CURLcode code)
     if (answer && smtp->refused_stage < STAGE_MAIL)
         return SEND_UNREACHABLE;
     if (for_good)
-        return smtp->refused_stage > STAGE_MAIL && transfer_is_bad_address(smtp->refusal->str)
-                   ? SEND_BAD_ADDRESS
-                   : SEND_REFUSED;
+        return smtp->refused_stage > STAGE_MAIL ? SEND_RECIPIENT_REFUSED : SEND_REFUSED;
     if (answer)
         return answer == SERVICE_CLOSING ? SEND_CUT : SEND_LATER;
     if (smtp->finished)
@@ -183,10 +209,15 @@ static SendError classify(const Smtp *smtp, CURLcode code)
     return smtp->stage < STAGE_MAIL ? SEND_UNREACHABLE : SEND_CUT;
 }
 
-static char *describe(const Smtp *smtp, CURLcode code)
+static char *answer_of(const Smtp *smtp)
 {
     g_autofree char *line = text_one_line(smtp->refusal->str);
-    g_autofree char *answer = text_truncate(line, ANSWER_CHARS);
+    return text_truncate(line, ANSWER_CHARS);
+}
+
+static char *describe(const Smtp *smtp, CURLcode code)
+{
+    g_autofree char *answer = answer_of(smtp);
     const char *detail = *smtp->detail ? smtp->detail : curl_easy_strerror(code);
     const char *url = smtp->account->url;
     if (code == CURLE_LOGIN_DENIED)
@@ -222,6 +253,8 @@ gboolean smtp_send(Smtp *smtp, const Transfer *transfer, GError **error)
     if (code == CURLE_OK)
         return TRUE;
     g_autofree char *problem = describe(smtp, code);
+    g_autofree char *answer = answer_of(smtp);
+    g_string_assign(transfer->answer, answer);
     g_set_error_literal(error, SEND_ERROR, (int)classify(smtp, code), problem);
     return FALSE;
 }

@@ -7,7 +7,7 @@
 typedef struct Smtp Smtp;
 
 /* Reads the secret, but does not connect yet. */
-Smtp *smtp_open(const Account *account, GError **error);
+Smtp *smtp_open(const Config *config, GError **error);
 void smtp_close(Smtp *smtp);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Smtp, smtp_close)
 

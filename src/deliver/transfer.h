@@ -9,13 +9,13 @@
 GQuark transfer_error_quark(void);
 
 typedef enum {
-    SEND_LATER,       /* a 4xx answer to this mail */
-    SEND_BAD_ADDRESS, /* a 5.1.x answer about its recipient */
-    SEND_REFUSED,     /* any other 5xx */
-    SEND_IN_DOUBT,    /* no answer after the last byte */
-    SEND_CUT,         /* the connection failed before that */
-    SEND_UNREACHABLE, /* no mail can go now */
-    SEND_DENIED,      /* the login or the certificate was refused */
+    SEND_LATER,             /* a 4xx answer to this mail */
+    SEND_RECIPIENT_REFUSED, /* a 5xx answer once the recipient was named */
+    SEND_REFUSED,           /* any other 5xx */
+    SEND_IN_DOUBT,          /* no answer after the last byte */
+    SEND_CUT,               /* the connection failed before that */
+    SEND_UNREACHABLE,       /* no mail can go now */
+    SEND_DENIED,            /* the login or the certificate was refused */
 } SendError;
 
 typedef struct {
@@ -26,7 +26,6 @@ typedef struct {
     /* Called just before the last bytes are sent. Returning FALSE cancels the attempt. */
     gboolean (*about_to_finish)(gpointer data);
     gpointer data;
-} Transfer;
 
-/* Whether a server's words say that the recipient's address is wrong for good. */
-gboolean transfer_is_bad_address(const char *answer);
+    GString *answer; /* gets the words of a refusal, without the name of our server */
+} Transfer;

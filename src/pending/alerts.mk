@@ -1,6 +1,7 @@
 libbotdigest_a_SOURCES += \
 	src/store/alerts.c src/store/alerts.h \
 	src/store/recent.c src/store/recent.h \
+	src/store/refusals.c src/store/refusals.h \
 	src/view/alert_model.c src/view/alert_model.h \
 	src/view/revert_card.c src/view/revert_card.h \
 	src/view/reverts.c src/view/reverts.h

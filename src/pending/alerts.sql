@@ -35,3 +35,4 @@
     "ALTER TABLE sent ADD COLUMN bounced INTEGER NOT NULL DEFAULT 0;"
     "CREATE TABLE refusals (address TEXT NOT NULL, time INTEGER NOT NULL,"
     " of_address INTEGER NOT NULL, PRIMARY KEY (address, time)) WITHOUT ROWID;"
+    "CREATE INDEX refusals_by_time ON refusals (time);"

@@ -50,7 +50,7 @@ class SmtpServer:
     def __init__(self, certificate=None, tls=None, password=None):
         self.context = certificate and certificate.server_context()
         self.tls, self.password = tls, password
-        self.deliveries, self.logins = [], []
+        self.deliveries, self.logins, self.greetings = [], [], []
         self.connections = 0
         self.fault = lambda stage, address: None
 
@@ -117,6 +117,7 @@ class SmtpServer:
 
     async def handle_EHLO(self, server, session, envelope, hostname, responses):
         session.host_name = hostname
+        self.greetings.append(hostname)
         answer = await self._strike(server, "EHLO", None)
         return [answer] if answer else responses
 

@@ -5,7 +5,7 @@ import pytest
 
 import mails
 from mails import commit, own_failure, report
-from subscriptions import prs
+from subscriptions import link, prs
 
 
 @pytest.fixture(autouse=True)
@@ -182,3 +182,65 @@ def test_a_dry_run_escapes_the_lines_that_would_split_its_mbox(bot, smtp):
     bot.load(report(1, time=day(3)))
     shown = bot("send", "--dry-run", now=day(4)).stdout
     assert "\n>From here on\n>>From there\n" in shown
+
+
+@pytest.mark.parametrize("outage", ["failing", "silent"])
+def test_reports_are_listed_after_a_source_was_down_for_twelve_days(bot, smtp, outage):
+    source = bot.write("list.mbox", b"")
+    bot.mail_through(smtp, source_llvm={"url": source, "stale_after": "3d"})
+    bot("run", now=day(3, "00:05"))
+    if outage == "failing":
+        source.unlink()
+    for today in range(4, 16):
+        bot("run", now=day(today, "00:05"), code=(0, 66, 75))
+    source.write_bytes(mails.mbox(own_failure(n, time=day(n)) for n in range(3, 15)))
+    bot("run", now=day(16, "00:05"))
+    [edition] = smtp.take()
+    assert carried(edition) == list(range(3, 15)) and "not listed" not in edition.words
+    assert "and back to 3 Mar" in edition["Subject"] and "back to 3 Mar 12:00" in edition.words
+
+    bot.load(own_failure(99, time=day(5)))
+    bot("run", now=day(17, "00:05"))
+    assert "1 report turned up more than a week late" in smtp.take()[0].words
+
+
+def test_a_new_rule_reaches_its_floor_and_repeats_nothing(bot, smtp):
+    bot.mail_through(smtp, to=None)
+    bot.load(*(own_failure(10 * n + i, name, time=day(n))
+               for n in (1, 3, 12) for i, name in enumerate(["linux", "mac"])))
+    bot("subscribe", "ada@example.org", "--builder", "linux", now=day(1))
+    for today in range(2, 16):
+        bot("send", now=day(today, "00:05"))
+    assert [carried(each) for each in smtp.take()] == [[10], [30], [120]]
+    bot("subscribe", "ada@example.org", "--every", "week", "--builder", "*", now=day(15))
+    for today in (16, 23):
+        bot("send", now=day(today, "00:05"))
+    [edition] = smtp.take()
+    assert carried(edition) == [31, 121] and "back to 3 Mar" in edition["Subject"]
+
+
+def test_after_a_restore_one_message_id_never_stands_for_two_contents(bot, smtp):
+    bot.load(own_failure(1))
+    bot("backup", "copy.db")
+    bot("send", now=day(4))
+    (bot.home / "copy.db").replace(bot.db)
+    bot.load(own_failure(2))
+    bot("send", now=day(4, "13:00"))
+    first, second = smtp.take()
+    assert carried(second) == [1, 2] and first["Message-ID"] != second["Message-ID"]
+
+
+def test_identical_editions_are_laid_out_once_and_keep_their_own_footers(bot, smtp):
+    bot.mail_through(smtp, to=None, digest={"max_size": "20KB"},
+                     subscriptions={"url": "https://example.org/s"})
+    bot.load(*(own_failure(n) for n in range(1, 100)))
+    addresses = [f"reader{n}@example.org" for n in range(4)]
+    for address in addresses:
+        bot("subscribe", address, now=day(3))
+    bot("subscribe", "zoe@example.org", "--timezone", "Africa/Abidjan", now=day(3))
+    assert "laid out 2 of them" in bot("send", "-v", now=day(4)).stderr
+    *same, other = smtp.take()
+    assert len({each.text.split("You get this mail")[0] for each in same}) == 1
+    assert len({link(each, "unsubscribe") for each in same}) == 4 and "GMT" in other.text
+    for address, each in zip(addresses, same):
+        assert f"because {address} is" in each.words and len(each.raw) <= 20 * 1024

@@ -1,4 +1,4 @@
-"""After any fault, the next good run leaves each report stored once and each edition sent once."""
+"""After any fault, the next good run leaves each report stored once and each mail sent once."""
 import collections
 import os
 import pwd
@@ -22,24 +22,41 @@ from rig import rounds, seeded
 from smtp_server import CUT
 from subscriptions import prs
 
-NOW, LATER = "2026-03-04T00:05", "2026-03-04T00:30"
+EARLIER, NOW, LATER = "2026-03-03T12:01", "2026-03-04T00:05", "2026-03-04T00:30"
 PRS = range(100, 112)
 WANTED = {
     mails.LIST: set(PRS),
     **{f"owner{n}@example.org": {pr for pr in PRS if pr % 3 == n} for n in range(3)},
 }
+# Each mail by its recipient and kind. The first owner has alerts, and #102 has had its own already.
+WANTED = {(address, "edition"): numbers for address, numbers in WANTED.items()}
+WANTED.update({("owner0@example.org", f"#{pr}"): {pr} for pr in (105, 108, 111)})
+WANTED["owner0@example.org", "Re:"] = {102, 200}
+for address in (mails.LIST, "owner0@example.org"):
+    WANTED[address, "edition"].add(200)
+
+
+def kind_of(mail):
+    return re.search(r"Re:|#\d+", mail["Subject"])[0] if mail["X-Botdigest"] == "alert" else "edition"
 
 
 class Scene:
-    """A mailbox with a day's reports, the list, three subscribers, and a site."""
+    """A mailbox with a day's reports, the list, three subscribers, and a site. One subscriber is
+    owed alerts and a follow-up too."""
 
     def __init__(self, bot, dovecot, smtp):
         self.bot, self.dovecot, self.smtp = bot, dovecot, smtp
         for pr in [*PRS, *PRS[:3]]:
             dovecot.deliver(mails.own_failure(pr, f"b{pr % 3}"))
             dovecot.deliver(mails.commit(pr))
+        dovecot.deliver(mails.commit(200, "Revert #102", time="2026-03-03T20:00", author=mails.BO))
+        bot.mail_through(smtp, to=None)
+        bot.load(mails.own_failure(102, "b0"))
+        bot("subscribe", "owner0@example.org", "--builder", "b0", "--alert", now=EARLIER)
+        bot("send", now=EARLIER)
+        [self.alert] = smtp.take()
         self.configure()
-        for n in range(3):
+        for n in (1, 2):
             bot("subscribe", f"owner{n}@example.org", "--builder", f"b{n}", now=NOW)
         self.start = bot.db.read_bytes()
 
@@ -63,8 +80,9 @@ class Scene:
         assert self.bot.builds() == sorted(mails.build_url(f"b{pr % 3}", pr) for pr in PRS)
         copies = collections.defaultdict(list)
         for mail in self.smtp.take():
-            copies[mail.recipients[0]].append(mail)
-        assert {address: prs(each[0]) for address, each in copies.items()} == WANTED
+            copies[mail.recipients[0], kind_of(mail)].append(mail)
+        assert {key: prs(each[0]) for key, each in copies.items()} == WANTED
+        assert copies["owner0@example.org", "Re:"][0]["In-Reply-To"] == self.alert["Message-ID"]
         assert all(len({mail.raw for mail in each}) == 1 for each in copies.values())
         assert all(
             (self.bot.home / f"site/pr/{pr}.html").read_text().endswith("</html>\n") for pr in PRS

@@ -1,6 +1,8 @@
 """The mail's form, the ways of sending, and the outbox."""
 import email
+import os
 import re
+import signal
 
 import pytest
 
@@ -181,3 +183,27 @@ def test_a_sendmail_program_gets_the_mail_and_may_fail(bot, ending, code):
     assert (
         "needs attention" in email.message_from_bytes((bot.home / "sent").read_bytes())["Subject"]
     )
+
+
+def test_the_greeting_has_a_full_host_name(bot, smtp):
+    for settings in [{}, {"hostname": "ci.example.org"}, {"url": f"{smtp.url}/path.example.org"}]:
+        bot.mail_through(smtp, smtp=settings)
+        bot("check")
+    assert "." in smtp.greetings[0] and smtp.greetings[1:] == ["ci.example.org", "path.example.org"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_never_leaves_sendmail_with_half_a_mail(bot, number):
+    template = bot.write("t/digest.txt", "more than a pipe holds\n" * 20_000 + "the end\n")
+    program = bot.write("sendmail", "#!/bin/sh\necho >started\nread line <go\ncat >sent\n"
+                        "echo >done\n", 0o755)
+    for name in ("started", "go", "done"):
+        os.mkfifo(bot.home / name)
+    bot.configure(digest={"from": mails.SENDER, "to": mails.LIST, "templates": template.parent,
+                          "format": "text", "list_max_size": "1MB"}, smtp={"sendmail": program})
+    with bot.start("send") as process:
+        (bot.home / "started").read_text()
+        process.send_signal(number)
+    (bot.home / "go").write_text("\n")
+    (bot.home / "done").read_text()
+    assert (bot.home / "sent").read_text().endswith("the end\n")

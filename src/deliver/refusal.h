@@ -1,0 +1,25 @@
+/* Decides what a server's refusal or a bounce is about, and what it does to a subscription.
+ * docs/delivery.md has the table. */
+#pragma once
+
+#include "store/context.h"
+
+typedef enum {
+    REFUSAL_OTHER,        /* the sender, the mail, or a mailbox that is full */
+    REFUSAL_MAYBE_DEAD,   /* often a dead address, but not certainly */
+    REFUSAL_DEAD_ADDRESS, /* the recipient's address is wrong for good */
+} RefusalKind;
+
+/* `words` are the server's, with any status codes in them. */
+RefusalKind refusal_classify(const char *words);
+
+typedef struct {
+    const char *address;
+    RefusalKind kind;
+    const char *why;    /* for the subscriber to read, should it suspend the address */
+    gboolean is_bounce; /* our own server had accepted the mail */
+} RefusalEvent;
+
+/* Records a refusal, and suspends the subscriber if the address is dead. Returns whether it is.
+ * Call it inside a transaction. */
+gboolean refusal_handle(const Context *context, const RefusalEvent *event);

@@ -1,0 +1,140 @@
+"""What refusals and bounces do to a subscription."""
+import pytest
+
+import bounces
+import mails
+from subscriptions import ADA, BO, subscribers
+
+DEAD, MAYBE_DEAD, OTHER = "dead", "maybe dead", "other"
+ANSWERS = {
+    "550 5.1.1 <spam-filter@example.org>: no such user": DEAD,
+    "550 5.1.2 Bad destination system": DEAD,
+    "553 5.1.3 Bad address syntax": DEAD,
+    "551 5.1.6 The recipient has moved": DEAD,
+    "550 5.1.10 Recipient not found by address lookup": DEAD,
+    "550 5.1.0 - Unknown address error 550-'5.1.1 no such user'": DEAD,
+    "550 5.1.90 You have reached your daily limit for message recipients": OTHER,
+    "501 5.1.7 Bad address": OTHER,
+    "553 5.1.8 Domain does not exist": OTHER,
+    "550 5.1.1 <digest@example.org>: Sender address rejected: unknown": OTHER,
+    "550 5.1.0 Your address 192.0.2.1 is on a blocklist": OTHER,
+    "550 5.1.0 SPF check failed": OTHER,
+    "550 5.1.0 - Unknown address error 550-'5.2.2 over quota'": OTHER,
+    "554 5.7.1 Refused": OTHER,
+    "552 Mailbox is full": OTHER,
+    "550 5.4.1 Recipient address rejected: Access denied": MAYBE_DEAD,
+    "550 5.5.0 Requested action not taken: mailbox unavailable": MAYBE_DEAD,
+    "550 5.2.1 The account is disabled": MAYBE_DEAD,
+    "554 delivery error from 5.1.1.9": MAYBE_DEAD,
+    "550 Unrouteable address": MAYBE_DEAD,
+}
+
+
+class Week:
+    """Daily editions for subscribers, some of whom the server refuses or bounces."""
+
+    def __init__(self, bot, smtp, addresses):
+        self.bot, self.smtp, self.mailbox = bot, smtp, bot.write("requests.mbox", b"")
+        bot.mail_through(smtp, to=None, source_requests={"url": self.mailbox},
+                         subscriptions={"source": "requests"})
+        bot.load(*(mails.own_failure(day, time=f"2026-03-{day:02}T12:00") for day in range(1, 20)))
+        for address in addresses:
+            bot("subscribe", address, now="2026-03-01T01:00")
+
+    def run(self, day, bounce=lambda sent: None):
+        """Sends a day's editions, and reads the bounces. Returns who is suspended."""
+        self.bot("run", now=f"2026-03-{day:02}T00:05", code=(0, 69))
+        texts = [f"Message-ID: <{day}.{n}@example.org>\n{text}".encode()
+                 for n, text in enumerate(map(bounce, self.smtp.take())) if text]
+        if texts:
+            with self.mailbox.open("ab") as file:
+                file.write(mails.mbox(texts))
+            self.bot("run", now=f"2026-03-{day:02}T00:07")
+        return {address for address, each in subscribers(self.bot).items() if each["suspended"]}
+
+
+def refusing(smtp, answers, way):
+    """Sets the server up, and returns the `bounce` for Week.run."""
+    if way in ("RCPT", "DATA"):
+        smtp.fault = lambda stage, address: answers.get(address) if stage == way else None
+        return lambda sent: None
+    return lambda sent: sent.recipients[0] in answers and way(sent, answers[sent.recipients[0]])
+
+
+@pytest.mark.parametrize("way", ["RCPT", "DATA", *bounces.FORMS])
+def test_each_answer_has_one_meaning_however_it_comes(bot, smtp, way):
+    answers = {f"reader{n}@example.org": answer for n, answer in enumerate(ANSWERS)}
+    week, bounce = Week(bot, smtp, [BO, *answers]), refusing(smtp, answers, way)
+
+    def suspended(day):
+        return {answers[address] for address in week.run(day, bounce)}
+
+    dead = {answer for answer, kind in ANSWERS.items() if kind == DEAD}
+    assert suspended(2) == suspended(8) == dead
+    assert suspended(10) == {answer for answer, kind in ANSWERS.items() if kind != OTHER}
+    for address, each in subscribers(bot).items():
+        assert not each["suspended"] or answers[address] in each["suspended"]
+        assert "127.0.0.1" not in str(each["suspended"])
+
+
+@pytest.mark.parametrize("way", ["RCPT", "MAIL", bounces.standard])
+def test_nobody_is_suspended_while_everybody_is_refused(bot, smtp, way):
+    week = Week(bot, smtp, [ADA, BO])
+    bounce = refusing(smtp, dict.fromkeys([ADA, BO], "554 no"), "RCPT" if way == "MAIL" else way)
+    if way == "MAIL":
+        smtp.fail("MAIL", "550 5.1.1 unknown")
+    assert [week.run(day, bounce) for day in (2, 6, 10, 18)] == [set()] * 4
+
+
+@pytest.mark.parametrize("way, suspended", [("RCPT", set()), (bounces.standard, {ADA})])
+def test_the_only_subscriber_is_suspended_by_bounces_but_not_by_our_server(bot, smtp, way, suspended):
+    week, bounce = Week(bot, smtp, [ADA]), refusing(smtp, {ADA: "554 no"}, way)
+    assert [week.run(day, bounce) for day in (2, 10)] == [set(), suspended]
+
+
+@pytest.mark.parametrize("way", ["RCPT", bounces.standard])
+def test_the_week_starts_again_after_a_delivery_and_after_resuming(bot, smtp, way):
+    answers = {ADA: "554 no"}
+    week, bounce = Week(bot, smtp, [ADA, BO]), refusing(smtp, answers, way)
+    week.run(2, bounce)
+    answers.clear()
+    week.run(4, bounce)
+    answers[ADA] = "554 no"
+    assert [week.run(day, bounce) for day in (6, 11, 14)] == [set(), set(), {ADA}]
+    bot("run", now="2026-03-14T00:09")
+    bot("subscribe", ADA, now="2026-03-14T12:00")
+    assert week.run(15, bounce) == set()
+
+
+def delay_notice(sent):
+    return bounces.qmail(sent, "550 5.1.1").replace("has given up", "will keep trying")
+
+
+def absence_notice(sent):
+    return (f"Return-Path: <>\nFrom: {ADA}\nAuto-Submitted: auto-replied\nSubject: Away\n"
+            f"In-Reply-To: {sent['Message-ID']}\n\n{ADA} is away. Call 555-0100.\n")
+
+
+def forged_in_the_returned_mail(sent):
+    return (f"{bounces.HEAD}\nDelayed.\n\n{bounces.returned(sent)}\n"
+            + bounces.status_fields(sent, "550 5.1.1"))
+
+
+@pytest.mark.parametrize("notice", [
+    delay_notice, absence_notice, forged_in_the_returned_mail,
+    lambda sent: bounces.standard(sent, "550 5.1.1", "delayed"),
+    lambda sent: bounces.qmail(sent, "550 5.1.1").replace("<digest.", "<other."),
+    lambda sent: bounces.qmail(sent, "550 5.1.1").replace(f"<{ADA}>:", "<cy@example.org>:")])
+def test_what_is_no_final_bounce_of_our_mail_suspends_nobody(bot, smtp, notice):
+    week = Week(bot, smtp, [ADA])
+    assert [week.run(day, notice) for day in (2, 10)] == [set(), set()]
+
+
+def test_a_sendmail_programs_refusal_counts_without_its_other_words(bot):
+    program = bot.write("sendmail", "#!/bin/sh\ncat >/dev/null\necho 'server message: 550 5.1.1 gone\n"
+                        "could not send (account from /etc/private)' >&2\nexit 65\n", 0o755)
+    bot.configure(digest={"from": mails.SENDER}, smtp={"sendmail": program})
+    bot.load(mails.report())
+    bot("subscribe", ADA, now="2026-03-03T01:00")
+    bot("send", now="2026-03-04T01:00")
+    assert subscribers(bot)[ADA]["suspended"] == "the mail server said: 550 5.1.1 gone"
