@@ -39,7 +39,8 @@ def wrapped(sent, answer):
 def encoded(sent, answer):
     content = base64.encodebytes(standard(sent, answer).encode()).decode()
     return HEAD + multipart("mixed", "\nSee the attachment.\n", "Content-Type: "
-                            f"application/octet-stream\nContent-Transfer-Encoding: base64\n\n{content}")
+                            "application/octet-stream\nContent-Transfer-Encoding: base64\n\n"
+                            + content)
 
 
 def inline(sent, answer):
@@ -47,7 +48,7 @@ def inline(sent, answer):
 
 
 def exim(sent, answer):
-    return (f"{HEAD}X-Failed-Recipients: {sent.recipients[0]}\n\nThese addresses failed for good:\n\n"
+    return (f"{HEAD}X-Failed-Recipients: {sent.recipients[0]}\n\nThese have failed for good:\n\n"
             f"  {sent.recipients[0]}\n    host mx.example.org [192.0.2.5]\n    {answer}\n\n"
             f"------ This is a copy of the message, with its headers. ------\n\n{returned(sent)}")
 

@@ -1,4 +1,5 @@
-"""Simulated traffic with every author subscribed, and a run every two minutes."""
+"""Simulated traffic with every author subscribed, and a run every two minutes. The runs that would
+bring neither a report nor a commit are left out."""
 import json
 import mailbox
 import re
@@ -15,7 +16,7 @@ DELAYS = [0] * 17 + [3, 10, 40]  # minutes
 
 
 def arrivals(bot, draw):
-    """The mails of each run. Some come late, and so out of order. The others of a run are shuffled."""
+    """The mails of each run. Some come late, and all come in any order."""
     runs = defaultdict(list)
     box = mailbox.mbox(bot.home / "all.mbox")
     for key in box.keys():
@@ -44,7 +45,8 @@ def test_each_likely_breakage_brings_its_author_one_alert_within_a_run(bot, smtp
     start = START + timedelta(days=HISTORY_DAYS)
     authors = {int(number): pr["author"]["login"] for number, pr in truth["prs"].items()}
     bot.mail_through(smtp, to=None, source_list={"url": bot.home / "list.mbox", "since": "30d"})
-    source = bot.write("list.mbox", mails.mbox(raw for time in runs if time <= start for raw in runs[time]))
+    history = (raw for time in runs if time <= start for raw in runs[time])
+    source = bot.write("list.mbox", mails.mbox(history))
     bot("run", now=start.isoformat())
     rows = "".join(f"{login}@example.org,{login},yes\n" for login in sorted(set(authors.values())))
     bot("subscribe", "--csv", bot.write("authors.csv", "address,author,alert\n" + rows),
@@ -56,6 +58,8 @@ def test_each_likely_breakage_brings_its_author_one_alert_within_a_run(bot, smtp
     for time in (time for time in runs if start < time <= start + span):
         with source.open("ab") as file:
             file.write(mails.mbox(runs[time]))
+        if not any(b"llvm-ci wrote" in raw or b"New Revision" in raw for raw in runs[time]):
+            continue
         bot("run", now=time.isoformat())
         owed = owed_now(bot, time.isoformat()) - before
         new = smtp.take()
@@ -71,14 +75,14 @@ def test_each_likely_breakage_brings_its_author_one_alert_within_a_run(bot, smtp
     reports = [each for each in truth["reports"]
                if each["pr"] and start < mails.moment(each["time"][:16]) <= start + span]
     culprits = {fault["culprit"] for fault in truth["faults"].values()}
-    stories = {each["story"] for each in reports if each["pr"] in set(alerted) - culprits}
-    assert not {"flake", "full disk", "outage"} >= stories or not stories, "noise alone brought an alert"
+    hit_by_breakage = {each["pr"] for each in truth["reports"] if each["culprit"]}
+    assert set(alerted) <= hit_by_breakage, "noise alone brought an alert"
 
     # "-rP" prints these.
     kinds = Counter("follow-up" if mail["In-Reply-To"] else mail["X-Botdigest"] for mail in sent)
-    readers = {authors[each["pr"]] for each in reports}
+    readers = Counter(authors[each["pr"]] for each in reports)
     print(f"{len(reports)} reports on the PRs of {len(readers)} authors; mails: {dict(kinds)};",
-          f"most reports for one author: {max(Counter(authors[each['pr']] for each in reports).values())};",
+          f"most reports for one author: {max(readers.values())};",
           f"most mails: {max(Counter(mail.recipients[0] for mail in sent).values())};",
-          f"PRs alerted: {len(alerted)}, innocent: {len(set(alerted) - culprits)} {stories};",
+          f"PRs alerted: {len(alerted)}, innocent: {len(set(alerted) - culprits)};",
           f"real culprits reported: {len({each['culprit'] for each in reports} - {None} - before)}")

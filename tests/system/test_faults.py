@@ -37,7 +37,8 @@ for address in (mails.LIST, "owner0@example.org"):
 
 
 def kind_of(mail):
-    return re.search(r"Re:|#\d+", mail["Subject"])[0] if mail["X-Botdigest"] == "alert" else "edition"
+    kind = mail["X-Botdigest"]
+    return re.search(r"Re:|#\d+", mail["Subject"])[0] if kind == "alert" else kind
 
 
 class Scene:

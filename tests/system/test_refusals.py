@@ -87,7 +87,7 @@ def test_nobody_is_suspended_while_everybody_is_refused(bot, smtp, way):
 
 
 @pytest.mark.parametrize("way, suspended", [("RCPT", set()), (bounces.standard, {ADA})])
-def test_the_only_subscriber_is_suspended_by_bounces_but_not_by_our_server(bot, smtp, way, suspended):
+def test_the_only_subscriber_is_suspended_by_bounces_alone(bot, smtp, way, suspended):
     week, bounce = Week(bot, smtp, [ADA]), refusing(smtp, {ADA: "554 no"}, way)
     assert [week.run(day, bounce) for day in (2, 10)] == [set(), suspended]
 
@@ -131,7 +131,7 @@ def test_what_is_no_final_bounce_of_our_mail_suspends_nobody(bot, smtp, notice):
 
 
 def test_a_sendmail_programs_refusal_counts_without_its_other_words(bot):
-    program = bot.write("sendmail", "#!/bin/sh\ncat >/dev/null\necho 'server message: 550 5.1.1 gone\n"
+    program = bot.write("sendmail", "#!/bin/sh\ncat >/dev/null\necho 'server: 550 5.1.1 gone\n"
                         "could not send (account from /etc/private)' >&2\nexit 65\n", 0o755)
     bot.configure(digest={"from": mails.SENDER}, smtp={"sendmail": program})
     bot.load(mails.report())
