@@ -15,7 +15,8 @@ gint64 prune_horizon(Store *store, gint64 retention, gint64 now)
     /* A report that was deleted and then read again would be mailed again, unless it is too late
      * for every recipient. One whose mail has not been taken for a month holds nothing back. */
     return sql_value(store,
-                     "SELECT min(?1, coalesce(min(last_cutoff) - ?2, ?1)) FROM recipients "
+                     "SELECT min(?1, coalesce(min(coalesce(late_limit, last_cutoff - ?2)), ?1)) "
+                     "FROM recipients "
                      "WHERE suspended IS NULL AND id IN (SELECT recipient FROM rules) "
                      "AND NOT EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id "
                      "AND made < ?3)",
