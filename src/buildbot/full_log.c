@@ -103,6 +103,13 @@ static gboolean read_main_log(Api *api, const char *path, const char *page, LogE
     return log_pages_read(api, &info, excerpt, error);
 }
 
+static gboolean has_half_the_budget(const Api *api)
+{
+    return api->requests <= api->config->buildbot.max_requests / 2 &&
+           api->deadline - g_get_monotonic_time() >=
+               api->config->buildbot.max_time * G_USEC_PER_SEC / 2;
+}
+
 static gboolean read_step(Api *api, const char *steps_path, const char *build_page,
                           const cJSON *step, FullLog *log, GError **error)
 {
@@ -118,7 +125,11 @@ static gboolean read_step(Api *api, const char *steps_path, const char *build_pa
         g_strdup_printf("Step %" G_GINT64_FORMAT " (%s) failure: %s", number, log->step, state);
     g_autoptr(LogExcerpt) excerpt = log_excerpt_new(heading, api->config->rules);
     g_autoptr(GError) fault = NULL;
-    read_main_log(api, path, page, excerpt, &log->url, &fault);
+    gboolean had_budget = has_half_the_budget(api);
+    /* If other requests have spent the budget, the next run can read the whole log. */
+    if (!read_main_log(api, path, page, excerpt, &log->url, &fault) && api->over_budget &&
+        !had_budget)
+        return error_propagate(error, g_steal_pointer(&fault));
     log->kept = log_excerpt_finish(excerpt);
     log->causes = diagnose_log(g_bytes_get_data(log->kept, NULL), g_bytes_get_size(log->kept),
                                api->config->rules);
@@ -156,13 +167,13 @@ gboolean full_log_fetch(Api *api, gint64 builder_id, gint64 number, const char *
     return TRUE;
 }
 
-void full_log_save(Store *store, const Report *report, FullLog *log)
+static void save_log(Store *store, const Report *report, FullLog *log)
 {
     if (!log->kept)
         return;
     const char *url = log->url ? log->url : report->url;
     polls_put_log(store, report->serial, url, log->kept);
-    if (shows_why(log) || !report->step) {
+    if (shows_why(log)) {
         cause_assign_ids(log->causes, report->builder, report->number);
         reports_set_causes(store, report->serial, log->causes, url);
     }
@@ -184,6 +195,6 @@ gboolean full_log_poll(const Poller *poller, Poll *poll, GError **server_error, 
     else
         poll_record(poller, poll, can_ask ? POLL_CLOSED : POLL_ANSWERED);
     if (can_ask)
-        full_log_save(context->store, report, &log);
+        save_log(context->store, report, &log);
     return store_commit(context->store, error);
 }

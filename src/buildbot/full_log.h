@@ -19,10 +19,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FullLog, full_log_clear)
 gboolean full_log_fetch(Api *api, gint64 builder_id, gint64 number, const char *step, FullLog *log,
                         GError **error);
 
-/* Stores `log` for the stored `report`, within the caller's transaction. Its causes replace the
- * report's if they show why, or if the report names no step and so has no excerpt. */
-void full_log_save(Store *store, const Report *report, FullLog *log);
-
 /* Answers and stores `poll`. Fails only if the store does. An error from Buildbot goes to
  * *server_error. */
 gboolean full_log_poll(const Poller *poller, Poll *poll, GError **server_error, GError **error);

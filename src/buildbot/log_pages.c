@@ -9,6 +9,7 @@
 #define MIN_LINE_BYTES 25   /* a page of short lines says little about the next */
 #define JSON_BYTES_A_LINE 1 /* the escape of the line feed */
 #define SHRINK_FACTOR 16
+#define GROWTH_FACTOR 4 /* Buildbot builds a whole answer, even one that is too large for us */
 
 typedef struct {
     Api *api;
@@ -50,7 +51,7 @@ static gboolean fetch_page(LogPager *pager, gint64 offset, gint64 count, char **
     *content = g_strdup(text->valuestring);
     gsize bytes = MIN(strlen(*content) + count * JSON_BYTES_A_LINE, pager->page_bytes);
     pager->allowance -= bytes;
-    pager->count = lines_for_a_page(pager, bytes / count);
+    pager->count = MIN(lines_for_a_page(pager, bytes / count), count * GROWTH_FACTOR);
     return TRUE;
 }
 

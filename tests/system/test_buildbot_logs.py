@@ -163,6 +163,8 @@ def test_a_log_is_read_once_and_only_if_the_excerpt_shows_no_cause(bot, ci):
     (("x" * 1_000_000, 300), (NOISE, 100), CAUSE),
 ], ids=["at its start", "at its end", "behind endless lines"])
 def test_a_huge_log_gives_its_cause_in_bounded_memory(bot, ci, parts):
+    # The mock may need long to build an answer of endless lines.
+    bot.configure(buildbot={"url": ci.url, "timeout": "5m", "max_time": "1h"})
     bot.load(ci.report(full_log=Log(*parts)))
 
     # The kernel's own peak would count this interpreter, from which the program is forked.
@@ -220,6 +222,18 @@ def test_half_a_log_without_a_clear_cause_is_asked_for_again(bot, ci, end):
     ci.fault = lambda path: None
     bot("refresh", now=at(hours=1))
     assert failures(bot)[0]["kind"] == "compile"
+
+
+def test_a_log_that_other_requests_left_no_budget_for_is_read_whole_in_the_next_run(bot, ci):
+    bot.configure(buildbot={"url": ci.url, "max_requests": 12})
+    log = Log(mails.lit_log("a.ll"), noise(5), mails.lit_log("b.ll"))
+    bot.load(ci.report(full_log=log), *[ci.report(200 + n, f"b{n}") for n in range(7)])
+    bot("refresh")
+    assert len(pages(ci)) == 1
+
+    bot("refresh", now=at(minutes=1))
+
+    assert len(assert_kept_as_whole(bot, Log("@@@BUILD_STEP build@@@", *log.runs))) == 2
 
 
 def test_a_page_from_another_place_in_the_log_is_no_answer(bot, ci):

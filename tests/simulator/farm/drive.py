@@ -18,7 +18,8 @@ TEMPORARY_FAILURE = 75
 class Costs:
     requests: list[int] = field(default_factory=list)  # of each run
     idle_requests: list[int] = field(default_factory=list)  # of the runs that found nothing new
-    answer_bytes: int = 0
+    log_requests: int = 0  # for steps and logs, after the first run
+    answer_bytes: int = 0  # likewise
     refused: set[str] = field(default_factory=set)  # requests that got an error
     warnings: set[str] = field(default_factory=set)
     peak_kib: int = 0
@@ -63,8 +64,10 @@ class Installation:
         self.server.requests.clear()
         self.call(now, "run")
         asked = self.server.requests
+        if self.costs.requests:
+            self.costs.log_requests += sum("steps" in x or "logs" in x for x, _, _ in asked)
+            self.costs.answer_bytes += sum(size for _, _, size in asked)
         (self.costs.idle_requests if is_idle else self.costs.requests).append(len(asked))
-        self.costs.answer_bytes += sum(size for _, _, size in asked)
         self.costs.refused.update(path for path, status, _ in asked if status != 200)
 
     def incidents(self, now: datetime, reach: timedelta) -> list[dict[str, Any]]:

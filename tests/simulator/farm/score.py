@@ -22,6 +22,10 @@ def key_of(fault: FarmFault) -> str:
     return lit_name(symptom.test) if symptom.test else f"{symptom.source}:{symptom.line}"
 
 
+def accuses(incident: Incident) -> bool:
+    return bool(incident["verdict"] == "likely" and incident["culprit"])
+
+
 @dataclass
 class Observation:
     """What botdigest has said of one fault."""
@@ -70,8 +74,7 @@ class Score:
 
     def named(self, incident: Incident) -> list[Pull]:
         """The culprit if it is called likely, or else the suspects."""
-        is_likely = incident["verdict"] == "likely" and incident["culprit"]
-        names = [incident["culprit"]] if is_likely else incident["suspects"][:SUSPECTS]
+        names = [incident["culprit"]] if accuses(incident) else incident["suspects"][:SUSPECTS]
         return [self.pulls[each["commit"] or each["pr"]] for each in names]
 
     def outcome(self, incident: Incident, culprit: Pull | None) -> str:
@@ -79,7 +82,7 @@ class Score:
         is_right = any(each is culprit for each in named)
         if incident["verdict"] in ("recurring", "machine"):
             return "noise"
-        if incident["verdict"] == "likely":
+        if accuses(incident):
             return "named" if is_right else "wrong culprit"
         return "among the suspects" if is_right else "other suspects" if named else "no suspect"
 
@@ -104,7 +107,7 @@ class Score:
                 logins = {each.author.login for each in self.named(incident)}
                 logins -= {culprit.author.login} if culprit else set()
                 observed.told |= logins
-                observed.accused |= logins if incident["verdict"] == "likely" else set()
+                observed.accused |= logins if accuses(incident) else set()
 
     def mailed_by_buildbot(self, fault: FarmFault) -> int:
         """The innocent authors of the builds that it turned red."""
