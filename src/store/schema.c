@@ -197,12 +197,17 @@ const char *const schema_steps[] = {
 
     "ALTER TABLE rules ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE request_changes ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
-#include "pending/alerts.sql"
-#include "pending/logs.sql"
-#include "pending/pages.sql"
-#include "pending/reading.sql"
-#include "pending/site.sql"
 #include "pending/watch.sql"
+
+#include "pending/reading.sql"
+
+#include "pending/pages.sql"
+
+#include "pending/logs.sql"
+
+#include "pending/alerts.sql"
+
+#include "pending/site.sql"
     ,
     NULL,
 };
