@@ -200,7 +200,7 @@ gsize text_width(const char *text, gsize length)
     return width;
 }
 
-static char *fold(const char *text)
+char *text_fold(const char *text)
 {
     if (g_str_is_ascii(text))
         return g_ascii_strdown(text, -1);
@@ -215,8 +215,13 @@ gboolean text_matches(const char *pattern, const char *text)
         return FALSE;
     if (!strpbrk(pattern, "*?") && g_str_is_ascii(pattern))
         return g_ascii_strcasecmp(pattern, text) == 0;
-    g_autofree char *folded_pattern = fold(pattern);
-    g_autofree char *folded_text = fold(text);
+    g_autofree char *folded_pattern = text_fold(pattern);
+    g_autofree char *folded_text = text_fold(text);
+    return text_matches_folded(folded_pattern, folded_text);
+}
+
+gboolean text_matches_folded(const char *folded_pattern, const char *folded_text)
+{
     /* GPatternSpec backtracks exponentially, and subscribers choose these patterns. Going back
      * to the last star alone is enough. */
     const char *want = folded_pattern, *after_star = NULL, *retry = NULL;

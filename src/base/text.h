@@ -33,6 +33,10 @@ gsize text_width(const char *text, gsize length);
 /* Whether `pattern`, with * and ?, matches all of `text` in any letter case. NULL never does. */
 gboolean text_matches(const char *pattern, const char *text);
 
+/* The two steps of text_matches, for trying many patterns on many texts. */
+char *text_fold(const char *text);
+gboolean text_matches_folded(const char *folded_pattern, const char *folded_text);
+
 /* Whether `text` is an http(s) URL that is safe to print as a link in every format. */
 gboolean text_is_web_url(const char *text);
 
