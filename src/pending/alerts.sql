@@ -29,6 +29,11 @@
     ALERT_WIPE("recoveries", "update", "")
     ALERT_WIPE("commits", "insert", "")
     ALERT_WIPE("pull_facts", "insert", SITE_IF_REPORTED)
+    ALERT_WIPE("changes", "insert", "")
+    ALERT_WIPE("failed_builds", "update", "")
+    ALERT_WIPE("repeats", "insert", "")
+    ALERT_WIPE("repeats", "update", "")
+    ALERT_WIPE("build_links", "insert", "")
     ALERT_WIPE("rules", "insert", "")
     ALERT_WIPE("rules", "update", "")
 
