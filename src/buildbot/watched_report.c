@@ -76,10 +76,11 @@ gboolean watched_report_diagnose(const Context *context, gint64 serial)
 /* The only commit in the build that concerns its builder, or NULL. */
 static BranchCommit *only_change(Store *store, const FailedBuild *build)
 {
+    g_autoptr(GPtrArray) projects = list_split(build->projects, ",");
     g_autoptr(BranchCommit) only = build->base ? changes_get(store, build->position) : NULL;
     for (gint64 position = build->position - 1; only && position > build->base; position--) {
         g_autoptr(BranchCommit) other = changes_get(store, position);
-        if (!other || branch_commit_concerns(other, build->projects))
+        if (!other || branch_commit_concerns(other, projects))
             return NULL;
     }
     return build->base < build->position ? g_steal_pointer(&only) : NULL;
@@ -101,7 +102,7 @@ static void add_report(const Context *context, FailedBuild *build)
     g_autoptr(Commit) commit = change && change->pr ? commits_get(store, change->sha) : NULL;
     if (commit) {
         report->from_list = TRUE;
-        report->project = g_strdup(change->projects);
+        report->project = list_join(change->projects, ",");
         report->pr = change->pr;
         report->pr_url = commit_page(context->config->project.repository, change->pr, NULL);
         report->title = g_strdup(commit->title);

@@ -5,6 +5,7 @@
 #include "judge/relevance.h"
 
 #define WIDE_BUILDERS 3
+#define CERTAIN_REPEATS 2
 #define SLOWEST_BUILDER WEEK
 
 typedef enum { SUPPORT_NONE, SUPPORT_LIKELY, SUPPORT_CERTAIN } Support;
@@ -23,9 +24,15 @@ static Reason own_reason(const Sighting *sighting)
         return REASON_RELAND;
     if (!relevance_is_possible(sighting->pull->files, sighting->cause))
         return REASON_CANNOT_CAUSE;
+    if (sighting->singling == SINGLED_BY_LINK || sighting->singling == SINGLED_BY_CURE)
+        return sighting->singling == SINGLED_BY_LINK ? REASON_LINKED : REASON_CURED;
+    if (sighting->singling == SINGLED_BY_RANK)
+        return REASON_RELATED;
     if (is_wide(sighting, sighting->builders))
         return REASON_WIDER_THAN_FLAKE;
-    return sighting->builders > 1 ? REASON_BUILDERS_AGREE : REASON_NONE;
+    return sighting->builders > 1 ? REASON_BUILDERS_AGREE
+           : sighting->repeats    ? REASON_NEXT_BUILD
+                                  : REASON_NONE;
 }
 
 static Support support_of(Reason reason)
@@ -37,9 +44,9 @@ static Support support_of(Reason reason)
 
 gboolean breakage_is_certain(const Incident *incident)
 {
-    /* A wide failure is no flake, even if its PR cannot have caused it. */
+    /* A wide or lasting failure is no flake, even if its PR cannot have caused it. */
     EACH (const Sighting, sighting, incident->sightings)
-        if (is_wide(sighting, sighting->builders))
+        if (is_wide(sighting, sighting->builders) || sighting->repeats >= CERTAIN_REPEATS)
             return TRUE;
     return support_of(incident->reason) == SUPPORT_CERTAIN;
 }
@@ -49,7 +56,7 @@ static gboolean merged_before(const Sighting *a, const Sighting *b)
     return a->pull->commit && b->pull->commit && a->pull->commit->time < b->pull->commit->time;
 }
 
-/* Counts the builders that failed on the suspect's PR, or in builds that name none. If the failure
+/* Counts the builders that failed on the suspect's PR, or in blame mail. If the failure
  * was never seen before, the next day's builds of later commits count too. */
 static int count_agreeing(const Incident *incident, const Sighting *suspect)
 {
@@ -58,7 +65,7 @@ static int count_agreeing(const Incident *incident, const Sighting *suspect)
     EACH (const Sighting, other, incident->sightings) {
         gboolean is_echo = !first->seen_before && merged_before(suspect, other) &&
                            other->first <= suspect->first + DAY;
-        if (other == suspect || !other->pull->number || is_echo)
+        if (other == suspect || !sighting_is_new_failure(other) || is_echo)
             EACH (const Report, report, other->reports)
                 g_hash_table_add(builders, report->builder);
     }
@@ -68,9 +75,9 @@ static int count_agreeing(const Incident *incident, const Sighting *suspect)
 static gboolean failed_next_build(const Incident *incident, const Sighting *suspect)
 {
     EACH (const Sighting, later, incident->sightings)
-        if (!later->pull->number && later->first > suspect->first &&
+        if (!sighting_is_new_failure(later) && later->first > suspect->first &&
             sighting_shares_builder(later, suspect->reports))
-            return suspect->pull->number != 0;
+            return pull_is_change(suspect->pull);
     return FALSE;
 }
 
@@ -82,7 +89,7 @@ static Reason reason_within(const Incident *incident, const Sighting *suspect)
     if (own != REASON_NONE)
         return own;
     int agreeing = count_agreeing(incident, suspect);
-    if (!suspect->pull->number && is_wide(suspect, agreeing))
+    if (!pull_is_change(suspect->pull) && is_wide(suspect, agreeing))
         return REASON_WIDER_THAN_FLAKE;
     if (agreeing > 1)
         return REASON_BUILDERS_AGREE;
@@ -99,9 +106,9 @@ static gboolean is_better_suspect(const Evidence *evidence, const Incident *inci
 {
     const Sighting *lead = incident->lead;
     Reason reason = reason_within(incident, suspect);
-    if (!suspect->pull->number || reason == REASON_CANNOT_CAUSE)
+    if (!pull_is_change(suspect->pull) || reason == REASON_CANNOT_CAUSE)
         return FALSE;
-    if (!lead->pull->number)
+    if (!pull_is_change(lead->pull))
         return TRUE;
     /* A build contains no later commit, so the earlier PR is the culprit unless its failure may be
      * a coincidence. */
@@ -122,7 +129,7 @@ static gboolean is_better_suspect(const Evidence *evidence, const Incident *inci
 static gboolean has_other_pull(const Incident *incident)
 {
     EACH (const Sighting, sighting, incident->sightings)
-        if (sighting->pull->number && sighting != incident->lead)
+        if (pull_is_change(sighting->pull) && sighting != incident->lead)
             return TRUE;
     return FALSE;
 }
@@ -135,13 +142,15 @@ static void add_and_judge(const Evidence *evidence, Incident *incident, Sighting
     const Sighting *lead = incident->lead;
     incident->reason = reason_within(incident, lead);
     incident->agreeing = count_agreeing(incident, lead);
-    incident->verdict = support_of(incident->reason) ? VERDICT_LIKELY : VERDICT_UNCLEAR;
+    incident->verdict = support_of(incident->reason) && !sighting_is_undecided(lead)
+                            ? VERDICT_LIKELY
+                            : VERDICT_UNCLEAR;
     Closing closing = closing_find(evidence, incident, lead);
     incident->closed_by = closing.commit;
     incident->state = closing.state;
     gboolean stands_out =
         incident->verdict == VERDICT_LIKELY || closing.commit || !has_other_pull(incident);
-    incident->culprit = stands_out && lead->pull->number ? lead->pull : NULL;
+    incident->culprit = stands_out && pull_is_change(lead->pull) ? lead->pull : NULL;
 }
 
 /* Whether the sighting's builds are from before the closing commit, or show that it did not help.
@@ -149,6 +158,8 @@ static void add_and_judge(const Evidence *evidence, Incident *incident, Sighting
 static gboolean belongs_despite_closing(const Incident *incident, const Sighting *sighting)
 {
     const Commit *closing = incident->closed_by, *built = sighting->pull->commit;
+    if (sighting_is_undecided(sighting))
+        return !commit_is_in_build(closing, sighting->last_position);
     if (built ? built->time < closing->time : sighting->first <= closing->time)
         return TRUE;
     gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
@@ -166,6 +177,20 @@ static gboolean fits_order_of_merges(const Incident *incident, const Sighting *s
     return own || !theirs || !merged_before(sighting, incident->lead);
 }
 
+/* Batches that share no candidate have different faults, unless the fault does not always show. So
+ * one joins only a breakage with a clear culprit that it contains. */
+static gboolean fits_ranges(const Incident *incident, const Sighting *sighting)
+{
+    if (sighting_is_undecided(incident->lead))
+        return !sighting_is_new_failure(sighting);
+    if (!sighting_is_undecided(sighting) || !sighting_is_new_failure(incident->lead))
+        return TRUE;
+    const Commit *culprit = incident->lead->pull->commit;
+    const Report *report = sighting->reports->pdata[0];
+    return incident->verdict == VERDICT_LIKELY &&
+           (!culprit || culprit->position <= report->range.position);
+}
+
 static gboolean was_green_before(const Incident *incident, const Sighting *sighting)
 {
     Health health = incident_health(incident->reports);
@@ -179,11 +204,13 @@ static gboolean can_join(const Incident *incident, const Sighting *sighting, Joi
     if ((cause->generic && !cause->test) || sighting->first_try ||
         (gap > DAY && mode == JOIN_OCCASIONS && incident->verdict != VERDICT_LIKELY))
         return FALSE;
+    if (mode == JOIN_BREAKAGES && !fits_ranges(incident, sighting))
+        return FALSE;
     gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
     if (has_own_culprit && sighting_merged_after(sighting, incident->first + DAY))
         return FALSE;
     if (sighting_shares_builder(sighting, incident->reports)) {
-        gboolean passed_between = sighting_is_from_list(sighting);
+        gboolean passed_between = sighting_is_new_failure(sighting);
         if (gap > DAY || was_green_before(incident, sighting) ||
             (passed_between && (mode == JOIN_OCCASIONS || has_own_culprit)))
             return FALSE;

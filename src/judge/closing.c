@@ -26,13 +26,21 @@ static gboolean fixes_another_failure(const Evidence *evidence, const Commit *fi
     return FALSE;
 }
 
+gboolean closing_was_built(const Incident *incident, const Commit *commit)
+{
+    EACH (const Sighting, sighting, incident->sightings)
+        if (commit_is_in_build(commit, sighting->last_position))
+            return TRUE;
+    return FALSE;
+}
+
 /* A fix did not work if a build that contains it failed in the same way. */
 static gboolean failed_with(const Incident *incident, const Commit *fix)
 {
     EACH (const Sighting, sighting, incident->sightings)
         if (sighting->pull->commit && sighting->pull->commit->time >= fix->time)
             return TRUE;
-    return FALSE;
+    return closing_was_built(incident, fix);
 }
 
 static gboolean addresses(const Evidence *evidence, const Commit *fix, const Incident *incident,
@@ -74,7 +82,7 @@ Closing closing_find(const Evidence *evidence, const Incident *incident, const S
     const PullOutcome *outcome = &suspect->pull->outcome;
     /* A reland shows that there was a revert, even if that was not seen. */
     const GPtrArray *undoing = outcome->reverts->len ? outcome->reverts : outcome->relands;
-    if (undoing->len)
+    if (undoing->len && !closing_was_built(incident, undoing->pdata[0]))
         return (Closing){undoing->pdata[0], STATE_REVERTED};
     Closing best = {0};
     EACH (const Commit, fix, outcome->fixes)
@@ -108,8 +116,12 @@ static gboolean may_guess(const Incident *incident, const Commit *commit)
     EACH (const Sighting, sighting, incident->sightings)
         if (sighting != lead && sighting_merged_after(sighting, commit->time))
             return FALSE;
-    return commit->time >= (lead->pull->commit ? lead->pull->commit->time : incident->first) &&
-           commit->time <= incident->first + WEEK && commit->intent.action != ACTION_RELAND &&
+    gboolean follows = lead->pull->commit ? commit->time >= lead->pull->commit->time
+                       : lead->last_position && commit->position
+                           ? commit->position > lead->last_position
+                           : commit->time >= incident->first;
+    return follows && commit->time <= incident->first + WEEK &&
+           commit->intent.action != ACTION_RELAND &&
            relevance_is_possible(commit->files, lead->cause) &&
            !changes_only_other_tests(commit, lead->cause);
 }
@@ -120,6 +132,24 @@ static gboolean repairs_file(const Commit *commit, const Report *report, const C
     return commit->intent.action == ACTION_NONE && ABS(commit->time - report->time) <= DAY &&
            (commit->intent.is_repair || disables_test(commit, cause)) &&
            cause_file_among(cause, commit->files);
+}
+
+static gboolean acts_on_pull(const Commit *commit, const Pull *pull)
+{
+    EACH (const char, file, pull->files)
+        if (list_has_string(commit->files, file))
+            return TRUE;
+    return g_ptr_array_find(pull->related, commit, NULL);
+}
+
+gboolean closing_may_be_fix(const Commit *commit, const Sighting *sighting)
+{
+    if (commit == sighting->pull->commit || !relevance_is_possible(commit->files, sighting->cause))
+        return FALSE;
+    EACH (const RankedCommit, suspect, sighting->suspects)
+        if (acts_on_pull(commit, suspect->commit->pull))
+            return TRUE;
+    return cause_file_among(sighting->cause, commit->files) || acts_on_pull(commit, sighting->pull);
 }
 
 void closing_guess(const Evidence *evidence, Incident *incident)

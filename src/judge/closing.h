@@ -15,3 +15,10 @@ Closing closing_find(const Evidence *evidence, const Incident *incident, const S
 /* Closes a breakage that no commit says it closes, if one probably does. Call it last: a guess must
  * be no evidence for a culprit, a verdict or a flake. */
 void closing_guess(const Evidence *evidence, Incident *incident);
+
+/* Whether watching saw the failure in a build that contains `commit`. */
+gboolean closing_was_built(const Incident *incident, const Commit *commit);
+
+/* Whether `commit` changes the failing file or a suspect's, or refers to a suspect. That closes
+ * nothing, but it explains a pass. */
+gboolean closing_may_be_fix(const Commit *commit, const Sighting *sighting);

@@ -20,21 +20,32 @@ typedef struct {
     /* It gives the verdict and the incident. It is that of the main cause, unless another cause in
      * the same builds is more urgent: a flake must not hide a real failure. */
     const Sighting *sighting;
+    /* A batch can show the breakages of several commits. Its report then is in a failure for each,
+     * and all but the most urgent have this set. */
+    gboolean is_further;
 
     /* In a digest, these say why the reader chose it. */
     gboolean for_pull;
     gboolean own;
 } Failure;
 
-/* Returns a failure without any reports yet. */
+/* Both return a failure without any reports yet. */
 Failure *failure_new(const Sighting *sighting);
+Failure *failure_new_like(const Failure *failure);
 void failure_free(Failure *failure);
+
+/* Takes the sightings (const Sighting *) of a batch's causes. Returns the most urgent, and then
+ * each breakage that those before it do not explain. */
+GPtrArray *failure_separate_faults(const GPtrArray *sightings);
 
 /* Lets the sighting of a further cause decide the failure, if it is more urgent. */
 void failure_consider(Failure *failure, const Sighting *other);
 
 const Report *failure_first_report(const Failure *failure);
+
+/* The main cause, or in a batch that of the failure's sighting. */
 const Cause *failure_cause(const Failure *failure);
+
 Verdict failure_verdict(const Failure *failure);
 const Incident *failure_incident(const Failure *failure);
 Urgency failure_urgency(const Failure *failure);

@@ -6,6 +6,7 @@
 #define AUTHORS_FOR_FLAKE 3
 
 typedef struct {
+    const Evidence *evidence;
     GPtrArray *occasions; /* Incident *, by time */
     GHashTable *identities;
     GHashTable *hits; /* each Sighting of a flake to the occasion that proved the flake */
@@ -20,7 +21,11 @@ static gpointer author_of(const FlakeSearch *search, const Sighting *sighting)
 static gpointer counted_author(const FlakeSearch *search, const Incident *occasion)
 {
     gboolean is_confirmed = occasion->verdict == VERDICT_LIKELY && occasion->closed_by;
-    return breakage_is_certain(occasion) || is_confirmed ? NULL : author_of(search, occasion->lead);
+    if (breakage_is_certain(occasion) || is_confirmed)
+        return NULL;
+    /* A batch has many authors, and the next has others. */
+    return sighting_is_undecided(occasion->lead) ? (gpointer)occasion
+                                                 : author_of(search, occasion->lead);
 }
 
 /* Returns the occasion by which, counting from `start`, enough authors were hit; or NULL. */
@@ -83,11 +88,14 @@ static void add_flake(GPtrArray *flakes, const FlakeSearch *search, GPtrArray *h
         return;
     const Sighting *first = hits->pdata[0], *last = hits->pdata[hits->len - 1];
     gint64 recent = last->first - EVIDENCE_REACH;
+    const Pull *no_pull = evidence_pull(search->evidence, &(Report){0});
     Incident *flake = incident_new();
     flake->verdict = VERDICT_RECURRING;
     flake->reason = REASON_FLAKE;
     g_autoptr(GHashTable) authors = g_hash_table_new(NULL, NULL);
     EACH (Sighting, hit, hits) {
+        if (hit->candidates) /* no commit of a batch is to blame for a flake */
+            hit->pull = no_pull;
         hit->incident = flake;
         hit->verdict = VERDICT_RECURRING;
         if (hit->first >= recent)
@@ -114,7 +122,7 @@ GPtrArray *flake_find(const Evidence *evidence, const CauseHistory *history,
         return flakes;
     g_autoptr(GPtrArray) occasions = breakage_join(evidence, sightings, JOIN_OCCASIONS);
     g_autoptr(GHashTable) hits = g_hash_table_new(NULL, NULL);
-    FlakeSearch search = {occasions, identities, hits};
+    FlakeSearch search = {evidence, occasions, identities, hits};
     mark_occasions(&search);
     EACH (const Incident, occasion, occasions)
         if (breakage_is_certain(occasion))

@@ -12,6 +12,8 @@ typedef enum {
     REASON_CHANGES_FILE,
     REASON_RELAND,
     REASON_WIDER_THAN_FLAKE,
+    REASON_LINKED,
+    REASON_CURED,
     REASON_NEXT_BUILD,
     REASON_BUILDERS_AGREE,
     REASON_NEW_BUILD_ERROR,
@@ -36,7 +38,7 @@ typedef struct Incident {
     Verdict verdict; /* never VERDICT_INHERITED */
     Reason reason;
     const Sighting *lead; /* the sighting that the reason is about */
-    const Pull *culprit;  /* NULL for noise, and if no PR stands out */
+    const Pull *culprit;  /* NULL for noise, and if no PR or commit stands out */
     int agreeing;         /* of a breakage: the builders that point at the lead */
 
     /* Those of a flake reach back only EVIDENCE_REACH from its last report. */

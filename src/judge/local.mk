@@ -1,5 +1,6 @@
 libbotdigest_a_SOURCES += \
 	src/judge/analysis.c src/judge/analysis.h \
+	src/judge/batch.c src/judge/batch.h \
 	src/judge/breakage.c src/judge/breakage.h \
 	src/judge/closing.c src/judge/closing.h \
 	src/judge/failure.c src/judge/failure.h \

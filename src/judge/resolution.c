@@ -105,10 +105,15 @@ static gboolean has_number(const GPtrArray *commits, int pr)
 }
 
 /* A direct push may end in the number of the PR that it reverts or relands. */
+static gboolean ends_in_number(const Commit *commit, const Pull *pull)
+{
+    return pull->number && commit->pr == pull->number;
+}
+
 static gboolean acts_on_pull(const Commit *commit, const Pull *pull)
 {
     ChangeRef own = change_of_pull(pull);
-    return (commit_is_undoing(commit) && commit->pr == pull->number) || acts_on(commit, &own) ||
+    return (commit_is_undoing(commit) && ends_in_number(commit, pull)) || acts_on(commit, &own) ||
            acts_on_any(commit, pull->outcome.relands);
 }
 
@@ -121,7 +126,7 @@ static gboolean is_plain_reland(const Commit *commit, const Pull *pull)
         has_pull_target(intent->body_targets) || has_pull_target(intent->title_targets) ||
         (pull->commit && (intent->body_targets->len || intent->title_targets->len));
     return intent->action == ACTION_RELAND &&
-           (commit->pr == pull->number || is_target(intent, &own) ||
+           (ends_in_number(commit, pull) || is_target(intent, &own) ||
             (shares_title(intent, &own) && !names_a_change));
 }
 
@@ -242,10 +247,12 @@ gboolean resolution_refers_to(const Commit *commit, const Pull *pull)
 
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
 {
-    if (!later->number || !earlier->number || later == earlier ||
+    if (!pull_is_change(later) || !pull_is_change(earlier) || later == earlier ||
         g_strcmp0(later->repository, earlier->repository) != 0)
         return FALSE;
     ChangeRef original = change_of_pull(earlier);
+    if (!later->number)
+        return g_ptr_array_find(earlier->outcome.relands, later->commit, NULL);
     return has_number(earlier->outcome.relands, later->number) ||
            (later->number > earlier->number && relands(&later->intent, &original));
 }

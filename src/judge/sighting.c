@@ -11,14 +11,16 @@
 Sighting *sighting_new(const Pull *pull, const Report *report, const Cause *cause)
 {
     Sighting *sighting = g_new(Sighting, 1);
-    *sighting = (Sighting){pull, cause, g_ptr_array_new(), report->time, .builders = 1};
-    g_ptr_array_add(sighting->reports, (gpointer)report);
+    *sighting = (Sighting){pull, cause, g_ptr_array_new(), .suspects = g_ptr_array_new()};
+    sighting_add(sighting, report);
     return sighting;
 }
 
 void sighting_free(Sighting *sighting)
 {
     g_ptr_array_unref(sighting->reports);
+    g_clear_pointer(&sighting->candidates, g_ptr_array_unref);
+    g_ptr_array_unref(sighting->suspects);
     g_free(sighting);
 }
 
@@ -30,6 +32,30 @@ static gboolean has_builder(const GPtrArray *reports, const char *builder)
     return FALSE;
 }
 
+void sighting_add(Sighting *sighting, const Report *report)
+{
+    GPtrArray *reports = sighting->reports;
+    const Cause *cause = report_cause(report, sighting->cause->id);
+    sighting->builders += !has_builder(reports, report->builder);
+    guint index = reports->len;
+    while (index > 0 && report_compare(report, reports->pdata[index - 1]) < 0)
+        index--;
+    g_ptr_array_insert(reports, (int)index, (gpointer)report);
+    if (index == 0) {
+        sighting->cause = cause;
+        sighting->first = report->time;
+    }
+    const Repeat *repeat = report_repeat(report, cause->id);
+    sighting->repeats = MAX(sighting->repeats, repeat ? repeat->count : 0);
+    sighting->last_position = MAX(sighting->last_position, report_last_failing(report, cause->id));
+}
+
+int sighting_compare(gconstpointer a, gconstpointer b)
+{
+    return report_compare(((const Sighting *)a)->reports->pdata[0],
+                          ((const Sighting *)b)->reports->pdata[0]);
+}
+
 gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *reports)
 {
     EACH (const Report, report, sighting->reports)
@@ -38,29 +64,35 @@ gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *repo
     return FALSE;
 }
 
-gboolean sighting_is_from_list(const Sighting *sighting)
+gboolean sighting_is_new_failure(const Sighting *sighting)
 {
-    return sighting->pull->number != 0;
+    return sighting->pull->number || sighting->candidates;
+}
+
+gboolean sighting_is_undecided(const Sighting *sighting)
+{
+    return sighting->candidates && !pull_is_change(sighting->pull);
 }
 
 gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
 {
     const Pull *pull = sighting->pull;
-    return pull->number &&
+    return pull_is_change(pull) &&
            (pull->commit ? pull->commit->time : sighting->first - USUAL_REPORT_DELAY) > moment;
 }
 
-static GPtrArray *group_by_pull(const Evidence *evidence, const CauseHistory *history)
+GPtrArray *sighting_list(const Evidence *evidence, const CauseHistory *history)
 {
     GPtrArray *sightings = list_new(sighting_free);
     g_autoptr(GHashTable) of_pull = g_hash_table_new(NULL, NULL);
     EACH (Report, report, history->reports) {
+        if (report_is_batch(report))
+            continue;
         const Pull *pull = evidence_pull(evidence, report);
         const Cause *cause = report_cause(report, history->id);
         Sighting *sighting = pull->number ? g_hash_table_lookup(of_pull, pull) : NULL;
         if (sighting) {
-            sighting->builders += !has_builder(sighting->reports, report->builder);
-            g_ptr_array_add(sighting->reports, report);
+            sighting_add(sighting, report);
         } else {
             sighting = sighting_new(pull, report, cause);
             g_hash_table_insert(of_pull, (gpointer)pull, sighting);
@@ -97,9 +129,9 @@ static void compare_with_others(Sighting *sighting, Sighting **nearby, Sighting 
     int widest = 0;
     for (; nearby < end && (*nearby)->first <= sighting->first + EVIDENCE_REACH; nearby++) {
         const Sighting *other = *nearby;
-        if (other == sighting || !sighting_is_from_list(other))
+        if (other == sighting || !sighting_is_new_failure(other))
             continue;
-        sighting->other_prs++;
+        sighting->other_prs += other->pull->number != 0;
         sighting->seen_before |= other->first < sighting->first;
         /* This takes the second widest hit, because the widest may have been a real breakage. */
         if (other->builders > sighting->usual_builders && may_be_flake(other, sighting)) {
@@ -109,9 +141,8 @@ static void compare_with_others(Sighting *sighting, Sighting **nearby, Sighting 
     }
 }
 
-GPtrArray *sighting_list(const Evidence *evidence, const CauseHistory *history)
+void sighting_compare_all(const GPtrArray *sightings)
 {
-    GPtrArray *sightings = group_by_pull(evidence, history);
     Sighting **nearby = (Sighting **)sightings->pdata, **end = nearby + sightings->len;
     EACH (Sighting, sighting, sightings) {
         while ((*nearby)->first < sighting->first - EVIDENCE_REACH)
@@ -119,5 +150,4 @@ GPtrArray *sighting_list(const Evidence *evidence, const CauseHistory *history)
         compare_with_others(sighting, nearby, end);
         sighting->first_try = find_first_try(sighting, sightings);
     }
-    return sightings;
 }

@@ -3,13 +3,14 @@
 #pragma once
 
 #include "model/pull.h"
+#include "model/relation.h"
 
 typedef struct {
     gint64 position; /* its place on the branch; rises from 1 */
     char *sha;
     int pr; /* that it merged; 0 for a direct push */
     gint64 time;
-    char *projects;        /* its top folders, with commas; may be NULL */
+    GPtrArray *projects;   /* char *: its top folders, if Buildbot says */
     GPtrArray *files;      /* char * */
     gboolean is_mentioned; /* it may revert or reland a change, or be reverted or fixed by one */
     const Pull *pull;      /* NULL until it is needed */
@@ -18,5 +19,11 @@ typedef struct {
 void branch_commit_free(BranchCommit *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BranchCommit, branch_commit_free)
 
-/* Whether it can affect a builder that builds `projects`, which have commas or are NULL for any. */
-gboolean branch_commit_concerns(const BranchCommit *change, const char *projects);
+/* Whether it can affect a builder that builds `projects` (char *); none means any. */
+gboolean branch_commit_concerns(const BranchCommit *change, const GPtrArray *projects);
+
+/* A commit, with how it is related to one failure. */
+typedef struct {
+    const BranchCommit *commit;
+    Relation *relation;
+} RankedCommit;

@@ -8,15 +8,17 @@ static void history_free(CauseHistory *history)
     g_free(history);
 }
 
-static guint hash_pull(gconstpointer pull)
+static guint hash_pull(gconstpointer key)
 {
-    return (guint)((const Pull *)pull)->number;
+    const Pull *pull = key;
+    return pull->number ? (guint)pull->number : g_direct_hash(pull->commit);
 }
 
 static gboolean is_same_pull(gconstpointer first, gconstpointer second)
 {
     const Pull *a = first, *b = second;
-    return a->number == b->number && g_strcmp0(a->repository, b->repository) == 0;
+    return a->number == b->number && g_strcmp0(a->repository, b->repository) == 0 &&
+           (a->number || a->commit == b->commit);
 }
 
 Evidence *evidence_new(const Window *window, gint64 as_of)
@@ -32,6 +34,9 @@ Evidence *evidence_new(const Window *window, gint64 as_of)
         .on_pull = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .follow_ups = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .relations = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)relation_free),
+        .rankings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .builders = list_new(build_state_free),
+        .branch = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)branch_commit_free),
         .set_aside = list_new(set_aside_free),
         .by_serial = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)report_free),
         .pulls = g_hash_table_new_full(hash_pull, is_same_pull, (GDestroyNotify)pull_free, NULL),
@@ -53,6 +58,9 @@ void evidence_free(Evidence *evidence)
     g_hash_table_unref(evidence->by_serial);
     g_hash_table_unref(evidence->pulls);
     g_hash_table_unref(evidence->commits);
+    g_hash_table_unref(evidence->rankings);
+    g_ptr_array_unref(evidence->builders);
+    g_hash_table_unref(evidence->branch);
     g_free(evidence);
 }
 

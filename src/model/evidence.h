@@ -2,8 +2,9 @@
 #pragma once
 
 #include "base/moment.h"
+#include "model/branch_commit.h"
+#include "model/build.h"
 #include "model/parsed_mail.h"
-#include "model/relation.h"
 #include "model/window.h"
 
 /* How far from a report other reports of its cause count as evidence. */
@@ -33,11 +34,16 @@ typedef struct {
 
     /* A Cause to its Relation to its report's PR; only where nothing else decides. */
     GHashTable *relations;
+    /* Likewise, a batch's Cause to its candidates as RankedCommit *, the most related first. */
+    GHashTable *rankings;
+
+    GPtrArray *builders; /* BuilderState *: Buildbot's, if it is watched; by name */
 
     /* These own the records. */
     GHashTable *by_serial; /* a serial to its Report */
-    GHashTable *pulls;     /* a set of Pull *, one for each report */
+    GHashTable *pulls;     /* a set of Pull *, one for each report and suspect */
     GHashTable *commits;   /* a SHA to its Commit */
+    GHashTable *branch;    /* a position to its BranchCommit */
 } Evidence;
 
 Evidence *evidence_new(const Window *window, gint64 as_of);

@@ -64,6 +64,11 @@ void pull_free(Pull *pull)
     g_free(pull);
 }
 
+gboolean pull_is_change(const Pull *pull)
+{
+    return pull->number || pull->commit;
+}
+
 int pull_compare(gconstpointer a, gconstpointer b)
 {
     const Pull *first = a, *second = b;

@@ -49,7 +49,7 @@ void pull_outcome_clear(PullOutcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PullOutcome, pull_outcome_clear)
 
 typedef struct {
-    int number;       /* 0 stands for the builds that have no PR */
+    int number;       /* 0 for a direct push, or with no `commit` for the builds with no PR */
     char *repository; /* "owner/name"; NULL for the project's own */
     char *title;      /* may be NULL, like url and message */
     char *url;
@@ -71,6 +71,9 @@ typedef struct {
 
 Pull *pull_new(int number);
 void pull_free(Pull *pull);
+
+/* Whether it is a PR or a direct push. */
+gboolean pull_is_change(const Pull *pull);
 
 /* By repository, the project's first; then by number. */
 int pull_compare(gconstpointer a, gconstpointer b);

@@ -9,6 +9,12 @@
 
 #define URL_MAX_BYTES 500
 
+static void repeat_free(Repeat *repeat)
+{
+    g_free(repeat->id);
+    g_free(repeat);
+}
+
 Report *report_new(void)
 {
     Report *report = g_new0(Report, 1);
@@ -16,6 +22,9 @@ Report *report_new(void)
     report->authors = list_new(person_free);
     report->blamed = list_new(person_free);
     report->causes = list_new(cause_free);
+    report->range.repeats = list_new(repeat_free);
+    report->range.commits = g_ptr_array_new();
+    report->range.linked_from = g_ptr_array_new();
     return report;
 }
 
@@ -37,6 +46,10 @@ void report_free(Report *report)
     g_ptr_array_unref(report->causes);
     g_free(report->log_url);
     g_free(report->recovery.url);
+    g_free(report->range.projects);
+    g_ptr_array_unref(report->range.repeats);
+    g_ptr_array_unref(report->range.commits);
+    g_ptr_array_unref(report->range.linked_from);
     g_free(report);
 }
 
@@ -51,6 +64,30 @@ const Cause *report_cause(const Report *report, const char *id)
         if (strcmp(cause->id, id) == 0)
             return cause;
     return NULL;
+}
+
+gboolean report_is_batch(const Report *report)
+{
+    return report->range.position && !report->from_list;
+}
+
+gboolean report_has_range(const Report *report)
+{
+    return report->range.base && report->range.position - report->range.base <= REPORT_RANGE_MAX;
+}
+
+const Repeat *report_repeat(const Report *report, const char *id)
+{
+    EACH (const Repeat, repeat, report->range.repeats)
+        if (strcmp(repeat->id, id) == 0)
+            return repeat;
+    return NULL;
+}
+
+gint64 report_last_failing(const Report *report, const char *id)
+{
+    const Repeat *repeat = report_repeat(report, id);
+    return repeat ? repeat->position : report->range.position;
 }
 
 const char *report_worker(const Report *report)

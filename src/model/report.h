@@ -1,5 +1,5 @@
-/* One failed build, whichever mails told of it. Its master, builder and number identify it, until
- * Buildbot is reset and uses the number again. */
+/* One failed build, whether mails or Buildbot's API told of it. Its master, builder and number
+ * identify it, until Buildbot is reset and uses the number again. */
 #pragma once
 
 #include "model/cause.h"
@@ -15,6 +15,30 @@ typedef struct {
     gboolean next_passed; /* the passing build was the very next one */
 } Recovery;
 
+/* A build of more commits than this gets no suspects. */
+#define REPORT_RANGE_MAX 2000
+
+/* How a cause showed again in the builds after a report. */
+typedef struct {
+    char *id;
+    int count;
+    gint64 position; /* of the last of them */
+} Repeat;
+
+/* What watching knows of a report. Positions are those of model/branch_commit.h, and 0 if unknown.
+ */
+typedef struct {
+    gint64 base;           /* of the builder's last build that would have shown the failure */
+    gint64 position;       /* of the commit that was built; 0 if the build was not watched */
+    gint64 green_position; /* of the build that passed next */
+    char *projects;        /* those that the builder builds, with commas; NULL for any */
+    GPtrArray *repeats;    /* Repeat * */
+
+    /* These are filled when a batch is loaded as evidence. */
+    GPtrArray *commits;     /* const BranchCommit *, oldest first: those that concern the builder */
+    GPtrArray *linked_from; /* GINT_TO_POINTER: the PRs on which a person linked the build */
+} ReportRange;
+
 typedef struct {
     gint64 serial; /* rises in the order of storing; 0 if not stored */
     char *master;  /* as report_master gives it */
@@ -26,9 +50,9 @@ typedef struct {
     char *project; /* the "while building" field, with commas */
     char *step;
     gint64 time;
-    gboolean from_list; /* the reporter told of it, not only a blame mail */
+    gboolean from_list; /* it is a build of one PR, as the reporter's are */
 
-    int pr;           /* 0: none */
+    int pr;           /* 0: none; a batch takes that of its culprit once it has been judged */
     char *repository; /* the PR's, as "owner/name"; NULL for the project's own */
     char *pr_url;
     char *title;
@@ -41,6 +65,7 @@ typedef struct {
     char *log_url;     /* set if the causes come from this full log and not from the excerpt */
     int duplicates;
     Recovery recovery;
+    ReportRange range;
 } Report;
 
 Report *report_new(void);
@@ -51,6 +76,18 @@ const Cause *report_main_cause(const Report *report);
 
 /* The report's cause with this id, or NULL. */
 const Cause *report_cause(const Report *report, const char *id);
+
+/* Whether it is a watched build of anything but a single PR. */
+gboolean report_is_batch(const Report *report);
+
+/* Whether it is known which commits are new in the build. */
+gboolean report_has_range(const Report *report);
+
+/* How the cause with this id showed again, or NULL. */
+const Repeat *report_repeat(const Report *report, const char *id);
+
+/* The position of the builder's last build that showed that cause; 0 if it is not watched. */
+gint64 report_last_failing(const Report *report, const char *id);
 
 /* Its worker, or its builder if the mail names none. */
 const char *report_worker(const Report *report);

@@ -5,3 +5,4 @@ libbotdigest_a_SOURCES += \
 	src/store/changes.c src/store/changes.h \
 	src/store/failed_builds.c src/store/failed_builds.h \
 	src/store/watch_cursors.c src/store/watch_cursors.h
+builtin_templates += templates/suspect.html templates/suspect.md templates/suspect.txt

@@ -1,5 +1,6 @@
 #include "store/changes.h"
 
+#include "base/list.h"
 #include "store/reports.h"
 #include "store/save.h"
 #include "store/sql.h"
@@ -34,10 +35,14 @@ BranchCommit *changes_get(Store *store, gint64 position)
     if (!sql_next(&row))
         return NULL;
     BranchCommit *change = g_new(BranchCommit, 1);
-    *change = (BranchCommit){position,          sql_text(&row, 0),
-                             sql_int(&row, 1),  sql_number(&row, 2),
-                             sql_text(&row, 3), g_ptr_array_new_with_free_func(g_free),
-                             sql_int(&row, 5),  NULL};
+    *change = (BranchCommit){position,
+                             sql_text(&row, 0),
+                             sql_int(&row, 1),
+                             sql_number(&row, 2),
+                             list_split(sql_peek(&row, 3), ","),
+                             list_new(g_free),
+                             sql_int(&row, 5),
+                             NULL};
     sql_lines(&row, 4, change->files);
     return change;
 }
@@ -52,6 +57,16 @@ Person *changes_author(Store *store, const Commit *commit)
     if (!author->login)
         author->login = reports_find_login(store, author);
     return author;
+}
+
+void changes_add_linking_pulls(Store *store, const char *build, gint64 since, gint64 until,
+                               GPtrArray *numbers)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT DISTINCT pr FROM build_links WHERE build = ? AND time >= ? AND time < ?",
+        TEXT(build), NUMBER(since), NUMBER(until));
+    while (sql_next(&row))
+        g_ptr_array_add(numbers, GINT_TO_POINTER(sql_int(&row, 0)));
 }
 
 void changes_prune(Store *store, gint64 horizon)

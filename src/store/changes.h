@@ -18,5 +18,10 @@ BranchCommit *changes_get(Store *store, gint64 position);
  * them. NULL if the commit is not among the changes. */
 Person *changes_author(Store *store, const Commit *commit);
 
+/* Adds the PRs (GINT_TO_POINTER) on which a person linked a build, given by its commit_build_key.
+ */
+void changes_add_linking_pulls(Store *store, const char *build, gint64 since, gint64 until,
+                               GPtrArray *numbers);
+
 /* Forgets the changes and the comments' links to builds from before `horizon`. */
 void changes_prune(Store *store, gint64 horizon);

@@ -66,3 +66,10 @@ int commits_order(Store *store, const char *first, const char *second)
                           "WHERE a.sha = ? AND b.sha = ?",
                           TEXT(first), TEXT(second));
 }
+
+GPtrArray *commits_between(Store *store, gint64 since, gint64 until)
+{
+    return sql_texts(store,
+                     "SELECT sha FROM commits WHERE time BETWEEN ? AND ? ORDER BY time DESC, sha",
+                     NUMBER(since), NUMBER(until));
+}

@@ -26,3 +26,6 @@ gboolean commits_has_prefix(Store *store, const char *digits);
 
 /* Negative or positive as `first` is older or newer than `second`; 0 if the store cannot tell. */
 int commits_order(Store *store, const char *first, const char *second);
+
+/* The commits from `since` to `until` inclusive, newest first. */
+GPtrArray *commits_between(Store *store, gint64 since, gint64 until);

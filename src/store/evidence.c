@@ -54,6 +54,18 @@ GArray *evidence_chosen(Store *store, const ReportQuery *query)
                           : serials_of(choose_reports(store, query));
 }
 
+GArray *evidence_batches_with(Store *store, int pr, gint64 until)
+{
+    return serials_of(sql_query(
+        store,
+        "SELECT DISTINCT serial FROM commits CROSS JOIN changes USING (sha) "
+        "CROSS JOIN failed_builds AS build ON build.position >= changes.position "
+        "AND build.position < changes.position + ? AND base BETWEEN 1 AND changes.position - 1 "
+        "CROSS JOIN reports ON serial = report "
+        "WHERE commits.pr = ? AND NOT from_list AND reports.time < ?",
+        NUMBER(REPORT_RANGE_MAX), NUMBER(pr), NUMBER(until)));
+}
+
 GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until)
 {
     return serials_of(sql_query(store,

@@ -23,6 +23,9 @@ typedef struct {
 
 GArray *evidence_chosen(Store *store, const ReportQuery *query);
 
+/* The batches before `until` that have the PR's commit among their new ones. */
+GArray *evidence_batches_with(Store *store, int pr, gint64 until);
+
 /* The reports before `until` that are from `since` on, or whose builder was last seen red. */
 GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until);
 

@@ -74,6 +74,27 @@ static void read_recovery(Store *store, Report *report)
                                       sql_text(&row, 1), sql_number(&row, 2), sql_int(&row, 3)};
 }
 
+static void read_range(Store *store, Report *report)
+{
+    ReportRange *range = &report->range;
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT base, position, green_position, projects FROM failed_builds WHERE report = ?",
+        NUMBER(report->serial));
+    if (!sql_next(&row))
+        return;
+    range->base = sql_number(&row, 0);
+    range->position = sql_number(&row, 1);
+    range->green_position = sql_number(&row, 2);
+    range->projects = sql_text(&row, 3);
+    g_auto(Query) again = sql_query(
+        store, "SELECT id, count, position FROM repeats WHERE report = ?", NUMBER(report->serial));
+    while (sql_next(&again)) {
+        Repeat repeat = {sql_text(&again, 0), sql_int(&again, 1), sql_number(&again, 2)};
+        g_ptr_array_add(range->repeats, g_memdup2(&repeat, sizeof repeat));
+    }
+}
+
 Report *reports_get(Store *store, gint64 serial)
 {
     g_auto(Query) row =
@@ -106,6 +127,7 @@ Report *reports_get(Store *store, gint64 serial)
     read_causes(store, report);
     read_people(store, report);
     read_recovery(store, report);
+    read_range(store, report);
     return report->causes->len ? g_steal_pointer(&report) : NULL;
 }
 

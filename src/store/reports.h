@@ -4,8 +4,8 @@
 #include "model/report.h"
 #include "store/store.h"
 
-/* With its causes, people, duplicates and recovery; NULL if there is none. A blamed person has the
- * login that PR mail links to the address or name. */
+/* With its causes, people, duplicates, recovery and range; NULL if there is none. A blamed person
+ * has the login that PR mail links to the address or name. */
 Report *reports_get(Store *store, gint64 serial);
 
 /* The login that PR mail links to this person, or NULL if there is none or several. */

@@ -6,6 +6,7 @@
 #include "view/phrase.h"
 #include "view/pull_model.h"
 #include "view/reason.h"
+#include "view/suspects.h"
 
 #include <string.h>
 
@@ -24,7 +25,11 @@ LoadRequest at_commit_request(const Commit *commit)
 static gboolean is_present(const Incident *incident, const Commit *commit)
 {
     const Pull *culprit = incident->culprit;
-    gint64 began = culprit && culprit->commit ? culprit->commit->time : incident->first;
+    const GPtrArray *candidates = incident->lead->candidates;
+    gint64 began = culprit && culprit->commit ? culprit->commit->time
+                   : candidates && candidates->len
+                       ? ((const BranchCommit *)candidates->pdata[candidates->len - 1])->time
+                       : incident->first;
     gint64 ended = incident->closed_by              ? incident->closed_by->time
                    : incident->state == STATE_GREEN ? incident->health.green_since
                                                     : WINDOW_NO_END;
@@ -56,6 +61,11 @@ static void put_commit(cJSON *object, const Commit *commit)
     json_put_known_number(object, "pr", commit->pr);
 }
 
+static gboolean is_guess(const Incident *incident)
+{
+    return incident->state == STATE_PROBABLY_FIXED || incident->state == STATE_DISABLED;
+}
+
 static void put_breakage(cJSON *object, const View *view, const TimeFormat *clock,
                          const Incident *incident)
 {
@@ -70,8 +80,15 @@ static void put_breakage(cJSON *object, const View *view, const TimeFormat *cloc
     json_take_text(object, "course", pull_model_course(clock, incident));
     json_put_text(object, "build_url", report->url);
     discussion_put(object, view->config, clock, incident);
-    if (incident->closed_by)
-        put_commit(json_put_object(object, "closed_by"), incident->closed_by);
+    suspects_put(object, clock, incident->lead);
+    if (!incident->closed_by)
+        return;
+    cJSON *closing = json_put_object(object, "closed_by");
+    put_commit(closing, incident->closed_by);
+    json_put_text(closing, "guess",
+                  !is_guess(incident)                 ? NULL
+                  : incident->state == STATE_DISABLED ? "it probably only disables the test"
+                                                      : "it probably fixes this");
 }
 
 static int compare_commits(gconstpointer a, gconstpointer b)
@@ -102,7 +119,19 @@ cJSON *at_commit_model(const View *view, const Commit *commit)
     list_sort(closing, compare_commits);
     json_put_flag(model, "has_picks", closing->len > 0);
     cJSON *picks = json_put_array(model, "picks");
-    EACH (const Commit, pick, closing)
+    g_autoptr(GPtrArray) guesses = list_new(g_free);
+    EACH (const Commit, pick, closing) {
         put_commit(json_append_object(picks), pick);
+        gboolean is_stated = FALSE;
+        EACH (const Incident, incident, incidents)
+            is_stated |= incident->closed_by == pick && !is_guess(incident);
+        if (!is_stated)
+            g_ptr_array_add(guesses, g_strndup(pick->sha, PHRASE_SHA_DIGITS));
+    }
+    g_autofree char *names = phrase_some(guesses, G_MAXUINT);
+    json_take_text(
+        model, "guesses",
+        guesses->len ? g_strconcat(names, guesses->len == 1 ? " is a guess" : " are guesses", NULL)
+                     : NULL);
     return model;
 }

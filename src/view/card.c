@@ -4,12 +4,14 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "template/wrap.h"
+#include "view/builder_status.h"
 #include "view/discussion.h"
 #include "view/json.h"
 #include "view/links.h"
 #include "view/phrase.h"
 #include "view/reason.h"
 #include "view/short_card.h"
+#include "view/suspects.h"
 
 #include <string.h>
 
@@ -35,17 +37,18 @@ static const Pull *pull_of(const Topic *topic)
 
 char *card_label(const Topic *topic)
 {
-    if (!pull_of(topic)->number)
+    if (!pull_is_change(pull_of(topic)))
         return g_strdup(first_report(outline_lead(topic))->builder);
     if (topic->pull)
         return phrase_pull(topic->pull);
     g_autoptr(GPtrArray) pulls = incident_pulls(outline_lead(topic));
-    return phrase_pulls(pulls, NAMED_BRIEFLY);
+    return pulls->len ? phrase_pulls(pulls, NAMED_BRIEFLY) : phrase_pull(pull_of(topic));
 }
 
 const char *card_url(const Topic *topic)
 {
-    return pull_of(topic)->number ? pull_of(topic)->url : first_report(outline_lead(topic))->url;
+    return pull_is_change(pull_of(topic)) ? pull_of(topic)->url
+                                          : first_report(outline_lead(topic))->url;
 }
 
 static char *blamed_in(const Report *report)
@@ -60,7 +63,10 @@ static char *blamed_in(const Report *report)
 static void put_heading(cJSON *card, const Topic *topic)
 {
     const Pull *pull = pull_of(topic);
-    if (!pull->number) {
+    if (sighting_is_undecided(outline_lead(topic)->lead) && !topic->pull) {
+        json_put_text(card, "title", "fails, and no culprit is known");
+        json_put_text(card, "author", NULL);
+    } else if (!pull_is_change(pull)) {
         const Failure *chosen = topic->failures->pdata[0];
         json_put_text(card, "title", "in a build with no PR");
         json_take_text(card, "author", blamed_in(failure_first_report(chosen)));
@@ -73,7 +79,9 @@ static void put_heading(cJSON *card, const Topic *topic)
     }
     json_take_text(card, "label", card_label(topic));
     json_put_text(card, "url", card_url(topic));
-    json_put_flag(card, "has_pr", pull->number != 0);
+    json_put_flag(card, "has_pr", pull_is_change(pull));
+    json_put_flag(card, "unresolved",
+                  pull_is_change(pull) && !reason_failed_closing(outline_lead(topic)));
 }
 
 cJSON *card_topic(const View *view, const Topic *topic)
@@ -187,6 +195,7 @@ cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incid
     put_build_links(card, incident->reports, full ? LINKS_SHOWN : NAMED_BRIEFLY);
     put_other_causes(card, incident);
     put_proof(card, cause);
+    suspects_put(card, &clock, incident->lead);
     discussion_put(card, view->config, &clock, incident);
     if (view->pages)
         links_put_breakage(card, view, topic, incident);
@@ -267,7 +276,10 @@ cJSON *card_builder(const View *view, const DigestBuilder *builder)
                                    verdicts[VERDICT_LIKELY], verdicts[VERDICT_RECURRING],
                                    verdicts[VERDICT_MACHINE],
                                    json_noise_percent(&builder->counts)));
-    json_take_text(card, "health", phrase_health(&clock, builder->reports));
+    builder_status_put(card, view->config, &clock, builder_status_find(view, builder->name));
+    const char *standing = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(card, "standing"));
+    json_take_text(card, "health",
+                   standing ? g_strdup(standing) : phrase_health(&clock, builder->reports));
     json_take_text(card, "history_url",
                    links_site_url(view->config, site_path_builder(builder->name)));
     return card;

@@ -86,7 +86,8 @@ static void add_incidents(Digest *digest, GHashTable *seen, const Failure *failu
 {
     EACH (const Cause, cause, report->causes) {
         const Incident *incident = analysis_sighting(digest->analysis, cause)->incident;
-        if ((cause == report_main_cause(report) || incident->verdict == VERDICT_RECURRING) &&
+        if ((g_str_equal(cause->id, failure_cause(failure)->id) ||
+             incident->verdict == VERDICT_RECURRING) &&
             g_hash_table_add(seen, (gpointer)incident))
             g_ptr_array_add(digest->incidents, (gpointer)incident);
     }
@@ -112,13 +113,16 @@ static void arrange(Digest *digest)
 {
     list_sort(digest->failures, compare_failures);
     g_autoptr(GHashTable) entries = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) incidents = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (Failure, failure, digest->failures) {
         add_to_pull(digest, entries, failure);
         EACH (Report, report, failure->reports) {
-            add_to_builder(digest, builders, failure, report);
             add_incidents(digest, incidents, failure, report);
+            if (!g_hash_table_add(counted, report))
+                continue;
+            add_to_builder(digest, builders, failure, report);
             digest->reports++;
             digest->duplicates += report->duplicates;
         }
@@ -147,7 +151,7 @@ Digest *digest_choose(const Analysis *analysis, const GPtrArray *failures, const
             if (choice == CHOICE_SKIP)
                 continue;
             if (!part) {
-                part = failure_new(failure->sighting);
+                part = failure_new_like(failure);
                 g_ptr_array_add(digest->failures, part);
             }
             part->for_pull = part->for_pull || choice >= CHOICE_TAKE_FOR_PULL;
@@ -159,9 +163,40 @@ Digest *digest_choose(const Analysis *analysis, const GPtrArray *failures, const
     return digest;
 }
 
+/* Matches a batch as if it were a build of `pull` alone. */
+static gboolean matches_as(const Filter *filter, const Report *batch, const Pull *pull,
+                           Verdict verdict)
+{
+    g_autoptr(GPtrArray) nobody = g_ptr_array_new();
+    g_autoptr(GPtrArray) projects = list_new(g_free);
+    EACH (const char, file, pull->files) {
+        g_autofree char *project = g_strndup(file, strcspn(file, "/"));
+        list_add_string_once(projects, project);
+    }
+    Report report = *batch;
+    report.pr = pull->number;
+    report.blamed = nobody;
+    report.tags = projects;
+    return filter_matches(filter, &report, pull, verdict);
+}
+
+/* Of the many authors in a batch, only the culprit or the named suspects hear of it. */
+static gboolean matches(const Filter *filter, const Report *report, const Failure *failure)
+{
+    const Sighting *sighting = failure->sighting;
+    if (!report_is_batch(report))
+        return filter_matches(filter, report, failure->pull, sighting->verdict);
+    if (sighting->verdict > VERDICT_UNCLEAR)
+        return matches_as(filter, report, failure->pull, sighting->verdict);
+    EACH (const RankedCommit, suspect, sighting->suspects)
+        if (matches_as(filter, report, suspect->commit->pull, sighting->verdict))
+            return TRUE;
+    return matches_as(filter, report, sighting->pull, sighting->verdict);
+}
+
 Choice digest_match(const Filter *filter, const Report *report, const Failure *failure)
 {
-    if (filter && !filter_matches(filter, report, failure->pull, failure_verdict(failure)))
+    if (filter && !filter_is_empty(filter) && !matches(filter, report, failure))
         return CHOICE_SKIP;
     if (filter && filter_has(filter, FILTER_AUTHOR))
         return CHOICE_TAKE_AS_OWN;

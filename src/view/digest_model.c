@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/address.h"
 #include "model/site_path.h"
+#include "view/builder_status.h"
 #include "view/card.h"
 #include "view/headline.h"
 #include "view/json.h"
@@ -93,9 +94,9 @@ static GPtrArray *notes_of(const View *view)
     if (duplicates)
         g_ptr_array_add(notes, g_strdup_printf("%d duplicate mail%s dropped.", duplicates,
                                                text_plural(duplicates)));
-    g_ptr_array_add(
-        notes,
-        g_strdup("Builds of several commits are not reported, so silence does not mean green."));
+    char *silence = builder_status_silence(view);
+    if (silence)
+        g_ptr_array_add(notes, silence);
     return notes;
 }
 

@@ -45,8 +45,9 @@ GPtrArray *entries_of(const Digest *digest, GTimeZone *zone)
     GPtrArray *entries = list_new(entry_free);
     EACH (const Failure, failure, digest->failures)
         EACH (const Report, report, failure->reports)
-            g_ptr_array_add(entries,
-                            entry_new(digest, failure, report, day_of(report->time, zone)));
+            if (!failure->is_further)
+                g_ptr_array_add(entries,
+                                entry_new(digest, failure, report, day_of(report->time, zone)));
     list_sort(entries, compare_entries);
     return entries;
 }

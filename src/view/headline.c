@@ -18,7 +18,7 @@ static TopicCounts count_topics(const Outline *outline)
         Section section = topic->section == SECTION_RESOLVED ? SECTION_HANDLED : topic->section;
         if (!topic->pull || g_hash_table_add(seen, (gpointer)topic->pull))
             counts.topics[section]++;
-        counts.lacks_pull[section] |= !topic->pull;
+        counts.lacks_pull[section] |= !topic->pull || !topic->pull->number;
         EACH (const Failure, failure, topic->failures)
             counts.builds[section] += (int)failure->reports->len;
     }

@@ -1,7 +1,9 @@
 #include "view/json.h"
 
 #include "base/list.h"
+#include "view/builder_status.h"
 #include "view/discussion.h"
+#include "view/phrase.h"
 #include "view/reason.h"
 #include "view/revert_card.h"
 
@@ -111,22 +113,31 @@ cJSON *json_pull(const Pull *pull)
 static cJSON *change_of(const Pull *pull)
 {
     cJSON *object = cJSON_CreateObject();
-    json_put_number(object, "pr", pull->number);
+    json_put_known_number(object, "pr", pull->number);
     json_put_text(object, "commit", pull->commit ? pull->commit->sha : NULL);
     return object;
+}
+
+/* Takes `reason`. */
+static void add_suspect(cJSON *suspects, const Pull *pull, char *reason)
+{
+    cJSON *suspect = change_of(pull);
+    json_put_text(suspect, "title", pull->title);
+    put_author(suspect, pull->author);
+    json_take_text(suspect, "reason", reason);
+    cJSON_AddItemToArray(suspects, suspect);
 }
 
 static void put_suspects(cJSON *object, const Incident *incident, GTimeZone *zone)
 {
     cJSON *suspects = json_put_array(object, "suspects");
     EACH (const Sighting, sighting, incident->sightings) {
-        if (!sighting->pull->number || sighting->verdict > VERDICT_UNCLEAR)
+        if (sighting->verdict > VERDICT_UNCLEAR)
             continue;
-        cJSON *suspect = change_of(sighting->pull);
-        json_put_text(suspect, "title", sighting->pull->title);
-        put_author(suspect, sighting->pull->author);
-        json_take_text(suspect, "reason", reason_of_sighting(sighting, zone));
-        cJSON_AddItemToArray(suspects, suspect);
+        if (pull_is_change(sighting->pull))
+            add_suspect(suspects, sighting->pull, reason_of_sighting(sighting, zone));
+        EACH (const RankedCommit, ranked, sighting->suspects)
+            add_suspect(suspects, ranked->commit->pull, phrase_sentence(reason_of_suspect(ranked)));
     }
 }
 
@@ -226,8 +237,12 @@ cJSON *json_digest(const View *view)
     EACH (const Incident, incident, digest->incidents)
         cJSON_AddItemToArray(incidents, incident_of(incident, view->zone));
     cJSON *builders = json_put_array(root, "builders");
-    EACH (const DigestBuilder, builder, digest->builders)
-        cJSON_AddItemToArray(builders, json_builder(builder));
+    EACH (const DigestBuilder, builder, digest->builders) {
+        cJSON *object = json_builder(builder);
+        TimeFormat clock = phrase_clock(view);
+        builder_status_put(object, view->config, &clock, builder_status_find(view, builder->name));
+        cJSON_AddItemToArray(builders, object);
+    }
     cJSON *unparsed = json_put_array(root, "set_aside");
     EACH (const SetAside, mail, view->set_aside) {
         cJSON *object = json_append_object(unparsed);

@@ -54,8 +54,9 @@ char *links_report_href(const Report *report, GTimeZone *zone)
 char *links_failure_href(const Report *report, GTimeZone *zone)
 {
     /* The page of a month can hold several failures of one id. */
-    return report->pr ? href_of(report, zone, g_strdup(report_main_cause(report)->id))
-                      : links_report_href(report, zone);
+    return report->pr && !report_is_batch(report)
+               ? href_of(report, zone, g_strdup(report_main_cause(report)->id))
+               : links_report_href(report, zone);
 }
 
 char *links_existing(GHashTable *pages, char *path)

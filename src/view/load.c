@@ -1,10 +1,13 @@
 #include "view/load.h"
 
 #include "base/list.h"
+#include "judge/closing.h"
+#include "store/builds.h"
 #include "store/mails.h"
 #include "store/reports.h"
 #include "view/discussion.h"
 #include "view/load_pull.h"
+#include "view/load_range.h"
 #include "view/suspects.h"
 
 typedef struct {
@@ -12,8 +15,10 @@ typedef struct {
     const LoadRequest *request;
     Evidence *evidence;
     gint64 answers_until;
-    GHashTable *included; /* the set of evidence->reports */
-    GHashTable *complete; /* the set of the pulls whose reports are all included */
+    GHashTable *included;     /* the set of evidence->reports */
+    GHashTable *complete;     /* the set of the pulls whose reports are all included */
+    GHashTable *with_batches; /* the set of the numbers of the PRs whose batches are included */
+    SuspectScorer *scorer;
 } Loader;
 
 /* Takes `serials`. Returns const Report *, by time. */
@@ -35,18 +40,27 @@ static void forget_later_answer(Recovery *recovery, gint64 until)
     recovery->time = MIN(recovery->time, until);
 }
 
+/* Returns whether the PR's reports were not loaded before, and it has any that matter. */
+static gboolean load_on_pull(const Loader *loader, const Pull *pull)
+{
+    GHashTable *on_pull = loader->evidence->on_pull;
+    if (!pull->number || !pull->related->len || g_hash_table_contains(on_pull, pull))
+        return FALSE;
+    GPtrArray *reports = list_in_table(on_pull, pull);
+    g_ptr_array_extend_and_steal(reports, reports_on_pull(loader, pull->repository, pull->number));
+    return reports->len > 0;
+}
+
 static void add_report(const Loader *loader, Report *report)
 {
     Evidence *evidence = loader->evidence;
     g_hash_table_insert(evidence->by_serial, GSIZE_TO_POINTER(report->serial), report);
     forget_later_answer(&report->recovery, loader->answers_until);
     load_follow_ups(loader->context, evidence, report);
-    if (evidence_pull(evidence, report))
-        return;
-    const Pull *pull = load_pull(loader->context, evidence, report->repository, report->pr);
-    if (pull->related->len)
-        g_hash_table_insert(evidence->on_pull, (gpointer)pull,
-                            reports_on_pull(loader, pull->repository, pull->number));
+    load_range(loader->context, evidence, report);
+    const Pull *pull = evidence_pull(evidence, report);
+    load_on_pull(
+        loader, pull ? pull : load_pull(loader->context, evidence, report->repository, report->pr));
 }
 
 static GPtrArray *read_reports(const Loader *loader, GArray *serials)
@@ -78,6 +92,37 @@ static gboolean include(const Loader *loader, const GPtrArray *reports, gboolean
             g_hash_table_add(evidence->background, report);
     }
     return evidence->reports->len > before;
+}
+
+/* Which of these are filed under the PR is known only once they have been judged. */
+static gboolean include_batches(const Loader *loader, int pr)
+{
+    if (!pr || !g_hash_table_add(loader->with_batches, GINT_TO_POINTER(pr)))
+        return FALSE;
+    g_autoptr(GPtrArray) batches =
+        read_reports(loader, evidence_batches_with(loader->context->store, pr,
+                                                   window_end(&loader->evidence->window)));
+    return include(loader, batches, TRUE);
+}
+
+/* Includes the rest of each PR that a chosen report is filed under. */
+static gboolean complete_filed(const Loader *loader, const Analysis *analysis)
+{
+    gboolean grown = FALSE;
+    EACH (const Failure, failure, analysis->failures) {
+        const Pull *pull = failure->pull;
+        gboolean is_chosen = FALSE;
+        EACH (const Report, report, failure->reports)
+            is_chosen |= !g_hash_table_contains(loader->evidence->background, report);
+        if (!is_chosen || !pull->number || !pull->commit || !pull->commit->position)
+            continue;
+        grown |= include_batches(loader, pull->number);
+        if (g_hash_table_add(loader->complete, (gpointer)pull)) {
+            g_autoptr(GPtrArray) all = reports_on_pull(loader, NULL, pull->number);
+            grown |= include(loader, all, TRUE);
+        }
+    }
+    return grown;
 }
 
 /* A failure is judged by all its reports, even those that the window cuts off. */
@@ -162,9 +207,24 @@ static gboolean load_beginnings(const Loader *loader, const Analysis *analysis, 
     return grown;
 }
 
-static int compare_sightings(gconstpointer a, gconstpointer b)
+/* Returns whether the evidence must be judged again. */
+static gboolean load_suspects(const Loader *loader, const Analysis *analysis)
 {
-    return COMPARE(((const Sighting *)a)->first, ((const Sighting *)b)->first);
+    g_autoptr(GPtrArray) batches = g_ptr_array_new();
+    EACH (Sighting, sighting, analysis->sightings)
+        if (sighting->candidates)
+            g_ptr_array_add(batches, sighting);
+    list_sort(batches, sighting_compare);
+    gboolean grown = FALSE;
+    EACH (const Sighting, sighting, batches) {
+        const Incident *incident = sighting->incident;
+        gboolean is_shown =
+            incident && incident_is_breakage(incident) && is_included(loader, incident);
+        grown |= load_range_suspects(loader->context, loader->evidence, loader->scorer, sighting,
+                                     is_shown);
+        grown |= load_on_pull(loader, sighting->pull);
+    }
+    return grown;
 }
 
 /* Scoring a PR reads many commits, so it is done only where no stronger evidence has decided.
@@ -176,14 +236,14 @@ static gboolean load_relations(const Loader *loader, const Analysis *analysis)
     EACH (const Incident, incident, analysis->incidents)
         if (incident->verdict == VERDICT_UNCLEAR && is_included(loader, incident))
             EACH (Sighting, sighting, incident->sightings)
-                if (sighting->pull->number && !g_hash_table_contains(relations, sighting->cause))
+                if (pull_is_change(sighting->pull) &&
+                    !g_hash_table_contains(relations, sighting->cause))
                     g_ptr_array_add(unclear, sighting);
-    list_sort(unclear, compare_sightings);
+    list_sort(unclear, sighting_compare);
     gboolean any_stands_out = FALSE;
-    g_autoptr(SuspectScorer) scorer = suspects_scorer_new(loader->context->store);
     EACH (const Sighting, sighting, unclear) {
         Relation *relation =
-            suspects_score_pull(scorer, sighting->pull, sighting->cause, sighting->first);
+            suspects_score_pull(loader->scorer, sighting->pull, sighting->cause, sighting->first);
         g_hash_table_insert(relations, (gpointer)sighting->cause, relation);
         any_stands_out = any_stands_out || relation->stands_out;
     }
@@ -196,6 +256,8 @@ static void include_requested(const Loader *loader, const LoadRequest *request)
     Evidence *evidence = loader->evidence;
     g_autoptr(GPtrArray) chosen = read_reports(loader, evidence_chosen(store, &request->query));
     include(loader, chosen, FALSE);
+    if (!request->query.repository)
+        include_batches(loader, request->query.pr);
     if (request->with_open) {
         g_autoptr(GPtrArray) recent = read_reports(
             loader, evidence_recent_or_red(store, evidence->as_of - INCIDENT_STALE_AFTER,
@@ -203,10 +265,13 @@ static void include_requested(const Loader *loader, const LoadRequest *request)
         include(loader, recent, TRUE);
     }
     for (guint i = 0; request->watched && i < request->watched->len; i++) {
-        g_autoptr(GPtrArray) reports =
-            reports_on_pull(loader, NULL, g_array_index(request->watched, int, i));
-        if (reports->len && evidence_pull(evidence, reports->pdata[0])->outcome.resolved_by)
-            include(loader, reports, TRUE);
+        int pr = g_array_index(request->watched, int, i);
+        const Pull *pull = evidence_pull(evidence, &(Report){.pr = pr});
+        if (!(pull ? pull : load_pull(loader->context, evidence, NULL, pr))->outcome.resolved_by)
+            continue;
+        g_autoptr(GPtrArray) reports = reports_on_pull(loader, NULL, pr);
+        include(loader, reports, TRUE);
+        include_batches(loader, pr);
     }
 }
 
@@ -217,6 +282,64 @@ static void load_set_aside(Store *store, Evidence *evidence, const ReportQuery *
             evidence->set_aside,
             mails_set_aside(store, 0, query->with_late ? query->late_since : query->window.since,
                             window_end(&query->window)));
+}
+
+/* Gives each batch the PR that it is filed under. A query for a PR chooses those of that PR. */
+static void file_batches(const Loader *loader, const Analysis *analysis)
+{
+    const ReportQuery *query = &loader->request->query;
+    EACH (const Failure, failure, analysis->failures) {
+        EACH (Report, report, failure->reports) {
+            if (!report_is_batch(report))
+                continue;
+            if (!failure->is_further)
+                report->pr = failure->pull->number;
+            if (query->pr && failure->pull->number == query->pr && !query->repository &&
+                report->time >= query->window.since)
+                g_hash_table_remove(loader->evidence->background, report);
+        }
+    }
+}
+
+/* A pass right after a plausible fix says nothing about a flake. */
+static void discount_pass(const Loader *loader, const Sighting *sighting, Report *report)
+{
+    if (!report->recovery.next_passed)
+        return;
+    const GPtrArray *built = report->range.commits;
+    gint64 since = built->len               ? ((BranchCommit *)built->pdata[built->len - 1])->time
+                   : sighting->pull->commit ? sighting->pull->commit->time
+                                            : report->time - HOUR;
+    g_autoptr(GPtrArray) commits =
+        load_commits_between(loader->context, loader->evidence, since, report->recovery.time);
+    EACH (const Commit, commit, commits)
+        if (!commit_is_in_build(commit, report->range.position) &&
+            closing_may_be_fix(commit, sighting))
+            report->recovery.next_passed = FALSE;
+}
+
+static void discount_passes(const Loader *loader, const Analysis *analysis)
+{
+    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
+    EACH (const Failure, failure, analysis->failures) {
+        const Sighting *shown[] = {failure->sighting, failure_incident(failure)->lead};
+        for (gsize i = 0; i < G_N_ELEMENTS(shown); i++)
+            if (g_hash_table_add(done, (gpointer)shown[i]))
+                EACH (Report, report, shown[i]->reports)
+                    discount_pass(loader, shown[i], report);
+    }
+}
+
+/* A past window knows nothing of a builder's later builds. */
+static void load_builders(const Loader *loader)
+{
+    if (!loader->context->config->buildbot.watch)
+        return;
+    GPtrArray *states = builds_states(loader->context->store);
+    EACH (BuilderState, state, states)
+        if (state->ended > loader->answers_until)
+            state->ended = 0;
+    g_ptr_array_extend_and_steal(loader->evidence->builders, states);
 }
 
 gint64 load_as_of(const Context *context, const Window *window)
@@ -233,11 +356,15 @@ Loaded *load_reports(const Context *context, const LoadRequest *request, GError 
     loaded->evidence = evidence_new(window, load_as_of(context, window));
     g_autoptr(GHashTable) included = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) complete = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) with_batches = g_hash_table_new(NULL, NULL);
+    g_autoptr(SuspectScorer) scorer = suspects_scorer_new(context->store);
     Loader loader = {context,          request,
                      loaded->evidence, request->with_later_answers ? WINDOW_NO_END : window->until,
-                     included,         complete};
+                     included,         complete,
+                     with_batches,     scorer};
     include_requested(&loader, request);
     load_set_aside(context->store, loaded->evidence, &request->query);
+    load_builders(&loader);
     do {
         g_clear_pointer(&loaded->analysis, analysis_free);
         load_histories(&loader);
@@ -245,9 +372,14 @@ Loaded *load_reports(const Context *context, const LoadRequest *request, GError 
             loaded->analysis = analysis_new(loaded->evidence);
 
     } while (loaded->analysis && (load_beginnings(&loader, loaded->analysis, request->with_open) ||
+                                  load_suspects(&loader, loaded->analysis) ||
+                                  complete_filed(&loader, loaded->analysis) ||
                                   load_relations(&loader, loaded->analysis)));
-    if (loaded->analysis)
+    if (loaded->analysis) {
+        file_batches(&loader, loaded->analysis);
+        discount_passes(&loader, loaded->analysis);
         discussion_load(context, loaded->analysis);
+    }
     return store_commit(context->store, error) ? g_steal_pointer(&loaded) : NULL;
 }
 

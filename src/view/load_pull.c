@@ -4,6 +4,7 @@
 #include "judge/pull_summary.h"
 #include "judge/resolution.h"
 #include "mail/intent.h"
+#include "store/changes.h"
 #include "store/commits.h"
 #include "store/pulls.h"
 
@@ -30,6 +31,7 @@ static GPtrArray *load_commits(const Context *context, Evidence *evidence, GPtrA
             commit->intent =
                 intent_parse(commit->title, commit->message, context->config->project.repository);
             commit->reverts_stored_commit = reverts_stored_commit(context->store, &commit->intent);
+            commit->position = changes_position(context->store, commit->sha);
             g_hash_table_insert(evidence->commits, commit->sha, commit);
         }
         if (commit)
@@ -115,11 +117,13 @@ static Pull *read_pull(const Context *context, Evidence *evidence, const char *r
      */
     if (!records.first_report && !repository) {
         const Commit *first = numbered->len ? numbered->pdata[0] : NULL;
-        if (first && first->intent.action == ACTION_RELAND)
+        if (first && (first->intent.action == ACTION_RELAND || first->position))
             records.title = g_strdup(first->title);
-        records.url = g_strdup_printf("https://github.com/%s/pull/%d",
-                                      context->config->project.repository, number);
+        records.url = commit_page(context->config->project.repository, number, NULL);
     }
+    Person *author = numbered->len ? changes_author(context->store, numbered->pdata[0]) : NULL;
+    if (author)
+        g_ptr_array_add(records.reply_to, author);
     Pull *pull = pull_summary_new(&records, numbered, context->config->project.repository);
     if (!repository)
         load_related(context, evidence, pull);
@@ -133,6 +137,43 @@ const Pull *load_pull(const Context *context, Evidence *evidence, const char *re
     pull->outcome = resolution_decide(pull);
     g_hash_table_add(evidence->pulls, pull);
     return pull;
+}
+
+/* A direct push stands in for a PR. */
+static const Pull *load_push(const Context *context, Evidence *evidence, const Commit *commit)
+{
+    const char *repository = context->config->project.repository;
+    Pull *pull = pull_new(0);
+    pull->commit = commit;
+    pull->title = g_strdup(commit->title);
+    pull->url = commit_page(repository, 0, commit->sha);
+    g_autoptr(Person) author = changes_author(context->store, commit);
+    person_complete(pull->author, author);
+    EACH (const char, file, commit->files)
+        g_ptr_array_add(pull->files, g_strdup(file));
+    pull->intent = intent_parse(commit->title, commit->message, repository);
+    load_related(context, evidence, pull);
+    pull->outcome = resolution_decide(pull);
+    g_hash_table_add(evidence->pulls, pull);
+    return pull;
+}
+
+const Pull *load_pull_of_commit(const Context *context, Evidence *evidence, int pr, const char *sha)
+{
+    const Pull *pull = pr ? evidence_pull(evidence, &(Report){.pr = pr}) : NULL;
+    if (pr && !pull)
+        pull = load_pull(context, evidence, NULL, pr);
+    if (pull && pull->commit && strcmp(pull->commit->sha, sha) == 0)
+        return pull;
+    g_autoptr(GPtrArray) commits =
+        load_commits(context, evidence, commits_starting_with(context->store, sha));
+    return commits->len ? load_push(context, evidence, commits->pdata[0]) : NULL;
+}
+
+GPtrArray *load_commits_between(const Context *context, Evidence *evidence, gint64 since,
+                                gint64 until)
+{
+    return load_commits(context, evidence, commits_between(context->store, since, until));
 }
 
 static void add_file_keys(GPtrArray *keys, const char *file, gint64 time)

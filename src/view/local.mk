@@ -1,5 +1,6 @@
 libbotdigest_a_SOURCES += \
 	src/view/at_commit.c src/view/at_commit.h \
+	src/view/builder_status.c src/view/builder_status.h \
 	src/view/card.c src/view/card.h \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
@@ -11,6 +12,7 @@ libbotdigest_a_SOURCES += \
 	src/view/links.c src/view/links.h \
 	src/view/load.c src/view/load.h \
 	src/view/load_pull.c src/view/load_pull.h \
+	src/view/load_range.c src/view/load_range.h \
 	src/view/noise.c src/view/noise.h \
 	src/view/outline.c src/view/outline.h \
 	src/view/phrase.c src/view/phrase.h \

@@ -76,7 +76,7 @@ static Section section_of(const OutlineBuilder *builder, const Failure *failure)
 
 static gboolean is_watched(const Pull *pull, const GArray *watched)
 {
-    for (guint i = 0; watched && pull && !pull->repository && i < watched->len; i++)
+    for (guint i = 0; watched && pull && pull->number && !pull->repository && i < watched->len; i++)
         if (g_array_index(watched, int, i) == pull->number)
             return TRUE;
     return FALSE;

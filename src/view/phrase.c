@@ -90,6 +90,8 @@ char *phrase_some(const GPtrArray *names, guint most)
 
 char *phrase_pull(const Pull *pull)
 {
+    if (!pull->number && pull->commit)
+        return g_strndup(pull->commit->sha, PHRASE_SHA_DIGITS);
     return pull->number
                ? g_strdup_printf("%s#%d", pull->repository ? pull->repository : "", pull->number)
                : g_strdup("no PR");

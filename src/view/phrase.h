@@ -36,7 +36,7 @@ char *phrase_count(gint64 count, const char *noun);
 /* "a, b and 9 more", naming at most `most` of the strings. */
 char *phrase_some(const GPtrArray *names, guint most);
 
-/* "#300412", "llvm/llvm-zorg#12" or "no PR" */
+/* "#300412", "llvm/llvm-zorg#12", "4be1c07a92" or "no PR" */
 char *phrase_pull(const Pull *pull);
 
 /* phrase_some for const Pull *. */

@@ -7,6 +7,7 @@
 #include "view/links.h"
 #include "view/phrase.h"
 #include "view/revert_card.h"
+#include "view/suspects.h"
 
 #include <string.h>
 
@@ -71,8 +72,16 @@ static void put_incident(cJSON *object, const View *view, const TimeFormat *cloc
     json_put_incident_marks(breakage, incident);
     json_take_text(breakage, "course", pull_model_course(clock, incident));
     json_take_text(breakage, "closing_url", links_closing(view->config, incident));
+    suspects_put(breakage, clock, incident->lead);
+    if (incident->culprit && !incident->culprit->number) {
+        cJSON *push = json_put_object(breakage, "push");
+        json_take_text(push, "label", phrase_pull(incident->culprit));
+        json_put_text(push, "url", incident->culprit->url);
+        json_put_text(push, "title", incident->culprit->title);
+        json_put_text(push, "author", person_label(incident->culprit->author));
+    }
     discussion_put(breakage, view->config, clock, incident);
-    if (incident->culprit && incident->culprit != failure->pull)
+    if (incident->culprit && incident->culprit->number && incident->culprit != failure->pull)
         json_take_text(breakage, "culprit_href",
                        links_existing(view->pages, site_path_pull(incident->culprit)));
 }
@@ -105,12 +114,28 @@ static cJSON *build_of(const TimeFormat *clock, const Pull *pull, const Report *
     return build;
 }
 
-static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock, const Pull *pull)
+/* A breakage of the PR that a commit closed without resolving the PR, as a guess does; or NULL. */
+static const Incident *closed_otherwise(const DigestPull *entry)
 {
-    const Commit *commit = pull->outcome.resolved_by;
+    EACH (const Failure, failure, entry->failures) {
+        const Incident *incident = failure_incident(failure);
+        if (incident->culprit == entry->pull && incident->closed_by)
+            return entry->pull->outcome.resolved_by ? NULL : incident;
+    }
+    return NULL;
+}
+
+static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock,
+                        const DigestPull *entry)
+{
+    const Pull *pull = entry->pull;
+    const Incident *closed = closed_otherwise(entry);
+    const Commit *commit = closed ? closed->closed_by : pull->outcome.resolved_by;
     int resolver = commit ? pull_number_of_commit(pull, commit) : 0;
-    json_take_text(model, "outcome", phrase_resolution(clock, pull));
-    json_take_text(model, "outcome_url", links_resolution(view->config, pull));
+    json_take_text(model, "outcome",
+                   closed ? phrase_closing(clock, closed) : phrase_resolution(clock, pull));
+    json_put_flag(model, "outcome_of_breakage", closed != NULL);
+    json_take_text(model, "outcome_url", links_commit(view->config, pull, commit));
     json_take_text(
         model, "outcome_href",
         resolver ? links_existing(view->pages, site_path_pull(&(Pull){.number = resolver})) : NULL);
@@ -130,7 +155,7 @@ cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpo
     json_take_text(model, "label", phrase_pull(pull));
     json_put_text(model, "author_label", person_label(pull->author));
     put_events(model, &clock, pull);
-    put_outcome(model, view, &clock, pull);
+    put_outcome(model, view, &clock, entry);
     cJSON *failures = json_put_array(model, "failures");
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (const Failure, failure, entry->failures) {

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "judge/closing.h"
 #include "view/phrase.h"
 
 char *reason_of_relation(const Relation *relation)
@@ -42,19 +43,45 @@ char *reason_of_relation(const Relation *relation)
     }
 }
 
+char *reason_of_suspect(const RankedCommit *suspect)
+{
+    return suspect->relation->type == RELATION_NONE ? g_strdup("it is new in the build")
+                                                    : reason_of_relation(suspect->relation);
+}
+
+const Commit *reason_failed_closing(const Incident *incident)
+{
+    const Commit *closing = incident->culprit ? incident->culprit->outcome.resolved_by : NULL;
+    return closing && !incident->closed_by && closing_was_built(incident, closing) ? closing : NULL;
+}
+
+static const char *noun_of(const Pull *pull)
+{
+    return pull->number ? "PR" : "commit";
+}
+
 static void say_likely(GString *out, const Incident *incident, gboolean is_further_cause)
 {
     const Sighting *lead = incident->lead;
-    g_string_printf(out,
-                    "Likely %s: ", incident->culprit ? "this PR" : "one of the blamed commits");
+    if (incident->culprit)
+        g_string_printf(out, "Likely this %s: ", noun_of(incident->culprit));
+    else
+        g_string_assign(out, "Likely one of the blamed commits: ");
     switch (incident->reason) {
     case REASON_CHANGES_FILE:
         g_string_append_printf(out, "it changes %s%s.", phrase_file_name(lead->changed_file),
                                is_further_cause ? ", which failed here too" : "");
         break;
-    case REASON_RELAND:
-        g_string_append_printf(out, "it relands #%d, which failed the same way.",
-                               lead->first_try->number);
+    case REASON_RELAND: {
+        g_autofree char *first_try = phrase_pull(lead->first_try);
+        g_string_append_printf(out, "it relands %s, which failed the same way.", first_try);
+        break;
+    }
+    case REASON_LINKED:
+        g_string_append(out, "a comment on it, or its revert or fix, links the failed build.");
+        break;
+    case REASON_CURED:
+        g_string_append(out, "the failure ended with its revert or fix.");
         break;
     case REASON_RELATED: {
         g_autofree char *evidence = reason_of_relation(lead->relation);
@@ -75,27 +102,59 @@ static void say_likely(GString *out, const Incident *incident, gboolean is_furth
     }
 }
 
+/* Says how a commit was told from the others in its builds. */
+static void note_batch(GString *out, const Sighting *sighting)
+{
+    guint smallest = G_MAXUINT;
+    EACH (const Report, report, sighting->reports)
+        smallest = MIN(smallest, report->range.commits->len);
+    if (sighting->candidates->len > 1)
+        g_string_append_printf(out, " It is one of %u commits that could have caused it.",
+                               sighting->candidates->len);
+    else if (smallest > 1)
+        g_string_append(out, sighting->reports->len > 1
+                                 ? " No other commit that could cause it is in all of the builds."
+                                 : " No other commit in the build could have caused it.");
+}
+
+static void say_undecided(GString *out, const Sighting *sighting)
+{
+    guint count = sighting->candidates->len;
+    if (count)
+        g_string_printf(out, "Unclear: any of %u commits may have caused it%s.", count,
+                        sighting->suspects->len ? "" : ", and nothing points to one");
+    else if (report_has_range(sighting->reports->pdata[0]))
+        g_string_assign(out, "Unclear: no commit that is new in the build can have caused it.");
+    else
+        g_string_assign(out,
+                        "Unclear: no recent pass of the builder is known, and so no suspects.");
+    if (sighting->repeats)
+        g_string_append(out, " The next build failed the same way.");
+}
+
 static void say_what_is_missing(GString *out, const Sighting *sighting)
 {
     const Pull *pull = sighting->pull;
     const Cause *cause = sighting->cause;
     if (cause->kind == KIND_UNKNOWN)
         g_string_append(out, "its log does not show why.");
-    else if (!pull->number)
+    else if (!pull_is_change(pull))
         g_string_append(out, "the build names no PR.");
     else if (pull->files->len == 0)
-        g_string_append(out, "the PR's files are not known.");
+        g_string_append_printf(out, "the %s's files are not known.", noun_of(pull));
     else if (cause->file || cause->test_file)
-        g_string_append_printf(out, "the PR does not change %s.",
+        g_string_append_printf(out, "the %s does not change %s.", noun_of(pull),
                                phrase_file_name(cause->test_file ? cause->test_file : cause->file));
     else
-        g_string_append(out, "the log names no file of the PR.");
+        g_string_append_printf(out, "the log names no file of the %s.", noun_of(pull));
 }
 
 static void say_unclear(GString *out, const Sighting *sighting)
 {
     const Incident *incident = sighting->incident;
-    if (sighting_merged_after(sighting, incident->first)) {
+    if (sighting_is_undecided(sighting)) {
+        say_undecided(out, sighting);
+    } else if (sighting_merged_after(sighting, incident->first)) {
         g_string_assign(out, "Unclear: it was first reported before this PR was merged.");
     } else if (sighting == incident->lead && incident->reason == REASON_CANNOT_CAUSE) {
         g_string_assign(out, "Unclear: the PR changes nothing that could cause it.");
@@ -130,7 +189,16 @@ static void say_recurring(GString *out, const Incident *flake, GTimeZone *zone)
     g_autofree char *authors = phrase_count(flake->authors, "author");
     g_autofree char *since =
         moment_format(((const Report *)flake->reports->pdata[0])->time, zone, "%-d %b");
-    g_string_printf(out, "Recurring: the same failure hit %s by %s since %s.", prs, authors, since);
+    guint batches = 0;
+    EACH (const Report, report, flake->reports)
+        batches += report_is_batch(report);
+    if (batches)
+        g_string_printf(out,
+                        "Recurring: the same failure hit %u builds of different commits since %s.",
+                        flake->reports->len, since);
+    else
+        g_string_printf(out, "Recurring: the same failure hit %s by %s since %s.", prs, authors,
+                        since);
 }
 
 static void say_machine(GString *out, const Incident *incident)
@@ -173,6 +241,12 @@ static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTim
         say_recurring(out, sighting->incident, zone);
     else
         say_machine(out, sighting->incident);
+    if (sighting->verdict <= VERDICT_UNCLEAR && sighting->singled_out)
+        note_batch(out, sighting);
+    if (sighting->verdict <= VERDICT_UNCLEAR && reason_failed_closing(sighting->incident))
+        g_string_append_printf(
+            out, " It was %s, but later builds still fail the same way.",
+            verdict_resolution_names[sighting->incident->culprit->outcome.resolution]);
     if (sighting->verdict != VERDICT_MACHINE && sighting->verdict != VERDICT_INHERITED)
         note_quick_recovery(out, sighting);
     if (is_further_cause && !sighting->changed_file) {

@@ -9,3 +9,9 @@ char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone);
 
 /* A clause about the change, such as "it changes Ranges.cpp". */
 char *reason_of_relation(const Relation *relation);
+
+/* The same for a suspect in a batch. */
+char *reason_of_suspect(const RankedCommit *suspect);
+
+/* The culprit's revert or fix, if the breakage outlasted it; or NULL. Borrowed. */
+const Commit *reason_failed_closing(const Incident *incident);

@@ -1,6 +1,7 @@
 #include "view/sections.h"
 
 #include "base/list.h"
+#include "view/builder_status.h"
 #include "view/card.h"
 #include "view/left_out.h"
 
@@ -165,12 +166,50 @@ static gboolean has_nothing_to_tell(const View *view, const DigestBuilder *build
            builder->reports->len == 1 && digest_noise(&builder->counts) == 0;
 }
 
-static void add_table(SectionWriter *writer)
+/* The watched builders (const BuilderState *) that the reader follows, the red ones first. */
+static GPtrArray *followed_builders(const View *view)
+{
+    GPtrArray *followed = g_ptr_array_new();
+    int red = 0;
+    EACH (BuilderState, state, view->digest->analysis->evidence->builders)
+        if (state->ended && builder_status_is_followed(view, state->name) &&
+            build_is_watched(view->config->buildbot.watch, state->name))
+            g_ptr_array_insert(followed, state->red_since ? red++ : -1, state);
+    return followed;
+}
+
+static gboolean has_failed(const Digest *digest, const char *name)
+{
+    EACH (const DigestBuilder, builder, digest->builders)
+        if (g_str_equal(builder->name, name))
+            return TRUE;
+    return FALSE;
+}
+
+/* Adds the rows of followed builders with no report in the digest. Of many, only the red ones. */
+static void add_unreported(SectionWriter *writer, cJSON *section, const GPtrArray *followed)
+{
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    EACH (const BuilderState, state, followed) {
+        if (has_failed(writer->view->digest, state->name) ||
+            (!state->red_since && followed->len > SHORT_TABLE_ROWS))
+            continue;
+        if (take(&writer->room.rows))
+            cJSON_AddItemToArray(
+                list_of(section, "rows"),
+                card_builder(writer->view, &(DigestBuilder){state->name, none, {0}}));
+        else
+            writer->left_out.rows++;
+    }
+}
+
+static void add_table(SectionWriter *writer, const GPtrArray *followed)
 {
     const View *view = writer->view;
     GHashTable *own = view->own_builders;
-    gboolean for_full = !own && view->by == BY_PR;
-    cJSON *section = new_section("builders", own ? "Your builders" : "Builders");
+    gboolean for_full = !own && !followed->len && view->by == BY_PR;
+    cJSON *section = new_section("builders", own || (view->rules && followed->len) ? "Your builders"
+                                                                                   : "Builders");
     int quiet = 0;
     EACH (const DigestBuilder, builder, view->digest->builders) {
         if (own && !g_hash_table_contains(own, builder->name))
@@ -182,6 +221,7 @@ static void add_table(SectionWriter *writer)
         else
             writer->left_out.rows += !(for_full && view->brief);
     }
+    add_unreported(writer, section, followed);
     json_take_text(section, "other_rows",
                    quiet ? g_strdup_printf("%d more builder%s failed once, with no noise.", quiet,
                                            quiet == 1 ? "" : "s")
@@ -247,13 +287,14 @@ void sections_put(cJSON *model, const View *view, const Room *room)
     SectionWriter writer = {view, *room, json_put_array(model, "sections"), left_out_new(), told};
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, TRUE);
+    g_autoptr(GPtrArray) followed = followed_builders(view);
     if (view->own_builders)
-        add_table(&writer);
+        add_table(&writer, followed);
     if (view->by == BY_BUILDER)
         add_by_builder(&writer);
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, FALSE);
     if (!view->own_builders && !view->pages)
-        add_table(&writer);
+        add_table(&writer, followed);
     json_take_text(model, "left_out", left_out_finish(&writer.left_out, writer.room.names));
 }

@@ -5,6 +5,7 @@
 #include "view/discussion.h"
 #include "view/phrase.h"
 #include "view/reason.h"
+#include "view/suspects.h"
 
 #define CAUSE_CHARS 148 /* two lines */
 #define ECHOES_NAMED 4
@@ -96,8 +97,14 @@ static char *describe_damage(const Topic *topic, const GPtrArray *reports, guint
         g_string_append_printf(line, " and %u more", more_causes);
     if (builders->len > 1)
         g_string_append_printf(line, " on %u builders", builders->len);
-    else if (lead->lead->pull->number)
+    else if (pull_is_change(lead->lead->pull))
         g_string_append_printf(line, " on %s", (const char *)builders->pdata[0]);
+    g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+    EACH (const RankedCommit, suspect, lead->lead->suspects)
+        g_ptr_array_add(suspects, (gpointer)suspect->commit->pull);
+    g_autofree char *names = phrase_pulls(suspects, SIGHTING_SUSPECTS);
+    if (suspects->len)
+        g_string_append_printf(line, " (suspect%s: %s)", text_plural(suspects->len), names);
     return g_string_free(line, FALSE);
 }
 
@@ -133,6 +140,7 @@ cJSON *short_card(const View *view, const Topic *topic)
     json_take_text(card, "damage", describe_damage(topic, reports, more));
     json_take_text(card, "standing", describe_standing(&clock, topic, reports));
     json_put_flag(card, "red", incident_health(reports).red > 0);
+    suspects_put(card, &clock, lead);
     discussion_put(card, view->config, &clock, outline_lead(topic));
     return card;
 }

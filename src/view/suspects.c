@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/pattern.h"
+#include "base/text.h"
 #include "judge/relevance.h"
+#include "store/changes.h"
 #include "store/commit_history.h"
 #include "store/commits.h"
 #include "store/pulls.h"
@@ -13,6 +15,7 @@
 #include <string.h>
 
 #define CACHED_COMMITS (3 * RELEVANCE_RECENT)
+#define TITLE_CHARS 80
 #define STRING_BLOCK_BYTES 65536
 
 struct SuspectScorer {
@@ -115,6 +118,8 @@ static Suspect *suspect_new(Store *store, Commit *commit)
     EACH (const PullFacts, facts, records.facts)
         if (facts->origin != ORIGIN_UPDATED)
             person_complete(suspect->author, facts->author);
+    g_autoptr(Person) known = changes_author(store, commit);
+    person_complete(suspect->author, known);
     return suspect;
 }
 
@@ -137,6 +142,38 @@ GPtrArray *suspects_rank(SuspectScorer *scorer, const GPtrArray *shas, const Cau
     return suspects;
 }
 
+static void ranked_free(RankedCommit *ranked)
+{
+    relation_free(ranked->relation);
+    g_free(ranked);
+}
+
+static int compare_ranked(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(((const RankedCommit *)b)->relation->score,
+                   ((const RankedCommit *)a)->relation->score);
+}
+
+GPtrArray *suspects_rank_branch(SuspectScorer *scorer, const GPtrArray *commits, const Cause *cause)
+{
+    g_autoptr(GPtrArray) suspects = list_new(g_free);
+    EACH (const BranchCommit, commit, commits) {
+        Suspect suspect = {.commit = commits_get(scorer->store, commit->sha)};
+        if (suspect.commit)
+            g_ptr_array_add(suspects, g_memdup2(&suspect, sizeof suspect));
+    }
+    score_all(scorer, suspects, cause, ((const BranchCommit *)commits->pdata[0])->time);
+    GPtrArray *ranking = list_new(ranked_free);
+    for (guint i = 0; i < suspects->len; i++) {
+        const Suspect *suspect = suspects->pdata[i];
+        RankedCommit ranked = {commits->pdata[i], suspect->relation};
+        g_ptr_array_add(ranking, g_memdup2(&ranked, sizeof ranked));
+        commit_free(suspect->commit);
+    }
+    list_sort(ranking, compare_ranked);
+    return ranking;
+}
+
 cJSON *suspects_json(const GPtrArray *suspects, guint most)
 {
     cJSON *all = cJSON_CreateArray();
@@ -154,6 +191,21 @@ cJSON *suspects_json(const GPtrArray *suspects, guint most)
         json_put_flag(object, "stands_out", suspect->relation->stands_out);
     }
     return all;
+}
+
+void suspects_put(cJSON *object, const TimeFormat *clock, const Sighting *sighting)
+{
+    cJSON *all = json_put_array(object, "suspects");
+    EACH (const RankedCommit, ranked, sighting->suspects) {
+        const Pull *pull = ranked->commit->pull;
+        cJSON *suspect = json_append_object(all);
+        json_take_text(suspect, "label", phrase_pull(pull));
+        json_put_text(suspect, "url", pull->url);
+        json_take_text(suspect, "title", text_truncate(pull->title, TITLE_CHARS));
+        json_put_text(suspect, "author", person_label(pull->author));
+        json_take_text(suspect, "reason", reason_of_suspect(ranked));
+        json_take_text(suspect, "resolution", phrase_resolution(clock, pull));
+    }
 }
 
 GPtrArray *suspects_read_range(Store *store, const char *range, GError **error)

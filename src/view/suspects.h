@@ -2,9 +2,8 @@
 #pragma once
 
 #include "base/json.h"
-#include "model/evidence.h"
-#include "model/relation.h"
 #include "store/context.h"
+#include "view/phrase.h"
 
 /* It caches commits, and so is quickest when it is asked in order of time. */
 typedef struct SuspectScorer SuspectScorer;
@@ -27,8 +26,15 @@ typedef struct {
  * Only commits before the first of them are evidence. */
 GPtrArray *suspects_rank(SuspectScorer *scorer, const GPtrArray *shas, const Cause *cause);
 
+/* The same for `commits` (const BranchCommit *), as RankedCommit *. */
+GPtrArray *suspects_rank_branch(SuspectScorer *scorer, const GPtrArray *commits,
+                                const Cause *cause);
+
 /* The first `most` of `suspects` as a JSON array. */
 cJSON *suspects_json(const GPtrArray *suspects, guint most);
+
+/* Sets "suspects" for templates: those that a sighting of batches names, or none. */
+void suspects_put(cJSON *object, const TimeFormat *clock, const Sighting *sighting);
 
 /* Reads "GOOD..BAD", and returns the SHAs (char *) after GOOD up to BAD, oldest first. Fails with
  * ERROR_USAGE, or ERROR_NO_INPUT if the store lacks one of the two. */

@@ -34,6 +34,7 @@ typedef struct {
     int too_late;              /* reports that are counted but not listed */
     GHashTable *own_builders;  /* a set of names; the table then comes first, with only these */
     const GPtrArray *reverts;  /* const Revert *: of the reader's PRs */
+    const GPtrArray *rules;    /* const Rule *: the subscriber's */
     const Footer *footer;
 
     /* For the site: the set of the paths of its PR, failure and builder pages. */

@@ -48,6 +48,28 @@ class Log:
         return "".join(f"{letter}{x}\n" for x in itertools.islice(lines, offset, offset + limit))
 
 
+def seconds(time):
+    return int(mails.moment(time).timestamp())
+
+
+def select(items, query):
+    """Filters, orders and cuts as Buildbot does, which ignores a filter that it does not know."""
+    for key, values in query.items():
+        name, _, operator = key.partition("__")
+        if operator == "gt":
+            items = [x for x in items if x[name] > int(values[0])]
+        elif key in ("buildid", "revision"):
+            items = [x for x in items if str(x[key]) in values]
+    for order in query.get("order", []):
+        items = sorted(items, key=lambda x: x[order.lstrip("-")], reverse=order[0] == "-")
+    items = items[:int(query["limit"][0])]
+    if "field" in query:
+        return [{name: x[name] for name in query["field"]} for x in items]
+    return [{**x, "properties": {name: [value, "Build"] for name, value
+                                 in x.get("properties", {}).items()
+                                 if name in query.get("property", [])}} for x in items]
+
+
 def listing(name, items):
     return Answer(body=json.dumps({"meta": {"total": len(items)}, name: items}))
 
@@ -60,6 +82,7 @@ class BuildbotMock:
         self.ids, self.builds, self.steps, self.logs = {}, {}, {}, []
         self.requests, self.headers = [], []
         self.retired = set()
+        self.changes, self.last_id = [], 0
         self.fault = lambda path: None
         self.closing = threading.Event()
 
@@ -88,12 +111,29 @@ class BuildbotMock:
     def page(self, builder, number):
         return f"{self.url}#/builders/{self.ids[builder]}/builds/{number}"
 
-    def build(self, builder, number, result, time="2026-03-03T13:00"):
+    def build(self, builder, number, result, time="2026-03-03T13:00", minutes=30, **properties):
+        """Adds a build that ends at `time`, or replaces one."""
         builder_id = self.ids.setdefault(builder, len(self.ids) + 1)
+        builds = self.builds.setdefault(builder_id, {})
+        self.last_id += number not in builds
+        known = builds.get(number, {"buildid": self.last_id, "properties": properties,
+                                    "started_at": seconds(time) - 60 * minutes})
         ended = result is not RUNNING
-        self.builds.setdefault(builder_id, {})[number] = {
-            "builderid": builder_id, "number": number, "complete": ended, "results": result,
-            "complete_at": int(mails.moment(time).timestamp()) if ended else None}
+        builds[number] = {**known, "builderid": builder_id, "number": number, "complete": ended,
+                          "results": result, "complete_at": seconds(time) if ended else None}
+
+    def change(self, pr, title=None, message="", time="2026-03-03T10:00", author=mails.ADA,
+               files=("llvm/lib/Other.cpp",), **fields):
+        """Takes the arguments of mails.commit, and returns the SHA."""
+        line = (title or f"Change {pr}") + (f" (#{pr})" if pr else "")
+        self.changes.append({
+            "changeid": len(self.changes) + 1, "revision": mails.sha_of(pr or title),
+            "author": f"{author.name} <{author.address}>", "comments": f"{line}\n\n{message}",
+            "files": list(files), "branch": "main", "repository": mails.REPOSITORY + ".git",
+            "project": ",".join({file.split("/")[0] for file in files}),
+            "when_timestamp": seconds(time), "sourcestamp": {"created_at": seconds(time) + 60},
+            **fields})
+        return self.changes[-1]["revision"]
 
     def step(self, builder, number, name, *logs, result=FAILURE):
         self.steps.setdefault((self.ids[builder], number), []).append((name, result, logs))
@@ -110,7 +150,7 @@ class BuildbotMock:
 
     def answer(self, path):
         parts = urlsplit(path)
-        query = {key: values[0] for key, values in parse_qs(parts.query).items()}
+        query = parse_qs(parts.query)
         numbers = tuple(map(int, re.findall(r"/(\d+)", parts.path)))
         shape = re.sub(r"/\d+", "/N", parts.path)
         if shape == "builders":
@@ -118,9 +158,12 @@ class BuildbotMock:
                 {"builderid": n, "name": x, "masterids": [] if x in self.retired else [1]}
                 for x, n in self.ids.items()])
         if shape == "builders/N/builds":
-            later = [build for number, build in sorted(self.builds.get(numbers[0], {}).items())
-                     if number > int(query["number__gt"])]
-            return listing("builds", later[:int(query["limit"])])
+            return listing("builds", select(self.builds.get(numbers[0], {}).values(), query))
+        if shape == "builds":
+            builds = [x for each in self.builds.values() for x in each.values()]
+            return listing("builds", select(builds, query))
+        if shape == "changes":
+            return listing("changes", select(self.changes, query)[::-1])
         if shape == "builders/N/builds/N/steps" and numbers in self.steps:
             return listing("steps", [{"number": n, "name": name, "results": result}
                                      for n, (name, result, _) in enumerate(self.steps[numbers])])
@@ -131,8 +174,9 @@ class BuildbotMock:
         if shape == "logs/N/raw":
             return Answer(body=self.logs[numbers[0]].raw())
         if shape == "logs/N/contents":
-            content = self.logs[numbers[0]].contents(int(query["offset"]), int(query["limit"]))
-            return listing("logchunks", [{"content": content, "firstline": int(query["offset"])}])
+            offset = int(query["offset"][0])
+            content = self.logs[numbers[0]].contents(offset, int(query["limit"][0]))
+            return listing("logchunks", [{"content": content, "firstline": offset}])
         return NOT_FOUND
 
 
