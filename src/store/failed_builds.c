@@ -94,17 +94,19 @@ GPtrArray *failed_builds_standing(Store *store, const FailedBuild *build)
 
 void failed_builds_set_report(Store *store, const FailedBuild *build, gint64 now)
 {
-    g_auto(Query) row = sql_query(store,
-                                  "UPDATE OR REPLACE failed_builds SET report = ? WHERE id = ? "
-                                  "RETURNING green_url, green_time, next_passed",
-                                  NUMBER(build->report), NUMBER(build->id));
+    g_auto(Query) row =
+        sql_query(store,
+                  "UPDATE OR REPLACE failed_builds SET report = ? WHERE id = ? "
+                  "RETURNING green_url, green_time, next_passed, rtrim(url, '0123456789') || "
+                  "coalesce((SELECT last_failed FROM builders WHERE name = builder), number)",
+                  NUMBER(build->report), NUMBER(build->id));
     if (!sql_next(&row))
         return;
-    g_autofree char *green = sql_text(&row, 0);
+    g_autofree char *green = sql_text(&row, 0), *newest = sql_text(&row, 3);
     polls_put_recovery(
         store, build->report,
         green ? &(Recovery){RECOVERY_GREEN, green, sql_number(&row, 1), sql_int(&row, 2)}
-              : &(Recovery){RECOVERY_RED, build->url, now, FALSE});
+              : &(Recovery){RECOVERY_RED, newest, now, FALSE});
 }
 
 void failed_builds_set_problem(Store *store, const FailedBuild *build, const char *problem,

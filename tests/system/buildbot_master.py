@@ -7,6 +7,7 @@ import time
 import urllib.parse
 import urllib.request
 
+import mails
 from rig import need_program
 
 BUILDER = "clang-ve.ninja"
@@ -17,7 +18,7 @@ from buildbot.plugins import schedulers, steps, util, worker
 
 @util.renderer
 def script(properties):
-    return list(properties.getBuild().allChanges())[-1].comments
+    return "%(folder)s/" + properties.getProperty("revision") + ".sh"
 
 factory = util.BuildFactory([
     steps.ShellCommand(name="checkout", command=["true"], logEnviron=False),
@@ -29,7 +30,10 @@ BuildmasterConfig = dict(
          "change_hook_dialects": {"base": True}},
     workers=[worker.Worker("w1", "pw")],
     builders=[util.BuilderConfig(name="%(builder)s", workernames=["w1"], factory=factory)],
-    schedulers=[schedulers.AnyBranchScheduler(name="main", builderNames=["%(builder)s"])])
+    schedulers=[
+        schedulers.SingleBranchScheduler(name="main:llvm", builderNames=["%(builder)s"],
+                                         change_filter=util.ChangeFilter(branch="main")),
+        schedulers.ForceScheduler(name="force-build-scheduler", builderNames=["%(builder)s"])])
 """
 
 # The master does not start without a web interface, and Debian ships none.
@@ -50,14 +54,15 @@ def two_free_ports():
 
 class BuildbotMaster:
     def __init__(self, folder):
-        self.folder, self.processes, self.builds = folder, [], 0
+        self.folder, self.processes, self.builds, self.requests = folder, [], 0, 0
         self.opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
     def start(self):
         master, worker = need_program("buildbot"), need_program("buildbot-worker")
         web, workers = two_free_ports()
         self.url = f"http://127.0.0.1:{web}/"
-        config = CONFIG % {"web": web, "workers": workers, "builder": BUILDER}
+        config = CONFIG % {"web": web, "workers": workers, "builder": BUILDER,
+                           "folder": self.folder}
         for name, text in {**EMPTY_INTERFACE, "master/master.cfg": config}.items():
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_text(text)
@@ -92,15 +97,51 @@ class BuildbotMaster:
             time.sleep(0.1)
         raise AssertionError(f"Buildbot never gave {path}; see {self.folder}/master/twistd.log")
 
-    def build(self, script):
-        """Runs a shell script as the step "build", and returns the build's page."""
+    def _control(self, path, method, **params):
+        call = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        request = urllib.request.Request(f"{self.url}api/v2/{path}", json.dumps(call).encode(),
+                                         {"Content-Type": "application/json"})
+        self.opener.open(request, timeout=PATIENCE).close()
+
+    def _next_build(self):
         self.builds += 1
-        file = self.folder / f"build{self.builds}.sh"
-        file.write_text(script)
-        change = {"branch": "main", "project": "llvm", "repository": "r", "revision": self.builds,
-                  "author": "Ada Example <ada@example.org>", "comments": file}
-        self.opener.open(self.url + "change_hook/base", urllib.parse.urlencode(change).encode(),
-                         timeout=PATIENCE).close()
         path = f"builders/{self.builder_id}/builds/{self.builds}"
         self._wait_for(path, "builds", lambda build: build["complete"])
         return f"{self.url}#/{path}"
+
+    def commit(self, message, script, file="llvm/lib/Other.cpp", author=mails.ADA):
+        """Its build runs a shell script as the step "build". Returns its SHA."""
+        sha = mails.sha_of(message)
+        (self.folder / f"{sha}.sh").write_text(script)
+        change = {"branch": "main", "project": "llvm", "repository": "r", "revision": sha,
+                  "author": f"{author.name} <{author.address}>", "comments": message,
+                  "files": json.dumps([file])}
+        self.opener.open(self.url + "change_hook/base", urllib.parse.urlencode(change).encode(),
+                         timeout=PATIENCE).close()
+        self.requests += 1
+        self._wait_for(f"buildrequests/{self.requests}", "buildrequests")
+        return sha
+
+    def build(self, script, message=None, **details):
+        """Builds one commit, and returns the build's page."""
+        self.commit(message or f"Change {self.builds}", script, **details)
+        return self._next_build()
+
+    def build_together(self, commits):
+        """Calls `commits` while the worker is paused, so that their requests collapse."""
+        self._control("workers/w1", "pause")
+        self._wait_for("workers/w1", "workers", lambda worker: worker["paused"])
+        commits()
+        self._control("workers/w1", "unpause")
+        return self._next_build()
+
+    def force(self, sha):
+        self._control("forceschedulers/force-build-scheduler", "force", builderid=self.builder_id,
+                      branch="main", revision=sha, repository="r", project="llvm")
+        self.requests += 1
+        return self._next_build()
+
+    def rebuild(self, number):
+        self._control(f"builders/{self.builder_id}/builds/{number}", "rebuild")
+        self.requests += 1
+        return self._next_build()

@@ -59,3 +59,50 @@ def test_a_real_builder_is_still_red_then_green_again_and_its_logs_give_the_caus
     assert "green again since" in words(bot("digest", "--all")).lower()
     assert "green again since" in words(bot("show", "100")).lower()
     assert "has 1 builder" in bot("check").stdout
+
+
+def test_watching_names_the_culprit_of_a_batch_and_closes_it_only_at_the_revert(bot, master):
+    def incident():
+        bot("refresh")
+        [only] = bot.json("digest", "--all")["incidents"]
+        return only
+
+    def four_commits():
+        failing = failing_with(mails.compile_log()) + "exit 1"
+        master.commit("Tidy the parser (#101)", "true")
+        master.commit("Track ranges (#102)", failing, "llvm/lib/Analysis/Ranges.cpp", mails.BO)
+        master.commit("Add a flag (#103)", failing, author=mails.CY)
+        master.commit("Rename a pass (#104)", failing, author=mails.DI)
+
+    bot.configure(buildbot={"url": master.url, "watch": "*"})
+    bot("refresh")
+    master.build("true", "Start (#100)")
+    bot("refresh")
+    good, bad = mails.sha_of("Start (#100)"), mails.sha_of("Track ranges (#102)")
+    batch = master.build_together(four_commits)
+
+    found = incident()
+    assert (found["verdict"], found["state"]) == ("likely", "open") and bot.builds() == [batch]
+    assert found["culprit"] == {"pr": 102, "commit": bad} and "one of 4 commits" in found["reason"]
+    assert bot.builds("--author", "Bo Example") and not bot.builds("--author", "Di Example")
+
+    master.force(good)
+    master.rebuild(1)
+    assert incident() == found
+    assert f"last green commit is {good[:10]}" in words(bot("digest", "--builder", BUILDER))
+
+    mended = master.build("true", f'Revert "Track ranges" (#105)\n\nThis reverts commit {bad}.')
+    assert (incident()["state"], incident()["closed_by"]["pr"]) == ("reverted", 105)
+    assert recoveries(bot)[BUILDER, 2]["url"] == mended
+
+
+def test_without_watch_a_real_forced_build_and_rebuild_are_no_recovery(bot, master):
+    bot.configure(buildbot={"url": master.url})
+    master.build("true", "Start")
+    broken = master.build("exit 1")
+    now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S")
+    bot.load(mails.report(100, BUILDER, url=broken, time=now))
+    master.force(mails.sha_of("Start"))
+    master.rebuild(1)
+    bot("refresh")
+    assert recoveries(bot)[BUILDER, 2]["state"] == "red"

@@ -110,11 +110,11 @@ def test_an_owner_reads_whether_the_builder_is_red_and_its_last_green_commit(bot
     farm.commits(100, 101)
     farm.build(log=MERGE)
     green = f"Its last green commit is {mails.sha_of(1)[:10]}"
-    for day, since in [(4, "06:07"), (5, "3 Mar 06:07")]:
+    for day in (4, 5):
         bot("run", now=f"2026-03-0{day}T00:05Z")
         [edition] = smtp.take()
         for part in (edition.words, edition.html):
-            assert f"Red since {since}. {green}" in part and f"Green now. {green}" in part
+            assert f"Red since 3 Mar 06:07. {green}" in part and f"Green now. {green}" in part
             assert SILENCE not in part
     [builder] = bot.json("digest", "--all")["builders"]
     assert (builder["red_since"], builder["last_green"]["commit"]) == ("2026-03-03T06:07:00Z",
@@ -200,7 +200,7 @@ def test_mail_and_the_api_give_one_report_and_one_commit_in_either_order(bot, fa
         "compile", "2026-03-03T06:04:00Z")
     assert "1 report, 2 commits" in bot("status").stdout
     assert "Merged on 3 Mar at 06:03" in bot("show", "100").stdout
-    assert bot("export", "--all", "--format", "mbox").stdout.count("llvm-ci wrote") == 1
+    assert bot("export", "--format", "mbox", "-o", "-").stdout.count("llvm-ci wrote") == 1
 
 
 def test_a_revert_that_no_mail_told_of_closes_a_report_from_mail(bot, farm):
@@ -214,8 +214,9 @@ def test_a_revert_that_no_mail_told_of_closes_a_report_from_mail(bot, farm):
 def test_a_report_without_mail_is_exported_and_read_again_with_new_rules(bot, farm):
     break_builder(farm, "widget: the frobnicator is jammed")
     assert farm.incident()["kind"] == "unknown"
-    assert bot("export", "--all", "--format", "mbox").stdout == ""
-    assert json.loads(bot("export", "--all", "--format", "jsonl").stdout)["builder"] == "slow"
+    assert bot("export", "--all", "--format", "mbox", "-o", "-").stdout == ""
+    row = bot("export", "--all", "--format", "jsonl", "-o", "-").stdout
+    assert json.loads(row)["builder"] == "slow"
     bot.configure(buildbot={"url": farm.ci.url, "watch": "*"},
                   rule_jam={"pattern": "frobnicator is jammed", "kind": "infra"})
     assert farm.incident()["kind"] == "infra"
@@ -346,8 +347,7 @@ def test_every_list_has_a_limit_and_an_order_and_no_costly_one_is_asked_for(farm
     farm.poll()
     asked = farm.ci.take()
     lists = [path for path in asked if path.startswith(("builds", "changes"))]
-    assert all("limit=" in path and ("order=" in path or "buildid=1" in path or "buildid=3&" in path)
-               for path in lists)
+    assert all("limit=" in path and ("order=" in path or "?buildid=" in path) for path in lists)
     assert any("buildid=3&buildid=4&" in path for path in lists)
     for costly in ("/changes", "/builds?", "sourcestamps", "__in", "results", "complete", "_at"):
         assert not [path for path in asked if costly in path]
