@@ -132,6 +132,8 @@ class BuildbotMaster:
         self._control("workers/w1", "pause")
         self._wait_for("workers/w1", "workers", lambda worker: worker["paused"])
         commits()
+        self._wait_for(f"buildrequests/{self.requests - 1}", "buildrequests",
+                       lambda request: request["complete"])
         self._control("workers/w1", "unpause")
         return self._next_build()
 
