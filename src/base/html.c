@@ -14,6 +14,9 @@ typedef struct {
     int depth;        /* open elements */
     int hidden;       /* those among them whose text is left out */
     int preformatted; /* those that keep their white space */
+    gboolean shows_targets;
+    char *target;     /* of the open link, if it is to be shown */
+    gsize link_start; /* where that link's text starts */
 } HtmlReader;
 
 static HtmlReader *reader_of(void *parser)
@@ -44,16 +47,26 @@ static void on_start(void *parser, const xmlChar *name, const xmlChar **attribut
 {
     HtmlReader *reader = reader_of(parser);
     cross_tag(reader, (const char *)name, 1);
-    for (const char **pair = (const char **)attributes; pair && pair[0]; pair += 2)
-        if (pair[1] && g_str_equal(pair[0], "href"))
-            g_strv_builder_add(reader->links, pair[1]);
+    for (const char **pair = (const char **)attributes; pair && pair[0]; pair += 2) {
+        if (!pair[1] || !g_str_equal(pair[0], "href"))
+            continue;
+        g_strv_builder_add(reader->links, pair[1]);
+        if (reader->shows_targets && !reader->hidden && g_str_equal(name, "a")) {
+            text_replace(&reader->target, text_one_line(pair[1]));
+            reader->link_start = reader->text->len;
+        }
+    }
     if (reader->depth > DEPTH_MAX)
         xmlStopParser(parser);
 }
 
 static void on_end(void *parser, const xmlChar *name)
 {
-    cross_tag(reader_of(parser), (const char *)name, -1);
+    HtmlReader *reader = reader_of(parser);
+    g_autofree char *target = g_str_equal(name, "a") ? g_steal_pointer(&reader->target) : NULL;
+    if (target && !strstr(reader->text->str + reader->link_start, target))
+        g_string_append_printf(reader->text, " <%s>", target);
+    cross_tag(reader, (const char *)name, -1);
 }
 
 static void on_text(void *parser, const xmlChar *text, int length)
@@ -67,11 +80,12 @@ static void on_text(void *parser, const xmlChar *text, int length)
     }
 }
 
-static HtmlReader parse(const char *html)
+static HtmlReader parse(const char *html, gboolean shows_targets)
 {
     /* libxml2 would drop only the first byte of a terminal escape in a log. */
     g_autofree char *clean = text_clean(html, -1);
-    HtmlReader reader = {.text = g_string_new(NULL), .links = g_strv_builder_new()};
+    HtmlReader reader = {
+        .text = g_string_new(NULL), .links = g_strv_builder_new(), .shows_targets = shows_targets};
     htmlParserCtxt *parser = htmlNewParserCtxt();
     *parser->sax = (htmlSAXHandler){.startElement = on_start,
                                     .endElement = on_end,
@@ -82,19 +96,29 @@ static HtmlReader parse(const char *html)
                        HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
                            HTML_PARSE_IGNORE_ENC);
     htmlFreeParserCtxt(parser);
+    g_clear_pointer(&reader.target, g_free);
     return reader;
 }
 
-char *html_to_text(const char *html)
+static char *text_of(HtmlReader reader)
 {
-    HtmlReader reader = parse(html);
     g_strv_builder_unref(reader.links);
     return g_string_free(reader.text, FALSE);
 }
 
+char *html_to_text(const char *html)
+{
+    return text_of(parse(html, FALSE));
+}
+
+char *html_to_text_with_links(const char *html)
+{
+    return text_of(parse(html, TRUE));
+}
+
 GStrv html_links(const char *html)
 {
-    HtmlReader reader = parse(html);
+    HtmlReader reader = parse(html, FALSE);
     g_string_free(reader.text, TRUE);
     g_autoptr(GStrvBuilder) links = reader.links;
     return g_strv_builder_end(links);

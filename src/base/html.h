@@ -7,5 +7,8 @@
  * quotes. */
 char *html_to_text(const char *html);
 
+/* The same, with " <TARGET>" behind each link that does not show its target. */
+char *html_to_text_with_links(const char *html);
+
 /* Returns the targets of the links in `html`, as they are written there. */
 GStrv html_links(const char *html);

@@ -13,12 +13,14 @@
 #include "source/source.h"
 #include "store/context.h"
 #include "store/cursors.h"
+#include "store/mails.h"
 #include "store/prune.h"
 
 /* Parsed mails are stored in batches, so that no transaction is open while a source waits for the
  * network. */
 #define BATCH_BYTES (8 * MIB)
 #define DEFAULT_TIMEOUT MINUTE
+#define ARCHIVE_INTERVAL_MINUTES 15
 
 typedef struct {
     const Context *context;
@@ -31,10 +33,26 @@ typedef struct {
     gsize batch_bytes;
     GHashTable *occurrences; /* a mail's key to how often this input has held it */
     int new_reports, known_reports, set_aside;
+    MailCounts batch_counts, counts;
 } Ingest;
+
+static void count_mail(Ingest *ingest, CountedType type)
+{
+    ingest->batch_counts.of[type]++;
+    ingest->counts.of[type]++;
+}
+
+static void count_skipped(gpointer data)
+{
+    count_mail(data, COUNTED_OTHER);
+}
 
 static void save_parsed(Ingest *ingest, ParsedMail *parsed)
 {
+    if (parsed->undated && parsed->mail_key)
+        parsed->time = mails_first_time(ingest->context->store, parsed->mail_key, parsed->time);
+    if (parsed->report)
+        parsed->report->time = parsed->time;
     if ((parsed->mail || parsed->event) && parsed->time < ingest->since)
         return;
     gboolean is_new = save_mail(ingest->context, parsed, ingest->source);
@@ -53,8 +71,12 @@ static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
 {
     Store *store = ingest->context->store;
     store_begin(store);
-    EACH (ParsedMail, parsed, ingest->batch)
+    EACH (ParsedMail, parsed, ingest->batch) {
         save_parsed(ingest, parsed);
+        count_mail(ingest, mail_counts_type_of(parsed));
+    }
+    mails_add_counts(store, ingest->source->name, &ingest->batch_counts);
+    ingest->batch_counts = (MailCounts){0};
     g_ptr_array_set_size(ingest->batch, 0);
     ingest->batch_bytes = 0;
     SourceState moved = ingest->state;
@@ -81,6 +103,8 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
         g_hash_table_insert(ingest->occurrences, g_strdup(parsed->mail_key),
                             GINT_TO_POINTER(parsed->occurrence));
     }
+    if (parsed_mails->len == 0)
+        count_skipped(ingest);
     g_ptr_array_extend_and_steal(ingest->batch, parsed_mails);
     return ingest->batch_bytes < BATCH_BYTES || flush(ingest, NULL, error);
 }
@@ -104,19 +128,26 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
             MAX(ingest->since,
                 prune_horizon(context->store, context->config->store.retention, context->now));
 
-    SourceSink sink = {triage_wanted, take_mail, take_checkpoint, ingest,
-                       context->config->project.reporter};
+    SourceSink sink = {
+        triage_wanted, take_mail, take_checkpoint, ingest, context->config->project.reporter,
+        count_skipped};
     g_autofree char *cursor = g_strdup(ingest->state.cursor);
     GError *cause = NULL;
     gboolean read = source_read(ingest->source, cursor, ingest->since, context->now, &sink, &cause);
     progress_end();
     text_replace(&ingest->state.problem, read ? NULL : text_one_line(cause->message));
+    ingest->state.problem_code = cause && cause->domain == BOTDIGEST_ERROR ? cause->code : ERROR_IO;
+    ingest->state.last_try = context->now;
+    ingest->state.skipped = 0;
     if (read)
         ingest->state.last_read = context->now;
     else
         g_propagate_error(error, cause);
     if (!flush(ingest, NULL, read ? error : NULL))
         return FALSE;
+    g_autofree char *counts = mail_counts_describe(&ingest->counts);
+    if (read || mail_counts_total(&ingest->counts))
+        g_info("%s: read %s", label, counts);
     if (store_exists(context->store) && (read || ingest->new_reports))
         g_message("%s: %d new report%s, %d already known, %d set aside", label, ingest->new_reports,
                   text_plural(ingest->new_reports), ingest->known_reports, ingest->set_aside);
@@ -130,7 +161,27 @@ static void load_state(Ingest *ingest)
         ingest->state.first_try = ingest->context->now;
 }
 
-static gboolean ingest_source(const Context *context, const SourceConfig *source, GError **error)
+/* Whole minutes are compared, so that a timer's jitter does not cost a turn. */
+static gboolean was_asked_lately(const Ingest *ingest)
+{
+    gint64 minutes = ingest->context->now / MINUTE - ingest->state.last_try / MINUTE;
+    return source_is_web_archive(ingest->source) &&
+           ingest->context->now >= ingest->state.last_try && minutes < ARCHIVE_INTERVAL_MINUTES;
+}
+
+static gboolean skip_source(Ingest *ingest, const char *label, GError **error)
+{
+    SourceState *state = &ingest->state;
+    g_info("%s: skipped, since run asks a web archive only every %d minutes", label,
+           ARCHIVE_INTERVAL_MINUTES);
+    state->skipped = ingest->context->now;
+    cursors_put(ingest->context->store, ingest->state_name, ingest->url, state);
+    return store_check(ingest->context->store, error) &&
+           (!state->problem || error_set(error, state->problem_code, "%s", state->problem));
+}
+
+static gboolean ingest_source(const Context *context, const SourceConfig *source,
+                              gboolean only_if_due, GError **error)
 {
     Ingest ingest = {.context = context,
                      .source = source,
@@ -142,7 +193,8 @@ static gboolean ingest_source(const Context *context, const SourceConfig *source
         moment_parse(source->since, context->config->digest.timezone, ingest.state.first_try,
                      &ingest.since, NULL);
     g_autofree char *label = g_strconcat("source ", source->name, NULL);
-    gboolean read = read_source(&ingest, label, error);
+    gboolean read = only_if_due && was_asked_lately(&ingest) ? skip_source(&ingest, label, error)
+                                                             : read_source(&ingest, label, error);
     cursors_state_clear(&ingest.state);
     if (!read)
         g_prefix_error(error, "%s: ", label);
@@ -179,15 +231,25 @@ gboolean ingest_check_fresh(const Context *context, const SourceConfig *source, 
                      source->name, span);
 }
 
-gboolean ingest_sources(const Context *context, GError **error)
+static gboolean ingest_each(const Context *context, gboolean only_if_due, GError **error)
 {
     GError *first = NULL;
     EACH (const SourceConfig, source, context->config->sources) {
         GError *fault = NULL;
         if (!config_is_command_source(context->config, source) &&
-            ingest_source(context, source, &fault))
+            ingest_source(context, source, only_if_due, &fault))
             ingest_check_fresh(context, source, &fault);
         error_keep_first(&first, fault);
     }
     return error_propagate(error, first);
+}
+
+gboolean ingest_sources(const Context *context, GError **error)
+{
+    return ingest_each(context, FALSE, error);
+}
+
+gboolean ingest_due_sources(const Context *context, GError **error)
+{
+    return ingest_each(context, TRUE, error);
 }

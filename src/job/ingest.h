@@ -7,6 +7,10 @@
  */
 gboolean ingest_sources(const Context *context, GError **error);
 
+/* The same, but skips a web archive that was asked in the last 15 minutes. If it failed then, that
+ * failure still stands. */
+gboolean ingest_due_sources(const Context *context, GError **error);
+
 /* Fails with ERROR_TEMPORARY if the source has brought no report for longer than its stale_after.
  */
 gboolean ingest_check_fresh(const Context *context, const SourceConfig *source, GError **error);

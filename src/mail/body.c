@@ -36,6 +36,15 @@ static char *text_of(GMimeObject *part)
                          g_mime_object_get_content_type_parameter(part, "charset"));
 }
 
+static void add_later_text(MailBody *body, GMimeObject *part)
+{
+    g_autofree char *text = text_of(part);
+    if (!body->later_text)
+        body->later_text = g_string_new(NULL);
+    g_string_append_c(body->later_text, '\n');
+    g_string_append(body->later_text, text);
+}
+
 static void read_leaf(MailBody *body, GMimeObject *part)
 {
     GMimeContentType *type = g_mime_object_get_content_type(part);
@@ -44,6 +53,8 @@ static void read_leaf(MailBody *body, GMimeObject *part)
         g_ptr_array_add(body->attached, bytes_of(part));
     else if (!body->text && g_mime_content_type_is_type(type, "text", "plain"))
         body->text = text_of(part);
+    else if (g_mime_content_type_is_type(type, "text", "plain"))
+        add_later_text(body, part);
     else if (!body->html && g_mime_content_type_is_type(type, "text", "html"))
         body->html = text_of(part);
 }
@@ -151,6 +162,8 @@ void body_free(MailBody *body)
 {
     g_free(body->text);
     g_free(body->html);
+    if (body->later_text)
+        g_string_free(body->later_text, TRUE);
     g_ptr_array_unref(body->attached);
     g_free(body);
 }

@@ -7,6 +7,7 @@ typedef struct {
     Headers headers;     /* points into the caller's bytes */
     char *text;          /* the first plain-text part, as clean UTF-8; NULL if there is none */
     char *html;          /* likewise */
+    GString *later_text; /* the other plain-text parts, each after a line feed; NULL if none */
     GPtrArray *attached; /* GBytes *: the mails inside, as in a digest or a forward */
     int depth;           /* of the deepest part */
     const char *excess;  /* the limit that kept parts from being read; NULL if none */

@@ -79,7 +79,7 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
 {
     static Pattern fields =
         PATTERN("^Author:(.{0,300})\\nDate:.{0,80}\\nNew Revision: ([0-9a-f]{40})"
-                "\\s+(?:URL: (\\S{1,300})\\s+)?(?:DIFF: \\S{1,300}\\s+)?LOG:");
+                "\\s+(?:URL: (\\S{1,2000}).*\\s+)?(?:DIFF: .*\\s+)?LOG:");
     const char *text = text_skip_space(body->text);
     g_autoptr(GMatchInfo) match = pattern_match(&fields, text);
     g_autofree char *url = match ? pattern_group(match, 3) : NULL;

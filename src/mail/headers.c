@@ -50,8 +50,8 @@ char *headers_raw(const Headers *headers, const char *name)
         return NULL;
     gsize start = strlen(name) + 1;
     char *value = g_strndup(field.bytes + start, MIN(field.length - start, FIELD_MAX_BYTES));
-    char *out = value;
-    for (const char *in = value; *in; in++)
+    char *out = value + strcspn(value, "\r\n");
+    for (const char *in = out; *in; in++)
         if (*in != '\r' && *in != '\n')
             *out++ = *in;
     *out = '\0';

@@ -19,42 +19,89 @@ static gboolean is_login(const char *word, gsize length, const char *login)
 
 gboolean mail_type_is_person(const char *login, gsize length)
 {
-    static Pattern bot = PATTERN("(?i)(?:\\[bot]|%5Bbot%5D|-bot|-ci|^llvmbot|^copilot)$");
-    g_autofree char *name = g_strndup(login, length);
-    return !pattern_test(&bot, name);
+    static const char *const endings[] = {"[bot]", "%5Bbot%5D", "-bot", "-ci"};
+    for (gsize i = 0; i < G_N_ELEMENTS(endings); i++) {
+        gsize ending = strlen(endings[i]);
+        if (length >= ending && is_login(login + length - ending, ending, endings[i]))
+            return FALSE;
+    }
+    return !is_login(login, length, "llvmbot") && !is_login(login, length, "copilot");
+}
+
+static const char *next_word(const char *text)
+{
+    return text + strcspn(text, " \n");
+}
+
+/* `rest` follows the URL of the user who acted. */
+static MailType type_of_event(const char *user, const char *rest)
+{
+    static const struct {
+        const char *words;
+        MailType type;
+    } events[] = {
+        {" created ", MAIL_CREATED},     {" updated ", MAIL_UPDATED},
+        {" closed ", MAIL_CLOSED},       {" reopened ", MAIL_REOPENED},
+        {" approved this ", MAIL_OTHER}, {" requested changes ", MAIL_OTHER},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(events); i++)
+        if (starts_with(rest, events[i].words))
+            return events[i].type;
+    if (starts_with(rest, " commented:"))
+        return mail_type_is_person(user, rest - user) ? MAIL_COMMENT : MAIL_BOT_COMMENT;
+    gboolean is_event =
+        *rest == ' ' && starts_with(rest + 1 + strspn(rest + 1, G_CSET_a_2_z "_"), " https://");
+    return is_event ? MAIL_OTHER : MAIL_UNKNOWN;
+}
+
+static MailType type_of_comment(const char *login, gsize length, const char *words,
+                                const char *reporter)
+{
+    /* Some mail clients open a reply with these same words, and quote what follows. */
+    if (is_login(login, length, reporter))
+        return *text_skip_space(words) == '>' ? MAIL_OTHER : MAIL_REPORT;
+    if (is_login(login, length, "llvmbot"))
+        return MAIL_SUMMARY;
+    return mail_type_is_person(login, length) ? MAIL_COMMENT : MAIL_BOT_COMMENT;
+}
+
+/* Buildbot's sentence changed in version 3.5. It also tells of builds that did not fail. */
+static MailType type_of_build_mail(const char *text)
+{
+    static Pattern sentence =
+        PATTERN("^(?:The Buildbot has detected an? (?:(new failure|failed build)|\\w)|"
+                "An? (?:(new failure|failed build)|[a-z ]{1,30}?) has been detected\\son\\s)");
+    g_autoptr(GMatchInfo) match = pattern_match(&sentence, text);
+    return !match                                    ? MAIL_UNKNOWN
+           : g_match_info_get_match_count(match) > 1 ? MAIL_BLAME
+                                                     : MAIL_OTHER;
+}
+
+/* A banner may have the same rule, but no diff follows it. */
+static gboolean opens_inline_comment(const char *text)
+{
+    if (strspn(text, "=") != INLINE_COMMENT_RULE)
+        return FALSE;
+    const char *diff = text_skip_space(text + INLINE_COMMENT_RULE);
+    return (*diff && strchr("@+-", *diff)) || starts_with(diff, "diff ");
 }
 
 MailType mail_type_of(const char *text, const char *reporter)
 {
     static const char wrote[] = " wrote:";
     text = text_skip_space(text);
-    const char *second_word = text + strcspn(text, " \n");
-    /* Some mail clients open a reply with these same words, and quote what follows. */
-    if (starts_with(second_word, wrote) && is_login(text, second_word - text, reporter))
-        return *text_skip_space(second_word + strlen(wrote)) == '>' ? MAIL_OTHER : MAIL_REPORT;
-    if (starts_with(text, "The Buildbot has detected a new failure") ||
-        starts_with(text, "The Buildbot has detected a failed build"))
-        return MAIL_BLAME;
+    const char *second_word = next_word(text);
+    if (starts_with(second_word, wrote))
+        return type_of_comment(text, second_word - text, second_word + strlen(wrote), reporter);
+    if (starts_with(text, "https://"))
+        return type_of_event(text, second_word);
     if (starts_with(text, "Author:"))
         return MAIL_COMMIT;
-    if (starts_with(text, "llvmbot wrote:"))
-        return MAIL_SUMMARY;
-    if (starts_with(text, "https://") && starts_with(second_word, " created "))
-        return MAIL_CREATED;
-    if (starts_with(text, "https://") && starts_with(second_word, " updated "))
-        return MAIL_UPDATED;
-    if (starts_with(text, "https://") && starts_with(second_word, " closed "))
-        return MAIL_CLOSED;
-    if (starts_with(text, "https://") && starts_with(second_word, " reopened "))
-        return MAIL_REOPENED;
-    if (starts_with(second_word, wrote) || starts_with(second_word, " commented:"))
-        return mail_type_is_person(text, second_word - text) ? MAIL_COMMENT : MAIL_OTHER;
-    if (strspn(text, "=") == INLINE_COMMENT_RULE)
+    if (opens_inline_comment(text))
         return MAIL_COMMENT;
     if (starts_with(text, "Today's Topics:") ||
         (starts_with(text, "Send ") &&
-         starts_with(second_word + 1 + strcspn(second_word + 1, " \n"),
-                     " mailing list submissions")))
+         starts_with(next_word(second_word + 1), " mailing list submissions")))
         return MAIL_PLAIN_DIGEST;
-    return MAIL_OTHER;
+    return type_of_build_mail(text);
 }

@@ -4,9 +4,10 @@
 #include <glib.h>
 
 typedef enum {
-    MAIL_OTHER,
+    MAIL_UNKNOWN, /* the line opens none of these */
+    MAIL_OTHER,   /* known, and of no use */
     MAIL_REPORT,
-    MAIL_BLAME,
+    MAIL_BLAME, /* Buildbot's own mail about a failed build */
     MAIL_COMMIT,
     MAIL_SUMMARY,
     MAIL_CREATED,
@@ -14,6 +15,7 @@ typedef enum {
     MAIL_CLOSED,
     MAIL_REOPENED,
     MAIL_COMMENT, /* on the PR, on a line of its code, or in a review */
+    MAIL_BOT_COMMENT,
     MAIL_PLAIN_DIGEST,
 } MailType;
 

@@ -2,9 +2,11 @@
 
 #include "base/limits.h"
 #include "base/list.h"
+#include "base/moment.h"
 #include "base/text.h"
 #include "mail/commit_mail.h"
 #include "mail/event_mail.h"
+#include "mail/opening.h"
 #include "mail/plain_digest.h"
 #include "mail/pull_mail.h"
 #include "mail/report_mail.h"
@@ -22,6 +24,7 @@ typedef struct {
     const char *subject_line;
     const Subject *subject;
     gint64 time;
+    gboolean undated;
     GPtrArray *parsed_mails;
     GQueue *inner; /* InnerMail * */
 } MailReader;
@@ -39,6 +42,7 @@ static ParsedMail *add_parsed_mail(const MailReader *reader)
 {
     ParsedMail *parsed = g_new0(ParsedMail, 1);
     parsed->time = reader->time;
+    parsed->undated = reader->undated;
     parsed->lossy = reader->mail->lossy;
     g_ptr_array_add(reader->parsed_mails, parsed);
     return parsed;
@@ -90,30 +94,28 @@ static void read_report(const MailReader *reader, MailType type)
 static void queue_inner_mails(const MailReader *reader, const GPtrArray *mails, gboolean lossy)
 {
     EACH (GBytes, bytes, mails) {
-        InnerMail inner = {g_bytes_ref(bytes), lossy, reader->time, reader->body->depth + 1};
+        InnerMail inner = {g_bytes_ref(bytes), lossy, reader->undated ? 0 : reader->time,
+                           reader->body->depth + 1};
         g_queue_push_tail(reader->inner, g_memdup2(&inner, sizeof inner));
     }
 }
 
-static void read_text(const MailReader *reader)
+static void read_text(const MailReader *reader, MailType type)
 {
     const MailBody *body = reader->body;
-    MailType type = mail_type_of(body->text, reader->project->reporter);
     Commit *commit = NULL;
     PullFacts *facts = NULL;
     PullEvent *event = NULL;
     if (type == MAIL_REPORT || type == MAIL_BLAME) {
-        if (!reader->subject->is_reply)
-            read_report(reader, type);
+        read_report(reader, type);
     } else if (type == MAIL_COMMIT) {
         commit = commit_mail_parse(body, reader->subject, reader->project);
-    } else if (type == MAIL_PLAIN_DIGEST ||
-               (type == MAIL_OTHER && text_matches("*Digest, Vol*", reader->subject_line))) {
+    } else if (type == MAIL_PLAIN_DIGEST) {
         g_autoptr(GPtrArray) mails = plain_digest_split(body->text);
         queue_inner_mails(reader, mails, TRUE);
     } else if (type == MAIL_COMMENT || type == MAIL_CLOSED || type == MAIL_REOPENED) {
         event = event_mail_parse(body, reader->subject, type);
-    } else if (type != MAIL_OTHER) {
+    } else if (type == MAIL_SUMMARY || type == MAIL_CREATED || type == MAIL_UPDATED) {
         facts = pull_mail_parse(body, reader->subject, type, reader->project);
     }
     if (commit) {
@@ -144,7 +146,8 @@ static MailBody *decode(const RawMail *mail, const Headers *headers, gsize wante
 static void read_mail(const RawMail *mail, const Project *project, int depth, gint64 now,
                       GPtrArray *parsed_mails, GQueue *inner)
 {
-    gsize wanted = triage_wanted(mail->bytes, mail->length, project->reporter);
+    gsize wanted =
+        mail->wanted ? mail->wanted : triage_wanted(mail->bytes, mail->length, project->reporter);
     Headers headers = headers_of(mail->bytes, mail->length);
     g_autofree char *own = wanted ? headers_raw(&headers, "X-Botdigest") : NULL;
     if (!wanted || own)
@@ -153,14 +156,21 @@ static void read_mail(const RawMail *mail, const Project *project, int depth, gi
     g_autofree char *subject_line = headers_text(&headers, "Subject");
     g_auto(Subject) subject = subject_parse(subject_line);
     gint64 time = headers_time(&headers);
-    time = time ? time : mail->arrival > 0 ? mail->arrival : now;
-    MailReader reader = {mail,     project,        body,         subject_line,
-                         &subject, MIN(time, now), parsed_mails, inner};
+    time = time ? time : MAX(mail->arrival, 0);
+    gboolean undated = !time || time > now + DAY;
+    MailReader reader = {mail,         project,      body,
+                         subject_line, &subject,     time ? MIN(time, now) : now,
+                         undated,      parsed_mails, inner};
 
-    if (body->text)
-        read_text(&reader);
-    if (body->excess)
-        add_kept_mail(&reader)->problem = g_strdup(body->excess);
+    Opening opening = opening_of_body(body, project->reporter);
+    /* A gateway may send the real mail as an attachment, in the name of its sender. */
+    const char *problem = body->excess          ? body->excess
+                          : body->attached->len ? NULL
+                                                : opening.problem;
+    if (!opening.problem)
+        read_text(&reader, opening.type);
+    if (problem)
+        add_kept_mail(&reader)->problem = g_strdup(problem);
     queue_inner_mails(&reader, body->attached, mail->lossy);
     if (mail->oversized && wanted == TRIAGE_WHOLE)
         g_warning("%s: larger than the limit of %zu MiB; only its start was read", mail->place,
@@ -194,7 +204,8 @@ Report *recognise_report(const RawMail *mail, const Project *project)
 char *recognise_log(const RawMail *mail)
 {
     g_autoptr(MailBody) body = body_parse(mail->bytes, mail->length, 0);
-    char *log = report_mail_fenced_log(body);
+    gboolean is_comment = opening_of_body(body, NULL).type == MAIL_REPORT;
+    char *log = is_comment ? report_mail_fenced_log(body) : NULL;
     g_autoptr(Report) report = log ? NULL : recognise_report(mail, &PROJECT_LLVM);
     return report ? g_steal_pointer(&report->log) : log;
 }

@@ -5,14 +5,14 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/mail_type.h"
+#include "base/url.h"
 #include "mail/pull_mail.h"
 
 #include <string.h>
 
 #define PREAMBLE_BYTES (2 * KIB)
 #define BLAMED_MAX 500
-#define NAME "`?([^`\\s]{1,200}?)`?"
+#define NAME "`?([^`\\s][^`]{0,199}?)`?"
 
 /* The sentences before the log, on one line: a mail client may have wrapped them. */
 static char *preamble_of(const char *text, const char *log)
@@ -24,7 +24,9 @@ static char *preamble_of(const char *text, const char *log)
 /* `sentence` has the builder as its first group, or is NULL. */
 static Report *identify_build(const GMatchInfo *sentence, const char *preamble, GError **error)
 {
-    static Pattern details = PATTERN("Full details are available at:? ?[<\\[]?(https?://\\S+)");
+    /* In HTML, the builder's name is the link. */
+    static Pattern details = PATTERN(
+        "(?:Full details are available at:? ?[<\\[]?|<(?=\\S+> while building))(https?://\\S+)");
     g_autofree char *link = pattern_capture(&details, preamble, 1);
     g_autoptr(Report) report = report_new();
     report->builder = sentence ? pattern_group(sentence, 1) : NULL;
@@ -32,9 +34,15 @@ static Report *identify_build(const GMatchInfo *sentence, const char *preamble, 
     report->master = report->url ? report_master(report->url) : NULL;
     if (report->builder && report->master)
         return g_steal_pointer(&report);
-    error_set(error, ERROR_DATA, "%s",
-              report->builder ? "it has no link to the build"
-                              : "it does not say which builder failed");
+    g_autoptr(GUri) uri = link ? url_parse(link) : NULL;
+    if (!report->builder)
+        error_set(error, ERROR_DATA, "it does not say which builder failed");
+    else if (uri && !strstr(link, "builders/"))
+        error_set(error, ERROR_DATA,
+                  "it seems that a gateway rewrote its links: the one to the build leads to %.80s",
+                  g_uri_get_host(uri));
+    else
+        error_set(error, ERROR_DATA, "it has no link to the build");
     return NULL;
 }
 
@@ -52,8 +60,7 @@ static const char *read_fenced_log(char **log, const char *fence)
 
 char *report_mail_fenced_log(const MailBody *body)
 {
-    gboolean is_comment = body->text && mail_type_of(body->text, NULL) == MAIL_REPORT;
-    const char *fence = is_comment ? strstr(body->text, "\n```") : NULL;
+    const char *fence = strstr(body->text, "\n```");
     char *log = NULL;
     if (fence)
         read_fenced_log(&log, fence);
@@ -136,6 +143,7 @@ static void read_blamelist(Report *report, const char *text, const char *end)
         return;
     start += strlen("Blamelist:");
     const char *stop = g_strstr_len(start, end - start, "\nBUILD FAILED");
+    stop = stop ? stop : g_strstr_len(start, end - start, "\nSteps:");
     stop = stop ? stop : g_strstr_len(start, end - start, "\n\n");
     g_autofree char *list = g_strndup(start, MIN((gsize)((stop ? stop : end) - start), 64 * KIB));
     g_autoptr(GMatchInfo) match = pattern_match(&entry, list);
@@ -151,11 +159,31 @@ static void read_blamelist(Report *report, const char *text, const char *end)
     }
 }
 
+/* A stock mail lists the steps, but has no log. This gives the failed ones the headings that they
+ * have in a log. */
+static char *log_of_steps(const char *text)
+{
+    static Pattern failed =
+        PATTERN("(?m)^[-*•\\s]{0,12}(\\d{1,9}): (.{1,300}?) \\( ?(failure|exception) ?\\)");
+    static Pattern state_line = PATTERN("Build state: (.{1,300})");
+    g_autofree char *state = pattern_capture(&state_line, text, 1);
+    GString *log = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = pattern_match(&failed, text);
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+        g_autofree char *name = pattern_group(match, 2);
+        g_string_append_printf(log, "Step %d (%s) failure: %s\n", (int)pattern_number(match, 1),
+                               name, state && !log->len ? g_strchomp(state) : "failure");
+    }
+    return g_string_free(log, FALSE);
+}
+
 Report *report_mail_parse_blame(const MailBody *body, GError **error)
 {
-    static Pattern sentence = PATTERN("^The Buildbot has detected a \\w+ \\w+ on builder " NAME
-                                      "(?: while building (.{0,300}?))?\\.?(?: Full details|$)");
-    static Pattern worker = PATTERN("(?:Worker|Buildslave) for this Build: (\\S{1,200})");
+    static Pattern sentence = PATTERN(
+        "^(?:The Buildbot has detected a \\w+ \\w+|A \\w+ \\w+ has been detected) on builder " NAME
+        "(?: ?<http\\S++)?(?: while building (.{0,300}?))?\\.?(?: Full details| Information:|$)");
+    static Pattern worker =
+        PATTERN("(?:(?:Worker|Buildslave) for this Build|Worker): ([^\\s<]\\S{0,199})");
     static Pattern step = PATTERN("^Step \\d+ \\((.{1,300}?)\\) failure");
     const char *text = text_skip_space(body->text);
     const char *end = text + strlen(text), *log = strstr(text, "\nStep ");
@@ -168,7 +196,8 @@ Report *report_mail_parse_blame(const MailBody *body, GError **error)
     report->worker = pattern_capture(&worker, preamble, 1);
     read_blamelist(report, text, log ? log : end);
     const char *farewell = log ? g_strrstr(log + 1, "\nSincerely,") : NULL;
-    report->log = log ? g_strndup(log + 1, (farewell ? farewell : end) - log - 1) : g_strdup("");
+    report->log =
+        log ? g_strndup(log + 1, (farewell ? farewell : end) - log - 1) : log_of_steps(text);
     report->step = pattern_capture(&step, report->log, 1);
     return g_steal_pointer(&report);
 }

@@ -11,8 +11,9 @@
 Report *report_mail_parse_comment(const MailBody *body, const Subject *subject,
                                   const Project *project, GError **error);
 
-/* Buildbot's direct mail to the people on a blamelist. */
+/* Buildbot's direct mail to the people on a blamelist or to a builder's owner, in LLVM's layout or
+ * a stock one. */
 Report *report_mail_parse_blame(const MailBody *body, GError **error);
 
-/* Only the log of a comment in its usual layout; NULL for any other mail. */
+/* Only the log of a comment; NULL unless it has the usual layout. */
 char *report_mail_fenced_log(const MailBody *body);

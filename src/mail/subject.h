@@ -1,4 +1,5 @@
-/* The subject of PR mail: "[List-commits] [clang] [llvm] TITLE (PR #N)". */
+/* The subject of PR mail: "[List-commits] [clang] [llvm] TITLE (PR #N)". A gateway may put
+ * tags such as "[EXTERNAL]" before it. */
 #pragma once
 
 #include <glib.h>
@@ -15,3 +16,6 @@ typedef struct {
 Subject subject_parse(const char *text);
 void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
+
+/* Whether it is the subject of a reply or a forward. `text` may be NULL. */
+gboolean subject_is_reply(const char *text);

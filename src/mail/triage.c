@@ -4,7 +4,9 @@
 #include "base/text.h"
 #include "mail/event_mail.h"
 #include "mail/headers.h"
+#include "mail/opening.h"
 #include "mail/pull_mail.h"
+#include "mail/rewritten_link.h"
 
 #include <gmime/gmime.h>
 #include <string.h>
@@ -16,30 +18,35 @@
 #define COMMENT_BYTES (64 * KIB)
 #define COMMENT_START_BYTES (2 * KIB)
 
-/* No opening needs more of the first line to be told from the others. */
-#define FIRST_LINE_BYTES 72
+#define DECODER_SPARE_BYTES 8
 
 /* Whether the start of the body can be read without GMime. */
 static gboolean is_simple_text(const Headers *headers)
 {
     g_autofree char *type = headers_raw(headers, "Content-Type");
     return !type || (g_ascii_strncasecmp(type, "text/", strlen("text/")) == 0 &&
-                     !strcasestr(type, "utf-16"));
+                     !strcasestr(type, "utf-16") && !strcasestr(type, "text/html"));
 }
 
 /* A comment's words may follow a long quotation. Its last line names the repository, which the
  * headers may not. */
-static gsize wanted_of_comment(const Headers *headers, const char *text)
+static gsize wanted_of_comment(const Headers *headers, const char *text, gsize available)
 {
+    if (available != TRIAGE_BODY_BYTES && available < COMMENT_START_BYTES) /* that is all of it */
+        return COMMENT_START_BYTES;
     g_autofree char *repository = pull_mail_thread_repository(headers);
     return repository && event_mail_opens_with_words(text) ? COMMENT_START_BYTES : COMMENT_BYTES;
 }
 
-static gsize wanted_for(MailType type, const Headers *headers, const char *text)
+/* `available` is how much of the body is at hand. */
+static gsize wanted_for(const Opening *opening, const Headers *headers, gsize available)
 {
-    g_autofree char *reply_to = NULL;
-    switch (type) {
+    if (opening->problem)
+        return TRIAGE_WHOLE;
+    switch (opening->type) {
+    case MAIL_UNKNOWN:
     case MAIL_OTHER:
+    case MAIL_BOT_COMMENT:
         return 0;
     case MAIL_COMMIT:
         return TRIAGE_COMMIT;
@@ -47,16 +54,33 @@ static gsize wanted_for(MailType type, const Headers *headers, const char *text)
     case MAIL_CREATED:
         return PULL_BODY_BYTES;
     case MAIL_UPDATED: /* it adds only addresses, which a report's own Reply-To gives too */
-        reply_to = headers_raw(headers, "Reply-To");
-        return reply_to ? 0 : PULL_BODY_BYTES;
+        return headers_field(headers, "Reply-To").length ? 0 : PULL_BODY_BYTES;
     case MAIL_CLOSED:
     case MAIL_REOPENED:
-        return TRIAGE_BODY_BYTES;
+        return COMMENT_START_BYTES;
     case MAIL_COMMENT:
-        return wanted_of_comment(headers, text);
+        return wanted_of_comment(headers, opening->text, available);
     default:
         return TRIAGE_WHOLE;
     }
+}
+
+/* `text` must have room for `length` bytes and DECODER_SPARE_BYTES more. */
+static void decode_start(GMimeContentEncoding encoding, const char *body, gsize length, char *text)
+{
+    GMimeEncoding decoder;
+    g_mime_encoding_init_decode(&decoder, encoding);
+    text[g_mime_encoding_step(&decoder, body, length, text)] = '\0';
+}
+
+/* A banner or a rewritten link may have pushed the opening anywhere within OPENING_BYTES. */
+static gsize wanted_of_changed_mail(const char *start, const Headers *headers, const char *reporter)
+{
+    g_autofree char *clean = text_clean(start, -1);
+    g_autofree char *restored = rewritten_link_restore_all(clean);
+    Opening opening = opening_find(restored ? restored : clean, headers, reporter);
+    gsize wanted = wanted_for(&opening, headers, OPENING_BYTES);
+    return wanted >= TRIAGE_COMMIT ? wanted : wanted + OPENING_BYTES;
 }
 
 gsize triage_wanted(const char *start, gsize length, const char *reporter)
@@ -70,19 +94,14 @@ gsize triage_wanted(const char *start, gsize length, const char *reporter)
                                         : GMIME_CONTENT_ENCODING_DEFAULT;
     if (encoding == GMIME_CONTENT_ENCODING_UUENCODE)
         return TRIAGE_WHOLE;
-    GMimeEncoding decoder;
-    g_mime_encoding_init_decode(&decoder, encoding);
-    char text[TRIAGE_BODY_BYTES + 8];
-    gsize available = MIN(length - headers.length, TRIAGE_BODY_BYTES);
-    gsize decoded = g_mime_encoding_step(&decoder, start + headers.length, available, text);
-    text[decoded] = '\0';
-
-    MailType type = mail_type_of(text, reporter);
-    gboolean saw_too_little =
-        available == TRIAGE_BODY_BYTES && strlen(text_skip_space(text)) < FIRST_LINE_BYTES;
-    if (type != MAIL_OTHER)
-        return wanted_for(type, &headers, text);
-    gboolean is_digest =
-        memmem(start, headers.length, "Digest, Vol", strlen("Digest, Vol")) != NULL;
-    return saw_too_little || is_digest ? TRIAGE_WHOLE : 0;
+    const char *body = start + headers.length;
+    gsize available = length - headers.length;
+    char text[OPENING_BYTES + DECODER_SPARE_BYTES];
+    decode_start(encoding, body, MIN(available, TRIAGE_BODY_BYTES), text);
+    if (mail_type_of(text, reporter) != MAIL_UNKNOWN) {
+        Opening opening = opening_find(text, &headers, reporter);
+        return wanted_for(&opening, &headers, available);
+    }
+    decode_start(encoding, body, MIN(available, OPENING_BYTES), text);
+    return wanted_of_changed_mail(text, &headers, reporter);
 }

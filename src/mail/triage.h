@@ -4,7 +4,7 @@
 #include <glib.h>
 
 /* The headers, separated by spaces, and the bytes of the body that triage_wanted looks at. */
-#define TRIAGE_HEADERS "Subject Reply-To In-Reply-To Content-Type Content-Transfer-Encoding"
+#define TRIAGE_HEADERS "From Subject Reply-To In-Reply-To Content-Type Content-Transfer-Encoding"
 #define TRIAGE_BODY_BYTES 256
 
 #define TRIAGE_WHOLE G_MAXSIZE
@@ -12,5 +12,8 @@
 
 /* Returns how many bytes of the body are needed: 0, some, or TRIAGE_WHOLE. `start` must hold
  * TRIAGE_HEADERS, an empty line, and the first TRIAGE_BODY_BYTES of the body. `reporter` is as for
- * mail_type_of. */
+ * mail_type_of.
+ *
+ * If the answer is more than `start` holds, ask again with those bytes: they may show a need for
+ * more, as when a banner stands above the text. */
 gsize triage_wanted(const char *start, gsize length, const char *reporter);

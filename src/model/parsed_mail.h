@@ -13,6 +13,7 @@ typedef struct {
     char *problem; /* why a mail that may be a report was set aside */
 
     gint64 time;
+    gboolean undated; /* its date is missing or in the future, so `time` is when it was read */
     gboolean lossy;
 
     /* For a report or a problem. */

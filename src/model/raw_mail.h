@@ -10,4 +10,5 @@ typedef struct {
     gboolean lossy;     /* from pipermail, a saved page or a plain digest */
     gint64 arrival;     /* from the mbox separator, Maildir name or INTERNALDATE; 0 if unknown */
     const char *place;  /* for messages: "list.mbox, mail 12" or "source llvm, UID 7" */
+    gsize wanted;       /* what triage said of it; 0 if it has not been asked */
 } RawMail;

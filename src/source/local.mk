@@ -16,10 +16,14 @@ libbotdigest_a_SOURCES += \
 	src/source/file/separator.c src/source/file/separator.h \
 	src/source/imap/batch.c src/source/imap/batch.h \
 	src/source/imap/imap.c src/source/imap/imap.h \
+	src/source/imap/login.c src/source/imap/login.h \
 	src/source/imap/query.c src/source/imap/query.h \
+	src/source/imap/refusal.c src/source/imap/refusal.h \
 	src/source/imap/session.c src/source/imap/session.h \
 	src/source/imap/tls.c src/source/imap/tls.h \
+	src/source/imap/unreadable.c src/source/imap/unreadable.h \
 	src/source/imap/url.c src/source/imap/url.h \
+	src/source/pause.c src/source/pause.h \
 	src/source/sink.c src/source/sink.h \
 	src/source/source.c src/source/source.h
 

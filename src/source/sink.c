@@ -34,6 +34,13 @@ gsize sink_wanted(const SourceSink *sink, const char *start, gsize length)
     return sink->wanted ? sink->wanted(start, length, sink->reporter) : TRIAGE_WHOLE;
 }
 
+gboolean sink_skip_mail(const SourceSink *sink)
+{
+    if (sink->skipped)
+        sink->skipped(sink->data);
+    return TRUE;
+}
+
 gboolean sink_put_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error)
 {
     mail.oversized = mail.length > LIMIT_MAIL_BYTES;
@@ -44,7 +51,7 @@ gboolean sink_put_mail(const SourceSink *sink, gint64 since, RawMail mail, GErro
         Headers headers = headers_of(mail.bytes, mail.length);
         gint64 time = headers_time(&headers);
         if (time && time < since - LEAD_TIME)
-            return TRUE;
+            return sink_skip_mail(sink);
     }
     return sink->mail(&mail, sink->data, error) || mark_error(error);
 }

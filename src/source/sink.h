@@ -17,9 +17,15 @@ typedef struct {
 
     gpointer data;
     const char *reporter; /* the login whose comments are reports; NULL for any */
+
+    /* Called for each mail that is not given to `mail`. It may be NULL. */
+    void (*skipped)(gpointer data);
 } SourceSink;
 
 gsize sink_wanted(const SourceSink *sink, const char *start, gsize length);
+
+/* Tells the sink of a mail that it did not want. Returns TRUE. */
+gboolean sink_skip_mail(const SourceSink *sink);
 
 /* Gives the sink a mail, cut to LIMIT_MAIL_BYTES, unless it is dated long before `since`. */
 gboolean sink_put_mail(const SourceSink *sink, gint64 since, RawMail mail, GError **error);

@@ -53,6 +53,11 @@ gboolean source_read(const SourceConfig *source, const char *cursor, gint64 sinc
     return good;
 }
 
+gboolean source_is_web_archive(const SourceConfig *source)
+{
+    return kind_of(source->account.url, NULL) == &kinds[PIPERMAIL];
+}
+
 char *source_check(const SourceConfig *source, GError **error)
 {
     const SourceKind *kind = kind_of(source->account.url, error);

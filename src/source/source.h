@@ -13,6 +13,9 @@
 gboolean source_read(const SourceConfig *source, const char *cursor, gint64 since, gint64 now,
                      const SourceSink *sink, GError **error);
 
+/* Whether it is read over HTTP. */
+gboolean source_is_web_archive(const SourceConfig *source);
+
 /* Tries the source without reading its mail, and says what it found: "INBOX holds 12 mails". */
 char *source_check(const SourceConfig *source, GError **error);
 

@@ -1,6 +1,7 @@
 #include "store/mails.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "store/sql.h"
 
 #include <string.h>
@@ -88,4 +89,37 @@ KeptMail *mails_get_set_aside(Store *store, gint64 serial)
     g_auto(Query) row = sql_query(
         store, "SELECT mail, lossy, time, source FROM set_aside WHERE serial = ?", NUMBER(serial));
     return sql_next(&row) ? read_kept(&row) : NULL;
+}
+
+gint64 mails_first_time(Store *store, const char *mail_key, gint64 time)
+{
+    sql_run(store,
+            "INSERT INTO undated_mails VALUES (?1, ?2) ON CONFLICT DO UPDATE SET time = ?2 "
+            "WHERE time > ?2",
+            TEXT(mail_key), NUMBER(time));
+    return sql_value(store, "SELECT time FROM undated_mails WHERE mail_key = ?", TEXT(mail_key));
+}
+
+void mails_add_counts(Store *store, const char *source, const MailCounts *counts)
+{
+    for (int type = 0; type < COUNTED_TYPES; type++)
+        if (counts->of[type])
+            sql_run(store,
+                    "INSERT INTO mail_counts VALUES (?, ?, ?3) "
+                    "ON CONFLICT DO UPDATE SET count = count + ?3",
+                    TEXT(source ? source : ""), TEXT(mail_counts_names[type]),
+                    NUMBER(counts->of[type]));
+}
+
+MailCounts mails_counts(Store *store, const char *source)
+{
+    MailCounts counts = {0};
+    g_auto(Query) row =
+        sql_query(store, "SELECT type, count FROM mail_counts WHERE source = coalesce(?, source)",
+                  TEXT(source));
+    while (sql_next(&row)) {
+        int type = text_choice(sql_peek(&row, 0), mail_counts_names);
+        counts.of[type < 0 ? COUNTED_OTHER : type] += sql_number(&row, 1);
+    }
+    return counts;
 }

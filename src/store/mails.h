@@ -1,7 +1,8 @@
-/* The mails that are kept whole: each report's best copy by either route, and those set aside. */
+/* The mails that are kept whole: each report's best copy by either route, and those set aside.
+ * Also the counts of all mail read. */
 #pragma once
 
-#include "model/parsed_mail.h"
+#include "model/mail_counts.h"
 #include "model/raw_mail.h"
 #include "store/store.h"
 
@@ -28,3 +29,14 @@ GPtrArray *mails_set_aside(Store *store, gint64 after, gint64 since, gint64 unti
 
 /* NULL if it is gone. */
 KeptMail *mails_get_set_aside(Store *store, gint64 serial);
+
+/* Returns the `time` that the mail had when it was first given to this function. Retention does not
+ * delete that, or a mail with no usable date would be new again each time that it is read. */
+gint64 mails_first_time(Store *store, const char *mail_key, gint64 time);
+
+/* `source` is a source's name, or NULL for an import. */
+void mails_add_counts(Store *store, const char *source, const MailCounts *counts);
+
+/* Returns the counts of one source, or of all sources and imports if `source` is NULL. A mail that
+ * was read twice counts twice. */
+MailCounts mails_counts(Store *store, const char *source);

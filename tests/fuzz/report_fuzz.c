@@ -26,6 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         g_assert_cmpint(parsed->time, <=, FUZZ_NOW);
         if (parsed->report)
             check_report(parsed->report);
+        fuzz_assert_clean(parsed->problem);
         if (parsed->commit)
             fuzz_assert_clean(parsed->commit->title);
         if (parsed->facts)

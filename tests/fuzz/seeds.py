@@ -8,12 +8,37 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tests/system"))
 
 import mails  # noqa: E402
+import test_gateways as gateways  # noqa: E402
 from test_recognise import FORMS, summary  # noqa: E402
+
+
+MARKS = list(zip(gateways.BANNERS, gateways.TAGS))
+STOCK = (
+    f"A new failure has been detected on builder a b <{gateways.URL}> while building llvm.\n\n"
+    "Information:\nBuild state: failed\nWorker: w\nBlamelist: a, b\n\nSteps:\n- 1: x ( failure )\n"
+)
+
+
+def links():
+    wrappers = [*gateways.WRAPPERS.values(), *gateways.NOTED.values()]
+    return [f"See {outer(inner(gateways.URL))}." for outer in wrappers for inner in wrappers]
+
+
+def refusals():
+    return [
+        "4 BAD Request is throttled. Suggested Backoff Time: 1200 milliseconds\r\n",
+        "* NO [ALERT] Too many connections; try again in 2 minutes\r\n1 NO [LIMIT] no\r\n",
+        "* 1 FETCH (UID 1 BODY[] {3}\r\nabc\r\n)* BYE AccessTokenExpired\r\n",
+    ]
 
 
 def letters():
     return [
         *FORMS.values(),
+        *(gateways.changed(mails.report(), banner, tag) for banner, tag in MARKS),
+        *(gateways.changed(mails.blame(), "Take care.", form=form) for form in ("html", "parts")),
+        *gateways.NO_REPORTS,
+        mails.mail("Build Failure: a b", STOCK),
         mails.blame(),
         mails.created(1),
         summary("Ada (ada)"),
@@ -28,6 +53,7 @@ def mailboxes():
         *letters(),
         mbox,
         mbox.replace(b"\n", b"\r\n"),
+        mbox.replace(b" Tue Mar  3 12:00:00 2026", b""),
         gzip.compress(mbox),
         page,
         page.encode("utf-16"),
@@ -94,6 +120,8 @@ def sheets():
 
 SEEDS = {
     "command": commands,
+    "link": links,
+    "refusal": refusals,
     "cgi": requests,
     "sheet": sheets,
     "mailbox": mailboxes,

@@ -127,5 +127,5 @@ class Relay(socketserver.BaseRequestHandler):
         self.server.sent += len(answer)
         while action == "stall" and self.request.recv(65536):
             pass
-        if isinstance(action, str) or re.search(rb"\{\d+\}\r\n$", answer):
+        if isinstance(action, str) or re.search(rb"\{\d+\}\r\n$|^\* BYE .*\n$", answer):
             raise HangUp

@@ -129,3 +129,13 @@ def test_a_watched_mbox_and_maildir_give_each_mail_once(bot):
 def test_a_config_in_utf_16_without_a_byte_order_mark_is_refused(bot):
     path = bot.write("wide.conf", "[digest]\nsubject_prefix = “CI”\n".encode("utf-16-le"))
     assert "without a byte order mark" in bot("-c", path, "status", code=78).stderr
+
+
+@pytest.mark.parametrize("separator", [
+    "From 1700000000@xxx", "From MAILER-DAEMON", "From ada at example.org",
+    "From ada@example.org 2026-03-03T12:00:00Z", "From ada mar. 3 mars 12:00:00 2026"])
+def test_separators_need_no_date_and_prose_is_none(bot, separator):
+    log = "From here\nerror: one\n\nFrom main:\nFrom: a\n\nFrom there\nFrom: a\nand so on"
+    messages = [report(pr, log=f"{log}\n{mails.compile_log()}", cte="8bit") for pr in (1, 2)]
+    path = bot.write("list", b"".join(b"%s\n%s\n" % (separator.encode(), m) for m in messages))
+    assert "read 2 mails: 2 reports" in bot("-v", "import", path).stderr

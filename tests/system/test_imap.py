@@ -75,7 +75,7 @@ def test_only_new_mail_is_fetched_and_none_is_marked(bot, dovecot, certificates)
         proxy.commands.clear()
         bot("fetch")
         assert [command.split()[1] for command in proxy.commands] == [
-            b"LOGIN", b"EXAMINE", b"UID", b"LOGOUT"]
+            b"LOGIN", b"ID", b"EXAMINE", b"UID", b"LOGOUT"]
         dovecot.deliver(report(2))
         assert "1 new report, 0 already known" in bot("-v", "fetch").stderr
     assert "up to UID 2" in bot("status").stdout

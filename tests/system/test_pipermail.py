@@ -208,3 +208,27 @@ def test_a_password_in_a_url_is_not_shown(bot, server):
     url = server.url.replace("//", "//ada:hunter2@") + "2020.txt"
     message = bot("import", url, code=66).stderr
     assert "2020.txt" in message and "hunter2" not in message
+
+
+@pytest.mark.parametrize("name", [
+    "export/list@example.org-2024-03.mbox.gz?start=2024-03-01&end=2024-04-01",
+    "api/mbox.lua?list=dev&date=2024-3"])
+def test_an_export_with_a_query_is_one_file_that_may_grow(bot, server, name):
+    pack = gzip.compress if ".gz" in name else bytes
+    server.files[name] = pack(reports(1, 2))
+    bot("import", server.url + name)
+    server.files[name] = pack(reports(1, 2, 3))
+    assert "1 new report, 0 already known" in bot("-v", "import", server.url + name).stderr
+    assert [request.name for request in server.requests] == [name, name]
+
+
+@pytest.mark.parametrize("status, code", [(403, 77), (401, 77), (451, 69), (404, 66)])
+def test_a_forbidden_old_period_fails_one_run_and_stops_no_other_period(bot, weeks, status, code):
+    weeks.faults = {name: [Reply(status)] * 2 for name in (OLD, f"{OLD}.gz")}
+    bot.configure(source_web={"url": weeks.url})
+    assert OLD in bot("fetch", code=code).stderr
+    assert prs(bot) == [2, 3, 4]
+    assert bot("fetch").stderr == ""
+    assert "could not read Week-of-Mon-20240219" in bot("status").stdout
+    bot("fetch")
+    assert prs(bot) == [1, 2, 3, 4] and "could not read" not in bot("status").stdout

@@ -170,6 +170,7 @@ def test_reports_from_an_untrusted_buildbot_wait_until_it_is_trusted(bot):
     assert "trusts" in bot("fetch").stderr
     assert bot.builds() == [URL]
     bot.configure(source_llvm={**source, "trust": f"{mails.MASTER}, {other}"})
+    bot("fetch")
     assert len(bot.builds()) == 2 and "Set aside" not in bot("status").stdout
 
 
@@ -279,3 +280,22 @@ def test_a_build_with_no_pr_is_shown_under_its_builder_and_matches_the_blamed(bo
     text = bot("digest", "--all").stdout
     assert "solaris in a build with no PR (blamed: Ada Example and Bo Example)" in text
     assert "undeclared identifier" in text and ADA.address not in text
+
+
+def test_a_builders_name_may_hold_spaces(bot):
+    bot.load(report(builder="linux x64 (asserts)", worker="w1"), blame("old sun os"))
+    builders = bot.json("digest", "--all")["builders"]
+    assert sorted(each["name"] for each in builders) == ["linux x64 (asserts)", "old sun os"]
+
+
+@pytest.mark.parametrize("time", ["2099-01-01T00:00", None])
+def test_a_report_with_no_usable_date_is_not_new_again_after_retention(bot, smtp, time):
+    path = bot.write("one.eml", report(time=time))
+    bot.mail_through(smtp, store={"retention": "30d"})
+    bot("import", path, now="2026-03-03")
+    for day in ("2026-03-04", "2026-05-01", "2026-05-02"):
+        bot("run", now=day)
+    assert len(smtp.take()) == 1 and bot.builds() == []
+    bot("import", path, now="2026-05-02T12:00")
+    bot("run", now="2026-05-03T01:00")
+    assert smtp.take() == []

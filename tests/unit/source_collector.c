@@ -37,7 +37,10 @@ Collector *collector_new(void)
     Collector *collector = g_new(Collector, 1);
     *collector = (Collector){.mails = list_new(g_free),
                              .flags = g_string_new(NULL),
-                             .sink = {NULL, keep_mail, keep_cursor, collector, LLVM_REPORTER}};
+                             .sink = {.mail = keep_mail,
+                                      .checkpoint = keep_cursor,
+                                      .data = collector,
+                                      .reporter = LLVM_REPORTER}};
     return collector;
 }
 

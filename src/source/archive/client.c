@@ -4,14 +4,13 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "source/pause.h"
 
 #include <curl/curl.h>
 #include <string.h>
 
-#define SERVER_GROUP "server"
 #define MAX_TRIES 3
 #define LONGEST_WAIT MINUTE
-#define LONGEST_PAUSE (6 * HOUR)
 #define REQUEST_MAX_SECONDS (2 * HOUR) /* stops a server that sends very slowly */
 #define RECENT_SECONDS 2
 #define URL_DIGITS 12
@@ -64,16 +63,11 @@ static gboolean check_status(const char *url, long status, GError **error)
 
 static gboolean pause_is_over(ArchiveClient *client, const char *url, GError **error)
 {
-    gint64 until = cursor_number(client->cursor, SERVER_GROUP, "not_before");
-    gint64 left = until - archive_client_now(client);
-    if (left <= 0 || left > LONGEST_PAUSE) { /* a longer pause means the clock was set back */
-        cursor_drop(client->cursor, SERVER_GROUP);
+    if (pause_check(client->cursor, archive_client_now(client), error))
         return TRUE;
-    }
     client->tries = MAX_TRIES;
-    g_autofree char *time = moment_iso(until);
-    return error_set(error, ERROR_TEMPORARY,
-                     "%s: the server asked us to stay away until %s; try again then", url, time);
+    g_prefix_error(error, "%s: ", url);
+    return FALSE;
 }
 
 gboolean archive_client_get(ArchiveClient *client, HttpRequest request, const char *group,
@@ -96,8 +90,7 @@ gboolean archive_client_get(ArchiveClient *client, HttpRequest request, const ch
     if (!pause_is_over(client, shown, error) || !http_get(client->http, &request, answer, error))
         return FALSE;
     if (!check_status(shown, answer->status, error)) {
-        gint64 wait = http_retry_after(answer);
-        client->retry_after = MIN(wait, LONGEST_PAUSE);
+        client->retry_after = http_retry_after(answer);
         return FALSE;
     }
     client->tries = 0;
@@ -140,11 +133,8 @@ gboolean archive_client_retry(ArchiveClient *client, GError **failure)
     /* The first retry does not wait, since most likely the server dropped an idle connection. */
     gint64 wait = client->retry_after >= 0 ? client->retry_after : 2 * (gint64)client->tries;
     if (++client->tries >= MAX_TRIES || wait > LONGEST_WAIT) {
-        if (client->retry_after > 0) {
-            cursor_set_number(client->cursor, SERVER_GROUP, "not_before",
-                              archive_client_now(client) + wait);
-            cursor_save(client->cursor, NULL); /* *failure is the one to report */
-        }
+        if (client->retry_after > 0)
+            pause_begin(client->cursor, archive_client_now(client), wait);
         return FALSE;
     }
     g_message("%s; trying again in %d s", (*failure)->message, (int)wait);

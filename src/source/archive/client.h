@@ -15,10 +15,11 @@ typedef struct {
     Http *http;
     Cursor *cursor;
     gint64 timeout;
-    gint64 clock_offset; /* the run's time minus the monotonic clock, in seconds */
-    gboolean needs_mail; /* an empty file is an error */
-    int tries;           /* how many requests have failed since the last success */
-    gint64 retry_after;  /* seconds that the last answer asked for; -1 if it did not */
+    gint64 clock_offset;    /* the run's time minus the monotonic clock, in seconds */
+    gboolean is_configured; /* the archive is a source, and not named for one import */
+    gboolean needs_mail;    /* an empty file is an error */
+    int tries;              /* how many requests have failed since the last success */
+    gint64 retry_after;     /* seconds that the last answer asked for; -1 if it did not */
 } ArchiveClient;
 
 ArchiveClient archive_client_new(const Account *account, Cursor *cursor, gint64 now);

@@ -18,15 +18,18 @@
 #define OPEN_PERIODS 2  /* how many of the newest periods are never closed */
 #define LATE_MAIL WEEK  /* how long after its end an older period may still get mail */
 
+/* An export may have any name, but then a query says which mails it holds. */
 static gboolean names_one_file(const char *url)
 {
-    static Pattern file = PATTERN("(?i)://.*/(?:[^/]*\\.(?:txt|gz|mbox|eml)|\\d+\\.html)$");
+    static Pattern file =
+        PATTERN("(?i)^[^/]*+//[^?#]*/(?:(?:[^/?#]*\\.(?:txt|gz|mbox|eml)|\\d+\\.html)"
+                "(?:[?#]|$)|(?!index\\.html)[^/?#]++\\?)");
     return pattern_test(&file, url);
 }
 
 static char *base_of(const char *url)
 {
-    static Pattern page = PATTERN("(?:/index\\.html)?/*\\z");
+    static Pattern page = PATTERN("(?:/index\\.html)?/*(?:[?#].*)?\\z");
     g_autofree char *folder = pattern_replace(&page, url, "");
     return g_strconcat(folder, "/", NULL);
 }
@@ -96,7 +99,8 @@ static gboolean is_error(const GError *error, ErrorCode code)
 /* Returns TRUE if the other files can still be read after `error`. */
 static gboolean concerns_one_file(const GError *error)
 {
-    return is_error(error, ERROR_NO_INPUT) || is_error(error, ERROR_DATA);
+    return is_error(error, ERROR_NO_INPUT) || is_error(error, ERROR_DATA) ||
+           is_error(error, ERROR_DENIED) || is_error(error, ERROR_REFUSED);
 }
 
 /* The server makes the .gz from the .txt each night. So most mail is read from the smaller .gz, and
@@ -133,9 +137,21 @@ static gboolean read_period(ArchiveClient *client, const char *base, const Archi
         since = 0; /* the whole period is read, so an earlier `since` need not read it again */
     if (cursor_covers(cursor, period->name, since) && cursor_number(cursor, period->name, "closed"))
         return TRUE;
-    if (!read_files(client, base, period, since, error))
-        return FALSE;
-    if (!open && period->end + LATE_MAIL < archive_client_now(client)) {
+    gboolean is_over = !open && period->end + LATE_MAIL < archive_client_now(client);
+    g_autoptr(GError) failure = NULL;
+    if (!read_files(client, base, period, since, &failure)) {
+        /* An old period that stays unreadable must not fail every run, and hold every edition. */
+        gboolean is_lost = is_over && concerns_one_file(failure);
+        gboolean was_lost = is_lost && cursor_number(cursor, period->name, "unreadable");
+        if (is_lost)
+            cursor_set_number(cursor, period->name, "unreadable", TRUE);
+        if (was_lost && client->is_configured)
+            g_message("%s", failure->message);
+        return (was_lost && client->is_configured) ||
+               error_propagate(error, g_steal_pointer(&failure));
+    }
+    cursor_set_text(cursor, period->name, "unreadable", NULL);
+    if (is_over) {
         archive_client_remember(client, period->name, NULL, NULL);
         cursor_set_number(cursor, period->name, "closed", TRUE);
     }
@@ -169,11 +185,12 @@ gboolean pipermail_read(const SourceRequest *request, GError **error)
     Cursor *cursor = request->cursor;
     const char *url = source->account.url;
     g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor, request->now);
+    client.is_configured = source->name != NULL;
     g_autofree char *base = base_of(url);
     if (!names_one_file(url))
         return read_archive(&client, base, request->since, error);
     cursor_covers(cursor, FILE_GROUP, request->since);
-    client.needs_mail = !source->name;
+    client.needs_mail = !client.is_configured;
     return remote_file_read(&client, url, FILE_GROUP, request->since, error);
 }
 
@@ -208,13 +225,17 @@ char *pipermail_describe(const Cursor *cursor)
 {
     g_autoptr(GPtrArray) periods = remembered_periods(cursor);
     const char *newest = FILE_GROUP;
+    g_autoptr(GString) unreadable = g_string_new(NULL);
     for (guint i = 0; periods && i < periods->len; i++) {
         const ArchivePeriod *period = periods->pdata[i];
         if (cursor_position(cursor, period->name).count)
             newest = period->name;
+        if (cursor_number(cursor, period->name, "unreadable"))
+            g_string_append_printf(unreadable, "%s%s",
+                                   unreadable->len ? ", " : ", but could not read ", period->name);
     }
     guint64 count = cursor_position(cursor, newest).count;
-    return count ? g_strdup_printf("up to mail %" G_GUINT64_FORMAT " of %s", count,
-                                   periods ? newest : "the file")
+    return count ? g_strdup_printf("up to mail %" G_GUINT64_FORMAT " of %s%s", count,
+                                   periods ? newest : "the file", unreadable->str)
                  : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/pattern.h"
 #include "base/progress.h"
 #include "base/url.h"
 #include "source/file/local_file.h"
@@ -100,9 +101,10 @@ static gboolean read_spool(Download *download, guint64 from, gboolean complete, 
 
 static gboolean try_once(Download *download, GError **error)
 {
+    static Pattern gzip = PATTERN("(?i)\\.gz(?:[?#]|$)");
     FileReader *reader = &download->reader;
     /* The range starts with the last mail read, which shows whether the file is still the same. */
-    guint64 from = g_str_has_suffix(download->url, ".gz") ? 0 : reader->position.last;
+    guint64 from = pattern_test(&gzip, download->url) ? 0 : reader->position.last;
     HttpRequest request = {.url = download->url, .receiver = receive, .data = download};
     g_autoptr(GError) failure = NULL;
     gboolean complete = archive_client_get(download->client, request, download->group, from,

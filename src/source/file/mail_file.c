@@ -57,10 +57,14 @@ static gsize skip_emlx_length(Input *input, gsize sample)
 static gboolean put_mail(FileReader *reader, const char *bytes, gsize length, gboolean lossy,
                          GError **error)
 {
-    RawMail mail = {bytes, length, .lossy = lossy, .arrival = reader->arrival,
-                    .place = reader->name};
-    return !sink_wanted(reader->sink, bytes, length) ||
-           sink_put_mail(reader->sink, reader->since, mail, error);
+    RawMail mail = {bytes,
+                    length,
+                    .lossy = lossy,
+                    .arrival = reader->arrival,
+                    .place = reader->name,
+                    .wanted = sink_wanted(reader->sink, bytes, length)};
+    return mail.wanted ? sink_put_mail(reader->sink, reader->since, mail, error)
+                       : sink_skip_mail(reader->sink);
 }
 
 static gboolean read_one_mail(Input *input, gsize length, FileReader *reader, GError **error)

@@ -22,7 +22,7 @@ typedef struct {
 static gboolean is_separator(Input *input, gsize at)
 {
     gsize end = input_fill(input, at + SEPARATOR_LOOKAHEAD);
-    return end > at && separator_at(input->bytes + at, end - at) != SEPARATOR_NONE;
+    return end > at && separator_at(input->bytes + at, end - at);
 }
 
 gsize mbox_find_separator(Input *input, gsize limit)
@@ -85,15 +85,17 @@ static gsize final_empty_line(const char *text, gsize length)
 static gsize unescape(char *mail, gsize length)
 {
     char *end = mail + length, *out = mail, *pending = mail;
-    for (char *at = mail; (at = memmem(at, end - at, ">From ", strlen(">From "))); at++) {
-        const char *line = at;
+    for (char *word = mail; (word = memchr(word, 'F', end - word)); word++) {
+        if (word == mail || word[-1] != '>' || end - word < 5 || memcmp(word, "From ", 5) != 0)
+            continue;
+        const char *at = word - 1, *line = at;
         while (line > pending && line[-1] == '>')
             line--;
         if (line == pending || line[-1] != '\n')
             continue;
         memmove(out, pending, at - pending);
         out += at - pending;
-        pending = at + 1;
+        pending = word;
     }
     if (out != pending)
         memmove(out, pending, end - pending);
@@ -106,14 +108,16 @@ static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader 
     char *bytes = input->bytes + entry->mail;
     gsize length = entry->length - entry->mail;
     length -= final_empty_line(bytes, length);
-    if (!sink_wanted(reader->sink, bytes, length))
-        return TRUE;
+    gsize wanted = sink_wanted(reader->sink, bytes, length);
+    if (!wanted)
+        return sink_skip_mail(reader->sink);
     g_autofree char *place = g_strdup_printf("%s, mail %" G_GUINT64_FORMAT, reader->name, number);
     RawMail mail = {
         .bytes = bytes,
-        .lossy = entry->lossy || separator_at(input->bytes, entry->length) == SEPARATOR_PIPERMAIL,
+        .lossy = entry->lossy || separator_is_pipermail(input->bytes, entry->mail),
         .arrival = separator_time(input->bytes, entry->mail),
         .place = place,
+        .wanted = wanted,
     };
     mail.length =
         entry->has_length || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);

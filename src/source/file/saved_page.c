@@ -56,7 +56,8 @@ static gboolean read_heading_line(PageHeading *heading, const char *line)
 static gboolean opens_known_mail(const char *text, const char *reporter)
 {
     MailType type = mail_type_of(text, reporter);
-    return type != MAIL_OTHER && type != MAIL_COMMENT;
+    return type != MAIL_UNKNOWN && type != MAIL_OTHER && type != MAIL_COMMENT &&
+           type != MAIL_BOT_COMMENT;
 }
 
 /* Returns the start of the body, or NULL if `text` has neither a list's heading nor a known type of

@@ -45,7 +45,30 @@ gboolean separator_opens_file(const char *text, gsize length)
     return header_after(text, length) != NULL;
 }
 
-Separator separator_at(const char *text, gsize length)
+/* A line without the usual date may be prose, so whole headers must follow it. */
+static gboolean is_undated_separator(const char *line, const char *header, gsize length)
+{
+    static Pattern separator = PATTERN(
+        "^From (?![0-9a-f]{40}\\s)(?:\\S++ at )?\\S*[^\\s:](?: .*\\d\\d:\\d\\d.*| +\\d{9,})?\\s*$");
+    static Pattern fields =
+        PATTERN("^(?:[!-9;-~]++:.*+(?:\\n[ \\t].*+)*+(?:\\n|\\z))++(?:\\r?\\n|[!-9;-~]*+\\z)");
+    static Pattern of_mail =
+        PATTERN("(?im)^(?:From|Received|Return-Path|Delivered-To|Message-ID):");
+    g_autofree char *start = g_strndup(header, length);
+    g_autofree char *block =
+        pattern_test(&separator, line) ? pattern_capture(&fields, start, 0) : NULL;
+    return block && (pattern_test(&of_mail, block) ||
+                     (strlen(block) == length && length > SEPARATOR_LOOKAHEAD / 2));
+}
+
+gboolean separator_is_pipermail(const char *line, gsize length)
+{
+    const char *space =
+        length > FROM_LENGTH ? memchr(line + FROM_LENGTH, ' ', length - FROM_LENGTH) : NULL;
+    return space && line + length - space > 4 && memcmp(space, " at ", 4) == 0;
+}
+
+gboolean separator_at(const char *text, gsize length)
 {
     /* Thunderbird writes "-" for the sender, and its newer versions write nothing after "From ". */
     static Pattern separator =
@@ -53,14 +76,14 @@ Separator separator_at(const char *text, gsize length)
                 "|" RFC_DATE ")" ZONE "?(?: remote from \\S+)?)\\s*$");
     const char *header = header_after(text, length);
     if (!header)
-        return SEPARATOR_NONE;
+        return FALSE;
     g_autofree char *line = g_strndup(text, header - text);
-    if (strstr(line, GIT_DATE) || !pattern_test(&separator, line))
-        return SEPARATOR_NONE;
-    if (strncmp(strchrnul(line + FROM_LENGTH, ' '), " at ", strlen(" at ")) != 0)
-        return SEPARATOR_MBOX;
-    gboolean from_follows = text + length - header > 5 && memcmp(header, "From:", 5) == 0;
-    return from_follows ? SEPARATOR_PIPERMAIL : SEPARATOR_NONE;
+    gsize rest = text + MIN(length, SEPARATOR_LOOKAHEAD) - header;
+    if (strstr(line, GIT_DATE) ||
+        (!pattern_test(&separator, line) && !is_undated_separator(line, header, rest)))
+        return FALSE;
+    return !separator_is_pipermail(line, header - text) ||
+           (rest > 5 && memcmp(header, "From:", 5) == 0);
 }
 
 gint64 separator_time(const char *line, gsize length)

@@ -6,10 +6,12 @@
 /* How many bytes separator_at needs to see. */
 #define SEPARATOR_LOOKAHEAD 1024
 
-typedef enum { SEPARATOR_NONE, SEPARATOR_MBOX, SEPARATOR_PIPERMAIL } Separator;
+/* Whether the line at `text` is a separator. The test is strict, because bodies hold "From " lines
+ * too. */
+gboolean separator_at(const char *text, gsize length);
 
-/* Classifies the line at `text`. The test is strict, because bodies hold "From " lines too. */
-Separator separator_at(const char *text, gsize length);
+/* Whether the separator `line` has pipermail's "user at host". */
+gboolean separator_is_pipermail(const char *line, gsize length);
 
 /* Returns TRUE if `text` starts with any "From " line and a header field. At the start of a file,
  * this looser test is enough. */

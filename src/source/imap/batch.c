@@ -1,7 +1,9 @@
 #include "source/imap/batch.h"
 
+#include "base/error.h"
 #include "base/limits.h"
 #include "mail/triage.h"
+#include "source/imap/login.h"
 #include "source/imap/query.h"
 
 /* A mail that exceeds these limits is fetched again by itself. This bounds memory without asking
@@ -53,14 +55,29 @@ static gboolean on_start(const ImapPart *part, guint index, gpointer data,
     return TRUE;
 }
 
+static gsize body_bytes_for(const FetchSlot *slot)
+{
+    /* The sink may look at the start again. */
+    return slot->wanted ? CLAMP(slot->wanted, TRIAGE_BODY_BYTES, BODY_BYTES) : 0;
+}
+
 static gboolean on_part(const ImapPart *part, guint index, gpointer data,
                         G_GNUC_UNUSED GError **error)
 {
-    FetchSlot *slot = ((FetchBatch *)data)->requested[index];
+    FetchBatch *batch = data;
+    FetchSlot *slot = batch->requested[index];
     slot->arrival = part->arrival;
-    if (part->header_length < HEADER_BYTES &&
-        (part->body_length < BODY_BYTES || slot->wanted <= BODY_BYTES))
-        slot->bytes = join(part);
+    if (part->header_length >= HEADER_BYTES)
+        return TRUE;
+    g_autoptr(GString) bytes = join(part);
+    gsize asked = body_bytes_for(slot);
+    gboolean is_cut = part->body_length >= asked;
+    if (is_cut && slot->wanted == asked)
+        slot->wanted = MAX(sink_wanted(batch->reader->sink, bytes->str, bytes->len), asked);
+    if (!is_cut || slot->wanted <= asked)
+        slot->bytes = g_steal_pointer(&bytes);
+    else if (asked < BODY_BYTES)
+        slot->fetched = FALSE;
     return TRUE;
 }
 
@@ -70,14 +87,7 @@ static gboolean on_whole(const ImapPart *part, G_GNUC_UNUSED guint index, gpoint
     ImapReader *reader = data;
     g_autofree char *place = g_strdup_printf("source %s, UID %u", reader->name, part->uid);
     RawMail mail = {part->body, part->body_length, .arrival = part->arrival, .place = place};
-    reader->last_uid_read = part->uid;
     return sink_put_mail(reader->sink, reader->since, mail, error);
-}
-
-static gsize body_bytes_for(const FetchSlot *slot)
-{
-    /* The sink may look at the start again. */
-    return slot->wanted ? CLAMP(slot->wanted, TRIAGE_BODY_BYTES, BODY_BYTES) : 0;
 }
 
 /* Fetches the mail at `first`, together with later mails of which the same amount is wanted. */
@@ -88,7 +98,7 @@ static gboolean fetch_same_size(FetchBatch *batch, const guint32 *uids, guint fi
     guint32 chosen[MAILS_PER_FETCH];
     guint length = 0;
     for (guint i = first; i < count && length < MAILS_PER_FETCH; i++) {
-        if (body_bytes_for(&batch->slots[i]) != extent.body_bytes)
+        if (batch->slots[i].fetched || body_bytes_for(&batch->slots[i]) != extent.body_bytes)
             continue;
         batch->slots[i].fetched = TRUE;
         batch->requested[length] = &batch->slots[i];
@@ -119,9 +129,20 @@ gboolean imap_batch_read(ImapReader *reader, const guint32 *uids, guint count, G
         return FALSE;
     for (guint i = 0; i < count; i++) {
         FetchSlot *slot = &batch.slots[i];
-        if (slot->wanted && ((!slot->fetched && !fetch_same_size(&batch, uids, i, count, error)) ||
-                             !put_mail(reader, uids[i], slot, error)))
+        while (slot->wanted && !slot->fetched)
+            if (!fetch_same_size(&batch, uids, i, count, error))
+                return FALSE;
+        if (!(slot->wanted ? put_mail(reader, uids[i], slot, error) : sink_skip_mail(reader->sink)))
             return FALSE;
+        reader->last_uid_read = MAX(reader->last_uid_read, uids[i]);
     }
     return TRUE;
+}
+
+gboolean imap_batch_recover(ImapSession *session, GError *fault, GError **error)
+{
+    if (!g_error_matches(fault, BOTDIGEST_ERROR, ERROR_REFUSED))
+        return error_propagate(error, fault);
+    g_error_free(fault);
+    return imap_login_recover(session, error);
 }

@@ -13,9 +13,13 @@ typedef struct {
     const char *name; /* of the source */
 
     /* Results. */
-    guint32 last_uid_read; /* the UID of the last mail given to the sink */
+    guint32 last_uid_read; /* the highest UID that the sink has got or has skipped */
 } ImapReader;
 
 /* Reads at most IMAP_BATCH_MAILS mails. `uids` must ascend. Fails as the sink or imap_query_fetch
  * does. */
 gboolean imap_batch_read(ImapReader *reader, const guint32 *uids, guint count, GError **error);
+
+/* Takes the `fault` of a fetch. If one mail may have caused it, makes the session ready for the
+ * next fetch. Otherwise fails with it. */
+gboolean imap_batch_recover(ImapSession *session, GError *fault, GError **error);

@@ -3,12 +3,12 @@
 #include "base/error.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "source/imap/batch.h"
+#include "source/imap/login.h"
 #include "source/imap/query.h"
+#include "source/imap/unreadable.h"
+#include "source/pause.h"
 
 #define GROUP "imap"
-#define UNREADABLE_GROUP "unreadable" /* its keys are the UIDs to try again */
-#define UNREADABLE_MAX 100
 #define SEARCH_MAILS 20000
 
 typedef struct {
@@ -16,12 +16,6 @@ typedef struct {
     Cursor *cursor;
     guint32 last_uid; /* each mail up to this UID has been read, or is recorded as unreadable */
 } ImapScan;
-
-static GStrv unreadable_uids(const Cursor *cursor, gsize *count)
-{
-    *count = 0;
-    return g_key_file_get_keys(cursor->values, UNREADABLE_GROUP, count, NULL);
-}
 
 static gboolean save(ImapScan *scan, guint32 uid, GError **error)
 {
@@ -34,76 +28,20 @@ static gboolean save(ImapScan *scan, guint32 uid, GError **error)
     return cursor_save(scan->cursor, error);
 }
 
-/* Reads the mails. If the server refuses, sets *refusal and reconnects, because servers hang up
- * after a mail that they cannot read, and a new session shows what was expunged. */
-static gboolean try_batch(ImapScan *scan, const guint32 *uids, guint count, GError **refusal,
-                          GError **error)
-{
-    if (imap_batch_read(&scan->reader, uids, count, refusal))
-        return TRUE;
-    if (g_error_matches(*refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
-        return imap_session_reopen(scan->reader.session, error);
-    return error_propagate(error, g_steal_pointer(refusal));
-}
-
-static gboolean still_exists(ImapScan *scan, guint32 uid, gboolean *exists, GError **error)
-{
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(guint32));
-    gboolean good = imap_query_search(scan->reader.session, uid, uid, 0, found, error);
-    *exists = found->len > 0;
-    return good;
-}
-
-static gboolean record_unreadable(ImapScan *scan, guint32 uid, const char *key,
-                                  const GError *refusal, GError **error)
-{
-    gsize count = 0;
-    g_strfreev(unreadable_uids(scan->cursor, &count));
-    gboolean known = uid <= scan->last_uid;
-    if (!known && count >= UNREADABLE_MAX)
-        return error_set(error, ERROR_TEMPORARY,
-                         "more than %d mails cannot be read (%s); see the server's log",
-                         UNREADABLE_MAX, refusal->message);
-    g_log(G_LOG_DOMAIN, known ? G_LOG_LEVEL_MESSAGE : G_LOG_LEVEL_WARNING,
-          "source %s, UID %u: %s; it is tried again on each run until it is mended or deleted",
-          scan->reader.name, uid, refusal->message);
-    cursor_set_number(scan->cursor, UNREADABLE_GROUP, key, 1);
-    return TRUE;
-}
-
-static gboolean read_alone(ImapScan *scan, guint32 uid, GError **error)
-{
-    g_autofree char *key = g_strdup_printf("%u", uid);
-    g_autoptr(GError) refusal = NULL;
-    gboolean exists = FALSE;
-    if (!still_exists(scan, uid, &exists, error) ||
-        (exists && !try_batch(scan, &uid, 1, &refusal, error)) ||
-        (refusal && !still_exists(scan, uid, &exists, error)))
-        return FALSE;
-    if (!refusal || !exists)
-        cursor_set_text(scan->cursor, UNREADABLE_GROUP, key, NULL);
-    else if (!record_unreadable(scan, uid, key, refusal, error))
-        return FALSE;
-    return save(scan, uid, error);
-}
-
 static gboolean read_batch(ImapScan *scan, const guint32 *uids, guint count, GError **error)
 {
-    g_autoptr(GError) refusal = NULL;
-    if (!try_batch(scan, uids, count, &refusal, error))
+    ImapReader *reader = &scan->reader;
+    GError *fault = NULL;
+    if (imap_batch_read(reader, uids, count, &fault))
+        return save(scan, uids[count - 1], error);
+    if (!sink_caused(fault))
+        save(scan, reader->last_uid_read, NULL); /* `fault` is the one to report */
+    if (!imap_batch_recover(reader->session, fault, error))
         return FALSE;
-    for (guint i = 0; refusal && i < count; i++)
-        if (uids[i] > scan->reader.last_uid_read && !read_alone(scan, uids[i], error))
-            return FALSE;
-    return save(scan, uids[count - 1], error);
-}
-
-static gboolean retry_unreadable(ImapScan *scan, GError **error)
-{
-    gsize count = 0;
-    g_auto(GStrv) uids = unreadable_uids(scan->cursor, &count);
-    for (gsize i = 0; i < count; i++)
-        if (!read_alone(scan, g_ascii_strtoull(uids[i], NULL, 10), error))
+    for (guint i = 0; i < count; i++)
+        if (uids[i] > scan->last_uid &&
+            (!imap_unreadable_try(reader, scan->cursor, uids[i], error) ||
+             !save(scan, uids[i], error)))
             return FALSE;
     return TRUE;
 }
@@ -146,38 +84,57 @@ static gboolean cursor_fits(Cursor *cursor, const ImapSession *session, gint64 s
            (!session->next_uid || cursor_number(cursor, GROUP, "uid") < session->next_uid);
 }
 
-gboolean imap_read(const SourceRequest *request, GError **error)
+static gboolean read_folder(const SourceRequest *request, ImapSession *session, GError **error)
 {
-    const SourceConfig *source = request->source;
     Cursor *cursor = request->cursor;
-    g_autoptr(ImapSession) session = imap_session_open(&source->account, error);
-    if (!session)
+    if (!imap_login(session, error))
         return FALSE;
     if (!cursor_fits(cursor, session, request->since)) {
         cursor_drop(cursor, GROUP);
-        cursor_drop(cursor, UNREADABLE_GROUP);
+        imap_unreadable_forget(cursor);
     }
-    const char *name = source->name ? source->name : session->url.host;
+    const char *name = request->source->name ? request->source->name : session->url.host;
     ImapScan scan = {
         .reader = {.session = session, .sink = cursor->sink, .since = request->since, .name = name},
         .cursor = cursor,
         .last_uid = cursor_number(cursor, GROUP, "uid")};
-    return retry_unreadable(&scan, error) && read_new(&scan, error);
+    return imap_unreadable_retry(&scan.reader, cursor, error) && read_new(&scan, error);
+}
+
+gboolean imap_read(const SourceRequest *request, GError **error)
+{
+    Cursor *cursor = request->cursor;
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(ImapSession) session = imap_session_new(&request->source->account, error);
+    if (!session || !pause_check(cursor, request->now, error))
+        return FALSE;
+    g_autoptr(GError) fault = NULL;
+    /* A long read may outlast several tokens, but each new one must bring progress. */
+    for (gint64 expired_at = -1; !read_folder(request, session, &fault); g_clear_error(&fault)) {
+        gint64 uid = cursor_number(cursor, GROUP, "uid");
+        if (session->refusal.wait)
+            pause_begin(cursor, request->now + (g_get_monotonic_time() - start) / G_USEC_PER_SEC,
+                        session->refusal.wait);
+        if (session->refusal.kind != IMAP_REFUSAL_EXPIRED || uid <= expired_at)
+            return error_propagate(error, g_steal_pointer(&fault));
+        expired_at = uid;
+    }
+    return TRUE;
 }
 
 char *imap_check(const SourceConfig *source, GError **error)
 {
-    g_autoptr(ImapSession) session = imap_session_open(&source->account, error);
-    return session ? g_strdup_printf("%s holds %u mail%s", session->url.folder, session->count,
-                                     text_plural(session->count))
-                   : NULL;
+    g_autoptr(ImapSession) session = imap_session_new(&source->account, error);
+    if (!session || !imap_login(session, error))
+        return NULL;
+    return g_strdup_printf("%s holds %u mail%s", session->url.folder, session->count,
+                           text_plural(session->count));
 }
 
 char *imap_describe(const Cursor *cursor)
 {
     guint32 uid = cursor_number(cursor, GROUP, "uid");
-    gsize unreadable = 0;
-    g_strfreev(unreadable_uids(cursor, &unreadable));
+    gsize unreadable = imap_unreadable_count(cursor);
     if (unreadable)
         return g_strdup_printf("up to UID %u, but for %zu unreadable mail%s", uid, unreadable,
                                text_plural((gint64)unreadable));
