@@ -160,7 +160,7 @@ void manage_page_show(WebPage *page)
     json_put_flag(model, "scheduling", action == PREFERENCES);
     json_put_flag(model, "only_rule", subscriber->rules->len == 1);
     subscribers_put_subscription(model, page->context, page->address,
-                                 overview ? page->preview : NULL);
+                                 overview || edited ? page->preview : NULL);
     g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
     web_form_put_rule(model, action == ADD ? typed : NULL, NULL);
     web_form_put_preferences(model, action == PREFERENCES ? typed : NULL, &shown);

@@ -15,13 +15,15 @@
 #define RECENTLY "in the last 30 days"
 #define EXAMPLES_MAX 3
 #define HINTS_MAX 3
-#define CHECKED_MAX 20 /* values of one filter; each is tried on every name */
+#define CHECKED_MAX 20   /* values of one filter; each is tried on every name */
+#define PATH_HINTS_MAX 5 /* in all; each compares the value with tens of thousands of names */
 #define SHOWN_CHARS 80
 
 struct RulePreview {
     const Context *context;
     GPtrArray *names[FILTER_KEY_COUNT];
     Loaded *loaded;
+    int path_hints;
 };
 
 RulePreview *rule_preview_new(const Context *context)
@@ -101,18 +103,24 @@ static char *hint_for(RulePreview *preview, FilterKey key, const char *value)
                            shown, advice);
 }
 
+static gboolean needs_hint(RulePreview *preview, FilterKey key, const char *value)
+{
+    gboolean is_address = *value != '@' && strchr(value, '@');
+    if (is_address || (key == FILTER_PATH && preview->path_hints == PATH_HINTS_MAX) ||
+        rule_preview_names(preview, key)->len == 0 || rule_preview_knows(preview, key, value))
+        return FALSE;
+    preview->path_hints += key == FILTER_PATH;
+    return TRUE;
+}
+
 GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter)
 {
     GPtrArray *hints = list_new(g_free);
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         const GPtrArray *values = filter->values[key];
-        for (guint i = 0; i < MIN(values->len, CHECKED_MAX) && hints->len < HINTS_MAX; i++) {
-            const char *value = values->pdata[i];
-            gboolean is_address = *value != '@' && strchr(value, '@');
-            if (!is_address && rule_preview_names(preview, key)->len &&
-                !rule_preview_knows(preview, key, value))
-                g_ptr_array_add(hints, hint_for(preview, key, value));
-        }
+        for (guint i = 0; i < MIN(values->len, CHECKED_MAX) && hints->len < HINTS_MAX; i++)
+            if (needs_hint(preview, key, values->pdata[i]))
+                g_ptr_array_add(hints, hint_for(preview, key, values->pdata[i]));
     }
     return hints;
 }

@@ -33,13 +33,42 @@ gboolean web_form_read_rule(GHashTable *fields, Change *change, GError **error)
     return !*alert || change_set_alert(change, alert, error);
 }
 
+/* The names (char *) in the system's table of zones, sorted. */
+static GPtrArray *zone_names(void)
+{
+    static Pattern row = PATTERN("(?m)^[A-Z]{2}\\t\\S+\\t(\\S+)");
+    const char *folder = g_getenv("TZDIR");
+    g_autofree char *path = g_build_filename(folder ? folder : ZONE_FOLDER, "zone.tab", NULL);
+    g_autofree char *table = text_read_file(path, MIB, NULL);
+    GPtrArray *zones = list_new(g_free);
+    g_ptr_array_add(zones, g_strdup("UTC"));
+    g_autoptr(GMatchInfo) match = table ? pattern_match(&row, table) : NULL;
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL))
+        g_ptr_array_add(zones, pattern_group(match, 1));
+    list_sort(zones, (GCompareFunc)strcmp);
+    return zones;
+}
+
+/* People type "New York" and do not pick the suggestion. */
+static char *whole_zone_name(const char *typed)
+{
+    g_autofree char *city = g_strdelimit(g_strdup(typed), " ", '_');
+    g_autoptr(GPtrArray) zones = zone_names();
+    EACH (const char, zone, zones)
+        if (strchr(zone, '/') && g_ascii_strcasecmp(strrchr(zone, '/') + 1, city) == 0)
+            return g_strdup(zone);
+    return g_strdup(typed);
+}
+
 gboolean web_form_read_preferences(GHashTable *fields, const Preferences *shown, Change *change,
                                    GError **error)
 {
     for (int i = 0; recipient_preference_names[i]; i++) {
         const char *name = recipient_preference_names[i], *typed = web_request_field(fields, name);
+        g_autofree char *value =
+            g_str_equal(name, "timezone") ? whole_zone_name(typed) : g_strdup(typed);
         g_autofree char *before = recipient_preference_text(shown, i);
-        if (g_strcmp0(typed, before) != 0 && !change_set_list(change, name, typed, error))
+        if (g_strcmp0(value, before) != 0 && !change_set_list(change, name, value, error))
             return FALSE;
     }
     return TRUE;
@@ -61,6 +90,9 @@ void web_form_put_rule(cJSON *model, GHashTable *fields, const Rule *rule)
     gboolean everything = fields ? *web_request_field(fields, "everything") != '\0'
                                  : rule && filter_is_empty(rule->filter);
     gboolean other = everything, more = FALSE;
+    /* The message about an empty rule points to the other choices. */
+    gboolean sent_empty =
+        fields && web_request_is_version_2(fields) && !*web_request_field(fields, "author");
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         const char *name = filter_key_names[key];
         g_autofree char *value = fields ? text_one_line(web_request_field(fields, name))
@@ -72,7 +104,7 @@ void web_form_put_rule(cJSON *model, GHashTable *fields, const Rule *rule)
     }
     json_put_flag(inputs, "everything", everything);
     json_put_flag(inputs, "alert", rule && !fields ? rule->alert : alert_is_ticked(fields, other));
-    json_put_flag(inputs, "other_filters", other);
+    json_put_flag(inputs, "other_filters", other || sent_empty);
     json_put_flag(inputs, "more_filters", more);
     json_take_text(inputs, "kinds", g_strjoinv(", ", (char **)cause_kind_names));
     json_take_text(inputs, "verdicts", g_strjoinv(", ", (char **)verdict_names));
@@ -128,15 +160,6 @@ void web_form_suggest_names(WebPage *page)
 
 void web_form_suggest_zones(WebPage *page)
 {
-    static Pattern row = PATTERN("(?m)^[A-Z]{2}\\t\\S+\\t(\\S+)");
-    const char *folder = g_getenv("TZDIR");
-    g_autofree char *path = g_build_filename(folder ? folder : ZONE_FOLDER, "zone.tab", NULL);
-    g_autofree char *table = text_read_file(path, MIB, NULL);
-    g_autoptr(GPtrArray) zones = list_new(g_free);
-    g_ptr_array_add(zones, g_strdup("UTC"));
-    g_autoptr(GMatchInfo) match = table ? pattern_match(&row, table) : NULL;
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL))
-        g_ptr_array_add(zones, pattern_group(match, 1));
-    list_sort(zones, (GCompareFunc)strcmp);
+    g_autoptr(GPtrArray) zones = zone_names();
     json_put_strings(page->model, "zones", zones);
 }

@@ -270,6 +270,11 @@ def test_an_empty_rule_must_be_chosen_except_in_the_first_releases_forms(bot, sm
     assert visit(bot, query, form).status == 303
 
 
+def test_a_city_names_its_zone(bot, links):
+    submit(bot, links["manage"], {"action": "preferences", "timezone": "new york"})
+    assert subscribers(bot)[ADA]["timezone"] == "America/New_York"
+
+
 def test_signing_up_again_sets_what_was_chosen_and_nothing_else(bot, smtp):
     bot("subscribe", ADA, "--every", "week", "--at", "08:30")
     blank = dict.fromkeys(["every", "format", "at", "timezone"], "")

@@ -245,7 +245,7 @@ def test_going_back_does_not_add_a_removed_rule_again(bot, smtp, url, driver):
     open_subscription(bot, smtp, url, driver)
     press(driver, "Add a rule")
     mistake = press(driver, "Add the rule")
-    assert "say what to follow" in mistake
+    assert "say what to follow" in mistake and "Leave all the boxes above empty" in mistake
     fill(driver, "add", everything=True)
     press(driver, "Add the rule")
     press(driver, "Remove rule 2")
