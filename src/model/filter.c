@@ -13,43 +13,22 @@ const char *const filter_key_names[] = {
     "author", "builder", "worker", "path", "project", "pr", "kind", "verdict", NULL,
 };
 
-typedef struct {
-    char *file;
-    char *below;    /* what matches the files in that folder */
-    GStrv literals; /* the ASCII between its wildcards, in lower case */
-} PathPattern;
-
-static PathPattern *path_pattern_new(const char *value)
-{
-    static Pattern not_literal = PATTERN("[*?\\x80-\\xFF]+");
-    g_autofree char *lower = g_ascii_strdown(value, -1);
-    PathPattern pattern = {g_strdup(value), g_strconcat(value, "/*", NULL),
-                           g_regex_split(pattern_regex(&not_literal), lower, 0)};
-    return g_memdup2(&pattern, sizeof pattern);
-}
-
-static void path_pattern_free(PathPattern *pattern)
-{
-    g_free(pattern->file);
-    g_free(pattern->below);
-    g_strfreev(pattern->literals);
-    g_free(pattern);
-}
-
 Filter *filter_new(void)
 {
     Filter *filter = g_new(Filter, 1);
-    filter->paths = list_new(path_pattern_free);
-    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+    for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         filter->values[key] = list_new(g_free);
+        filter->patterns[key] = wildcards_new();
+    }
     return filter;
 }
 
 void filter_free(Filter *filter)
 {
-    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+    for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         g_ptr_array_unref(filter->values[key]);
-    g_ptr_array_unref(filter->paths);
+        wildcards_free(filter->patterns[key]);
+    }
     g_free(filter);
 }
 
@@ -83,6 +62,15 @@ static char *spell_one_way(FilterKey key, const char *value)
                                    : g_steal_pointer(&line);
 }
 
+void filter_add_patterns(Wildcards *patterns, FilterKey key, const char *value)
+{
+    wildcards_add(patterns, value + (key == FILTER_AUTHOR && *value == '@'));
+    if (key == FILTER_PATH) {
+        g_autofree char *below = g_strconcat(value, "/*", NULL);
+        wildcards_add(patterns, below);
+    }
+}
+
 gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **error)
 {
     const char *name = filter_key_names[key];
@@ -97,8 +85,8 @@ gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **e
     if ((key == FILTER_KIND && !check_choice(key, plain, cause_kind_names, error)) ||
         (key == FILTER_VERDICT && !check_choice(key, plain, verdict_names, error)))
         return FALSE;
-    if (key == FILTER_PATH && !list_has_string(filter->values[key], plain))
-        g_ptr_array_add(filter->paths, path_pattern_new(plain));
+    if (!list_has_string(filter->values[key], plain))
+        filter_add_patterns(filter->patterns[key], key, plain);
     list_add_string_once(filter->values[key], plain);
     list_sort(filter->values[key], (GCompareFunc)strcmp);
     return TRUE;
@@ -129,94 +117,71 @@ guint filter_count_values(const Filter *filter)
     return count;
 }
 
-static gboolean any_person_matches(const GPtrArray *people, const char *pattern)
+static void add_name(GPtrArray *names, const char *name)
 {
-    EACH (const Person, person, people)
-        if (person_matches(person, pattern))
-            return TRUE;
-    return FALSE;
+    if (name)
+        g_ptr_array_add(names, (char *)name);
 }
 
-static gboolean any_text_matches(const GPtrArray *texts, const char *pattern)
+static void add_person(GPtrArray *names, const Person *person)
 {
-    EACH (const char, text, texts)
-        if (text_matches(pattern, text))
-            return TRUE;
-    return FALSE;
+    add_name(names, person->login);
+    add_name(names, person->address);
+    add_name(names, person->name);
 }
 
-static gboolean has_literals(const char *text, const PathPattern *pattern)
+static gboolean key_matches(const Filter *filter, FilterKey key, const Report *report,
+                            const Pull *pull, Verdict verdict)
 {
-    for (char **literal = pattern->literals; text && *literal; literal++)
-        text = strstr(text, *literal);
-    return text != NULL;
-}
-
-/* One search of all the names rules most patterns out, so few are tried on each file. */
-static gboolean any_path_matches(const GPtrArray *patterns, const Report *report, const Pull *pull)
-{
-    g_autoptr(GPtrArray) files = g_ptr_array_new();
-    g_ptr_array_extend(files, pull->files, NULL, NULL);
-    EACH (const Cause, cause, report->causes) {
-        if (cause->file)
-            g_ptr_array_add(files, cause->file);
-        if (cause->test_file)
-            g_ptr_array_add(files, cause->test_file);
-    }
-    g_autofree char *names = list_join(files, "\n");
-    g_autofree char *lower = g_str_is_ascii(names) ? g_ascii_strdown(names, -1) : NULL;
-    EACH (const PathPattern, pattern, patterns)
-        if ((!lower || has_literals(lower, pattern)) &&
-            (any_text_matches(files, pattern->file) || any_text_matches(files, pattern->below)))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean project_matches(const char *pattern, const Report *report)
-{
-    g_autoptr(GPtrArray) projects = list_split(report->project, ",");
-    return any_text_matches(report->tags, pattern) || any_text_matches(projects, pattern) ||
-           text_matches(pattern, report->project);
-}
-
-static gboolean value_matches(FilterKey key, const char *pattern, const Report *report,
-                              const Pull *pull, Verdict verdict)
-{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    g_autoptr(GPtrArray) projects = key == FILTER_PROJECT ? list_split(report->project, ",") : NULL;
     char number[sizeof "-2147483648"];
     switch (key) {
     case FILTER_AUTHOR:
-        return person_matches(pull->author, pattern) ||
-               any_person_matches(pull->contributors, pattern) ||
-               any_person_matches(report->blamed, pattern);
+        add_person(names, pull->author);
+        EACH (const Person, person, pull->contributors)
+            add_person(names, person);
+        EACH (const Person, person, report->blamed)
+            add_person(names, person);
+        break;
     case FILTER_BUILDER:
-        return text_matches(pattern, report->builder);
+        add_name(names, report->builder);
+        break;
     case FILTER_WORKER:
-        return text_matches(pattern, report->worker);
+        add_name(names, report->worker);
+        break;
+    case FILTER_PATH:
+        g_ptr_array_extend(names, pull->files, NULL, NULL);
+        EACH (const Cause, cause, report->causes) {
+            add_name(names, cause->file);
+            add_name(names, cause->test_file);
+        }
+        break;
     case FILTER_PROJECT:
-        return project_matches(pattern, report);
+        g_ptr_array_extend(names, report->tags, NULL, NULL);
+        g_ptr_array_extend(names, projects, NULL, NULL);
+        add_name(names, report->project);
+        break;
     case FILTER_PR:
         g_snprintf(number, sizeof number, "%d", report->pr);
-        return report->pr && text_matches(pattern, number);
+        add_name(names, report->pr ? number : NULL);
+        break;
     case FILTER_KIND:
-        return text_matches(pattern, cause_kind_names[report_main_cause(report)->kind]);
+        add_name(names, cause_kind_names[report_main_cause(report)->kind]);
+        break;
     default:
-        return text_matches(pattern, verdict_names[verdict]);
+        add_name(names, verdict_names[verdict]);
     }
+    return wildcards_match(filter->patterns[key], names);
 }
 
 gboolean filter_matches(const Filter *filter, const Report *report, const Pull *pull,
                         Verdict verdict)
 {
-    for (int key = 0; key < FILTER_KEY_COUNT; key++) {
-        if (key == FILTER_PATH) /* it costs most, so it comes last */
-            continue;
-        gboolean matched = !filter_has(filter, key);
-        EACH (const char, pattern, filter->values[key])
-            matched = matched || value_matches(key, pattern, report, pull, verdict);
-        if (!matched)
+    for (int key = 0; key < FILTER_KEY_COUNT; key++)
+        if (filter_has(filter, key) && !key_matches(filter, key, report, pull, verdict))
             return FALSE;
-    }
-    return !filter_has(filter, FILTER_PATH) || any_path_matches(filter->paths, report, pull);
+    return TRUE;
 }
 
 char *filter_to_options(const Filter *filter)

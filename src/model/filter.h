@@ -3,6 +3,7 @@
 
 #include "model/pull.h"
 #include "model/report.h"
+#include "model/wildcards.h"
 
 typedef enum {
     FILTER_AUTHOR,
@@ -20,8 +21,8 @@ typedef enum {
 extern const char *const filter_key_names[];
 
 typedef struct {
-    GPtrArray *values[FILTER_KEY_COUNT]; /* char *, sorted; all empty matches everything */
-    GPtrArray *paths;                    /* the path values again, prepared for matching */
+    GPtrArray *values[FILTER_KEY_COUNT];   /* char *, sorted; all empty matches everything */
+    Wildcards *patterns[FILTER_KEY_COUNT]; /* the same, prepared for matching */
 } Filter;
 
 Filter *filter_new(void);
@@ -31,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 /* Takes a link to a person, PR, file or builder for its name. Fails with ERROR_USAGE for a value
  * that can never match or holds a line break. */
 gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **error);
+
+/* Adds to `patterns` those that one value stands for. */
+void filter_add_patterns(Wildcards *patterns, FilterKey key, const char *value);
 
 /* Adds the values of `other`. */
 void filter_extend(Filter *filter, const Filter *other);

@@ -51,13 +51,9 @@ const GPtrArray *rule_preview_names(RulePreview *preview, FilterKey key)
 
 gboolean rule_preview_knows(RulePreview *preview, FilterKey key, const char *value)
 {
-    const char *pattern = value + (key == FILTER_AUTHOR && *value == '@');
-    g_autofree char *below = key == FILTER_PATH ? g_strconcat(value, "/*", NULL) : NULL;
-    const GPtrArray *names = rule_preview_names(preview, key);
-    EACH (const char, name, names)
-        if (text_matches(pattern, name) || (below && text_matches(below, name)))
-            return TRUE;
-    return FALSE;
+    g_autoptr(Wildcards) patterns = wildcards_new();
+    filter_add_patterns(patterns, key, value);
+    return wildcards_match(patterns, rule_preview_names(preview, key));
 }
 
 /* Cuts `path` to as many components as `other` has, so that a folder is compared with folders. */
