@@ -32,15 +32,26 @@ static gboolean follows_machines(const Filter *filter)
            !filter_has(filter, FILTER_AUTHOR) && !filter_has(filter, FILTER_PR);
 }
 
-/* Being one of several on a build's blame list does not make a breakage someone's own. */
-static Choice match_culprit(const Filter *filter, const Report *report, const Failure *failure)
+static gboolean follows_any(const Filter *filter, const GPtrArray *people)
 {
-    g_autoptr(GPtrArray) nobody = g_ptr_array_new();
-    Report without_blame = *report;
-    without_blame.blamed = nobody;
-    gboolean names_culprit = report->blamed->len == 1 && !failure_incident(failure)->culprit;
-    return digest_match(filter, names_culprit || !report->blamed->len ? report : &without_blame,
-                        failure);
+    EACH (const char, pattern, filter->values[FILTER_AUTHOR])
+        EACH (const Person, person, people)
+            if (person_matches(person, pattern))
+                return TRUE;
+    return FALSE;
+}
+
+/* Being one of several on a build's blame list does not make a breakage someone's own. */
+static gboolean follows_culprit(const Filter *filter, const Report *report, const Pull *culprit)
+{
+    if (!filter_has(filter, FILTER_AUTHOR))
+        return TRUE;
+    if (!culprit)
+        return report->blamed->len == 1;
+    g_autoptr(GPtrArray) people = g_ptr_array_new();
+    g_ptr_array_add(people, culprit->author);
+    g_ptr_array_extend(people, culprit->contributors, NULL, NULL);
+    return follows_any(filter, people);
 }
 
 Choice alert_match_report(const Report *report, const Failure *failure, gconstpointer data)
@@ -50,10 +61,12 @@ Choice alert_match_report(const Report *report, const Failure *failure, gconstpo
     EACH (const Rule, rule, recipient->rules) {
         if (!rule->alert || report->time < rule->floor)
             continue;
-        if (follows_machines(rule->filter))
-            choice = MAX(choice, MIN(digest_match(rule->filter, report, failure), CHOICE_TAKE));
-        else if (failure_verdict(failure) == VERDICT_LIKELY)
-            choice = MAX(choice, match_culprit(rule->filter, report, failure));
+        Choice match = digest_match(rule->filter, report, failure);
+        if (match != CHOICE_SKIP && follows_machines(rule->filter))
+            choice = MAX(choice, CHOICE_TAKE);
+        else if (match != CHOICE_SKIP && failure_verdict(failure) == VERDICT_LIKELY &&
+                 follows_culprit(rule->filter, report, failure_incident(failure)->culprit))
+            choice = MAX(choice, match);
     }
     return choice;
 }

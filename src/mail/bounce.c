@@ -188,7 +188,7 @@ static gboolean is_from_server(const Headers *headers)
 static void read_notice(Bounce *bounce, const Headers *headers, const char *notice)
 {
     static Pattern not_final =
-        PATTERN("(?i)\\b(?:delay(?:ed)?|warning|not yet|will (?:be )?(?:retr|keep|continue)|"
+        PATTERN("(?i)\\b(?:delay(?:ed)?|only a warning|not yet|will (?:be )?(?:retr|keep|continue)|"
                 "successful(?:ly)? (?:deliver|relay))");
     g_autofree char *subject = headers_text(headers, "Subject");
     g_autofree char *all = g_strjoin(" ", notice, subject, NULL);

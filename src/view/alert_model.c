@@ -93,13 +93,10 @@ static char *describe_move(const Incident *incident)
 
 static void put_move(cJSON *model, const View *view, const Incident *incident)
 {
-    cJSON *moved = json_put_object(model, "moved");
+    cJSON *moved = incident->culprit ? revert_card_pull(incident->culprit) : cJSON_CreateObject();
+    json_take_text(moved, "reason", reason_of_sighting(incident->lead, view->zone));
+    json_put(model, "moved", moved);
     json_take_text(model, "news", describe_move(incident));
-    g_autofree char *reason = reason_of_sighting(incident->lead, view->zone);
-    g_autofree char *culprit = incident->culprit ? phrase_pull(incident->culprit) : NULL;
-    json_put_text(moved, "label", culprit);
-    json_put_text(moved, "reason", reason);
-    json_put_text(moved, "url", incident->culprit ? incident->culprit->url : NULL);
 }
 
 static void put_closing(cJSON *model, const View *view, const Incident *incident)

@@ -39,15 +39,20 @@ cJSON *revert_card_commit(const Config *config, const TimeFormat *clock, const P
     return card;
 }
 
-cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert)
+cJSON *revert_card_pull(const Pull *pull)
 {
-    const Pull *pull = revert->pull;
     cJSON *card = cJSON_CreateObject();
     json_take_text(card, "label", phrase_pull(pull));
     json_take_text(card, "title", pull->title ? text_truncate(pull->title, TITLE_CHARS) : NULL);
     json_put_text(card, "author", person_label(pull->author));
     json_put_text(card, "url", pull->url);
-    json_put(card, "by", revert_card_commit(config, clock, pull, revert->commit));
+    return card;
+}
+
+cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert)
+{
+    cJSON *card = revert_card_pull(revert->pull);
+    json_put(card, "by", revert_card_commit(config, clock, revert->pull, revert->commit));
     return card;
 }
 

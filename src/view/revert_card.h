@@ -13,7 +13,10 @@ char *revert_card_reason(const Commit *revert);
 cJSON *revert_card_commit(const Config *config, const TimeFormat *clock, const Pull *pull,
                           const Commit *commit);
 
-/* The reverted PR's "label", "title", "author" and "url", with the commit as "by". */
+/* A PR's "label", "title", "author" and "url". */
+cJSON *revert_card_pull(const Pull *pull);
+
+/* The same for a reverted PR, with the commit as "by". */
 cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert);
 
 /* Sets a digest's "reverted" from `reverts` (const Revert *), unless that is NULL or empty. */

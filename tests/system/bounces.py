@@ -54,7 +54,8 @@ def exim(sent, answer):
 
 
 def qmail(sent, answer):
-    return (f"{HEAD}\nThe mail program has given up.\n\n<{sent.recipients[0]}>:\n"
+    return (f"{HEAD}\nWARNING: external mail.\n\nThe mail program has given up.\n\n"
+            f"<{sent.recipients[0]}>:\n"
             f"Remote host said: {answer}\n\n--- Below this line is a copy of the message.\n\n"
             + returned(sent))
 

@@ -349,3 +349,12 @@ def test_only_alert_rules_of_active_subscribers_alert(scene):
     assert scene.break_the_build().recipients == [BO.address]
     scene.bot("unsubscribe", BO.address)
     assert scene.send(at("11:01"), *revert(110, 100, author=CY)) == []
+
+
+def test_a_blame_mail_alerts_only_someone_who_is_blamed_alone(scene):
+    scene.follow("--author", "Ada Example")
+    shared = [mails.blame(name, 1, log=mails.compile_log("lld/A.cpp")) for name in "abc"]
+    assert scene.send(at("12:01"), *shared) == []
+    alone = [mails.blame(name, 2, blamed=[ADA]) for name in "abc"]
+    [alert] = scene.send(at("12:03"), *alone)
+    assert "getCost" in alert["Subject"] and "git revert" not in alert.text
