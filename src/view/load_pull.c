@@ -182,7 +182,7 @@ static void add_file_keys(GPtrArray *keys, const char *file, gint64 time)
         g_ptr_array_add(keys, commit_file_key(file, time + day * DAY));
 }
 
-void load_follow_ups(const Context *context, Evidence *evidence, const Report *report)
+GPtrArray *load_follow_up_keys(const Report *report)
 {
     GPtrArray *keys = list_new(g_free);
     g_autofree char *build = commit_build_key(report->url);
@@ -191,9 +191,14 @@ void load_follow_ups(const Context *context, Evidence *evidence, const Report *r
         add_file_keys(keys, cause->file, report->time);
         add_file_keys(keys, cause->test_file, report->time);
     }
+    return keys;
+}
+
+void load_follow_ups(const Context *context, Evidence *evidence, const Report *report)
+{
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     Search search = {context, evidence, found, NULL};
-    add_mentioners(&search, keys, FALSE);
+    add_mentioners(&search, load_follow_up_keys(report), FALSE);
     finish_search(&search);
     if (found->len)
         g_hash_table_insert(evidence->follow_ups, (gpointer)report, g_steal_pointer(&found));

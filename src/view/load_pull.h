@@ -21,3 +21,6 @@ GPtrArray *load_commits_between(const Context *context, Evidence *evidence, gint
 /* Adds the commits that link the report's build, or may repair a failing file at about its time.
  * Their reverts come with them. */
 void load_follow_ups(const Context *context, Evidence *evidence, const Report *report);
+
+/* The keys (char *) under which those commits are found. */
+GPtrArray *load_follow_up_keys(const Report *report);

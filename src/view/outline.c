@@ -2,8 +2,6 @@
 
 #include "base/list.h"
 
-/* After this, a builder that stays red is more probably failing for another reason. */
-#define RED_AFTER_CLOSING WEEK
 #define NO_SECTION SECTION_COUNT
 
 typedef struct {
@@ -96,7 +94,7 @@ static Section earlier_section_of(const Failure *failure, gint64 as_of, const GA
     const Commit *closing = incident->closed_by;
     if (failure->for_pull && failure_verdict(failure) == VERDICT_INHERITED)
         return NO_SECTION;
-    if (has_red_report(failure) && (!closing || closing->time >= as_of - RED_AFTER_CLOSING))
+    if (has_red_report(failure) && (!closing || closing->time >= as_of - OUTLINE_RED_AFTER_CLOSING))
         return SECTION_STILL_RED;
     if (closing && is_watched(incident->culprit, watched))
         return SECTION_RESOLVED;

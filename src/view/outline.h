@@ -4,6 +4,9 @@
 
 #include "view/digest.h"
 
+/* After this, a builder that stays red is more probably failing for another reason. */
+#define OUTLINE_RED_AFTER_CLOSING WEEK
+
 /* In the order in which a digest shows them. */
 typedef enum {
     SECTION_ATTENTION,
