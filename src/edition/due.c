@@ -38,13 +38,15 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
     Preferences defaults = config_preferences(context->config);
     gint64 latest_cutoff = 0;
     int held = 0;
+    /* A period is complete only once a web archive that `run` skips has been read after its end. */
+    gint64 until = cursors_read_until(context->store, context->now);
     EACH (const Recipient, recipient, recipients) {
         if (recipient->suspended ||
             (recipient->waiting && outbox_has_edition(context->store, recipient->id)) ||
             (recipient->is_list && !context->config->digest.to))
             continue;
         Schedule schedule = recipient_schedule(&recipient->preferences, &defaults);
-        Due next = {recipient, schedule_cutoff(&schedule, context->now)};
+        Due next = {recipient, schedule_cutoff(&schedule, until)};
         latest_cutoff = MAX(latest_cutoff, recipient->last_cutoff);
         if (next.cutoff <= recipient->last_cutoff)
             continue;
