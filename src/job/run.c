@@ -55,7 +55,7 @@ gboolean run_all(const Context *context, GError **error)
         gboolean (*run)(const Context *, GError **);
         const char *part; /* for health_record; NULL if the step stores its own faults */
     } steps[] = {
-        {ingest_sources, NULL},        {self_service_read_mailbox, NULL},
+        {ingest_due_sources, NULL},    {self_service_read_mailbox, NULL},
         {refresh_if_configured, NULL}, {send_if_wanted, HEALTH_MAIL},
         {prune, HEALTH_STORE},         {export_site_if_configured, HEALTH_SITE},
     };

@@ -41,6 +41,19 @@ static void put_count(const Status *status, cJSON *object, const char *key, gint
         json_put_number(object, key, count);
 }
 
+/* With a NULL `source`, those of all sources and imports. */
+static void put_mails_read(const Status *status, cJSON *object, const char *source)
+{
+    MailCounts counts = mails_counts(status->context->store, source);
+    if (status->for_people) {
+        json_take_text(object, "mails_read", mail_counts_describe(&counts));
+        return;
+    }
+    cJSON *types = json_put_object(object, "mails_read");
+    for (int type = 0; type < COUNTED_TYPES; type++)
+        json_put_number(types, mail_counts_names[type], counts.of[type]);
+}
+
 static void put_store(const Status *status, cJSON *model)
 {
     Store *store = status->context->store;
@@ -52,6 +65,7 @@ static void put_store(const Status *status, cJSON *model)
     put_count(status, object, "duplicates", counts.duplicates, "duplicate mail");
     put_time(status, object, "first_report", counts.first_time);
     put_time(status, object, "last_report", counts.last_time);
+    put_mails_read(status, object, NULL);
     put_time(status, model, "last_run", health_last_run(store));
 
     g_autoptr(GPtrArray) mails = mails_set_aside(store, 0, WINDOW_NO_START, WINDOW_NO_END);
@@ -80,6 +94,7 @@ static void put_source(const Status *status, cJSON *object, const SourceConfig *
     json_take_text(object, "cursor", state.cursor ? source_describe_cursor(state.cursor) : NULL);
     put_time(status, object, "last_read", state.last_read);
     put_time(status, object, "last_report", state.last_report);
+    put_mails_read(status, object, source->name);
 }
 
 static void put_recipients(const Status *status, cJSON *model)
