@@ -11,7 +11,6 @@
 #define MAX_FAILURES_IN_A_ROW 3
 #define LONGEST_PAUSE DAY
 #define SERVER_DIGITS 16
-#define WATCH_INTERVAL (5 * MINUTE)
 
 /* The state of one run's polling. */
 typedef struct {
@@ -21,6 +20,7 @@ typedef struct {
     Pause pause;          /* its length is 0 unless it is in force */
     GError *server_error; /* the first error from Buildbot in this run */
     int failures;         /* of tasks in a row */
+    gboolean at_once;     /* as for watch_is_due */
     gboolean is_spent;    /* the budget cut a task short */
 } PollRun;
 
@@ -98,7 +98,7 @@ static gboolean run_polls(PollRun *run, Poller *poller, GError **error)
 
 static gboolean read_watched_logs(PollRun *run, Poller *poller, GError **error)
 {
-    g_autoptr(GPtrArray) unread = watch_unread(run->context);
+    g_autoptr(GPtrArray) unread = watch_unread(run->context, run->at_once);
     for (guint i = 0; i < unread->len && may_go_on(run, poller->api); i++) {
         /* Reading one build can change the next. */
         g_autoptr(FailedBuild) build =
@@ -126,7 +126,8 @@ static gboolean ask(PollRun *run, gboolean with_watch, GError **error)
     }
     Poller poller = {run->context, api, 0};
     gboolean stored = (!with_watch || run_watch(run, &poller, error)) &&
-                      run_polls(run, &poller, error) && read_watched_logs(run, &poller, error);
+                      run_polls(run, &poller, error) &&
+                      (!with_watch || read_watched_logs(run, &poller, error));
     progress_end();
     g_message("made %d request%s to Buildbot", api->requests, text_plural(api->requests));
     return stored;
@@ -157,23 +158,20 @@ static gboolean has_due_question(const PollRun *run)
     EACH (const Poll, poll, run->polls)
         if (poll_is_due(poll, run->context->now))
             return TRUE;
-    g_autoptr(GPtrArray) unread = watch_unread(run->context);
-    EACH (const FailedBuild, build, unread)
-        if (watch_log_is_due(run->context, build))
-            return TRUE;
     return FALSE;
 }
 
 /* Fails only for the store or the config. */
-static gboolean poll_buildbot(const Context *context, gint64 watch_interval, PollRun *run,
+static gboolean poll_buildbot(const Context *context, gboolean at_once, PollRun *run,
                               GError **error)
 {
-    *run = (PollRun){context, poll_list_open(context), .server = server_name(context->config)};
+    *run = (PollRun){context, poll_list_open(context), .server = server_name(context->config),
+                     .at_once = at_once};
     Pause *pause = &run->pause;
     *pause = polls_pause(context->store, run->server);
     if (!poll_is_waiting(pause->since, pause->length, context->now))
         pause->length = 0;
-    gboolean with_watch = watch_is_due(context, watch_interval);
+    gboolean with_watch = watch_is_due(context, at_once);
     if (!with_watch && !has_due_question(run))
         return store_check(context->store, error);
 
@@ -184,7 +182,7 @@ static gboolean poll_buildbot(const Context *context, gint64 watch_interval, Pol
     note_left_over(run, may_ask);
     if (may_ask)
         polls_put_pause(context->store, run->server, pause->since, pause->length, pause->problem);
-    if (pause->length && watch_is_due(context, WATCH_INTERVAL))
+    if (pause->length && watch_is_due(context, FALSE))
         watch_note_problem(context, pause->problem);
     if (run->server_error)
         watch_report_unread(context);
@@ -222,7 +220,7 @@ gboolean refresh_if_configured(const Context *context, GError **error)
     if (!context->config->buildbot.url)
         return TRUE;
     g_auto(PollRun) run = {0};
-    gboolean stored = poll_buildbot(context, WATCH_INTERVAL, &run, error);
+    gboolean stored = poll_buildbot(context, FALSE, &run, error);
     if (run.server_error)
         g_warning("%s", run.server_error->message);
     return stored;
@@ -254,7 +252,7 @@ static gint64 next_retry(const PollRun *run, gint64 first)
 gboolean refresh_reports(const Context *context, GError **error)
 {
     g_auto(PollRun) run = {0};
-    if (!poll_buildbot(context, 0, &run, error))
+    if (!poll_buildbot(context, TRUE, &run, error))
         return FALSE;
     g_autoptr(GPtrArray) gaps = list_new(g_free);
     gint64 retry = next_retry(&run, list_gaps(context, run.polls, gaps));

@@ -9,6 +9,7 @@
 #include "store/builds.h"
 
 #define FIRST_REACH (2 * DAY)
+#define WATCH_INTERVAL (5 * MINUTE)
 #define IDS_A_REQUEST 100
 /* A build is compared with those before it, so it waits while their logs have had fewer tries. */
 #define TRIES_WAITED_FOR 2
@@ -91,11 +92,12 @@ static WatchCursors cursors_of(const Context *context)
     return cursors;
 }
 
-gboolean watch_is_due(const Context *context, gint64 interval)
+gboolean watch_is_due(const Context *context, gboolean at_once)
 {
     if (!context->config->buildbot.watch)
         return FALSE;
     g_auto(WatchCursors) cursors = cursors_of(context);
+    gint64 interval = at_once ? 0 : WATCH_INTERVAL;
     return !poll_is_waiting(cursors.asked, cursors.problem ? POLL_INTERVAL : interval,
                             context->now);
 }
@@ -128,13 +130,21 @@ void watch_note_problem(const Context *context, const char *problem)
     watch_cursors_put(context->store, master, &cursors);
 }
 
-GPtrArray *watch_unread(const Context *context)
+static gboolean can_wait(const Context *context, const FailedBuild *build)
+{
+    gint64 settled_until = watched_report_settled_until(context->store, build);
+    return settled_until && poll_is_waiting(settled_until, POLL_INTERVAL, context->now);
+}
+
+GPtrArray *watch_unread(const Context *context, gboolean at_once)
 {
     const char *watch = context->config->buildbot.watch;
     GPtrArray *builds = watch ? failed_builds_unread(context->store) : g_ptr_array_new();
-    for (guint i = builds->len; i-- > 0;)
-        if (!build_is_watched(watch, ((const FailedBuild *)builds->pdata[i])->builder))
+    for (guint i = builds->len; i-- > 0;) {
+        const FailedBuild *build = builds->pdata[i];
+        if (!build_is_watched(watch, build->builder) || (!at_once && can_wait(context, build)))
             g_ptr_array_remove_index(builds, i);
+    }
     return builds;
 }
 
@@ -146,7 +156,7 @@ gboolean watch_log_is_due(const Context *context, const FailedBuild *build)
 
 void watch_report_unread(const Context *context)
 {
-    g_autoptr(GPtrArray) builds = watch_unread(context);
+    g_autoptr(GPtrArray) builds = watch_unread(context, FALSE);
     EACH (FailedBuild, build, builds)
         if (build->turns_red && !build->report)
             watched_report_add_unread(context, build);
@@ -154,7 +164,7 @@ void watch_report_unread(const Context *context)
 
 static gint64 list_unread(const Context *context, GPtrArray *warnings)
 {
-    g_autoptr(GPtrArray) builds = watch_unread(context);
+    g_autoptr(GPtrArray) builds = watch_unread(context, FALSE);
     const FailedBuild *failed = NULL;
     EACH (const FailedBuild, build, builds)
         if (build->problem && (!failed || build->asked < failed->asked))

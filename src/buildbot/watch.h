@@ -5,9 +5,9 @@
 #include "buildbot/poll.h"
 #include "store/failed_builds.h"
 
-/* Whether the builds should be read now: `interval` after the last poll, or an hour after one that
- * failed. */
-gboolean watch_is_due(const Context *context, gint64 interval);
+/* Whether the builds and their logs should be read now: an hour after a poll that failed, and
+ * unless `at_once`, five minutes after any other. */
+gboolean watch_is_due(const Context *context, gboolean at_once);
 
 /* Reads the new builds and changes, and brings the builders up to date. Fails only if the store
  * does. An error from Buildbot goes to *server_error. */
@@ -16,8 +16,9 @@ gboolean watch_poll(const Poller *poller, GError **server_error, GError **error)
 /* Records that a poll which was due could not be made. */
 void watch_note_problem(const Context *context, const char *problem);
 
-/* The failed builds (FailedBuild *) whose logs have yet to be read, the most urgent first. */
-GPtrArray *watch_unread(const Context *context);
+/* The failed builds (FailedBuild *) whose logs have yet to be read, the most urgent first. Unless
+ * `at_once`, a builder that keeps failing in one way is left alone for an hour at a time. */
+GPtrArray *watch_unread(const Context *context, gboolean at_once);
 
 /* Whether the log of one of those should be asked for now. */
 gboolean watch_log_is_due(const Context *context, const FailedBuild *build);

@@ -12,6 +12,9 @@
 #include "store/reports.h"
 #include "store/save.h"
 
+/* After so many builds that show nothing new, only some of a run's logs are read. */
+#define SETTLED_AFTER 3
+
 /* The causes (Cause *) of a build, with their ids. `log` may be NULL. */
 static GPtrArray *causes_of(const Context *context, const FailedBuild *build, GBytes *log)
 {
@@ -157,13 +160,18 @@ static void update_standing(Store *store, const FailedBuild *build, const GPtrAr
     }
 }
 
+static void describe(FailedBuild *build, const FullLog *log, const GPtrArray *causes)
+{
+    text_replace(&build->step, g_strdup(log->step));
+    build->has_more_causes = causes->len >= RANKING_MAX_CAUSES;
+}
+
 static void save_log(const Context *context, FailedBuild *build, const FullLog *log)
 {
     Store *store = context->store;
     g_autoptr(GPtrArray) causes = causes_of(context, build, log->kept);
     g_autoptr(GPtrArray) standing = failed_builds_standing(store, build);
-    text_replace(&build->step, g_strdup(log->step));
-    build->has_more_causes = causes->len >= RANKING_MAX_CAUSES;
+    describe(build, log, causes);
     g_autofree char *master = api_master(context->config);
     if (report_identity_find_build(store, master, build->builder, build->number, build->time) ||
         fails_in_new_way(store, build, causes, standing)) {
@@ -171,6 +179,8 @@ static void save_log(const Context *context, FailedBuild *build, const FullLog *
         if (log->kept)
             polls_put_log(store, build->report, log->url ? log->url : build->url, log->kept);
         watched_report_diagnose(context, build->report);
+    } else if (standing->len) {
+        failed_builds_add_follower(store, standing->pdata[standing->len - 1], build);
     }
     update_standing(store, build, causes, standing);
     if (shows_all(build, causes))
@@ -178,18 +188,61 @@ static void save_log(const Context *context, FailedBuild *build, const FullLog *
     failed_builds_set_read(store, build);
 }
 
-gboolean watched_report_read(const Poller *poller, FailedBuild *build, GError **server_error,
-                             GError **error)
+/* `last` was read in the place of all unread builds up to it. */
+static void save_sample(const Context *context, FailedBuild *last, const FullLog *log)
+{
+    Store *store = context->store;
+    g_autoptr(GPtrArray) causes = causes_of(context, last, log->kept);
+    g_autoptr(GPtrArray) standing = failed_builds_standing(store, last);
+    describe(last, log, causes);
+    if (!log->kept || fails_in_new_way(store, last, causes, standing)) {
+        failed_builds_require_to(store, last);
+        return;
+    }
+    failed_builds_skip_to(store, last);
+    save_log(context, last, log);
+}
+
+gint64 watched_report_settled_until(Store *store, const FailedBuild *build)
+{
+    if (build->must_read || build->report || build->tries)
+        return 0;
+    g_autoptr(GPtrArray) standing = failed_builds_standing(store, build);
+    const FailedBuild *newest = standing->len ? standing->pdata[standing->len - 1] : NULL;
+    return newest && newest->followers >= SETTLED_AFTER ? newest->followed_until : 0;
+}
+
+static gboolean fetch_log(Api *api, const FailedBuild *build, FullLog *log, GError **error)
+{
+    const gint64 *builder_id = g_hash_table_lookup(api->builder_ids, build->builder);
+    return !builder_id || full_log_fetch(api, *builder_id, build->number, NULL, log, error);
+}
+
+/* Reads the log of `last` if there is one, and otherwise that of `build`. */
+static gboolean read_one(const Poller *poller, FailedBuild *build, FailedBuild *last,
+                         GError **server_error, GError **error)
 {
     const Context *context = poller->context;
-    const gint64 *builder_id = g_hash_table_lookup(poller->api->builder_ids, build->builder);
     g_auto(FullLog) log = {0};
-    gboolean answered = !builder_id || full_log_fetch(poller->api, *builder_id, build->number, NULL,
-                                                      &log, server_error);
+    gboolean answered = fetch_log(poller->api, last ? last : build, &log, server_error);
     store_begin(context->store);
-    if (answered)
+    if (answered && last)
+        save_sample(context, last, &log);
+    else if (answered)
         save_log(context, build, &log);
     else if (poll_failure_counts(poller))
         failed_builds_set_problem(context->store, build, poller->api->problem, context->now);
     return store_commit(context->store, error);
+}
+
+gboolean watched_report_read(const Poller *poller, FailedBuild *build, GError **server_error,
+                             GError **error)
+{
+    Store *store = poller->context->store;
+    g_autoptr(FailedBuild) last =
+        watched_report_settled_until(store, build) ? failed_builds_last_unread(store, build) : NULL;
+    if (last && !read_one(poller, build, last, server_error, error))
+        return FALSE;
+    g_autoptr(FailedBuild) left = *server_error ? NULL : failed_builds_get(store, build->id);
+    return !left || read_one(poller, left, NULL, server_error, error);
 }

@@ -4,7 +4,12 @@
 #include "buildbot/poll.h"
 #include "store/failed_builds.h"
 
-/* Reads the build's log. If that fails, the build stays unread. Fails only if the store does. An
+/* If the builder has kept failing in one way, returns when the last build that showed that ended;
+ * otherwise 0. */
+gint64 watched_report_settled_until(Store *store, const FailedBuild *build);
+
+/* Reads the build's log. On a settled builder it tries the newest log first, which may stand for
+ * those before it. If that fails, the build stays unread. Fails only if the store does. An
  * error from Buildbot goes to *server_error. */
 gboolean watched_report_read(const Poller *poller, FailedBuild *build, GError **server_error,
                              GError **error);

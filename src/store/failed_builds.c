@@ -6,7 +6,8 @@
 
 #define SELECT_BUILDS                                                                              \
     "SELECT id, report, builder, number, url, time, worker, projects, base, position, turns_red, " \
-    "is_exception, tries, asked, problem, step, has_more_causes FROM failed_builds "
+    "is_exception, tries, asked, problem, step, has_more_causes, followers, followed_until, "      \
+    "must_read FROM failed_builds "
 
 /* The builds of a run share the pass that ended it, or the lack of one. */
 #define IN_RUN_OF_1                                                                                \
@@ -43,12 +44,12 @@ static GPtrArray *read_builds(Query query)
     GPtrArray *builds = list_new(failed_builds_free);
     while (sql_next(&row)) {
         FailedBuild *build = g_new(FailedBuild, 1);
-        *build = (FailedBuild){sql_number(&row, 0), sql_number(&row, 1),  sql_text(&row, 2),
-                               sql_number(&row, 3), sql_text(&row, 4),    sql_number(&row, 5),
-                               sql_text(&row, 6),   sql_text(&row, 7),    sql_number(&row, 8),
-                               sql_number(&row, 9), sql_int(&row, 10),    sql_int(&row, 11),
-                               sql_int(&row, 12),   sql_number(&row, 13), sql_text(&row, 14),
-                               sql_text(&row, 15),  sql_int(&row, 16)};
+        *build = (FailedBuild){
+            sql_number(&row, 0), sql_number(&row, 1),  sql_text(&row, 2),    sql_number(&row, 3),
+            sql_text(&row, 4),   sql_number(&row, 5),  sql_text(&row, 6),    sql_text(&row, 7),
+            sql_number(&row, 8), sql_number(&row, 9),  sql_int(&row, 10),    sql_int(&row, 11),
+            sql_int(&row, 12),   sql_number(&row, 13), sql_text(&row, 14),   sql_text(&row, 15),
+            sql_int(&row, 16),   sql_int(&row, 17),    sql_number(&row, 18), sql_int(&row, 19)};
         g_ptr_array_add(builds, build);
     }
     return builds;
@@ -82,6 +83,28 @@ gboolean failed_builds_follows_unread(Store *store, const FailedBuild *build, in
                      "SELECT 1 FROM failed_builds WHERE " IN_RUN_OF_1
                      "AND id < ?1 AND unread AND tries < ?2",
                      NUMBER(build->id), NUMBER(tries)) != 0;
+}
+
+FailedBuild *failed_builds_last_unread(Store *store, const FailedBuild *build)
+{
+    return read_one(sql_query(
+        store, SELECT_BUILDS "WHERE " IN_RUN_OF_1 "AND id > ?1 AND unread ORDER BY id DESC LIMIT 1",
+        NUMBER(build->id)));
+}
+
+void failed_builds_skip_to(Store *store, const FailedBuild *build)
+{
+    sql_run(store,
+            "DELETE FROM failed_builds WHERE " IN_RUN_OF_1
+            "AND id < ?1 AND unread AND +report IS NULL",
+            NUMBER(build->id));
+}
+
+void failed_builds_require_to(Store *store, const FailedBuild *build)
+{
+    sql_run(store,
+            "UPDATE failed_builds SET must_read = 1 WHERE " IN_RUN_OF_1 "AND id <= ?1 AND unread",
+            NUMBER(build->id));
 }
 
 GPtrArray *failed_builds_standing(Store *store, const FailedBuild *build)
@@ -142,6 +165,13 @@ void failed_builds_add_repeat(Store *store, gint64 serial, const char *id, const
             "INSERT INTO repeats VALUES (?, ?, 1, ?) ON CONFLICT DO UPDATE "
             "SET count = count + 1, position = max(position, excluded.position)",
             NUMBER(serial), TEXT(id), NUMBER(later->position));
+}
+
+void failed_builds_add_follower(Store *store, const FailedBuild *build, const FailedBuild *later)
+{
+    sql_run(store,
+            "UPDATE failed_builds SET followers = followers + 1, followed_until = ? WHERE id = ?",
+            NUMBER(later->time), NUMBER(build->id));
 }
 
 void failed_builds_set_gone(Store *store, const FailedBuild *build, const FailedBuild *later)

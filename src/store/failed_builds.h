@@ -25,6 +25,10 @@ typedef struct {
 
     char *step;               /* that failed */
     gboolean has_more_causes; /* its log may show more than are listed */
+
+    int followers;         /* the builds after it that were read and showed nothing new */
+    gint64 followed_until; /* when the last of those ended */
+    gboolean must_read;    /* a later build showed something new, which may have begun here */
 } FailedBuild;
 
 void failed_builds_free(FailedBuild *build);
@@ -42,6 +46,14 @@ GPtrArray *failed_builds_unread(Store *store);
 
 /* Whether an earlier build of its run is unread after fewer than `tries`. */
 gboolean failed_builds_follows_unread(Store *store, const FailedBuild *build, int tries);
+
+/* The last unread build after it in its run, or NULL. */
+FailedBuild *failed_builds_last_unread(Store *store, const FailedBuild *build);
+
+/* These delete the unread builds of its run before it that are no reports, or set their must_read
+ * and its own. */
+void failed_builds_skip_to(Store *store, const FailedBuild *build);
+void failed_builds_require_to(Store *store, const FailedBuild *build);
 
 /* The earlier reports of its run (FailedBuild *) whose failure had not gone before it. */
 GPtrArray *failed_builds_standing(Store *store, const FailedBuild *build);
@@ -61,6 +73,8 @@ void failed_builds_set_base(Store *store, const FailedBuild *build);
 /* Records that `later` shows a cause of a report again. */
 void failed_builds_add_repeat(Store *store, gint64 serial, const char *id,
                               const FailedBuild *later);
+
+void failed_builds_add_follower(Store *store, const FailedBuild *build, const FailedBuild *later);
 
 /* Records that `later` no longer shows the failure of `build`, which then is not red. */
 void failed_builds_set_gone(Store *store, const FailedBuild *build, const FailedBuild *later);

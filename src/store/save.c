@@ -1,6 +1,7 @@
 #include "store/save.h"
 
 #include "base/list.h"
+#include "model/project.h"
 #include "store/commit_history.h"
 #include "store/mails.h"
 #include "store/report_identity.h"
@@ -144,6 +145,12 @@ static SaveResult save_facts(Store *store, const ParsedMail *parsed)
 static SaveResult save_event(Store *store, const ParsedMail *parsed)
 {
     const PullEvent *event = parsed->event;
+    /* Only the project's own PRs are suspects. */
+    g_autofree char *own = event->builds ? store_get(store, "repository") : NULL;
+    if (own && !project_is_other_repository(own, event->repository))
+        EACH (const char, build, event->builds)
+            sql_run(store, "INSERT OR IGNORE INTO build_links VALUES (?, ?, ?)", TEXT(build),
+                    NUMBER(event->pr), NUMBER(event->time));
     int changed =
         sql_run(store,
                 "INSERT INTO pull_events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE "

@@ -23,7 +23,7 @@
 #define NAMED_BRIEFLY 3
 #define LINKS_SHOWN 12
 #define ECHO_BYTES 30
-#define NAME_COLUMNS 45 /* with the count of failures */
+#define NAME_COLUMNS 39 /* with the count of failures */
 
 static const Report *first_report(const Incident *incident)
 {
@@ -220,6 +220,7 @@ static void put_spread(cJSON *card, const View *view, const GPtrArray *reports, 
         cJSON *link = json_append_object(links);
         json_take_text(link, "label", phrase_pull(pull));
         json_put_text(link, "url", report->url);
+        json_put_text(link, "pr_url", pull->url);
         json_put_flag(link, "first", linked++ == 0);
     }
     TimeFormat clock = phrase_clock(view);
@@ -266,15 +267,17 @@ cJSON *card_builder(const View *view, const DigestBuilder *builder)
     cJSON *card = json_builder(builder);
     TimeFormat clock = phrase_clock(view);
     const int *verdicts = builder->counts.verdicts;
+    int other = verdicts[VERDICT_UNCLEAR] + verdicts[VERDICT_INHERITED];
+    json_put_number(card, "other", other);
     g_autofree char *failed = g_strdup_printf(" %u", builder->reports->len);
     g_autofree char *name = text_truncate(builder->name, WRAP_COLUMNS);
     gsize width = text_width(name, strlen(name));
     gboolean fits = width + strlen(failed) <= NAME_COLUMNS;
     json_take_text(card, "row",
-                   g_strdup_printf("%s%s%*s%8d%10d%8d%6d%%", name, fits ? "" : "\n",
+                   g_strdup_printf("%s%s%*s%8d%10d%8d%6d%6d%%", name, fits ? "" : "\n",
                                    (int)(NAME_COLUMNS - (fits ? width : 0)), failed,
                                    verdicts[VERDICT_LIKELY], verdicts[VERDICT_RECURRING],
-                                   verdicts[VERDICT_MACHINE],
+                                   verdicts[VERDICT_MACHINE], other,
                                    json_noise_percent(&builder->counts)));
     builder_status_put(card, view->config, &clock, builder_status_find(view, builder->name));
     const char *standing = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(card, "standing"));

@@ -6,7 +6,7 @@
 #include "view/left_out.h"
 
 #define SHORT_TABLE_ROWS 12
-#define TABLE_TITLE_COLUMNS 38
+#define TABLE_TITLE_COLUMNS 32
 
 typedef struct {
     const char *key;

@@ -14,7 +14,10 @@ BUILDER = "clang-ve.ninja"
 PATIENCE = 180
 
 CONFIG = """
+from buildbot.config.master import set_is_in_unit_tests
 from buildbot.plugins import schedulers, steps, util, worker
+
+set_is_in_unit_tests(False)  # Debian 13's Buildbot believes otherwise, and then stores no logs
 
 @util.renderer
 def script(properties):

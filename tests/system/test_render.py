@@ -52,7 +52,7 @@ NEEDS ATTENTION
         "MACHINE",
         "BUILDERS",
     ]
-    assert re.search(r"(?m)^lldb-aarch64-ubuntu +4 +0 +4 +0 +100%$", text)
+    assert re.search(r"(?m)^lldb-aarch64-ubuntu +4 +0 +4 +0 +0 +100%$", text)
     for expected in [
         "reverted at 03:40 by #300391",
         "2 reported after the revert",

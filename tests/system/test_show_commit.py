@@ -2,6 +2,7 @@
 import csv
 import io
 
+import mails
 from mails import commit, own_failure, sha_of
 
 
@@ -52,3 +53,16 @@ def test_json_and_rows_have_the_merge_commit(bot):
     bot.load(*broken(100, "2026-03-03T10:00"))
     row, = csv.DictReader(io.StringIO(bot("export", "--format", "csv", "-o", "-").stdout))
     assert row["commit"] == bot.json("show", 100)["prs"][0]["commit"] == sha_of(100)
+
+
+def test_a_guess_is_marked_as_one_and_is_not_called_no_fix(bot):
+    ranges = ["llvm/lib/Analysis/Ranges.cpp"]
+    bot.load(mails.commit(100, files=ranges), mails.report(100),
+             mails.commit(101, "Fix the build", files=ranges, time="2026-03-03T13:00"))
+    guess = mails.sha_of(101)[:10]
+    text = " ".join(bot("show", mails.sha_of(100)).stdout.split())
+    assert f"Cherry-pick {guess} Fix the build (a guess: it probably fixes this)" in text
+    assert f"oldest first ({guess} is a guess)" in text
+    assert "Now: probably fixed by #101" in bot("show", "100").stdout
+    bot("export", "--all", "--format", "site", "-o", "site")
+    assert "no revert or fix seen" not in (bot.home / "site/pr/100.html").read_text()

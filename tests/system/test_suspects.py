@@ -159,6 +159,29 @@ def test_a_known_breakage_does_not_hide_a_new_one_in_the_same_build(bot, farm):
     assert "split.ll" in own and "#100" not in own
 
 
+@pytest.mark.parametrize("login, text, counts", [
+    ("bo", "I think that this broke the bot: {}", True),
+    ("bo", "Full details are available at: {}", True),
+    ("bo", "The failure in {} is unrelated.", False),
+    ("bo", "> See {}\n\nThanks!", False),
+    ("some-bot", "This broke {}", False)])
+def test_a_persons_comment_that_links_the_build_counts_for_its_pr(bot, farm, login, text, counts):
+    farm.start()
+    farm.commits(*range(100, 106))
+    page = farm.ci.page("slow", farm.build(log=TEST))
+    bot.load(mails.comment(105, login, text.format(page), farm.tick()))
+    assert culprit(farm.incident()) == (105 if counts else None)
+
+
+def test_a_revert_that_links_the_build_singles_out_its_commit_at_once(farm):
+    farm.start()
+    farm.commits(*range(100, 130))
+    page = farm.ci.page("slow", farm.build(log=TEST))
+    farm.commit(130, 'Revert "Change 120"', f"Reverts #120. It broke {page}")
+    incident = farm.incident()
+    assert (culprit(incident), incident["state"]) == (120, "reverted")
+
+
 def test_a_revert_that_turns_the_builder_green_singles_out_its_commit(farm):
     farm.start()
     farm.commits(100, 101, 102, 103)

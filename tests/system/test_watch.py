@@ -159,6 +159,22 @@ def test_an_idle_poll_of_200_builders_takes_five_requests_every_five_minutes(bot
     assert {each["time"] for each in recoveries(bot).values()} == {bot.now}
 
 
+def test_of_a_builder_that_keeps_failing_alike_one_log_an_hour_is_read(bot, farm):
+    def builds_and_runs(prs, log):
+        for pr in prs:
+            farm.commits(pr)
+            farm.build(log=log, minutes=3)
+            assert bot("run", now=farm.tick() + "Z").stderr == ""
+        return len([path for path in farm.ci.take() if path.endswith("/steps")])
+
+    break_builder(farm, MERGE)
+    assert builds_and_runs(range(101, 104), MERGE) == 4
+    assert builds_and_runs(range(104, 130), MERGE) == 2
+    assert GAP not in bot("status", now=farm.tick() + "Z").stdout
+    builds_and_runs(range(130, 143), f"{MERGE}\n{SPLIT}")
+    assert [each["prs"] for each in farm.incidents()] == [[100], [130]]
+
+
 def test_a_build_waits_for_the_one_before_it_but_not_for_ever(bot, farm):
     farm.start("one", "two")
     farm.commits(100)
