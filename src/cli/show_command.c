@@ -1,6 +1,7 @@
 #include "base/pattern.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "export/long_failure.h"
 #include "store/commits.h"
 #include "view/at_commit.h"
 #include "view/json.h"
@@ -116,6 +117,8 @@ static gboolean run(Cli *cli, GError **error)
         return show_commit(cli, target, as_json, error);
     if (repository && g_ascii_strcasecmp(repository, cli->config->project.repository) != 0)
         request.query.repository = repository;
+    if (request.query.id && long_failure_applies(&cli->context, target))
+        return long_failure_show(&cli->context, target, as_json, error);
     g_autoptr(Loaded) loaded = load_reports(&cli->context, &request, error);
     if (!loaded)
         return FALSE;

@@ -1,9 +1,11 @@
 #include "export/past_digests.h"
 
 #include "base/moment.h"
-#include "edition/size_limit.h"
+#include "deliver/compose.h"
+#include "deliver/parts.h"
 #include "export/mboxrd.h"
 #include "store/exports.h"
+#include "view/digest_model.h"
 #include "view/load.h"
 
 #define STAND_IN_SENDER "botdigest <digest@botdigest.invalid>"
@@ -41,14 +43,19 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                  .set_aside = loaded->evidence->set_aside,
                  .filtered = filter && !filter_is_empty(filter),
                  .filter = filter};
+    g_autoptr(cJSON) model = view_model(&view);
+    view_fill(model, &view, &ROOM_FOR_ALL);
+    g_auto(MailParts) parts = {0};
+    if (!parts_render(context->templates, "digest", model, config->digest.format, &parts, error))
+        return FALSE;
     g_autofree char *message_id = message_id_of(config, day, filter);
     Draft draft = {.to = config->digest.to ? config->digest.to : config->digest.from,
+                   .subject = view_subject(model),
+                   .text = parts.text,
+                   .html = parts.html,
                    .message_id = message_id,
                    .date = day->until};
-    g_autofree char *mail =
-        size_limit_compose(context, &view, &draft, config->digest.format, G_MAXSIZE, error);
-    if (!mail)
-        return FALSE;
+    g_autofree char *mail = compose_mail(config, &draft);
     mboxrd_write_composed(mail, day->until, out);
     return TRUE;
 }

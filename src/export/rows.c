@@ -63,7 +63,7 @@ static void move_members(cJSON *row, cJSON *from)
 /* The digest's JSON for this one report, flattened, so that the two share their keys. */
 static cJSON *row_of(const Entry *entry, GTimeZone *zone)
 {
-    Failure *alone = failure_new(entry->failure->sighting);
+    Failure *alone = failure_new_like(entry->failure);
     g_ptr_array_add(alone->reports, (gpointer)entry->report);
     g_autoptr(cJSON) failure = json_failure(alone, zone);
     g_autoptr(cJSON) build = json_build(entry->report, alone->pull);
@@ -117,9 +117,13 @@ static gboolean write_csv_row(const cJSON *row, FILE *out)
     return fputs(line->str, out) != EOF;
 }
 
-void rows_write_csv(const GPtrArray *entries, GTimeZone *zone, FILE *out)
+void rows_write_csv_heading(FILE *out)
 {
     write_csv_row(NULL, out);
+}
+
+void rows_write_csv(const GPtrArray *entries, GTimeZone *zone, FILE *out)
+{
     EACH (const Entry, entry, entries) {
         g_autoptr(cJSON) row = row_of(entry, zone);
         if (!write_csv_row(row, out))

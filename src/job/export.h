@@ -19,6 +19,5 @@ typedef struct {
 
 gboolean export_write(const Context *context, const ExportRequest *request, GError **error);
 
-/* The step of `run`. With nothing new, it reads a few rows of the store and one line of the site.
- */
+/* The step of `run`. Its cost depends on the news, and not on the size of the store. */
 gboolean export_site_if_configured(const Context *context, GError **error);

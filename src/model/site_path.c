@@ -32,16 +32,30 @@ char *site_path_anchor(const char *builder, gint64 number)
     return g_strdup_printf("%s-%" G_GINT64_FORMAT, slug, number);
 }
 
-char *site_path_builder_feed(const char *name)
+static char *named_file(const char *folder, const char *name, const char *ending)
 {
     g_autofree char *slug = site_path_slug(name);
-    return g_strconcat("builder/", slug, ".xml", NULL);
+    return g_strconcat(folder, slug, ending, NULL);
+}
+
+char *site_path_builder_feed(const char *name)
+{
+    return named_file("builder/", name, ".xml");
 }
 
 char *site_path_builder(const char *name)
 {
-    g_autofree char *slug = site_path_slug(name);
-    return g_strconcat("builder/", slug, ".html", NULL);
+    return named_file("builder/", name, ".html");
+}
+
+char *site_path_author(const char *name)
+{
+    return named_file("author/", name, ".html");
+}
+
+char *site_path_author_feed(const char *name)
+{
+    return named_file("author/", name, ".xml");
 }
 
 char *site_path_failure(const char *id)

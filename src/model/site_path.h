@@ -22,6 +22,10 @@ char *site_path_builder_feed(const char *name);
 /* "builder/NAME.html" */
 char *site_path_builder(const char *name);
 
+/* "author/NAME.html" and "author/NAME.xml" */
+char *site_path_author(const char *name);
+char *site_path_author_feed(const char *name);
+
 /* "failure/ID.html", which exists for failures that were seen on more than one PR. */
 char *site_path_failure(const char *id);
 

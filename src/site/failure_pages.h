@@ -1,10 +1,10 @@
-/* A page for each failure that came more than once, with its history for a bug report. */
+/* A page for each failure that came more than once, with its history for a bug report; and the
+ * table of the recurring ones. */
 #pragma once
 
 #include "site/parts.h"
 
-/* Adds the paths of these pages to a set. `entries` holds const Entry *. */
-void failure_pages_list(const GPtrArray *entries, GHashTable *paths);
+/* For an id that newer rules have changed, this writes a redirect. */
+gboolean failure_pages_write(Site *site, const char *id, GError **error);
 
-/* Also writes a redirect for each id that newer rules have changed. */
-gboolean failure_pages_write(Site *site, GError **error);
+gboolean failure_pages_write_list(Site *site, GError **error);

@@ -1,8 +1,11 @@
-/* Atom feeds, with an entry for each failure. */
+/* Atom feeds of the newest failures. */
 #pragma once
 
 #include "site/parts.h"
 
-/* The newest failures among `entries`. `page` is the path of the page that the feed goes with. */
+/* The length of a builder's or an author's feed. */
+#define FEED_ITEMS 20
+
+/* Writes the last `most` failures among `entries`. `page` is what the feed belongs to. */
 gboolean feed_write(Site *site, const char *path, const char *page, const char *title,
                     const GPtrArray *entries, guint most, GError **error);

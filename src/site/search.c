@@ -1,20 +1,20 @@
 #include "site/search.h"
 
 #include "base/list.h"
-#include "view/phrase.h"
 #include "view/privacy.h"
 
 #include <string.h>
 
+#define RECENT_MONTHS 3
+
 /* The fields that hold several values, one a line. */
-enum { AUTHORS, BUILDERS, WORKERS, TESTS, MESSAGES, SET_COUNT };
+enum { AUTHORS, BUILDERS, WORKERS, TESTS, MESSAGES, IDS, COMMITS, BUILDS, HISTORIES, SET_COUNT };
 
 /* Each distinct text is written once, and a row holds its number. */
 typedef struct {
     cJSON *texts;
     GHashTable *numbers;
     GString *rows;
-    GHashTable *sets[SET_COUNT]; /* of the row in hand */
 } SearchIndex;
 
 /* Takes `text`, which may be NULL. */
@@ -30,98 +30,156 @@ static void add_field(SearchIndex *index, char *text)
     g_string_append_printf(index->rows, "%u,", GPOINTER_TO_UINT(number));
 }
 
-/* `set` borrows its texts. */
-static void add_word(GHashTable *set, const char *text)
+/* `text` may be NULL. */
+static void add_lines(GPtrArray *set, const char *text)
 {
-    if (text)
-        g_hash_table_add(set, (gpointer)text);
+    g_autoptr(GPtrArray) lines = list_split(text, "\n");
+    EACH (const char, line, lines)
+        list_add_string_once(set, line);
 }
 
-static void gather_words(GHashTable **sets, const GPtrArray *entries)
+static void add_id(GPtrArray **sets, const SiteEntry *entry)
 {
-    const Person *author = entries_first(entries)->failure->pull->author;
-    add_word(sets[AUTHORS], author->name);
-    add_word(sets[AUTHORS], author->login);
-    EACH (const Entry, entry, entries) {
-        const Report *report = entry->report;
-        add_word(sets[BUILDERS], report->builder);
-        add_word(sets[WORKERS], report->worker);
-        EACH (const Person, person, report->blamed)
-            add_word(sets[AUTHORS], person_label(person));
-        EACH (const Cause, cause, report->causes) {
-            add_word(sets[TESTS], cause->test);
-            add_word(sets[MESSAGES], cause->summary);
-            add_word(sets[MESSAGES], cause->file);
-        }
-    }
+    add_lines(sets[IDS], entry->id);
+    add_lines(sets[HISTORIES], entry->has_history ? entry->id : NULL);
 }
 
-/* Empties `set`. */
-static char *lines_of(GHashTable *set)
+static void add_words(GPtrArray **sets, const SiteEntry *entry, const cJSON *details)
 {
-    g_autoptr(GPtrArray) lines = g_ptr_array_new();
-    GHashTableIter at;
-    gpointer text;
-    for (g_hash_table_iter_init(&at, set); g_hash_table_iter_next(&at, &text, NULL);)
-        g_ptr_array_add(lines, text);
-    g_hash_table_remove_all(set);
-    list_sort(lines, (GCompareFunc)strcmp);
-    return list_join(lines, "\n");
+    static const struct {
+        int set;
+        const char *key;
+    } sources[] = {{AUTHORS, "name"},   {AUTHORS, "login"},    {AUTHORS, "blamed"},
+                   {TESTS, "tests"},    {MESSAGES, "summary"}, {MESSAGES, "messages"},
+                   {COMMITS, "commits"}};
+    for (gsize i = 0; i < G_N_ELEMENTS(sources); i++)
+        add_lines(sets[sources[i].set], indexing_text(details, sources[i].key));
+    add_lines(sets[AUTHORS], entry->author);
+    add_lines(sets[BUILDERS], entry->builder);
+    add_lines(sets[WORKERS], entry->worker);
+    add_id(sets, entry);
+    const char *href = indexing_text(details, "href");
+    g_ptr_array_add(sets[BUILDS],
+                    g_strjoin(" ", entry->url, href ? strchr(href, '#') : NULL, NULL));
 }
 
-/* The fields are in the order of FIELDS in search.js. */
-static void add_row(SearchIndex *index, const Site *site, const GPtrArray *entries)
+/* The fields are in the order of FIELDS in search.js. `others` gives, by its URL, the entries that
+ * a report has under further ids. */
+static void add_row(SearchIndex *index, const Site *site, const GPtrArray *entries,
+                    GHashTable *others)
 {
-    const Entry *first = entries_first(entries);
-    const Pull *pull = first->failure->pull;
+    const SiteEntry *first = groups_first(entries);
+    g_autoptr(cJSON) details = site_entries_details(site->index, first);
+    const char *resolution = indexing_text(details, "resolution");
     g_string_append_c(index->rows, '[');
-    add_field(index, links_failure_href(first->report, site->zone));
-    add_field(index, entries_by_day(first));
-    add_field(index, phrase_pull(pull));
-    add_field(index, g_strdup(pull->title));
-    add_field(index, phrase_cause(report_main_cause(first->report)));
+    add_field(index, g_strdup(indexing_text(details, "failure_href")));
+    add_field(index, groups_by_day(first));
+    add_field(index, g_strdup(indexing_text(details, "label")));
+    add_field(index, g_strdup(indexing_text(details, "title")));
+    add_field(index, g_strdup(indexing_text(details, "cause")));
     add_field(index, g_strdup(verdict_names[first->verdict]));
-    add_field(index, g_strdup(verdict_resolution_names[pull->outcome.resolution]));
-    add_field(index, g_strdup(person_label(pull->author)));
-    gather_words(index->sets, entries);
+    add_field(index,
+              g_strdup(resolution ? resolution : verdict_resolution_names[RESOLUTION_UNRESOLVED]));
+    add_field(index,
+              g_strdup(indexing_text(details, indexing_text(details, "name") ? "name" : "login")));
+    GPtrArray *sets[SET_COUNT];
     for (int i = 0; i < SET_COUNT; i++)
-        add_field(index, lines_of(index->sets[i]));
+        sets[i] = list_new(g_free);
+    EACH (const SiteEntry, entry, entries) {
+        g_autoptr(cJSON) own = entry == first ? NULL : site_entries_details(site->index, entry);
+        add_words(sets, entry, own ? own : details);
+        const GPtrArray *further = g_hash_table_lookup(others, entry->url);
+        for (guint i = 0; further && i < further->len; i++)
+            add_id(sets, further->pdata[i]);
+    }
+    for (int i = 0; i < SET_COUNT; i++) {
+        list_sort(sets[i], (GCompareFunc)strcmp);
+        add_field(index, list_join(sets[i], "\n"));
+        g_ptr_array_unref(sets[i]);
+    }
     g_string_append(index->rows, "],\n");
 }
 
-static gboolean write_month(Site *site, const char *path, const GPtrArray *entries, GError **error)
+static char *path_of(const char *month)
 {
+    return g_strconcat("search/", month, ".js", NULL);
+}
+
+gboolean search_write_month(Site *site, const char *month, GError **error)
+{
+    g_autofree char *first_day = g_strconcat(month, "-01", NULL);
+    gint64 start = 0;
+    moment_parse_iso(first_day, site->zone, &start);
+    Window span = parts_month(site, start + DAY);
+    g_autoptr(SiteEntries) stored = site_entries_between(site->index, span.since, span.until);
+    g_autoptr(GPtrArray) entries = groups_up_to_role(stored->all, ROLE_FURTHER);
+    if (entries->len == 0)
+        return TRUE;
+    g_autoptr(GHashTable) others =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH (SiteEntry, entry, stored->all)
+        if (entry->role > ROLE_FURTHER)
+            g_ptr_array_add(list_in_table(others, entry->url), entry);
+
     g_autoptr(cJSON) texts = cJSON_CreateArray();
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GString) rows = g_string_new(NULL);
-    SearchIndex index = {texts, numbers, rows, {0}};
-    for (int i = 0; i < SET_COUNT; i++)
-        index.sets[i] = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) failures = entries_groups(entries, entries_by_failure);
+    g_autoptr(GPtrArray) failures = groups_of(entries, groups_by_failure);
     EACH (const Group, failure, failures)
-        add_row(&index, site, failure->entries);
-    for (int i = 0; i < SET_COUNT; i++)
-        g_hash_table_unref(index.sets[i]);
+        add_row(&(SearchIndex){texts, numbers, rows}, site, failure->entries, others);
     privacy_mask(texts);
     g_autofree char *printed = json_print(texts, FALSE);
     g_autofree char *script =
         g_strconcat("addFailures(", printed, ",[\n", rows->str, "]);\n", NULL);
-    return output_dir_put(site->output, path, script, NULL, error);
+    g_autofree char *path = path_of(month);
+    g_autoptr(cJSON) part = cJSON_CreateObject();
+    site_index_put_part(site->index, site->owner, PART_SEARCH_MONTH, month, part);
+    return page_write_text(site, path, script, error);
 }
 
-gboolean search_write(Site *site, GError **error)
+static void put_pages(cJSON *pages, const char *key, const Site *site, PartKind kind)
+{
+    g_autoptr(cJSON) all = cJSON_CreateObject();
+    cJSON *list = json_put_array(pages, key);
+    const cJSON *row;
+    cJSON_ArrayForEach (row, parts_put_all(all, key, site, kind, NULL))
+        indexing_copy(json_append_object(list), row, DETAILS("label", "login", "href"));
+}
+
+static gboolean write_names(Site *site, GError **error)
+{
+    g_autoptr(cJSON) pages = cJSON_CreateObject();
+    json_put_text(pages, "repository", site->context->config->project.repository);
+    put_pages(pages, "builder", site, PART_BUILDER_ROW);
+    put_pages(pages, "author", site, PART_AUTHOR_ROW);
+    privacy_mask(pages);
+    g_autofree char *printed = json_print(pages, FALSE);
+    g_autofree char *script = g_strconcat("var NAMES = ", printed, NULL);
+    return page_write_text(site, "search/names.js", script, error);
+}
+
+/* An operator's own script may not know how to load older months. */
+static gboolean has_own_script(const Site *site)
+{
+    const char *folder = site->context->config->digest.templates;
+    g_autofree char *path = folder ? g_build_filename(folder, "site", "search.js", NULL) : NULL;
+    return path && g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+gboolean search_write_page(Site *site, GError **error)
 {
     g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *scripts = json_put_array(model, "scripts");
-    g_autoptr(GPtrArray) months = entries_groups(site->entries, entries_by_month);
-    EACH (const Group, month, months) {
-        g_autofree char *path = g_strconcat("search/", month->key, ".js", NULL);
-        if (!write_month(site, path, month->entries, error))
-            return FALSE;
+    cJSON *recent = json_put_array(model, "recent_scripts");
+    cJSON *older = json_put_array(model, "older_scripts");
+    g_autoptr(GPtrArray) months = site_index_part_keys(site->index, PART_SEARCH_MONTH, NULL);
+    guint older_count = has_own_script(site) ? 0 : months->len - MIN(months->len, RECENT_MONTHS);
+    for (guint i = 0; i < months->len; i++) {
+        g_autofree char *path = path_of(months->pdata[i]);
         cJSON_AddItemToArray(scripts, cJSON_CreateString(path));
+        cJSON_AddItemToArray(i < older_count ? older : recent, cJSON_CreateString(path));
     }
-    return page_write(site, &(Page){.path = "search.js", "search.js"}, cJSON_CreateObject(),
-                      error) &&
+    return write_names(site, error) &&
            page_write(site, &(Page){.path = "search.html", "search.html", "Search", "in_search"},
                       g_steal_pointer(&model), error);
 }

@@ -1,7 +1,10 @@
-/* The search page and its index. The index is scripts, since a page that is opened from disk may
- * load those but no other data. There is one for each month, so old ones stay as they are. */
+/* The search page and its index, which is a script for each month so that it works from disk. */
 #pragma once
 
 #include "site/parts.h"
 
-gboolean search_write(Site *site, GError **error);
+/* `month` is "2026-03". */
+gboolean search_write_month(Site *site, const char *month, GError **error);
+
+/* With the names of the builders and authors. */
+gboolean search_write_page(Site *site, GError **error);

@@ -1,22 +1,15 @@
-/* The static site. docs/archive.md lists its pages and their templates. */
+/* The static site. docs/archive.md lists its pages and their templates, and says how it is kept. */
 #pragma once
 
+#include "model/filter.h"
+#include "model/window.h"
 #include "store/context.h"
-#include "view/digest.h"
 
-typedef struct {
-    const char *folder;
-    const Config *config;
-    Store *store;
-    Mustache *templates;
-    /* For a site that is kept current; otherwise NULL. */
-    const char *setup; /* as site_setup gives it: a page whose model is the same is not rendered */
-    const char *stamp; /* for output_dir_is_current */
-} SiteRequest;
+/* Makes every page, replaces the files whose bytes differ, and removes those of its own that are no
+ * longer wanted. It only reads the store. `filter` may be NULL. */
+gboolean site_export(const Context *context, const char *folder, const Window *window,
+                     const Filter *filter, GError **error);
 
-/* Replaces the files whose bytes differ, and removes those of its own that are no longer wanted. */
-gboolean site_write(const SiteRequest *request, const Digest *digest, GError **error);
-
-/* A hash of all that shapes the pages, apart from the reports: program, templates, settings and
- * rules. */
-char *site_setup(const Config *config, Store *store);
+/* Gives the same files as an export of everything, but makes only the pages that have changed since
+ * the last call. With a NULL `folder`, it discards what it kept for that purpose. */
+gboolean site_keep(const Context *context, const char *folder, GError **error);

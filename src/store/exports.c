@@ -1,53 +1,121 @@
 #include "store/exports.h"
 
 #include "base/list.h"
-#include "model/window.h"
+#include "base/text.h"
+#include "store/evidence.h"
 #include "store/sql.h"
 
-char *exports_mark(Store *store)
+#include <string.h>
+
+static gboolean has_only_whole_numbers(const GPtrArray *patterns)
 {
-    g_auto(Query) row = sql_query(store, "SELECT mark FROM site_mark", NO_VALUES);
-    return sql_next(&row) ? sql_text(&row, 0) : NULL;
+    EACH (const char, pattern, patterns)
+        if (strpbrk(pattern, "*?"))
+            return FALSE;
+    return patterns->len > 0;
 }
 
-char *exports_set_mark(Store *store)
+/* Any build that has the PR among its commits may be filed under it. */
+static void add_batches(GArray *serials, Store *store, const Window *span, int pr)
 {
-    /* Not a counter: a store that was restored from a backup would count to the same again. */
-    char *mark = g_uuid_string_random();
-    sql_run(store, "REPLACE INTO site_mark (rowid, mark) VALUES (1, ?)", TEXT(mark));
-    return mark;
+    g_autoptr(GArray) batches = evidence_batches_with(store, pr, span->until);
+    for (guint i = 0; i < batches->len; i++) {
+        gint64 serial = g_array_index(batches, gint64, i);
+        if (sql_value(store, "SELECT time FROM reports WHERE serial = ?", NUMBER(serial)) >=
+            span->since)
+            g_array_append_val(serials, serial);
+    }
 }
 
-gint64 exports_aged(Store *store, gint64 as_of, gint64 report_age, gint64 answer_age)
+static GArray *reports_on_pulls(Store *store, const Window *span, const GPtrArray *numbers)
+{
+    GArray *serials = g_array_new(FALSE, FALSE, sizeof(gint64));
+    EACH (const char, digits, numbers) {
+        ReportQuery query = {*span, .pr = (int)MIN(g_ascii_strtoll(digits, NULL, 10), G_MAXINT)};
+        add_batches(serials, store, span, query.pr);
+        g_autoptr(GPtrArray) repositories =
+            sql_texts(store, "SELECT repository FROM reports WHERE pr = ?1 UNION SELECT NULL",
+                      NUMBER(query.pr));
+        EACH (const char, repository, repositories) {
+            query.repository = *repository ? repository : NULL;
+            g_autoptr(GArray) found = evidence_chosen(store, &query);
+            g_array_append_vals(serials, found->data, found->len);
+        }
+    }
+    return serials;
+}
+
+static gboolean allows(const Filter *filter, FilterKey key, const char *value)
+{
+    if (!filter || !filter_has(filter, key))
+        return TRUE;
+    EACH (const char, pattern, filter->values[key])
+        if (text_matches(pattern, value))
+            return TRUE;
+    return FALSE;
+}
+
+GArray *exports_candidates(Store *store, const Window *span, const Filter *filter)
+{
+    if (filter && has_only_whole_numbers(filter->values[FILTER_PR]))
+        return reports_on_pulls(store, span, filter->values[FILTER_PR]);
+    GArray *serials = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_auto(Query) row =
+        sql_query(store, "SELECT serial, builder, worker FROM reports WHERE time >= ? AND time < ?",
+                  NUMBER(span->since), NUMBER(span->until));
+    while (sql_next(&row)) {
+        gint64 serial = sql_number(&row, 0);
+        if (allows(filter, FILTER_BUILDER, sql_peek(&row, 1)) &&
+            allows(filter, FILTER_WORKER, sql_peek(&row, 2)))
+            g_array_append_val(serials, serial);
+    }
+    return serials;
+}
+
+GArray *exports_without_pull(Store *store, const Window *span)
+{
+    return sql_numbers(store, "SELECT serial FROM reports WHERE pr = 0 AND time >= ? AND time < ?",
+                       NUMBER(span->since), NUMBER(span->until));
+}
+
+gboolean exports_has_pull(Store *store, int number)
+{
+    return sql_value(store, "SELECT 1 FROM reports WHERE pr = ? AND repository IS NULL",
+                     NUMBER(number)) != 0;
+}
+
+gint64 exports_other_report(Store *store, const Report *report, const char *id, gint64 until)
 {
     return sql_value(store,
-                     "SELECT coalesce((SELECT max(time) FROM reports WHERE time < ?), 0) + "
-                     "(SELECT count(*) FROM recoveries WHERE state = 'red' AND time < ?)",
-                     NUMBER(as_of - report_age), NUMBER(as_of - answer_age));
+                     "SELECT serial FROM causes CROSS JOIN reports ON serial = report "
+                     "WHERE id = ? AND causes.time < ? AND serial != ? "
+                     "AND (pr = 0 OR pr != ? OR repository IS NOT ?)",
+                     TEXT(id), NUMBER(until), NUMBER(report->serial), NUMBER(report->pr),
+                     TEXT(report->repository));
 }
 
 gint64 exports_mail_version(Store *store, gint64 serial)
 {
-    return sql_value(store,
-                     "SELECT sum(quality + 16 * from_list) FROM report_mails WHERE report = ?",
-                     NUMBER(serial));
+    return sql_value(
+        store,
+        "SELECT coalesce(sum(quality + 16 * from_list), (SELECT -length(log) FROM full_logs "
+        "WHERE report = ?1)) FROM report_mails WHERE report = ?1",
+        NUMBER(serial));
 }
 
-GHashTable *exports_former_ids(Store *store)
+GPtrArray *exports_former_ids(Store *store, gint64 serial)
 {
-    GHashTable *ids = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    g_auto(Query) row =
-        sql_query(store, "SELECT report, id FROM former_ids ORDER BY report, id", NO_VALUES);
-    while (sql_next(&row)) {
-        GPtrArray *list = list_in_table(ids, GSIZE_TO_POINTER(sql_number(&row, 0)));
-        g_ptr_array_set_free_func(list, g_free);
-        g_ptr_array_add(list, sql_text(&row, 1));
-    }
-    return ids;
+    return sql_texts(store, "SELECT id FROM former_ids WHERE report = ? ORDER BY id",
+                     NUMBER(serial));
 }
 
 gint64 exports_next_time(Store *store, gint64 since)
 {
     return sql_value(store, "SELECT coalesce(min(time), ?2) FROM reports WHERE time >= ?1",
                      NUMBER(since), NUMBER(WINDOW_NO_END));
+}
+
+gint64 exports_last_read(Store *store)
+{
+    return sql_value(store, "SELECT max(last_read) FROM sources", NO_VALUES);
 }

@@ -1,24 +1,33 @@
-/* The queries that only exports need. */
+/* The queries that only exports need. The functions that return a GArray give serials, as gint64.
+ */
 #pragma once
 
+#include "model/filter.h"
+#include "model/window.h"
 #include "store/store.h"
 
-/* Returns the mark from exports_set_mark, or NULL if anything that the site shows has changed
- * since. */
-char *exports_mark(Store *store);
+/* The reports in `span`, less some that `filter` (which may be NULL) cannot match. */
+GArray *exports_candidates(Store *store, const Window *span, const Filter *filter);
 
-/* Sets a mark that was never used before, and returns it. */
-char *exports_set_mark(Store *store);
+/* The reports in `span` whose mail names no PR. */
+GArray *exports_without_pull(Store *store, const Window *span);
 
-/* A number that changes when, as time passes, a report becomes older than `report_age` or a red
- * answer from Buildbot older than `answer_age`. */
-gint64 exports_aged(Store *store, gint64 as_of, gint64 report_age, gint64 answer_age);
+/* Whether there is a report on this PR of the project. */
+gboolean exports_has_pull(Store *store, int number);
 
-/* A number that changes when a better copy replaces the report's mail. It reads no mail. */
+/* A report before `until` that shows this cause too, and is not on the same PR; 0 if there is
+ * none. */
+gint64 exports_other_report(Store *store, const Report *report, const char *id, gint64 until);
+
+/* A number that changes when a better copy replaces the report's mail, or its log if it has no
+ * mail. It reads neither. */
 gint64 exports_mail_version(Store *store, gint64 serial);
 
-/* A report's serial to a list of the ids (char *) that its main cause had under earlier rules. */
-GHashTable *exports_former_ids(Store *store);
+/* The ids (char *) that a report's main cause had under earlier rules. */
+GPtrArray *exports_former_ids(Store *store, gint64 serial);
 
 /* The time of the first report from `since` on; WINDOW_NO_END if there is none. */
 gint64 exports_next_time(Store *store, gint64 since);
+
+/* When a source was last read; 0 if none ever was. */
+gint64 exports_last_read(Store *store);

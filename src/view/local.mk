@@ -5,7 +5,6 @@ libbotdigest_a_SOURCES += \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
 	src/view/discussion.c src/view/discussion.h \
-	src/view/entries.c src/view/entries.h \
 	src/view/headline.c src/view/headline.h \
 	src/view/json.c src/view/json.h \
 	src/view/left_out.c src/view/left_out.h \

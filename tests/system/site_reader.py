@@ -16,6 +16,10 @@ class Page(HTMLParser):
         super().__init__()
         self.ids, self.tags, self.attributes = set(), set(), set()
         self.links, self.loads, self.pieces, self.open = [], [], [], []
+        self.scripts = []  # the source of each, or None
+        self.labels = []  # each link's text and target
+        self.rows = []  # the texts of each table row's cells
+        self.starts = []
         self.feed(path.read_text())
         assert self.open == [], path
         self.text = "".join(self.pieces)
@@ -27,6 +31,11 @@ class Page(HTMLParser):
         self.attributes.update(attrs)
         if tag not in VOID:
             self.open.append(tag)
+            self.starts.append(len(self.pieces))
+        if tag == "script":
+            self.scripts.append(attrs.get("src"))
+        if tag == "tr":
+            self.rows.append([])
         if "id" in attrs:
             assert attrs["id"] not in self.ids
             self.ids.add(attrs["id"])
@@ -35,6 +44,11 @@ class Page(HTMLParser):
 
     def handle_endtag(self, tag):
         assert self.open.pop() == tag
+        start = self.starts.pop()
+        if tag == "a":
+            self.labels.append(("".join(self.pieces[start:]), self.links[-1]))
+        if tag in ("td", "th"):
+            self.rows[-1].append("".join(self.pieces[start:]))
 
     def handle_data(self, data):
         self.pieces.append(data)

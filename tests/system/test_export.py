@@ -8,6 +8,7 @@ import mailbox
 import resource
 import signal
 import subprocess
+from datetime import timedelta
 
 import pytest
 
@@ -215,3 +216,47 @@ def test_a_failed_export_leaves_the_old_file(bot):
 def test_a_wrong_command_line_is_explained(bot, words, complaint):
     assert complaint in bot("export", *words.split(), code=64).stderr
     assert not (bot.home / "x").exists()
+
+
+def long_flake(count, hours):
+    start = mails.moment("2026-01-01T00:00")
+    return [mails.report(1000 + n // 2, f"bot{n % 3}", number=n + 1, log=mails.lit_log(),
+                         author=mails.person(f"P{n // 2 % 7}"),
+                         time=(start + timedelta(hours=n * hours)).strftime("%Y-%m-%dT%H:%M"))
+            for n in range(count)]
+
+
+def test_a_filter_gives_the_rows_of_the_whole_export_however_long_the_history_is(bot):
+    def lines(*words):
+        return bot("export", "--format", "jsonl", "-o", "-", *words).stdout.splitlines()
+
+    bot.load(*long_flake(120, 40))
+    whole = {line: json.loads(line) for line in lines()}
+
+    assert [row["number"] for row in whole.values()] == list(range(1, 121))
+    assert len({(row["verdict"], row["incident"]) for row in whole.values()}) == 1
+    for words, wanted in [
+            (["--pr", 1030], lambda row: row["pr"] == 1030),
+            (["--pr", "103?", "--builder", "BOT1"],
+             lambda row: row["pr"] // 10 == 103 and row["builder"] == "bot1"),
+            (["--author", "P3 *"], lambda row: row["author"]["name"] == "P3 Example")]:
+        assert lines(*words) == [line for line, row in whole.items() if wanted(row)] != []
+
+
+def test_show_prints_each_report_of_a_very_long_flake_once(bot):
+    def summary(digest):
+        return (digest["since"], digest["until"], digest["totals"], digest["incidents"],
+                {each["name"]: {**each, "prs": sorted(each["prs"])} for each in digest["builders"]},
+                sorted((pr["number"], build["url"]) for pr in digest["prs"]
+                       for failure in pr["failures"] for build in failure["builds"]))
+
+    bot.load(*long_flake(1100, 2.3))
+    whole = bot.json("digest", "--all")
+    flake = whole["prs"][0]["failures"][0]["id"]
+
+    shown = bot.json("show", flake)
+
+    assert shown.keys() == whole.keys() and summary(shown) == summary(whole)
+    entries = ("\n\n" + bot("show", flake).stdout).split("\n\n#")[1:]
+    assert sorted(int(entry[:4]) for entry in entries) == list(range(1000, 1550))
+    assert {entry.count("/builds/") for entry in entries} == {2}

@@ -1,17 +1,19 @@
-"""The site of 90 simulated days: crawled, and then used in Chromium. One test, since making the
-site is most of the cost."""
+"""The site in Chromium. Each test does much, since making its site is most of the cost."""
 import contextlib
 import functools
 import json
+import sqlite3
 import threading
+import time
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
 
 import mails
 from browser import chromium, emulate, scrolls_sideways
 from site_reader import crawl, files
 
 HOSTILE = "<img src=x onerror=document.title=1></script>"
-TAB, ENTER = "\ue004", "\ue007"
+TAB, ENTER, CONTROL = "\ue004", "\ue007", "\ue009"
 
 
 @contextlib.contextmanager
@@ -49,6 +51,13 @@ def tab_to(driver, selector):
     raise AssertionError(f"the keyboard does not reach {selector}")
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def check_links(site, rows):
     pages, reached = crawl(site)
     assert reached == set(files(site))
@@ -60,11 +69,11 @@ def check_links(site, rows):
 def click_through_without_scripts(driver, root):
     emulate(driver, width=375, dark=True, scripts=False)
     driver.get(root + "index.html")
-    for selector in [".bars a", "a[rel=next]", "#recurring a[href*='failure/']",
+    for selector in [".bars a:nth-last-of-type(9)", "a[rel=next]", "#recurring a[href*='failure/']",
                      "table a[href*='builder/']", ".rows a[href*='pr/']"]:
         assert not scrolls_sideways(driver)
         follow(driver, selector)
-    assert "Step " in find(driver, ":target pre").text and not scrolls_sideways(driver)
+    assert find(driver, ":target > pre").text and not scrolls_sideways(driver)
     assert find(driver, "body").value_of_css_property("background-color").startswith("rgba(21,")
     for page in ("days", "builders", "flaky"):
         follow(driver, f"header a[href$='{page}.html']")
@@ -84,7 +93,7 @@ def search_by_keyboard(driver, root, row):
     tab_to(driver, "summary")
     assert find(driver, "h1").text == row["title"]
     press(driver, ENTER)
-    assert "Step " in find(driver, "details[open] pre").text
+    assert find(driver, "details[open] .build > pre").text
 
 
 def search_each_field(driver, root, rows):
@@ -101,9 +110,16 @@ def search_each_field(driver, root, rows):
     driver.get(root + "search.html")
     row = next(row for row in rows if row["verdict"] == "recurring")
     name, builder, test = row["author"]["name"], row["builder"], row["test"].split()[-1]
+    count("e")
+    for button in driver.find_elements("css selector", "#older:not([hidden])"):
+        button.click()
+    wait_for(lambda: not find(driver, "#older").is_displayed())
     assert count(row["pr_url"]) == expected(row["pr_url"], lambda row: row["pr_url"])
-    assert count(f'author:"{name}"') == expected(name, lambda row: row["author"]["name"])
-    assert count("builder:" + builder) == expected(builder, lambda row: row["builder"])
+    assert count(f'author:"{name}"') == expected(
+        f"<{name}>", lambda row: f"<{row['author']['name']}>")
+    assert count("builder:" + builder) == expected(
+        f"<{builder}>", lambda row: f"<{row['builder']}>")
+    assert count(f"builder:*{builder[2:]}*") == expected(builder[2:], lambda row: row["builder"])
     assert count(test) == expected(test, lambda row: row["test"])
     assert count('"NO SPACE left"') == expected("no space left", lambda row: row["summary"])
     find(driver, "#more").click()
@@ -132,4 +148,141 @@ def test_ninety_days_have_no_broken_link_and_work_from_a_server_and_from_disk(bo
         search_by_keyboard(driver, server + "site/", rows[-1])
         driver.implicitly_wait(0)
         search_each_field(driver, site.as_uri() + "/", rows)
+        assert driver.get_log("browser") == []
+
+
+DEV1, DEV10 = mails.Person("Łukasz O’Müller", "dev1", "l@example.org"), mails.person("Dev10")
+ODD_BUILDER = 'lldb c++ (arm) "new"'
+LONG_LOG = "".join(f"[{n}/99] /usr/bin/c++ {'-Wall ' * 20}File{n}.cpp\n" for n in range(40))
+
+
+def publish_small_site(bot):
+    """#100 is older than the months that a search loads at first."""
+    bot.load(
+        mails.created(100, author=DEV1),
+        mails.own_failure(100, author=DEV1, time="2025-06-03T12:00"),
+        mails.own_failure(101, author=DEV1, title="Use the “fast” path", time="2026-01-05T12:00"),
+        mails.own_failure(1010, "linux-arm", author=DEV10, time="2026-02-05T12:00"),
+        mails.created(1010, author=DEV10), mails.commit(1011, "Revert #1010"),
+        mails.report(102, "odd", log=LONG_LOG + mails.compile_log(), title="Long words " * 12),
+        mails.report(102, "mac", log=LONG_LOG + mails.lit_log(), title="Long words " * 12),
+        mails.commit(103, "Revert #102", time="2026-03-03T13:00"),
+        *(mails.report(200 + i, "flaky", log=mails.lit_log("MC/relax.s"),
+                       author=mails.person(f"P{i}"),
+                       time=f"2026-03-0{1 + i % 3}T{i // 3:02}:00") for i in range(60)))
+    with contextlib.closing(sqlite3.connect(bot.db)) as store, store:
+        store.execute("UPDATE reports SET builder = ? WHERE builder = 'odd'", (ODD_BUILDER,))
+    bot("export", "--format", "site", "-o", "site")
+    return (bot.home / "site").as_uri() + "/"
+
+
+def results(driver):
+    return driver.execute_script(
+        "return [...document.querySelectorAll('#results .number')].map((each) => each.textContent)")
+
+
+def test_a_query_leads_to_what_it_names(bot):
+    root = publish_small_site(bot)
+    ids = {pr: bot.json("show", pr)["prs"][0]["failures"][0]["id"] for pr in (101, 200)}
+    [odd_page] = (bot.home / "site/builder").glob("lldb*.html")
+    build = mails.build_url("mac", 102)
+    leads = {
+        "pr/101.html": ["101", "#101", "PR #101", "pr 101", "PR101", "pr: 101", "(#101)",
+                        "Pull request #101", "llvm/llvm-project#101", "LLVM/llvm-project#101,",
+                        f"{mails.REPOSITORY}/pull/101/files#r1",
+                        "github.com/llvm/llvm-project/pull/101"],
+        "pr/100.html": ["#100"],
+        "pr/102.html#mac-102": [build, build + "/steps/6/logs/stdio", build.replace("#/", "#"),
+                                mails.MASTER + "builders/mac/builds/102"],
+        "author/dev1.html": ["dev1", "@dev1", "author: dev1", "Author:@DEV1", 'author:"dev1"',
+                             "lukasz o'muller", "author: Łukasz O’Müller",
+                             "author:“Lukasz O’Muller”"],
+        "builder/linux.html": ["linux", "builder: linux"],
+        f"builder/{odd_page.name}": [ODD_BUILDER, r'builder:"lldb c++ (arm) \"new\""'],
+        f"pr/101.html#{ids[101]}": [ids[101]],
+        f"failure/{ids[200]}.html": [ids[200], f"id:{ids[200]}"],
+    }
+    lists = {"author:dev1 verdict:likely": ["#101"],
+             "builder:linux* verdict:likely": ["#1010", "#101"],
+             "#1011": ["#1010"], "1011": ["#1010"], mails.sha_of(1011)[:10]: ["#1010"],
+             "“fast” path": ["#101"], 'the "fast"': ["#101"], "day:2025-06-03": ["#100"],
+             "author:dev": [], "other/project#101": [], "#10": []}
+    with chromium() as driver:
+        for page, queries in leads.items():
+            for query in queries:
+                driver.get(root + "search.html?q=" + quote(query))
+                wait_for(lambda: "search.html" not in driver.current_url or driver.execute_script(
+                    "return document.querySelector('#count')?.textContent.startsWith('No')"))
+                assert driver.current_url == root + page, query
+        for query, expected in lists.items():
+            driver.get(root + "search.html?q=" + quote(query))
+            wait_for(lambda: "failure" in find(driver, "#count").text)
+            assert results(driver) == expected, query
+        assert driver.get_log("browser") == []
+
+
+def test_older_months_load_when_asked_and_back_keeps_the_results(bot):
+    root = publish_small_site(bot)
+    with chromium("--disable-back-forward-cache") as driver:
+        driver.get(root + "search.html")
+        press(driver, "change")
+        assert find(driver, "#count").text == "61 failures after June 2025, newest first"
+        assert not driver.find_elements("css selector", "head script[src*='2025-06']")
+        find(driver, "#older").click()
+        wait_for(lambda: find(driver, "#count").text == "62 failures, newest first")
+        find(driver, "#more").click()
+        before = results(driver)
+        follow(driver, "#results li:last-child a")
+        assert "pr/100.html" in driver.current_url
+
+        driver.back()
+
+        wait_for(lambda: results(driver) == before)
+        find(driver, "#query").clear()
+        find(driver, "#query").send_keys("@dev1" + ENTER)
+        wait_for(lambda: driver.current_url == root + "author/dev1.html")
+        driver.back()
+        wait_for(lambda: results(driver) == ["#101", "#100"])
+
+
+def is_in_view(driver, selector):
+    """Whether its top can be seen, and nothing covers it."""
+    return driver.execute_script("""
+        const element = document.querySelector(arguments[0]), box = element.getClientRects()[0];
+        return element.contains(document.elementFromPoint(box.left + 4, box.top + 6))""", selector)
+
+
+def test_a_phone_lands_on_the_error_and_can_tap_filter_and_copy(bot):
+    root = publish_small_site(bot)
+    failure = bot.json("show", 102)["prs"][0]["failures"][-1]
+    flake = bot.json("show", 200)["prs"][0]["failures"][0]["id"]
+    with chromium() as driver:
+        driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+            "width": 375, "height": 560, "deviceScaleFactor": 1, "mobile": True})
+        for anchor, error in [("mac-102", ":target mark"), (failure["id"], ":target > pre")]:
+            driver.get(root + "days.html")
+            driver.get(f"{root}pr/102.html#{anchor}")
+            assert is_in_view(driver, error) and is_in_view(driver, ".pull-bar")
+            assert "#102" in find(driver, ".pull-bar").text
+            assert "reverted" in find(driver, ".pull-bar").text
+
+        driver.get(root + "builder/flaky.html")
+        assert find(driver, ".bars a").size["width"] >= 24 and not scrolls_sideways(driver)
+        follow(driver, ".bars a:nth-last-of-type(2)")
+        assert find(driver, ":target .when").text == "2026-03-02 19:00"
+        assert is_in_view(driver, ":target")
+
+        driver.get(root + "builders.html")
+        assert all(cell.is_displayed() for cell in driver.find_elements("css selector", "td"))
+        find(driver, "#filter").send_keys("ARM c++")
+        assert [row.text for row in driver.find_elements("css selector", "tbody a")
+                if row.is_displayed()] == [ODD_BUILDER]
+
+        driver.get(f"{root}failure/{flake}.html")
+        markdown = find(driver, "#bug-report").get_property("value")
+        find(driver, "#copy").click()
+        wait_for(lambda: find(driver, "#copy").text == "Copied")
+        driver.execute_script("document.body.append(document.createElement('textarea'))")
+        find(driver, "body > textarea").send_keys(CONTROL + "v")
+        assert find(driver, "body > textarea").get_property("value") == markdown
         assert driver.get_log("browser") == []

@@ -2,6 +2,8 @@
 import fcntl
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -11,8 +13,10 @@ from buildbot_rig import at, mock_fixture  # noqa: F401
 from mails import commit, report
 from site_reader import Page, Watcher, crawl, files
 
+ADAS = "author/ada_example~b9f00a22"
 MANIFEST = ".botdigest-manifest"
-OLD = report(90, "mac", time="2026-01-10T12:00", log=mails.compile_log("llvm/lib/Old.cpp"))
+OLD = report(90, "mac", time="2026-01-10T12:00", author=mails.DI,
+             log=mails.compile_log("llvm/lib/Old.cpp"))
 
 
 class Kept:
@@ -51,11 +55,28 @@ def test_a_run_with_nothing_that_concerns_the_site_touches_no_file(bot, site):
     assert site.run() == set()
 
 
+def test_the_front_page_says_when_the_sources_were_last_read(bot, site):
+    site.configure(source_list={"url": bot.mbox()})
+    site.run()
+    assert site.run(now=at(hours=1)) == {MANIFEST, "index.html"}
+    assert "Last checked: Tue 3 Mar 2026, 15:00 UTC" in site.words("index.html")
+
+
+def test_news_does_not_make_a_run_judge_old_weeks_again(bot, site):
+    for name in ("pr/90.html", "day/2026-03-03.html"):
+        (site.path / name).unlink()
+    bot.load(report(101, time="2026-03-03T13:00"))
+    bot("run")
+    assert [(site.path / name).exists() for name in ("pr/90.html", "day/2026-03-03.html")] == [
+        False, True]
+
+
 def test_a_new_report_rewrites_only_the_pages_that_show_it(bot, site):
     bot.load(report(101, time="2026-03-03T13:00", log=mails.DISK_LOG))
     assert site.run() == {
         MANIFEST, "pr/101.html", "day/2026-03-03.html", "builder/linux.html", "builder/linux.xml",
-        "index.html", "days.html", "builders.html", "feed.xml", "search/2026-03.js"}
+        "index.html", "days.html", "builders.html", "feed.xml", "search/2026-03.js",
+        "search/names.js", f"{ADAS}.html", f"{ADAS}.xml"}
 
 
 @pytest.mark.parametrize("news, shown", [
@@ -161,6 +182,32 @@ def test_a_deleted_site_comes_back(site):
     (site.path / "index.html").unlink()
     (site.path / "pr/90.html").write_text("")
     assert site.run() == {MANIFEST, "index.html", "pr/90.html"}
+
+
+@pytest.mark.parametrize("damage", [b"", b"not a database" * 500])
+def test_a_damaged_index_is_made_again(bot, site, damage):
+    bot.write(f"{bot.db}.site", damage)
+    bot.load(report(101))
+    assert "pr/101.html" in site.run()
+
+
+def test_without_a_site_nothing_is_kept_for_it_and_no_news_is_missed(bot, site):
+    bot.configure(source_list={"url": bot.mbox()})
+    bot("run")
+    bot.load(report(101))
+    with closing(sqlite3.connect(bot.db)) as store:
+        assert store.execute("SELECT count(*) FROM site_changes").fetchall() == [(0,)]
+    assert not os.path.exists(f"{bot.db}.site")
+    site.configure()
+    assert "pr/101.html" in site.run()
+
+
+def test_the_files_in_a_manifest_of_the_first_release_are_still_ours(bot):
+    bot.write("www/" + MANIFEST, "0a1b 3 index.html\n- 3 pr/7.html\nstamp 0a1b-2c-3\n")
+    front, gone = (bot.write(f"www/{name}", "old") for name in ("index.html", "pr/7.html"))
+    bot.load(report())
+    bot("export", "--format", "site", "-o", "www")
+    assert "#100" in front.read_text() and not gone.exists()
 
 
 def test_an_export_into_the_folder_or_a_restored_store_is_noticed(bot, site):
