@@ -123,15 +123,15 @@ static void add_choices(cJSON *options, const char *const *values, const char *c
 {
     if (optional)
         add_choice(options, "", "No change", cJSON_GetStringValue(chosen));
-    for (int i = 0; values[i]; i++)
+    for (int i = 0; labels[i]; i++)
         add_choice(options, values[i], labels[i], cJSON_GetStringValue(chosen));
 }
 
 void web_form_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown)
 {
-    static const char *const periods[] = {[EVERY_DAY] = "Daily", [EVERY_WEEK] = "On Mondays"};
+    static const char *const periods[] = {[EVERY_DAY] = "Daily", [EVERY_WEEK] = "On Mondays", NULL};
     static const char *const formats[] = {
-        [FORMAT_TEXT] = "Text", [FORMAT_HTML] = "HTML", [FORMAT_BOTH] = "Text and HTML"};
+        [FORMAT_TEXT] = "Text", [FORMAT_HTML] = "HTML", [FORMAT_BOTH] = "Text and HTML", NULL};
     cJSON *inputs = json_put_object(model, "preferences");
     for (int i = 0; recipient_preference_names[i]; i++) {
         const char *name = recipient_preference_names[i];

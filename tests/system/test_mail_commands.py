@@ -196,6 +196,16 @@ def test_our_own_words_quoted_without_marks_are_no_commands(bot, mailbox, editio
     assert rules(bot) == {ADA: ["builder linux"]}
 
 
+def test_a_reply_to_an_alert_can_stop_alerts_and_its_own_words_are_no_commands(bot, mailbox):
+    mailbox.configure(url="https://example.org/s")
+    bot("subscribe", ADA, "--author", "ada", "--alert")
+    bot.load(mails.created(100, files=["llvm/lib/Analysis/Ranges.cpp"]), mails.report())
+    [alert] = mailbox()
+    assert mailbox(reply(alert, "Thanks!", mark="")) == []
+    mailbox(reply(alert, "No more alerts, please."))
+    assert alerts(bot) == {"author ada": False}
+
+
 @pytest.mark.parametrize("marks, answers", [({}, 1), ({"Auto_Submitted": "auto-replied"}, 0)])
 def test_the_list_unsubscribe_mail_works_at_once_from_any_address(bot, mailbox, edition, marks,
                                                                   answers):
