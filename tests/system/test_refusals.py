@@ -3,6 +3,7 @@ import pytest
 
 import bounces
 import mails
+from rig import rounds, seeded
 from subscriptions import ADA, BO, subscribers
 
 DEAD, MAYBE_DEAD, OTHER = "dead", "maybe dead", "other"
@@ -138,3 +139,20 @@ def test_a_sendmail_programs_refusal_counts_without_its_other_words(bot):
     bot("subscribe", ADA, now="2026-03-03T01:00")
     bot("send", now="2026-03-04T01:00")
     assert subscribers(bot)[ADA]["suspended"] == "the mail server said: 550 5.1.1 gone"
+
+
+def test_damaged_bounces_stop_no_run_and_suspend_no_bystander(bot, smtp):
+    week, draw = Week(bot, smtp, [ADA, BO]), seeded()
+    bot("run", now="2026-03-02T00:05")
+    sent = smtp.take()[0]
+
+    def damaged():
+        lines = draw.choice(bounces.FORMS)(sent, draw.choice(list(ANSWERS))).encode().split(b"\n")
+        for _ in range(draw.randrange(1, 6)):
+            at = draw.randrange(min(len(lines), 40))
+            lines[at] = draw.choice([b"", draw.randbytes(20), lines[at][:9], draw.choice(lines),
+                                     lines[at] * 200])
+        return b"\n".join(lines[:draw.randrange(1, 2 * len(lines))]) + b"\n"
+
+    week.mailbox.write_bytes(mails.mbox(damaged() for _ in range(rounds(200, 5000))))
+    assert week.run(3) == {ADA}
