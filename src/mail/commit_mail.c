@@ -1,6 +1,5 @@
 #include "mail/commit_mail.h"
 
-#include "base/limits.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "mail/intent.h"
@@ -8,8 +7,6 @@
 
 #include <string.h>
 
-#define MESSAGE_MAX_BYTES (8 * KIB)
-#define TITLE_MAX_BYTES KIB
 #define BEFORE_DIFF "\n########################################################################"
 
 static gboolean is_from_branch_list(const Headers *headers, const Subject *subject)
@@ -54,22 +51,6 @@ static void read_files(Commit *commit, const char *line, const char *end)
     }
 }
 
-static void read_message(Commit *commit, const char *start, const char *end)
-{
-    static Pattern merged = PATTERN("^(.*?) ?\\(#(\\d{1,9})\\)$");
-    start = text_skip_space(start);
-    start = MIN(start, end);
-    const char *title_end = MIN(strchrnul(start, '\n'), end);
-    g_autofree char *first_line =
-        g_strndup(start, MIN((gsize)(title_end - start), TITLE_MAX_BYTES));
-    g_autofree char *title = text_one_line(first_line);
-    g_autoptr(GMatchInfo) match = pattern_match(&merged, title);
-    commit->pr = match ? (int)pattern_number(match, 2) : 0;
-    commit->title = match ? g_match_info_fetch(match, 1) : g_strdup(title);
-    commit->message =
-        g_strstrip(text_clean(title_end, (gssize)MIN((gsize)(end - title_end), MESSAGE_MAX_BYTES)));
-}
-
 gboolean commit_mail_is_complete(const char *text)
 {
     return mail_type_of(text, NULL) == MAIL_COMMIT && strstr(text, BEFORE_DIFF);
@@ -100,7 +81,7 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
     g_autofree char *author = pattern_group(match, 1);
     commit->author = text_one_line(author);
     commit->sha = pattern_group(match, 2);
-    read_message(commit, log, lists);
+    commit_read_message(commit, log, lists);
     read_files(commit, lists, end);
     commit->intent = intent_parse(commit->title, commit->message, project->repository);
     return commit;

@@ -58,12 +58,12 @@ gboolean event_mail_opens_with_words(const char *text)
     return words && *words;
 }
 
-/* Returns the PR's URL that ends `text`, or else the end of `text`. */
+/* Returns the last line that is only the PR's URL, or else the end of `text`. */
 static const char *find_closing_url(const char *text, int pr)
 {
-    /* The list may add a footer. */
-    static Pattern url = PATTERN("(?m)(?:\\A |^)https?://\\S{1,200}/pull/(\\d{1,9})(?:#\\S*+)?"
-                                 "(?=\\s*+(?:\\z|^_{8}|^-- ?$|^-+ next part))");
+    /* The list may add a footer, and a gateway a disclaimer. */
+    static Pattern url =
+        PATTERN("(?m)(?:\\A |^)https?://\\S{1,200}/pull/(\\d{1,9})(?:#\\S*+)? *+$");
     int start = (int)strlen(text);
     g_autoptr(GMatchInfo) match = pattern_match(&url, text);
     for (; match && g_match_info_matches(match); g_match_info_next(match, NULL))

@@ -90,7 +90,7 @@ static Opening find_below_preamble(const char *text, const Headers *headers, con
 {
     /* An archive removes the "Re:" from a reply's subject, but its body repeats the headers. */
     static Pattern repeated_subject =
-        PATTERN("(?m)^\\S[^\\n]{0,30}:[^\\n]*(?:\\(PR ?#\\d|Buildbot \\(|] [0-9a-f]{7} - )");
+        PATTERN("(?m)^\\S[^\\n]{0,30}:[^\\n]*(?:\\(PR ?#\\d|Buildbot \\()");
     static Pattern of_failure = PATTERN("☠ Buildbot \\(|Buildbot failure in \\S.* on \\S");
     g_autofree char *line = headers_text(headers, "Subject");
     if (text_matches("*Digest, Vol*", line))

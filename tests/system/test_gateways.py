@@ -84,7 +84,7 @@ NOTED = {
 }
 
 
-def changed(message, banner="", tag="", rewrite=str, cte=None, form="plain"):
+def changed(message, banner="", tag="", rewrite=str, cte=None, form="plain", footer=""):
     old, new = message_from_bytes(message, policy=default), EmailMessage()
     for name, value in old.items():
         if not name.startswith(("Content-", "MIME-")):
@@ -96,7 +96,7 @@ def changed(message, banner="", tag="", rewrite=str, cte=None, form="plain"):
         new.set_content(banner)
         new.add_attachment(text, disposition="inline")
     else:
-        new.set_content(banner + text, cte=cte)
+        new.set_content(banner + text + footer, cte=cte)
     return new.as_bytes()
 
 
@@ -126,6 +126,10 @@ def assert_reads_as_clean(bot, **changes):
 @pytest.mark.parametrize("number", range(len(BANNERS)))
 def test_a_banner_and_a_subject_tag_hide_nothing(bot, number):
     assert_reads_as_clean(bot, banner=BANNERS[number], tag=TAGS[number])
+
+
+def test_a_disclaimer_below_the_text_changes_nothing(bot):
+    assert_reads_as_clean(bot, footer="\nThis mail is confidential.\n")
 
 
 @pytest.mark.parametrize("form", ["parts", "html"])
@@ -247,3 +251,13 @@ def test_mails_are_counted_by_type_from_any_source(bot, dovecot):
                   source_folder={"url": dovecot.maildir()})
     assert bot("-v", "fetch").stderr.count(counts) == 3
     assert "source imap: read 0 mails\n" in bot("-v", "fetch").stderr
+
+
+def test_a_stored_report_keeps_its_banner_out_of_the_site_and_survives_new_rules(bot):
+    bot.load(changed(report(), "Take care.\n```\nnot the log\n```\n", rewrite=safe_link))
+    bot.configure("[rule cost]\npattern = identifier '(?<summary>getCost)'\nkind = infra\n")
+    [failure] = bot.json("digest", "--all")["prs"][0]["failures"]
+    assert (failure["kind"], failure["builds"][0]["url"]) == ("infra", URL)
+    bot("export", "--format", "site", "-o", "site")
+    pages = "".join(path.read_text() for path in (bot.home / "site").rglob("*.html"))
+    assert "ninja: build stopped" in pages and "not the log" not in pages

@@ -232,3 +232,39 @@ def test_a_forbidden_old_period_fails_one_run_and_stops_no_other_period(bot, wee
     assert "could not read Week-of-Mon-20240219" in bot("status").stdout
     bot("fetch")
     assert prs(bot) == [1, 2, 3, 4] and "could not read" not in bot("status").stdout
+
+
+def test_run_asks_every_quarter_of_an_hour_and_fetch_always(bot, weeks):
+    bot.configure(source_web={"url": weeks.url})
+    asked = []
+    for minute in range(0, 40, 2):
+        assert bot("run", now=f"2024-03-08T10:{minute:02}Z").stderr == ""
+        asked += [minute] * bool(weeks.take_log())
+    assert asked == [0, 16, 32]
+    bot("status", "--check", now="2024-03-08T10:38Z")
+    for command, time in [("fetch", "10:39"), ("run", "09:00")]:  # the clock was set back
+        bot(command, now=f"2024-03-08T{time}Z")
+        assert weeks.take_log()
+
+
+def test_an_archive_that_failed_is_not_asked_sooner_and_its_fault_stands(bot, weeks):
+    bot.configure(source_web={"url": weeks.url})
+    weeks.faults[""] = [Reply(403)]
+    bot("run", code=77, now="2024-03-08T10:00Z")
+    weeks.take_log()
+    assert "HTTP 403" in bot("-v", "run", code=77, now="2024-03-08T10:02Z").stderr
+    assert weeks.take_log() == []
+    bot("run", now="2024-03-08T10:15Z")
+
+
+def test_an_edition_waits_until_the_archive_has_been_read_after_its_period(bot, weeks, smtp):
+    bot.mail_through(smtp, source_web={"url": weeks.url})
+    bot("run", now="2024-03-08T23:55Z")
+    smtp.take()
+    weeks.files[THIS] += archived(report(9, time="2024-03-08T23:58"))
+    for command in ("run", "send"):
+        assert bot(command, now="2024-03-09T00:01Z").stderr == ""
+    assert smtp.take() == []
+    bot("run", now="2024-03-09T00:11Z")
+    [edition] = smtp.take()
+    assert "#9" in edition.text and "could not be read" not in edition.text
