@@ -5,7 +5,6 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "base/url.h"
 #include "mail/pull_mail.h"
 
 #include <string.h>
@@ -27,6 +26,7 @@ static Report *identify_build(const GMatchInfo *sentence, const char *preamble, 
     /* In HTML, the builder's name is the link. */
     static Pattern details = PATTERN(
         "(?:Full details are available at:? ?[<\\[]?|<(?=\\S+> while building))(https?://\\S+)");
+    static Pattern host_of_link = PATTERN("//([A-Za-z0-9.-]{1,253})");
     g_autofree char *link = pattern_capture(&details, preamble, 1);
     g_autoptr(Report) report = report_new();
     report->builder = sentence ? pattern_group(sentence, 1) : NULL;
@@ -34,13 +34,13 @@ static Report *identify_build(const GMatchInfo *sentence, const char *preamble, 
     report->master = report->url ? report_master(report->url) : NULL;
     if (report->builder && report->master)
         return g_steal_pointer(&report);
-    g_autoptr(GUri) uri = link ? url_parse(link) : NULL;
+    g_autofree char *host = link ? pattern_capture(&host_of_link, link, 1) : NULL;
     if (!report->builder)
         error_set(error, ERROR_DATA, "it does not say which builder failed");
-    else if (uri && !strstr(link, "builders/"))
+    else if (host && !strstr(link, "builders/"))
         error_set(error, ERROR_DATA,
-                  "it seems that a gateway rewrote its links: the one to the build leads to %.80s",
-                  g_uri_get_host(uri));
+                  "it seems that a gateway rewrote its links: the one to the build leads to %s",
+                  host);
     else
         error_set(error, ERROR_DATA, "it has no link to the build");
     return NULL;
@@ -165,7 +165,7 @@ static char *log_of_steps(const char *text)
 {
     static Pattern failed =
         PATTERN("(?m)^[-*•\\s]{0,12}(\\d{1,9}): (.{1,300}?) \\( ?(failure|exception) ?\\)");
-    static Pattern state_line = PATTERN("Build state: (.{1,300})");
+    static Pattern state_line = PATTERN("Build state: (.{1,300}+)(?!.)");
     g_autofree char *state = pattern_capture(&state_line, text, 1);
     GString *log = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = pattern_match(&failed, text);
@@ -183,7 +183,7 @@ Report *report_mail_parse_blame(const MailBody *body, GError **error)
         "^(?:The Buildbot has detected a \\w+ \\w+|A \\w+ \\w+ has been detected) on builder " NAME
         "(?: ?<http\\S++)?(?: while building (.{0,300}?))?\\.?(?: Full details| Information:|$)");
     static Pattern worker =
-        PATTERN("(?:(?:Worker|Buildslave) for this Build|Worker): ([^\\s<]\\S{0,199})");
+        PATTERN("(?:(?:Worker|Buildslave) for this Build|Worker): ([^ <][^ ]{0,199}+)(?![^ ])");
     static Pattern step = PATTERN("^Step \\d+ \\((.{1,300}?)\\) failure");
     const char *text = text_skip_space(body->text);
     const char *end = text + strlen(text), *log = strstr(text, "\nStep ");

@@ -127,7 +127,7 @@ static gboolean may_nest_links(const char *text)
 
 char *rewritten_link_restore_all(const char *text)
 {
-    static Pattern link = PATTERN("(https?://[^][\\s<>\"`()]{1,8000}(?<![.,:;']))"
+    static Pattern link = PATTERN("(https?://[^][\\s\\x80-\\xFF<>\"`()]{1,8000}(?<![.,:;']))"
                                   "( ?\\[[\\w.-]{1,253}+])?");
     /* The plain text that is made from HTML shows a link and then its target. */
     static Pattern repeated = PATTERN("(https?://[^\\s<>]{1,2000}+) ?<\\1>");

@@ -172,6 +172,11 @@ def test_a_banner_does_not_make_us_download_long_patches(bot, dovecot):
     assert proxy.sent < 20 * 30000 and sum(b"FETCH" in line for line in proxy.commands) == 3
 
 
+def test_the_letters_behind_a_rewritten_link_stay_whole(bot):
+    bot.load(mail(SUBJECT, BODY.replace("'getCost'", f"{safe_link(URL)}à voilà"), sender=BOT))
+    assert f"{URL}à voilà" in bot.json("digest", "--all")["prs"][0]["failures"][0]["summary"]
+
+
 def test_a_log_keeps_its_own_nested_links(bot):
     link = "https://mirror.example.org/get?url=https%3A%2F%2Fexample.org%2Fa.tar"
     bot.load(report(log=f"a.cpp:1:1: error: no {link}"))
