@@ -133,17 +133,22 @@ static gboolean fails_in_new_way(Store *store, const FailedBuild *build, const G
     return shows_nothing || fresh->len;
 }
 
-/* A build that stopped before its tests, or whose causes are not all listed, cannot show that an
- * earlier failure is gone. */
-static gboolean shows_all(const FailedBuild *build, const GPtrArray *causes)
+static gboolean shows_other_fault(const FailedBuild *build, const GPtrArray *causes)
 {
     const Cause *first = causes->pdata[0];
-    return first->test && first->kind != KIND_INFRA && !build->has_more_causes;
+    return first->scope != SCOPE_BUILD && first->kind != KIND_INFRA && !build->has_more_causes;
 }
 
-static void update_standing(Store *store, const FailedBuild *build, const GPtrArray *causes,
-                            const GPtrArray *standing)
+/* A build that stopped before its tests may hide an earlier failure. */
+static gboolean shows_all(const FailedBuild *build, const GPtrArray *causes)
 {
+    return shows_other_fault(build, causes) && ((const Cause *)causes->pdata[0])->test;
+}
+
+static void update_standing(const Context *context, const FailedBuild *build,
+                            const GPtrArray *causes, const GPtrArray *standing)
+{
+    Store *store = context->store;
     EACH (const FailedBuild, earlier, standing) {
         g_autoptr(Report) report = reports_get(store, earlier->report);
         if (!report)
@@ -155,6 +160,11 @@ static void update_standing(Store *store, const FailedBuild *build, const GPtrAr
                 is_repeated = TRUE;
             }
         }
+        /* A builder that fails in another way is not red because of this report. */
+        if (is_repeated && report->recovery.state == RECOVERY_UNKNOWN)
+            failed_builds_set_report(store, earlier, context->now);
+        else if (!is_repeated && shows_other_fault(build, causes))
+            polls_forget_red(store, report->serial);
         if (!is_repeated && shows_all(build, causes))
             failed_builds_set_gone(store, earlier, build);
     }
@@ -182,7 +192,7 @@ static void save_log(const Context *context, FailedBuild *build, const FullLog *
     } else if (standing->len) {
         failed_builds_add_follower(store, standing->pdata[standing->len - 1], build);
     }
-    update_standing(store, build, causes, standing);
+    update_standing(context, build, causes, standing);
     if (shows_all(build, causes))
         failed_builds_set_base(store, build);
     failed_builds_set_read(store, build);

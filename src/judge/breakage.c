@@ -191,6 +191,25 @@ static gboolean fits_ranges(const Incident *incident, const Sighting *sighting)
            (!culprit || culprit->position <= report->range.position);
 }
 
+static gboolean is_repeated_by(const Report *report, const Report *later, const char *id)
+{
+    return report->range.position && report->range.position < later->range.position &&
+           later->range.position <= report_last_failing(report, id);
+}
+
+/* Whether watching saw one builder fail from a report of either to one of the other. The reporter
+ * takes a build for a new failure if it ends before the build before it. */
+static gboolean fails_without_pause(const Incident *incident, const Sighting *sighting)
+{
+    const char *id = sighting->cause->id;
+    EACH (const Report, ours, sighting->reports)
+        EACH (const Report, theirs, incident->reports)
+            if (g_str_equal(ours->builder, theirs->builder) &&
+                (is_repeated_by(ours, theirs, id) || is_repeated_by(theirs, ours, id)))
+                return TRUE;
+    return FALSE;
+}
+
 static gboolean was_green_before(const Incident *incident, const Sighting *sighting)
 {
     Health health = incident_health(incident->reports);
@@ -209,7 +228,8 @@ static gboolean can_join(const Incident *incident, const Sighting *sighting, Joi
     gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
     if (has_own_culprit && sighting_merged_after(sighting, incident->first + DAY))
         return FALSE;
-    if (sighting_shares_builder(sighting, incident->reports)) {
+    if (sighting_shares_builder(sighting, incident->reports) &&
+        !fails_without_pause(incident, sighting)) {
         gboolean passed_between = sighting_is_new_failure(sighting);
         if (gap > DAY || was_green_before(incident, sighting) ||
             (passed_between && (mode == JOIN_OCCASIONS || has_own_culprit)))

@@ -178,7 +178,6 @@ void failed_builds_set_gone(Store *store, const FailedBuild *build, const Failed
 {
     sql_run(store, "UPDATE failed_builds SET gone = ? WHERE id = ?", NUMBER(later->number),
             NUMBER(build->id));
-    polls_forget_red(store, build->report);
 }
 
 void failed_builds_end_run(Store *store, const char *builder, const Recovery *pass, gint64 position,

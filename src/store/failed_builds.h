@@ -76,7 +76,7 @@ void failed_builds_add_repeat(Store *store, gint64 serial, const char *id,
 
 void failed_builds_add_follower(Store *store, const FailedBuild *build, const FailedBuild *later);
 
-/* Records that `later` no longer shows the failure of `build`, which then is not red. */
+/* Records that `later` no longer shows the failure of `build`. */
 void failed_builds_set_gone(Store *store, const FailedBuild *build, const FailedBuild *later);
 
 /* Ends a builder's run with a pass at `position`, which came right after build `last_failed`. */

@@ -64,6 +64,26 @@ def test_a_failure_that_is_gone_from_a_red_builder_is_not_red_and_can_return(bot
     assert states(bot)["slow", 7] == "red"
 
 
+def test_a_failure_that_a_build_error_hides_is_red_again_but_not_new_when_it_shows(bot, farm):
+    break_builder(farm, MERGE)
+    for pr, log, expected in [(101, COMPILE, [None, "red"]), (102, MERGE, ["red", None])]:
+        farm.commits(pr)
+        farm.build(log=log)
+        farm.poll()
+        assert states(bot) == dict(zip([("slow", 2), ("slow", 3)], expected))
+
+
+def test_a_repeat_that_the_reporter_took_for_a_new_failure_is_inherited(bot, farm):
+    farm.start(*"abc")
+    for pr in (100, 101):
+        farm.commits(pr)
+        for name in "abc":
+            page = farm.ci.page(name, farm.build(name, MERGE))
+            bot.load(mails.report(pr, name, url=page, time=farm.tick(), log=MERGE))
+    incident = farm.incident()
+    assert (incident["culprit"]["pr"], incident["prs"]) == (100, [100, 101])
+
+
 def test_logs_that_show_nothing_or_too_much_are_compared_by_their_step(bot, farm):
     farm.start("silent", "many")
     for pr in (100, 101, 102):
