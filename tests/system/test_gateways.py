@@ -255,9 +255,9 @@ def test_mails_are_counted_by_type_from_any_source(bot, dovecot):
     bot.configure(source_imap=bot.imap_source(dovecot), source_mbox={"url": bot.mbox(*STORY)},
                   source_folder={"url": dovecot.maildir()})
     assert bot("-v", "fetch").stderr.count(counts) == 3
-    assert "source imap: read 0 mails\n" in bot("-v", "fetch").stderr
     status = bot("status").stdout
     assert status.count(counts.removeprefix("read ")) == 3 and "33 mails: 6 reports" in status
+    assert "source imap: read 0 mails\n" in bot("-v", "fetch").stderr
 
 
 def test_a_stored_report_keeps_its_banner_out_of_the_site_and_survives_new_rules(bot):

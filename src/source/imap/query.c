@@ -38,11 +38,10 @@ gboolean imap_query_search(ImapSession *session, guint32 first, guint32 last, gi
                                                                  g_date_time_get_month(day),
                                                                  g_date_time_get_year(day))));
     }
-    clist *result = NULL;
-    int code = mailimap_uid_search(session->imap, NULL, key, &result);
+    g_autoptr(SearchResult) found = NULL; /* it is set after a NO too */
+    int code = mailimap_uid_search(session->imap, NULL, key, &found);
     if (code != MAILIMAP_NO_ERROR)
         return imap_session_fail(session, code, "searching for new mail", ERROR_TEMPORARY, error);
-    g_autoptr(SearchResult) found = result;
     guint before = uids->len;
     for (clistiter *at = found ? clist_begin(found) : NULL; at; at = clist_next(at)) {
         guint32 uid = *(const guint32 *)at->data;
