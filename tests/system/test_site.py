@@ -126,7 +126,7 @@ def test_a_chart_names_its_period_and_leads_to_that_builders_reports(bot):
     bot.load(report(1, time="2025-12-01T12:00"), report(2, time="2026-03-01T12:00"),
              *(mails.own_failure(pr) for pr in range(100, 400)))
     page = Page(publish(bot) / "builder/linux.html")
-    assert "301 from 3 Jan to 3 Mar 2026" in page.words
+    assert "from 3 Jan to 3 Mar 2026 301 likely" in page.words
     assert {"../builder/linux.html#2026-03-03",
             "../search.html?list&q=builder:%22linux%22%20day:2026-03-01"} <= set(page.links)
 
