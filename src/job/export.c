@@ -6,6 +6,7 @@
 #include "export/past_digests.h"
 #include "export/rows.h"
 #include "site/site.h"
+#include "store/exports.h"
 #include "store/mails.h"
 #include "view/weeks.h"
 
@@ -67,6 +68,7 @@ static gboolean write_file(const Context *context, const ExportRequest *request,
 
 gboolean export_write(const Context *context, const ExportRequest *request, GError **error)
 {
+    exports_limit_cache(context->store);
     if (request->format == EXPORT_SITE)
         return site_export(context, request->path, &request->window, request->filter, error);
     /* All of an export shows the store at one moment, whatever other runs add meanwhile. */
@@ -77,5 +79,6 @@ gboolean export_write(const Context *context, const ExportRequest *request, GErr
 
 gboolean export_site_if_configured(const Context *context, GError **error)
 {
+    exports_limit_cache(context->store);
     return site_keep(context, context->config->site.path, error);
 }

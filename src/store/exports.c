@@ -7,6 +7,11 @@
 
 #include <string.h>
 
+void exports_limit_cache(Store *store)
+{
+    sql_script(store, "PRAGMA cache_size = -2048");
+}
+
 static gboolean has_only_whole_numbers(const GPtrArray *patterns)
 {
     EACH (const char, pattern, patterns)

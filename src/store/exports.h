@@ -6,6 +6,10 @@
 #include "model/window.h"
 #include "store/store.h"
 
+/* Shrinks SQLite's cache. An export reads more than any cache holds, so a large one only takes
+ * memory. */
+void exports_limit_cache(Store *store);
+
 /* The reports in `span`, less some that `filter` (which may be NULL) cannot match. */
 GArray *exports_candidates(Store *store, const Window *span, const Filter *filter);
 
