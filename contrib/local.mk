@@ -7,6 +7,7 @@ EXTRA_DIST += \
 	contrib/build-deb \
 	contrib/debian \
 	contrib/crontab \
+	contrib/demo.conf \
 	contrib/demo.mbox \
 	contrib/lighttpd.conf \
 	contrib/quickstart

@@ -2,10 +2,14 @@ dist_man_MANS = docs/botdigest.1 docs/botdigest.conf.5
 
 nobase_dist_doc_DATA = \
 	README.md \
+	docs/alerts.md \
 	docs/architecture.md \
 	docs/archive.md \
 	docs/buildbot.md \
 	docs/causes.md \
+	docs/contributing.md \
+	docs/delivery.md \
+	docs/developers.md \
 	docs/digest.png \
 	docs/formats.md \
 	docs/limits.md \
