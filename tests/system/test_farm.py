@@ -1,10 +1,13 @@
 """A simulated build farm, and how well botdigest follows a small one."""
 import importlib
+import json
+import subprocess
+import sys
 from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from rig import ROOT
+from rig import PROGRAM, ROOT, SANITIZED, need_program
 
 START = datetime(2026, 3, 2, tzinfo=timezone.utc)
 URL = "http://127.0.0.1/buildbot/"
@@ -51,3 +54,24 @@ def test_the_farms_api_knows_no_future_and_has_buildbots_quirks(simulate):
     assert api.answer("builds?buildid__in=1,2&limit=5")[0] == 400
     for request in ("builds", "builds/1/changes", "logs/10/raw", "sourcestamps"):
         assert api.answer(request)[0] == 403
+
+
+def test_watching_a_small_farm_shows_the_breakages_that_mail_misses(bot):
+    need_program("time")
+    done = subprocess.run(
+        [sys.executable, "-B", ROOT / "tests/score-watch", PROGRAM, "--json", "--builders", "16",
+         "--days", "1", "--lead-days", "1", "--interval", "60"],
+        env=bot.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+
+    mail, *watching = json.loads(done.stdout).values()
+    for figures in watching:
+        assert figures["seen"] == figures["breakages"] > mail["seen"] > 0
+        assert figures["refused requests"] == figures["closed too early"] == 0
+        assert figures["in the end: noise"] == figures["innocents called its culprit"] == 0
+        right = figures["at first: named"] + figures["at first: among the suspects"]
+        assert right >= 0.8 * figures["seen"]
+        told = figures["innocents told of a breakage"]
+        assert told < figures["innocents in Buildbot's mail of it"] / 4
+        assert 0 < figures["most requests of an idle run"] <= 5
+        assert SANITIZED or figures["peak memory, MB"] < 64

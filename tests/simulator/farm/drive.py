@@ -17,7 +17,7 @@ TEMPORARY_FAILURE = 75
 @dataclass
 class Costs:
     requests: list[int] = field(default_factory=list)  # of each run
-    idle_requests: list[int] = field(default_factory=list)  # of the runs that found nothing new
+    idle_run: list[str] = field(default_factory=list)  # the requests of the costliest one
     log_requests: int = 0  # for steps and logs, after the first run
     answer_bytes: int = 0  # likewise
     refused: set[str] = field(default_factory=set)  # requests that got an error
@@ -64,10 +64,13 @@ class Installation:
         self.server.requests.clear()
         self.call(now, "run")
         asked = self.server.requests
+        if is_idle:
+            self.costs.idle_run = max(self.costs.idle_run, [x for x, _, _ in asked], key=len)
+            return
         if self.costs.requests:
             self.costs.log_requests += sum("steps" in x or "logs" in x for x, _, _ in asked)
             self.costs.answer_bytes += sum(size for _, _, size in asked)
-        (self.costs.idle_requests if is_idle else self.costs.requests).append(len(asked))
+        self.costs.requests.append(len(asked))
         self.costs.refused.update(path for path, status, _ in asked if status != 200)
 
     def incidents(self, now: datetime, reach: timedelta) -> list[dict[str, Any]]:
