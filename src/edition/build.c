@@ -59,7 +59,7 @@ static View view_of(const EditionBuilder *builder, const Contents *contents,
         .warnings = builder->period->warnings,
         .too_late = (int)contents->too_late->len,
         .own_builders = contents->own_builders,
-        .rules = recipient->rules,
+        .rules = recipient->is_list ? NULL : recipient->rules,
         .reverts = contents->listed_reverts,
         .footer = recipient->is_list ? NULL : &envelope->footer,
     };
