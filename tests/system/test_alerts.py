@@ -2,6 +2,7 @@
 import pytest
 
 import mails
+from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
 from mails import ADA, BO, CY, DI, DISK_LOG, commit, created, lit_log, own_failure, report, sha_of
 from subscriptions import prs
 
@@ -358,3 +359,23 @@ def test_a_blame_mail_alerts_only_someone_who_is_blamed_alone(scene):
     alone = [mails.blame(name, 2, blamed=[ADA]) for name in "abc"]
     [alert] = scene.send(at("12:03"), *alone)
     assert "getCost" in alert["Subject"] and "git revert" not in alert.text
+
+
+@pytest.mark.parametrize("pr", [101, None], ids=["PR", "direct push"])
+def test_of_a_watched_batch_only_the_culprits_author_is_alerted(bot, farm, smtp, pr):
+    bot.mail_through(smtp, to=None, buildbot={"url": farm.ci.url, "watch": "*"})
+    for login in ("a100", "ada", "a102"):
+        bot("subscribe", f"{login}@example.org", "--author", f"{login}@example.org", "--alert",
+            now=at("00:30"))
+    farm.start()
+    farm.commits(100)
+    culprit = farm.commit(pr, "Track ranges", files=[RANGES], author=ADA)
+    farm.commits(102)
+    farm.build(log=mails.compile_log())
+    bot("run", now=farm.tick())
+    [alert] = smtp.take()
+    assert alert.recipients == [ADA.address] and f"git revert {culprit}" in alert.text
+    farm.commit(110, 'Revert "Track ranges"', f"This reverts commit {culprit}.\n\nIt broke slow.")
+    bot("run", now=farm.tick(minutes=20))
+    [over] = smtp.take()
+    assert over["In-Reply-To"] == alert["Message-ID"] and "It broke slow." in over.words
