@@ -77,12 +77,25 @@ static gboolean links_build(const Commit *commit, const GPtrArray *targets, cons
            ABS(commit->time - report->time) <= EVIDENCE_REACH;
 }
 
+/* A slow builder may get a revert together with a reland that fails again. */
+static gboolean outlasts_revert(const Incident *incident, const Commit *revert,
+                                const GPtrArray *relands)
+{
+    EACH (const Report, report, incident->reports) {
+        gint64 last = report_last_failing(report, incident->lead->cause->id);
+        if (commit_is_in_build(revert, last) &&
+            !(relands->len && commit_is_in_build(relands->pdata[0], last)))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 Closing closing_find(const Evidence *evidence, const Incident *incident, const Sighting *suspect)
 {
     const PullOutcome *outcome = &suspect->pull->outcome;
     /* A reland shows that there was a revert, even if that was not seen. */
     const GPtrArray *undoing = outcome->reverts->len ? outcome->reverts : outcome->relands;
-    if (undoing->len && !closing_was_built(incident, undoing->pdata[0]))
+    if (undoing->len && !outlasts_revert(incident, undoing->pdata[0], outcome->relands))
         return (Closing){undoing->pdata[0], STATE_REVERTED};
     Closing best = {0};
     EACH (const Commit, fix, outcome->fixes)

@@ -232,6 +232,16 @@ def test_a_reland_in_a_batch_is_the_culprit_if_it_fails_as_before(farm):
     assert (culprit(first), culprit(second)) == (100, 104) and "relands #100" in second["reason"]
 
 
+def test_a_failing_reland_does_not_reopen_the_first_breakage(farm):
+    farm.start()
+    farm.commits(100)
+    farm.build(log=TEST)
+    farm.revert(101, 100)
+    farm.commit(102, 'Reland "Change 100"', files=["llvm/lib/Other100.cpp"])
+    farm.build(log=TEST)
+    assert farm.incident()["state"] == "reverted"
+
+
 def test_a_test_that_fails_now_and_then_in_batches_is_a_flake_and_nobodys(bot, farm):
     farm.start()
     for first in (100, 110, 120):
