@@ -1,7 +1,6 @@
 #include "edition/size_limit.h"
 
 #include "base/error.h"
-#include "deliver/parts.h"
 #include "view/digest_model.h"
 
 #include <string.h>
@@ -95,19 +94,4 @@ ComposedMail *size_limit_fit(const Envelope *envelope, const View *view, const M
         g_warning("the mail to %s is over its size limit even when empty; shorten the templates",
                   envelope->recipient->address);
     return g_steal_pointer(&mail);
-}
-
-char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
-                         MailFormat format, G_GNUC_UNUSED gsize budget, GError **error)
-{
-    g_autoptr(cJSON) model = view_model(view);
-    view_fill(model, view, &ROOM_FOR_ALL);
-    g_auto(MailParts) parts = {0};
-    if (!parts_render(context->templates, "digest", model, format, &parts, error))
-        return NULL;
-    Draft whole = *draft;
-    whole.subject = view_subject(model);
-    whole.text = parts.text;
-    whole.html = parts.html;
-    return compose_mail(context->config, &whole);
 }

@@ -1,7 +1,6 @@
 /* Turns a view into a mail that fits a size. */
 #pragma once
 
-#include "deliver/compose.h"
 #include "edition/envelope.h"
 
 /* Drops detail, the least urgent first, until the mail has at most `budget` bytes. The model of
@@ -9,8 +8,3 @@
  * keeps the PRs' numbers longest. */
 ComposedMail *size_limit_fit(const Envelope *envelope, const View *view, const MailContent *content,
                              gsize budget, GError **error);
-
-/* The whole view as a mail to no particular recipient. The subject, text and HTML of `draft` are
- * filled in here. */
-char *size_limit_compose(const Context *context, const View *view, const Draft *draft,
-                         MailFormat format, gsize budget, GError **error);
