@@ -242,8 +242,8 @@ def test_run_asks_every_quarter_of_an_hour_and_fetch_always(bot, weeks):
         asked += [minute] * bool(weeks.take_log())
     assert asked == [0, 16, 32]
     bot("status", "--check", now="2024-03-08T10:38Z")
-    for command, time in [("fetch", "10:39"), ("run", "09:00")]:  # the clock was set back
-        bot(command, now=f"2024-03-08T{time}Z")
+    for command, clock in [("fetch", "10:39"), ("run", "09:00")]:  # the clock was set back
+        bot(command, now=f"2024-03-08T{clock}Z")
         assert weeks.take_log()
 
 
