@@ -34,9 +34,3 @@ include src/cli/local.mk
 include tests/local.mk
 include contrib/local.mk
 include docs/local.mk
-include src/pending/watch.mk
-include src/pending/reading.mk
-include src/pending/pages.mk
-include src/pending/alerts.mk
-include src/pending/logs.mk
-include src/pending/site.mk

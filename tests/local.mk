@@ -26,7 +26,7 @@ unit-check:
 long-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) BOTDIGEST_TEST_LONG=1 BOTDIGEST_TEST_SEED='$(SEED)' \
 		$(srcdir)/tests/run-system-tests -rP test_agreement.py test_faults.py test_properties.py \
-		test_alerts_simulated.py test_site_upkeep.py
+		test_alerts_simulated.py test_site_properties.py
 
 fuzz:
 	PYTHON='$(PYTHON)' $(srcdir)/tests/fuzz/run
@@ -38,16 +38,8 @@ debian-check:
 
 .PHONY: long-check fuzz debian-check
 
-EXTRA_DIST += tests/check-debian tests/check-layout tests/bench tests/make-list-mail \
-	tests/simulator/__init__.py \
-	tests/simulator/breakages.py \
-	tests/simulator/formats.py \
-	tests/simulator/history.py \
-	tests/simulator/logs.py \
-	tests/simulator/noise.py \
-	tests/simulator/reports.py \
-	tests/simulator/traffic.py \
-	tests/simulator/world.py
+EXTRA_DIST += tests/bench tests/check-debian tests/check-layout tests/long_store.py \
+	tests/make-list-mail tests/score-watch tests/simulator
 
 bench: botdigest$(EXEEXT)
 	$(srcdir)/contrib/quickstart install dovecot-imapd isync mhonarc openssl python3-aiosmtpd time

@@ -1,10 +1,13 @@
 libbotdigest_a_SOURCES += \
 	src/model/address.c src/model/address.h \
+	src/model/branch_commit.c src/model/branch_commit.h \
+	src/model/build.c src/model/build.h \
 	src/model/cause.c src/model/cause.h \
 	src/model/commit.c src/model/commit.h \
 	src/model/evidence.c src/model/evidence.h \
 	src/model/filter.c src/model/filter.h \
 	src/model/llvm_tree.c src/model/llvm_tree.h \
+	src/model/mail_counts.c src/model/mail_counts.h \
 	src/model/parsed_mail.c src/model/parsed_mail.h \
 	src/model/person.c src/model/person.h \
 	src/model/project.c src/model/project.h \
@@ -18,4 +21,5 @@ libbotdigest_a_SOURCES += \
 	src/model/site_path.c src/model/site_path.h \
 	src/model/token.c src/model/token.h \
 	src/model/verdict.c src/model/verdict.h \
+	src/model/wildcards.c src/model/wildcards.h \
 	src/model/window.c src/model/window.h

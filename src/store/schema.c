@@ -3,13 +3,15 @@
 #include <stddef.h>
 
 // clang-format off
-/* `run` leaves a mark when it starts on the site, and any change to what the site shows wipes it.
- * So one look at one row tells whether there is work, however large the store. */
+/* Format 1 wipes a mark whenever something that the site shows has changed. */
 #define SITE_WIPE(table, event, condition)                                                         \
     "CREATE TRIGGER site_" table "_" event " AFTER " event " ON " table condition                  \
     " BEGIN DELETE FROM site_mark WHERE mark NOT NULL; END;"
-#define SITE_IF_REPORTED " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)"
-#define SITE_IS_PROPOSAL "EXISTS (SELECT 1 FROM proposals WHERE pr = new.pr)"
+#define IF_REPORTED " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)"
+/* A search for alerts leaves a mark, and any change that may call for an alert wipes it. */
+#define ALERT_WIPE(table, event, condition)                                                        \
+    "CREATE TRIGGER alert_" table "_" event " AFTER " event " ON " table condition                 \
+    " BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;"
 
 /* Times are seconds since 1970; lists are lines. docs/formats.md describes the tables. */
 const char *const schema_steps[] = {
@@ -133,12 +135,12 @@ const char *const schema_steps[] = {
     SITE_WIPE("recoveries", "insert", "")
     SITE_WIPE("recoveries", "update", "")
     SITE_WIPE("recoveries", "delete", "")
-    SITE_WIPE("commits", "insert", SITE_IF_REPORTED)
+    SITE_WIPE("commits", "insert", IF_REPORTED)
     SITE_WIPE("commits", "update", "")
     SITE_WIPE("commits", "delete", "")
     SITE_WIPE("mentions", "insert", "")
-    SITE_WIPE("pull_facts", "insert", SITE_IF_REPORTED)
-    SITE_WIPE("pull_facts", "update", SITE_IF_REPORTED),
+    SITE_WIPE("pull_facts", "insert", IF_REPORTED)
+    SITE_WIPE("pull_facts", "update", IF_REPORTED),
 
     /* Format 2. A build's number is no longer unique, and SQLite can drop that constraint only with
      * its table. The counter of serials, the indexes and the triggers go with the table. */
@@ -155,9 +157,18 @@ const char *const schema_steps[] = {
     "CREATE INDEX reports_by_build ON reports (master, builder, number);"
     "CREATE INDEX reports_by_time ON reports (time);"
     "CREATE INDEX reports_by_pr ON reports (pr, time);"
-    SITE_WIPE("reports", "update", "")
-    SITE_WIPE("reports", "delete", "")
 
+    /* The site's mark gives way to a log, whose triggers exist only while a site is kept. */
+    "DROP TRIGGER site_report_mails_insert; DROP TRIGGER site_full_logs_insert;"
+    "DROP TRIGGER site_full_logs_update; DROP TRIGGER site_recoveries_insert;"
+    "DROP TRIGGER site_recoveries_update; DROP TRIGGER site_recoveries_delete;"
+    "DROP TRIGGER site_commits_insert; DROP TRIGGER site_commits_update;"
+    "DROP TRIGGER site_commits_delete; DROP TRIGGER site_mentions_insert;"
+    "DROP TRIGGER site_pull_facts_insert; DROP TRIGGER site_pull_facts_update;"
+    "DROP TABLE site_mark;"
+    "CREATE TABLE site_changes (key TEXT, time INTEGER);"
+
+    /* Evidence. */
     "ALTER TABLE copies ADD COLUMN time INTEGER;"
     "ALTER TABLE copies ADD COLUMN pr_url TEXT;"
     "UPDATE copies SET (time, pr_url) = (SELECT time, pr_url FROM reports WHERE serial = report);"
@@ -182,33 +193,103 @@ const char *const schema_steps[] = {
     "CREATE TABLE pull_events (pr INTEGER NOT NULL, repository TEXT NOT NULL COLLATE NOCASE,"
     " time INTEGER NOT NULL, kind INTEGER NOT NULL, login TEXT NOT NULL, lossy INTEGER NOT NULL,"
     " text TEXT, PRIMARY KEY (pr, repository, time, kind, login)) WITHOUT ROWID;"
-    SITE_WIPE("proposals", "insert", "")
-    SITE_WIPE("pull_events", "insert", SITE_IF_REPORTED " AND new.text NOT NULL"
-              " OR new.text IS NULL AND " SITE_IS_PROPOSAL)
-    SITE_WIPE("pull_events", "update", SITE_IF_REPORTED)
-    "DROP TRIGGER site_commits_insert;"
-    /* A commit may also be a reland that only repeats a title, or be what a known revert names. */
-    SITE_WIPE("commits", "insert", SITE_IF_REPORTED " OR " SITE_IS_PROPOSAL
-              " OR EXISTS (SELECT 1 FROM commits WHERE title = new.title AND sha != new.sha)"
-              " OR EXISTS (SELECT 1 FROM mentions WHERE key = substr(new.sha, 1, 7))")
 
     "CREATE TABLE test_changes (path TEXT NOT NULL, time INTEGER NOT NULL, sha TEXT NOT NULL,"
     " project TEXT NOT NULL, PRIMARY KEY (path, time, sha, project)) WITHOUT ROWID;"
 
+    /* Sources. */
+    "ALTER TABLE sources ADD COLUMN problem_code INTEGER;"
+    "ALTER TABLE sources ADD COLUMN last_try INTEGER;"
+    "ALTER TABLE sources ADD COLUMN skipped INTEGER;"
+    "CREATE TABLE mail_counts (source TEXT NOT NULL, type TEXT NOT NULL, count INTEGER NOT NULL,"
+    " PRIMARY KEY (source, type)) WITHOUT ROWID;"
+    "CREATE TABLE undated_mails (mail_key TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;"
+
+    /* Watching Buildbot. */
+    "CREATE TABLE watch_cursors (master TEXT NOT NULL, since INTEGER NOT NULL,"
+    " build INTEGER NOT NULL, build_time INTEGER NOT NULL, change INTEGER NOT NULL,"
+    " change_time INTEGER NOT NULL, asked INTEGER NOT NULL, answered INTEGER NOT NULL, problem TEXT);"
+
+    "CREATE TABLE changes (position INTEGER PRIMARY KEY AUTOINCREMENT, sha TEXT NOT NULL UNIQUE,"
+    " time INTEGER NOT NULL, projects TEXT, address TEXT);"
+
+    "CREATE TABLE builds (id INTEGER PRIMARY KEY, builder_id INTEGER NOT NULL, number INTEGER NOT NULL,"
+    " started INTEGER NOT NULL, ended INTEGER NOT NULL, result INTEGER NOT NULL, revision TEXT,"
+    " projects TEXT, worker TEXT);"
+    "CREATE INDEX builds_by_builder ON builds (builder_id, started, number);"
+
+    "CREATE TABLE builders (name TEXT PRIMARY KEY, number INTEGER NOT NULL DEFAULT 0,"
+    " started INTEGER NOT NULL DEFAULT 0, ended INTEGER NOT NULL DEFAULT 0,"
+    " position INTEGER NOT NULL DEFAULT 0, base INTEGER NOT NULL DEFAULT 0,"
+    " red_since INTEGER NOT NULL DEFAULT 0, last_failed INTEGER NOT NULL DEFAULT 0,"
+    " green_revision TEXT, green_time INTEGER NOT NULL DEFAULT 0,"
+    " green_duration INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;"
+
+    "CREATE TABLE failed_builds (id INTEGER PRIMARY KEY,"
+    " report INTEGER UNIQUE REFERENCES reports ON DELETE CASCADE, builder TEXT NOT NULL,"
+    " number INTEGER NOT NULL, url TEXT NOT NULL, time INTEGER NOT NULL, worker TEXT, projects TEXT,"
+    " base INTEGER NOT NULL, position INTEGER NOT NULL, turns_red INTEGER NOT NULL,"
+    " is_exception INTEGER NOT NULL, unread INTEGER NOT NULL DEFAULT 1,"
+    " tries INTEGER NOT NULL DEFAULT 0, asked INTEGER NOT NULL DEFAULT 0, problem TEXT, step TEXT,"
+    " has_more_causes INTEGER NOT NULL DEFAULT 0, gone INTEGER, green_url TEXT, green_time INTEGER,"
+    " green_position INTEGER, next_passed INTEGER, followers INTEGER NOT NULL DEFAULT 0,"
+    " followed_until INTEGER NOT NULL DEFAULT 0, must_read INTEGER NOT NULL DEFAULT 0);"
+    "CREATE INDEX failed_builds_by_builder ON failed_builds (builder, green_url);"
+    "CREATE INDEX failed_builds_by_position ON failed_builds (position, base);"
+    "CREATE INDEX unread_builds ON failed_builds (id) WHERE unread;"
+
+    "CREATE TABLE repeats (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
+    " id TEXT NOT NULL, count INTEGER NOT NULL, position INTEGER NOT NULL,"
+    " PRIMARY KEY (report, id)) WITHOUT ROWID;"
+
+    "CREATE TABLE build_links (build TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL,"
+    " PRIMARY KEY (build, pr, time)) WITHOUT ROWID;"
+
+    /* Subscriptions and refused mail. */
+    "ALTER TABLE recipients ADD COLUMN generation INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE replies ADD COLUMN content TEXT;"
+    "ALTER TABLE sent ADD COLUMN bounced INTEGER NOT NULL DEFAULT 0;"
+    "CREATE TABLE refusals (address TEXT NOT NULL, time INTEGER NOT NULL,"
+    " of_address INTEGER NOT NULL, PRIMARY KEY (address, time)) WITHOUT ROWID;"
+    "CREATE INDEX refusals_by_time ON refusals (time);"
+
+    /* Alerts. */
     "ALTER TABLE rules ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
     "ALTER TABLE request_changes ADD COLUMN alert INTEGER NOT NULL DEFAULT 0;"
-#include "pending/watch.sql"
+    "ALTER TABLE outbox ADD COLUMN is_alert INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE outbox ADD COLUMN follows TEXT;"
 
-#include "pending/reading.sql"
+    "ALTER TABLE recipients ADD COLUMN late_limit INTEGER;"
+    "ALTER TABLE recipients ADD COLUMN carried_since INTEGER NOT NULL DEFAULT 0;"
+    "UPDATE recipients SET carried_since = last_cutoff - 7 * 86400;"
+    "CREATE TABLE carried_reverts (recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,"
+    " sha TEXT NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (recipient, sha)) WITHOUT ROWID;"
+    /* Reverts in periods that are closed are no news. */
+    "INSERT INTO carried_reverts SELECT id, sha, time FROM commits CROSS JOIN recipients"
+    " WHERE (title LIKE '%revert%' OR message LIKE '%revert%')"
+    " AND time >= carried_since AND time < last_cutoff;"
 
-#include "pending/pages.sql"
+    "CREATE TABLE alerts (id INTEGER PRIMARY KEY,"
+    " recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE, kind INTEGER NOT NULL,"
+    " topic TEXT, made INTEGER NOT NULL, report INTEGER NOT NULL, cause TEXT, message_id TEXT,"
+    " subject TEXT, is_open INTEGER NOT NULL);"
+    "CREATE INDEX alerts_by_recipient ON alerts (recipient);"
+    "CREATE TABLE arrivals (serial INTEGER PRIMARY KEY, time INTEGER NOT NULL);"
 
-#include "pending/logs.sql"
-
-#include "pending/alerts.sql"
-
-#include "pending/site.sql"
-    ,
+    "CREATE TABLE alert_mark (since INTEGER NOT NULL, until INTEGER NOT NULL);"
+    ALERT_WIPE("causes", "insert", "")
+    ALERT_WIPE("reports", "update", "")
+    ALERT_WIPE("recoveries", "insert", "")
+    ALERT_WIPE("recoveries", "update", "")
+    ALERT_WIPE("commits", "insert", "")
+    ALERT_WIPE("pull_facts", "insert", IF_REPORTED)
+    ALERT_WIPE("changes", "insert", "")
+    ALERT_WIPE("failed_builds", "update", "")
+    ALERT_WIPE("repeats", "insert", "")
+    ALERT_WIPE("repeats", "update", "")
+    ALERT_WIPE("build_links", "insert", "")
+    ALERT_WIPE("rules", "insert", "")
+    ALERT_WIPE("rules", "update", ""),
     NULL,
 };
 // clang-format on

@@ -6,6 +6,17 @@ libbotdigest_a_SOURCES += \
 	src/template/wrap.c src/template/wrap.h
 
 builtin_templates += \
+	templates/alert-bottom.html \
+	templates/alert-bottom.txt \
+	templates/alert-commit.html \
+	templates/alert-commit.txt \
+	templates/alert-follow-up.html \
+	templates/alert-follow-up.txt \
+	templates/alert-revert.html \
+	templates/alert-revert.txt \
+	templates/alert-top.html \
+	templates/alert.html \
+	templates/alert.txt \
 	templates/digest.html \
 	templates/digest.md \
 	templates/digest.txt \
@@ -16,6 +27,8 @@ builtin_templates += \
 	templates/full-section.html \
 	templates/full-section.md \
 	templates/full-section.txt \
+	templates/reverted.html \
+	templates/reverted.txt \
 	templates/section.html \
 	templates/section.md \
 	templates/section.txt \
@@ -24,6 +37,9 @@ builtin_templates += \
 	templates/short-section.txt \
 	templates/show-commit.txt \
 	templates/show.txt \
+	templates/suspect.html \
+	templates/suspect.md \
+	templates/suspect.txt \
 	templates/table.html \
 	templates/table.md \
 	templates/table.txt

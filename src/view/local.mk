@@ -1,4 +1,5 @@
 libbotdigest_a_SOURCES += \
+	src/view/alert_model.c src/view/alert_model.h \
 	src/view/at_commit.c src/view/at_commit.h \
 	src/view/builder_status.c src/view/builder_status.h \
 	src/view/card.c src/view/card.h \
@@ -18,7 +19,10 @@ libbotdigest_a_SOURCES += \
 	src/view/privacy.c src/view/privacy.h \
 	src/view/pull_model.c src/view/pull_model.h \
 	src/view/reason.c src/view/reason.h \
+	src/view/revert_card.c src/view/revert_card.h \
+	src/view/reverts.c src/view/reverts.h \
 	src/view/sections.c src/view/sections.h \
 	src/view/short_card.c src/view/short_card.h \
 	src/view/suspects.c src/view/suspects.h \
-	src/view/view.h
+	src/view/view.h \
+	src/view/weeks.c src/view/weeks.h

@@ -279,13 +279,15 @@ def change(bot, statement):
         store.execute(statement)
 
 
-def test_the_upgrade_keeps_every_row_serial_index_and_trigger(bot, smtp):
+def test_the_upgrade_keeps_every_row_serial_and_index(bot, smtp):
     release.restore(bot, smtp)
     change(bot, "UPDATE sqlite_sequence SET seq = 500 WHERE name = 'reports'")
     old_tables, old_names = dump(bot)
     bot("backup", "copy.db")  # It migrates, but reads no mail again.
     tables, names = dump(bot)
-    assert rows(bot, "PRAGMA user_version") == [(2,)] and old_names < names
+    assert rows(bot, "PRAGMA user_version") == [(2,)]
+    assert all(str(name).count("site_") for name in old_names - names)  # only the site's mark goes
+    del old_tables["site_mark"]
     assert rows(bot, "PRAGMA foreign_key_check") == []
     for name, old in old_tables.items():
         assert {row[:len(old[0])] for row in tables[name]} == set(old), name

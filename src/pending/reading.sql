@@ -1,6 +1,0 @@
-"ALTER TABLE sources ADD COLUMN problem_code INTEGER;"
-"ALTER TABLE sources ADD COLUMN last_try INTEGER;"
-"ALTER TABLE sources ADD COLUMN skipped INTEGER;"
-"CREATE TABLE mail_counts (source TEXT NOT NULL, type TEXT NOT NULL, count INTEGER NOT NULL,"
-" PRIMARY KEY (source, type)) WITHOUT ROWID;"
-"CREATE TABLE undated_mails (mail_key TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;"
