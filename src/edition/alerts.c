@@ -5,8 +5,8 @@
 #include "edition/alert_plan.h"
 #include "store/alerts.h"
 #include "store/delivered.h"
+#include "store/evidence.h"
 #include "store/outbox.h"
-#include "store/recent.h"
 #include "store/recipients.h"
 #include "view/load.h"
 
@@ -88,7 +88,7 @@ gboolean alerts_build_due(const Context *context, GError **error)
     if (recipients->len && !search(context, recipients, error))
         return FALSE;
     /* A mail that came during this run is dated after its clock, and counts from the next. */
-    gint64 next = recent_next_time(store, context->now), until = context->now + SEARCH_EVERY;
+    gint64 next = evidence_next_time(store, context->now), until = context->now + SEARCH_EVERY;
     alerts_end_search(store, next ? MIN(next, until) : until);
     return store_check(store, error);
 }

@@ -57,8 +57,8 @@ static gboolean can_affect(const char *file, const Cause *cause)
 {
     if (llvm_is_docs(file))
         return cause->kind == KIND_DOCS || cause->kind == KIND_UNKNOWN;
-    if (llvm_is_lit_input(file))
-        return cause->kind != KIND_COMPILE && cause->kind != KIND_LINK;
+    if ((cause->kind == KIND_COMPILE || cause->kind == KIND_LINK) && llvm_is_lit_input(file))
+        return FALSE;
     return !llvm_is_other_build_system(file);
 }
 

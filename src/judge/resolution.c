@@ -247,6 +247,8 @@ gboolean resolution_refers_to(const Commit *commit, const Pull *pull)
 
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)
 {
+    if (!earlier->outcome.relands->len && later->intent.action != ACTION_RELAND)
+        return FALSE; /* as for nearly all pairs */
     if (!pull_is_change(later) || !pull_is_change(earlier) || later == earlier ||
         g_strcmp0(later->repository, earlier->repository) != 0)
         return FALSE;

@@ -88,6 +88,11 @@ GPtrArray *commit_keys(int pr, const char *sha, const char *title_key)
     return keys;
 }
 
+gboolean commit_key_is_title(const char *key)
+{
+    return *key == '"';
+}
+
 GPtrArray *commit_mentioned_keys(const Commit *commit)
 {
     const Intent *intent = &commit->intent;

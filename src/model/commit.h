@@ -54,6 +54,7 @@ gboolean commit_target_is_sha(const char *target);
  * that change's keys. Both functions return char *. */
 GPtrArray *commit_keys(int pr, const char *sha, const char *title_key);
 GPtrArray *commit_mentioned_keys(const Commit *commit);
+gboolean commit_key_is_title(const char *key);
 
 /* Returns the key that a commit mentions if it may repair this file on the day of `time`. */
 char *commit_file_key(const char *path, gint64 time);

@@ -55,9 +55,9 @@ const LlvmSuite *llvm_suite_named(const char *name)
 
 const LlvmSuite *llvm_suite_of_file(const char *path)
 {
-    for (gsize i = 0; i < G_N_ELEMENTS(suites) && !strstr(path, "/Inputs/"); i++)
+    for (gsize i = 0; i < G_N_ELEMENTS(suites); i++)
         if (g_str_has_prefix(path, suites[i].source) && path[strlen(suites[i].source)] == '/')
-            return &suites[i];
+            return strstr(path, "/Inputs/") ? NULL : &suites[i];
     return NULL;
 }
 
@@ -186,8 +186,8 @@ gboolean llvm_is_lit_input(const char *path)
 
 gboolean llvm_is_other_build_system(const char *path)
 {
-    static Pattern other = PATTERN("^(?:utils/bazel|llvm/utils/gn|\\.github)/");
-    return pattern_test(&other, path);
+    return g_str_has_prefix(path, "utils/bazel/") || g_str_has_prefix(path, "llvm/utils/gn/") ||
+           g_str_has_prefix(path, ".github/");
 }
 
 gboolean llvm_is_utility_code(const char *path)

@@ -56,7 +56,7 @@ typedef struct {
     gint64 last_sent;   /* when a server last took an edition; 0 if never */
     gint64 seen_report; /* the highest serials when that period was closed */
     gint64 seen_set_aside;
-    gboolean waiting; /* an edition is in the outbox */
+    gboolean waiting; /* an edition or alert is in the outbox */
 } Recipient;
 
 Recipient *recipient_new(void);

@@ -40,6 +40,11 @@ void dependencies_add_report(Dependencies *dependencies, gint64 serial)
     add_numbered_key(dependencies->keys, SITE_KEY_REPORT, serial);
 }
 
+void dependencies_add_reports_on(Dependencies *dependencies, int pr)
+{
+    add_numbered_key(dependencies->keys, SITE_KEY_REPORT_ON_PR, pr);
+}
+
 void dependencies_add_person(Dependencies *dependencies, const Person *person)
 {
     const char *const parts[] = {person->name, person->address};
@@ -74,6 +79,8 @@ static void add_report(Dependencies *dependencies, const Report *report)
 static void add_pull(Dependencies *dependencies, const Pull *pull)
 {
     add_keys(dependencies->keys, commit_keys(pull->number, NULL, pull->intent.title_key));
+    if (pull->number)
+        dependencies_add_reports_on(dependencies, pull->number);
     if (!pull->commit || !pull->commit->position)
         return;
     /* Buildbot gave the commit's author, whose login was then looked up. */

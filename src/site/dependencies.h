@@ -10,6 +10,7 @@ Dependencies *dependencies_new(const Analysis *analysis);
 void dependencies_free(Dependencies *dependencies);
 
 void dependencies_add_report(Dependencies *dependencies, gint64 serial);
+void dependencies_add_reports_on(Dependencies *dependencies, int pr);
 void dependencies_add_person(Dependencies *dependencies, const Person *person);
 
 /* Any report with this cause, of whatever time. */

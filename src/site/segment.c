@@ -71,6 +71,8 @@ static void add_commit_page(const Site *site, Segment *segment, const Pull *pull
                             const Commit *commit)
 {
     int number = commit ? pull_number_of_commit(pull, commit) : 0;
+    if (number && segment->dependencies)
+        dependencies_add_reports_on(segment->dependencies, number);
     if (number && exports_has_pull(site->context->store, number))
         g_hash_table_add(segment->pages, site_path_pull(&(Pull){.number = number}));
 }

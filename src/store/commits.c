@@ -37,12 +37,12 @@ GPtrArray *commits_with_number(Store *store, int pr)
     return sql_texts(store, "SELECT sha FROM commits WHERE pr = ? ORDER BY time, sha", NUMBER(pr));
 }
 
-GPtrArray *commits_mentioning(Store *store, const char *key, gint64 until)
+GPtrArray *commits_mentioning(Store *store, const char *key, gint64 since, gint64 until)
 {
     return sql_texts(store,
                      "SELECT sha FROM mentions JOIN commits USING (sha) "
-                     "WHERE key = ? AND time < ? ORDER BY time DESC, sha",
-                     TEXT(key), NUMBER(until));
+                     "WHERE key = ? AND time >= ? AND time < ? ORDER BY time DESC, sha",
+                     TEXT(key), NUMBER(since), NUMBER(until));
 }
 
 GPtrArray *commits_with_title(Store *store, const char *title, gint64 since, gint64 until)
@@ -71,5 +71,13 @@ GPtrArray *commits_between(Store *store, gint64 since, gint64 until)
 {
     return sql_texts(store,
                      "SELECT sha FROM commits WHERE time BETWEEN ? AND ? ORDER BY time DESC, sha",
+                     NUMBER(since), NUMBER(until));
+}
+
+GPtrArray *commits_referring(Store *store, gint64 since, gint64 until)
+{
+    return sql_texts(store,
+                     "SELECT sha FROM commits WHERE time >= ? AND time < ? AND EXISTS "
+                     "(SELECT 1 FROM mentions WHERE mentions.sha = commits.sha) ORDER BY time, sha",
                      NUMBER(since), NUMBER(until));
 }

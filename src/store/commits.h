@@ -15,8 +15,9 @@ GPtrArray *commits_starting_with(Store *store, const char *digits);
 /* The commits whose title ends in this PR's number, oldest first. */
 GPtrArray *commits_with_number(Store *store, int pr);
 
-/* The commits before `until` that mention one of the keys from commit_keys, newest first. */
-GPtrArray *commits_mentioning(Store *store, const char *key, gint64 until);
+/* The commits from `since` to `until` that mention one of the keys from commit_keys, newest first.
+ */
+GPtrArray *commits_mentioning(Store *store, const char *key, gint64 since, gint64 until);
 
 /* The commits with exactly this title from `since` to before `until`, oldest first. */
 GPtrArray *commits_with_title(Store *store, const char *title, gint64 since, gint64 until);
@@ -29,3 +30,6 @@ int commits_order(Store *store, const char *first, const char *second);
 
 /* The commits from `since` to `until` inclusive, newest first. */
 GPtrArray *commits_between(Store *store, gint64 since, gint64 until);
+
+/* The commits from `since` to `until` that refer to another change, oldest first. */
+GPtrArray *commits_referring(Store *store, gint64 since, gint64 until);

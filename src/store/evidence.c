@@ -37,42 +37,30 @@ static Query choose_reports(Store *store, const ReportQuery *query)
     return sql_query(store, IN_WINDOW, since, until);
 }
 
-static GArray *serials_of(Query query)
-{
-    g_auto(Query) row = query;
-    GArray *serials = g_array_new(FALSE, FALSE, sizeof(gint64));
-    while (sql_next(&row)) {
-        gint64 serial = sql_number(&row, 0);
-        g_array_append_val(serials, serial);
-    }
-    return serials;
-}
-
 GArray *evidence_chosen(Store *store, const ReportQuery *query)
 {
     return query->serials ? g_array_copy((GArray *)query->serials)
-                          : serials_of(choose_reports(store, query));
+                          : sql_first_numbers(choose_reports(store, query));
 }
 
 GArray *evidence_batches_with(Store *store, int pr, gint64 until)
 {
-    return serials_of(sql_query(
+    return sql_numbers(
         store,
         "SELECT DISTINCT serial FROM commits CROSS JOIN changes USING (sha) "
         "CROSS JOIN failed_builds AS build ON build.position >= changes.position "
         "AND build.position < changes.position + ? AND base BETWEEN 1 AND changes.position - 1 "
         "CROSS JOIN reports ON serial = report "
         "WHERE commits.pr = ? AND NOT from_list AND reports.time < ?",
-        NUMBER(REPORT_RANGE_MAX), NUMBER(pr), NUMBER(until)));
+        NUMBER(REPORT_RANGE_MAX), NUMBER(pr), NUMBER(until));
 }
 
 GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until)
 {
-    return serials_of(sql_query(store,
-                                IN_WINDOW
-                                "UNION ALL SELECT serial FROM recoveries CROSS JOIN reports "
-                                "ON serial = report WHERE state = 'red' AND reports.time < ?2",
-                                NUMBER(since), NUMBER(until)));
+    return sql_numbers(store,
+                       IN_WINDOW "UNION ALL SELECT serial FROM recoveries CROSS JOIN reports "
+                                 "ON serial = report WHERE state = 'red' AND reports.time < ?2",
+                       NUMBER(since), NUMBER(until));
 }
 
 GArray *evidence_showing(Store *store, const char *id, gint64 since, gint64 until,
@@ -99,6 +87,15 @@ gint64 evidence_latest_time(Store *store)
     return sql_value(store,
                      "SELECT max(time) FROM (SELECT max(time) AS time FROM reports "
                      "UNION ALL SELECT max(time) FROM commits "
-                     "UNION ALL SELECT max(last_read) FROM sources)",
+                     "UNION ALL SELECT max(last_read) FROM sources "
+                     "UNION ALL SELECT answered FROM watch_cursors)",
                      NO_VALUES);
+}
+
+gint64 evidence_next_time(Store *store, gint64 now)
+{
+    return sql_value(store,
+                     "SELECT min(time) FROM (SELECT min(time) AS time FROM reports WHERE time > ?1 "
+                     "UNION ALL SELECT min(time) FROM commits WHERE time > ?1)",
+                     NUMBER(now));
 }

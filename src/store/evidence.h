@@ -34,5 +34,9 @@ GArray *evidence_recent_or_red(Store *store, gint64 since, gint64 until);
 GArray *evidence_showing(Store *store, const char *id, gint64 since, gint64 until,
                          gint64 far_enough, gint64 *series_start);
 
-/* The latest moment that the store knows of: a report, a commit or a reading of a source. */
+/* The latest moment that the store knows of: a report, a commit, or a reading of a source or of
+ * the watched builds. */
 gint64 evidence_latest_time(Store *store);
+
+/* The time of the first report or commit that is dated after `now`; 0 if there is none. */
+gint64 evidence_next_time(Store *store, gint64 now);

@@ -19,7 +19,6 @@ libbotdigest_a_SOURCES += \
 	src/store/preference_columns.c src/store/preference_columns.h \
 	src/store/prune.c src/store/prune.h \
 	src/store/pulls.c src/store/pulls.h \
-	src/store/recent.c src/store/recent.h \
 	src/store/recent_names.c src/store/recent_names.h \
 	src/store/recipients.c src/store/recipients.h \
 	src/store/refusals.c src/store/refusals.h \

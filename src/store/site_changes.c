@@ -27,7 +27,8 @@ static const struct {
     const char *keys;
     const char *columns; /* those that matter in an update; NULL for all */
 } logged[] = {
-    {"reports", KEY("'" SITE_KEY_REPORT "' || ROW.serial") AND OF_PULL
+    {"reports", KEY("'" SITE_KEY_REPORT "' || ROW.serial")
+                AND KEY("'" SITE_KEY_REPORT_ON_PR "' || ROW.pr")
                 AND "SELECT '" SITE_KEY_ANY_REPORT "', ROW.time"
                 AND "SELECT '" SITE_KEY_NO_PR "', ROW.time WHERE ROW.pr = 0", NULL},
     {"causes", OF_REPORT AND "SELECT '" SITE_KEY_CAUSE "' || ROW.id, ROW.time", NULL},

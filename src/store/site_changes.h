@@ -7,9 +7,10 @@
 #include "store/store.h"
 
 /* The keys, apart from those of commit_keys, commit_file_key and commit_build_key. */
-#define SITE_KEY_REPORT "report "   /* and its serial */
-#define SITE_KEY_CAUSE "cause "     /* and its id; logged with the report's time */
-#define SITE_KEY_TITLE "title "     /* and a commit's whole title */
+#define SITE_KEY_REPORT "report "          /* and its serial */
+#define SITE_KEY_REPORT_ON_PR "report on " /* and the number of its PR */
+#define SITE_KEY_CAUSE "cause "            /* and its id; logged with the report's time */
+#define SITE_KEY_TITLE "title "            /* and a commit's whole title */
 #define SITE_KEY_PERSON "person "   /* and a name or address in lower case, whose logins changed */
 #define SITE_KEY_BUILDER "builder " /* and its name, if its state changed */
 

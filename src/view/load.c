@@ -1,6 +1,7 @@
 #include "view/load.h"
 
 #include "base/list.h"
+#include "judge/breakage.h"
 #include "judge/closing.h"
 #include "store/builds.h"
 #include "store/mails.h"
@@ -9,6 +10,9 @@
 #include "view/load_pull.h"
 #include "view/load_range.h"
 #include "view/suspects.h"
+
+/* How far back the first try of a reland is looked for, if its revert was not seen. */
+#define RELAND_REACH (180 * DAY)
 
 typedef struct {
     const Context *context;
@@ -158,19 +162,28 @@ static void load_history(const Loader *loader, const char *id, gint64 since, gin
     g_hash_table_insert(evidence->histories, (gpointer)id, history);
 }
 
+/* A reland may come long after the first try, which lies before the last revert. */
+static gint64 history_start(const Report *report, const Pull *pull)
+{
+    if (pull->intent.action != ACTION_RELAND)
+        return report->time - EVIDENCE_REACH;
+    gint64 start = report->time - RELAND_REACH;
+    EACH (const Commit, commit, pull->related)
+        if (commit->intent.action == ACTION_REVERT && commit->time < report->time &&
+            !g_ptr_array_find(pull->outcome.reverts, commit, NULL))
+            start = commit->time - EVIDENCE_REACH;
+    return start;
+}
+
 static void load_histories(const Loader *loader)
 {
     Evidence *evidence = loader->evidence;
     complete_pulls(loader);
     list_sort(evidence->reports, report_compare);
-    EACH (const Report, report, evidence->reports) {
-        /* A reland may come long after the first try. */
-        gboolean is_reland = evidence_pull(evidence, report)->intent.action == ACTION_RELAND;
+    EACH (const Report, report, evidence->reports)
         EACH (const Cause, cause, report->causes)
-            load_history(loader, cause->id,
-                         is_reland ? WINDOW_NO_START : report->time - EVIDENCE_REACH,
+            load_history(loader, cause->id, history_start(report, evidence_pull(evidence, report)),
                          report->time + 1);
-    }
 }
 
 static gboolean is_included(const Loader *loader, const Incident *incident)
@@ -179,6 +192,16 @@ static gboolean is_included(const Loader *loader, const Incident *incident)
         if (g_hash_table_contains(loader->included, report))
             return TRUE;
     return FALSE;
+}
+
+/* Later reports can join an incident, and can show that a breakage was the first hit of a flake,
+ * unless it already stands out from earlier hits. */
+static gint64 evidence_end(const Incident *incident)
+{
+    if (incident->verdict == VERDICT_MACHINE)
+        return incident->last + DAY + 1;
+    gboolean stands_out = incident->lead->seen_before && breakage_is_certain(incident);
+    return incident->last + (stands_out ? WEEK : EVIDENCE_REACH) + 1;
 }
 
 /* An incident can reach beyond the evidence that was loaded for it. Returns whether more was
@@ -193,12 +216,12 @@ static gboolean load_beginnings(const Loader *loader, const Analysis *analysis, 
             g_hash_table_lookup(loader->evidence->histories, incident->lead->cause->id);
         gboolean is_older =
             history->series_start < history->since && incident->first < history->since + WEEK;
-        gboolean is_later = history->until < window_end(&loader->evidence->window) &&
-                            incident->last > history->until - WEEK;
-        if (is_older || is_later) {
+        gint64 needed = MIN(evidence_end(incident), window_end(&loader->evidence->window));
+        if (is_older || history->until < needed) {
             load_history(loader, history->id,
                          history->since - (is_older ? incident->last - history->since : 0),
-                         history->until + (is_later ? history->until - incident->first + WEEK : 0));
+                         history->until < needed ? needed + (incident->last - incident->first)
+                                                 : history->until);
             grown = TRUE;
         }
         if (with_open && incident_is_breakage(incident) && incident->state == STATE_OPEN)

@@ -11,6 +11,8 @@
 #include <string.h>
 
 #define RELATED_MAX 200
+/* Titles are used again, so a title alone links only changes that are this close. */
+#define TITLE_REACH (90 * DAY)
 
 static gboolean reverts_stored_commit(Store *store, const Intent *intent)
 {
@@ -60,12 +62,23 @@ static void add_commits(const Search *search, GPtrArray *shas, gboolean only_und
             g_ptr_array_add(search->found, commit);
 }
 
-/* Takes `keys`. */
-static void add_mentioners(const Search *search, GPtrArray *keys, gboolean only_undoing)
+static Window near_in_title(const Search *search, gint64 time)
 {
-    gint64 until = window_end(&search->evidence->window);
-    EACH (const char, key, keys)
-        add_commits(search, commits_mentioning(search->context->store, key, until), only_undoing);
+    return (Window){time - TITLE_REACH,
+                    MIN(time + TITLE_REACH, window_end(&search->evidence->window)), FALSE};
+}
+
+/* Takes `keys`, which are those of something from `time`. */
+static void add_mentioners(const Search *search, GPtrArray *keys, gint64 time,
+                           gboolean only_undoing)
+{
+    EACH (const char, key, keys) {
+        Window span = {WINDOW_NO_START, window_end(&search->evidence->window), FALSE};
+        if (time && commit_key_is_title(key))
+            span = near_in_title(search, time);
+        add_commits(search, commits_mentioning(search->context->store, key, span.since, span.until),
+                    only_undoing);
+    }
     g_ptr_array_unref(keys);
 }
 
@@ -84,7 +97,7 @@ static void finish_search(const Search *search)
     for (guint i = 0; i < search->found->len; i++) {
         const Commit *commit = search->found->pdata[i];
         add_mentioners(search, commit_keys(commit->pr, commit->sha, commit->intent.title_key),
-                       commit->intent.action != ACTION_REVERT);
+                       commit->time, commit->intent.action != ACTION_REVERT);
     }
     list_sort(search->found, compare_commits);
 }
@@ -95,12 +108,12 @@ static void load_related(const Context *context, Evidence *evidence, Pull *pull)
     Search search = {context, evidence, pull->related, merge};
     add_mentioners(&search,
                    commit_keys(pull->number, merge ? merge->sha : NULL, pull->intent.title_key),
-                   FALSE);
+                   merge ? merge->time : pull->first_report, FALSE);
     /* A reland may only repeat the title. */
     if (merge && pull->related->len)
         add_commits(&search,
                     commits_with_title(context->store, merge->title, merge->time,
-                                       window_end(&evidence->window)),
+                                       near_in_title(&search, merge->time).until),
                     FALSE);
     finish_search(&search);
 }
@@ -198,7 +211,7 @@ void load_follow_ups(const Context *context, Evidence *evidence, const Report *r
 {
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     Search search = {context, evidence, found, NULL};
-    add_mentioners(&search, load_follow_up_keys(report), FALSE);
+    add_mentioners(&search, load_follow_up_keys(report), report->time, FALSE);
     finish_search(&search);
     if (found->len)
         g_hash_table_insert(evidence->follow_ups, (gpointer)report, g_steal_pointer(&found));

@@ -5,7 +5,6 @@
 #include "mail/intent.h"
 #include "store/commits.h"
 #include "store/pulls.h"
-#include "store/recent.h"
 #include "view/load_pull.h"
 
 #include <stdlib.h>
@@ -111,7 +110,7 @@ Reverts *reverts_load(const Context *context, const Window *window)
     Store *store = context->store;
     Reverts *reverts = g_new(Reverts, 1);
     *reverts = (Reverts){evidence_new(window, window->until), list_new(revert_free)};
-    g_autoptr(GPtrArray) shas = recent_referring_commits(store, window);
+    g_autoptr(GPtrArray) shas = commits_referring(store, window->since, window_end(window));
     EACH (const char, sha, shas) {
         g_autoptr(Commit) commit = commits_get(store, sha);
         if (!commit)

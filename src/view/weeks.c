@@ -54,7 +54,7 @@ GArray *weeks_choose(const Context *context, const Window *window, const Window 
 
 LoadRequest weeks_request(const Window *window, const Window *week, const GArray *serials)
 {
-    /* The reports that slow builders add to these PRs in the next week are judged with them. */
-    return (LoadRequest){.query = {*window, .serials = serials},
-                         .horizon = week->until + WEEK + EVIDENCE_REACH};
+    /* A flake is known by its past, and the reports of the next days only complete its last hits.
+     */
+    return (LoadRequest){.query = {*window, .serials = serials}, .horizon = week->until + 2 * DAY};
 }

@@ -243,6 +243,12 @@ def test_a_filter_gives_the_rows_of_the_whole_export_however_long_the_history_is
         assert lines(*words) == [line for line, row in whole.items() if wanted(row)] != []
 
 
+def test_the_first_hits_of_a_rare_flake_are_recurring_though_the_proof_came_weeks_later(bot):
+    bot.load(*(report(100 + n, author=mails.person(f"P{n}"), log=mails.lit_log(),
+                      time=f"2026-02-{2 + 12 * n:02}T12:00") for n in range(3)))
+    assert [row["verdict"] for row in rows(bot)] == ["recurring"] * 3
+
+
 def test_show_prints_each_report_of_a_very_long_flake_once(bot):
     def summary(digest):
         return (digest["since"], digest["until"], digest["totals"], digest["incidents"],
