@@ -83,8 +83,10 @@ static gboolean fetch_page(const Stream *stream, gint64 after, StreamPage *page,
         g_autoptr(GError) fault = NULL;
         if (fetch_after(stream, after, MAX(limit, type->overlap), parameters, page, &fault))
             return TRUE;
-        if (fault->code != ERROR_DATA || is_last_try)
-            return error_propagate(error, g_steal_pointer(&fault));
+        if (fault->code != ERROR_DATA || is_last_try) {
+            g_propagate_error(error, g_steal_pointer(&fault));
+            return FALSE;
+        }
     }
 }
 

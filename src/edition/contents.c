@@ -225,24 +225,10 @@ char *contents_key(const Contents *contents)
     return g_strdup(g_checksum_get_string(hash));
 }
 
-/* The set of the PRs that await a commit. Each topic is asked alone, because to search the whole
- * outline for each PR would hold the transaction for long. */
-static GHashTable *awaited_pulls(const Outline *outline)
-{
-    GHashTable *pulls = g_hash_table_new(NULL, NULL);
-    EACH (Topic, topic, outline->topics) {
-        g_autoptr(GPtrArray) alone = g_ptr_array_new();
-        g_ptr_array_add(alone, topic);
-        if (outline_awaits_commit(&(Outline){alone}, topic->pull))
-            g_hash_table_add(pulls, (gpointer)topic->pull);
-    }
-    return pulls;
-}
-
 /* A PR is watched from the edition that calls it likely until the one that tells of its end. */
 static void record_watched(Store *store, const Contents *contents, const Recipient *recipient)
 {
-    g_autoptr(GHashTable) awaited = awaited_pulls(contents->outline);
+    g_autoptr(GHashTable) awaited = outline_awaiting_pulls(contents->outline);
     EACH (const Topic, topic, contents->outline->topics) {
         const Pull *pull = topic->pull;
         if (!pull || !pull->number || pull->repository || topic->section >= SECTION_INHERITED)

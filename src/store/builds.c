@@ -27,15 +27,8 @@ void builds_remove_older(Store *store, gint64 started)
 
 GArray *builds_running(Store *store, gint64 last)
 {
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_auto(Query) row =
-        sql_query(store, "SELECT id FROM builds WHERE result = ? AND id <= ? ORDER BY id",
-                  NUMBER(RESULT_RUNNING), NUMBER(last));
-    while (sql_next(&row)) {
-        gint64 id = sql_number(&row, 0);
-        g_array_append_val(ids, id);
-    }
-    return ids;
+    return sql_numbers(store, "SELECT id FROM builds WHERE result = ? AND id <= ? ORDER BY id",
+                       NUMBER(RESULT_RUNNING), NUMBER(last));
 }
 
 GPtrArray *builds_of_builder(Store *store, gint64 builder_id)

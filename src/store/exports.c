@@ -122,5 +122,8 @@ gint64 exports_next_time(Store *store, gint64 since)
 
 gint64 exports_last_read(Store *store)
 {
-    return sql_value(store, "SELECT max(last_read) FROM sources", NO_VALUES);
+    return sql_value(store,
+                     "SELECT max(time) FROM (SELECT last_read AS time FROM sources "
+                     "UNION ALL SELECT answered FROM watch_cursors)",
+                     NO_VALUES);
 }

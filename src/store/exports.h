@@ -33,5 +33,5 @@ GPtrArray *exports_former_ids(Store *store, gint64 serial);
 /* The time of the first report from `since` on; WINDOW_NO_END if there is none. */
 gint64 exports_next_time(Store *store, gint64 since);
 
-/* When a source was last read; 0 if none ever was. */
+/* When a source or the watched builds were last read; 0 if they never were. */
 gint64 exports_last_read(Store *store);

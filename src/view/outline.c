@@ -150,10 +150,11 @@ Outline *outline_new(const Digest *digest, const Digest *earlier, const GArray *
     if (earlier)
         place_earlier(&builder, earlier, watched);
     /* The reader hears once that a PR is resolved: when all of it is. */
+    g_autoptr(GHashTable) awaiting = outline_awaiting_pulls(outline);
     for (guint i = outline->topics->len; i-- > 0;) {
         Topic *topic = outline->topics->pdata[i];
         list_sort(topic->incidents, compare_incidents);
-        if (topic->section == SECTION_RESOLVED && outline_awaits_commit(outline, topic->pull))
+        if (topic->section == SECTION_RESOLVED && g_hash_table_contains(awaiting, topic->pull))
             g_ptr_array_remove_index(outline->topics, i);
     }
     list_sort(outline->topics, compare_topics);
@@ -192,12 +193,13 @@ GPtrArray *outline_chosen_reports(const Topic *topic)
     return sorted_once_each(reports);
 }
 
-gboolean outline_awaits_commit(const Outline *outline, const Pull *pull)
+GHashTable *outline_awaiting_pulls(const Outline *outline)
 {
+    GHashTable *pulls = g_hash_table_new(NULL, NULL);
     EACH (const Topic, topic, outline->topics)
         EACH (const Incident, incident, topic->incidents)
-            if (topic->pull == pull && incident->culprit == pull &&
-                incident->verdict == VERDICT_LIKELY && !incident->closed_by)
-                return TRUE;
-    return FALSE;
+            if (incident->culprit == topic->pull && incident->verdict == VERDICT_LIKELY &&
+                !incident->closed_by)
+                g_hash_table_add(pulls, (gpointer)topic->pull);
+    return pulls;
 }

@@ -48,5 +48,5 @@ const Incident *outline_lead(const Topic *topic);
 GPtrArray *outline_reports(const Topic *topic);
 GPtrArray *outline_chosen_reports(const Topic *topic);
 
-/* Whether the PR has a likely breakage that no commit has closed. */
-gboolean outline_awaits_commit(const Outline *outline, const Pull *pull);
+/* The set of the PRs with a likely breakage that no commit has closed. */
+GHashTable *outline_awaiting_pulls(const Outline *outline);

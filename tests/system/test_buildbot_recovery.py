@@ -1,4 +1,6 @@
 """Whether a builder is green again: what is asked, and how editions tell it."""
+import re
+
 import pytest
 
 import mails
@@ -253,9 +255,9 @@ def test_a_breakage_that_recovers_on_its_last_day_is_not_called_red(bot, ci, smt
 
 def test_the_site_follows_a_recovery_that_comes_days_later(bot, ci):
     def pages_saying(phrase):
-        legend = "unless it is open and a builder is still red"
+        hints = r"unless it is open and a builder is still red|&ldquo;still red&rdquo;"
         return {page for page in site.rglob("*.html")
-                if phrase in page.read_text().lower().replace(legend, "")}
+                if phrase in re.sub(hints, "", page.read_text().lower())}
 
     site = bot.home / "site"
     bot.configure(buildbot={"url": ci.url}, site={"path": site})

@@ -123,7 +123,7 @@ def test_the_site_is_written_again_only_for_what_it_shows(bot):
         bot("run")
         return watcher.changes()
 
-    changes(*BROKEN)
+    changes(*BROKEN, created(550))  # which tells the author's login
     assert not changes(comment(555, "bo", "LGTM"), created(556), event(556, "closed", LATER))
     for news in (comment(100, "ada", "<i>Mine", LATER), REVERT,
                  event(114, "closed", "2026-03-03T14:00"), FIX,

@@ -60,7 +60,11 @@ CASES = {
         "unclear",
         "different authors",
     ),
-    "unknown authors": ([report(log=FLAKE), *others(authors=(None, None))], "unclear", "different authors"),
+    "unknown authors": (
+        [report(log=FLAKE), *others(authors=(None, None))],
+        "unclear",
+        "different authors",
+    ),
     "more than 30 days ago": (
         [report(log=FLAKE), *others(time="2026-01-30T00:00")],
         "unclear",
