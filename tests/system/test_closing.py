@@ -105,8 +105,8 @@ def test_a_reland_in_other_words_needs_the_files(bot, title, message, file, reso
 @pytest.mark.parametrize("days, message, resolution", [
     (80, "", "reverted"), (100, "", "unresolved"), (100, "Reverts #10", "reverted")])
 def test_a_title_alone_does_not_reach_a_pr_of_long_ago(bot, days, message, resolution):
-    bot.now = "2026-12-01"
-    load(bot, broken(), follow_up('Revert "Change 10"', SOURCE, message=message, time=at(7, days)))
+    load(bot, broken(), follow_up('Revert "Change 10"', SOURCE, message=message, time=at(7, days)),
+         now=at(8, days))
     assert resolutions(bot) == {10: resolution}
 
 
