@@ -41,11 +41,12 @@ static char *without_nuls_and_crs(const char *bytes, gsize length)
 static GMimeParserOptions *decoding_options(void)
 {
     static GMimeParserOptions *options;
-    if (!options) {
+    if (g_once_init_enter(&options)) {
         g_mime_init();
-        options = g_mime_parser_options_new();
+        GMimeParserOptions *made = g_mime_parser_options_new();
         g_mime_parser_options_set_fallback_charsets(
-            options, (const char *[]){"utf-8", "windows-1252", NULL});
+            made, (const char *[]){"utf-8", "windows-1252", NULL});
+        g_once_init_leave(&options, made);
     }
     return options;
 }

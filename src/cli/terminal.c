@@ -19,6 +19,9 @@ static struct {
     gint64 next_redraw; /* 0 between tasks */
 } terminal = {G_LOG_LEVEL_WARNING, FALSE, 0};
 
+/* Mail is stored on a second thread, which may warn. */
+static GMutex terminal_lock;
+
 static void erase_progress(void)
 {
     if (terminal.progress_shown)
@@ -28,6 +31,7 @@ static void erase_progress(void)
 
 static void show_progress(const char *task, guint64 done, guint64 total)
 {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&terminal_lock);
     gint64 now = g_get_monotonic_time();
     if (!task) {
         erase_progress();
@@ -48,6 +52,7 @@ static void show_progress(const char *task, guint64 done, guint64 total)
 
 void terminal_say(const char *message)
 {
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&terminal_lock);
     erase_progress();
     g_autofree char *line = text_one_line(message);
     if (!repeats_hides(line))

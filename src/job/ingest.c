@@ -17,34 +17,38 @@
 #include "store/prune.h"
 
 /* Parsed mails are stored in batches, so that no transaction is open while a source waits for the
- * network. */
-#define BATCH_BYTES (8 * MIB)
+ * network. A second thread stores one batch while the next is read. */
+#define BATCH_BYTES MIB
 #define DEFAULT_TIMEOUT MINUTE
 #define ARCHIVE_INTERVAL_MINUTES 15
+
+typedef struct {
+    GPtrArray *mails; /* ParsedMail * */
+    gsize bytes;
+    gint64 skipped; /* the mails that gave nothing */
+    char *cursor;   /* moves with these mails; may be NULL */
+} MailBatch;
 
 typedef struct {
     const Context *context;
     const SourceConfig *source;
     const char *state_name; /* NULL if no cursor is kept */
     const char *url;        /* as it is stored and shown */
-    SourceState state;
     gint64 since;
-    GPtrArray *batch; /* ParsedMail * */
-    gsize batch_bytes;
+    MailBatch filling;
     GHashTable *occurrences; /* a mail's key to how often this input has held it */
-    int new_reports, known_reports, set_aside;
-    MailCounts batch_counts, counts;
-} Ingest;
 
-static void count_mail(Ingest *ingest, CountedType type)
-{
-    ingest->batch_counts.of[type]++;
-    ingest->counts.of[type]++;
-}
+    /* While this runs, the store and the fields below are its alone. */
+    GThread *saver;
+    MailBatch saving;
+    SourceState state;
+    int new_reports, known_reports, set_aside;
+    MailCounts counts;
+} Ingest;
 
 static void count_skipped(gpointer data)
 {
-    count_mail(data, COUNTED_OTHER);
+    ((Ingest *)data)->filling.skipped++;
 }
 
 static void save_parsed(Ingest *ingest, ParsedMail *parsed)
@@ -66,27 +70,48 @@ static void save_parsed(Ingest *ingest, ParsedMail *parsed)
     }
 }
 
-/* Stores the batch and, unless `cursor` is NULL, moves the cursor with it. */
-static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
+/* Stores `saving` and empties it. Returns a GError, or NULL. */
+static gpointer save_batch(gpointer data)
 {
+    Ingest *ingest = data;
     Store *store = ingest->context->store;
+    g_autoptr(GPtrArray) mails = g_steal_pointer(&ingest->saving.mails);
+    g_autofree char *cursor = g_steal_pointer(&ingest->saving.cursor);
+    MailCounts counts = {.of[COUNTED_OTHER] = ingest->saving.skipped};
     store_begin(store);
-    EACH (ParsedMail, parsed, ingest->batch) {
+    EACH (ParsedMail, parsed, mails) {
         save_parsed(ingest, parsed);
-        count_mail(ingest, mail_counts_type_of(parsed));
+        counts.of[mail_counts_type_of(parsed)]++;
     }
-    mails_add_counts(store, ingest->source->name, &ingest->batch_counts);
-    ingest->batch_counts = (MailCounts){0};
-    g_ptr_array_set_size(ingest->batch, 0);
-    ingest->batch_bytes = 0;
+    mails_add_counts(store, ingest->source->name, &counts);
+    for (CountedType type = 0; type < COUNTED_TYPES; type++)
+        ingest->counts.of[type] += counts.of[type];
     SourceState moved = ingest->state;
-    moved.cursor = cursor ? (char *)cursor : moved.cursor;
+    moved.cursor = cursor ? cursor : moved.cursor;
     if (ingest->state_name)
         cursors_put(store, ingest->state_name, ingest->url, &moved);
-    if (!store_commit(store, error))
+    GError *error = NULL;
+    if (store_commit(store, &error) && cursor)
+        text_replace(&ingest->state.cursor, g_steal_pointer(&cursor));
+    return error;
+}
+
+static gboolean wait_for_saver(Ingest *ingest, GError **error)
+{
+    return !ingest->saver || error_propagate(error, g_thread_join(g_steal_pointer(&ingest->saver)));
+}
+
+/* Begins to store the mail so far. Fails if the batch before it was not stored, so that a cursor
+ * never passes mail that is missing. `cursor` may be NULL. */
+static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
+{
+    if (!wait_for_saver(ingest, error))
         return FALSE;
-    text_replace(&ingest->state.cursor, g_strdup(moved.cursor));
-    return TRUE;
+    ingest->saving = ingest->filling;
+    ingest->saving.cursor = g_strdup(cursor);
+    ingest->filling = (MailBatch){.mails = list_new(parsed_mail_free)};
+    ingest->saver = g_thread_try_new("save", save_batch, ingest, NULL);
+    return ingest->saver || error_propagate(error, save_batch(ingest));
 }
 
 static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
@@ -95,7 +120,7 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
     GPtrArray *parsed_mails =
         recognise_mail(mail, &ingest->context->config->project, ingest->context->now);
     EACH (ParsedMail, parsed, parsed_mails) {
-        ingest->batch_bytes += parsed_mail_size(parsed);
+        ingest->filling.bytes += parsed_mail_size(parsed);
         if (!parsed->mail_key)
             continue;
         parsed->occurrence +=
@@ -105,8 +130,8 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
     }
     if (parsed_mails->len == 0)
         count_skipped(ingest);
-    g_ptr_array_extend_and_steal(ingest->batch, parsed_mails);
-    return ingest->batch_bytes < BATCH_BYTES || flush(ingest, NULL, error);
+    g_ptr_array_extend_and_steal(ingest->filling.mails, parsed_mails);
+    return ingest->filling.bytes < BATCH_BYTES || flush(ingest, NULL, error);
 }
 
 static gboolean take_checkpoint(const char *cursor, gpointer data, GError **error)
@@ -118,10 +143,9 @@ static gboolean take_checkpoint(const char *cursor, gpointer data, GError **erro
 static gboolean read_source(Ingest *ingest, const char *label, GError **error)
 {
     const Context *context = ingest->context;
-    g_autoptr(GPtrArray) batch = list_new(parsed_mail_free);
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    ingest->batch = batch;
+    ingest->filling.mails = list_new(parsed_mail_free);
     ingest->occurrences = occurrences;
     if (context->config->store.retention) /* or it would come back as soon as it is deleted */
         ingest->since =
@@ -134,6 +158,7 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
     g_autofree char *cursor = g_strdup(ingest->state.cursor);
     GError *cause = NULL;
     gboolean read = source_read(ingest->source, cursor, ingest->since, context->now, &sink, &cause);
+    read = wait_for_saver(ingest, read ? &cause : NULL) && read;
     progress_end();
     text_replace(&ingest->state.problem, read ? NULL : text_one_line(cause->message));
     ingest->state.problem_code = cause && cause->domain == BOTDIGEST_ERROR ? cause->code : ERROR_IO;
@@ -143,7 +168,8 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
         ingest->state.last_read = context->now;
     else
         g_propagate_error(error, cause);
-    if (!flush(ingest, NULL, read ? error : NULL))
+    ingest->saving = ingest->filling;
+    if (!error_propagate(read ? error : NULL, save_batch(ingest)))
         return FALSE;
     g_autofree char *counts = mail_counts_describe(&ingest->counts);
     if (read || mail_counts_total(&ingest->counts))

@@ -12,7 +12,8 @@ typedef struct {
     gboolean (*mail)(const RawMail *mail, gpointer data, GError **error);
 
     /* Stores `cursor` together with the mail received so far. It is called after each batch, and at
-     * the end if the cursor has moved. It may be NULL. */
+     * the end if the cursor has moved. A failure to store may only fail a later call. It may be
+     * NULL. */
     gboolean (*checkpoint)(const char *cursor, gpointer data, GError **error);
 
     gpointer data;

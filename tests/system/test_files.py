@@ -2,6 +2,7 @@
 import gzip
 import html
 import os
+import resource
 import threading
 from email import message_from_bytes
 from email.policy import default
@@ -10,7 +11,7 @@ import pytest
 
 import mails
 from mails import report
-from rig import need_shared
+from rig import need_shared, seeded
 from sources import archived, duplicates, prs
 
 REPORT = report(7, title="Fold <x> & y", log=mails.compile_log() + "\nFrom here on, noise")
@@ -124,6 +125,19 @@ def test_a_watched_mbox_and_maildir_give_each_mail_once(bot):
     bot("fetch")
     assert (prs(bot), duplicates(bot)) == ([1, 2, 3, 4], 0)
     assert "up to mail 2" in bot("status").stdout
+
+
+@pytest.mark.parametrize("limit", [700_000, 1_800_000])
+def test_no_cursor_passes_a_batch_that_could_not_be_stored(bot, limit):
+    draw = seeded()
+    logs = (mails.compile_log() + "\n" + draw.randbytes(30_000).hex("\n", 40) for _ in range(80))
+    mbox = bot.write("mbox", mails.mbox([report(n + 1, log=log) for n, log in enumerate(logs)]))
+    bot.configure(source_mbox={"url": mbox})
+    bot("fetch", code=74,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
+    assert len(prs(bot)) < 80
+    bot("fetch")
+    assert (prs(bot), duplicates(bot)) == (list(range(1, 81)), 0)
 
 
 def test_a_config_in_utf_16_without_a_byte_order_mark_is_refused(bot):
