@@ -36,10 +36,13 @@ debian-check:
 	$(srcdir)/contrib/quickstart install debootstrap
 	$(srcdir)/tests/check-debian debian-roots $(SYSTEMS)
 
-.PHONY: long-check fuzz debian-check
+package-check:
+	$(srcdir)/tests/check-packages
 
-EXTRA_DIST += tests/bench tests/check-debian tests/check-layout tests/long_store.py \
-	tests/make-list-mail tests/score-watch tests/simulator
+.PHONY: long-check fuzz debian-check package-check
+
+EXTRA_DIST += tests/bench tests/check-debian tests/check-layout tests/check-packages \
+	tests/long_store.py tests/make-list-mail tests/score-watch tests/simulator
 
 bench: botdigest$(EXEEXT)
 	$(srcdir)/contrib/quickstart install dovecot-imapd isync mhonarc openssl python3-aiosmtpd time
