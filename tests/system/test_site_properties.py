@@ -152,7 +152,10 @@ def test_the_kept_site_equals_a_full_export_after_each_piece_of_news(bot, attemp
     history = History(bot, draw)
     history.begin()
 
-    assert check_each_step(bot, history.step) == set(files(bot.home / "site"))
+    reached = check_each_step(bot, history.step)
+    # Only links in old mail lead to the page of a failure's former id.
+    assert reached == {name for name, page in files(bot.home / "site").items()
+                       if name in reached or b"This failure has a new page" not in page}
 
 
 @pytest.mark.parametrize("attempt", range(rounds(1, 15)))
