@@ -1,5 +1,6 @@
 """usage: seeds.py TARGET FOLDER. Writes a fuzz target's first corpus."""
 import gzip
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -70,6 +71,18 @@ def logs():
     ]
 
 
+def answers():
+    named = {"revision": "a1" * 20, "scheduler": "main:llvm", "branch": "main", "workername": "w"}
+    build = {"buildid": 7, "builderid": 2, "number": 3, "started_at": 1772500000, "results": 2,
+             "complete": True, "complete_at": 1772500900,
+             "properties": {name: [value, "Build"] for name, value in named.items()}}
+    change = {**named, "changeid": 4, "author": "Ada <ada@example.org>", "project": "llvm",
+              "comments": 'Revert "Fold (#1)" (#2)\n\nReverts #1', "files": ["llvm/test/a.ll"],
+              "repository": mails.REPOSITORY, "when_timestamp": 1772500000,
+              "sourcestamp": {"created_at": 1772500060}}
+    return [json.dumps(build), json.dumps(change), *logs()[:20]]
+
+
 def templates():
     return [
         "{{=< >=}}<#wrap><#l> <>p>\n</l><a></wrap>",
@@ -119,6 +132,7 @@ def sheets():
 
 
 SEEDS = {
+    "buildbot": answers,
     "command": commands,
     "link": links,
     "refusal": refusals,
