@@ -17,9 +17,10 @@
 
 LoadRequest at_commit_request(const Commit *commit)
 {
-    return (LoadRequest){.query = {.window = {commit->time - REACH_DAYS * DAY, WINDOW_NO_END},
-                                   .before = commit->time + WEEK}, /* for slow builders */
-                         .with_open = TRUE};
+    return (LoadRequest){
+        .query = {.window = {commit->time - REACH_DAYS * DAY, WINDOW_NO_END, FALSE},
+                  .before = commit->time + WEEK}, /* for slow builders */
+        .with_open = TRUE};
 }
 
 static gboolean is_present(const Incident *incident, const Commit *commit)

@@ -14,10 +14,16 @@ BUILDER = "clang-ve.ninja"
 PATIENCE = 180
 
 CONFIG = """
+from types import SimpleNamespace
+
 from buildbot.config.master import set_is_in_unit_tests
 from buildbot.plugins import schedulers, steps, util, worker
+from buildbot.www import rest
+from twisted.internet.defer import maybeDeferred
 
 set_is_in_unit_tests(False)  # Debian 13's Buildbot believes otherwise, and then stores no logs
+# Buildbot 4 writes JSON from a second thread, which cuts or stalls answers on a busy machine.
+rest.threads = SimpleNamespace(deferToThread=maybeDeferred)
 
 @util.renderer
 def script(properties):
