@@ -37,6 +37,7 @@ debian-check:
 	$(srcdir)/tests/check-debian debian-roots $(SYSTEMS)
 
 package-check:
+	$(srcdir)/contrib/quickstart install git dovecot-imapd openssl python3-aiosmtpd python3-pytest
 	$(srcdir)/tests/check-packages
 
 .PHONY: long-check fuzz debian-check package-check
