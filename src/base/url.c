@@ -5,7 +5,11 @@
 GUri *url_parse(const char *text)
 {
     g_autoptr(GUri) uri = g_uri_parse(text, G_URI_FLAGS_ENCODED | G_URI_FLAGS_PARSE_RELAXED, NULL);
-    return uri && g_uri_get_host(uri) && *g_uri_get_host(uri) ? g_steal_pointer(&uri) : NULL;
+    if (!uri || !g_uri_get_host(uri) || !*g_uri_get_host(uri))
+        return NULL;
+    /* GLib reads "http://host;x" as the path ";x", and then cannot write it. */
+    const char *path = g_uri_get_path(uri);
+    return !*path || *path == '/' ? g_steal_pointer(&uri) : NULL;
 }
 
 const char *url_scheme(const char *text)

@@ -114,6 +114,8 @@ static void a_buildbot_has_one_spelling(void)
         {"https://ci.example.org/bb/api/v2/", "ci.example.org/bb/"},
         {"http://127.0.0.1:8010/#/builders/1/builds/2", "127.0.0.1:8010/"},
         {"http://127.0.0.1:8010", "127.0.0.1:8010/"},
+        {"https://ci.example.org/a;b/#/builders/1/builds/2", "ci.example.org/a;b/"},
+        {"https://ci.example.org;b/#/builders/1/builds/2", NULL},
         {"javascript:alert(1)", NULL},
     };
     check_pairs(cases, G_N_ELEMENTS(cases), report_master);
