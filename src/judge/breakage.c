@@ -220,7 +220,7 @@ static gboolean can_join(const Incident *incident, const Sighting *sighting, Joi
 {
     const Cause *cause = sighting->cause;
     gint64 gap = sighting->first - incident->last;
-    if ((cause->generic && !cause->test) || sighting->first_try ||
+    if (cause_is_vague(cause) || sighting->first_try ||
         (gap > DAY && mode == JOIN_OCCASIONS && incident->verdict != VERDICT_LIKELY))
         return FALSE;
     if (mode == JOIN_BREAKAGES && !fits_ranges(incident, sighting))

@@ -69,7 +69,7 @@ Urgency failure_urgency(const Failure *failure)
 static gboolean is_outweighed(const Sighting *current, const Sighting *other)
 {
     /* A machine fault explains whatever else failed, and a generic cause proves nothing. */
-    if (current->verdict == VERDICT_MACHINE || (other->cause->generic && !other->cause->test))
+    if (current->verdict == VERDICT_MACHINE || cause_is_vague(other->cause))
         return FALSE;
     return other->verdict < current->verdict ||
            (other->verdict == current->verdict && urgency_of(other) < urgency_of(current));
@@ -104,8 +104,7 @@ static gboolean is_explained(const GPtrArray *faults, const Sighting *sighting)
     EACH (const Sighting, known, faults)
         if (known == sighting || explains(known, sighting))
             return TRUE;
-    return !incident_is_breakage(sighting->incident) ||
-           (sighting->cause->generic && !sighting->cause->test);
+    return !incident_is_breakage(sighting->incident) || cause_is_vague(sighting->cause);
 }
 
 GPtrArray *failure_separate_faults(const GPtrArray *sightings)

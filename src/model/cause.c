@@ -57,6 +57,11 @@ gboolean cause_is_build_error(const Cause *cause)
            cause->kind == KIND_CONFIGURE || cause->kind == KIND_DOCS;
 }
 
+gboolean cause_is_vague(const Cause *cause)
+{
+    return cause->generic && !cause->test;
+}
+
 gboolean cause_list_shows_why(const GPtrArray *causes)
 {
     return ((const Cause *)causes->pdata[0])->kind != KIND_UNKNOWN;

@@ -69,6 +69,9 @@ void cause_assign_ids(GPtrArray *causes, const char *builder, gint64 build_numbe
 /* Whether the build stopped before any test ran: compile, link, configure or docs. */
 gboolean cause_is_build_error(const Cause *cause);
 
+/* Whether it is generic and names no test, so that two reports of it need not share a fault. */
+gboolean cause_is_vague(const Cause *cause);
+
 /* Whether the main one of `causes` (Cause *) says why the build failed. */
 gboolean cause_list_shows_why(const GPtrArray *causes);
 

@@ -194,6 +194,29 @@ static gboolean is_included(const Loader *loader, const Incident *incident)
     return FALSE;
 }
 
+/* Returns the set of the breakages that are worth scoring commits for: the included ones, and the
+ * earlier ones of the same causes, since their culprits decide which later reports join them. */
+static GHashTable *breakages_to_score(const Loader *loader, const Analysis *analysis)
+{
+    GHashTable *chosen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (Incident, incident, analysis->incidents) {
+        if (!incident_is_breakage(incident) || !is_included(loader, incident))
+            continue;
+        g_hash_table_add(chosen, incident);
+        const Cause *cause = incident->lead->cause;
+        const Incident *known = g_hash_table_lookup(latest, cause->id);
+        if (!cause_is_vague(cause) && (!known || known->last < incident->last))
+            g_hash_table_insert(latest, cause->id, incident);
+    }
+    EACH (Incident, incident, analysis->incidents) {
+        const Incident *later = g_hash_table_lookup(latest, incident->lead->cause->id);
+        if (later && incident_is_breakage(incident) && incident->first <= later->last)
+            g_hash_table_add(chosen, incident);
+    }
+    return chosen;
+}
+
 /* Later reports can join an incident, and can show that a breakage was the first hit of a flake,
  * unless it already stands out from earlier hits. */
 static gint64 evidence_end(const Incident *incident)
@@ -238,13 +261,11 @@ static gboolean load_suspects(const Loader *loader, const Analysis *analysis)
         if (sighting->candidates)
             g_ptr_array_add(batches, sighting);
     list_sort(batches, sighting_compare);
+    g_autoptr(GHashTable) to_score = breakages_to_score(loader, analysis);
     gboolean grown = FALSE;
     EACH (const Sighting, sighting, batches) {
-        const Incident *incident = sighting->incident;
-        gboolean is_shown =
-            incident && incident_is_breakage(incident) && is_included(loader, incident);
         grown |= load_range_suspects(loader->context, loader->evidence, loader->scorer, sighting,
-                                     is_shown);
+                                     g_hash_table_contains(to_score, sighting->incident));
         grown |= load_on_pull(loader, sighting->pull);
     }
     return grown;
@@ -256,8 +277,9 @@ static gboolean load_relations(const Loader *loader, const Analysis *analysis)
 {
     GHashTable *relations = loader->evidence->relations;
     g_autoptr(GPtrArray) unclear = g_ptr_array_new();
+    g_autoptr(GHashTable) to_score = breakages_to_score(loader, analysis);
     EACH (const Incident, incident, analysis->incidents)
-        if (incident->verdict == VERDICT_UNCLEAR && is_included(loader, incident))
+        if (incident->verdict == VERDICT_UNCLEAR && g_hash_table_contains(to_score, incident))
             EACH (Sighting, sighting, incident->sightings)
                 if (pull_is_change(sighting->pull) &&
                     !g_hash_table_contains(relations, sighting->cause))
@@ -393,7 +415,6 @@ Loaded *load_reports(const Context *context, const LoadRequest *request, GError 
         load_histories(&loader);
         if (store_check(context->store, NULL))
             loaded->analysis = analysis_new(loaded->evidence);
-
     } while (loaded->analysis && (load_beginnings(&loader, loaded->analysis, request->with_open) ||
                                   load_suspects(&loader, loaded->analysis) ||
                                   complete_filed(&loader, loaded->analysis) ||

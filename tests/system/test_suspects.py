@@ -96,6 +96,22 @@ def test_a_commit_that_stands_well_ahead_is_likely_but_one_of_two_is_not(farm):
     assert second["verdict"] == "unclear" and sorted(suspects(second)[:2]) == [102, 103]
 
 
+def test_a_later_pr_inherits_from_a_ranked_batch_whatever_is_asked_for(bot, farm):
+    log = mails.lit_log("CodeGen/Hexagon/packetizer.ll")
+    farm.start()
+    farm.commits(100, 101)
+    farm.commit(102, "[Hexagon] Teach the packetizer about loads",
+                files=["llvm/lib/Target/Hexagon/HexagonPacketizer.cpp"])
+    farm.build(log=log)
+    farm.poll(days=1)
+    farm.commits(103)
+    bot.load(mails.report(103, "other", time=farm.tick(), log=log))
+    assert culprit(farm.incident()) == 102
+    for command in (["show", "103"], ["digest", "--date", "2026-03-04"]):
+        [pull] = [each for each in bot.json(*command)["prs"] if each["number"] == 103]
+        assert pull["failures"][0]["verdict"] == "inherited"
+
+
 def test_the_ranges_of_builders_that_fail_alike_are_intersected(farm):
     farm.start("one", "two")
     farm.commits(100, 101)
