@@ -22,6 +22,7 @@ static void fuzz_log(const char *domain, GLogLevelFlags level, const char *messa
 int LLVMFuzzerInitialize(G_GNUC_UNUSED int *argc, G_GNUC_UNUSED char ***argv)
 {
     g_log_set_default_handler(fuzz_log, NULL);
+    g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL); /* structured logs bypass the handler */
     g_mime_init();
     return 0;
 }
