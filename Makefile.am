@@ -7,6 +7,7 @@ LDADD = libbotdigest.a $(DEPS_LIBS)
 # Each folder's local.mk adds its sources, templates and unit tests to these.
 noinst_LIBRARIES = libbotdigest.a
 libbotdigest_a_SOURCES =
+nodist_libbotdigest_a_SOURCES =
 bin_PROGRAMS =
 check_PROGRAMS =
 builtin_templates =

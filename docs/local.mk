@@ -1,6 +1,7 @@
 dist_man_MANS = docs/botdigest.1 docs/botdigest.conf.5
 
 nobase_dist_doc_DATA = \
+	CHANGELOG.md \
 	README.md \
 	docs/alerts.md \
 	docs/architecture.md \

@@ -122,6 +122,8 @@ static gboolean ask(PollRun *run, gboolean with_watch, GError **error)
         return FALSE;
     if (!api_load_builders(api, &run->server_error)) {
         start_pause(run, api);
+        if (with_watch)
+            watch_note_problem(run->context, api->problem);
         return TRUE;
     }
     Poller poller = {run->context, api, 0};
@@ -186,6 +188,7 @@ static gboolean poll_buildbot(const Context *context, gboolean at_once, PollRun 
         watch_note_problem(context, pause->problem);
     if (run->server_error)
         watch_report_unread(context);
+    watch_confirm_commits(context);
     return store_commit(context->store, error);
 }
 

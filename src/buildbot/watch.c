@@ -7,6 +7,7 @@
 #include "buildbot/change_json.h"
 #include "buildbot/watched_report.h"
 #include "store/builds.h"
+#include "store/changes.h"
 
 #define FIRST_REACH (2 * DAY)
 #define WATCH_INTERVAL (5 * MINUTE)
@@ -117,6 +118,16 @@ gboolean watch_poll(const Poller *poller, GError **server_error, GError **error)
     watch_cursors_put(context->store, master, &cursors);
     failed_builds_give_up(context->store, context->now - POLL_RECENT);
     return store_commit(context->store, error);
+}
+
+void watch_confirm_commits(const Context *context)
+{
+    gboolean polls_work = FALSE;
+    if (context->config->buildbot.watch) {
+        g_auto(WatchCursors) cursors = cursors_of(context);
+        polls_work = !cursors.problem;
+    }
+    changes_confirm_commits(context->store, polls_work);
 }
 
 void watch_note_problem(const Context *context, const char *problem)

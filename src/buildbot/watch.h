@@ -13,6 +13,10 @@ gboolean watch_is_due(const Context *context, gboolean at_once);
  * does. An error from Buildbot goes to *server_error. */
 gboolean watch_poll(const Poller *poller, GError **server_error, GError **error);
 
+/* Decides which mailed commits count. Call it in the transaction that stores mail or ends a poll.
+ */
+void watch_confirm_commits(const Context *context);
+
 /* Records that a poll which was due could not be made. */
 void watch_note_problem(const Context *context, const char *problem);
 

@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "base/url.h"
+#include "buildbot/watch.h"
 #include "job/save_mail.h"
 #include "mail/recognise.h"
 #include "mail/triage.h"
@@ -83,6 +84,7 @@ static gpointer save_batch(gpointer data)
         save_parsed(ingest, parsed);
         counts.of[mail_counts_type_of(parsed)]++;
     }
+    watch_confirm_commits(ingest->context);
     mails_add_counts(store, ingest->source->name, &counts);
     for (CountedType type = 0; type < COUNTED_TYPES; type++)
         ingest->counts.of[type] += counts.of[type];

@@ -1,5 +1,6 @@
 #include "job/rediagnose.h"
 
+#include "base/error.h"
 #include "base/list.h"
 #include "base/progress.h"
 #include "base/text.h"
@@ -111,6 +112,20 @@ void rediagnose_adopt_project(Store *store, Project *project)
     text_replace(&project->branch, g_strdup(words[2]));
 }
 
+/* With a misspelt repository, the project's commits would be passed over and lost. */
+static gboolean check_repository(const Context *context, GError **error)
+{
+    const char *wanted = context->config->project.repository;
+    g_autofree char *stored = store_get(context->store, "repository");
+    if (!stored || save_may_choose_repository(context->store, wanted))
+        return TRUE;
+    return store_check(context->store, error) &&
+           error_set(error, ERROR_CONFIG,
+                     "repository in [project] is %s, but the store is about %s and no mail in it "
+                     "names the other; correct the name, or use a new store",
+                     wanted, stored);
+}
+
 gboolean rediagnose_if_rules_changed(const Context *context, RediagnoseFor purpose, GError **error)
 {
     Store *store = context->store;
@@ -126,6 +141,8 @@ gboolean rediagnose_if_rules_changed(const Context *context, RediagnoseFor purpo
             store_set(store, "rules", VERSIONS);
         return store_check(store, error);
     }
+    if (!check_repository(context, error))
+        return FALSE;
     if (same_release && purpose == FOR_READING) {
         g_message("the rules differ from those of the last run, so a copy of the store is read");
         store_switch_to_copy(store);

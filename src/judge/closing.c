@@ -64,6 +64,7 @@ static void consider(Closing *best, const Incident *incident, const Commit *comm
                      const GPtrArray *others, IncidentState state)
 {
     if ((!best->commit || commit->time < best->commit->time) && !failed_with(incident, commit) &&
+        !commit_is_backdated(commit, incident->lead->pull->commit) &&
         !resolution_is_reverted(commit, others))
         *best = (Closing){commit,
                           disables_test(commit, incident->lead->cause) ? STATE_DISABLED : state};

@@ -187,7 +187,7 @@ static gboolean came_before(const Commit *commit, const Pull *pull)
 {
     ChangeRef own = change_of_pull(pull);
     if (is_target(&commit->intent, &own))
-        return FALSE;
+        return commit_is_backdated(commit, pull->commit);
     if (pull->commit)
         return commit->time < pull->commit->time;
     if (commit->pr)

@@ -126,3 +126,8 @@ char *commit_build_key(const char *build_url)
                ? g_strdup_printf("%sbuilders/%s/builds/%" G_GINT64_FORMAT, master, builder, number)
                : NULL;
 }
+
+gboolean commit_is_backdated(const Commit *commit, const Commit *target)
+{
+    return target && target->position && !commit->position && commit->time < target->time;
+}

@@ -42,6 +42,10 @@ char *commit_page(const char *repository, int pr, const char *sha);
 /* Whether a build of the commit at `position` is known to contain this one. */
 gboolean commit_is_in_build(const Commit *commit, gint64 position);
 
+/* Whether only a mail tells of `commit`, and dates it before a `target` that Buildbot has given.
+ * It then cannot act on that. `target` may be NULL. */
+gboolean commit_is_backdated(const Commit *commit, const Commit *target);
+
 void commit_intent_clear(Intent *intent);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Intent, commit_intent_clear)
 

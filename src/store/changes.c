@@ -1,9 +1,13 @@
 #include "store/changes.h"
 
 #include "base/list.h"
+#include "base/moment.h"
 #include "store/reports.h"
 #include "store/save.h"
 #include "store/sql.h"
+
+/* How far the times of a commit's mail and of its change can lie apart. */
+#define CLOCK_DIFFERENCE (10 * MINUTE)
 
 void changes_append(Store *store, Commit *commit, const char *projects, const char *address)
 {
@@ -15,6 +19,20 @@ void changes_append(Store *store, Commit *commit, const char *projects, const ch
     sql_run(store, "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", TEXT(commit->sha),
             NUMBER(commit->time), TEXT(projects), TEXT(address));
     save_buildbot_commit(store, commit);
+    sql_run(store, "UPDATE all_commits SET unconfirmed = 0 WHERE sha = ? AND unconfirmed",
+            TEXT(commit->sha));
+}
+
+void changes_confirm_commits(Store *store, gboolean polls_work)
+{
+    /* The index mailed_commits has only the commits that Buildbot's copy has not replaced. */
+    sql_run(store,
+            "UPDATE all_commits INDEXED BY mailed_commits SET unconfirmed = NOT unconfirmed "
+            "WHERE lossy >= 0 AND repository = '' "
+            "AND time > (SELECT time FROM changes ORDER BY position LIMIT 1) "
+            "AND unconfirmed != (sha NOT IN (SELECT sha FROM changes) AND (?1 OR time + ?2 < "
+            "(SELECT time FROM changes ORDER BY position DESC LIMIT 1)))",
+            NUMBER(polls_work), NUMBER(CLOCK_DIFFERENCE));
 }
 
 gint64 changes_position(Store *store, const char *sha)

@@ -8,6 +8,10 @@
  * the commit before it. `projects` and `address`, its author's, may be NULL. */
 void changes_append(Store *store, Commit *commit, const char *projects, const char *address);
 
+/* Anyone can forge a commit mail, so one that is dated after the first change counts only if it is
+ * among the changes. Unless `polls_work`, it also counts until they have passed its time. */
+void changes_confirm_commits(Store *store, gboolean polls_work);
+
 /* 0 if the commit is not among the changes. `sha` may be NULL. */
 gint64 changes_position(Store *store, const char *sha);
 

@@ -59,9 +59,9 @@ GPtrArray *commit_history_between(Store *store, const char *first, const char *l
     /* Commits that were pushed together can share a second, and then their mails came in order. */
     return sql_texts(store,
                      "SELECT sha FROM commits "
-                     "WHERE (time, rowid) > (SELECT time, rowid FROM commits WHERE sha = ?) "
-                     "AND (time, rowid) <= (SELECT time, rowid FROM commits WHERE sha = ?) "
-                     "ORDER BY time, rowid",
+                     "WHERE (time, arrival) > (SELECT time, arrival FROM commits WHERE sha = ?) "
+                     "AND (time, arrival) <= (SELECT time, arrival FROM commits WHERE sha = ?) "
+                     "ORDER BY time, arrival",
                      TEXT(first), TEXT(last));
 }
 

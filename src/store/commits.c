@@ -4,9 +4,10 @@
 
 Commit *commits_get(Store *store, const char *sha)
 {
-    g_auto(Query) row = sql_query(
-        store, "SELECT pr, time, author, title, message, files FROM commits WHERE sha = ?",
-        TEXT(sha));
+    g_auto(Query) row = sql_query(store,
+                                  "SELECT pr, time, author, title, message, files FROM all_commits "
+                                  "WHERE sha = ? AND repository = ''",
+                                  TEXT(sha));
     if (!sql_next(&row))
         return NULL;
     Commit *commit = commit_new();
@@ -22,7 +23,7 @@ Commit *commits_get(Store *store, const char *sha)
 
 GPtrArray *commits_all(Store *store)
 {
-    return sql_texts(store, "SELECT sha FROM commits", NO_VALUES);
+    return sql_texts(store, "SELECT sha FROM all_commits WHERE repository = ''", NO_VALUES);
 }
 
 GPtrArray *commits_starting_with(Store *store, const char *digits)

@@ -7,6 +7,7 @@
 /* Returns the commit without its intent, or NULL if there is none. */
 Commit *commits_get(Store *store, const char *sha);
 
+/* This is the only list that has unconfirmed commits too. */
 GPtrArray *commits_all(Store *store);
 
 /* The commits whose SHA starts with these lower-case digits. */

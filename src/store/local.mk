@@ -33,3 +33,15 @@ libbotdigest_a_SOURCES += \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h \
 	src/store/watch_cursors.c src/store/watch_cursors.h
+
+store_scripts = src/store/format3.sql src/store/schema.sql
+nodist_libbotdigest_a_SOURCES += src/store/scripts.c
+EXTRA_DIST += $(store_scripts)
+CLEANFILES += src/store/scripts.c
+
+src/store/scripts.c: $(store_scripts) Makefile
+	$(AM_V_GEN)$(MKDIR_P) src/store && for path in $(store_scripts); do \
+	    echo "const char $$(basename $$path .sql)_sql[] = {"; \
+	    od -An -v -tu1 $(srcdir)/$$path | sed 's/[0-9][0-9]*/&,/g'; \
+	    echo '0};'; \
+	done >$@.tmp && mv $@.tmp $@

@@ -13,15 +13,15 @@
 /* Each column holds names, one a line. */
 // clang-format off
 static const char *const queries[FILTER_KEY_COUNT] = {
-    [FILTER_AUTHOR] = NEWEST("login, name, address", "pull_facts", "rowid")
+    [FILTER_AUTHOR] = NEWEST("login, name, address", "pull_facts", "arrival")
                       THEN NEWEST("NULL, name, address", "people", "report")
-                      THEN NEWEST("NULL, author, NULL", "commits", "rowid")
+                      THEN NEWEST("NULL, author, NULL", "commits", "arrival")
                       THEN NEWEST("NULL, NULL, address", "changes", "position"),
     [FILTER_BUILDER] = "SELECT name FROM builders" THEN NEWEST("builder", "reports", "serial"),
     [FILTER_WORKER] = NEWEST("worker", "reports", "serial"),
-    [FILTER_PATH] = NEWEST("files, NULL", "commits", "rowid")
+    [FILTER_PATH] = NEWEST("files, NULL", "commits", "arrival")
                     THEN NEWEST("file, test_file", "causes", "rowid")
-                    THEN NEWEST("files, NULL", "pull_facts", "rowid"),
+                    THEN NEWEST("files, NULL", "pull_facts", "arrival"),
     [FILTER_PROJECT] = NEWEST("tags, project, replace(project, ',', char(10))", "reports", "serial"),
     [FILTER_PR] = "SELECT pr FROM reports WHERE pr GLOB ?1 AND pr > 0"
                   THEN "SELECT pr FROM commits WHERE pr GLOB ?1 AND pr > 0"

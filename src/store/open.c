@@ -61,7 +61,7 @@ gboolean store_migrate(Store *store, const char *const *steps, GError **error)
     sql_script(store, "PRAGMA foreign_keys = OFF");
     store_begin(store);
     /* Another run may have been first. */
-    for (format = current_format(store); format < newest; format++)
+    for (format = current_format(store); format < newest; format = format ? format + 1 : newest)
         sql_script(store, steps[format]);
     g_autofree char *stamp = g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                                              APPLICATION_ID, format);

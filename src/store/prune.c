@@ -29,15 +29,18 @@ static int prune_reports(Store *store, gint64 horizon)
     int deleted = sql_run(store, "DELETE FROM reports WHERE time < ?", NUMBER(horizon));
     sql_run(store, "DELETE FROM set_aside WHERE time < ?", NUMBER(horizon));
     sql_run(store,
-            "DELETE FROM commits WHERE time < ? AND (pr = 0 OR pr NOT IN (SELECT pr FROM reports))",
+            "DELETE FROM all_commits WHERE time < ? AND repository = '' "
+            "AND (pr = 0 OR unconfirmed OR pr NOT IN (SELECT pr FROM reports))",
             NUMBER(horizon - WEEK));
+    sql_run(store, "DELETE FROM mentions WHERE sha NOT IN (SELECT sha FROM all_commits)",
+            NO_VALUES);
     changes_prune(store, horizon - WEEK);
     sql_run(store, "DELETE FROM test_changes WHERE time < ?", NUMBER(horizon - WEEK));
-    sql_run(store, "DELETE FROM pull_facts WHERE time < ? AND pr NOT IN (SELECT pr FROM reports)",
-            NUMBER(horizon - REVIEW_LIMIT));
     sql_run(store,
-            "DELETE FROM proposals WHERE pr NOT IN "
-            "(SELECT pr FROM pull_facts UNION SELECT pr FROM former_pull_facts)",
+            "DELETE FROM all_pull_facts WHERE time < ? AND repository = '' "
+            "AND pr NOT IN (SELECT pr FROM reports)",
+            NUMBER(horizon - REVIEW_LIMIT));
+    sql_run(store, "DELETE FROM proposals WHERE pr NOT IN (SELECT pr FROM all_pull_facts)",
             NO_VALUES);
     /* A proposal that was closed must not come open again. */
     sql_run(store,

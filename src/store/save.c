@@ -106,7 +106,8 @@ static SaveResult save_commit(Store *store, const Commit *commit, int loss)
     g_autofree char *files = list_join(commit->files, "\n");
     if (!sql_run(
             store,
-            "INSERT INTO commits VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE "
+            "INSERT INTO all_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '', 0) "
+            "ON CONFLICT DO UPDATE "
             "SET pr = ?2, time = ?3, lossy = ?4, author = ?5, title = ?6, message = ?7, files = ?8 "
             "WHERE (?4, ?3) < (lossy, time)",
             TEXT(commit->sha), NUMBER(commit->pr), NUMBER(commit->time), NUMBER(loss),
@@ -129,7 +130,8 @@ static SaveResult save_facts(Store *store, const ParsedMail *parsed)
     g_autofree char *files = list_join(facts->files, "\n");
     int changed = sql_run(
         store,
-        "INSERT INTO pull_facts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO "
+        "INSERT INTO all_pull_facts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, '') "
+        "ON CONFLICT DO "
         "UPDATE SET time = ?3, lossy = ?4, name = ?5, login = ?6, address = ?7, message = ?8, "
         "files = ?9, title = ?10 WHERE (?4, -?3, ?9) < (lossy, -time, files)",
         NUMBER(facts->number), NUMBER(facts->origin), NUMBER(parsed->time), NUMBER(parsed->lossy),
@@ -171,13 +173,16 @@ SaveResult save_parsed_mail(Store *store, ParsedMail *parsed, const char *source
     return parsed->facts ? save_facts(store, parsed) : save_set_aside(store, parsed, source);
 }
 
-#define SWAP_ROWS(table, columns)                                                                  \
-    sql_run(store, "INSERT INTO former_" table " SELECT ?, * FROM " table, TEXT(former));          \
-    sql_run(store, "DELETE FROM " table, NO_VALUES);                                               \
-    sql_run(store,                                                                                 \
-            "INSERT INTO " table " SELECT " columns " FROM former_" table " WHERE repository = ?", \
-            TEXT(chosen));                                                                         \
-    sql_run(store, "DELETE FROM former_" table " WHERE repository = ?", TEXT(chosen))
+gboolean save_may_choose_repository(Store *store, const char *repository)
+{
+    return sql_value(store,
+                     "SELECT lower(?1) = (SELECT value FROM meta WHERE name = 'repository') "
+                     "OR NOT EXISTS (SELECT 1 FROM commits UNION ALL SELECT 1 FROM pull_facts "
+                     "UNION ALL SELECT 1 FROM reports WHERE pr > 0 AND repository IS NULL) "
+                     "OR lower(?1) IN (SELECT lower(repository) FROM reports UNION ALL SELECT "
+                     "repository FROM all_commits UNION ALL SELECT repository FROM all_pull_facts)",
+                     TEXT(repository)) != 0;
+}
 
 void save_choose_repository(Store *store, const char *repository)
 {
@@ -186,6 +191,16 @@ void save_choose_repository(Store *store, const char *repository)
     store_set(store, "repository", chosen);
     if (!former || g_str_equal(former, chosen))
         return;
-    SWAP_ROWS("commits", "sha, pr, time, lossy, author, title, message, files");
-    SWAP_ROWS("pull_facts", "pr, origin, time, lossy, name, login, address, message, files, title");
+    const char *renamings[][2] = {{"", former}, {chosen, ""}};
+    for (gsize i = 0; i < G_N_ELEMENTS(renamings); i++) {
+        SqlValue from = TEXT(renamings[i][0]), to = TEXT(renamings[i][1]);
+        sql_run(store, "UPDATE all_commits SET repository = ?2 WHERE repository = ?1", from, to);
+        sql_run(store, "UPDATE all_pull_facts SET repository = ?2 WHERE repository = ?1", from, to);
+        /* An alert names its culprit as "#1" or "owner/name#1". */
+        sql_run(store,
+                "UPDATE alerts SET topic = ?2 || substr(topic, length(?1) + 1) "
+                "WHERE topic GLOB ?1 || '#*'",
+                from, to);
+    }
+    sql_run(store, "DELETE FROM mentions", NO_VALUES);
 }

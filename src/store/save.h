@@ -27,6 +27,9 @@ void save_report_fields(Store *store, const Report *report);
 /* Replaces the keys under which a stored commit is found, by those of its intent and its tests. */
 void save_mentions(Store *store, const Commit *commit);
 
+/* FALSE if the store holds the changes of another repository, and nothing that names this one. */
+gboolean save_may_choose_repository(Store *store, const char *repository);
+
 /* Records whose commits and PR facts are stored. If they were another repository's, they are put
  * away until that one is chosen again. The caller must then save the mentions of all commits. */
 void save_choose_repository(Store *store, const char *repository);

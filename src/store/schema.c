@@ -2,145 +2,18 @@
 
 #include <stddef.h>
 
+/* The files of these names, compiled in. */
+extern const char schema_sql[], format3_sql[];
+
 // clang-format off
-/* Format 1 wipes a mark whenever something that the site shows has changed. */
-#define SITE_WIPE(table, event, condition)                                                         \
-    "CREATE TRIGGER site_" table "_" event " AFTER " event " ON " table condition                  \
-    " BEGIN DELETE FROM site_mark WHERE mark NOT NULL; END;"
 #define IF_REPORTED " WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)"
 /* A search for alerts leaves a mark, and any change that may call for an alert wipes it. */
 #define ALERT_WIPE(table, event, condition)                                                        \
     "CREATE TRIGGER alert_" table "_" event " AFTER " event " ON " table condition                 \
     " BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;"
 
-/* Times are seconds since 1970; lists are lines. docs/formats.md describes the tables. */
 const char *const schema_steps[] = {
-    "CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;"
-    "INSERT INTO meta VALUES ('token_key', lower(hex(randomblob(32))));"
-
-    "CREATE TABLE sources (name TEXT PRIMARY KEY, url TEXT NOT NULL, cursor TEXT,"
-    " first_try INTEGER NOT NULL, last_read INTEGER, last_report INTEGER, problem TEXT);"
-
-    "CREATE TABLE reports (serial INTEGER PRIMARY KEY AUTOINCREMENT,"
-    " master TEXT NOT NULL, builder TEXT NOT NULL, number INTEGER NOT NULL, time INTEGER NOT NULL,"
-    " url TEXT, worker TEXT, project TEXT, step TEXT, from_list INTEGER,"
-    " pr INTEGER, pr_url TEXT, title TEXT, tags TEXT, log_url TEXT,"
-    " UNIQUE (master, builder, number));"
-    "CREATE INDEX reports_by_time ON reports (time);"
-    "CREATE INDEX reports_by_pr ON reports (pr, time);"
-
-    "CREATE TABLE report_mails (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " from_list INTEGER NOT NULL, quality INTEGER NOT NULL, log_bytes INTEGER NOT NULL,"
-    " mail BLOB NOT NULL,"
-    " PRIMARY KEY (report, from_list));"
-
-    "CREATE TABLE copies (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " mail_key TEXT NOT NULL, count INTEGER NOT NULL, PRIMARY KEY (report, mail_key)) WITHOUT ROWID;"
-    "CREATE INDEX copies_by_key ON copies (mail_key);"
-
-    "CREATE TABLE people (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " blamed INTEGER NOT NULL, position INTEGER NOT NULL, name TEXT, address TEXT,"
-    " PRIMARY KEY (report, blamed, position)) WITHOUT ROWID;"
-
-    "CREATE TABLE causes (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " position INTEGER NOT NULL, time INTEGER NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL,"
-    " summary TEXT NOT NULL, test TEXT, file TEXT, line INTEGER, test_file TEXT, excerpt TEXT,"
-    " reproduce TEXT, step TEXT, generic INTEGER NOT NULL, PRIMARY KEY (report, position));"
-    "CREATE INDEX causes_by_id ON causes (id, time, report);"
-
-    "CREATE TABLE former_ids (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " id TEXT NOT NULL, PRIMARY KEY (report, id)) WITHOUT ROWID;"
-
-    "CREATE TABLE set_aside (serial INTEGER PRIMARY KEY AUTOINCREMENT,"
-    " mail_key TEXT NOT NULL UNIQUE, time INTEGER NOT NULL, subject TEXT NOT NULL,"
-    " problem TEXT NOT NULL, source TEXT, lossy INTEGER NOT NULL, mail BLOB NOT NULL);"
-    "CREATE INDEX set_aside_by_time ON set_aside (time);"
-
-    "CREATE TABLE pull_facts (pr INTEGER NOT NULL, origin INTEGER NOT NULL, time INTEGER NOT NULL,"
-    " lossy INTEGER NOT NULL, name TEXT, login TEXT, address TEXT, message TEXT, files TEXT,"
-    " PRIMARY KEY (pr, origin));"
-
-    "CREATE TABLE commits (sha TEXT PRIMARY KEY, pr INTEGER NOT NULL, time INTEGER NOT NULL,"
-    " lossy INTEGER NOT NULL, author TEXT, title TEXT NOT NULL, message TEXT NOT NULL, files TEXT);"
-    "CREATE INDEX commits_by_pr ON commits (pr);"
-
-    "CREATE TABLE mentions (key TEXT NOT NULL,"
-    " sha TEXT NOT NULL REFERENCES commits ON DELETE CASCADE, PRIMARY KEY (key, sha)) WITHOUT ROWID;"
-    "CREATE INDEX mentions_by_sha ON mentions (sha);"
-
-    "CREATE TABLE recipients (id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL,"
-    " is_list INTEGER NOT NULL, format TEXT, every TEXT, at TEXT, timezone TEXT, suspended TEXT,"
-    " last_cutoff INTEGER NOT NULL, last_sent INTEGER, seen_report INTEGER NOT NULL DEFAULT 0,"
-    " seen_set_aside INTEGER NOT NULL DEFAULT 0, last_rule INTEGER NOT NULL DEFAULT 0,"
-    " UNIQUE (address, is_list));"
-
-    "CREATE TABLE rules (recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,"
-    " number INTEGER NOT NULL, filter TEXT NOT NULL, floor INTEGER NOT NULL,"
-    " PRIMARY KEY (recipient, number)) WITHOUT ROWID;"
-
-    "CREATE TABLE carried (recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,"
-    " report INTEGER NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (recipient, report)) WITHOUT ROWID;"
-
-    "CREATE TABLE watched (recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,"
-    " pr INTEGER NOT NULL, time INTEGER NOT NULL, PRIMARY KEY (recipient, pr)) WITHOUT ROWID;"
-
-    "CREATE TABLE outbox (id INTEGER PRIMARY KEY AUTOINCREMENT,"
-    " recipient INTEGER REFERENCES recipients ON DELETE CASCADE, address TEXT NOT NULL,"
-    " message_id TEXT NOT NULL, made INTEGER NOT NULL, next_try INTEGER NOT NULL,"
-    " attempts INTEGER NOT NULL DEFAULT 0, doubts INTEGER NOT NULL DEFAULT 0,"
-    " refused INTEGER NOT NULL DEFAULT 0, problem TEXT);"
-    "CREATE INDEX outbox_by_recipient ON outbox (recipient);"
-
-    "CREATE TABLE outbox_mails (id INTEGER PRIMARY KEY REFERENCES outbox ON DELETE CASCADE,"
-    " mail TEXT NOT NULL);"
-
-    "CREATE TABLE sent (message_id TEXT PRIMARY KEY, address TEXT NOT NULL, time INTEGER NOT NULL,"
-    " in_doubt INTEGER NOT NULL) WITHOUT ROWID;"
-    "CREATE INDEX sent_by_time ON sent (time);"
-
-    "CREATE TABLE recoveries (report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,"
-    " state TEXT NOT NULL, url TEXT, time INTEGER NOT NULL, next_passed INTEGER NOT NULL);"
-
-    "CREATE TABLE full_logs (report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE,"
-    " url TEXT NOT NULL, log BLOB NOT NULL);"
-
-    "CREATE TABLE questions (report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,"
-    " topic TEXT NOT NULL, state TEXT NOT NULL, asked INTEGER NOT NULL, skips INTEGER NOT NULL,"
-    " problem TEXT, seen INTEGER NOT NULL, failed_again INTEGER NOT NULL,"
-    " PRIMARY KEY (report, topic)) WITHOUT ROWID;"
-    "CREATE TABLE buildbot_pause (server TEXT NOT NULL, since INTEGER NOT NULL,"
-    " length INTEGER NOT NULL, problem TEXT NOT NULL);"
-
-    "CREATE TABLE requests (id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL,"
-    " expires INTEGER NOT NULL);"
-
-    "CREATE TABLE request_changes (request INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE,"
-    " position INTEGER NOT NULL, removes INTEGER NOT NULL, rule INTEGER NOT NULL, filter TEXT,"
-    " format TEXT, every TEXT, at TEXT, timezone TEXT,"
-    " PRIMARY KEY (request, position)) WITHOUT ROWID;"
-
-    "CREATE TABLE replies (address TEXT NOT NULL, mailbox TEXT NOT NULL, proven INTEGER NOT NULL,"
-    " time INTEGER NOT NULL);"
-
-    "CREATE TABLE handled_mails (mail_key TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;"
-
-    /* Triggers slow an import down, so there are none for what changes only together with one of
-     * these. Most commits neither merge a reported PR nor mention another change. */
-    "CREATE TABLE site_mark (mark TEXT);"
-    SITE_WIPE("report_mails", "insert", "")
-    SITE_WIPE("reports", "update", "")
-    SITE_WIPE("reports", "delete", "")
-    SITE_WIPE("full_logs", "insert", "")
-    SITE_WIPE("full_logs", "update", "")
-    SITE_WIPE("recoveries", "insert", "")
-    SITE_WIPE("recoveries", "update", "")
-    SITE_WIPE("recoveries", "delete", "")
-    SITE_WIPE("commits", "insert", IF_REPORTED)
-    SITE_WIPE("commits", "update", "")
-    SITE_WIPE("commits", "delete", "")
-    SITE_WIPE("mentions", "insert", "")
-    SITE_WIPE("pull_facts", "insert", IF_REPORTED)
-    SITE_WIPE("pull_facts", "update", IF_REPORTED),
+    schema_sql,
 
     /* Format 2. A build's number is no longer unique, and SQLite can drop that constraint only with
      * its table. The counter of serials, the indexes and the triggers go with the table. */
@@ -290,6 +163,8 @@ const char *const schema_steps[] = {
     ALERT_WIPE("build_links", "insert", "")
     ALERT_WIPE("rules", "insert", "")
     ALERT_WIPE("rules", "update", ""),
+
+    format3_sql,
     NULL,
 };
 // clang-format on

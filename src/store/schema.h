@@ -1,6 +1,6 @@
-/* The tables, and the way from each earlier format to today's. */
+/* The store's formats. */
 #pragma once
 
-/* Step N is the script that leads from format N to N + 1; format 0 is an empty file.
- * NULL-terminated. A released step never changes. Foreign keys are off while a step runs. */
+/* NULL-terminated scripts. The first makes a new store in the newest format, and the one at index N
+ * migrates format N to N + 1. A released migration never changes. */
 extern const char *const schema_steps[];

@@ -20,7 +20,7 @@
     KEY("'" SITE_KEY_PERSON "' || lower(ROW." column ")") " WHERE ROW.login NOT NULL AND NOT EXISTS "  \
     "(SELECT 1 FROM pull_facts WHERE " column " = ROW." column " COLLATE NOCASE "                  \
     "AND login = ROW.login COLLATE NOCASE AND name IS ROW.name AND address IS ROW.address "        \
-    "AND rowid != ROW.rowid)"
+    "AND arrival != ROW.rowid)"
 
 static const struct {
     const char *table;
@@ -36,12 +36,12 @@ static const struct {
     {"people", OF_REPORT, NULL},
     {"recoveries", OF_REPORT, NULL},
     {"full_logs", OF_REPORT, NULL},
-    {"commits", OF_PULL AND OF_PROPOSAL AND KEY("substr(ROW.sha, 1, 7)")
+    {"all_commits", OF_PULL AND OF_PROPOSAL AND KEY("substr(ROW.sha, 1, 7)")
                 AND KEY("'" SITE_KEY_TITLE "' || ROW.title")
                 AND "SELECT '" SITE_KEY_ANY_COMMIT "', ROW.time", NULL},
     {"mentions", KEY("ROW.key"), NULL},
     {"proposals", KEY("ROW.key"), NULL},
-    {"pull_facts", OF_PULL AND OF_PROPOSAL AND OF_PERSON("name") AND OF_PERSON("address"), NULL},
+    {"all_pull_facts", OF_PULL AND OF_PROPOSAL AND OF_PERSON("name") AND OF_PERSON("address"), NULL},
     {"pull_events", OF_PULL AND OF_PROPOSAL, NULL},
     {"changes", KEY("substr(ROW.sha, 1, 7)"), NULL},
     {"failed_builds", OF_REPORT AND OF_RANGE, "report, base, position, green_position, projects"},

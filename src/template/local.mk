@@ -47,7 +47,7 @@ builtin_templates += \
 # The installed copies are for users to start their own from; the program does not read them.
 nobase_dist_pkgdata_DATA = $(builtin_templates)
 
-nodist_libbotdigest_a_SOURCES = src/template/builtin.c
+nodist_libbotdigest_a_SOURCES += src/template/builtin.c
 EXTRA_DIST += src/template/embed
 CLEANFILES += src/template/builtin.c
 

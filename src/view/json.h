@@ -1,5 +1,5 @@
 /* The data model, as `--format json` prints it and templates see it. docs/formats.md lists the
- * keys, which are only ever added to. Reasons give their dates in the view's or the given zone. */
+ * keys. Reasons give their dates in the view's or the given zone. */
 #pragma once
 
 #include "base/json.h"

@@ -114,6 +114,26 @@ def test_changing_the_project_reads_reports_again_and_loses_nothing(bot):
     assert bot.json("digest", "--all", now="2026-03-04") == before
 
 
+def test_a_repository_that_the_store_has_never_seen_is_refused(bot):
+    bot.load(report_in(OWN), REVERT)
+    bot.configure(project={"repository": "llvm/llvm-projec"})
+    assert f"the store is about {OWN}" in bot.load(commit(102), code=78).stderr
+    bot.configure()
+    assert [pr["resolution"] for pr in bot.json("digest", "--all")["prs"]] == ["reverted"]
+
+
+def test_changing_the_repository_and_back_mails_no_alert_again(bot, smtp):
+    bot.now = "2026-03-03T12:05"
+    bot("subscribe", ADA.address, "--pr", 100, "--alert", now="2026-03-03T08:00")
+    bot.load(report_in(OWN), report_in(ZORG, 7, builder="zorg"))
+    sent = []
+    for repository in (OWN, ZORG, OWN):
+        bot.mail_through(smtp, to=None, project={"repository": repository})
+        bot("send")
+        sent.append(len(smtp.take()))
+    assert sent == [1, 0, 0]
+
+
 # Other repositories
 
 
@@ -282,12 +302,16 @@ def change(bot, statement):
 def test_the_upgrade_keeps_every_row_serial_and_index(bot, smtp):
     release.restore(bot, smtp)
     change(bot, "UPDATE sqlite_sequence SET seq = 500 WHERE name = 'reports'")
+    # The upgrade rewrites a reason that names the server, which test_release2.py checks.
+    change(bot, "UPDATE recipients SET suspended = 'no such user' WHERE suspended NOT NULL")
     old_tables, old_names = dump(bot)
     bot("backup", "copy.db")  # It migrates, but reads no mail again.
     tables, names = dump(bot)
-    assert rows(bot, "PRAGMA user_version") == [(2,)]
+    assert rows(bot, "PRAGMA user_version") == [(3,)]
     assert all(str(name).count("site_") for name in old_names - names)  # only the site's mark goes
     del old_tables["site_mark"]
+    for name in ("commits", "pull_facts"):
+        old_tables[f"all_{name}"] = old_tables.pop(name)
     assert rows(bot, "PRAGMA foreign_key_check") == []
     for name, old in old_tables.items():
         assert {row[:len(old[0])] for row in tables[name]} == set(old), name

@@ -1,0 +1,327 @@
+-- The store, in its newest format. Times are seconds since 1970, and lists are lines. A packed
+-- value is its length (four bytes, highest first), then a zlib stream.
+
+-- The key that signs links, the rules that the reports were read with, and the project.
+CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT) WITHOUT ROWID;
+INSERT INTO meta VALUES ('token_key', lower(hex(randomblob(32))));
+
+-- Sources
+
+-- How far each source has been read, and why its last try failed.
+CREATE TABLE sources (
+    name TEXT PRIMARY KEY, url TEXT NOT NULL, cursor TEXT, first_try INTEGER NOT NULL,
+    last_read INTEGER, last_report INTEGER, problem TEXT, problem_code INTEGER, last_try INTEGER,
+    skipped INTEGER);
+
+CREATE TABLE mail_counts (
+    source TEXT NOT NULL, type TEXT NOT NULL, count INTEGER NOT NULL,
+    PRIMARY KEY (source, type)) WITHOUT ROWID;
+
+-- When a mail with no usable date was first read.
+CREATE TABLE undated_mails (mail_key TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;
+
+-- The mails that looked like reports and gave none, packed.
+CREATE TABLE set_aside (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT, mail_key TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
+    subject TEXT NOT NULL, problem TEXT NOT NULL, source TEXT, lossy INTEGER NOT NULL,
+    mail BLOB NOT NULL);
+CREATE INDEX set_aside_by_time ON set_aside (time);
+
+-- Reports
+
+-- One failed build. Buildbot uses its numbers again after a reset, so only the serial identifies
+-- it. `repository` is that of the PR, or null for the project's own.
+CREATE TABLE reports (
+    serial INTEGER PRIMARY KEY AUTOINCREMENT, master TEXT NOT NULL, builder TEXT NOT NULL,
+    number INTEGER NOT NULL, time INTEGER NOT NULL, url TEXT, worker TEXT, project TEXT, step TEXT,
+    from_list INTEGER, pr INTEGER, pr_url TEXT, title TEXT, tags TEXT, log_url TEXT,
+    repository TEXT);
+CREATE INDEX reports_by_build ON reports (master, builder, number);
+CREATE INDEX reports_by_time ON reports (time);
+CREATE INDEX reports_by_pr ON reports (pr, time);
+
+-- A report's best mail from the list, and its best blame mail, packed.
+CREATE TABLE report_mails (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, from_list INTEGER NOT NULL,
+    quality INTEGER NOT NULL, log_bytes INTEGER NOT NULL, mail BLOB NOT NULL,
+    PRIMARY KEY (report, from_list));
+
+-- Every mail that told of a report.
+CREATE TABLE copies (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, mail_key TEXT NOT NULL,
+    count INTEGER NOT NULL, time INTEGER, pr_url TEXT,
+    PRIMARY KEY (report, mail_key)) WITHOUT ROWID;
+CREATE INDEX copies_by_key ON copies (mail_key);
+
+-- The authors that a report's mail names, or its blame list.
+CREATE TABLE people (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, blamed INTEGER NOT NULL,
+    position INTEGER NOT NULL, name TEXT, address TEXT,
+    PRIMARY KEY (report, blamed, position)) WITHOUT ROWID;
+
+-- What the rules found in a report's log; the main cause has position 0. `outside_path` is the
+-- failing file's whole path, if that lies outside the checkout.
+CREATE TABLE causes (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, position INTEGER NOT NULL,
+    time INTEGER NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, summary TEXT NOT NULL, test TEXT,
+    file TEXT, line INTEGER, test_file TEXT, excerpt TEXT, reproduce TEXT, step TEXT,
+    generic INTEGER NOT NULL, outside_path TEXT,
+    PRIMARY KEY (report, position));
+CREATE INDEX causes_by_id ON causes (id, time, report);
+
+-- The ids that a report's main cause had under earlier rules.
+CREATE TABLE former_ids (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, id TEXT NOT NULL,
+    PRIMARY KEY (report, id)) WITHOUT ROWID;
+
+-- Commits and PRs
+
+-- `repository` is empty for the project's own. Other rows wait there until [project] names their
+-- repository again. `unconfirmed` marks a mailed commit that Buildbot should know and does not.
+-- Of several copies, the one with the lowest `lossy` is kept.
+CREATE TABLE all_commits (
+    sha TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL, lossy INTEGER NOT NULL,
+    author TEXT, title TEXT NOT NULL, message TEXT NOT NULL, files TEXT,
+    repository TEXT NOT NULL DEFAULT '', unconfirmed INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (sha, repository));
+CREATE INDEX commits_by_pr ON all_commits (pr);
+CREATE INDEX commits_by_time ON all_commits (time);
+CREATE INDEX commits_by_title ON all_commits (title, time);
+CREATE INDEX mailed_commits ON all_commits (time) WHERE lossy >= 0;
+
+-- The commits that count.
+CREATE VIEW commits AS
+    SELECT rowid AS arrival, sha, pr, time, author, title, message, files FROM all_commits
+    WHERE repository = '' AND NOT unconfirmed;
+
+-- Which commit refers to which change or build, or may repair which file on which day.
+CREATE TABLE mentions (key TEXT NOT NULL, sha TEXT NOT NULL, PRIMARY KEY (key, sha)) WITHOUT ROWID;
+CREATE INDEX mentions_by_sha ON mentions (sha);
+
+-- Which commit changed which test, or folder of tests.
+CREATE TABLE test_changes (
+    path TEXT NOT NULL, time INTEGER NOT NULL, sha TEXT NOT NULL, project TEXT NOT NULL,
+    PRIMARY KEY (path, time, sha, project)) WITHOUT ROWID;
+
+-- What each kind of mail about a PR says of its author and files. `repository` is as above.
+CREATE TABLE all_pull_facts (
+    pr INTEGER NOT NULL, origin INTEGER NOT NULL, time INTEGER NOT NULL, lossy INTEGER NOT NULL,
+    name TEXT, login TEXT, address TEXT, message TEXT, files TEXT, title TEXT,
+    repository TEXT NOT NULL DEFAULT '',
+    PRIMARY KEY (pr, origin, repository));
+CREATE INDEX logins_by_address ON all_pull_facts (address COLLATE NOCASE, login COLLATE NOCASE)
+    WHERE login NOT NULL;
+CREATE INDEX logins_by_name ON all_pull_facts (name COLLATE NOCASE, login COLLATE NOCASE)
+    WHERE login NOT NULL;
+
+CREATE VIEW pull_facts AS
+    SELECT rowid AS arrival, pr, origin, time, name, login, address, message, files, title
+    FROM all_pull_facts WHERE repository = '';
+
+-- Which PR may propose to revert or fix what.
+CREATE TABLE proposals (key TEXT NOT NULL, pr INTEGER NOT NULL, PRIMARY KEY (key, pr)) WITHOUT ROWID;
+CREATE INDEX proposals_by_pr ON proposals (pr);
+
+-- A line of each comment by a person, and when PRs were closed or reopened.
+CREATE TABLE pull_events (
+    pr INTEGER NOT NULL, repository TEXT NOT NULL COLLATE NOCASE, time INTEGER NOT NULL,
+    kind INTEGER NOT NULL, login TEXT NOT NULL, lossy INTEGER NOT NULL, text TEXT,
+    PRIMARY KEY (pr, repository, time, kind, login)) WITHOUT ROWID;
+
+-- The PRs on which a person linked a build.
+CREATE TABLE build_links (
+    build TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL,
+    PRIMARY KEY (build, pr, time)) WITHOUT ROWID;
+
+-- Buildbot's answers
+
+-- Whether a report's builder is `red` or `green`. `url` is that of the last failing or first
+-- passing build, and `time` is our last look or that build's end.
+CREATE TABLE recoveries (
+    report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE, state TEXT NOT NULL, url TEXT,
+    time INTEGER NOT NULL, next_passed INTEGER NOT NULL);
+CREATE INDEX red_recoveries ON recoveries (report) WHERE state = 'red';
+
+-- The kept part of a log, packed. New cause rules read it again.
+CREATE TABLE full_logs (
+    report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE, url TEXT NOT NULL,
+    log BLOB NOT NULL);
+
+-- What was asked about a report's `recovery` or `log`. `skips` counts the runs that did not reach
+-- it since, and `seen` is the last failed build that was seen.
+CREATE TABLE questions (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, topic TEXT NOT NULL,
+    state TEXT NOT NULL, asked INTEGER NOT NULL, skips INTEGER NOT NULL, problem TEXT,
+    seen INTEGER NOT NULL, failed_again INTEGER NOT NULL,
+    PRIMARY KEY (report, topic)) WITHOUT ROWID;
+
+-- A time without requests. `server` is a hash of the settings, so that changing them ends it.
+CREATE TABLE buildbot_pause (
+    server TEXT NOT NULL, since INTEGER NOT NULL, length INTEGER NOT NULL, problem TEXT NOT NULL);
+
+-- Watching
+
+-- The id and time of the last build and change that were read.
+CREATE TABLE watch_cursors (
+    master TEXT NOT NULL, since INTEGER NOT NULL, build INTEGER NOT NULL,
+    build_time INTEGER NOT NULL, change INTEGER NOT NULL, change_time INTEGER NOT NULL,
+    asked INTEGER NOT NULL, answered INTEGER NOT NULL, problem TEXT);
+
+-- The order of the commits on the branch. `address` is the author's.
+CREATE TABLE changes (
+    position INTEGER PRIMARY KEY AUTOINCREMENT, sha TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
+    projects TEXT, address TEXT);
+
+-- The scheduled builds that are running or have yet to be looked at.
+CREATE TABLE builds (
+    id INTEGER PRIMARY KEY, builder_id INTEGER NOT NULL, number INTEGER NOT NULL,
+    started INTEGER NOT NULL, ended INTEGER NOT NULL, result INTEGER NOT NULL, revision TEXT,
+    projects TEXT, worker TEXT);
+CREATE INDEX builds_by_builder ON builds (builder_id, started, number);
+
+-- Where each builder stands after its last build.
+CREATE TABLE builders (
+    name TEXT PRIMARY KEY, number INTEGER NOT NULL DEFAULT 0, started INTEGER NOT NULL DEFAULT 0,
+    ended INTEGER NOT NULL DEFAULT 0, position INTEGER NOT NULL DEFAULT 0,
+    base INTEGER NOT NULL DEFAULT 0, red_since INTEGER NOT NULL DEFAULT 0,
+    last_failed INTEGER NOT NULL DEFAULT 0, green_revision TEXT,
+    green_time INTEGER NOT NULL DEFAULT 0, green_duration INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+
+-- A failed build that is a report or whose log is unread. Its new commits are the positions after
+-- `base` up to `position`.
+CREATE TABLE failed_builds (
+    id INTEGER PRIMARY KEY, report INTEGER UNIQUE REFERENCES reports ON DELETE CASCADE,
+    builder TEXT NOT NULL, number INTEGER NOT NULL, url TEXT NOT NULL, time INTEGER NOT NULL,
+    worker TEXT, projects TEXT, base INTEGER NOT NULL, position INTEGER NOT NULL,
+    turns_red INTEGER NOT NULL, is_exception INTEGER NOT NULL, unread INTEGER NOT NULL DEFAULT 1,
+    tries INTEGER NOT NULL DEFAULT 0, asked INTEGER NOT NULL DEFAULT 0, problem TEXT, step TEXT,
+    has_more_causes INTEGER NOT NULL DEFAULT 0, gone INTEGER, green_url TEXT, green_time INTEGER,
+    green_position INTEGER, next_passed INTEGER, followers INTEGER NOT NULL DEFAULT 0,
+    followed_until INTEGER NOT NULL DEFAULT 0, must_read INTEGER NOT NULL DEFAULT 0);
+CREATE INDEX failed_builds_by_builder ON failed_builds (builder, green_url);
+CREATE INDEX failed_builds_by_position ON failed_builds (position, base);
+CREATE INDEX unread_builds ON failed_builds (id) WHERE unread;
+
+-- How often later builds showed a report's cause again, and the position of the last.
+CREATE TABLE repeats (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, id TEXT NOT NULL,
+    count INTEGER NOT NULL, position INTEGER NOT NULL,
+    PRIMARY KEY (report, id)) WITHOUT ROWID;
+
+-- Recipients
+
+-- A subscriber or the list. `generation` binds links to one subscription.
+CREATE TABLE recipients (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL, is_list INTEGER NOT NULL,
+    format TEXT, every TEXT, at TEXT, timezone TEXT, suspended TEXT, last_cutoff INTEGER NOT NULL,
+    last_sent INTEGER, seen_report INTEGER NOT NULL DEFAULT 0,
+    seen_set_aside INTEGER NOT NULL DEFAULT 0, last_rule INTEGER NOT NULL DEFAULT 0,
+    generation INTEGER NOT NULL DEFAULT 0, late_limit INTEGER,
+    carried_since INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (address, is_list));
+
+-- A rule mails nothing from before its `floor`.
+CREATE TABLE rules (
+    recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE, number INTEGER NOT NULL,
+    filter TEXT NOT NULL, floor INTEGER NOT NULL, alert INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (recipient, number)) WITHOUT ROWID;
+
+-- The reports and reverts that a recipient's editions have carried.
+CREATE TABLE carried (
+    recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE, report INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    PRIMARY KEY (recipient, report)) WITHOUT ROWID;
+CREATE TABLE carried_reverts (
+    recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE, sha TEXT NOT NULL,
+    time INTEGER NOT NULL,
+    PRIMARY KEY (recipient, sha)) WITHOUT ROWID;
+
+-- The PRs that an edition called open, and whose revert or fix the recipient is owed.
+CREATE TABLE watched (
+    recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE, pr INTEGER NOT NULL,
+    time INTEGER NOT NULL,
+    PRIMARY KEY (recipient, pr)) WITHOUT ROWID;
+
+-- What each recipient was alerted of.
+CREATE TABLE alerts (
+    id INTEGER PRIMARY KEY, recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,
+    kind INTEGER NOT NULL, topic TEXT, made INTEGER NOT NULL, report INTEGER NOT NULL, cause TEXT,
+    message_id TEXT, subject TEXT, is_open INTEGER NOT NULL);
+CREATE INDEX alerts_by_recipient ON alerts (recipient);
+
+-- When a search for alerts first saw the reports up to a serial.
+CREATE TABLE arrivals (serial INTEGER PRIMARY KEY, time INTEGER NOT NULL);
+
+-- Subscribing
+
+-- The changes that wait for a confirmation.
+CREATE TABLE requests (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL, expires INTEGER NOT NULL);
+CREATE TABLE request_changes (
+    request INTEGER NOT NULL REFERENCES requests ON DELETE CASCADE, position INTEGER NOT NULL,
+    removes INTEGER NOT NULL, rule INTEGER NOT NULL, filter TEXT, format TEXT, every TEXT, at TEXT,
+    timezone TEXT, alert INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (request, position)) WITHOUT ROWID;
+
+-- When a mailbox was answered, whether it had shown a token, and a hash of a web request.
+CREATE TABLE replies (
+    address TEXT NOT NULL, mailbox TEXT NOT NULL, proven INTEGER NOT NULL, time INTEGER NOT NULL,
+    content TEXT);
+
+-- The command mails that were acted on.
+CREATE TABLE handled_mails (mail_key TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;
+
+-- Delivery
+
+-- The mail that waits. `doubts` counts the tries that may have delivered it.
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, recipient INTEGER REFERENCES recipients ON DELETE CASCADE,
+    address TEXT NOT NULL, message_id TEXT NOT NULL, made INTEGER NOT NULL,
+    next_try INTEGER NOT NULL, attempts INTEGER NOT NULL DEFAULT 0,
+    doubts INTEGER NOT NULL DEFAULT 0, refused INTEGER NOT NULL DEFAULT 0, problem TEXT,
+    is_alert INTEGER NOT NULL DEFAULT 0, follows TEXT);
+CREATE INDEX outbox_by_recipient ON outbox (recipient);
+CREATE TABLE outbox_mails (
+    id INTEGER PRIMARY KEY REFERENCES outbox ON DELETE CASCADE, mail TEXT NOT NULL);
+
+-- The mail that went out, and the mail that was refused, for 30 days.
+CREATE TABLE sent (
+    message_id TEXT PRIMARY KEY, address TEXT NOT NULL, time INTEGER NOT NULL,
+    in_doubt INTEGER NOT NULL, bounced INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+CREATE INDEX sent_by_time ON sent (time);
+CREATE TABLE refusals (
+    address TEXT NOT NULL, time INTEGER NOT NULL, of_address INTEGER NOT NULL,
+    PRIMARY KEY (address, time)) WITHOUT ROWID;
+CREATE INDEX refusals_by_time ON refusals (time);
+
+-- What has changed since the site was written, and whether a search for alerts is due.
+CREATE TABLE site_changes (key TEXT, time INTEGER);
+CREATE TABLE alert_mark (since INTEGER NOT NULL, until INTEGER NOT NULL);
+CREATE TRIGGER alert_causes_insert AFTER insert ON causes
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_reports_update AFTER update ON reports
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_recoveries_insert AFTER insert ON recoveries
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_recoveries_update AFTER update ON recoveries
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_all_commits_insert AFTER insert ON all_commits
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_all_commits_update AFTER update ON all_commits
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_all_pull_facts_insert AFTER insert ON all_pull_facts WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_changes_insert AFTER insert ON changes
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_failed_builds_update AFTER update ON failed_builds
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_repeats_insert AFTER insert ON repeats
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_repeats_update AFTER update ON repeats
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_build_links_insert AFTER insert ON build_links
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_rules_insert AFTER insert ON rules
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+CREATE TRIGGER alert_rules_update AFTER update ON rules
+    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
