@@ -113,9 +113,8 @@ gboolean output_dir_has_stamp(const OutputDir *output, const char *stamp)
 
 static gboolean read_manifest(OutputDir *output, GError **error)
 {
-    /* Whatever the file says, a path cannot lead out of the folder. The first release put two words
-     * before it. */
-    static Pattern format = PATTERN("^(?:\\S+ \\d+ )?((?:[a-z]+/)?[\\w~-][\\w.~-]*)\\n");
+    /* Whatever the file says, a path cannot lead out of the folder. */
+    static Pattern format = PATTERN("^(?!" STAMP ")(?:.* )?((?:[a-z]+/)?[\\w~-][\\w.~-]*)\\n");
     g_autofree char *path = g_build_filename(output->folder, MANIFEST, NULL);
     g_autoptr(FILE) manifest = fopen(path, "re");
     if (!manifest)

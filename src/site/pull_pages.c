@@ -62,7 +62,6 @@ static void put_excerpt(cJSON *build, const char *log, const Cause *cause)
     for (const char *at = log; at < context; at++)
         lines += *at == '\n';
     cJSON *excerpt = json_put_object(build, "log");
-    json_take_text(excerpt, "before", start ? g_strndup(log, start - log) : NULL);
     json_take_text(excerpt, "earlier", lines ? g_strndup(log, context - log) : NULL);
     json_take_text(excerpt, "earlier_lines", phrase_count(lines, "earlier line"));
     json_take_text(excerpt, "context", start ? g_strndup(context, start - context) : NULL);

@@ -158,25 +158,15 @@ static gboolean write_names(Site *site, GError **error)
     return page_write_text(site, "search/names.js", script, error);
 }
 
-/* An operator's own script may not know how to load older months. */
-static gboolean has_own_script(const Site *site)
-{
-    const char *folder = site->context->config->digest.templates;
-    g_autofree char *path = folder ? g_build_filename(folder, "site", "search.js", NULL) : NULL;
-    return path && g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 gboolean search_write_page(Site *site, GError **error)
 {
     g_autoptr(cJSON) model = cJSON_CreateObject();
-    cJSON *scripts = json_put_array(model, "scripts");
     cJSON *recent = json_put_array(model, "recent_scripts");
     cJSON *older = json_put_array(model, "older_scripts");
     g_autoptr(GPtrArray) months = site_index_part_keys(site->index, PART_SEARCH_MONTH, NULL);
-    guint older_count = has_own_script(site) ? 0 : months->len - MIN(months->len, RECENT_MONTHS);
+    guint older_count = months->len - MIN(months->len, RECENT_MONTHS);
     for (guint i = 0; i < months->len; i++) {
         g_autofree char *path = path_of(months->pdata[i]);
-        cJSON_AddItemToArray(scripts, cJSON_CreateString(path));
         cJSON_AddItemToArray(i < older_count ? older : recent, cJSON_CreateString(path));
     }
     return write_names(site, error) &&

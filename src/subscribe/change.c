@@ -136,13 +136,19 @@ char *change_list_of(const Filter *filter, FilterKey key)
     return list_join(items, ", ");
 }
 
+gboolean change_is_yes(const char *value)
+{
+    static Pattern yes = PATTERN("(?i)^(?:y|yes|true|on|1|x|✓|✔)$");
+    return pattern_test(&yes, value);
+}
+
 gboolean change_set_alert(Change *change, const char *value, GError **error)
 {
-    static Pattern yes = PATTERN("(?i)^(?:y|yes|true|on|1|x|✓|✔|-*alerts?)$");
+    static Pattern alert = PATTERN("(?i)^-*alerts?$");
     static Pattern no = PATTERN("(?i)^(?:n|no|false|off|0|-)$");
     g_autofree char *line = text_one_line(value);
     g_autofree char *word = text_truncate(line, SHOWN_CHARS);
-    change->alert = pattern_test(&yes, word) ? ALERT_ON : ALERT_OFF;
+    change->alert = change_is_yes(word) || pattern_test(&alert, word) ? ALERT_ON : ALERT_OFF;
     return change->alert == ALERT_ON || pattern_test(&no, word) ||
            error_set(error, ERROR_USAGE, "alert is \"%s\"; write yes or no", word);
 }

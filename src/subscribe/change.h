@@ -22,6 +22,9 @@ char *change_list_of(const Filter *filter, FilterKey key);
 /* Gives the change an empty filter, which means "everything", unless it has one. */
 void change_ensure_filter(Change *change);
 
+/* Whether a cell or a form's field says yes. */
+gboolean change_is_yes(const char *value);
+
 /* Reads yes or no, as a cell or a form gives it. Fails with ERROR_USAGE. */
 gboolean change_set_alert(Change *change, const char *value, GError **error);
 

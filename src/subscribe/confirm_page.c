@@ -33,7 +33,6 @@ static void show_request(WebPage *page, const GPtrArray *changes)
     json_put_text(page->model, "address", page->address);
     json_put_flag(page->model, "removes_last_rule",
                   subscriptions_removes_last_rule(page->context, page->address, changes));
-    subscribers_put_changes(page->model, changes);
     cJSON *requests = json_put_array(page->model, "requests");
     EACH (const Change, change, changes)
         web_page_describe_change(page, json_append_object(requests), change);

@@ -205,9 +205,7 @@ static gboolean read_cell(SubscriberRow *entry, const char *column, const char *
 static gboolean is_exported_row(const CsvRow *row)
 {
     static const char *const states[] = {"active", "waiting", "suspended", NULL};
-    /* The first release wrote no alert column. */
-    int columns = (int)row->cells->len, alert = text_choice("alert", subscribers_columns);
-    return (columns == alert || columns == alert + 1) &&
+    return row->cells->len == g_strv_length((char **)subscribers_columns) &&
            text_choice(row->cells->pdata[text_choice("state", subscribers_columns)], states) >= 0;
 }
 

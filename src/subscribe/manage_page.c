@@ -44,7 +44,7 @@ static gboolean read_removal(GHashTable *form, const Recipient *subscriber, GPtr
         return error_set(error, ERROR_USAGE, "there is no such rule");
     if (!subscriptions_rule(subscriber, number)) /* the button was pressed twice */
         return TRUE;
-    if (subscriber->rules->len == 1 && web_request_is_version_2(form))
+    if (subscriber->rules->len == 1)
         return error_set(error, ERROR_USAGE,
                          "removing your only rule would end the subscription; edit the rule, or "
                          "press Unsubscribe");

@@ -128,7 +128,6 @@ static void show_form(WebPage *page)
     json_take_text(page->model, "limit_ends", limit_ends(page->context));
     json_take_text(page->model, "default_schedule", subscribers_describe_schedule(&defaults));
     web_form_put_rule(page->model, typed, NULL);
-    web_form_put_preferences(page->model, typed, &defaults);
     cJSON *choices = json_put_object(page->model, "choices");
     web_form_put_preferences(choices, typed, &PREFERENCES_UNSET);
     gboolean any = FALSE;

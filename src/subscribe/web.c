@@ -84,14 +84,14 @@ static const Route *route_of(GHashTable *query)
     return route;
 }
 
-/* Returns the header that sends the browser on to the next page, or NULL to answer in place. A
- * program learns of a mistake from the status, and RFC 8058 forbids redirecting a one-click POST.
- */
+/* Returns the header that sends the browser on to the next page, or NULL to answer in place. */
 static char *redirect_header(const WebPage *page, const Route *route)
 {
-    gboolean must_answer = web_page_problem(page) || route->purpose == TOKEN_UNSUBSCRIBE;
+    /* RFC 8058 forbids redirecting a mail program's POST. Only our own button names an action. */
+    gboolean is_one_click =
+        route->purpose == TOKEN_UNSUBSCRIBE && !*web_request_field(page->form, "action");
     g_autofree char *query = web_request_encode(page->query);
-    if (!query || (must_answer && !web_request_is_version_2(page->form)))
+    if (!query || is_one_click)
         return NULL;
     /* It is relative, because the policy above lets a form lead only to the host that served it. */
     g_autofree char *url = links_with_query(page->context->config, query);
@@ -149,6 +149,7 @@ char *web_respond(const Context *context, const WebRequest *request, gboolean *q
     else
         store_begin_reading(context->store);
     g_autofree char *redirect = NULL;
+    /* A redirect renders the next page too, so that a broken template undoes the change. */
     g_autofree char *html = request->error || serve(&page, request, &redirect, error)
                                 ? templates_render(context->templates, page.template, model, error)
                                 : NULL;
@@ -157,7 +158,6 @@ char *web_respond(const Context *context, const WebRequest *request, gboolean *q
     if (!html || !store_commit(context->store, error))
         return NULL;
     *queued_mail = page.queued_mail;
-    /* A redirect carries the next page too, for programs that do not follow it. */
     return redirect ? format_response(page.status, redirect, "html", html)
                     : web_format(page.status, "html", html);
 }

@@ -11,15 +11,19 @@
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
 
+static gboolean wants_everything(GHashTable *fields)
+{
+    return change_is_yes(web_request_field(fields, "everything"));
+}
+
 gboolean web_form_read_rule(GHashTable *fields, Change *change, GError **error)
 {
     change_ensure_filter(change);
     for (const char *const *name = filter_key_names; *name; name++)
         if (!change_set_list(change, *name, web_request_field(fields, *name), error))
             return FALSE;
-    gboolean has_checkboxes = web_request_is_version_2(fields);
-    gboolean everything = *web_request_field(fields, "everything") != '\0';
-    if (has_checkboxes && !everything && filter_is_empty(change->filter))
+    gboolean everything = wants_everything(fields);
+    if (!everything && filter_is_empty(change->filter))
         return error_set(error, ERROR_USAGE,
                          "say what to follow: give a GitHub login or another filter, or tick "
                          "\"Every failure\"");
@@ -29,7 +33,7 @@ gboolean web_form_read_rule(GHashTable *fields, Change *change, GError **error)
             "\"Every failure\" leaves nothing to filter; untick it, or empty the filters");
     /* A browser does not send a box that is not ticked. */
     const char *alert = web_request_field(fields, "alert");
-    change->alert = has_checkboxes ? ALERT_OFF : ALERT_UNCHANGED;
+    change->alert = ALERT_OFF;
     return !*alert || change_set_alert(change, alert, error);
 }
 
@@ -81,31 +85,28 @@ static gboolean alert_is_ticked(GHashTable *fields, gboolean has_other_filters)
     g_autoptr(Change) change = change_new();
     if (fields && change_set_alert(change, web_request_field(fields, "alert"), NULL))
         return change->alert == ALERT_ON;
-    return !has_other_filters && !(fields && web_request_is_version_2(fields));
+    return !has_other_filters;
 }
 
 void web_form_put_rule(cJSON *model, GHashTable *fields, const Rule *rule)
 {
     cJSON *inputs = json_put_object(model, "fields");
-    gboolean everything = fields ? *web_request_field(fields, "everything") != '\0'
-                                 : rule && filter_is_empty(rule->filter);
-    gboolean other = everything, more = FALSE;
+    gboolean everything = fields ? wants_everything(fields) : rule && filter_is_empty(rule->filter);
+    gboolean other = everything;
     /* The message about an empty rule points to the other choices. */
     gboolean sent_empty =
-        fields && web_request_is_version_2(fields) && !*web_request_field(fields, "author");
+        fields && *web_request_field(fields, "problem") && !*web_request_field(fields, "author");
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         const char *name = filter_key_names[key];
         g_autofree char *value = fields ? text_one_line(web_request_field(fields, name))
                                  : rule ? change_list_of(rule->filter, key)
                                         : g_strdup("");
         other = other || (*value && key != FILTER_AUTHOR);
-        more = more || (*value && key != FILTER_AUTHOR && key != FILTER_BUILDER);
         json_put_text(inputs, name, value);
     }
     json_put_flag(inputs, "everything", everything);
     json_put_flag(inputs, "alert", rule && !fields ? rule->alert : alert_is_ticked(fields, other));
     json_put_flag(inputs, "other_filters", other || sent_empty);
-    json_put_flag(inputs, "more_filters", more);
     json_take_text(inputs, "kinds", g_strjoinv(", ", (char **)cause_kind_names));
     json_take_text(inputs, "verdicts", g_strjoinv(", ", (char **)verdict_names));
 }

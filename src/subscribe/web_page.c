@@ -10,12 +10,14 @@ void web_page_set(WebPage *page, const char *name, const char *value)
 
 void web_page_keep_typed(WebPage *page)
 {
-    static const char *const others[] = {"action", "address", "alert", "everything",
-                                         "rule",   "version", NULL};
+    static const char *const others[] = {"action", "address", "alert", "everything", "rule", NULL};
     const char *const *lists[] = {filter_key_names, recipient_preference_names, others};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const char *const *name = lists[i]; *name; name++)
             web_page_set(page, *name, web_request_field(page->form, *name));
+    /* A browser does not send an unticked box, and the next page must not tick it again. */
+    if (!*web_request_field(page->form, "alert"))
+        web_page_set(page, "alert", "no");
 }
 
 void web_page_refuse(WebPage *page, const char *problem)

@@ -113,11 +113,6 @@ const char *web_request_field(GHashTable *fields, const char *name)
     return value ? value : "";
 }
 
-gboolean web_request_is_version_2(GHashTable *fields)
-{
-    return g_str_equal(web_request_field(fields, "version"), "2");
-}
-
 GHashTable *web_request_new_fields(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);

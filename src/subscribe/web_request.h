@@ -42,10 +42,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(WebRequest, web_request_free)
 /* A value from `query` or `form`; "" if there is none. Borrowed. */
 const char *web_request_field(GHashTable *fields, const char *name);
 
-/* Whether the fields come from a form with "version=2". Other senders are programs, or templates
- * that were written for the first release, and they get its behaviour. */
-gboolean web_request_is_version_2(GHashTable *fields);
-
 /* Makes a table like `query`. */
 GHashTable *web_request_new_fields(void);
 

@@ -29,9 +29,6 @@ builtin_templates += \
 	templates/full-section.txt \
 	templates/reverted.html \
 	templates/reverted.txt \
-	templates/section.html \
-	templates/section.md \
-	templates/section.txt \
 	templates/short-section.html \
 	templates/short-section.md \
 	templates/short-section.txt \

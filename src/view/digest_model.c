@@ -116,7 +116,6 @@ static void put_links(cJSON *model, const View *view)
 {
     const Config *config = view->config;
     const Footer *footer = view->footer ? view->footer : &(Footer){0};
-    json_take_text(model, "site_url", links_site_url(config, g_strdup("index.html")));
     json_take_text(model, "period_url", links_site_url(config, page_of(view)));
     json_put_text(model, "why", footer->why);
     json_put_text(model, "manage_url", footer->manage_url);

@@ -9,8 +9,6 @@
 #include "view/revert_card.h"
 #include "view/suspects.h"
 
-#include <string.h>
-
 #define FILES_NAMED 8
 #define PRS_NAMED 6
 
@@ -140,10 +138,6 @@ static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock,
         model, "outcome_href",
         resolver ? links_existing(view->pages, site_path_pull(&(Pull){.number = resolver})) : NULL);
     json_take_text(model, "files", phrase_some(pull->files, FILES_NAMED));
-    const char *author = pull->author->login ? pull->author->login : pull->author->name;
-    json_take_text(model, "author_query",
-                   author && !strchr(author, '@') ? g_uri_escape_string(author, NULL, FALSE)
-                                                  : NULL);
 }
 
 cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpointer data)

@@ -80,14 +80,13 @@ static void put_lines(cJSON *section)
                       list_of(section, "workers")->child);
 }
 
-/* Takes `section`, and drops it if it is empty. The short digest skips one that is `for_full`. */
-static void add_section(SectionWriter *writer, cJSON *section, gboolean for_full)
+/* Takes `section`, and drops it if it is empty. */
+static void add_section(SectionWriter *writer, cJSON *section)
 {
     int count = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
         count += cJSON_GetArraySize(list_of(section, list_keys[i]));
     json_put_number(section, "count", count);
-    json_put_flag(section, "skipped", for_full && writer->view->brief);
     put_lines(section);
     if (count)
         cJSON_AddItemToArray(writer->sections, section);
@@ -148,7 +147,7 @@ static void add_topics(SectionWriter *writer, Section wanted, gboolean own)
     const View *view = writer->view;
     const SectionLayout *layout = &layouts[wanted];
     const char *title = own ? layout->own_title : layout->title;
-    if (!title)
+    if (!title || (view->brief && is_noise(wanted)))
         return;
     cJSON *section = view->pages && wanted == SECTION_STILL_RED
                          ? new_section("still-red", "Handled, but still red")
@@ -156,7 +155,7 @@ static void add_topics(SectionWriter *writer, Section wanted, gboolean own)
     EACH (const Topic, topic, view->outline->topics)
         if (topic->section == wanted && stands_apart(view, topic) == own)
             add_topic(writer, section, topic);
-    add_section(writer, section, is_noise(wanted));
+    add_section(writer, section);
 }
 
 /* One real breakage brings a dozen such builders, and their rows would bury the telling ones. */
@@ -207,7 +206,8 @@ static void add_table(SectionWriter *writer, const GPtrArray *followed)
 {
     const View *view = writer->view;
     GHashTable *own = view->own_builders;
-    gboolean for_full = !own && !followed->len && view->by == BY_PR;
+    if (view->brief && !own && !followed->len && view->by == BY_PR)
+        return;
     cJSON *section = new_section("builders", own || (view->rules && followed->len) ? "Your builders"
                                                                                    : "Builders");
     int quiet = 0;
@@ -219,14 +219,14 @@ static void add_table(SectionWriter *writer, const GPtrArray *followed)
         else if (take(&writer->room.rows))
             cJSON_AddItemToArray(list_of(section, "rows"), card_builder(view, builder));
         else
-            writer->left_out.rows += !(for_full && view->brief);
+            writer->left_out.rows++;
     }
     add_unreported(writer, section, followed);
     json_take_text(section, "other_rows",
                    quiet ? g_strdup_printf("%d more builder%s failed once, with no noise.", quiet,
                                            quiet == 1 ? "" : "s")
                          : NULL);
-    add_section(writer, section, for_full);
+    add_section(writer, section);
 }
 
 typedef struct {
@@ -272,10 +272,12 @@ static void add_by_builder(SectionWriter *writer)
     }
     list_sort(parts, compare_parts);
     EACH (const BuilderPart, part, parts) {
+        if (writer->view->brief && is_noise(first_section(part)))
+            continue;
         cJSON *section = new_section("builder", part->name);
         EACH (const Topic, topic, part->outline->topics)
             add_topic(writer, section, topic);
-        add_section(writer, section, is_noise(first_section(part)));
+        add_section(writer, section);
     }
     add_topics(writer, SECTION_STILL_RED, FALSE);
     add_topics(writer, SECTION_RESOLVED, FALSE);

@@ -67,6 +67,6 @@ def visit(bot, query="", form=None, body=b"", code=0, now=None, **variables):
 
 def submit(bot, query, form, **options):
     """Posts a form as the pages do, and gives the page that the redirect leads to."""
-    answer = visit(bot, query, {"version": 2, **form}, **options)
+    answer = visit(bot, query, form, **options)
     assert answer.status == 303
     return visit(bot, answer.location, **options)

@@ -76,7 +76,7 @@ def test_a_confirmation_waits_for_the_run_that_holds_the_lock(bot, smtp):
     bot.db.parent.mkdir(parents=True)
     with open(f"{bot.db}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        assert visit(bot, form={"address": ADA}).status == 303
+        assert visit(bot, form={"address": ADA, "pr": 1}).status == 303
     assert smtp.take() == []
     bot("run")
     assert [each["To"] for each in smtp.take()] == [ADA]
@@ -112,6 +112,12 @@ def test_one_click_unsubscribes_and_old_links_bring_nobody_back(bot, links, kind
     assert rules(bot) == {}
 
 
+def test_the_unsubscribe_button_leads_to_a_page_that_can_be_reloaded(bot, links):
+    button = re.search(r'<button name="(\w+)" value="(\w+)"', visit(bot, links["unsubscribe"]).body)
+    assert "You are unsubscribed" in submit(bot, links["unsubscribe"], {button[1]: button[2]}).body
+    assert rules(bot) == {}
+
+
 def test_saving_what_a_page_shows_changes_nothing(bot, links):
     bot("subscribe", ADA, "--author", 'Example, "A"', "--author", "b")
     before = contents(bot)
@@ -122,13 +128,13 @@ def test_saving_what_a_page_shows_changes_nothing(bot, links):
                  {"action": "preferences", "every": "day", "at": "00:00", "timezone": "UTC"}]:
         assert visit(bot, links["manage"], form).status == 303
     for rule in (0, 3):
-        assert visit(bot, links["manage"], {"action": "remove", "rule": rule}).status == 400
+        assert submit(bot, links["manage"], {"action": "remove", "rule": rule}).status == 400
     assert contents(bot) == before
 
 
 def test_a_suspended_subscriber_can_resume(bot, smtp, links):
     smtp.fail("RCPT", "550 5.1.1 no such user")
-    visit(bot, form={"address": ADA})
+    visit(bot, form={"address": ADA, "pr": 1})
     assert "no such user" in visit(bot, links["manage"]).body
     visit(bot, links["manage"], {"action": "resume"})
     assert subscribers(bot)[ADA]["state"] == "active" and rules(bot) == {ADA: ["builder linux"]}
@@ -145,14 +151,14 @@ def test_a_stored_suspension_does_not_show_our_mail_server(bot, smtp, links, url
 
 def test_an_address_can_give_itself_only_so_many_values(bot, links):
     boxes = [",".join(f"*{rule}/{n}*" for n in range(100)) for rule in range(5)]
-    pages = [visit(bot, links["manage"], {"action": "add", "path": box}) for box in boxes]
-    assert [page.status for page in pages] == [303] * 4 + [400]
+    pages = [submit(bot, links["manage"], {"action": "add", "path": box}) for box in boxes]
+    assert [page.status for page in pages] == [200] * 4 + [400]
     assert "500 values" in pages[-1].body and len(rules(bot)[ADA]) == 5
 
 
 def test_an_address_can_give_itself_only_so_many_rules(bot, links):
     bot("subscribe", "--csv", bot.write("a.csv", "\n".join(f"{ADA},pr={n}" for n in range(49))))
-    page = visit(bot, links["manage"], {"action": "add", "pr": "99"})
+    page = submit(bot, links["manage"], {"action": "add", "pr": "99"})
     assert page.status == 400 and "50 rules" in page.body and len(rules(bot)[ADA]) == 50
 
 
@@ -168,21 +174,26 @@ def test_an_address_can_give_itself_only_so_many_rules(bot, links):
     ({"everything": "yes"}, "untick it"), ({"alert": "maybe"}, "write yes or no"),
     ({"kind": "lnik"}, '"lnik"')])
 def test_a_mistake_is_named_as_text_and_the_form_keeps_the_rest(bot, smtp, form, named):
-    form = {"address": ADA, "author": "José", **form}
-    for page in visit(bot, form=form), submit(bot, "", form):
-        assert page.status == 400 and named in page.words and 'value="José"' in page.body
-        assert "<script" not in page.body and smtp.take() == []
+    page = submit(bot, "", {"address": ADA, "author": "José", **form})
+    assert page.status == 400 and named in page.words and 'value="José"' in page.body
+    assert "<script" not in page.body and smtp.take() == []
+
+
+@pytest.mark.parametrize("tick", [{}, {"alert": "yes"}])
+def test_a_mistake_leaves_the_alert_box_as_it_was_sent(bot, tick):
+    page = submit(bot, "", {"address": "nobody", "author": "ada", **tick})
+    assert ('name="alert" value="yes" checked' in page.body) == bool(tick)
 
 
 def test_a_link_cannot_put_a_problem_on_the_page(bot):
-    real = visit(bot, form={"version": 2, "address": "nobody"}).location
+    real = visit(bot, form={"address": "nobody"}).location
     page = visit(bot, real.replace("mail%20address", "payment"))
     assert page.status == 200 and "payment" not in page.body
 
 
 def test_a_form_too_long_for_a_link_is_answered_in_place(bot):
     paths = ", ".join(f"{n}/{'x' * 100}" for n in range(90))
-    page = visit(bot, form={"version": 2, "address": "nobody", "path": paths})
+    page = visit(bot, form={"address": "nobody", "path": paths})
     assert page.status == 400 and paths in page.body
 
 
@@ -261,13 +272,14 @@ def test_a_repeated_request_is_mailed_again_only_after_an_hour_or_an_answer(bot,
 
 
 @pytest.mark.parametrize("form", [{"action": "add"}, {"action": "edit", "rule": 1}, {}])
-def test_an_empty_rule_must_be_chosen_except_in_the_first_releases_forms(bot, smtp, links, form):
+def test_empty_fields_never_mean_everything(bot, smtp, links, form):
     query, form = links["manage"] if form else "", {"address": BO, **form}
-    assert "say what to follow" in submit(bot, query, form).words
+    for empty in [{}, {"author": "", "alert": "yes"}, {"builder": " , "}, {"every": "week"},
+                  {"everything": ""}, {"everything": "no"}]:
+        assert "say what to follow" in submit(bot, query, {**form, **empty}).words
     assert rules(bot) == {ADA: ["builder linux"]} and smtp.take() == []
     page = submit(bot, query, {**form, "everything": "yes"})
     assert page.status == 200 and re.search(r'(</b> |rule ")everything', page.words)
-    assert visit(bot, query, form).status == 303
 
 
 def test_a_city_names_its_zone(bot, links):
@@ -286,7 +298,7 @@ def test_signing_up_again_sets_what_was_chosen_and_nothing_else(bot, smtp):
 
 @pytest.mark.parametrize("query, ticked", [
     ("", True), ("author=ada", True), ("builder=linux", False), ("builder=linux&alert=yes", True),
-    ("author=ada&alert=no", False), ("author=ada&version=2", False)])
+    ("author=ada&alert=no", False)])
 def test_the_form_offers_alerts_for_ones_own_prs(bot, query, ticked):
     assert ('name="alert" value="yes" checked' in visit(bot, query).body) == ticked
 
@@ -369,7 +381,8 @@ def test_each_page_shows_what_a_rule_matched_and_what_may_be_meant(bot, smtp, fo
     for page in [*pages, visit(bot, f"manage={token(welcome, 'manage')}")]:
         assert said in page.words
         assert ("was not seen" in page.words) == (form.get("author") not in ("ada", "cy"))
-    assert said in welcome.words or said.startswith("#")
+    # Only the pages list examples.
+    assert (said in welcome.words) == (said != "#100 Change 100")
 
 
 def test_no_hint_gives_an_address_away(bot):
@@ -399,11 +412,10 @@ def test_an_edited_rule_keeps_its_number_its_floor_and_what_it_is_owed(bot, smtp
     assert (merged["number"], merged["floor"]) == (2, before["floor"])
 
 
-def test_the_tick_sets_alerts_and_a_form_without_one_leaves_them(bot, links):
+def test_the_tick_sets_alerts_and_the_other_forms_leave_them(bot, links):
     edit = {"action": "edit", "rule": 1, "builder": "linux"}
     submit(bot, links["manage"], {**edit, "alert": "yes"})
-    for form in [edit, {**edit, "action": "add"}, {"action": "resume"},
-                 {"action": "preferences", "every": "week"}]:
+    for form in [{"action": "resume"}, {"action": "preferences", "every": "week"}]:
         visit(bot, links["manage"], form)
         assert alerts(bot) == {"builder linux": True}
     submit(bot, links["manage"], edit)
@@ -411,14 +423,9 @@ def test_the_tick_sets_alerts_and_a_form_without_one_leaves_them(bot, links):
 
 
 def test_the_only_rule_is_not_removed_by_a_stale_page(bot, links):
-    bot("subscribe", ADA, "--every", "week")
     assert 'value="remove"' not in visit(bot, links["manage"]).body
     page = submit(bot, links["manage"], {"action": "remove", "rule": 1})
     assert "would end the subscription" in page.words and ADA in rules(bot)
-    visit(bot, links["manage"], {"action": "remove", "rule": 1})
-    assert rules(bot) == {}
-    bot("subscribe", ADA)
-    assert subscribers(bot)[ADA]["every"] == "week"
 
 
 @pytest.mark.parametrize("confirmed", [False, True])

@@ -1,10 +1,9 @@
 """What the first release stored and offered keeps working.
 
-These tests also pass with that release as $BOTDIGEST. They allow additions, new wording and better
-verdicts, so a failure here means that a user's store, script or template would break."""
+These tests allow additions, new wording and better verdicts, so a failure here means that a user's
+store, link or script would break."""
 import csv
 import io
-import itertools
 import json
 import re
 import sqlite3
@@ -15,12 +14,10 @@ import pytest
 
 import mails
 import release
-from buildbot_mock import SUCCESS, BuildbotMock, Log
 from mails import LIST, commit, report
 from release import FOLDER, SERVICE, SITE
 from site_reader import Page, crawl
-from subscriptions import ADA, BO, REQUESTS, subscribers, token, visit
-from template_probe import Probe
+from subscriptions import ADA, BO, REQUESTS, submit, subscribers, visit
 
 CY, DI, EVE = (f"{name}@example.org" for name in ("cy", "di", "eve"))
 ANSWERS = json.loads((FOLDER / "answers.json").read_text())
@@ -158,14 +155,14 @@ def test_the_revert_of_a_breakage_that_was_mailed_as_open_is_told_once(bot, smtp
 # The links that it mailed
 
 
-def test_a_manage_link_takes_the_released_forms(bot):
+def test_a_manage_link_works(bot):
     query = mailed(BO, "?manage=")
     assert BO in visit(bot, query).words
     for form in [{"action": "add", "pr": "7"}, {"action": "edit", "rule": "1", "builder": "mac"},
                  {"action": "remove", "rule": "2"}, {"action": "resume"},
                  {"action": "preferences", "every": "day", "format": "html", "at": "09:00",
                   "timezone": "UTC"}]:
-        assert visit(bot, query, form).status < 400
+        assert submit(bot, query, form).status == 200
     bo = subscribers(bot)[BO]
     assert {rule["options"] for rule in bo["rules"]} == {"--builder mac", "--pr 7"}
     assert_holds(bo, {"every": "day", "format": "html", "at": "09:00", "timezone": "UTC"})
@@ -327,135 +324,3 @@ def test_csv_keeps_its_columns_in_order(bot, command, columns, first_row):
     table = csv.DictReader(io.StringIO(text))
     assert table.fieldnames[:len(columns.split())] == columns.split()
     assert_holds(next(table), first_row)
-
-
-# Templates
-
-
-def busy_day(ci):
-    """Mail of 4 March that gives a value to the variables which the store leaves empty."""
-    flake, ten = mails.lit_log("tools/launch.test", "stopped"), "2026-03-04T10:00"
-    day = [REVERT, report(312, "other", time=ten)]
-    # Each fails in a file that it changes. Some are then reverted, and some builders recover.
-    for pr, file, reverted, green in [(301, "a.ll", False, "x"), (302, "b.ll", True, ""),
-                                      (303, "c.ll", True, "xy"), (304, "D.cpp", True, "xy"),
-                                      (305, "E.cpp", False, "")]:
-        path = f"llvm/test/{file}"
-        log = mails.lit_log(file, f"f{pr}") if "ll" in file else mails.compile_log(path, f"f{pr}")
-        day += [mails.created(pr, files=[path]), commit(pr, time="2026-03-04T08:00", files=[path])]
-        day += [ci.report(pr, f"{name}{pr}", 1, Log(log, flake), time=ten) for name in "xy"]
-        if reverted:
-            day.append(commit(pr + 10, f'Revert "Change {pr}"', f"Reverts llvm/llvm-project#{pr}",
-                              "2026-03-04T09:00"))
-        for name in green:
-            ci.build(f"{name}{pr}", 2, SUCCESS, "2026-03-04T11:00")
-    for n in range(15):
-        time, author = f"2026-03-04T{n:02}:30", mails.person(f"Author{n}")
-        day += [ci.report(500 + n, "arm", 40 + 2 * n, Log(flake), time=time, author=author),
-                ci.report(600 + n, "small", n + 1, time=time, author=author, log=mails.DISK_LOG),
-                report(306, f"wide{n}", time=time, log=mails.compile_log("llvm/lib/W.cpp", "w"))]
-        ci.build("arm", 41 + 2 * n, SUCCESS, f"2026-03-04T{n:02}:45")
-    return day
-
-
-def probe_digests_and_site(bot, smtp, probe):
-    def configure(size="10MB", **sections):
-        release.configure(bot, smtp, digest={"templates": probe.folder, "max_size": size,
-                                             "list_max_size": size}, **sections)
-
-    def run(now, code=0):
-        bot("run", now=now, code=code)
-        for mail in smtp.take():
-            probe.read(f"{mail.text}{mail.html}")
-        for path in (bot.home / "site").rglob("*.*ml"):
-            probe.read(path.read_text())
-
-    bot("subscribe", ADA, "--format", "both")
-    with BuildbotMock() as ci:
-        configure(buildbot={"url": ci.url})
-        post(bot, *busy_day(ci))
-        run("2026-03-05T00:05Z")
-    bot.now = "2026-03-06T00:05Z"
-    # A new rule changes an id, whose old page then redirects.
-    configure(subscriptions={}, rule_disk={"pattern": "(?<summary>No space)", "kind": "infra"})
-    post(bot, report(307, time="2026-03-05T12:00"))
-    run(bot.now)
-    for form, by in itertools.product(["text", "html", "markdown"], ["pr", "builder"]):
-        probe.read(bot("digest", "--all", "--format", form, "--by", by).stdout)
-    probe.read(bot("explain", "list.mbox").stdout)
-    for pr in (101, 102, 301, 302, 305):
-        probe.read(bot("show", pr).stdout)
-    # The last editions are too large, and warn of a stale source.
-    configure("10KB", source_llvm={"url": f"{release.HOME}/list.mbox", "stale_after": "1h"})
-    post(bot, *(report(400 + n, time="2026-03-06T12:00", log=mails.compile_log(symbol=f"f{n}"))
-                for n in range(40)))
-    bot("fetch", now="2026-03-06T13:00Z", code=(0, 75))
-    run("2026-03-07T00:05Z", code=75)
-
-
-def probe_subscriptions(bot, smtp, probe):
-    release.configure(bot, smtp, digest={"templates": probe.folder})
-    filters = dict.fromkeys(["author", "builder", "worker", "path", "project"], "x")
-    filters.update(pr="1", kind="test", verdict="likely")
-    visit(bot, form={"address": DI, "action": "link"})
-    [answer] = [mail for mail in smtp.take() if mail.recipients == [DI]]
-    suspended = f"manage={token(answer, 'manage')}"
-    manage, confirm = mailed(BO, "?manage="), mailed(EVE, "?confirm=")
-    wrong = {**filters, "pr": "x", "address": EVE}
-    for query, form in [
-            ("", {**wrong, "action": "subscribe"}), (suspended, None),
-            ("", {"address": "new@example.org", "action": "subscribe"}),
-            (manage, {**filters, "action": "add"}), (manage, {**wrong, "action": "add"}),
-            (manage, {**wrong, "action": "edit", "rule": "1"}), (confirm, None), (confirm, {}),
-            (confirm, {}), (mailed(BO, "?unsubscribe="), None)]:
-        probe.read(visit(bot, query, form).body)
-    for subject, sender, query in [("help", DI, suspended), ("subscribe pr 9", BO, manage),
-                                   ("subscribe pr x", BO, manage)]:
-        post(bot, mails.mail(subject, query.removeprefix("manage="), "2026-03-04T00:30",
-                             From=sender), mailbox="requests.mbox")
-    bot("run")
-    for mail in smtp.take():
-        probe.read(mail.text)
-
-
-def test_every_template_variable_is_still_supplied_in_its_place(bot, smtp):
-    probe = Probe(bot)
-    probe_subscriptions(bot, smtp, probe)
-    probe_digests_and_site(bot, smtp, probe)
-    assert probe.missing() == []
-    for path, value in [
-            ("digest.txt:sections:open:label", "#301"),
-            ("digest.txt:sections:open:failures:test", "LLVM :: a.ll"),
-            ("digest.txt:sections:lasting:title", "Tidy Värde"),
-            ("digest.txt:sections:settled:url", f"{mails.REPOSITORY}/pull/303"),
-            ("digest.html:sections:resolved:label", "#101"),
-            ("digest.html:sections:repeats:test", "LLVM :: tools/launch.test"),
-            ("digest.md:sections:workers:worker", "w-small"),
-            ("site/index.html:sections:cards:label", "#301"),
-            ("site/day.html:sections:cards:href", "pr/102.html"),
-            ("site/pr.html:failures:builds:anchor", "linux-101"), ("site/pr.html:root", "../"),
-            ("subscribe/manage.html:subscriber:rules:fields:builder", "arm")]:
-        assert value in probe.values[path], path
-
-
-def test_a_released_template_can_still_include_the_built_in_ones(bot, smtp):
-    names = ["section.txt", "section.html", "section.md", "subscribe/help.txt",
-             *(f"site/{name}.html" for name in
-               "builder-table cause chart flake-table foot head rows sections".split()),
-             *(f"subscribe/{name}.html" for name in "bottom filters preferences top".split())]
-    template = bot.write("t/digest.txt", "".join("{{>%s}}" % name for name in names))
-    release.configure(bot, smtp, digest={"templates": template.parent})
-    assert bot("digest").stdout.strip()
-
-
-def test_an_operators_frame_and_style_are_still_used(bot, smtp):
-    for name in ("site/head.html", "site/foot.html", "site/style.css", "site/search.js",
-                 "subscribe/top.html", "subscribe/bottom.html"):
-        bot.write(f"t/{name}", f"our {name}\n")
-    release.configure(bot, smtp, digest={"templates": bot.home / "t"})
-    bot("run")
-    for path, name in [("index.html", "head.html"), ("pr/101.html", "foot.html"),
-                       ("style.css", "style.css"), ("search.js", "search.js")]:
-        assert f"our site/{name}" in (bot.home / "site" / path).read_text()
-    page = visit(bot).body
-    assert "our subscribe/top.html" in page and "our subscribe/bottom.html" in page

@@ -13,6 +13,14 @@ DETAILS = [(), ("--full",)]
 each_detail = pytest.mark.parametrize("detail", DETAILS, ids=["short", "full"])
 
 
+@pytest.mark.parametrize("detail, keys", [([], set()), (["--full"], {"recurring", "builders"})])
+def test_a_template_gets_only_the_sections_that_are_shown(bot, detail, keys):
+    template = bot.write("own/digest.txt", "{{#sections}}{{key}} {{/sections}}")
+    bot.configure(digest={"templates": template.parent})
+    shown = set(bot("digest", *DEMO, *detail).stdout.split())
+    assert shown & {"attention", "recurring", "builders"} == {"attention", *keys}
+
+
 def test_the_short_text_is_in_order_of_urgency(bot):
     text = bot("digest", *DEMO).stdout
     assert text.startswith(
