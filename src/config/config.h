@@ -29,7 +29,7 @@ typedef struct {
     Account account;    /* url: imaps://, imap://, http(s)://, a path, or "-" for standard input */
     char *since;        /* for moment_parse */
     gint64 stale_after; /* 0: never stale */
-    char *trust;        /* Buildbot base URLs, separated by spaces or commas */
+    char *trust;        /* Buildbot base URLs, separated by spaces; NULL for an import */
 } SourceConfig;
 
 typedef struct {

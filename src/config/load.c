@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define SHORTEST_RETENTION_DAYS 7
+#define LLVM_BUILDBOTS "https://lab.llvm.org/buildbot/ https://lab.llvm.org/staging/"
 
 typedef struct {
     const IniLine *heading;
@@ -188,13 +189,30 @@ static gboolean check_login(const Config *config, const Account *account, gboole
                    error);
 }
 
-static gboolean check_source(const Config *config, const SourceConfig *source, GError **error)
+/* Anyone can post to a list, and a report's link goes into alerts, so no source trusts all. */
+static gboolean choose_trust(const Config *config, SourceConfig *source, GError **error)
+{
+    if (source->trust || config_is_command_source(config, source))
+        return TRUE;
+    gboolean is_llvm = !project_is_other_repository(LLVM_REPOSITORY, config->project.repository);
+    source->trust = g_strdup(config->buildbot.url ? config->buildbot.url
+                             : is_llvm            ? LLVM_BUILDBOTS
+                                                  : NULL);
+    return source->trust ||
+           error_set(error, ERROR_CONFIG,
+                     "the Buildbot of %s is not known, and anyone can mail a report; add "
+                     "\"trust = URL\" with its base URL",
+                     config->project.repository);
+}
+
+static gboolean check_source(const Config *config, SourceConfig *source, GError **error)
 {
     const char *url = source->account.url;
     /* `init` writes a source without url and user, for the operator to fill in. */
     if (!url)
         return require(!source->account.user, "no url; add \"url = imaps://HOST/INBOX\"", error);
-    return check_login(config, &source->account, g_str_has_prefix(url, "imap"), error);
+    return check_login(config, &source->account, g_str_has_prefix(url, "imap"), error) &&
+           choose_trust(config, source, error);
 }
 
 static gboolean check_subscriptions(const Config *config, GError **error)
@@ -210,7 +228,7 @@ static gboolean check_subscriptions(const Config *config, GError **error)
 }
 
 /* Checks the rules that tie several settings together, once the whole file is read. */
-static gboolean validate_section(const Config *config, const char *section, gconstpointer record,
+static gboolean validate_section(const Config *config, const char *section, gpointer record,
                                  GError **error)
 {
     if (strcmp(section, "source") == 0)

@@ -20,8 +20,7 @@ static void append_heading(GString *text, const char *section)
 static gboolean is_switched_on(const Setting *setting)
 {
     return strcmp(setting->section, "source") == 0 &&
-           (strcmp(setting->key, "since") == 0 || strcmp(setting->key, "stale_after") == 0 ||
-            strcmp(setting->key, "trust") == 0);
+           (strcmp(setting->key, "since") == 0 || strcmp(setting->key, "stale_after") == 0);
 }
 
 char *sample_config(void)

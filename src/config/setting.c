@@ -92,7 +92,7 @@ const Setting setting_table[] = {
     {IN_SOURCE(stale_after, VALUE_SPAN),
      "Report a fault when no report has come for this long.", .example = "3d"},
     {IN_SOURCE(trust, VALUE_URL_LIST),
-     "Anyone can post to a list: take reports from these Buildbots only.",
+     "Take reports from these Buildbots only. The default is url in [buildbot], or else LLVM's.",
      .example = "https://lab.llvm.org/buildbot/", .choices = web_schemes},
 
     {IN_ACCOUNT("smtp", SMTP_ACCOUNT, url, VALUE_URL),

@@ -28,13 +28,15 @@ void save_mail_causes(const Context *context, const Report *report)
 
 static gboolean is_trusted(const Report *report, const SourceConfig *source)
 {
-    g_autoptr(GPtrArray) urls = list_split(source ? source->trust : NULL, " ");
+    if (!source || !source->name) /* the user chose this input */
+        return TRUE;
+    g_autoptr(GPtrArray) urls = list_split(source->trust, " ");
     EACH (const char, url, urls) {
         g_autofree char *master = report_master(url);
         if (g_strcmp0(master, report->master) == 0)
             return TRUE;
     }
-    return urls->len == 0;
+    return FALSE;
 }
 
 gboolean save_mail(const Context *context, ParsedMail *parsed, const SourceConfig *source)

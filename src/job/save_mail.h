@@ -6,7 +6,7 @@
 #include "store/context.h"
 
 /* Stores a parsed mail, and returns whether it was new. A report from a Buildbot that `source` does
- * not trust is set aside. `source` may be NULL. */
+ * not trust is set aside. For an import, `source` is NULL or has no name. */
 gboolean save_mail(const Context *context, ParsedMail *parsed, const SourceConfig *source);
 
 /* Stores the causes of a report that has its serial and its log. They come from the mail's excerpt

@@ -85,8 +85,14 @@ class Bot:
         return path
 
     def configure(self, text="", **sections):
-        """configure(smtp={"url": ...}, source_llvm={...}) writes [smtp] and [source llvm]."""
+        """configure(smtp={"url": ...}, source_llvm={...}) writes [smtp] and [source llvm].
+
+        A source trusts the invented mail's Buildbot and the configured one, unless its "trust" is
+        given, or None."""
+        trust = f"{mails.MASTER} {sections.get('buildbot', {}).get('url') or ''}"
         for name, settings in sections.items():
+            if name.startswith("source_"):
+                settings = {"trust": trust, **settings}
             text += f"\n[{name.replace('_', ' ', 1)}]\n"
             text += "".join(f"{key} = {value}\n" for key, value in settings.items()
                             if value is not None)

@@ -44,7 +44,8 @@ def test_each_likely_breakage_brings_its_author_one_alert_within_a_run(bot, smtp
     truth, runs = json.loads((bot.home / "truth").read_text()), arrivals(bot, draw)
     start = START + timedelta(days=HISTORY_DAYS)
     authors = {int(number): pr["author"]["login"] for number, pr in truth["prs"].items()}
-    bot.mail_through(smtp, to=None, source_list={"url": bot.home / "list.mbox", "since": "30d"})
+    bot.mail_through(smtp, to=None,
+                     source_list={"url": bot.home / "list.mbox", "since": "30d", "trust": None})
     history = (raw for time in runs if time <= start for raw in runs[time])
     source = bot.write("list.mbox", mails.mbox(history))
     bot("run", now=start.isoformat())

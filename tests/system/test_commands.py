@@ -90,9 +90,7 @@ def test_a_report_read_this_second_is_in_the_default_window(bot):
 def test_init_writes_a_config_that_checks_and_is_never_overwritten(bot):
     bot("init")
     assert "FAILED" not in bot("check").stdout and not bot.db.parent.exists()
-    assert re.search(
-        r"(?m)^stale_after = .*\n.*\ntrust = https://lab.llvm.org", bot.config.read_text()
-    )
+    assert re.search(r"(?m)^stale_after = .*\n.*\n#trust = ", bot.config.read_text())
     assert "--force" in bot("init", code=78).stderr
     assert "nothing to do" in bot("run", code=78).stderr
 

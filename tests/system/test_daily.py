@@ -35,7 +35,9 @@ def test_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp, sample, 
     reports, phrases = sample()
     for mail in [*reports, reports[0]]:
         dovecot.deliver(mail)
-    bot.mail_through(smtp, digest={"detail": detail}, source_llvm=bot.imap_source(dovecot))
+    trust = None if sample is real_reports else mails.MASTER
+    bot.mail_through(smtp, digest={"detail": detail},
+                     source_llvm=bot.imap_source(dovecot, trust=trust))
 
     done = bot("run", now="2026-03-04T00:05Z")
 

@@ -170,7 +170,8 @@ def test_reading_with_other_rules_shows_their_causes_and_stores_nothing(bot):
 
 
 def test_what_is_imported_without_the_config_gets_its_rules_at_the_next_run(bot):
-    config = bot.write("own.conf", f"{LICENCE_RULE}[source list]\nurl = {bot.mbox(report(1))}")
+    config = bot.configure(LICENCE_RULE, source_list={"url": bot.mbox(report(1))})
+    config = config.rename(bot.home / "own.conf")
     bot("-c", config, "fetch")
     bot("--db", bot.db, "import", bot.mbox(report(2, log="lmgr: no licence left")))
     assert sorted(kinds(bot, "-c", config)) == ["compile", "infra"]

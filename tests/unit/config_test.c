@@ -65,6 +65,7 @@ static void a_mistake_names_file_line_and_remedy_but_no_secret(void)
         {"[smtp]\nurl = smtp://h\nsendmail = x", "1: *only one of url and sendmail"},
         {"[rule a]\npattern = (\nkind = infra", "2: pattern in [rule a]: *"},
         {"[rule a]\npattern = x", "1: *no kind*"},
+        {"[source a]\nurl = a\n[project]\nrepository = a/b", "1: [source a]: *add \"trust = URL*"},
         {"[subscriptions]\nsource = x", "1: *names no [source NAME]*"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

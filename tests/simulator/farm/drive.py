@@ -35,7 +35,7 @@ class Installation:
         self.costs = Costs()
         for part in ("cur", "new", "tmp"):
             (folder / "mail" / part).mkdir(parents=True)
-        config = f"[source list]\nurl = {folder}/mail\n" if mail else ""
+        config = f"[source list]\nurl = {folder}/mail\ntrust = {server.url}\n" if mail else ""
         config += f"[buildbot]\nurl = {server.url}\nwatch = *\n" if watch else ""
         (folder / "config").write_text(config)
 
