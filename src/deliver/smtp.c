@@ -13,6 +13,11 @@
 #define SERVICE_CLOSING 421
 #define AUTH_REQUIRED 530
 
+/* libcurl tries only one mechanism, and prefers those that servers often offer but cannot use with
+ * a password. So it gets the second list only if the server offers nothing from the first. */
+#define USUAL_MECHANISMS "AUTH=PLAIN;AUTH=LOGIN"
+#define OTHER_MECHANISMS "AUTH=CRAM-MD5;AUTH=DIGEST-MD5;AUTH=NTLM"
+
 typedef enum {
     STAGE_CONNECT,
     STAGE_LOGIN,
@@ -33,6 +38,7 @@ struct Smtp {
     const Transfer *transfer;
     gsize length, offset;
     gboolean finished;
+    gboolean tried_login;
     Stage stage, refused_stage;
     GString *refusal;
 };
@@ -58,6 +64,7 @@ static void note_command(Smtp *smtp, const char *line, gsize length)
         if (strncmp(line, verbs[i].verb, 4) != 0)
             continue;
         smtp->stage = verbs[i].stage;
+        smtp->tried_login |= smtp->stage == STAGE_LOGIN;
         if (smtp->stage != STAGE_QUIT)
             g_string_truncate(smtp->refusal, 0);
     }
@@ -114,10 +121,9 @@ static void set_security(Smtp *smtp, const char *secret)
     if (!secret)
         return;
     curl_easy_setopt(curl, CURLOPT_USERNAME, account->user);
-    curl_easy_setopt(
-        curl, account->auth == AUTH_XOAUTH2 ? CURLOPT_XOAUTH2_BEARER : CURLOPT_PASSWORD, secret);
-    if (account->auth == AUTH_XOAUTH2)
-        curl_easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, "AUTH=XOAUTH2");
+    gboolean is_token = account->auth == AUTH_XOAUTH2;
+    curl_easy_setopt(curl, is_token ? CURLOPT_XOAUTH2_BEARER : CURLOPT_PASSWORD, secret);
+    curl_easy_setopt(curl, CURLOPT_LOGIN_OPTIONS, is_token ? "AUTH=XOAUTH2" : USUAL_MECHANISMS);
 }
 
 /* Strict servers refuse a name with no dot. The sender's domain stands in for one. */
@@ -180,14 +186,28 @@ void smtp_close(Smtp *smtp)
     g_free(smtp);
 }
 
-static CURLcode perform(Smtp *smtp)
+static CURLcode perform_once(Smtp *smtp)
 {
     smtp->offset = 0;
-    smtp->finished = FALSE;
+    smtp->finished = smtp->tried_login = FALSE;
     smtp->stage = smtp->refused_stage = STAGE_CONNECT;
     *smtp->detail = '\0';
     g_string_truncate(smtp->refusal, 0);
     return curl_easy_perform(smtp->curl);
+}
+
+static gboolean lacks_mechanism(const Smtp *smtp, CURLcode code)
+{
+    return code == CURLE_LOGIN_DENIED && !smtp->tried_login;
+}
+
+static CURLcode perform(Smtp *smtp)
+{
+    CURLcode code = perform_once(smtp);
+    if (!lacks_mechanism(smtp, code) || smtp->account->auth == AUTH_XOAUTH2)
+        return code;
+    curl_easy_setopt(smtp->curl, CURLOPT_LOGIN_OPTIONS, OTHER_MECHANISMS);
+    return perform_once(smtp);
 }
 
 static SendError classify(const Smtp *smtp, CURLcode code)
@@ -220,6 +240,9 @@ static char *describe(const Smtp *smtp, CURLcode code)
     g_autofree char *answer = answer_of(smtp);
     const char *detail = *smtp->detail ? smtp->detail : curl_easy_strerror(code);
     const char *url = smtp->account->url;
+    if (lacks_mechanism(smtp, code))
+        return g_strdup_printf("%s offers no login with %s; check auth in [smtp]", url,
+                               smtp->account->auth == AUTH_XOAUTH2 ? "XOAUTH2" : "a password");
     if (code == CURLE_LOGIN_DENIED)
         return g_strdup_printf("%s refused the login%s%s; check user, password and auth in [smtp]",
                                url, *answer ? " with " : "", answer);

@@ -4,11 +4,12 @@ import base64
 import email
 import email.policy
 import functools
+import hmac
 import logging
 import threading
 
 
-from aiosmtpd.smtp import SMTP, AuthResult
+from aiosmtpd.smtp import MISSING, SMTP, AuthResult
 
 CUT, STALL = "cut", "stall"
 logging.getLogger("mail.log").setLevel(logging.CRITICAL)
@@ -45,9 +46,12 @@ class Delivery:
 
 class SmtpServer:
     """`fault(stage, address)` is asked at EHLO, MAIL, RCPT and DATA, and at DONE once the mail is
-    kept. It returns None, an answer, CUT or STALL. `tls` is "starttls" or "implicit"."""
+    kept. It returns None, an answer, CUT or STALL. `tls` is "starttls" or "implicit".
+    Of the `mechanisms` that it offers, those in `broken` refuse every login."""
 
-    def __init__(self, certificate=None, tls=None, password=None):
+    def __init__(self, certificate=None, tls=None, password=None,
+                 mechanisms=("LOGIN", "PLAIN", "XOAUTH2"), broken=()):
+        self.mechanisms, self.broken, self.tried = mechanisms, broken, []
         self.context = certificate and certificate.server_context()
         self.tls, self.password = tls, password
         self.deliveries, self.logins, self.greetings = [], [], []
@@ -97,8 +101,22 @@ class SmtpServer:
                     auth_required=bool(self.password), authenticator=self._authenticate)
 
     def _authenticate(self, server, session, envelope, mechanism, login):
+        self.tried.append(mechanism)
         self.logins.append((login.login.decode(), login.password.decode()))
         return AuthResult(success=login.password.decode() == self.password, handled=False)
+
+    async def handle_AUTH(self, server, session, envelope, arguments):
+        if arguments[0] in self.mechanisms and arguments[0] not in self.broken:
+            return MISSING
+        self.tried.append(arguments[0])
+        return "535 5.7.8 Authentication failed"
+
+    async def auth_CRAM__MD5(self, server, arguments):
+        self.tried.append("CRAM-MD5")
+        challenge = b"<1@example.org>"
+        digest = (await server.challenge_auth(challenge)).split()[-1].decode()
+        return AuthResult(success=digest == hmac.new(self.password.encode(), challenge,
+                                                     "md5").hexdigest(), handled=False)
 
     async def auth_XOAUTH2(self, server, arguments):
         given = (base64.b64decode(arguments[1]) if len(arguments) > 1
@@ -119,7 +137,9 @@ class SmtpServer:
         session.host_name = hostname
         self.greetings.append(hostname)
         answer = await self._strike(server, "EHLO", None)
-        return [answer] if answer else responses
+        offer = " ".join(["250-AUTH", *self.mechanisms])
+        return [answer] if answer else [offer if line.startswith("250-AUTH") else line
+                                        for line in responses]
 
     async def handle_HELO(self, server, session, envelope, hostname):
         return await self._strike(server, "EHLO", None) or "250 localhost"

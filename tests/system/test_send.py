@@ -90,6 +90,45 @@ def test_a_server_that_cannot_be_trusted_gets_no_password(bot, certificates, kin
         assert server.logins == []
 
 
+@pytest.mark.parametrize(
+    "offered, used",
+    [
+        ("PLAIN", "PLAIN"),
+        ("LOGIN", "LOGIN"),
+        ("GSSAPI NTLM LOGIN", "LOGIN"),
+        ("CRAM-MD5 LOGIN XOAUTH2", "LOGIN"),
+        ("GSSAPI DIGEST-MD5 CRAM-MD5 PLAIN", "PLAIN"),
+        ("CRAM-MD5", "CRAM-MD5"),
+        ("GSSAPI CRAM-MD5", "CRAM-MD5"),
+    ],
+)
+def test_it_logs_in_whatever_else_the_server_offers(bot, certificates, offered, used):
+    offered = offered.split()
+    with SmtpServer(certificates.good, "starttls", SECRET, offered, {*offered} - {used}) as server:
+        login(bot, server, certificates, user="digest@example.org")
+        bot("check")
+        bot("send")
+        assert server.tried == [used, used] and len(server.take()) == 1
+
+
+@pytest.mark.parametrize(
+    "auth, offered, lacking",
+    [("password", "GSSAPI XOAUTH2", "a password"), ("xoauth2", "PLAIN CRAM-MD5", "XOAUTH2")],
+)
+def test_a_server_with_no_fitting_login_gets_no_secret(bot, certificates, auth, offered, lacking):
+    with SmtpServer(certificates.good, "starttls", SECRET, offered.split()) as server:
+        login(bot, server, certificates, user="digest@example.org", auth=auth)
+        assert f"offers no login with {lacking}" in bot("send", code=77).stderr
+        assert server.tried == server.logins == []
+
+
+def test_a_refused_password_is_not_tried_in_another_way(bot, certificates):
+    with SmtpServer(certificates.good, "starttls", "another", ["CRAM-MD5", "PLAIN"]) as server:
+        login(bot, server, certificates)
+        bot("send", code=77)
+        assert server.tried == ["PLAIN"]
+
+
 def test_a_wrong_password_keeps_the_mail_and_is_not_repeated(bot, certificates):
     with SmtpServer(certificates.good, "starttls", "another") as server:
         login(bot, server, certificates)
