@@ -87,6 +87,8 @@ static void append_plain_headers(GString *mail, const Draft *draft)
     g_autofree char *date = g_mime_utils_header_format_date(time);
     append_plain_header(mail, "Date", date);
     append_plain_header(mail, "Message-ID", id);
+    /* Some relays replace the Message-ID, and a bounce must still tell which mail it returns. */
+    append_plain_header(mail, "X-Botdigest-ID", id);
     append_plain_header(mail, "Auto-Submitted",
                         draft->is_reply ? "auto-replied" : "auto-generated");
     append_plain_header(mail, "Precedence", "bulk");

@@ -38,7 +38,7 @@ RefusalKind refusal_classify(const char *words)
     if (pattern_test(&names_sender, plain) || (status && *status == '4'))
         return REFUSAL_OTHER;
     if (status && pattern_test(&dead_status, status))
-        return REFUSAL_DEAD_ADDRESS;
+        return REFUSAL_FINAL;
     if (pattern_test(&unknown_user, plain))
         return REFUSAL_MAYBE_DEAD;
     return (status && !pattern_test(&unsure_status, status)) || pattern_test(&other_reason, plain)

@@ -7,7 +7,7 @@
 typedef enum {
     REFUSAL_OTHER,        /* the sender, the mail, or a mailbox that is full */
     REFUSAL_MAYBE_DEAD,   /* often a dead address, but not certainly */
-    REFUSAL_DEAD_ADDRESS, /* the recipient's address is wrong for good */
+    REFUSAL_FINAL, /* the address is wrong for good, or its reader has complained */
 } RefusalKind;
 
 /* `words` are the server's, with any status codes in them. */
@@ -20,6 +20,6 @@ typedef struct {
     gboolean is_bounce; /* our own server had accepted the mail */
 } RefusalEvent;
 
-/* Records a refusal, and suspends the subscriber if the address is dead. Returns whether it is.
+/* Records a refusal, and suspends the subscriber if it calls for that. Returns whether it does.
  * Call it inside a transaction. */
 gboolean refusal_handle(const Context *context, const RefusalEvent *event);

@@ -12,12 +12,17 @@
 
 #define REASON_CHARS 400
 #define NOTICE_CHARS 8000
-#define ITEMS_MAX 100 /* of refusals, addresses and Message-IDs */
+#define ITEMS_MAX 100 /* of refusals, addresses, Message-IDs and tokens */
 #define DEPTH_MAX 8
 
 /* The first line that holds a permanent SMTP code or status, and all that follows it. */
 static Pattern from_answer = PATTERN(
     "(?ms)^([^\\n]*?(?<![\\w.-])(?:55[0-4][ :-](?!\\d\\d)|5\\.[0-7]\\.\\d{1,3}(?!\\.?\\d)).*)");
+
+typedef struct {
+    GString *text;
+    char *feedback; /* the fields of a feedback report, or NULL */
+} Content;
 
 static void refusal_free(Refusal *refusal)
 {
@@ -30,10 +35,11 @@ void bounce_free(Bounce *bounce)
 {
     g_ptr_array_unref(bounce->refusals);
     g_ptr_array_unref(bounce->message_ids);
+    g_ptr_array_unref(bounce->tokens);
     g_free(bounce);
 }
 
-static void append_content(GString *text, GMimePart *part)
+static void append_content(Content *all, GMimePart *part)
 {
     GMimeContentType *type = g_mime_object_get_content_type(GMIME_OBJECT(part));
     if (!g_mime_part_get_content(part))
@@ -44,39 +50,41 @@ static void append_content(GString *text, GMimePart *part)
     g_autofree char *content = text_clean(bytes->len ? (const char *)bytes->data : "", bytes->len);
     if (g_mime_content_type_is_type(type, "text", "html"))
         text_replace(&content, html_to_text(content));
-    g_string_append_printf(text, "%s\n\n", content);
+    if (!all->feedback && g_mime_content_type_is_type(type, "message", "feedback-report"))
+        all->feedback = g_strdup(content);
+    g_string_append_printf(all->text, "%s\n\n", content);
 }
 
 /* Appends all decoded parts and the headers of attached mails, so that one reader serves however a
  * server or gateway has packed them. */
-static void append_part(GString *text, GMimeObject *part, int depth)
+static void append_part(Content *all, GMimeObject *part, int depth)
 {
     if (depth > DEPTH_MAX)
         return;
     if (GMIME_IS_MULTIPART(part)) {
         for (int i = 0; i < g_mime_multipart_get_count(GMIME_MULTIPART(part)); i++)
-            append_part(text, g_mime_multipart_get_part(GMIME_MULTIPART(part), i), depth + 1);
+            append_part(all, g_mime_multipart_get_part(GMIME_MULTIPART(part), i), depth + 1);
     } else if (GMIME_IS_MESSAGE_PART(part)) {
         GMimeMessage *message = g_mime_message_part_get_message(GMIME_MESSAGE_PART(part));
         if (!message)
             return;
         g_autofree char *raw = g_mime_object_get_headers(GMIME_OBJECT(message), NULL);
         g_autofree char *headers = text_clean(raw, -1);
-        g_string_append_printf(text, "%s\n", headers);
-        append_part(text, g_mime_message_get_mime_part(message), depth + 1);
+        g_string_append_printf(all->text, "%s\n", headers);
+        append_part(all, g_mime_message_get_mime_part(message), depth + 1);
     } else if (GMIME_IS_PART(part)) {
-        append_content(text, GMIME_PART(part));
+        append_content(all, GMIME_PART(part));
     }
 }
 
-static char *text_of(const char *bytes, gsize length)
+static Content content_of(const char *bytes, gsize length)
 {
     g_autoptr(GMimeStream) stream = g_mime_stream_mem_new_with_buffer(bytes, length);
     g_autoptr(GMimeParser) parser = g_mime_parser_new_with_stream(stream);
     g_autoptr(GMimeObject) body = g_mime_parser_construct_part(parser, NULL);
-    GString *text = g_string_new(NULL);
-    append_part(text, body, 0);
-    return g_string_free(text, FALSE);
+    Content all = {g_string_new(NULL), NULL};
+    append_part(&all, body, 0);
+    return all;
 }
 
 /* `text` may be NULL. */
@@ -201,9 +209,23 @@ static void read_notice(Bounce *bounce, const Headers *headers, const char *noti
     add_addresses(refusal, notice);
 }
 
-static void read_message_ids(Bounce *bounce, const Headers *headers, const char *text)
+static gint64 returned_date(const char *text)
 {
-    static Pattern returned = PATTERN("(?i)\\bMessage-ID:\\s*+<([^<>\\s]++)>");
+    for (gsize left = strlen(text); left;) {
+        Headers block = headers_of(text, left);
+        if (headers_field(&block, "List-Unsubscribe").length)
+            return headers_time(&block);
+        text += block.length;
+        left -= block.length;
+    }
+    return 0;
+}
+
+/* Finds what may tell which of our mails has come back. */
+static void read_returned_mail(Bounce *bounce, const Headers *headers, const char *text)
+{
+    static Pattern token = PATTERN("(?i)(u[0-9a-f]{48})(?![0-9a-z])");
+    static Pattern returned = PATTERN("(?i)\\b(?:Message|X-Botdigest)-ID:\\s*+<([^<>\\s]++)>");
     static Pattern last = PATTERN("<([^<>\\s]++)>[^<]*+$");
     add_matches(bounce->message_ids, &returned, text);
     /* Some servers return nothing of the mail, but name it here. */
@@ -211,24 +233,34 @@ static void read_message_ids(Bounce *bounce, const Headers *headers, const char 
     g_autofree char *thread = headers_text(headers, "References");
     add_matches(bounce->message_ids, &last, parent);
     add_matches(bounce->message_ids, &last, thread);
+    add_matches(bounce->tokens, &token, text);
+    gint64 date = returned_date(text);
+    bounce->date = date ? date : headers_time(headers);
 }
 
 Bounce *bounce_parse(const char *bytes, gsize length)
 {
+    /* The other types withdraw a complaint, or come from a program such as a DMARC checker. */
+    static Pattern complaint = PATTERN("(?im)^Feedback-Type:\\s*+(?:abuse|fraud)\\b");
     Headers headers = headers_of(bytes, length);
     gboolean from_server = is_from_server(&headers);
     /* A person who forwards a bounce may be sending a command with it. */
     if (!from_server && !auto_reply_is_automatic(&headers))
         return NULL;
-    g_autofree char *text = text_of(bytes, length);
+    Content content = content_of(bytes, length);
+    g_autofree char *text = g_string_free(content.text, FALSE);
+    g_autofree char *feedback = content.feedback;
     g_autofree char *notice = notice_in(text);
     g_autoptr(Bounce) bounce = g_new(Bounce, 1);
-    *bounce = (Bounce){list_new(refusal_free), list_new(g_free)};
-    read_message_ids(bounce, &headers, text);
-    if (read_status(bounce, text, notice))
+    *bounce = (Bounce){.refusals = list_new(refusal_free),
+                       .is_complaint = feedback && pattern_test(&complaint, feedback),
+                       .message_ids = list_new(g_free),
+                       .tokens = list_new(g_free)};
+    read_returned_mail(bounce, &headers, text);
+    if (feedback || read_status(bounce, text, notice))
         return g_steal_pointer(&bounce);
     /* An absence notice is automatic too, but quotes no server's answer. */
-    if (!(from_server || pattern_test(&from_answer, notice)) || !bounce->message_ids->len)
+    if (!(from_server || pattern_test(&from_answer, notice)) || !(bounce->message_ids->len || bounce->tokens->len))
         return NULL;
     read_notice(bounce, &headers, notice);
     return g_steal_pointer(&bounce);

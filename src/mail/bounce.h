@@ -1,5 +1,5 @@
-/* Parses bounces: delivery reports (RFC 3464), wrapped or not, and the plain notices of mail
- * servers. Anyone can forge one, so the caller must verify it. */
+/* Parses bounces: delivery reports (RFC 3464), wrapped or not, the plain notices of mail
+ * servers, and feedback reports (RFC 5965). Anyone can forge one, so the caller must verify it. */
 #pragma once
 
 #include <glib.h>
@@ -11,7 +11,10 @@ typedef struct {
 
 typedef struct {
     GPtrArray *refusals;    /* Refusal *: the deliveries that failed for good */
+    gboolean is_complaint;  /* a reader marked the mail as spam; then there are no refusals */
     GPtrArray *message_ids; /* char *, without angle brackets: of the mail that it may be about */
+    GPtrArray *tokens;      /* char *: the unsubscribe tokens in what it returns */
+    gint64 date;            /* of the returned mail, or else of the report; 0 if unknown */
 } Bounce;
 
 /* NULL if the mail is not a bounce. */

@@ -1,6 +1,7 @@
 #include "store/outbox.h"
 
 #include "base/list.h"
+#include "base/moment.h"
 #include "store/sql.h"
 
 static void entry_free(OutboxEntry *entry)
@@ -108,6 +109,15 @@ char *outbox_sent_to(Store *store, const char *message_id)
                                   "UNION ALL SELECT address FROM outbox WHERE message_id = ?1",
                                   TEXT(message_id));
     return sql_next(&row) ? sql_text(&row, 0) : NULL;
+}
+
+GPtrArray *outbox_sent_near(Store *store, const char *address, gint64 time)
+{
+    return sql_texts(store,
+                     "SELECT message_id FROM sent WHERE address = ?1 AND time = "
+                     "(SELECT time FROM sent WHERE address = ?1 AND time BETWEEN ?2 - ?3 AND ?2 + ?3 "
+                     "ORDER BY abs(time - ?2), time LIMIT 1)",
+                     TEXT(address), NUMBER(time), NUMBER(WEEK));
 }
 
 GPtrArray *outbox_given_up(Store *store)

@@ -49,5 +49,8 @@ void outbox_drop(Store *store, const OutboxEntry *entry);
 /* The address that the mail with this Message-ID went to in the last weeks; NULL if none. */
 char *outbox_sent_to(Store *store, const char *message_id);
 
+/* The Message-IDs (char *) that went to `address` in the run nearest to `time`, within a week. */
+GPtrArray *outbox_sent_near(Store *store, const char *address, gint64 time);
+
 /* "ADDRESS <MESSAGE-ID>" for each recent mail that was given up in doubt, as char *. */
 GPtrArray *outbox_given_up(Store *store);

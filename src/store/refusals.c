@@ -5,6 +5,8 @@
 
 #define REFUSAL_LIMIT (30 * DAY) /* as long as sent mail is remembered */
 
+enum { BOUNCED = 1, BOUNCED_AND_SUSPENDED = 2 }; /* stored in sent.bounced */
+
 void refusals_add(Store *store, const char *address, gboolean of_address, gint64 now)
 {
     sql_run(store, "DELETE FROM refusals WHERE time < ?", NUMBER(now - REFUSAL_LIMIT));
@@ -12,10 +14,14 @@ void refusals_add(Store *store, const char *address, gboolean of_address, gint64
             NUMBER(of_address));
 }
 
-gboolean refusals_mark_bounced(Store *store, const char *message_id)
+gboolean refusals_mark_bounced(Store *store, const char *message_id, gboolean at_once)
 {
-    return sql_run(store, "UPDATE sent SET bounced = 1 WHERE message_id = ? AND NOT bounced",
-                   TEXT(message_id)) > 0;
+    int level = at_once ? BOUNCED_AND_SUSPENDED : BOUNCED;
+    if (sql_value(store, "SELECT bounced FROM sent WHERE message_id = ?", TEXT(message_id)) >= level)
+        return FALSE;
+    sql_run(store, "UPDATE sent SET bounced = ? WHERE message_id = ?", NUMBER(level),
+            TEXT(message_id));
+    return TRUE;
 }
 
 gint64 refusals_since(Store *store, const char *address)

@@ -6,8 +6,9 @@
 /* `of_address` says whether the refusal may be about the address itself. */
 void refusals_add(Store *store, const char *address, gboolean of_address, gint64 now);
 
-/* Notes that a mail which a server accepted did not arrive. FALSE if that was known. */
-gboolean refusals_mark_bounced(Store *store, const char *message_id);
+/* Notes that a mail came back. FALSE if that was known, unless this is the first report of it that
+ * suspends `at_once`. */
+gboolean refusals_mark_bounced(Store *store, const char *message_id, gboolean at_once);
 
 /* The time of the first refusal of the address itself since its last mail that arrived; 0 if there
  * is none. */

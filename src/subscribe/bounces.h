@@ -1,4 +1,4 @@
-/* What a delivery report does to a subscription. */
+/* What a bounce or a spam complaint does to a subscription. */
 #pragma once
 
 #include "mail/bounce.h"

@@ -13,7 +13,7 @@ typedef struct {
     char *sender;     /* NULL unless From holds one usable address */
     char *message_id; /* with its angle brackets; may be NULL */
     gboolean automatic;
-    Bounce *bounce; /* NULL unless it is a delivery report */
+    Bounce *bounce; /* NULL unless it is a delivery or feedback report */
     MailCommands *commands;
     GPtrArray *typed_tokens; /* char *: in the subject and the commands */
     GPtrArray *tokens;       /* char *: those, then any in quotations and links */

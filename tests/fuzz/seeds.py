@@ -112,6 +112,10 @@ def commands():
         f"{start}Content-Type: text/html\n\n<p>unsubscribe&nbsp;rule 2<blockquote>{token}</p>",
         f"{start}Content-Type: multipart/report; report-type=delivery-status; boundary=b\n\n"
         + bounce,
+        f"{start}Content-Type: multipart/report; report-type=feedback-report; boundary=b\n\n"
+        "--b\nContent-Type: message/feedback-report\n\nFeedback-Type: abuse\n\n"
+        "--b\nContent-Type: text/rfc822-headers\n\nDate: 4 Mar 2026 00:05 +0000\n"
+        f"List-Unsubscribe: <https://example.org/?unsubscribe=u{token[1:]}>\n--b--\n",
     ]
 
 

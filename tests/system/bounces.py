@@ -4,6 +4,8 @@ import base64
 import html
 import re
 
+from smtp_server import Delivery
+
 HEAD = "Return-Path: <>\nFrom: Mail System <MAILER-DAEMON@example.org>\nSubject: Returned mail\n"
 
 
@@ -65,6 +67,35 @@ def html_only(sent, answer):
             f"In-Reply-To: {sent['Message-ID']}\nContent-Type: text/html\n\n"
             f"<p>Keine Zustellung an <b>{sent.recipients[0]}</b>.</p><p>"
             f"Antwort: {html.escape(answer)}</p>\n")
+
+
+def feedback(sent, kind="abuse"):
+    return "From: Postmaster <loop@example.org>\nSubject: Report\n" + multipart(
+        "report; report-type=feedback-report",
+        f"\nAbout mail to {sent.recipients[0]}: 550 5.1.1\n",
+        f"Content-Type: message/feedback-report\n\nVersion: 1\nFeedback-Type: {kind}\n",
+        f"Content-Type: message/rfc822\n\n{returned(sent)}")
+
+
+def changed(sent, pattern, replacement):
+    """The mail as a relay passes it on."""
+    return Delivery(sent.sender, sent.recipients, re.sub(pattern, replacement, sent.raw))
+
+
+def with_new_id(sent):
+    return changed(sent, rb"(?m)^Message-ID: <", b"Message-ID: <relay.")
+
+
+def with_token_only(sent):
+    return changed(with_new_id(sent), rb"X-Botdigest-ID: .*\n", b"")
+
+
+def with_wrong_token(sent):
+    return changed(with_token_only(sent), rb"(u[0-9a-f]{18})[0-9a-f]{30}", rb"\g<1>" + b"0" * 30)
+
+
+def forwarded(sent):
+    return Delivery(sent.sender, ["home@example.org"], sent.raw)
 
 
 FORMS = [standard, wrapped, encoded, inline, exim, qmail, html_only]

@@ -1,4 +1,6 @@
 """What refusals and bounces do to a subscription."""
+import itertools
+
 import pytest
 
 import bounces
@@ -6,6 +8,9 @@ import mails
 from rig import rounds, seeded
 from subscriptions import ADA, BO, subscribers
 
+SERIALS = itertools.count()
+PAGES = "https://example.org/subscribe"
+GONE = "550 5.1.1 no such user"
 DEAD, MAYBE_DEAD, OTHER = "dead", "maybe dead", "other"
 ANSWERS = {
     "550 5.1.1 <spam-filter@example.org>: no such user": DEAD,
@@ -34,10 +39,10 @@ ANSWERS = {
 class Week:
     """Daily editions for subscribers, some of whom the server refuses or bounces."""
 
-    def __init__(self, bot, smtp, addresses):
+    def __init__(self, bot, smtp, addresses, to=None, **settings):
         self.bot, self.smtp, self.mailbox = bot, smtp, bot.write("requests.mbox", b"")
-        bot.mail_through(smtp, to=None, source_requests={"url": self.mailbox},
-                         subscriptions={"source": "requests"})
+        bot.mail_through(smtp, to=to, source_requests={"url": self.mailbox},
+                         subscriptions={"source": "requests", **settings})
         bot.load(*(mails.own_failure(day, time=f"2026-03-{day:02}T12:00") for day in range(1, 20)))
         for address in addresses:
             bot("subscribe", address, now="2026-03-01T01:00")
@@ -45,8 +50,11 @@ class Week:
     def run(self, day, bounce=lambda sent: None):
         """Sends a day's editions, and reads the bounces. Returns who is suspended."""
         self.bot("run", now=f"2026-03-{day:02}T00:05", code=(0, 69))
-        texts = [f"Message-ID: <{day}.{n}@example.org>\n{text}".encode()
-                 for n, text in enumerate(map(bounce, self.smtp.take())) if text]
+        return self.read(day, *map(bounce, self.smtp.take()))
+
+    def read(self, day, *reports):
+        texts = [f"Message-ID: <{next(SERIALS)}@example.org>\n{text}".encode()
+                 for text in reports if text]
         if texts:
             with self.mailbox.open("ab") as file:
                 file.write(mails.mbox(texts))
@@ -125,10 +133,83 @@ def forged_in_the_returned_mail(sent):
     delay_notice, absence_notice, forged_in_the_returned_mail,
     lambda sent: bounces.standard(sent, "550 5.1.1", "delayed"),
     lambda sent: bounces.qmail(sent, "550 5.1.1").replace("<digest.", "<other."),
-    lambda sent: bounces.qmail(sent, "550 5.1.1").replace(f"<{ADA}>:", "<cy@example.org>:")])
+    lambda sent: bounces.qmail(sent, "550 5.1.1").replace(f"<{ADA}>:", "")])
 def test_what_is_no_final_bounce_of_our_mail_suspends_nobody(bot, smtp, notice):
     week = Week(bot, smtp, [ADA])
     assert [week.run(day, notice) for day in (2, 10)] == [set(), set()]
+
+
+def only_ada(report):
+    return lambda sent: sent.recipients == [ADA] and report(sent)
+
+
+@pytest.mark.parametrize("form", [bounces.standard, bounces.encoded, bounces.exim, bounces.qmail])
+@pytest.mark.parametrize("relay, settings", [(bounces.with_new_id, {}),
+                                             (bounces.with_token_only, {"url": PAGES})])
+def test_a_bounce_counts_though_a_relay_replaced_the_message_id(bot, smtp, form, relay, settings):
+    week = Week(bot, smtp, [ADA, BO], **settings)
+    assert week.run(2, only_ada(lambda sent: form(relay(sent), GONE))) == {ADA}
+
+
+@pytest.mark.parametrize("form", [bounces.standard, bounces.exim])
+@pytest.mark.parametrize("relay", [bounces.with_new_id, bounces.with_token_only])
+def test_an_address_that_forwards_to_a_dead_one_is_suspended_after_a_week(bot, smtp, form, relay):
+    week = Week(bot, smtp, [ADA, BO, "home@example.org"], url=PAGES)
+    bounce = only_ada(lambda sent: form(bounces.forwarded(relay(sent)), GONE))
+    assert [week.run(day, bounce) for day in (2, 3, 8, 10)] == [set(), set(), set(), {ADA}]
+
+
+REPORTS = [bounces.feedback, lambda sent: bounces.standard(sent, GONE)]
+
+
+@pytest.mark.parametrize("report", REPORTS)
+def test_a_report_without_proof_changes_nothing(bot, smtp, report):
+    week = Week(bot, smtp, [ADA], url=PAGES)
+    forged = only_ada(lambda sent: report(bounces.with_wrong_token(sent)))
+    assert [week.run(day, forged) for day in (2, 10)] == [set(), set()]
+
+
+@pytest.mark.parametrize("report", REPORTS)
+def test_the_lists_public_mail_proves_nothing_against_a_subscriber(bot, smtp, report):
+    week = Week(bot, smtp, [ADA], to=ADA)
+    bot("run", now="2026-03-02T00:05")
+    [public] = [sent for sent in smtp.take() if not sent["List-Unsubscribe"]]
+    assert week.read(2, report(public)) == set()
+
+
+@pytest.mark.parametrize("report", REPORTS)
+def test_one_mail_counts_once_whatever_the_proof(bot, smtp, report):
+    week = Week(bot, smtp, [ADA], url=PAGES)
+    bot("run", now="2026-03-02T00:05")
+    [first] = smtp.take()
+    assert week.read(2, report(bounces.with_token_only(first))) == {ADA}
+    bot("subscribe", ADA, now="2026-03-02T12:00")
+    bot("run", now="2026-03-03T00:05")
+    [second] = smtp.take()
+    assert week.read(3, report(first), report(bounces.with_token_only(first))) == set()
+    assert week.read(3, report(bounces.with_token_only(second))) == {ADA}
+
+
+@pytest.mark.parametrize("kind, stops", [("abuse", True), ("Fraud", True), ("not-spam", False),
+                                         ("auth-failure", False), ("virus", False)])
+def test_only_a_complaint_stops_the_mail(bot, smtp, kind, stops):
+    week = Week(bot, smtp, [ADA, BO])
+    report = only_ada(lambda sent: bounces.feedback(sent, kind))
+    assert [week.run(day, report) for day in (2, 10)] == [{ADA} if stops else set()] * 2
+    assert ("marked as spam" in bot("status").stdout) == stops
+
+
+def test_a_complaint_counts_even_about_a_forgotten_mail(bot, smtp):
+    week = Week(bot, smtp, [ADA], url=PAGES)
+    bot("run", now="2026-03-02T00:05")
+    old = bounces.changed(bounces.with_token_only(smtp.take()[0]), rb"Mar 2026 ", b"Jan 2026 ")
+    assert week.read(2, bounces.standard(old, GONE)) == set()
+    assert week.read(2, bounces.feedback(old)) == {ADA}
+
+
+def test_the_returned_text_cannot_pose_as_a_complaint(bot, smtp):
+    week = Week(bot, smtp, [ADA])
+    assert week.run(2, lambda sent: absence_notice(sent) + "\nFeedback-Type: abuse\n") == set()
 
 
 def test_a_sendmail_programs_refusal_counts_without_its_other_words(bot):
