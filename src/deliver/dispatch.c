@@ -70,6 +70,15 @@ static void give_up_in_doubt(Dispatch *dispatch, const OutboxEntry *entry)
     error_keep_first(&dispatch->given_up, notice);
 }
 
+static OutboxRefusal refusal_of(SendError code)
+{
+    if (code == SEND_TEXT_REFUSED)
+        return OUTBOX_TEXT_REFUSED;
+    return code == SEND_REFUSED || code == SEND_RECIPIENT_REFUSED || code == SEND_DENIED
+               ? OUTBOX_REFUSED
+               : OUTBOX_NOT_REFUSED;
+}
+
 static void postpone(Dispatch *dispatch, OutboxEntry *entry, const GError *failure)
 {
     SendError code = failure->code;
@@ -77,7 +86,7 @@ static void postpone(Dispatch *dispatch, OutboxEntry *entry, const GError *failu
     entry->attempts++;
     entry->next_try = dispatch->context.now + MIN(delay, LONGEST_RETRY);
     entry->doubts -= dispatch->doubt_noted && code != SEND_IN_DOUBT;
-    entry->refused = code == SEND_REFUSED || code == SEND_RECIPIENT_REFUSED || code == SEND_DENIED;
+    entry->refused = refusal_of(code);
     text_replace(&entry->problem, g_strdup(failure->message));
     if (entry->doubts >= DOUBTS_MAX)
         give_up_in_doubt(dispatch, entry);
@@ -109,7 +118,8 @@ static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError 
     Store *store = dispatch->context.store;
     SendError code = failure->code;
     const char *problem = failure->message;
-    if (code == SEND_RECIPIENT_REFUSED && record_refusal(dispatch, entry, answer)) {
+    if ((code == SEND_RECIPIENT_REFUSED || code == SEND_TEXT_REFUSED) &&
+        record_refusal(dispatch, entry, answer)) {
         outbox_drop(store, entry);
     } else if ((!entry->recipient || entry->is_alert) &&
                dispatch->context.now - entry->made > MAX_AGE) {

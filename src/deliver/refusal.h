@@ -5,9 +5,9 @@
 #include "store/context.h"
 
 typedef enum {
-    REFUSAL_OTHER,        /* the sender, the mail, or a mailbox that is full */
-    REFUSAL_MAYBE_DEAD,   /* often a dead address, but not certainly */
-    REFUSAL_FINAL, /* the address is wrong for good, or its reader has complained */
+    REFUSAL_OTHER,      /* the sender, the mail, or a mailbox that is full */
+    REFUSAL_MAYBE_DEAD, /* often a dead address, but not certainly */
+    REFUSAL_FINAL,      /* the address is wrong for good, or its reader has complained */
 } RefusalKind;
 
 /* `words` are the server's, with any status codes in them. */

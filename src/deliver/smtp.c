@@ -220,6 +220,8 @@ static SendError classify(const Smtp *smtp, CURLcode code)
         return SEND_DENIED;
     if (answer && smtp->refused_stage < STAGE_MAIL)
         return SEND_UNREACHABLE;
+    if (for_good && smtp->finished)
+        return SEND_TEXT_REFUSED;
     if (for_good)
         return smtp->refused_stage > STAGE_MAIL ? SEND_RECIPIENT_REFUSED : SEND_REFUSED;
     if (answer)

@@ -10,7 +10,8 @@ GQuark transfer_error_quark(void);
 
 typedef enum {
     SEND_LATER,             /* a 4xx answer to this mail */
-    SEND_RECIPIENT_REFUSED, /* a 5xx answer once the recipient was named */
+    SEND_RECIPIENT_REFUSED, /* a 5xx answer that may be about the recipient */
+    SEND_TEXT_REFUSED,      /* a 5xx answer to the mail's text */
     SEND_REFUSED,           /* any other 5xx */
     SEND_IN_DOUBT,          /* no answer after the last byte */
     SEND_CUT,               /* the connection failed before that */

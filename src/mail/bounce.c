@@ -260,7 +260,8 @@ Bounce *bounce_parse(const char *bytes, gsize length)
     if (feedback || read_status(bounce, text, notice))
         return g_steal_pointer(&bounce);
     /* An absence notice is automatic too, but quotes no server's answer. */
-    if (!(from_server || pattern_test(&from_answer, notice)) || !(bounce->message_ids->len || bounce->tokens->len))
+    if (!(from_server || pattern_test(&from_answer, notice)) ||
+        !(bounce->message_ids->len || bounce->tokens->len))
         return NULL;
     read_notice(bounce, &headers, notice);
     return g_steal_pointer(&bounce);

@@ -32,8 +32,10 @@ void outbox_add_alert(Store *store, gint64 recipient, const char *address, const
 
 gboolean outbox_has_edition(Store *store, gint64 recipient)
 {
-    return sql_value(store, "SELECT count(*) FROM outbox WHERE recipient = ? AND NOT is_alert",
-                     NUMBER(recipient)) > 0;
+    return sql_value(
+               store,
+               "SELECT count(*) FROM outbox WHERE recipient = ? AND NOT is_alert AND refused != ?",
+               NUMBER(recipient), NUMBER(OUTBOX_TEXT_REFUSED)) > 0;
 }
 
 gboolean outbox_must_wait(Store *store, const OutboxEntry *entry)
@@ -113,11 +115,12 @@ char *outbox_sent_to(Store *store, const char *message_id)
 
 GPtrArray *outbox_sent_near(Store *store, const char *address, gint64 time)
 {
-    return sql_texts(store,
-                     "SELECT message_id FROM sent WHERE address = ?1 AND time = "
-                     "(SELECT time FROM sent WHERE address = ?1 AND time BETWEEN ?2 - ?3 AND ?2 + ?3 "
-                     "ORDER BY abs(time - ?2), time LIMIT 1)",
-                     TEXT(address), NUMBER(time), NUMBER(WEEK));
+    return sql_texts(
+        store,
+        "SELECT message_id FROM sent WHERE address = ?1 AND time = "
+        "(SELECT time FROM sent WHERE address = ?1 AND time BETWEEN ?2 - ?3 AND ?2 + ?3 "
+        "ORDER BY abs(time - ?2), time LIMIT 1)",
+        TEXT(address), NUMBER(time), NUMBER(WEEK));
 }
 
 GPtrArray *outbox_given_up(Store *store)

@@ -3,6 +3,9 @@
 
 #include "store/store.h"
 
+/* Whether the last answer was a 5xx, and to what. The values are stored. */
+typedef enum { OUTBOX_NOT_REFUSED, OUTBOX_REFUSED, OUTBOX_TEXT_REFUSED } OutboxRefusal;
+
 typedef struct {
     gint64 id;
     gint64 recipient; /* 0 for a reply, which holds up no edition */
@@ -13,9 +16,9 @@ typedef struct {
     gint64 made;
     gint64 next_try;
     int attempts;
-    int doubts;       /* how often a server may have taken it without our learning so */
-    gboolean refused; /* the last answer was a 5xx */
-    char *problem;    /* of the last attempt, or NULL */
+    int doubts; /* how often a server may have taken it without our learning so */
+    OutboxRefusal refused;
+    char *problem; /* of the last attempt, or NULL */
 } OutboxEntry;
 
 /* `mail` has CRLF line ends; `message_id` is without its angle brackets. */
@@ -27,6 +30,8 @@ void outbox_add(Store *store, gint64 recipient, const char *address, const char 
 void outbox_add_alert(Store *store, gint64 recipient, const char *address, const char *message_id,
                       const char *mail, const char *follows, gint64 now);
 
+/* Whether an edition waits that holds up the next. One whose text was refused does not, since the
+ * server may never take it. */
 gboolean outbox_has_edition(Store *store, gint64 recipient);
 
 /* Whether the mail that this one follows is still in the outbox. */

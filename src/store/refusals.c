@@ -17,7 +17,8 @@ void refusals_add(Store *store, const char *address, gboolean of_address, gint64
 gboolean refusals_mark_bounced(Store *store, const char *message_id, gboolean at_once)
 {
     int level = at_once ? BOUNCED_AND_SUSPENDED : BOUNCED;
-    if (sql_value(store, "SELECT bounced FROM sent WHERE message_id = ?", TEXT(message_id)) >= level)
+    if (sql_value(store, "SELECT bounced FROM sent WHERE message_id = ?", TEXT(message_id)) >=
+        level)
         return FALSE;
     sql_run(store, "UPDATE sent SET bounced = ? WHERE message_id = ?", NUMBER(level),
             TEXT(message_id));

@@ -186,6 +186,19 @@ def test_retries_back_off_to_four_hours_and_no_new_edition_is_made_meanwhile(bot
     assert ["#101" in each.text for each in smtp.take()] == [False, True]
 
 
+def test_an_edition_whose_text_is_refused_holds_up_no_later_one(bot, smtp):
+    bot.mail_through(smtp)
+    bot.load(report(101, time="2026-03-04T00:30"))
+    smtp.fail("DATA", "554 5.7.1 a link in this mail is on a blocklist")
+    bot("send", code=69)
+    answers = iter(["554 5.7.1 a link in this mail is on a blocklist"])
+    smtp.fault = lambda stage, address: next(answers, None) if stage == "DATA" else None
+    assert "1 mail waits" in bot("send", now="2026-03-05T01:00", code=69).stderr
+    assert ["#101" in each.text for each in smtp.take()] == [True]
+    bot("send", "--retry", now="2026-03-05T01:05")
+    assert ["#101" in each.text for each in smtp.take()] == [False]
+
+
 def test_a_mail_whose_fate_is_unknown_goes_out_three_times_at_most(bot, smtp):
     bot.mail_through(smtp)
     smtp.fail("DONE", CUT)
