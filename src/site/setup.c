@@ -1,10 +1,10 @@
 #include "site/setup.h"
 
 #include "base/limits.h"
-#include "base/list.h"
 #include "base/text.h"
 #include "build-config.h"
 #include "template/builtin.h"
+#include "template/mustache.h"
 
 #include <string.h>
 
@@ -15,19 +15,28 @@ static void add_to_hash(GChecksum *hash, const char *text)
                       text ? (gssize)strlen(text) + 1 : 1);
 }
 
-static void add_own_templates(GChecksum *hash, const char *templates)
+typedef struct {
+    GChecksum *hash;
+    const char *folder;
+} OwnTemplates;
+
+static char *load_and_hash(const char *name, char **place, gpointer data,
+                           G_GNUC_UNUSED GError **error)
 {
-    g_autofree char *folder = g_build_filename(templates, "site", NULL);
-    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    g_autoptr(GPtrArray) paths = list_new(g_free);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
-        g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    list_sort(paths, (GCompareFunc)strcmp);
-    EACH (const char, path, paths) {
-        g_autofree char *text = text_read_file(path, LIMIT_CONFIG_BYTES, NULL);
-        add_to_hash(hash, path);
-        add_to_hash(hash, text);
-    }
+    const OwnTemplates *own = data;
+    *place = g_build_filename(own->folder, name, NULL);
+    char *text = text_read_file(*place, LIMIT_CONFIG_BYTES, NULL);
+    add_to_hash(own->hash, text);
+    return text;
+}
+
+/* The engine finds the partials, wherever in the folder they are. Rendering reports any mistake. */
+static void add_own_templates(GChecksum *hash, const char *folder)
+{
+    OwnTemplates own = {hash, folder};
+    g_autoptr(Mustache) engine = mustache_new(load_and_hash, &own);
+    for (const BuiltinTemplate *builtin = builtin_templates; builtin->name; builtin++)
+        mustache_check(engine, builtin->name, NULL);
 }
 
 char *setup_hash(const Config *config, Store *store)

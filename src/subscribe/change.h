@@ -3,6 +3,9 @@
 
 #include "model/recipient.h"
 
+/* The problem of a mailed command that would start a subscription without naming a rule. */
+#define CHANGE_NEEDS_RULE "say what to follow, such as \"author YOUR-LOGIN\" or \"everything\""
+
 /* The filter or preference that people mean by `word`: "Builders", "--time-zone", "frequency".
  * NULL if none. Borrowed. */
 const char *change_field(const char *word);

@@ -128,6 +128,8 @@ static void read_change(MailCommands *commands, const char *sentence, const char
         note_problem(commands, sentence, error->message);
     else if (removes && (change_has_preferences(change) || (change->rule && change->filter)))
         note_problem(commands, sentence, "name one rule, by its number or by its filters, or none");
+    else if (!change->removes && !change->filter && !change_only_adjusts(change))
+        note_problem(commands, sentence, CHANGE_NEEDS_RULE);
     else if (commands->changes->len == CHANGES_MAX)
         note_problem(commands, sentence, "a mail can hold " G_STRINGIFY(CHANGES_MAX) " changes");
     else if (!repeats_removal(commands, change))
@@ -190,7 +192,7 @@ static GPtrArray *sentences_of(const char *subject, const GPtrArray *lines)
     return sentences;
 }
 
-/* The subject "subscribe" over "subscribe builder x" is a heading, not a wish for everything. */
+/* The subject "subscribe" over "subscribe builder x" is a heading, not a mistake. */
 static gboolean is_heading(const char *subject, const MailCommands *body)
 {
     g_autoptr(MailCommands) alone = mail_commands_new();

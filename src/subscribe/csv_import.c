@@ -18,6 +18,8 @@
 #define SHOWN_CHARS 60
 #define MISSPELLING_MIN_BYTES 6 /* any shorter word is close to the name of some filter */
 #define IGNORED ""
+#define NO_RULE                                                                                    \
+    "the row does not say what to follow; give an author or another filter, or write \"everything\""
 
 typedef struct {
     GPtrArray *entries;
@@ -125,11 +127,16 @@ static char *take_alert(const char *cell, AlertChoice *choice)
     return g_strdup(cell + change_read_alert(cell, choice));
 }
 
+static gboolean says_everything(const char *text)
+{
+    return g_ascii_strcasecmp(text, "everything") == 0;
+}
+
 static gboolean is_filter_text(const char *cell)
 {
     g_autofree char *options = take_alert(cell, &(AlertChoice){0});
     g_autoptr(Filter) filter = filter_parse(options, NULL);
-    return filter || g_str_has_prefix(cell, "--");
+    return filter || says_everything(options) || g_str_has_prefix(cell, "--");
 }
 
 /* Without a header, the column is told from the cell itself. Returns NULL if that fails. */
@@ -150,11 +157,10 @@ static const char *guess_column(const char *cell, gboolean address_seen)
 
 static gboolean read_filter(Change *change, const char *cell, GError **error)
 {
-    static Pattern everything = PATTERN("(?i)^(?:everything|all)$");
     g_autofree char *options = take_alert(cell, &change->alert);
-    g_autoptr(Filter) filter =
-        filter_parse(pattern_test(&everything, options) ? "" : options, error);
-    if (filter) {
+    gboolean everything = says_everything(options) || g_ascii_strcasecmp(options, "all") == 0;
+    g_autoptr(Filter) filter = filter_parse(everything ? "" : options, error);
+    if (filter && (everything || !filter_is_empty(filter))) {
         change_ensure_filter(change);
         filter_extend(change->filter, filter);
     }
@@ -196,7 +202,9 @@ static gboolean read_cell(SubscriberRow *entry, const char *column, const char *
     if (g_str_equal(column, "alert"))
         return change_set_alert(entry->change, cell, error);
     if (g_str_equal(column, "rule")) /* its number, as we write it, or its filter */
-        return read_filter(entry->change, g_ascii_isdigit(*cell) ? "" : cell, error);
+        return g_ascii_isdigit(*cell) || read_filter(entry->change, cell, error);
+    if (says_everything(cell) && text_choice(column, filter_key_names) >= 0)
+        return read_filter(entry->change, cell, error);
     return g_str_equal(column, "filter") ? read_filter(entry->change, cell, error)
            : g_str_equal(column, "pr")   ? read_prs(entry->change, cell, error)
                                          : change_set_list(entry->change, column, cell, error);
@@ -249,8 +257,10 @@ static void read_row(CsvTable *table, const CsvRow *row)
     }
     /* The alert cell is about the row's own rule, and never about the address's other rules. */
     Change *change = entry->change;
-    if (change->alert == ALERT_ON || !change_has_preferences(change))
-        change_ensure_filter(change);
+    if (!change->filter && (change->alert == ALERT_ON || !change_has_preferences(change))) {
+        add_remark(table, row, TRUE, g_strdup(NO_RULE));
+        return;
+    }
     if (!change->filter)
         change->alert = ALERT_UNCHANGED;
     g_ptr_array_add(table->entries, g_steal_pointer(&entry));
@@ -286,14 +296,17 @@ GPtrArray *csv_import_parse(const char *text)
     return table.entries;
 }
 
-/* Importing last month's list again must not start mailing a dead address. */
-static void import_row(const Context *context, const SubscriberRow *entry)
+/* Returns FALSE if the row has only preferences, and its address has no rule. */
+static gboolean import_row(const Context *context, const SubscriberRow *entry)
 {
     g_autoptr(Recipient) known = subscriptions_find(context, entry->address);
+    /* Importing last month's list again must not start mailing a dead address. */
     const char *suspended = known ? known->suspended : entry->suspended;
-    subscriptions_apply(context, entry->address, entry->change, NULL);
+    if (!subscriptions_apply(context, entry->address, entry->change, NULL))
+        return FALSE;
     if (suspended)
         recipients_suspend(context->store, entry->address, suspended);
+    return TRUE;
 }
 
 gboolean csv_import_file(const Context *context, const char *path, GError **error)
@@ -312,18 +325,24 @@ gboolean csv_import_file(const Context *context, const char *path, GError **erro
         if (!entry->address) {
             g_warning("%s: line %d: %s", path, entry->line, entry->remark);
         } else if (entry->change->filter) {
-            import_row(context, entry);
+            good += import_row(context, entry);
             g_autoptr(GPtrArray) hints = rule_preview_hints(preview, entry->change->filter);
             EACH (const char, hint, hints)
                 g_warning("%s: line %d: %s", path, entry->line, hint);
         }
-        good += entry->address != NULL;
         bad += entry->bad;
     }
-    /* Preferences alone come last, or they would subscribe a new address to everything. */
-    EACH (const SubscriberRow, entry, entries)
-        if (entry->address && !entry->change->filter)
-            import_row(context, entry);
+    /* Preferences alone come last, because a later row may give the address its rule. */
+    EACH (const SubscriberRow, entry, entries) {
+        if (!entry->address || entry->change->filter)
+            continue;
+        if (import_row(context, entry)) {
+            good++;
+        } else {
+            g_warning("%s: line %d: " NO_RULE, path, entry->line);
+            bad++;
+        }
+    }
     if (!store_commit(context->store, error))
         return FALSE;
     if (bad)

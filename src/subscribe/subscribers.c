@@ -5,7 +5,6 @@
 #include "base/json.h"
 #include "base/list.h"
 #include "base/moment.h"
-#include "base/pattern.h"
 #include "base/text.h"
 #include "model/address.h"
 #include "store/outbox.h"
@@ -124,7 +123,8 @@ static void append_row(GString *out, const Recipient *subscriber, const Rule *ru
     g_autoptr(GPtrArray) cells = list_new(g_free);
     g_ptr_array_add(cells, g_strdup(subscriber->address));
     g_ptr_array_add(cells, g_strdup_printf("%d", rule->number));
-    g_ptr_array_add(cells, filter_to_options(rule->filter));
+    g_ptr_array_add(cells, filter_is_empty(rule->filter) ? g_strdup("everything")
+                                                         : filter_to_options(rule->filter));
     for (int i = 0; recipient_preference_names[i]; i++)
         g_ptr_array_add(cells, recipient_preference_text(&subscriber->preferences, i));
     g_ptr_array_add(cells, g_strdup(state_of(subscriber)));
@@ -157,12 +157,25 @@ char *subscribers_print(const Context *context, SubscribersFormat format)
                                       : as_text(context, subscribers, problems);
 }
 
+/* On the command line, no filter means everything. But turning alerts off subscribes nobody. */
+static gboolean starts_with_everything(const Context *context, const char *address,
+                                       const Change *change)
+{
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
+    return !subscriber && change_only_adjusts(change) &&
+           (change->alert != ALERT_OFF || change_has_preferences(change));
+}
+
 char *subscribers_change(const Context *context, const char *address, const Change *change,
                          GError **error)
 {
     g_autoptr(GError) refusal = NULL;
     store_begin(context->store);
-    subscriptions_apply(context, address, change, &refusal);
+    g_autoptr(Filter) everything = filter_new();
+    Change meant = *change;
+    if (starts_with_everything(context, address, change))
+        meant.filter = everything;
+    subscriptions_apply(context, address, &meant, &refusal);
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     g_autoptr(RulePreview) preview = rule_preview_new(context);
     g_autoptr(GPtrArray) hints =
@@ -186,14 +199,6 @@ cJSON *subscribers_new_model(const Config *config)
     return model;
 }
 
-/* The first release stored the SMTP server's URL, which may hold a login, in front of its answer.
- */
-static char *without_server(const char *reason)
-{
-    static Pattern server = PATTERN("(?i)\\bsmtps?://\\S+?(?=:? |$)");
-    return pattern_replace(&server, reason, "the mail server");
-}
-
 static void put_next_edition(cJSON *model, const Context *context, const Recipient *subscriber)
 {
     Preferences defaults = config_preferences(context->config);
@@ -213,8 +218,6 @@ void subscribers_put_subscription(cJSON *model, const Context *context, const ch
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     if (!subscriber)
         return;
-    if (subscriber->suspended)
-        text_replace(&subscriber->suspended, without_server(subscriber->suspended));
     cJSON *object = subscriber_json(context, subscriber);
     json_put(model, "subscriber", object);
     if (!subscriber->suspended)

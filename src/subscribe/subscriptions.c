@@ -67,7 +67,7 @@ gboolean subscriptions_apply(const Context *context, const char *address, const 
     Store *store = context->store;
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     int rule = 0;
-    if (change->removes || change->rule) {
+    if (change->removes || change->rule || change_only_adjusts(change)) {
         if (!subscriber)
             return error_set(error, ERROR_NO_INPUT, "%s is not subscribed", address);
         rule = named_rule(subscriber, change, error);
@@ -79,8 +79,7 @@ gboolean subscriptions_apply(const Context *context, const char *address, const 
     } else if (!change->removes) {
         if (rule)
             recipients_edit_rule(store, address, rule, change->filter);
-        g_autoptr(Filter) everything =
-            subscriber && change_only_adjusts(change) ? NULL : filter_new();
+        g_autoptr(Filter) everything = change_only_adjusts(change) ? NULL : filter_new();
         Preferences defaults = config_preferences(context->config);
         rule = recipients_subscribe(store, address, change->filter ? change->filter : everything,
                                     &change->preferences, &defaults, context->now);

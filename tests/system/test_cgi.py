@@ -135,18 +135,10 @@ def test_saving_what_a_page_shows_changes_nothing(bot, links):
 def test_a_suspended_subscriber_can_resume(bot, smtp, links):
     smtp.fail("RCPT", "550 5.1.1 no such user")
     visit(bot, form={"address": ADA, "pr": 1})
-    assert "no such user" in visit(bot, links["manage"]).body
+    page = visit(bot, links["manage"])
+    assert "no such user" in page.body and smtp.url not in page.words
     visit(bot, links["manage"], {"action": "resume"})
     assert subscribers(bot)[ADA]["state"] == "active" and rules(bot) == {ADA: ["builder linux"]}
-
-
-@pytest.mark.parametrize("url", ["smtp://127.0.0.1:25", "smtps://me:secret@mail.example.org/"])
-def test_a_stored_suspension_does_not_show_our_mail_server(bot, smtp, links, url):
-    with closing(sqlite3.connect(bot.db)) as store, store:
-        store.execute("UPDATE recipients SET suspended = ?", [f"{url} said: 550 5.1.1 gone"])
-    visit(bot, form={"address": ADA, "action": "link"})
-    for words in visit(bot, links["manage"]).words, smtp.take()[0].words:
-        assert "the mail server said: 550 5.1.1 gone" in words and "smtp" not in words
 
 
 def test_an_address_can_give_itself_only_so_many_values(bot, links):

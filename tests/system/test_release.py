@@ -97,7 +97,10 @@ def test_subscribers_keep_their_rules_preferences_and_state(bot):
     for released in ANSWERS["subscribers"]:
         subscriber = now[released["address"]]
         assert_holds(subscriber, known(
-            released, "format every at timezone state suspended last_sent problem"))
+            released, "format every at timezone state last_sent problem"))
+        # The migration takes our server's URL, which may hold a login, out of the reason.
+        assert subscriber["suspended"] == (
+            released["suspended"] and "the mail server said: 550 5.1.1 No such user")
         for rule, old in zip(subscriber["rules"], released["rules"], strict=True):
             assert_holds(rule, known(old, "number options filters floor"))
 

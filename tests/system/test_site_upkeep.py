@@ -152,6 +152,16 @@ def test_rules_settings_and_templates_reach_the_site(bot, site):
     assert site.run() == {MANIFEST, "style.css"}
 
 
+@pytest.mark.parametrize("partial", ["banner.html", "site/parts/banner.html"])
+def test_a_changed_partial_reaches_the_site_wherever_it_is_kept(bot, site, partial):
+    bot.write("own/site/pr.html", "{{>%s}}" % partial)
+    site.configure(digest={"templates": bot.home / "own"})
+    for words in ("First banner", "Other banner"):
+        bot.write(f"own/{partial}", words)
+        site.run()
+        assert (site.path / "pr/90.html").read_text() == words
+
+
 def test_pruned_pages_go_and_other_files_stay(bot, site):
     own = [bot.write(f"site/{name}", "mine") for name in ("robots.txt", "pr/7.html")]
     outside = bot.write("outside.html", "mine")

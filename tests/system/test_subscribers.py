@@ -126,6 +126,7 @@ def test_an_exported_list_reads_back_and_holds_no_formula(bot, skipped_lines):
     bot("subscribe", BO, "--path", "@a b", "--pr", "1", "--pr", "2", "--alert")
     bot("subscribe", "cy@example.org", "--pr", "1", "--every", "week")
     bot("subscribe", "cy@example.org")
+    bot("subscribe", "cy@example.org", "--author", "everything")
     exported = bot("subscribers", "--format", "csv").stdout
     assert not [cell for row in csv.reader(io.StringIO(exported)) for cell in row
                 if cell.startswith(tuple("=+-@"))]
@@ -136,8 +137,8 @@ def test_an_exported_list_reads_back_and_holds_no_formula(bot, skipped_lines):
 
 
 def test_importing_again_does_not_lift_a_suspension(bot):
-    bot("subscribe", "--csv", bot.write("a.csv", f"address,suspended\n{ADA},550 5.1.1 gone"))
-    bot("subscribe", "--csv", bot.write("b.csv", ADA))
+    bot("subscribe", "--csv", bot.write("a.csv", f"address,pr,suspended\n{ADA},1,550 5.1.1 gone"))
+    bot("subscribe", "--csv", bot.write("b.csv", f"{ADA},pr=1"))
     assert subscribers(bot)[ADA]["suspended"] == "550 5.1.1 gone"
 
 
@@ -173,13 +174,41 @@ def test_an_alert_cell_that_is_not_understood_is_named(bot):
     assert 'line 2: alert is "sometimes"' in bot("subscribe", "--csv", path, code=65).stderr
 
 
-def test_a_row_of_preferences_adds_no_rule_unless_the_address_has_none(bot):
+def test_a_row_of_preferences_adds_no_rule(bot):
     path = bot.write("team.csv",
                      f"address,author,every,alert\n{ADA},,week,no\n{ADA},ada,,yes\n{BO},,week,")
     for _ in range(2):
-        bot("subscribe", "--csv", path)
-        assert (alerts(bot), alerts(bot, BO)) == ({"author ada": True}, {"everything": False})
-        assert {each["every"] for each in subscribers(bot).values()} == {"week"}
+        said = bot("subscribe", "--csv", path, code=65).stderr
+        assert "line 4: the row does not say" in said and "imported 2 rows and left out 1" in said
+        assert alerts(bot) == {"author ada": True}
+        assert [each["every"] for each in subscribers(bot).values()] == ["week"]
+
+
+@pytest.mark.parametrize("heading, cells", [
+    ("author,alert", ",yes"), ("author,alert", ",no"), ("author,alert", ","), ("author", ""),
+    ("author", '" , "'), ("author", "\xa0"), ("author,every,alert", ",week,yes"),
+    ("filter", "--alert"), ("rule,filter", "1,"), ("handle", "ada"), ("name", "Ada Example"),
+    (None, ""), (None, "alerts")])
+def test_an_empty_cell_never_means_everything(bot, heading, cells):
+    bot("subscribe", ADA, "--pr", "1")
+    header = f"address,{heading}" if heading else ""
+    path = bot.write("team.csv", f"{header}\n{ADA},{cells}\n{BO},{cells}\n")
+    said = bot("subscribe", "--csv", path, code=65).stderr
+    assert all(f"line {n}: the row does not say what to follow" in said for n in (2, 3))
+    assert rules(bot) == {ADA: ["pr 1"]} and alerts(bot) == {"pr 1": False}
+
+
+@pytest.mark.parametrize("text", [
+    *(f"address,{column},alert\n{ADA},Everything,yes" for column in ("author", "pr", "filter")),
+    f"{ADA},everything,alerts", f"{ADA},everything --alert"])
+def test_a_row_can_ask_for_everything(bot, text):
+    assert bot("subscribe", "--csv", bot.write("team.csv", text)).stderr == ""
+    assert alerts(bot) == {"everything": True}
+
+
+def test_turning_alerts_off_subscribes_nobody(bot):
+    assert "is not subscribed" in bot("subscribe", ADA, "--no-alert", code=66).stderr
+    assert rules(bot) == {}
 
 
 def test_a_name_that_was_not_seen_lately_gets_a_warning(bot):

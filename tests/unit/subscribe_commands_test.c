@@ -55,8 +55,8 @@ static void check(const char *subtype, const Case *cases)
 static void test_spellings(void)
 {
     check("plain", (const Case[]){
-        {"subscribe", "", ADD("everything")},
-        {"SUBSCRIBE!", "Thanks,\nAda", ADD("everything")},
+        {"subscribe", "everything", ADD("everything")},
+        {"SUBSCRIBE ALL!", "Thanks,\nAda", ADD("everything")},
         {"subscribe --author ada --kind=link", "", ADD("author ada, kind link")},
         {"subscribe author=ada builder:\"a b\"", "", ADD("author ada, builder a b")},
         {"subscribe —author “Ada Example”", "", ADD("author Ada Example")},
@@ -161,6 +161,10 @@ static void test_mistakes(void)
         {"subscibe", "", "!did you mean \"subscribe\"?"},
         {"subscribe --buidler x", "", "!\"--buidler\"; did you mean \"builder\"?"},
         {"subscribe clang-ppc64", "", "!unknown filter \"clang-ppc64\""},
+        {"subscribe", "", "!say what to follow"},
+        {"subscribe me to my failures", "", "!say what to follow"},
+        {"subscribe author \"\"", "", "!filter is empty"},
+        {"subscribe", "author:", "!\"author\" needs a value"},
         {"subscribe builder", "", "!\"builder\" needs a value"},
         {"subscribe --builder --author ada", "", "!\"builder\" needs a value"},
         {"subscribe", "kind: lnik", "!unknown kind \"lnik\""},
