@@ -120,7 +120,7 @@ def mail(bot, smtp):
 
 def test_the_page_does_not_wait_for_the_mail_server(bot, smtp, url):
     smtp.fail("RCPT", STALL)
-    with DIRECT.open(url, f"address={ADA}".encode()) as page:
+    with DIRECT.open(url, f"address={ADA}&author=ada".encode()) as page:
         assert b"Check your mail" in page.read()
     wait_for(lambda: smtp.connections)
     assert "0 attempts" in bot("status").stdout
