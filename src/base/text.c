@@ -9,67 +9,59 @@
 
 #define ESCAPE '\033'
 
-const char *text_bom_charset(const char *bytes, gsize length, gsize *bom_length)
+static const char *skip_bom(const char *text)
 {
-    static const char *const marks[][2] = {
-        {"\xEF\xBB\xBF", "UTF-8"}, {"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {
-        *bom_length = strlen(marks[i][0]);
-        if (length >= *bom_length && memcmp(bytes, marks[i][0], *bom_length) == 0)
-            return marks[i][1];
-    }
-    *bom_length = 0;
-    return NULL;
+    return strncmp(text, TEXT_BOM, strlen(TEXT_BOM)) == 0 ? text + strlen(TEXT_BOM) : text;
 }
 
 /* Drops each NUL, which would hide the text after it, and makes every line end an LF. */
 static char *without_nuls_and_crs(const char *bytes, gsize length)
 {
+    if (!memchr(bytes, '\0', length) && !memchr(bytes, '\r', length))
+        return g_strndup(bytes, length);
     char *text = g_malloc(length + 1), *out = text;
+    gsize crs = 0;
     for (gsize i = 0; i < length; i++) {
-        if (bytes[i] && bytes[i] != '\r')
-            *out++ = bytes[i];
-        else if (bytes[i] && (i + 1 == length || bytes[i + 1] != '\n'))
+        if (bytes[i] == '\r') {
             *out++ = '\n';
+            crs++;
+        } else if (bytes[i]) {
+            out -= bytes[i] == '\n' ? crs : 0;
+            *out++ = bytes[i];
+            crs = 0;
+        }
     }
     *out = '\0';
     return text;
 }
 
-/* GMime's own choice after UTF-8 is Latin-1, which lacks the quotes and dashes that Windows saves.
- */
-static GMimeParserOptions *decoding_options(void)
-{
-    static GMimeParserOptions *options;
-    if (g_once_init_enter(&options)) {
-        g_mime_init();
-        GMimeParserOptions *made = g_mime_parser_options_new();
-        g_mime_parser_options_set_fallback_charsets(
-            made, (const char *[]){"utf-8", "windows-1252", NULL});
-        g_once_init_leave(&options, made);
-    }
-    return options;
-}
-
 char *text_decode(const char *bytes, gsize length, const char *charset)
 {
     static const char *const utf8_names[] = {"utf-8", "us-ascii", NULL};
-    GMimeParserOptions *options = decoding_options();
-    gsize bom_length = 0, prespace = 0;
-    const char *marked = text_bom_charset(bytes, length, &bom_length);
-    charset = marked ? marked : charset;
-    char *start = (char *)bytes + bom_length;
-    length -= bom_length;
-
-    gboolean is_utf8 = text_choice(charset, utf8_names) >= 0;
-    GMimeFilter *filter = charset && !is_utf8 ? g_mime_filter_charset_new(charset, "UTF-8") : NULL;
+    GMimeFilter *filter = charset && text_choice(charset, utf8_names) < 0
+                              ? g_mime_filter_charset_new(charset, "UTF-8")
+                              : NULL;
+    char *utf8 = (char *)bytes;
+    gsize prespace = 0;
     if (filter)
-        g_mime_filter_complete(filter, start, length, 0, &start, &length, &prespace);
-    g_autofree char *text = without_nuls_and_crs(start, length);
-    gboolean is_declared = is_utf8 || filter;
+        g_mime_filter_complete(filter, utf8, length, 0, &utf8, &length, &prespace);
+    g_autofree char *text = without_nuls_and_crs(length ? utf8 : "", length);
     g_clear_object(&filter);
-    return is_declared ? g_utf8_make_valid(text, -1)
-                       : g_mime_utils_decode_8bit(options, text, strlen(text));
+    return g_utf8_make_valid(skip_bom(text), -1);
+}
+
+gboolean text_check_utf8(const char *bytes, gsize length, const char *name, GError **error)
+{
+    g_autofree char *text = without_nuls_and_crs(bytes, length);
+    const char *bad = text;
+    /* Without its NULs, UTF-16 could pass for UTF-8. */
+    if (!memchr(bytes, '\0', MIN(length, 2)) && g_utf8_validate(text, -1, &bad))
+        return TRUE;
+    gsize line = 1;
+    for (const char *at = text; *at && at < bad; at++)
+        line += *at == '\n';
+    return error_set(error, ERROR_DATA, "%s:%zu: this line is not UTF-8; save the file as UTF-8",
+                     name, line);
 }
 
 char *text_read_file(const char *path, gsize limit, GError **error)
@@ -84,10 +76,7 @@ char *text_read_file(const char *path, gsize limit, GError **error)
                   g_strerror(errno));
     else if (bytes->len > limit)
         error_set(error, ERROR_DATA, "%s: larger than the limit of %zu bytes", path, limit);
-    else if (memchr(bytes->str, '\0', MIN(bytes->len, 2)))
-        error_set(error, ERROR_DATA,
-                  "%s: binary data, or UTF-16 without a byte order mark; save it as UTF-8", path);
-    else
+    else if (text_check_utf8(bytes->str, bytes->len, path, error))
         return text_decode(bytes->str, bytes->len, NULL);
     return NULL;
 }
@@ -318,7 +307,6 @@ void text_replace(char **field, char *value)
 
 const char *text_skip_space(const char *text)
 {
-    gsize bom_length = 0;
-    text_bom_charset(text, strnlen(text, 3), &bom_length);
-    return text + bom_length + strspn(text + bom_length, " \t\r\n");
+    text = skip_bom(text);
+    return text + strspn(text, " \t\r\n");
 }

@@ -3,16 +3,17 @@
 
 #include <glib.h>
 
-/* Converts bytes to valid UTF-8 with LF line ends and no NULs. A byte order mark declares their
- * charset, or else `charset` does. If that is NULL or unknown, GMime takes them as UTF-8 or
- * Windows-1252. */
+#define TEXT_BOM "\xEF\xBB\xBF" /* the byte order mark that Windows puts before UTF-8 */
+
+/* The one place where bytes become text: valid UTF-8 with LF line ends, and no NULs or byte order
+ * mark. The bytes are UTF-8 unless `charset` names another known charset. Nothing is guessed, so a
+ * byte that is invalid in UTF-8 becomes U+FFFD. */
 char *text_decode(const char *bytes, gsize length, const char *charset);
 
-/* Returns the charset that a byte order mark at the start of `bytes` declares, or NULL. Sets
- * *bom_length in either case. The result is borrowed. */
-const char *text_bom_charset(const char *bytes, gsize length, gsize *bom_length);
+/* Fails with ERROR_DATA at the first line of the file `name` that is not UTF-8. */
+gboolean text_check_utf8(const char *bytes, gsize length, const char *name, GError **error);
 
-/* Reads a file of at most `limit` bytes through text_decode. Fails with ERROR_NO_INPUT,
+/* Reads a UTF-8 file of at most `limit` bytes through text_decode. Fails with ERROR_NO_INPUT,
  * ERROR_IO or ERROR_DATA. */
 char *text_read_file(const char *path, gsize limit, GError **error);
 

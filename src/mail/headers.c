@@ -63,9 +63,10 @@ char *headers_raw(const Headers *headers, const char *name)
 static char *decode(const char *raw)
 {
     static Pattern after_padding = PATTERN("(=\\?=)\\s*(?==\\?)");
-    if (!strstr(raw, "=?") && g_utf8_validate(raw, -1, NULL))
-        return text_one_line(raw);
-    g_autofree char *marked = pattern_replace(&after_padding, raw, "\\1\n"); /* `raw` is one line */
+    g_autofree char *line = text_decode(raw, strlen(raw), NULL);
+    if (!strstr(line, "=?"))
+        return text_one_line(line);
+    g_autofree char *marked = pattern_replace(&after_padding, line, "\\1\n");
     g_auto(GStrv) runs = g_strsplit(marked, "\n", -1);
     g_autoptr(GString) joined = g_string_new(NULL);
     for (char **run = runs; *run; run++) {
@@ -111,7 +112,8 @@ GPtrArray *headers_parse_people(const char *value)
         g_ptr_array_add(people, irregular);
     if (irregular || !value)
         return people;
-    InternetAddressList *list = internet_address_list_parse(NULL, value);
+    g_autofree char *text = text_decode(value, strlen(value), NULL);
+    InternetAddressList *list = internet_address_list_parse(NULL, text);
     for (int i = 0; list && i < internet_address_list_length(list); i++) {
         InternetAddress *entry = internet_address_list_get_address(list, i);
         const char *address =

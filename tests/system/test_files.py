@@ -23,7 +23,9 @@ SENDER, DATE = "CI via list", "Tue Mar  3 04:00:00 PST 2026"
 FORMS = {
     "eml": REPORT,
     "mbox": MBOX,
-    "windows": MBOX.decode().replace("\n", "\r\n").encode("utf-16"),
+    "windows": MBOX.decode().replace("\n", "\r\n").encode("utf-8-sig"),
+    "padded mbox": MBOX.replace(b"\n", b"  \n"),
+    "padded eml": REPORT.replace(b"\n", b" \t\r\n"),
     "gzip": gzip.compress(gzip.compress(MBOX)),
     "pipermail": archived(REPORT),
     "saved": f"{SUBJECT}\n\n[{SENDER}]\n{BODY}",
@@ -47,7 +49,7 @@ def test_every_form_gives_the_same_report_from_a_file_or_standard_input(bot, for
         assert form == "body" or pr["title"] == expected["title"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize("layers", [0, 1, 2])
 def test_explain_reads_a_log_in_every_form(bot, encoding, layers):
     content = "a.c:1:2: error: no ‘x’ here\r\n".encode(encoding)
@@ -140,9 +142,19 @@ def test_no_cursor_passes_a_batch_that_could_not_be_stored(bot, limit):
     assert (prs(bot), duplicates(bot)) == (list(range(1, 81)), 0)
 
 
-def test_a_config_in_utf_16_without_a_byte_order_mark_is_refused(bot):
-    path = bot.write("wide.conf", "[digest]\nsubject_prefix = “CI”\n".encode("utf-16-le"))
-    assert "without a byte order mark" in bot("-c", path, "status", code=78).stderr
+@pytest.mark.parametrize("encoding, line", [("utf-16", 1), ("utf-16-le", 1), ("cp1252", 2)])
+def test_a_config_that_is_not_utf_8_is_refused_with_its_line(bot, encoding, line):
+    path = bot.write("odd.conf", "[digest]\r\nsubject_prefix = “CI”\r\n".encode(encoding))
+    assert f"odd.conf:{line}: this line is not UTF-8" in bot("-c", path, "status", code=78).stderr
+
+
+def test_mail_or_a_log_that_is_not_utf_8_is_named(bot):
+    wide = bot.write("wide", MBOX.decode().encode("utf-16"))
+    assert "UTF-16" in bot("import", wide, code=65).stderr
+    assert "save it as UTF-8" in bot("explain", wide, code=65).stderr
+    page = bot.write("page", FORMS["saved"].replace("Fold", "Café").encode("cp1252"))
+    assert "page:1: this line is not UTF-8" in bot("import", page).stderr
+    assert prs(bot) == [7]
 
 
 @pytest.mark.parametrize("separator", [

@@ -97,7 +97,7 @@ static void test_bytes(void)
         {SEPARATOR "Content-Length: 9\n\nx\n\n" SEPARATOR MAIL("b"), "Content-Length: 9\n\nx\n"},
         {SEPARATOR "Content-Length: 9999\n\nx\n\n" TWO_MAILS, "Content-Length: 9999\n\nx\n"},
         {"17\nSubject: a\n\nbody\n<?xml?>", "Subject: a\n\nbody\n"},
-        {TITLE "\r\n\r\n[CI via list]\r\n\r\nllvm-ci wrote:\r\n\x91x\x92",
+        {TITLE "\r\n\r\n[CI via list]\r\n\r\nllvm-ci wrote:\r\n‘x’",
          "Subject: " TITLE "\nFrom: CI via list\n" MADE_UP
          "llvm-ci wrote:\n\xE2\x80\x98x\xE2\x80\x99"},
         {BODY, MADE_UP BODY},
@@ -159,18 +159,14 @@ static void test_nul(void)
 static void test_utf16(void)
 {
     static const char *const charsets[] = {"UTF-16LE", "UTF-16BE"};
-    /* Long enough for surrogate pairs to straddle the ends of the buffers. */
-    g_autoptr(GString) mail = g_string_new(BOM MAIL("a"));
-    for (int i = 0; i < 60000; i++)
-        g_string_append(mail, "\xF0\x9F\x90\xA7-");
     for (gsize i = 0; i < G_N_ELEMENTS(charsets); i++) {
         gsize length = 0;
-        g_autofree char *wide = g_convert(mail->str, -1, charsets[i], "UTF-8", NULL, &length, NULL);
-        g_autoptr(Collector) got = collector_of(wide, (gssize)length);
-        g_assert_no_error(got->error);
-        g_assert_true(strcmp(got->mails->pdata[0], mail->str + strlen(BOM)) == 0);
+        g_autofree char *wide =
+            g_convert(BOM MAIL("a"), -1, charsets[i], "UTF-8", NULL, &length, NULL);
+        g_autoptr(Collector) marked = collector_of(wide, (gssize)length);
+        assert_refused(marked, "UTF-16");
         g_autoptr(Collector) unmarked = collector_of(wide + 2, (gssize)length - 2);
-        assert_refused(unmarked, "UTF-16 without a byte order mark");
+        assert_refused(unmarked, "UTF-16");
     }
 }
 
@@ -280,7 +276,7 @@ int main(int argc, char **argv)
     g_test_add_func("/forms/a file without mail is named with the reason", test_refusals);
     g_test_add_func("/forms/an mbox without its start is read with a warning", test_lost_start);
     g_test_add_func("/forms/a NUL does not end a saved page", test_nul);
-    g_test_add_func("/forms/UTF-16 is read by its byte order mark", test_utf16);
+    g_test_add_func("/forms/UTF-16 is refused by name", test_utf16);
     g_test_add_func("/forms/gzip is read up to any damage", test_gzip);
     g_test_add_func("/forms/limits are named and stop no other mail", test_limits);
     g_test_add_func("/forms/random mboxes read back as written", test_round_trip);

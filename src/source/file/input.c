@@ -41,11 +41,9 @@ void input_free(Input *input)
 static void set_error(Input *input, const GError *cause)
 {
     if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-        error_set(&input->error, ERROR_DATA, "the %s data is cut short; get the file again",
-                  input->encoding);
+        error_set(&input->error, ERROR_DATA, "the gzip data is cut short; get the file again");
     else if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_INVALID_DATA))
-        error_set(&input->error, ERROR_DATA, "the %s data is damaged; get the file again",
-                  input->encoding);
+        error_set(&input->error, ERROR_DATA, "the gzip data is damaged; get the file again");
     else
         error_set(&input->error, cause->domain == BOTDIGEST_ERROR ? cause->code : ERROR_IO, "%s",
                   cause->message);
@@ -94,15 +92,15 @@ gboolean input_starts_with(Input *input, const char *prefix)
     return input_fill(input, length) == length && memcmp(input->bytes, prefix, length) == 0;
 }
 
-/* Passes the rest of the input through `converter`, and takes ownership of that. */
-static void add_converter(Input *input, GConverter *converter, const char *encoding)
+/* Passes the rest of the input through `gunzip`, and takes ownership of that. */
+static void add_gunzip(Input *input, GConverter *gunzip)
 {
     Input below = *input;
-    *input = input_on(g_converter_input_stream_new(G_INPUT_STREAM(below.stream), converter));
-    input->encoding = below.encoding ? below.encoding : encoding;
+    *input = input_on(g_converter_input_stream_new(G_INPUT_STREAM(below.stream), gunzip));
+    input->encoding = "gzip";
     g_clear_error(&below.error); /* the stream below will report it again */
     g_object_unref(below.stream);
-    g_object_unref(converter);
+    g_object_unref(gunzip);
 }
 
 void input_unpack(Input *input)
@@ -110,17 +108,10 @@ void input_unpack(Input *input)
     GConverter *gunzip = NULL;
     for (int i = 0; i < LIMIT_GZIP_LAYERS && input_starts_with(input, GZIP_MAGIC); i++) {
         gunzip = gunzip_new(gunzip);
-        add_converter(input, gunzip, "gzip");
+        add_gunzip(input, gunzip);
     }
-    for (gsize bom_length = 1; bom_length > 0;) { /* the mark is converted too, and then skipped */
-        gsize length = input_fill(input, SAMPLE_BYTES);
-        const char *charset = text_bom_charset(input->bytes, length, &bom_length);
-        if (charset && !g_str_equal(charset, "UTF-8"))
-            add_converter(input, G_CONVERTER(g_charset_converter_new("UTF-8", charset, NULL)),
-                          charset);
-        else
-            input_skip(input, bom_length);
-    }
+    while (input_starts_with(input, TEXT_BOM))
+        input_skip(input, strlen(TEXT_BOM));
     gsize sample = input_fill(input, SAMPLE_BYTES);
     input->cr_ends_lines =
         sample && !memchr(input->bytes, '\n', sample) && memchr(input->bytes, '\r', sample - 1);

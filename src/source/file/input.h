@@ -8,7 +8,7 @@ typedef struct {
     gsize available; /* how many they are */
     guint64 offset;  /* the position of bytes[0] in the stream */
     gboolean ended;  /* nothing follows the buffered bytes */
-    const char *encoding; /* what input_unpack decodes, such as "gzip"; NULL if nothing */
+    const char *encoding; /* what input_unpack undoes, "gzip" or "CR"; NULL if nothing */
     GError *error;        /* why the stream ended early; the message lacks the file's name */
 
     GBufferedInputStream *stream;
@@ -22,8 +22,8 @@ Input *input_from_memory(const char *bytes, gsize length);
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
-/* Makes a new input give the text inside it: it decompresses gzip, decodes what a byte order mark
- * declares, and turns CR line ends into LF. Damage or a broken limit ends it with ERROR_DATA. */
+/* Makes a new input give the text inside it: it decompresses gzip, skips a byte order mark,
+ * and turns CR line ends into LF. Damage or a broken limit ends it with ERROR_DATA. */
 void input_unpack(Input *input);
 
 /* Buffers at least `wanted` bytes, unless the stream ends first. Returns the lesser of `wanted` and

@@ -71,7 +71,8 @@ static gboolean read_one_mail(Input *input, gsize length, FileReader *reader, GE
 {
     length = input_fill(input, MIN(length, LIMIT_MAIL_BYTES + 1));
     return reader->tail == TAIL_CUT ||
-           put_mail(reader, input->bytes, length, input->error != NULL, error);
+           put_mail(reader, input->bytes, mbox_unpad(input->bytes, length), input->error != NULL,
+                    error);
 }
 
 static gboolean read_mbox(Input *input, FileReader *reader, GError **error)
@@ -99,7 +100,7 @@ static const char *describe_binary(Input *input, gsize sample)
     if (sample > 262 && memcmp(input->bytes + 257, "ustar", strlen("ustar")) == 0)
         return "a tar archive" UNPACK_IT;
     return memchr(input->bytes, '\0', MIN(sample, 256))
-               ? "binary data, or UTF-16 without a byte order mark"
+               ? "binary data, or UTF-16 text that must be saved as UTF-8"
                : NULL;
 }
 
@@ -134,6 +135,9 @@ static gboolean read_headerless(Input *input, FileReader *reader, GError **error
     if (length == PAGE_MAX_BYTES)
         g_warning("%s: text without headers is read only up to the limit of %zu MiB", reader->name,
                   PAGE_MAX_BYTES / MIB);
+    g_autoptr(GError) fault = NULL;
+    if (length < PAGE_MAX_BYTES && !text_check_utf8(input->bytes, length, reader->name, &fault))
+        g_warning("%s", fault->message);
     reader->arrival = 0;
     EACH (const char, mail, mails)
         if (reader->tail != TAIL_CUT && !put_mail(reader, mail, strlen(mail), TRUE, error))

@@ -102,11 +102,34 @@ static gsize unescape(char *mail, gsize length)
     return length - (pending - out);
 }
 
+static gboolean is_padded(const char *mail, const char *end)
+{
+    for (const char *line = mail, *stop; (stop = memchr(line, '\n', end - line)); line = stop + 1) {
+        const char *last = stop > line && stop[-1] == '\r' ? stop - 1 : stop;
+        if (last > line && last[-1] != ' ' && last[-1] != '\t')
+            return FALSE;
+    }
+    return TRUE;
+}
+
+gsize mbox_unpad(char *mail, gsize length)
+{
+    if (!is_padded(mail, mail + length))
+        return length;
+    char *out = mail;
+    for (gsize i = 0; i < length; i++) {
+        while (mail[i] == '\n' && out > mail && out[-1] != '\n' && g_ascii_isspace(out[-1]))
+            out--;
+        *out++ = mail[i];
+    }
+    return out - mail;
+}
+
 static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader *reader,
                          guint64 number, GError **error)
 {
     char *bytes = input->bytes + entry->mail;
-    gsize length = entry->length - entry->mail;
+    gsize length = mbox_unpad(bytes, entry->length - entry->mail);
     length -= final_empty_line(bytes, length);
     gsize wanted = sink_wanted(reader->sink, bytes, length);
     if (!wanted)

@@ -14,3 +14,7 @@ gboolean mbox_seek(Input *input, const MboxPosition *position);
 /* Returns the offset of the first separator after the first line. If there is none, returns the
  * lesser of the input's length and `limit`. The input is then buffered up to that offset. */
 gsize mbox_find_separator(Input *input, gsize limit);
+
+/* If every line of a mail ends in blanks, as after a copy from a terminal, removes them in place.
+ * They would hide the end of its headers. Returns the new length. */
+gsize mbox_unpad(char *mail, gsize length);
