@@ -5,10 +5,15 @@
 #include <libxml/HTMLparser.h>
 #include <string.h>
 
-#define DEPTH_MAX 256 /* libxml2 searches all open elements at each end tag */
+/* For each name, libxml2 searches the open elements, the tag's attributes or all names so far. With
+ * these limits, its work is linear. */
+#define DEPTH_MAX 256
+#define NAMES_MAX 500 /* different names of elements, attributes and entities */
 
 /* The parser's events are used directly, because a tree would take many times the page's size. */
 typedef struct {
+    htmlParserCtxt *parser;
+    const char *unread;
     GString *text;
     GStrvBuilder *links;
     int depth;        /* open elements */
@@ -80,21 +85,36 @@ static void on_text(void *parser, const xmlChar *text, int length)
     }
 }
 
+/* The parser has no event inside a tag, so the limit on names is kept by ending its input. */
+static int on_read(void *data, char *buffer, int size)
+{
+    HtmlReader *reader = data;
+    if (xmlDictSize(reader->parser->dict) > NAMES_MAX)
+        return 0;
+    gsize length = strnlen(reader->unread, size);
+    memcpy(buffer, reader->unread, length);
+    reader->unread += length;
+    return (int)length;
+}
+
 static HtmlReader parse(const char *html, gboolean shows_targets)
 {
     /* libxml2 would drop only the first byte of a terminal escape in a log. */
     g_autofree char *clean = text_clean(html, -1);
-    HtmlReader reader = {
-        .text = g_string_new(NULL), .links = g_strv_builder_new(), .shows_targets = shows_targets};
     htmlParserCtxt *parser = htmlNewParserCtxt();
+    HtmlReader reader = {.parser = parser,
+                         .unread = clean,
+                         .text = g_string_new(NULL),
+                         .links = g_strv_builder_new(),
+                         .shows_targets = shows_targets};
     *parser->sax = (htmlSAXHandler){.startElement = on_start,
                                     .endElement = on_end,
                                     .characters = on_text,
                                     .ignorableWhitespace = on_text};
     parser->_private = &reader;
-    htmlCtxtReadMemory(parser, clean, (int)strlen(clean), NULL, "UTF-8",
-                       HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                           HTML_PARSE_IGNORE_ENC);
+    htmlCtxtReadIO(parser, on_read, NULL, &reader, NULL, "UTF-8",
+                   HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                       HTML_PARSE_IGNORE_ENC);
     htmlFreeParserCtxt(parser);
     g_clear_pointer(&reader.target, g_free);
     return reader;

@@ -1,4 +1,5 @@
-/* Reads HTML with libxml2, which fetches nothing. Broken markup gives what can be read of it. */
+/* Reads HTML with libxml2, which fetches nothing. Broken markup gives what can be read of it, and
+ * so does markup that is nested too deeply or has too many different names. */
 #pragma once
 
 #include <glib.h>

@@ -7,8 +7,8 @@
 #define MIB (1024 * KIB)
 
 #define LIMIT_MAIL_BYTES (16 * MIB)
-#define LIMIT_MIME_DEPTH 16    /* multiparts and attached mails, together */
-#define LIMIT_MIME_LINES 50000 /* in a mail with parts: those that may be headers or boundaries */
+#define LIMIT_MIME_DEPTH 16         /* multiparts and attached mails, together */
+#define LIMIT_MAIL_ITEMS 50000      /* parts, headers and addresses, with those of inner mails */
 #define LIMIT_LINE_BYTES (16 * KIB) /* of a log line; the rest of it is not searched */
 #define LIMIT_GZIP_LAYERS 2
 #define LIMIT_GZIP_RATIO 200              /* output over input, all layers together */

@@ -8,6 +8,10 @@
 
 #include <string.h>
 
+#define STRUCTURED_FIELDS 8
+#define STRUCTURED_FIELD_MAX_BYTES (16 * KIB) /* GMime recurses into nested address groups */
+#define ITEM_BYTES 8
+
 static char *to_clean_text(const char *bytes, gsize length, const char *charset)
 {
     g_autofree char *decoded = text_decode(bytes, length, charset);
@@ -94,24 +98,53 @@ static GMimeObject *parse_body(const Headers *headers, const char *content, gsiz
     return g_mime_parser_construct_part(parser, NULL);
 }
 
-/* GMime makes an object of each header and part, at some hundred times the bytes. */
-static gboolean has_too_much_structure(const Headers *headers, const char *end)
+/* Returns which of the fields that GMime takes apart starts at `line`, or -1. */
+static int structured_field(const char *line, const char *colon)
+{
+    static const char *const names[STRUCTURED_FIELDS] = {"Content-", "From", "Sender", "Reply-To",
+                                                         "To",       "Cc",   "Bcc",    "Subject"};
+    for (int i = 0; i < STRUCTURED_FIELDS; i++) {
+        gsize length = strlen(names[i]);
+        if ((gsize)(colon - line) >= length && g_ascii_strncasecmp(line, names[i], length) == 0 &&
+            (i == 0 || line + length + strspn(line + length, " \t") == colon))
+            return i;
+    }
+    return -1;
+}
+
+/* Estimates how many objects GMime would make, each at some hundred bytes: one for each part,
+ * header, address and parameter. A repeated field makes it parse the earlier ones again. */
+static gsize count_items(const Headers *headers, const char *end)
 {
     g_autofree char *type = headers_raw(headers, "Content-Type");
     if (!type || g_ascii_strncasecmp(type, "text/", strlen("text/")) == 0)
-        return FALSE;
-    gsize count = 0;
+        return 0;
+    gsize items = 0, field_bytes[STRUCTURED_FIELDS] = {0};
+    int field = -1;
     for (const char *line = headers->bytes + headers->length, *next; line < end; line = next + 1) {
         next = memchr(line, '\n', end - line);
         next = next ? next : end - 1;
-        count += *line == '-' || memchr(line, ':', next - line);
+        const char *colon = memchr(line, ':', next - line);
+        items += *line == '-' || colon;
+        if (next == line || (*line == '\r' && next == line + 1))
+            memset(field_bytes, 0, sizeof field_bytes);
+        if (*line != ' ' && *line != '\t') {
+            field = colon ? structured_field(line, colon) : -1;
+            items += field < 0 ? 0 : field_bytes[field] / ITEM_BYTES;
+        }
+        if (field < 0)
+            continue;
+        field_bytes[field] += next - line;
+        items += (next - line + ITEM_BYTES - 1) / ITEM_BYTES;
+        if (field_bytes[field] > STRUCTURED_FIELD_MAX_BYTES)
+            return LIMIT_MAIL_ITEMS + 1;
     }
-    return count > LIMIT_MIME_LINES;
+    return items;
 }
 
 /* Nearly every mail is one part of UTF-8, and GMime's objects would cost more than all the rest
  * of reading it. NULL for any other mail. */
-static char *read_simple_text(const Headers *headers, const char *content, gsize length)
+static char *read_single_part(const Headers *headers, const char *content, gsize length)
 {
     static Pattern simple = PATTERN("(?i)^text/plain; *charset=\"?(?:us-ascii|utf-8)\"?$");
     g_autofree char *type = headers_raw(headers, "Content-Type");
@@ -131,9 +164,7 @@ static char *read_simple_text(const Headers *headers, const char *content, gsize
     } else if (encoding != GMIME_CONTENT_ENCODING_7BIT && encoding != GMIME_CONTENT_ENCODING_8BIT) {
         return NULL;
     }
-    /* Archives hold undeclared ASCII, which is slow to convert and does not need it. */
-    gboolean is_utf8 = type || !g_mime_utils_text_is_8bit((const guchar *)content, length);
-    return is_utf8 ? text_clean(content, (gssize)length) : to_clean_text(content, length, NULL);
+    return to_clean_text(content, length, NULL);
 }
 
 MailBody *body_parse(const char *bytes, gsize length, int depth)
@@ -144,12 +175,12 @@ MailBody *body_parse(const char *bytes, gsize length, int depth)
     const Headers *headers = &body->headers;
     const char *start = bytes + headers->length;
     if (depth <= LIMIT_MIME_DEPTH)
-        body->text = read_simple_text(headers, start, length - headers->length);
+        body->text = read_single_part(headers, start, length - headers->length);
     if (body->text)
         return body;
-    if (has_too_much_structure(headers, bytes + length)) {
-        body->excess =
-            "it has more headers and parts than the limit of " G_STRINGIFY(LIMIT_MIME_LINES);
+    body->items = count_items(headers, bytes + length);
+    if (body->items > LIMIT_MAIL_ITEMS) {
+        body->excess = BODY_TOO_MANY_ITEMS;
         return body;
     }
     g_autoptr(GMimeObject) content = parse_body(headers, start, length - headers->length);

@@ -1,7 +1,11 @@
 /* The content of a mail, decoded by GMime. */
 #pragma once
 
+#include "base/limits.h"
 #include "mail/headers.h"
+
+#define BODY_TOO_MANY_ITEMS                                                                        \
+    "it has more parts, headers and addresses than the limit of " G_STRINGIFY(LIMIT_MAIL_ITEMS)
 
 typedef struct {
     Headers headers;     /* points into the caller's bytes */
@@ -10,6 +14,7 @@ typedef struct {
     GString *later_text; /* the other plain-text parts, each after a line feed; NULL if none */
     GPtrArray *attached; /* GBytes *: the mails inside, as in a digest or a forward */
     int depth;           /* of the deepest part */
+    gsize items;         /* its parts, and their headers, addresses and parameters */
     const char *excess;  /* the limit that kept parts from being read; NULL if none */
 } MailBody;
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define INLINE_COMMENT_RULE 16 /* the "=" signs above its lines of code */
+#define SUMMARY_MARKER "<!--LLVM PR SUMMARY COMMENT-->"
 
 static gboolean starts_with(const char *text, const char *prefix)
 {
@@ -60,9 +61,12 @@ static MailType type_of_comment(const char *login, gsize length, const char *wor
     /* Some mail clients open a reply with these same words, and quote what follows. */
     if (is_login(login, length, reporter))
         return *text_skip_space(words) == '>' ? MAIL_OTHER : MAIL_REPORT;
-    if (is_login(login, length, "llvmbot"))
-        return MAIL_SUMMARY;
-    return mail_type_is_person(login, length) ? MAIL_COMMENT : MAIL_BOT_COMMENT;
+    if (mail_type_is_person(login, length))
+        return MAIL_COMMENT;
+    /* llvmbot's summaries are known by their fields too, so they need no marker. */
+    gboolean is_summary =
+        starts_with(text_skip_space(words), SUMMARY_MARKER) || is_login(login, length, "llvmbot");
+    return is_summary ? MAIL_SUMMARY : MAIL_BOT_COMMENT;
 }
 
 /* Buildbot's sentence changed in version 3.5. It also tells of builds that did not fail. */

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+#define NUMBER_FIELD "Message: " /* Mailman 2 starts each mail with it; RFC 1153 does not */
+#define FOOTER_BYTES 120
+
 /* The text is already decoded, so the entry's own Content-Type is stale and must lose. */
 static GBytes *as_mail(const char *entry, gsize length)
 {
@@ -24,21 +27,44 @@ static GBytes *as_mail(const char *entry, gsize length)
     return g_string_free_to_bytes(mail);
 }
 
+static gboolean starts_mail(const char *entry, gsize length, gboolean numbered)
+{
+    if (numbered)
+        return strncmp(entry, NUMBER_FIELD, strlen(NUMBER_FIELD)) == 0;
+    Headers headers = headers_of(entry, length);
+    return headers_field(&headers, "From").length &&
+           (headers_field(&headers, "Date").length || headers_field(&headers, "Subject").length);
+}
+
+static gboolean starts_footer(const char *entry)
+{
+    static Pattern footer = PATTERN("^(?:Subject: Digest Footer|End of .{0,100}Digest)");
+    g_autofree char *start = g_strndup(entry, FOOTER_BYTES);
+    return pattern_test(&footer, start);
+}
+
 GPtrArray *plain_digest_split(const char *text)
 {
+    static Pattern rule = PATTERN("(?m)^(?:-{70}|-{30}) *+\\n(?: *+\\n)++(?=\\S)");
+    static Pattern numbers = PATTERN("(?m)^(?:-{70}|-{30}) *+\\n\\n" NUMBER_FIELD "1 *+$");
     /* Bodies may hold the same row of hyphens, so what follows it decides. */
-    static Pattern separator = PATTERN("(?m)^(?:-{70}|-{30}) *\\n\\n(?=Message: \\d+ *\\n|"
-                                       "Subject: Digest Footer|End of \\S+ Digest)");
+    gboolean numbered = pattern_test(&numbers, text);
     GPtrArray *mails = list_new(g_bytes_unref);
-    g_autoptr(GMatchInfo) match = pattern_match(&separator, text);
+    const char *mail = NULL, *end = text + strlen(text);
+    g_autoptr(GMatchInfo) match = pattern_match(&rule, text);
     while (match && g_match_info_matches(match)) {
-        int start = 0, end = 0;
-        g_match_info_fetch_pos(match, 0, NULL, &start);
+        int row = 0, entry = 0, next_row = (int)(end - text);
+        g_match_info_fetch_pos(match, 0, &row, &entry);
         if (g_match_info_next(match, NULL))
-            g_match_info_fetch_pos(match, 0, &end, NULL);
-        if (strncmp(text + start, "Message: ", strlen("Message: ")) == 0)
-            g_ptr_array_add(
-                mails, as_mail(text + start, end ? (gsize)(end - start) : strlen(text + start)));
+            g_match_info_fetch_pos(match, 0, &next_row, NULL);
+        gboolean is_mail = starts_mail(text + entry, next_row - entry, numbered);
+        if (!is_mail && !starts_footer(text + entry))
+            continue;
+        if (mail)
+            g_ptr_array_add(mails, as_mail(mail, text + row - mail));
+        mail = is_mail ? text + entry : NULL;
     }
+    if (mail)
+        g_ptr_array_add(mails, as_mail(mail, end - mail));
     return mails;
 }

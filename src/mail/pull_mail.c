@@ -104,19 +104,22 @@ static const char *find_patch(const char *text)
 static PullFacts *parse_patch_mail(const MailBody *body, const char *text, FactsOrigin origin,
                                    const Project *project)
 {
-    static Pattern event =
-        PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/(\\d{1,9}))");
+    static Pattern event = PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/\\d{1,9})");
+    static Pattern number = PATTERN("/pull/(\\d{1,9})");
     static Pattern diffstat = PATTERN("(?m)^ ([^\\s.]\\S*+) ++\\| ");
     g_autoptr(GMatchInfo) match = pattern_match(&event, text);
-    g_autofree char *url = match ? pattern_group(match, 2) : NULL;
+    /* A gateway may leave nothing of the links, but an opening mail's id names the PR too. */
+    g_autofree char *url =
+        match ? pattern_group(match, 2) : headers_raw(&body->headers, "Message-ID");
     g_autofree char *repository = project_repository_of_url(url);
-    if (!match || project_is_other_repository(project->repository, repository))
+    g_autoptr(GMatchInfo) pull = url ? pattern_match(&number, url) : NULL;
+    if (!pull || project_is_other_repository(project->repository, repository))
         return NULL;
-    PullFacts *facts = pull_facts_new((int)pattern_number(match, 3), origin);
+    PullFacts *facts = pull_facts_new((int)pattern_number(pull, 1), origin);
     const char *description = strchrnul(text, '\n'), *patch = find_patch(description);
     g_autoptr(Person) committer = patch_author(patch);
     /* Whoever updates a PR need not be its author. */
-    g_autofree char *login = origin == ORIGIN_CREATED ? pattern_group(match, 1) : NULL;
+    g_autofree char *login = origin == ORIGIN_CREATED && match ? pattern_group(match, 1) : NULL;
     g_autofree char *name = origin == ORIGIN_CREATED ? sender_name(&body->headers) : NULL;
     facts->author = person_new(name, login, NULL);
     person_complete(facts->author, committer);

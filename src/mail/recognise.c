@@ -16,6 +16,7 @@
 
 #define MAIL_KEY_DIGITS 20
 #define USUAL_COMMIT_BYTES (2 * KIB) /* before the diff */
+#define INNER_MAIL_ITEMS 10          /* what an inner mail counts as, before its own parts */
 
 typedef struct {
     const RawMail *mail;
@@ -100,6 +101,14 @@ static void queue_inner_mails(const MailReader *reader, const GPtrArray *mails, 
     }
 }
 
+static void read_plain_digest(const MailReader *reader)
+{
+    g_autoptr(GPtrArray) mails = plain_digest_split(reader->body->text);
+    queue_inner_mails(reader, mails, TRUE);
+    if (mails->len == 0 && reader->body->attached->len == 0 && !reader->subject->is_reply)
+        add_kept_mail(reader)->problem = g_strdup("it is a digest, but no mail was found in it");
+}
+
 static void read_text(const MailReader *reader, MailType type)
 {
     const MailBody *body = reader->body;
@@ -111,8 +120,7 @@ static void read_text(const MailReader *reader, MailType type)
     } else if (type == MAIL_COMMIT) {
         commit = commit_mail_parse(body, reader->subject, reader->project);
     } else if (type == MAIL_PLAIN_DIGEST) {
-        g_autoptr(GPtrArray) mails = plain_digest_split(body->text);
-        queue_inner_mails(reader, mails, TRUE);
+        read_plain_digest(reader);
     } else if (type == MAIL_COMMENT || type == MAIL_CLOSED || type == MAIL_REOPENED) {
         event = event_mail_parse(body, reader->subject, type);
     } else if (type == MAIL_SUMMARY || type == MAIL_CREATED || type == MAIL_UPDATED) {
@@ -143,24 +151,30 @@ static MailBody *decode(const RawMail *mail, const Headers *headers, gsize wante
     return body_parse(mail->bytes, headers->length + body_bytes, depth);
 }
 
-static void read_mail(const RawMail *mail, const Project *project, int depth, gint64 now,
-                      GPtrArray *parsed_mails, GQueue *inner)
+static void set_time(MailReader *reader, gint64 now)
+{
+    gint64 time = headers_time(&reader->body->headers);
+    time = time ? time : MAX(reader->mail->arrival, 0);
+    reader->undated = !time || time > now + DAY;
+    reader->time = time ? MIN(time, now) : now;
+}
+
+/* Returns how many items the mail has. */
+static gsize read_mail(const RawMail *mail, const Project *project, int depth, gint64 now,
+                       GPtrArray *parsed_mails, GQueue *inner)
 {
     gsize wanted =
         mail->wanted ? mail->wanted : triage_wanted(mail->bytes, mail->length, project->reporter);
     Headers headers = headers_of(mail->bytes, mail->length);
     g_autofree char *own = wanted ? headers_raw(&headers, "X-Botdigest") : NULL;
     if (!wanted || own)
-        return;
+        return 0;
     g_autoptr(MailBody) body = decode(mail, &headers, wanted, depth);
     g_autofree char *subject_line = headers_text(&headers, "Subject");
     g_auto(Subject) subject = subject_parse(subject_line);
-    gint64 time = headers_time(&headers);
-    time = time ? time : MAX(mail->arrival, 0);
-    gboolean undated = !time || time > now + DAY;
-    MailReader reader = {mail,         project,      body,
-                         subject_line, &subject,     time ? MIN(time, now) : now,
-                         undated,      parsed_mails, inner};
+    MailReader reader = {
+        mail, project, body, subject_line, &subject, .parsed_mails = parsed_mails, .inner = inner};
+    set_time(&reader, now);
 
     Opening opening = opening_of_body(body, project->reporter);
     /* A gateway may send the real mail as an attachment, in the name of its sender. */
@@ -175,21 +189,42 @@ static void read_mail(const RawMail *mail, const Project *project, int depth, gi
     if (mail->oversized && wanted == TRIAGE_WHOLE)
         g_warning("%s: larger than the limit of %zu MiB; only its start was read", mail->place,
                   LIMIT_MAIL_BYTES / MIB);
+    return body->items;
+}
+
+static void set_aside(const RawMail *mail, gint64 now, const char *problem, GPtrArray *parsed_mails)
+{
+    MailBody body = {.headers = headers_of(mail->bytes, mail->length)};
+    g_autofree char *subject_line = headers_text(&body.headers, "Subject");
+    g_auto(Subject) subject = subject_parse(subject_line);
+    MailReader reader = {.mail = mail,
+                         .body = &body,
+                         .subject_line = subject_line,
+                         .subject = &subject,
+                         .parsed_mails = parsed_mails};
+    set_time(&reader, now);
+    add_kept_mail(&reader)->problem = g_strdup(problem);
 }
 
 GPtrArray *recognise_mail(const RawMail *mail, const Project *project, gint64 now)
 {
     GPtrArray *parsed_mails = list_new(parsed_mail_free);
     GQueue queue = G_QUEUE_INIT;
-    read_mail(mail, project, 0, now, parsed_mails, &queue);
+    /* The mails inside share one limit, so that nesting cannot multiply the work. */
+    gsize items = read_mail(mail, project, 0, now, parsed_mails, &queue);
+    gboolean is_whole = TRUE;
     while (!g_queue_is_empty(&queue)) {
         g_autofree InnerMail *inner = g_queue_pop_head(&queue);
         g_autoptr(GBytes) bytes = inner->bytes;
         RawMail raw = {.lossy = inner->lossy, .arrival = inner->arrival, .place = mail->place};
         raw.bytes = g_bytes_get_data(bytes, &raw.length);
-        if (raw.bytes)
-            read_mail(&raw, project, inner->depth, now, parsed_mails, &queue);
+        is_whole = items <= LIMIT_MAIL_ITEMS;
+        if (raw.bytes && is_whole)
+            items += INNER_MAIL_ITEMS +
+                     read_mail(&raw, project, inner->depth, now, parsed_mails, &queue);
     }
+    if (!is_whole)
+        set_aside(mail, now, BODY_TOO_MANY_ITEMS, parsed_mails);
     return parsed_mails;
 }
 

@@ -183,12 +183,16 @@ def test_a_log_keeps_its_own_nested_links(bot):
     assert link in bot.json("digest", "--all")["prs"][0]["failures"][0]["summary"]
 
 
-def test_an_opaque_link_sets_a_report_aside_with_the_reason_and_spares_a_commit(bot):
+def test_an_opaque_link_sets_a_report_aside_with_the_reason_and_spares_other_mail(bot):
     def opaque(url):
         return f"https://protect.example.com/s/{mails.sha_of(url) * 10}?domain={url.split('/')[2]}"
-    originals = [report(), blame(), commit(1)]
+    opening = created(2, author=mails.BO).replace(
+        b"Message-ID: <", b"Message-ID: <example.org/llvm/llvm-project/pull/2.")
+    originals = [report(), blame(), commit(1), opening]
     said = bot.load(*(changed(each, rewrite=opaque) for each in originals)).stderr
     assert said.count("a gateway rewrote its links") == 2 and "protect.example.com" in said
+    bot.load(report(2, author=None))
+    assert bot.json("digest", "--all")["prs"][0]["author"]["name"] == mails.BO.name
     assert len(facts(bot)["commits"]) == 1
 
 

@@ -1,6 +1,7 @@
 """Input past a limit is refused by name, the other mail goes on, and memory stays bounded."""
 import base64
 import gzip
+import html
 import resource
 
 import pytest
@@ -36,6 +37,24 @@ def multipart(parts):
     return plain(parts, "Content-Type: multipart/mixed; boundary=b")
 
 
+def attached(headers):
+    return multipart(f"--b\nContent-Type: message/rfc822\n\n{headers}\n\nx\n--b--")
+
+
+def encoded_part(inner):
+    return ("--b\nContent-Type: a/b; name=a.eml\nContent-Transfer-Encoding: base64\n\n"
+            + base64.encodebytes(inner).decode())
+
+
+def numbered(form, count=800_000):
+    return "".join(map(form.format, range(count)))
+
+
+def html_report(markup):
+    text = html.escape(mails.report_body(7, "odd", mails.build_url("odd", 7), "error: odd"))
+    return plain(f"<pre>{text}</pre>{markup}", "Content-Type: text/html")
+
+
 COMMIT = mails.commit(7, message="MESSAGE").decode().split("\n\n", 1)[1].replace("=\n", "")
 BLAME = mails.blame().decode().split("\n\n", 1)[1]
 READ, SET_ASIDE, IGNORED = (1, 0), (0, 1), (0, 0)
@@ -43,7 +62,9 @@ READ, SET_ASIDE, IGNORED = (1, 0), (0, 1), (0, 0)
 HOSTILE = {
     "a huge report": (lambda: report_with(("y" * 99 + "\n") * 400_000), READ, "16 MiB"),
     "a huge line": (lambda: report_with("a.cpp:1:1: error: " + "/x" * 4 * MIB), READ, None),
-    "forwards in forwards": (lambda: forwarded(report(7), 20_000), SET_ASIDE, "limit of 16"),
+    "forwards in forwards": (lambda: forwarded(report(7), 100), SET_ASIDE, "limit of 16"),
+    "many forwards in forwards": (
+        lambda: forwarded(report(7), 20_000), SET_ASIDE, "limit of 50000"),
     "large forwards in forwards": (
         lambda: forwarded(report_with(("x" * 99 + "\n") * 140_000), 15), READ, None),
     "many parts": (lambda: multipart("--b\n\nx\n" * 1_000_000), SET_ASIDE, "limit of 50000"),
@@ -65,7 +86,25 @@ HOSTILE = {
         lambda: plain(BLAME.replace("Blamelist:", "Blamelist:" + " a" * MIB)), READ, None),
     "a digest of separators": (
         lambda: mail("x Digest, Vol 1, Issue 1", ("-" * 30 + "\n\nMessage: 1\n") * 100_000),
-        IGNORED, None),
+        SET_ASIDE, "limit of 50000"),
+    "many attributes": (lambda: html_report("<p" + numbered(" a{}") + ">"), READ, None),
+    "many quoted attributes": (lambda: html_report("<p " + numbered('a{}=">"') + ">"), READ, None),
+    "many tags with attributes": (
+        lambda: html_report(("<p" + numbered(" a{}", 20_000) + ">") * 100), READ, None),
+    "many names of tags": (lambda: html_report(numbered("<t{}/>")), READ, None),
+    "many entities": (lambda: html_report(numbered("&e{};")), READ, None),
+    "deep HTML": (lambda: html_report("<b>" * MIB + "</i>" * MIB), READ, None),
+    "many inner addresses": (
+        lambda: attached("To: " + "a@b," * MIB), SET_ASIDE, "limit of 50000"),
+    "a repeated inner field": (
+        lambda: attached("To: a@b\n" * 40_000), SET_ASIDE, "limit of 50000"),
+    "nested inner groups": (lambda: attached("To: " + "a:" * 100_000), SET_ASIDE, "limit of 50000"),
+    "many parameters": (
+        lambda: multipart("--b\nContent-Type: a/b" + numbered(";\n a*{}=b")),
+        SET_ASIDE, "limit of 50000"),
+    "many inner mails that are each within the limit": (
+        lambda: multipart(encoded_part(attached("To: a@b\n" * 280)) * 2000),
+        SET_ASIDE, "limit of 50000"),
     "base64 of NULs": (
         lambda: plain(base64.encodebytes(b"llvm-ci wrote:" + bytes(8 * MIB)).decode(),
                       "Content-Transfer-Encoding: base64"),

@@ -42,9 +42,9 @@ def with_footer_part():
     return message.as_bytes()
 
 
-def plain_digest(*messages):
+def plain_digest(*messages, number="Message: {}\n"):
     entries = "".join(
-        f"Message: {i}\n{each.decode()}\n{'-' * 30}\n\n" for i, each in enumerate(messages, 1)
+        f"{number.format(i)}{each.decode()}\n{'-' * 30}\n\n" for i, each in enumerate(messages, 1)
     )
     return mail(
         "llvm-commits Digest, Vol 1, Issue 2",
@@ -84,6 +84,11 @@ FORMS = {
     "plain digest": plain_digest(
         comment(5, "bo", "Fine.\n\n" + "-" * 30 + "\n\nBo"), mail(SUBJECT, BODY, cte="8bit")
     ),
+    "plain digest without numbers": plain_digest(
+        comment(5, "bo", "Fine."),
+        mail(SUBJECT, BODY.replace("FAILED:", "-" * 30 + "\n\nFAILED:"), cte="8bit"),
+        number="",
+    ),
 }
 
 
@@ -112,11 +117,16 @@ def test_a_body_is_read_in_the_charset_that_it_declares(bot, charset, words):
     assert words in failure["summary"]
 
 
-@pytest.mark.parametrize("charset", ["utf-8", "cp1252"])
-def test_a_body_that_declares_no_charset_keeps_its_letters(bot, charset):
-    body = BODY.replace("error: ", "error: “café” ").encode(charset)
-    [failure] = only_pr(bot, raw(f"Subject: {SUBJECT}", body))["failures"]
-    assert "“café”" in failure["summary"]
+def test_a_stray_byte_in_undeclared_text_spoils_no_other_letter(bot):
+    text = "Subject: [llvm] “café” ¤ (PR #100)\n\n" + BODY.replace("error: ", "error: “café” ¤ ")
+    pr = only_pr(bot, b"From: a@example.org\n" + text.encode().replace("¤".encode(), b"\xa4"))
+    assert pr["title"] == "“café” \ufffd" and "“café” \ufffd" in pr["failures"][0]["summary"]
+
+
+def test_a_digest_that_cannot_be_split_is_set_aside(bot):
+    subject = "llvm-commits Digest, Vol 1, Issue 2"
+    said = bot.load(mail(subject, "Topics\n\n====\n" + BODY), mail("Re: " + subject, "Thanks."))
+    assert said.stderr.count("it is a digest, but no mail was found in it") == 1
 
 
 def test_a_quoted_or_pasted_report_and_our_own_digest_are_not_reports(bot, smtp):
@@ -217,10 +227,8 @@ def test_a_wrong_date_gives_way_to_the_next_best(bot, headers, time):
     assert pr["failures"][0]["builds"][0]["time"] == time
 
 
-def summary(author):
-    return comment(
-        100, "llvmbot", f"<!--LLVM PR SUMMARY COMMENT-->\n\nAuthor: {author}\n\n<details>"
-    )
+def summary(author, login="llvmbot", marker="<!--LLVM PR SUMMARY COMMENT-->"):
+    return comment(100, login, f"{marker}\n\nAuthor: {author}\n\n<details>")
 
 
 @pytest.mark.parametrize(
@@ -228,6 +236,9 @@ def summary(author):
     [
         ([summary("Cy (they) Example (cy)"), created(100, author=BO)], "Cy (they) Example", "cy"),
         ([summary("None (cy)")], ADA.name, "cy"),
+        ([summary("Cy (cy)", "labeller[bot]")], "Cy", "cy"),
+        ([summary("Cy (cy)", "labeller[bot]", marker="")], ADA.name, None),
+        ([summary("Cy (cy)", "bo")], ADA.name, None),
         ([created(100, author=BO)], BO.name, "bo"),
         ([commit(100, author=BO)], BO.name, None),
         ([], ADA.name, None),

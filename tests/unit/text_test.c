@@ -4,6 +4,7 @@
 #include "model/report.h"
 #include "model/token.h"
 
+#include <gmime/gmime.h>
 #include <string.h>
 
 typedef const char *const Pair[2];
@@ -47,12 +48,14 @@ static void the_declared_charset_decides(void)
         {"\xC3\xA5", "euc-kr", "책"},
         {"caf\xC3\xA9", "us-ascii", "café"},
         {"\xC3\xA9 \xC3", "UTF-8", "é \xEF\xBF\xBD"},
-        {"\xEF\xBB\xBF\xC3\xA9", "iso-8859-1", "é"},
-        {"\xFF\xFE\xEE\x76", NULL, "目"},
-        {"\xFE\xFF\x76\xEE", NULL, "目"},
+        {"\xEF\xBB\xBF\xC3\xA9", NULL, "é"},
+        {"\xFF\xFE\xEE\x76", "utf-16", "目"},
+        {"\xFE\xFF\x76\xEE", "utf-16", "目"},
+        {"\x93\xE9\x94", "windows-1252", "“é”"},
         {"caf\xC3\xA9", NULL, "café"},
-        {"\x93\xE9\x94", NULL, "“é”"},
-        {"caf\xE9", "unknown", "café"},
+        {"caf\xC3\xA9", "unknown", "café"},
+        {"caf\xC3\xA9 \xE9", NULL, "café \xEF\xBF\xBD"},
+        {"a\r\r\nb\r\rc", NULL, "a\nb\n\nc"},
         {"", "gb2312", ""},
         {"", NULL, ""},
     };
@@ -71,6 +74,22 @@ static void html_reads_as_a_browser_shows_it(void)
         {"", ""},
     };
     check_pairs(cases, G_N_ELEMENTS(cases), html_to_text);
+}
+
+/* The parser gets its input in pieces, which may end anywhere. */
+static void long_html_is_read_whole(void)
+{
+    g_autoptr(GString) html = g_string_new("<img src=\"data:");
+    g_autoptr(GString) expected = g_string_new(NULL);
+    g_string_append_printf(html, "%0300000d\"><!-- %0100000d --><style>%0100000d</style>", 0, 0, 0);
+    for (int i = 0; i < 20000; i++) {
+        int width = g_test_rand_int_range(1, i % 100 ? 40 : 5000);
+        g_string_append_printf(
+            html, "<div class=x>é%0*d&lt;目<!-- c --><a href='/%d&amp;'>🐧</a></div>", width, i, i);
+        g_string_append_printf(expected, "é%0*d<目🐧 </%d&>\n", width, i, i);
+    }
+    g_autofree char *text = html_to_text_with_links(html->str);
+    g_assert_true(g_str_equal(text, expected->str));
 }
 
 static void wildcards_match_whole_values_in_any_case(void)
@@ -141,10 +160,12 @@ static void a_token_serves_one_purpose_and_address_for_a_time(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
+    g_mime_init();
     g_test_add_func("/text/cleaning", cleaning_leaves_only_visible_text);
     g_test_add_func("/text/decoding", a_nul_in_a_file_loses_nothing);
     g_test_add_func("/text/charsets", the_declared_charset_decides);
     g_test_add_func("/text/html", html_reads_as_a_browser_shows_it);
+    g_test_add_func("/text/long-html", long_html_is_read_whole);
     g_test_add_func("/text/wildcards", wildcards_match_whole_values_in_any_case);
     g_test_add_func("/text/addresses", addresses_are_plain_or_refused);
     g_test_add_func("/text/buildbot-urls", a_buildbot_has_one_spelling);
