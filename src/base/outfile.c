@@ -48,21 +48,36 @@ void outfile_clean_up_on_signals(void)
             sigaction(numbers[i], &action, NULL);
 }
 
+/* realpath fails for a path that does not exist yet. */
 char *outfile_resolve(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *name = g_strdup(path);
-    for (int links = 0; links < MAX_LINKS; links++) {
-        g_autofree char *target = g_file_read_link(name, NULL);
-        if (!target)
-            break;
-        text_replace(&name, g_path_is_absolute(target) ? g_strdup(target)
-                                                       : g_build_filename(folder, target, NULL));
-        text_replace(&folder, g_path_get_dirname(name));
+    char *done = g_path_is_absolute(path) ? g_strdup("/") : realpath(".", NULL);
+    if (!done)
+        return g_strdup(path);
+    g_autoptr(GString) rest = g_string_new(path);
+    for (int links = 0; rest->len;) {
+        g_autofree char *name = g_strndup(rest->str, strcspn(rest->str, "/"));
+        g_string_erase(rest, 0, (gssize)MIN(strlen(name) + 1, rest->len));
+        g_autofree char *next = g_canonicalize_filename(name, done);
+        g_autofree char *target = links < MAX_LINKS ? g_file_read_link(next, NULL) : NULL;
+        if (!target) {
+            text_replace(&done, g_steal_pointer(&next));
+            continue;
+        }
+        links++;
+        g_string_prepend(g_string_prepend_c(rest, '/'), target);
+        if (g_path_is_absolute(target))
+            text_replace(&done, g_strdup("/"));
     }
-    g_autofree char *real_folder = realpath(folder, NULL);
-    g_autofree char *base = g_path_get_basename(name);
-    return g_build_filename(real_folder ? real_folder : folder, base, NULL);
+    return done;
+}
+
+char *outfile_nearest(const char *path)
+{
+    char *nearest = outfile_resolve(path);
+    while (g_path_is_absolute(nearest) && access(nearest, F_OK) != 0)
+        text_replace(&nearest, g_path_get_dirname(nearest));
+    return nearest;
 }
 
 void outfile_protect(const char *path, const char *role)
@@ -80,6 +95,24 @@ static gboolean is_same_file(const char *resolved, const char *other)
         return a.st_dev == b.st_dev && a.st_ino == b.st_ino;
     g_autofree char *other_resolved = outfile_resolve(other);
     return g_str_equal(resolved, other_resolved);
+}
+
+/* Whether `resolved` is `name` or a folder in that name. Takes `name`. */
+static gboolean has_ancestor(char *name, const char *resolved)
+{
+    gboolean found;
+    while (!(found = is_same_file(resolved, name)) && name[strspn(name, "/.")])
+        text_replace(&name, g_path_get_dirname(name));
+    g_free(name);
+    return found;
+}
+
+gboolean outfile_is_within(const char *path, const char *folder)
+{
+    g_autofree char *resolved = outfile_resolve(folder);
+    /* A web server follows links, so the name counts as well as the place that it leads to. */
+    return has_ancestor(g_canonicalize_filename(path, NULL), resolved) ||
+           has_ancestor(outfile_resolve(path), resolved);
 }
 
 static gboolean fail(const Outfile *file, GError **error)
@@ -112,7 +145,42 @@ Outfile *outfile_replace(const char *path, const char *temporary, int mode, GErr
     return checked(file, error);
 }
 
-Outfile *outfile_open_regular(const char *path, int mode, GError **error)
+/* Gives `fd` the owner and group of `wanted` if this user may, and as much of its mode as lets in
+ * nobody whom `limit` keeps out. `limit` may be NULL. */
+static void set_access(int fd, const struct stat *wanted, const struct stat *limit)
+{
+    /* Only root can give a file away, and only a member can give it to a group. */
+    gboolean has_group =
+        fchown(fd, geteuid() == 0 ? wanted->st_uid : (uid_t)-1, wanted->st_gid) == 0;
+    mode_t allowed = limit ? limit->st_mode | S_IRWXU : ACCESSPERMS;
+    if (limit && !(has_group && wanted->st_gid == limit->st_gid)) /* its members are others there */
+        allowed = (allowed & ~S_IRWXG) | (allowed & S_IRWXO) << 3;
+    fchmod(fd, wanted->st_mode & allowed & ACCESSPERMS);
+}
+
+void outfile_copy_access(int fd, const struct stat *model)
+{
+    set_access(fd, model, model);
+}
+
+void outfile_restrict(const char *path, const struct stat *limit)
+{
+    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    struct stat own;
+    if (fd >= 0 && fstat(fd, &own) == 0)
+        set_access(fd, &own, limit);
+    if (fd >= 0)
+        close(fd);
+}
+
+static mode_t current_umask(void)
+{
+    mode_t mask = umask(S_IRWXG | S_IRWXO);
+    umask(mask);
+    return mask;
+}
+
+Outfile *outfile_open_regular(const char *path, const struct stat *model, GError **error)
 {
     g_autofree char *target = outfile_resolve(path);
     for (const GSList *link = protected_files; link; link = link->next) {
@@ -128,18 +196,14 @@ Outfile *outfile_open_regular(const char *path, int mode, GError **error)
         error_set(error, ERROR_IO, "cannot write %s: it is not a regular file", path);
         return NULL;
     }
-    Outfile *file = outfile_replace(target, NULL, exists ? 0600 : mode, error);
-    if (file && exists)
-        outfile_copy_access(fileno(file->stream), &old);
+    Outfile *file = outfile_replace(target, NULL, exists || model ? 0600 : 0666, error);
+    if (!file || !(exists || model))
+        return file;
+    struct stat wanted = exists ? old : *model;
+    if (!exists)
+        wanted.st_mode = (wanted.st_mode | S_IRUSR | S_IWUSR) & DEFFILEMODE & ~current_umask();
+    set_access(fileno(file->stream), &wanted, model);
     return file;
-}
-
-void outfile_copy_access(int fd, const struct stat *model)
-{
-    /* Only root can give a file away, and only a member can give it to a group. */
-    if (fchown(fd, geteuid() == 0 ? model->st_uid : (uid_t)-1, model->st_gid) != 0)
-        g_debug("cannot change a file's owner: %s", g_strerror(errno));
-    fchmod(fd, model->st_mode & ACCESSPERMS);
 }
 
 Outfile *outfile_open(const char *path, GError **error)
@@ -147,7 +211,7 @@ Outfile *outfile_open(const char *path, GError **error)
     struct stat old;
     gboolean is_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     if (!is_stdout && (stat(path, &old) != 0 || S_ISREG(old.st_mode)))
-        return outfile_open_regular(path, 0666, error);
+        return outfile_open_regular(path, NULL, error);
     Outfile *file = g_new(Outfile, 1);
     *file = (Outfile){g_strdup(path), NULL, is_stdout ? stdout : fopen(path, "we"), NULL};
     return checked(file, error);

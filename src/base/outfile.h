@@ -14,15 +14,26 @@ void outfile_clean_up_on_signals(void);
  * itself". A NULL path is ignored. */
 void outfile_protect(const char *path, const char *role);
 
-/* Where a file that is written to `path` ends up, even through a link whose target is missing. */
+/* Where a file that is written to `path` ends up, even through links and folders that are missing.
+ */
 char *outfile_resolve(const char *path);
+
+/* The same if it exists, and otherwise the nearest folder above it that does. */
+char *outfile_nearest(const char *path);
+
+/* Whether `path` is `folder` or lies below it, by any name. Neither has to exist. */
+gboolean outfile_is_within(const char *path, const char *folder);
 
 /* Gives `fd` the mode, group and owner of `model`, as far as this user may. */
 void outfile_copy_access(int fd, const struct stat *model);
 
-/* Follows links, and keeps an existing file's mode and owner; a new file gets `mode`. Fails with
- * ERROR_USAGE for a protected file, and with ERROR_IO for a special file or any other fault. */
-Outfile *outfile_open_regular(const char *path, int mode, GError **error);
+/* Takes from the file, if there is one, the permissions that a file like `limit` does not give. */
+void outfile_restrict(const char *path, const struct stat *limit);
+
+/* Follows links, and keeps an existing file's mode and owner. With a `model`, a new file gets its
+ * owner, and the result is at least as private as it. Fails with ERROR_USAGE for a protected file,
+ * and with ERROR_IO for a special file or any other fault. */
+Outfile *outfile_open_regular(const char *path, const struct stat *model, GError **error);
 
 /* The same, but "-" is standard output, and a device or pipe is written in place. */
 Outfile *outfile_open(const char *path, GError **error);

@@ -1,8 +1,10 @@
 #include "cli/cli.h"
+#include "config/private_files.h"
 
 static gboolean run(Cli *cli, GError **error)
 {
-    if (!cli_parse(cli, NULL, error) || !cli_configure(cli, FALSE, error))
+    if (!cli_parse(cli, NULL, error) || !cli_configure(cli, FALSE, error) ||
+        !private_files_check_one(cli->operands[0], "the backup", cli->config->site.path, error))
         return FALSE;
     const char *path = cli->config->store.path;
     g_autoptr(Store) store = store_open(path, STORE_READ, error);

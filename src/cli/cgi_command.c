@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/owner.h"
 #include "deliver/dispatch.h"
 #include "subscribe/web.h"
 
@@ -29,7 +30,8 @@ static char *respond(Cli *cli, const WebRequest *request, gboolean *queued_mail,
         return web_format(HTTP_NOT_FOUND, "plain", "The subscription pages are not turned on.\n");
     }
     /* Not cli_open_store: a visitor must not wait while old reports are read again. */
-    if (configured && config_check_sender(cli->config, TRUE, error))
+    if (configured && config_check_sender(cli->config, TRUE, error) &&
+        owner_become(cli->config->store.path, error))
         cli->context.store =
             store_open(cli->config->store.path, request->is_post ? STORE_WRITE : STORE_READ, error);
     char *response =

@@ -1,7 +1,9 @@
 #include "base/list.h"
+#include "base/outfile.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
 #include "cli/cli.h"
+#include "cli/owner.h"
 #include "deliver/dispatch.h"
 #include "source/source.h"
 
@@ -28,9 +30,7 @@ static void print_result(Checks *checks, const char *what, char *found)
 /* Whether `path` can be written, or else made in the nearest folder that exists. */
 static char *check_writable(const char *path, GError **error)
 {
-    g_autofree char *nearest = g_canonicalize_filename(path, NULL);
-    while (access(nearest, F_OK) != 0)
-        text_replace(&nearest, g_path_get_dirname(nearest));
+    g_autofree char *nearest = outfile_nearest(path);
     if (access(nearest, W_OK) == 0)
         return g_strdup_printf("%s can be written", path);
     error_set(error, ERROR_IO, "this user cannot write %s; change its owner or the path", nearest);
@@ -56,7 +56,8 @@ static char *check_sending(const Config *config, GError **error)
 
 static gboolean run(Cli *cli, GError **error)
 {
-    if (!cli_parse(cli, NULL, error) || !cli_configure(cli, TRUE, error))
+    if (!cli_parse(cli, NULL, error) || !cli_configure(cli, TRUE, error) ||
+        !owner_become(cli->config->store.path, error))
         return FALSE;
     const Config *config = cli->config;
     Checks checks = {0};

@@ -4,8 +4,10 @@
 #include "base/moment.h"
 #include "base/outfile.h"
 #include "base/text.h"
+#include "cli/owner.h"
 #include "cli/terminal.h"
 #include "config/load.h"
+#include "config/private_files.h"
 #include "job/rediagnose.h"
 
 void cli_clear(Cli *cli)
@@ -120,16 +122,19 @@ gboolean cli_configure(Cli *cli, gboolean required, GError **error)
     protect_files(config);
     cli->context = (Context){config, NULL, templates_open(config->digest.templates),
                              g_get_real_time() / G_USEC_PER_SEC};
-    if (!cli->now_text || moment_parse(cli->now_text, config->digest.timezone, cli->context.now,
-                                       &cli->context.now, error))
-        return TRUE;
-    g_prefix_error(error, "--now: ");
-    return FALSE;
+    if (cli->now_text && !moment_parse(cli->now_text, config->digest.timezone, cli->context.now,
+                                       &cli->context.now, error)) {
+        g_prefix_error(error, "--now: ");
+        return FALSE;
+    }
+    return private_files_check(config, config->site.path, error);
 }
 
 gboolean cli_open_store_as_it_is(Cli *cli, StoreMode mode, GError **error)
 {
     const char *path = cli->config->store.path;
+    if (mode != STORE_READ && !owner_become(path, error))
+        return FALSE;
     Store *store = cli->context.store = store_open(path, mode, error);
     if (store && !store_exists(store))
         g_warning("there is no store at %s yet; \"botdigest fetch\" or \"import\" makes it", path);

@@ -54,7 +54,8 @@ gboolean cli_parse(Cli *cli, const GOptionEntry *const *tables, GError **error);
  * the defaults. */
 gboolean cli_configure(Cli *cli, gboolean required, GError **error);
 
-/* Opens the configured store, for a command that has no use for causes. */
+/* Opens the configured store, for a command that has no use for causes. Unless it is only read,
+ * root becomes its owner. */
 gboolean cli_open_store_as_it_is(Cli *cli, StoreMode mode, GError **error);
 
 /* Opens it, and brings its causes up to date with the rules. */

@@ -1,5 +1,8 @@
+#include "base/outfile.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "cli/owner.h"
+#include "config/private_files.h"
 #include "job/export.h"
 
 static gboolean choose_format(ExportRequest *request, const char *name, GError **error)
@@ -18,6 +21,15 @@ static gboolean choose_format(ExportRequest *request, const char *name, GError *
     if (!path || !*path)
         return error_set(error, ERROR_USAGE, "export needs -o FILE, or -o - for standard output");
     return TRUE;
+}
+
+static gboolean prepare_site(const Config *config, const char *folder, GError **error)
+{
+    /* Root may export to a folder of its own, which the service never writes. */
+    gboolean is_kept = config->site.path && outfile_is_within(folder, config->site.path);
+    return private_files_check(config, folder, error) &&
+           ((!is_kept && owner_of(folder) != owner_of(config->store.path)) ||
+            owner_become(config->store.path, error));
 }
 
 static gboolean run(Cli *cli, GError **error)
@@ -43,6 +55,7 @@ static gboolean run(Cli *cli, GError **error)
     request.path = output;
     if (!filter || !choose_format(&request, format, error) || !cli_configure(cli, FALSE, error) ||
         !options_window(&when, cli, TRUE, &request.window, error) ||
+        (request.format == EXPORT_SITE && !prepare_site(cli->config, output, error)) ||
         !cli_open_store(cli, STORE_READ, error))
         return FALSE;
     options_warn_unmatched(cli, filter);

@@ -12,6 +12,7 @@ botdigest_SOURCES = \
 	src/cli/init_command.c \
 	src/cli/main.c \
 	src/cli/options.c src/cli/options.h \
+	src/cli/owner.c src/cli/owner.h \
 	src/cli/refresh_command.c \
 	src/cli/repeats.c src/cli/repeats.h \
 	src/cli/run_command.c \

@@ -43,6 +43,15 @@ static char *key_of(const char *message)
     return text_hash(constant, KEY_DIGITS);
 }
 
+/* If this fails, the fault is only printed more often. An Outfile would not do, since a warning may
+ * come while another is being written. */
+static void save(void)
+{
+    g_autofree char *text = g_key_file_to_data(repeats.printed, NULL, NULL);
+    g_file_set_contents_full(repeats.path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+                             S_IRUSR | S_IWUSR, NULL);
+}
+
 gboolean repeats_hides(const char *message)
 {
     if (!repeats.printed)
@@ -52,8 +61,7 @@ gboolean repeats_hides(const char *message)
     if (g_key_file_has_key(repeats.printed, GROUP, key, NULL))
         return TRUE;
     g_key_file_set_int64(repeats.printed, GROUP, key, repeats.now);
-    /* If this fails, the fault is only printed more often. */
-    g_key_file_save_to_file(repeats.printed, repeats.path, NULL);
+    save();
     return FALSE;
 }
 

@@ -1,4 +1,5 @@
 #include "cli/cli.h"
+#include "cli/owner.h"
 #include "cli/repeats.h"
 #include "config/load.h"
 #include "job/health.h"
@@ -10,8 +11,10 @@
 static void hide_repeats(const Cli *cli)
 {
     g_autoptr(Config) defaults = config_new();
-    repeats_open(cli->db_path ? cli->db_path : (cli->config ? cli->config : defaults)->store.path,
-                 cli->config ? cli->context.now : g_get_real_time() / G_USEC_PER_SEC);
+    const char *path =
+        cli->db_path ? cli->db_path : (cli->config ? cli->config : defaults)->store.path;
+    if (owner_become(path, NULL))
+        repeats_open(path, cli->config ? cli->context.now : g_get_real_time() / G_USEC_PER_SEC);
 }
 
 static gboolean run(Cli *cli, GError **error)

@@ -123,7 +123,7 @@ const Setting setting_table[] = {
      "The most to download of one log.", .fallback = "32MB", .minimum = KIB},
 
     {IN(site, path, VALUE_PATH),
-     "Keep a static site current in this folder.", .example = "/var/www/botdigest"},
+     "Keep a static site current in this folder, which must not hold the store or the config.", .example = "/var/www/botdigest"},
     {IN(site, url, VALUE_URL),
      "Where that folder is served. Digests then link into it.",
      .example = "https://ci.example.org/digest/", .choices = web_schemes},

@@ -142,8 +142,28 @@ static gboolean take_checkpoint(const char *cursor, gpointer data, GError **erro
     return !ingest->state_name || flush(ingest, cursor, error);
 }
 
+/* A cursor has passed mail that other [project] settings may want, so it starts again if they
+ * change. */
+static gboolean restart_if_project_changed(Ingest *ingest, GError **error)
+{
+    Store *store = ingest->context->store;
+    g_autofree char *key = g_strconcat("project of ", ingest->state_name, NULL);
+    g_autofree char *before = store_get(store, key), *present = store_get(store, "project");
+    if (g_strcmp0(before, present) == 0)
+        return TRUE;
+    store_begin(store);
+    if (before) {
+        g_clear_pointer(&ingest->state.cursor, g_free);
+        cursors_put(store, ingest->state_name, ingest->url, &ingest->state);
+    }
+    store_set(store, key, present);
+    return store_commit(store, error);
+}
+
 static gboolean read_source(Ingest *ingest, const char *label, GError **error)
 {
+    if (ingest->state_name && !restart_if_project_changed(ingest, error))
+        return FALSE;
     const Context *context = ingest->context;
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

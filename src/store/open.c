@@ -89,22 +89,45 @@ static gboolean can_write(const char *path)
     return access(folder, W_OK) == 0 && access(path, W_OK) == 0;
 }
 
-/* Even a reader makes files beside a database in WAL mode. Where it cannot and no log is waiting
- * there, SQLite must be told to take the file as it is. */
-static char *uri_of(const char *path)
-{
-    g_autofree char *log = g_strconcat(path, "-wal", NULL);
-    gboolean frozen = !can_write(path) && access(log, F_OK) != 0;
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *escaped = g_uri_escape_string(absolute, "/", FALSE);
-    return g_strconcat("file://", escaped, frozen ? "?mode=ro&immutable=1" : "", NULL);
-}
-
 /* SQLite's own handler backs off so far that it would miss the pause of store_yield. */
 static int wait_for_writer(G_GNUC_UNUSED void *data, int tries)
 {
     g_usleep(STORE_BUSY_POLL);
     return tries * STORE_BUSY_POLL < BUSY_TIMEOUT;
+}
+
+/* While any connection holds this lock, a writer that ends leaves its log beside the file. */
+static void lock_shared(sqlite3 *db)
+{
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(db, "main", SQLITE_FCNTL_FILE_POINTER, (void *)&file);
+    for (int tries = 0; file && file->pMethods &&
+                        file->pMethods->xLock(file, SQLITE_LOCK_SHARED) == SQLITE_BUSY &&
+                        wait_for_writer(NULL, tries);)
+        tries++;
+}
+
+/* Even a reader makes files beside a database in WAL mode. Where it cannot and no log is waiting
+ * there, SQLite must be told to take the file as it is. The lock then keeps short writers from
+ * changing the file, and store_check notices a long one. */
+static int open_read_only(const char *path, sqlite3 **db)
+{
+    const int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    sqlite3 *first = NULL; /* keeps the log from vanishing until `db` has the lock */
+    if (sqlite3_open_v2(path, &first, flags, NULL) == SQLITE_OK)
+        lock_shared(first);
+    g_autofree char *version = store_file_version(path);
+    g_autofree char *log_path = g_strconcat(path, "-wal", NULL);
+    struct stat log;
+    gboolean has_log = stat(log_path, &log) == 0 && log.st_size > 0;
+    g_autofree char *escaped = g_uri_escape_string(path, "/", FALSE);
+    g_autofree char *uri =
+        g_strconcat("file://", escaped, has_log ? NULL : "?immutable=1&version=", version, NULL);
+    int result = sqlite3_open_v2(uri, db, flags, NULL);
+    if (result == SQLITE_OK)
+        lock_shared(*db);
+    sqlite3_close(first);
+    return result;
 }
 
 static void finalize_statement(gpointer statement)
@@ -125,6 +148,7 @@ void store_switch_to_copy(Store *store)
         sqlite3_backup_step(backup, -1);
     if (!backup || sqlite3_backup_finish(backup) != SQLITE_OK)
         sql_fail(store);
+    store_check_unchanged(store, file);
     sqlite3_close(file);
     store->is_copy = TRUE;
     sql_script(store, SETTINGS);
@@ -145,14 +169,14 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     };
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
     g_autofree char *real_path = path ? outfile_resolve(path) : NULL;
-    g_autofree char *uri = path ? uri_of(real_path) : g_strdup("");
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(uri, &store->db, flags | (path ? 0 : SQLITE_OPEN_CREATE), NULL) !=
-        SQLITE_OK)
+    gboolean read_only = path && !can_write(real_path);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (path ? 0 : SQLITE_OPEN_CREATE);
+    if ((read_only ? open_read_only(real_path, &store->db)
+                   : sqlite3_open_v2(path ? real_path : "", &store->db, flags, NULL)) != SQLITE_OK)
         sql_fail(store);
     else
         sqlite3_busy_handler(store->db, wait_for_writer, NULL);
-    if (path && mode != STORE_WRITE && (store->dry_run || !can_write(real_path)) &&
+    if (path && mode != STORE_WRITE && (store->dry_run || read_only) &&
         current_format(store) < (int)g_strv_length((char **)schema_steps) && !store->failure)
         store_switch_to_copy(store);
     sql_script(store, SETTINGS);

@@ -2,18 +2,42 @@
 
 #include "base/error.h"
 #include "base/outfile.h"
+#include "base/pattern.h"
 #include "store/sql.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
+#include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
 #define LOCK_TRIES 20
 #define LONG_TRANSACTION (G_USEC_PER_SEC / 2)
 
+/* The operator may have made the store more private since these files were written. */
+static void restrict_side_files(const Store *store)
+{
+    static Pattern side_file = PATTERN("^\\.(?:site|faults|v\\d+\\.bak)$");
+    const char *real_path = sqlite3_db_filename(store->db, "main");
+    struct stat database;
+    if (stat(real_path, &database) != 0)
+        return;
+    for (const char **path = (const char *[]){real_path, store->path, NULL}; *path; path++) {
+        g_autofree char *folder = g_path_get_dirname(*path), *base = g_path_get_basename(*path);
+        g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+        for (const char *name; files && (name = g_dir_read_name(files));) {
+            g_autofree char *file = g_build_filename(folder, name, NULL);
+            if (g_str_has_prefix(name, base) && pattern_test(&side_file, name + strlen(base)))
+                outfile_restrict(file, &database);
+        }
+    }
+}
+
 void store_close(Store *store)
 {
+    if (store->lock >= 0)
+        restrict_side_files(store);
     g_hash_table_unref(store->statements);
     sqlite3_close(store->db); /* rolls back a dry run */
     if (store->lock >= 0)
@@ -101,6 +125,31 @@ void store_rollback(Store *store)
                  NULL, NULL, NULL);
 }
 
+char *store_file_version(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 ? g_strdup_printf("%jd.%ld.%jd", (intmax_t)file.st_mtim.tv_sec,
+                                                    file.st_mtim.tv_nsec, (intmax_t)file.st_size)
+                                  : g_strdup("");
+}
+
+void store_check_unchanged(Store *store, struct sqlite3 *db)
+{
+    const char *file =
+        sqlite3_db_readonly(db, "main") == 1 ? sqlite3_db_filename(db, "main") : NULL;
+    const char *opened = sqlite3_uri_parameter(file, "version");
+    if (!file || !opened)
+        return;
+    g_autofree char *present = store_file_version(file);
+    if (g_str_equal(opened, present))
+        return;
+    g_clear_error(&store->failure);
+    error_set(
+        &store->failure, ERROR_TEMPORARY,
+        "store %s changed while it was read; try again, or read it as a user who can write it",
+        store->path);
+}
+
 gboolean store_commit(Store *store, GError **error)
 {
     sql_script(store, store->depth == 1 ? "COMMIT" : "RELEASE inner");
@@ -113,6 +162,7 @@ gboolean store_commit(Store *store, GError **error)
 
 gboolean store_check(Store *store, GError **error)
 {
+    store_check_unchanged(store, store->db);
     if (!store->failure)
         return TRUE;
     /* Inside a transaction the failure stays, so that the rest of it cannot commit. */
@@ -137,7 +187,11 @@ gboolean store_verify(Store *store, GError **error)
 
 gboolean store_backup(Store *store, const char *path, GError **error)
 {
-    g_autoptr(Outfile) copy = outfile_open_regular(path, STORE_FILE_MODE, error);
+    struct stat database;
+    if (stat(store->path, &database) != 0)
+        return error_set(error, ERROR_IO, "store %s: %s", store->path, g_strerror(errno));
+    database.st_mode &= STORE_FILE_MODE;
+    g_autoptr(Outfile) copy = outfile_open_regular(path, &database, error);
     if (!copy)
         return FALSE;
     g_autofree char *absolute =

@@ -43,7 +43,16 @@ gboolean store_has_failed(const Store *store);
 /* Has SQLite examine the whole file. */
 gboolean store_verify(Store *store, GError **error);
 
-/* Writes a consistent copy, while other runs go on. */
+/* A text that changes whenever the file is written. */
+char *store_file_version(const char *path);
+
+/* A connection that takes its file as immutable has that text as its URI parameter "version". If
+ * the file has changed since, neither its rows nor its errors are true, and this fails the store
+ * with ERROR_TEMPORARY. store_check calls it. */
+struct sqlite3;
+void store_check_unchanged(Store *store, struct sqlite3 *db);
+
+/* Writes a consistent copy that is at least as private as the store, while other runs go on. */
 gboolean store_backup(Store *store, const char *path, GError **error);
 
 /* Small values by name. NULL if unset. "token_key" is the secret that signs tokens. */

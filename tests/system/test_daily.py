@@ -1,4 +1,6 @@
 """The main job, from Dovecot to an SMTP server."""
+import configparser
+
 import pytest
 
 import mails
@@ -6,6 +8,7 @@ from dovecot import Dovecot
 from mails import own_failure, report
 from rig import need_shared
 from subscriptions import prs
+from test_manual import blocks
 
 
 def as_mail(page, time):
@@ -53,6 +56,22 @@ def test_reports_arrive_as_one_digest_and_only_once(bot, dovecot, smtp, sample, 
     bot("run", now="2026-03-04T00:06Z")
     bot("run", now="2026-03-05T00:06Z")
     assert smtp.take() == []
+
+
+def test_the_manuals_config_mails_the_real_reports(bot, dovecot, smtp):
+    reports, phrases = real_reports()
+    for mail in reports:
+        dovecot.deliver(mail)
+    manual = configparser.ConfigParser()
+    manual.read_string(blocks("docs/operating.md", "ini")[0])
+    manual.read_dict({"source llvm": bot.imap_source(dovecot), "smtp": {"url": smtp.url}})
+    with bot.configure().open("w") as file:
+        manual.write(file)
+    # Not `run`, which would ask LLVM's Buildbot.
+    bot("fetch", now="2026-03-04T00:05Z")
+    bot("send", now="2026-03-04T00:05Z")
+    [digest] = smtp.take()
+    assert all(phrase in digest.words for phrase in phrases)
 
 
 def test_a_late_report_comes_in_the_next_edition(bot, dovecot, smtp):

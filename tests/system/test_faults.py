@@ -191,7 +191,7 @@ def test_two_runs_and_the_cgi_at_once_are_harmless(scene):
         assert reached.wait(120)
         assert "another run" in bot("run", now=NOW, code=75).stderr
         bot("backup", "copy.db")
-        form = b"address=new%40example.org&action=subscribe"
+        form = b"address=new%40example.org&author=new"
         page = subprocess.run(
             bot.command("cgi", now=NOW),
             input=form,

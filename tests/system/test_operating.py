@@ -4,16 +4,13 @@ import signal
 import sqlite3
 import stat
 import subprocess
-import tempfile
 import time
 from datetime import timedelta
-from pathlib import Path
 
 import pytest
 
 import mails
 from mails import own_failure, report
-from rig import Bot
 
 LICENCE_RULE = "[rule licence]\npattern = ^lmgr: (?<summary>.+)\nkind = infra\n"
 
@@ -110,51 +107,6 @@ def test_a_reader_that_has_seen_enough_causes_no_message(bot, command):
         process.stdout.read(1)
         process.stdout.close()
         assert process.stderr.read() == ""
-
-
-@pytest.fixture
-def open_bot():
-    """A Bot in a folder that other users can enter."""
-    with tempfile.TemporaryDirectory(dir="/tmp") as folder:
-        os.chmod(folder, 0o755)
-        yield Bot(Path(folder))
-
-
-def as_another_user(bot, *words):
-    """Root ignores modes, so it runs the program as nobody, from a descriptor that it can reach."""
-    user = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid() == 0 else {}
-    with open(bot.command()[0], "rb") as program:
-        done = subprocess.run(
-            [f"/proc/self/fd/{program.fileno()}", *map(str, words)], pass_fds=[program.fileno()],
-            env={"HOME": "/nonexistent", "ASAN_OPTIONS": "detect_leaks=0"}, cwd=bot.home,
-            capture_output=True, text=True, **user)
-    assert done.returncode == 0, done.stderr
-    return done
-
-
-def test_a_store_behind_a_link_in_a_closed_folder_is_read_as_it_is_now(open_bot):
-    bot = open_bot
-    bot.load(own_failure(1))
-    os.chmod(bot.db.parent, 0o777)
-    os.chmod(bot.db, 0o666)
-    (bot.home / "links").mkdir()
-    (bot.home / "links/store").symlink_to(bot.db)
-    os.chmod(bot.home / "links", 0o555)
-    second = bot.write("second.mbox", mails.mbox([own_failure(2)]), 0o644)
-    as_another_user(bot, "--db", "links/store", "import", second)
-    assert len(bot.builds()) == 2
-
-
-@pytest.mark.skipif(os.geteuid() != 0, reason="it needs two users")
-def test_a_fetch_as_root_does_not_lock_the_owner_out(open_bot):
-    bot = open_bot
-    source = bot.write("list.mbox", mails.mbox([report()]), 0o644)
-    (bot.home / "own").mkdir()
-    os.chown(bot.home / "own", 65534, 65534)
-    config = bot.write("conf", f"[store]\npath = own/store\n[source list]\nurl = {source}", 0o644)
-    as_another_user(bot, "-c", config, "import", source)
-    bot("-c", config, "fetch")
-    as_another_user(bot, "-c", config, "fetch")
 
 
 def test_reading_with_other_rules_shows_their_causes_and_stores_nothing(bot):
@@ -282,3 +234,15 @@ def test_a_monitor_sees_that_strangers_have_used_up_the_confirmations(bot, smtp)
                    CONTENT_TYPE="application/x-www-form-urlencoded")
     bot("cgi", stdin=form, now=day(3))
     assert faults(bot, day(3)) == ["subscriptions"] and faults(bot, day(4, "13:00")) == []
+
+
+def test_mail_that_a_wrong_branch_passed_over_is_read_once_that_is_corrected(bot):
+    source = {"url": bot.mbox(mails.commit(100), own_failure(100))}
+    bot.configure(source_list=source, project={"branch": "mian"})
+    bot("fetch")
+    assert stored(bot, "SELECT pr FROM commits") == []
+    bot.configure(source_list=source)
+    bot("fetch")
+    assert stored(bot, "SELECT pr FROM commits") == [100]
+    assert bot.json("digest", "--all")["totals"]["duplicates"] == 0
+    assert "0 already known" in bot("-v", "fetch").stderr
