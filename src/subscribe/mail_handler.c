@@ -101,13 +101,13 @@ static int rules_first(gconstpointer a, gconstpointer b)
     return COMPARE(change_only_adjusts(a), change_only_adjusts(b));
 }
 
-/* Preferences alone subscribe a new address to everything. So they follow its rules, and if it
- * names none, the confirmation says "everything". */
-static void start_with_a_rule(GPtrArray *changes)
+/* Preferences and alerts need a rule to apply to. */
+static gboolean lacks_rule(const GPtrArray *changes)
 {
-    list_sort(changes, rules_first);
-    if (change_only_adjusts(changes->pdata[0]))
-        change_ensure_filter(changes->pdata[0]);
+    EACH (const Change, change, changes)
+        if (!change_only_adjusts(change))
+            return FALSE;
+    return changes->len > 0;
 }
 
 static gboolean run_commands(const Context *context, const CommandMail *mail, GError **error)
@@ -121,6 +121,8 @@ static gboolean run_commands(const Context *context, const CommandMail *mail, GE
         return TRUE;
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     g_autofree char *problem = problem_of(commands, address, proven && subscriber);
+    if (!problem && !subscriber && lacks_rule(commands->changes))
+        problem = g_strdup(CHANGE_NEEDS_RULE);
     /* An old token must not bring back, or keep mailing, someone who has left. */
     Reply reply = {.address = address,
                    .in_reply_to = mail->message_id,
@@ -130,7 +132,7 @@ static gboolean run_commands(const Context *context, const CommandMail *mail, GE
     if (problem || !commands->changes->len || (!subscriber && only_removes(commands, FALSE)))
         return reply_send_status(context, &reply, error);
     if (!subscriber)
-        start_with_a_rule(commands->changes);
+        list_sort(commands->changes, rules_first);
     return reply.proven ? apply_and_reply(context, reply, commands->changes, 0, error)
                         : reply_ask_to_confirm(context, &reply, commands->changes, error);
 }

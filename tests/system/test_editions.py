@@ -151,7 +151,7 @@ def test_a_restored_backup_repeats_a_mail_only_under_its_old_message_id(bot, smt
 
 
 def test_a_broken_template_loses_no_edition(bot, smtp):
-    template = bot.write("templates/section.html", "<p>\n{{#open}}")
+    template = bot.write("templates/short-section.html", "<p>\n{{#open}}")
     bot.mail_through(smtp, digest={"templates": template.parent})
     bot.load(report())
     assert f"{template}:2: " in bot("send", now=day(4), code=78).stderr

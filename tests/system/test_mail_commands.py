@@ -127,13 +127,18 @@ def test_alerts_are_turned_on_and_off_by_mail(bot, mailbox):
     assert f"{BO} is not subscribed" in answer.text
 
 
-def test_preferences_subscribe_to_everything_only_alone_and_say_so(bot, mailbox):
-    questions = mailbox(command("", "set every week\nsubscribe pr 7"),
-                        command("set every week", sender=BO))
-    assert [('"everything"' in each.text) for each in questions] == [
-        each.recipients == [BO] for each in questions]
-    mailbox(*map(reply, questions))
-    assert rules(bot) == {ADA: ["pr 7"], BO: ["everything"]}
+def test_preferences_may_come_before_the_first_rule(bot, mailbox):
+    [question] = mailbox(command("", "set every week\nsubscribe pr 7"))
+    mailbox(reply(question))
+    assert rules(bot) == {ADA: ["pr 7"]}
+
+
+@pytest.mark.parametrize("words", ["subscribe", "subscribe with alerts", "set every week"])
+def test_a_command_that_names_no_rule_never_means_everything(bot, mailbox, words):
+    [answer] = mailbox(command(words))
+    assert "say what to follow" in answer.words
+    mailbox(reply(answer, "yes"))
+    assert rules(bot) == {}
 
 
 def test_removing_the_last_rule_is_announced_and_replacing_it_ends_nothing(bot, mailbox, edition):
@@ -225,7 +230,7 @@ def test_a_mistake_is_answered_by_name(bot, mailbox):
 
 def test_programs_lists_and_spam_are_never_answered_and_confirm_nothing(bot, mailbox):
     mailbox.configure(to=mails.LIST, confirmations_per_address=100)
-    [question] = mailbox(command("subscribe"))
+    [question] = mailbox(command("subscribe everything"))
     marks = [{"Auto_Submitted": "auto-generated"}, {"Precedence": "bulk"}, {"Return_Path": "<>"},
              {"List_Id": "<x.example.org>"}, {"X_Autoreply": "yes"}, {"X_Spam_Flag": "YES"},
              {"sender": "MAILER-DAEMON@example.org"}, {"sender": "x-request@example.org"}]
@@ -283,7 +288,7 @@ def test_a_first_read_passes_over_old_mail_but_an_outage_loses_none(mailbox):
 def test_a_command_that_cannot_be_answered_waits_for_the_next_run(bot, mailbox):
     template = bot.write("templates/subscribe/confirm.txt", "{{#open}}")
     mailbox.configure(digest={"templates": bot.home / "templates"})
-    assert mailbox(command("help"), command("subscribe"), code=78) == []
+    assert mailbox(command("help"), command("subscribe everything"), code=78) == []
     assert "confirm.txt" in bot("status").stdout
     template.unlink()
     assert len(mailbox()) == 2
