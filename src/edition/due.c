@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     GPtrArray *warnings; /* char * */
     gboolean any_failed; /* some source, at its last try */
-    gboolean any_stale;
+    gboolean any_silent;
 } Gaps;
 
 static int compare_cutoffs(gconstpointer a, gconstpointer b)
@@ -87,7 +87,7 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
         g_ptr_array_add(recipients, (gpointer)due[i].recipient);
         contents_widen(store, due[i].recipient, &request.query, &window);
     }
-    DeliveredMarks marks = delivered_marks(store, gaps->any_failed || gaps->any_stale);
+    DeliveredMarks marks = delivered_marks(store, gaps->any_failed || gaps->any_silent);
     g_autoptr(Loaded) loaded = load_reports(context, &request, NULL);
     g_autoptr(Reverts) reverts = reverts_load(context, &window);
     if (!store_commit(store, error))
@@ -131,7 +131,7 @@ static Gaps list_source_gaps(const Context *context, GPtrArray *warnings)
             g_ptr_array_add(warnings, g_strdup_printf("Source %s has brought no report for %s.",
                                                       source->name, span));
         gaps.any_failed = gaps.any_failed || state.problem;
-        gaps.any_stale = gaps.any_stale || silence;
+        gaps.any_silent = gaps.any_silent || silence || cursors_silence(&state, DAY, context->now);
     }
     return gaps;
 }

@@ -88,7 +88,7 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
         .sender = sender_of(&body->headers),
         .message_id = id ? pattern_capture(&plain_id, id, 1) : NULL,
         .automatic = auto_reply_is_automatic(&body->headers),
-        .bounce = bounce_parse(bytes, length),
+        .bounce = body->excess ? NULL : bounce_parse(bytes, length),
         .commands = mail_commands_parse(one_click_token ? "unsubscribe" : subject, lines),
         .typed_tokens = list_new(g_free),
         .tokens = list_new(g_free),

@@ -244,3 +244,14 @@ def test_identical_editions_are_laid_out_once_and_keep_their_own_footers(bot, sm
     assert len({link(each, "unsubscribe") for each in same}) == 4 and "GMT" in other.text
     for address, each in zip(addresses, same):
         assert f"because {address} is" in each.words and len(each.raw) <= 20 * 1024
+
+
+def test_the_backlog_of_a_source_that_was_silent_for_weeks_is_listed(bot, smtp):
+    source = bot.write("list.mbox", "")
+    bot.mail_through(smtp, source_llvm={"url": source})
+    for day in range(2, 15):
+        bot("run", now=f"2026-03-{day:02}T00:05Z")
+    source.write_bytes(mails.mbox([mails.report(100, time="2026-03-04T12:00")]))
+    bot("run", now="2026-03-15T00:05Z")
+    [edition] = smtp.take()
+    assert "#100" in edition.text and "not listed" not in edition.text

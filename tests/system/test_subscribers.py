@@ -71,8 +71,8 @@ def test_the_commands_need_no_config_and_wait_for_no_run(bot):
 
 SAVED = {
     "BOM": sheet(ROWS).encode("utf-8-sig"),
-    "UTF-16 and tabs": sheet(ROWS, delimiter="\t").encode("utf-16"),
-    "Windows-1252 and semicolons": sheet(ROWS, delimiter=";").encode("cp1252"),
+    "tabs": sheet(ROWS, delimiter="\t"),
+    "semicolons": sheet(ROWS, delimiter=";"),
     "sep line": "sep=;\r\n" + sheet(ROWS, delimiter=";", quoting=csv.QUOTE_ALL),
     "old Mac": sheet(ROWS, lineterminator="\r"),
     "titles and gaps": sheet([["Team, March", "", ""], [], ROWS[0], ["", "", ""], *ROWS[1:], []]),
@@ -87,6 +87,12 @@ SAVED = {
 def test_a_list_imports_as_spreadsheets_save_it(bot, form):
     assert bot("subscribe", "--csv", bot.write("team.csv", SAVED[form])).stderr == ""
     assert rules(bot) == TEAM
+
+
+@pytest.mark.parametrize("charset", ["utf-16", "cp1252"])
+def test_a_list_in_another_charset_is_refused_with_the_cause(bot, charset):
+    done = bot("subscribe", "--csv", bot.write("team.csv", sheet(ROWS).encode(charset)), code=65)
+    assert "save the file as UTF-8" in done.stderr and rules(bot) == {}
 
 
 def test_values_that_a_spreadsheet_reformats_are_understood(bot):
