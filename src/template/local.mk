@@ -1,6 +1,8 @@
 libbotdigest_a_SOURCES += \
 	src/template/builtin.h \
+	src/template/families.c src/template/families.h \
 	src/template/mustache.c src/template/mustache.h \
+	src/template/overrides.c src/template/overrides.h \
 	src/template/parse.c src/template/parse.h \
 	src/template/templates.c src/template/templates.h \
 	src/template/wrap.c src/template/wrap.h

@@ -17,6 +17,7 @@ typedef struct {
 struct Mustache {
     MustacheLoader loader;
     gpointer data;
+    GDestroyNotify free_data;
     GHashTable *templates; /* indent and name to Template */
 };
 
@@ -44,9 +45,14 @@ static void template_free(Template *file)
 
 Mustache *mustache_new(MustacheLoader loader, gpointer data)
 {
+    return mustache_new_full(loader, data, NULL);
+}
+
+Mustache *mustache_new_full(MustacheLoader loader, gpointer data, GDestroyNotify free_data)
+{
     Mustache *engine = g_new(Mustache, 1);
     *engine = (Mustache){
-        loader, data,
+        loader, data, free_data,
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)template_free)};
     return engine;
 }
@@ -54,6 +60,8 @@ Mustache *mustache_new(MustacheLoader loader, gpointer data)
 void mustache_free(Mustache *engine)
 {
     g_hash_table_unref(engine->templates);
+    if (engine->free_data)
+        engine->free_data(engine->data);
     g_free(engine);
 }
 

@@ -16,6 +16,8 @@ typedef char *(*MustacheLoader)(const char *name, char **place, gpointer data, G
 
 /* Each template is loaded and parsed once. `data` is borrowed. */
 Mustache *mustache_new(MustacheLoader loader, gpointer data);
+/* The same, but the engine owns `data`. */
+Mustache *mustache_new_full(MustacheLoader loader, gpointer data, GDestroyNotify free_data);
 void mustache_free(Mustache *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mustache, mustache_free)
 

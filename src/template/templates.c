@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "template/builtin.h"
+#include "template/overrides.h"
 
 #include <string.h>
 
@@ -40,9 +41,39 @@ static char *load(const char *name, char **place, gpointer folder, GError **erro
     return text;
 }
 
+typedef struct {
+    const char *folder;
+    gboolean checked;
+    GError *fault;
+} Overrides;
+
+static void overrides_free(gpointer data)
+{
+    Overrides *overrides = data;
+    g_clear_error(&overrides->fault);
+    g_free(overrides);
+}
+
+/* The check waits for the first template, so that a mistake stops no command that renders none. */
+static char *load_checked(const char *name, char **place, gpointer data, GError **error)
+{
+    Overrides *overrides = data;
+    if (!overrides->checked)
+        overrides_check(overrides->folder, load, &overrides->fault);
+    overrides->checked = TRUE;
+    if (!overrides->fault)
+        return load(name, place, (char *)overrides->folder, error);
+    g_propagate_error(error, g_error_copy(overrides->fault));
+    return NULL;
+}
+
 Mustache *templates_open(const char *folder)
 {
-    return mustache_new(load, (char *)folder);
+    if (!folder)
+        return mustache_new(load, NULL);
+    Overrides *overrides = g_new(Overrides, 1);
+    *overrides = (Overrides){.folder = folder};
+    return mustache_new_full(load_checked, overrides, overrides_free);
 }
 
 char *templates_render(Mustache *templates, const char *name, const cJSON *model, GError **error)

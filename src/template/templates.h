@@ -4,7 +4,8 @@
 #include "template/mustache.h"
 
 /* Files in `folder` (borrowed; may be NULL) replace the built-in ones of the same name. A partial
- * that does not exist is an error. */
+ * that does not exist is an error. The first use checks the whole folder, as template/overrides.h
+ * describes, and a mistake found there fails every use. */
 Mustache *templates_open(const char *folder);
 
 /* Escapes by the name's ending: .html, .xml and .svg as HTML, .md as Markdown, else not at all. */
