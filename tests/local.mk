@@ -43,10 +43,15 @@ package-check:
 .PHONY: long-check fuzz debian-check package-check
 
 EXTRA_DIST += tests/bench tests/check-debian tests/check-layout tests/check-packages \
-	tests/long_store.py tests/make-list-mail tests/score-watch tests/simulator
+	tests/compare-release tests/cost_mail.py tests/last_release.py tests/long_store.py \
+	tests/make-list-mail tests/release_costs.py tests/score-watch tests/simulator
 
+BENCH_FOLDER = bench-data
+
+# The last release is built as this program was, so that their costs can be compared.
 bench: botdigest$(EXEEXT)
 	$(srcdir)/contrib/quickstart install dovecot-imapd isync mhonarc openssl python3-aiosmtpd time
-	$(PYTHON) $(srcdir)/tests/bench ./botdigest$(EXEEXT) bench-data $(PARTS)
+	CC='$(CC)' CFLAGS='$(CFLAGS)' PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' \
+		$(PYTHON) $(srcdir)/tests/bench ./botdigest$(EXEEXT) $(BENCH_FOLDER) $(PARTS)
 
 .PHONY: bench

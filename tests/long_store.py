@@ -19,14 +19,17 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:  # mypy looks for modules in the top folder, not beside a script
     from tests.simulator import formats, history
+    from tests.simulator.world import World
 else:
     from simulator import formats, history
+    from simulator.world import World
 
 MONTHS, SHORT_MONTHS = 30, 3
 RUNS_PER_MONTH = 4  # one simulation gives about 50 reports a day
 NEWS = 9
 START = datetime(2023, 10, 1, tzinfo=timezone.utc)
 MONTH = timedelta(days=30)
+END = START + MONTHS * MONTH
 FOLDER = Path("long-mail")
 
 
@@ -44,19 +47,23 @@ class Row(NamedTuple):
     ratio: str
 
 
+def simulate_run(run: int, start: datetime, days: int) -> World:
+    """One of several simulations that add up, with only the mail that bears on its reports."""
+    world = history.simulate(run + 1, start, days, False, 300000 + 10000 * run)
+    reported = {report.pull.sha[:7] for report in world.reports if report.pull}
+    others = {pull.sha[:7] for pull in world.pulls} - reported
+    world.mails = [
+        mail
+        for mail in world.mails
+        if mail.body.startswith("\nllvm-ci wrote:")
+        or (mail.body.startswith("\nAuthor: ") and mail.subject.split()[1] not in others)
+    ]
+    return world
+
+
 def simulate(month: int) -> list[bytes]:
-    """A month's reports, with the commits that they are about and those that follow them up."""
-    mails = []
-    for run in range(month * RUNS_PER_MONTH, (month + 1) * RUNS_PER_MONTH):
-        world = history.simulate(run + 1, START + month * MONTH, 30, False, 300000 + 10000 * run)
-        reported = {report.pull.sha[:7] for report in world.reports if report.pull}
-        others = {pull.sha[:7] for pull in world.pulls} - reported
-        mails += [
-            mail
-            for mail in world.mails
-            if mail.body.startswith("\nllvm-ci wrote:")
-            or (mail.body.startswith("\nAuthor: ") and mail.subject.split()[1] not in others)
-        ]
+    runs = range(month * RUNS_PER_MONTH, (month + 1) * RUNS_PER_MONTH)
+    mails = [mail for run in runs for mail in simulate_run(run, START + month * MONTH, 30).mails]
     mails.sort(key=lambda mail: mail.time)
     return [formats.as_mbox(mail) for mail in mails]
 
@@ -80,7 +87,7 @@ def write_mail() -> None:
 
 
 def botdigest(store: str, words: str) -> Usage:
-    now = (START + MONTHS * MONTH).strftime("%Y-%m-%dT%H:%MZ")
+    now = END.strftime("%Y-%m-%dT%H:%MZ")
     command = f"/usr/bin/time -f %M ./botdigest -c {store}.conf --now {now} {words}"
     started = time.perf_counter()
     done = subprocess.run(

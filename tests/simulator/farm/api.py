@@ -244,8 +244,8 @@ class FarmServer(ThreadingHTTPServer):
 
     api: FarmApi
 
-    def __init__(self) -> None:
-        super().__init__(("127.0.0.1", 0), Handler)
+    def __init__(self, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/buildbot/"
         self.requests: list[tuple[str, int, int]] = []  # path, status and bytes of the answer
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
