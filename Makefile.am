@@ -24,6 +24,7 @@ include src/judge/local.mk
 include src/source/local.mk
 include src/store/local.mk
 include src/buildbot/local.mk
+include src/incidents/local.mk
 include src/view/local.mk
 include src/deliver/local.mk
 include src/subscribe/local.mk

@@ -8,6 +8,7 @@
 #include "cli/terminal.h"
 #include "config/load.h"
 #include "config/private_files.h"
+#include "incidents/update.h"
 #include "job/rediagnose.h"
 
 void cli_clear(Cli *cli)
@@ -155,6 +156,11 @@ gboolean cli_lock_store(Cli *cli, GError **error)
     return cli_open_store_as_it_is(cli, STORE_WRITE, error) &&
            store_lock(cli->context.store, error) &&
            rediagnose_if_rules_changed(&cli->context, FOR_ADDING, error);
+}
+
+gboolean cli_judge(const Cli *cli, gboolean has_worked, GError **error)
+{
+    return incidents_update(&cli->context, has_worked ? error : NULL) && has_worked;
 }
 
 gboolean cli_output(char *text, const char *path, GError **error)

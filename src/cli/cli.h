@@ -64,6 +64,9 @@ gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error);
 /* The same for writing, under the lock that keeps runs apart. */
 gboolean cli_lock_store(Cli *cli, GError **error);
 
+/* Judges what a command has stored, whether or not all of its work has succeeded. */
+gboolean cli_judge(const Cli *cli, gboolean has_worked, GError **error);
+
 /* Prints a result, or writes it to `path` unless that is NULL. Takes `text`; NULL means that making
  * it failed and *error is set. */
 gboolean cli_output(char *text, const char *path, GError **error);

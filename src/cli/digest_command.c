@@ -2,8 +2,10 @@
 #include "base/url.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "incidents/update.h"
 #include "job/ingest.h"
 #include "store/reports.h"
+#include "store/save.h"
 #include "view/digest_model.h"
 #include "view/json.h"
 #include "view/load.h"
@@ -20,6 +22,7 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
     if (!cli->context.store)
         return FALSE;
     cli->config->store.retention = 0;
+    save_choose_repository(cli->context.store, cli->config->project.repository);
     gboolean any_read = FALSE;
     for (char **path = cli->operands; *path; path++) {
         outfile_protect(g_str_equal(*path, "-") ? "/dev/stdin" : *path, "an input");
@@ -47,18 +50,20 @@ typedef struct {
 static char *render(const Cli *cli, const DigestOptions *options, GError **error)
 {
     /* JSON lists only what has a report in the window. */
-    LoadRequest request = {.query.window = options->window,
+    LoadRequest request = {.window = options->window,
                            .with_open = options->only_open || options->format != AS_JSON};
     if (options->only_open)
-        request.query.window.since = options->window.until;
-    g_autoptr(Loaded) loaded = load_reports(&cli->context, &request, error);
+        request.window.since = options->window.until;
+    g_autoptr(Selection) loaded = incidents_update(&cli->context, error)
+                                      ? load_reports(&cli->context, &request, error)
+                                      : NULL;
     if (!loaded)
         return NULL;
     const Filter *filter = options->filter;
     g_autoptr(Digest) digest =
-        digest_filter(loaded->analysis, options->only_open ? SPAN_OPEN : SPAN_WINDOW, filter);
+        digest_filter(loaded, options->only_open ? SPAN_OPEN : SPAN_WINDOW, filter);
     g_autoptr(Digest) earlier =
-        options->only_open ? NULL : digest_filter(loaded->analysis, SPAN_EARLIER, filter);
+        options->only_open ? NULL : digest_filter(loaded, SPAN_EARLIER, filter);
     g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
     View view = {.digest = digest,
                  .outline = outline,
@@ -66,7 +71,7 @@ static char *render(const Cli *cli, const DigestOptions *options, GError **error
                  .zone = cli->config->digest.timezone,
                  .by = options->by,
                  .brief = !options->full && cli->config->digest.detail == DETAIL_BRIEF,
-                 .set_aside = loaded->evidence->set_aside,
+                 .set_aside = loaded->set_aside,
                  .filtered = !filter_is_empty(filter),
                  .filter = filter,
                  .only_open = options->only_open};
@@ -82,7 +87,7 @@ static gboolean check_open(const DigestOptions *options, const WindowWords *word
     return !options->only_open || !(words->since || words->date || words->all) ||
            error_set(
                error, ERROR_USAGE,
-               "--open shows what is open whenever it began; leave out --since, --date and --all, or choose a past moment with --until");
+               "--open shows what is open whenever it began; leave out --since, --date and --all");
 }
 
 static gboolean run(Cli *cli, GError **error)

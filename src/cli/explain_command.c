@@ -1,10 +1,10 @@
 #include "base/list.h"
 #include "cause/trace.h"
 #include "cli/cli.h"
+#include "cli/explain_commits.h"
 #include "cli/options.h"
 #include "job/explain.h"
 #include "view/json.h"
-#include "view/suspects.h"
 
 static const char *const formats[] = {"text", "json", NULL};
 
@@ -28,17 +28,19 @@ static void put_trace(cJSON *cause, const GPtrArray *trace)
 
 /* The commits that --commits names. */
 typedef struct {
+    Store *store;
     SuspectScorer *scorer;
-    GPtrArray *shas; /* NULL without the option */
+    GPtrArray *commits; /* NULL without the option */
 } CommitRange;
 
 static void put_suspects(cJSON *object, const CommitRange *range, const Cause *cause,
                          gboolean as_text)
 {
-    g_autoptr(GPtrArray) suspects = suspects_rank(range->scorer, range->shas, cause);
-    json_put(object, "suspects", suspects_json(suspects, as_text ? SUSPECTS_IN_TEXT : G_MAXUINT));
+    json_put(object, "suspects",
+             explain_commits_rank(range->store, range->scorer, range->commits, cause,
+                                  as_text ? SUSPECTS_IN_TEXT : G_MAXUINT));
     if (as_text)
-        json_put_number(object, "commit_count", suspects->len);
+        json_put_number(object, "commit_count", range->commits->len);
 }
 
 static void append_causes(cJSON *all, const Report *report, const GPtrArray *trace,
@@ -50,7 +52,7 @@ static void append_causes(cJSON *all, const Report *report, const GPtrArray *tra
         json_put_text(object, "url", report->url);
         if (trace && cause == report_main_cause(report))
             put_trace(object, trace);
-        if (range->shas)
+        if (range->commits)
             put_suspects(object, range, cause, as_text);
         if (as_text) {
             json_put_flag(object, "first", !all->child);
@@ -84,8 +86,8 @@ static gboolean run(Cli *cli, GError **error)
     if (commits && !cli_open_store(cli, STORE_READ, error))
         return FALSE;
     Store *store = cli->context.store;
-    g_autoptr(GPtrArray) shas = commits ? suspects_read_range(store, commits, error) : NULL;
-    if (commits && !shas)
+    g_autoptr(GPtrArray) range = commits ? explain_commits_read(store, commits, error) : NULL;
+    if (commits && !range)
         return FALSE;
     g_autoptr(GPtrArray) traces = wants_trace ? list_new(g_ptr_array_unref) : NULL;
     g_autoptr(GPtrArray) reports = explain_file(&cli->context, cli->operands[0], traces, error);
@@ -94,10 +96,10 @@ static gboolean run(Cli *cli, GError **error)
     g_autoptr(cJSON) model = cJSON_CreateObject();
     cJSON *causes = json_put_array(model, "causes");
 
-    g_autoptr(SuspectScorer) scorer = suspects_scorer_new(store);
+    g_autoptr(SuspectScorer) scorer = scorer_new(store);
     for (guint i = 0; i < reports->len; i++)
         append_causes(causes, reports->pdata[i], traces ? traces->pdata[i] : NULL,
-                      &(CommitRange){scorer, shas}, !as_json);
+                      &(CommitRange){store, scorer, range}, !as_json);
     if (store && !store_check(store, error))
         return FALSE;
     return cli_output(as_json

@@ -8,7 +8,8 @@ static gboolean run(Cli *cli, GError **error)
     if (cli->config->sources->len == 0)
         return error_set(error, ERROR_CONFIG,
                          "%s: nothing to fetch; add a [source NAME] with a url", cli->config->path);
-    return cli_lock_store(cli, error) && ingest_sources(&cli->context, error);
+    return cli_lock_store(cli, error) &&
+           cli_judge(cli, ingest_sources(&cli->context, error), error);
 }
 
 const Command fetch_command = {

@@ -22,7 +22,7 @@ static gboolean run(Cli *cli, GError **error)
         ingest_named(&cli->context, *location, since, &fault);
         error_keep_first(&first, fault);
     }
-    return error_propagate(error, first);
+    return cli_judge(cli, error_propagate(error, first), error);
 }
 
 const Command import_command = {

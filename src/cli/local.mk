@@ -6,6 +6,7 @@ botdigest_SOURCES = \
 	src/cli/cli.c src/cli/cli.h \
 	src/cli/digest_command.c \
 	src/cli/explain_command.c \
+	src/cli/explain_commits.c src/cli/explain_commits.h \
 	src/cli/export_command.c \
 	src/cli/fetch_command.c \
 	src/cli/import_command.c \

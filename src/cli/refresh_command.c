@@ -8,7 +8,8 @@ static gboolean run(Cli *cli, GError **error)
     if (!cli->config->buildbot.url)
         return error_set(error, ERROR_CONFIG, "%s: no Buildbot to ask; add a url to [buildbot]",
                          cli->config->path);
-    return cli_lock_store(cli, error) && refresh_reports(&cli->context, error);
+    return cli_lock_store(cli, error) &&
+           cli_judge(cli, refresh_reports(&cli->context, error), error);
 }
 
 const Command refresh_command = {

@@ -1,42 +1,22 @@
+#include "base/outfile.h"
 #include "base/pattern.h"
 #include "cli/cli.h"
 #include "cli/options.h"
-#include "export/long_failure.h"
+#include "incidents/update.h"
 #include "store/commits.h"
+#include "store/incidents.h"
+#include "store/queries.h"
 #include "view/at_commit.h"
 #include "view/json.h"
 #include "view/load.h"
-#include "view/load_pull.h"
-#include "view/pull_model.h"
+#include "view/phrase.h"
+#include "view/show.h"
 
 #include <stdlib.h>
 
 #define SHAS_NAMED 3
 
 static const char *const formats[] = {"text", "json", NULL};
-
-/* Returns whether the target can choose reports. Sets *repository if it names one. */
-static gboolean read_target(char *target, ReportQuery *query, char **repository)
-{
-    static Pattern pull = PATTERN(
-        "^(?|#?()|([\\w.-]+/[\\w.-]+)#|https?://\\S*?([^/\\s]+/[^/\\s]+)/pull/)(\\d{1,9})(?:[/#?]\\S*)?$");
-    static Pattern failure = PATTERN("^f[0-9a-f]+$");
-    g_autofree char *number = pattern_capture(&pull, target, 2);
-    g_autofree char *build = report_parse_url(target, NULL, NULL);
-    *repository = pattern_capture(&pull, target, 1);
-    query->pr = number ? (int)strtol(number, NULL, 10) : 0;
-    query->url = build ? target : NULL;
-    query->id = pattern_test(&failure, target) ? target : NULL;
-    return query->pr || query->url || query->id;
-}
-
-static View view_of(const Cli *cli, const Loaded *loaded, const Digest *digest)
-{
-    return (View){.digest = digest,
-                  .config = cli->config,
-                  .zone = cli->config->digest.timezone,
-                  .set_aside = loaded->evidence->set_aside};
-}
 
 /* `template` is NULL for JSON. */
 static gboolean print(const Cli *cli, const char *template, const cJSON *model, GError **error)
@@ -68,32 +48,68 @@ static gboolean show_commit(const Cli *cli, const char *digits, gboolean as_json
     g_autoptr(Commit) commit = find_commit(cli->context.store, digits, error);
     if (!commit)
         return FALSE;
-    LoadRequest request = at_commit_request(commit);
-    g_autoptr(Loaded) loaded = load_reports(&cli->context, &request, error);
+    g_autoptr(Selection) loaded = at_commit_load(&cli->context, commit, error);
     if (!loaded)
         return FALSE;
-    g_autoptr(Digest) digest = at_commit_digest(loaded->analysis, commit);
-    View view = view_of(cli, loaded, digest);
+    g_autoptr(Digest) digest = at_commit_digest(loaded, commit);
+    View view = {.digest = digest,
+                 .config = cli->config,
+                 .zone = cli->config->digest.timezone,
+                 .set_aside = loaded->set_aside};
     g_autoptr(cJSON) model = as_json ? json_digest(&view) : at_commit_model(&view, commit);
     if (as_json)
         json_put_text(model, "commit", commit->sha);
     return print(cli, as_json ? NULL : "show-commit.txt", model, error);
 }
 
-/* A PR that was reverted is worth showing even if no build was reported on it. */
-static void add_if_reverted(const Cli *cli, const Loaded *loaded, int number, Digest *digest)
+static Pattern pull_pattern = PATTERN(
+    "^(?|#?()|([\\w.-]+/[\\w.-]+)#|https?://\\S*?([^/\\s]+/[^/\\s]+)/pull/)(\\d{1,9})(?:[/#?]\\S*)?$");
+static Pattern id_pattern =
+    PATTERN("^(?|(f[0-9a-f]+)|(?:\\S*/incident/)?(i[0-9a-f]+)(?:\\.html\\S*)?)$");
+static Pattern sha_pattern = PATTERN("^[0-9a-fA-F]{7,40}\\z");
+
+/* The pull_name of the PR that `target` names, or NULL. */
+static char *pull_of(const Config *config, const char *target)
 {
-    const Pull *pull = load_pull(&cli->context, loaded->evidence, NULL, number);
-    if (!pull->outcome.reverts->len)
-        return;
-    DigestPull entry = {pull, g_ptr_array_new()};
-    g_ptr_array_add(digest->pulls, g_memdup2(&entry, sizeof entry));
-    digest->prs++;
+    g_autofree char *number = pattern_capture(&pull_pattern, target, 2);
+    g_autofree char *repository = pattern_capture(&pull_pattern, target, 1);
+    gboolean is_other = repository && *repository &&
+                        project_is_other_repository(config->project.repository, repository);
+    return number ? pull_name_of(is_other ? repository : NULL, (int)strtol(number, NULL, 10))
+                  : NULL;
+}
+
+/* A PR that was reverted is worth showing even if no build was reported on it. */
+static gboolean was_reverted(Store *store, const char *name)
+{
+    g_autoptr(Selection) selection = selection_new(store, &WINDOW_ALL, 0);
+    return selection_pull(selection, name)->outcome.reverts->len > 0;
+}
+
+static gboolean show(const Cli *cli, const char *target, gboolean as_json, GError **error)
+{
+    Store *store = cli->context.store;
+    g_autofree char *pull = pull_of(cli->config, target);
+    g_autofree char *id = pattern_capture(&id_pattern, target, 1);
+    g_autofree char *incident = id && *id == 'i' ? incidents_find(store, id) : NULL;
+    g_autoptr(GArray) serials = pull && *pull ? queries_of_pull(store, pull)
+                                : incident    ? queries_of_incident(store, incident)
+                                : id          ? queries_of_cause(store, id)
+                                              : queries_of_build(store, target);
+    if (!serials->len && !(pull && was_reverted(store, pull)))
+        return pattern_test(&sha_pattern, target)
+                   ? show_commit(cli, target, as_json, error)
+                   : store_check(store, error) &&
+                         error_set(error, ERROR_NO_INPUT, "the store has no report of %s", target);
+    g_autoptr(Outfile) file = outfile_open("-", error);
+    return file &&
+           show_print(&cli->context, &(ShowRequest){serials, pull, incident, as_json},
+                      outfile_stream(file), error) &&
+           outfile_commit(file, FALSE, error);
 }
 
 static gboolean run(Cli *cli, GError **error)
 {
-    static Pattern sha = PATTERN("^[0-9a-fA-F]{7,40}\\z");
     g_autofree char *format_name = NULL;
     const GOptionEntry entries[] = {
         OPTION_TEXT("format", 0, &format_name, "text (the default) or json", "FORMAT"), {0}};
@@ -101,37 +117,19 @@ static gboolean run(Cli *cli, GError **error)
     if (!cli_parse(cli, OPTION_TABLES(entries), error) ||
         !options_choice("format", format_name, formats, &as_json, error))
         return FALSE;
-    char *target = cli->operands[0];
-    LoadRequest request = {.query.window = WINDOW_ALL};
-    g_autofree char *repository = NULL;
-    gboolean may_have_reports = read_target(target, &request.query, &repository);
-    gboolean may_be_commit = pattern_test(&sha, target);
-    if (!may_have_reports && !may_be_commit)
+    const char *target = cli->operands[0];
+    g_autofree char *build = report_parse_url(target, NULL, NULL);
+    if (!build && !pattern_test(&pull_pattern, target) && !pattern_test(&id_pattern, target) &&
+        !pattern_test(&sha_pattern, target))
         return error_set(error, ERROR_USAGE,
-                         "\"%s\" is not a PR's number, a PR's or build's URL, a failure's id, "
-                         "or 7 to 40 digits of a commit's SHA",
+                         "\"%s\" is not a PR's number, a PR's or build's URL, an incident's or "
+                         "failure's id, or 7 to 40 digits of a commit's SHA",
                          target);
-    if (!cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error))
+    if (!cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error) ||
+        !incidents_begin_reading(&cli->context, error))
         return FALSE;
-    if (!may_have_reports)
-        return show_commit(cli, target, as_json, error);
-    if (repository && g_ascii_strcasecmp(repository, cli->config->project.repository) != 0)
-        request.query.repository = repository;
-    if (request.query.id && long_failure_applies(&cli->context, target))
-        return long_failure_show(&cli->context, target, as_json, error);
-    g_autoptr(Loaded) loaded = load_reports(&cli->context, &request, error);
-    if (!loaded)
-        return FALSE;
-    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, NULL);
-    if (!digest->reports && request.query.pr && !request.query.repository)
-        add_if_reverted(cli, loaded, request.query.pr, digest);
-    if (!digest->pulls->len)
-        return may_be_commit
-                   ? show_commit(cli, target, as_json, error)
-                   : error_set(error, ERROR_NO_INPUT, "the store has no report of %s", target);
-    View view = view_of(cli, loaded, digest);
-    g_autoptr(cJSON) model = as_json ? json_digest(&view) : pull_model_of_all(&view);
-    return print(cli, as_json ? NULL : "show.txt", model, error);
+    gboolean shown = show(cli, target, as_json, error);
+    return store_commit(cli->context.store, shown ? error : NULL) && shown;
 }
 
 const Command show_command = {
@@ -139,10 +137,10 @@ const Command show_command = {
     "PR|URL|ID|SHA",
     1,
     1,
-    "Print all that is known of a PR, build, failure or commit.",
+    "Print all that is known of a PR, build, incident, failure or commit.",
     "  botdigest show 300412\n"
     "  botdigest show 'https://lab.llvm.org/buildbot/#/builders/56/builds/5100'\n"
     "  botdigest show 4be1c07a92    # what was broken there, and what to cherry-pick\n"
-    "  botdigest show f3a9c01d27e54 --format json",
+    "  botdigest show i3f9c0a1b2d4e --format json",
     run,
 };

@@ -1,30 +1,6 @@
 #include "edition/alert_match.h"
 
 #include "base/list.h"
-#include "store/alerts.h"
-
-static gboolean was_learned_in_time(Store *store, const Incident *incident)
-{
-    gint64 first_stored = G_MAXINT64;
-    EACH (const Report, report, incident->reports)
-        first_stored = MIN(first_stored, report->serial);
-    return alerts_arrival(store, first_stored) <= incident->first + ALERT_MAX_AGE;
-}
-
-GPtrArray *alert_match_urgent(const Context *context, const Analysis *analysis)
-{
-    g_autoptr(GHashTable) urgent = g_hash_table_new(NULL, NULL);
-    EACH (Incident, incident, analysis->incidents)
-        if ((incident->verdict == VERDICT_LIKELY || incident->verdict == VERDICT_MACHINE) &&
-            incident->state == STATE_OPEN && incident->last >= context->now - ALERT_MAX_AGE &&
-            was_learned_in_time(context->store, incident))
-            g_hash_table_add(urgent, incident);
-    GPtrArray *failures = g_ptr_array_new();
-    EACH (Failure, failure, analysis->failures)
-        if (g_hash_table_contains(urgent, failure_incident(failure)))
-            g_ptr_array_add(failures, failure);
-    return failures;
-}
 
 static gboolean follows_machines(const Filter *filter)
 {

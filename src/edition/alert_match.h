@@ -1,4 +1,4 @@
-/* Decides which incidents call for an alert, and whose they are. docs/alerts.md gives the rules. */
+/* Decides whose an incident or a revert is. docs/alerts.md gives the rules. */
 #pragma once
 
 #include "model/recipient.h"
@@ -8,11 +8,8 @@
 /* What is older than this when we learn of it waits for the edition. */
 #define ALERT_MAX_AGE DAY
 
-/* The failures (const Failure *) of the likely breakages and machine trouble that are open and
- * recent. */
-GPtrArray *alert_match_urgent(const Context *context, const Analysis *analysis);
-
-/* A DigestChooser for those failures. `data` is a Recipient, and only its alert rules count. */
+/* A DigestChooser for the failures of urgent incidents. `data` is a Recipient, and only its alert
+ * rules count. */
 Choice alert_match_report(const Report *report, const Failure *failure, gconstpointer data);
 
 gboolean alert_match_revert(const Recipient *recipient, const Revert *revert);

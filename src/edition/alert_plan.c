@@ -61,21 +61,8 @@ static void point_at(AlertRecord *record, const Incident *incident)
 {
     record->report = ((const Report *)incident->lead->reports->pdata[0])->serial;
     text_replace(&record->cause, g_strdup(incident->lead->cause->id));
+    text_replace(&record->incident, g_strdup(incident->id));
     record->changed = TRUE;
-}
-
-/* NULL if the record's report is not among the evidence. */
-static const Incident *incident_of(const Analysis *analysis, const AlertRecord *record)
-{
-    const Report *report =
-        g_hash_table_lookup(analysis->evidence->by_serial, GSIZE_TO_POINTER(record->report));
-    if (!report)
-        return NULL;
-    /* New rules, or the full log, may have given the report other causes. */
-    const Cause *cause = report_cause(report, record->cause);
-    const Sighting *sighting =
-        analysis_sighting(analysis, cause ? cause : report_main_cause(report));
-    return sighting ? sighting->incident : NULL;
 }
 
 /* `thread` is the record of the alert that the mail follows, or NULL. Returns NULL on an error. */
@@ -118,10 +105,10 @@ static void begin_thread(AlertPlanner *planner, AlertRecord *record, const char 
 }
 
 /* The likely breakages (const Incident *) of the record's culprit that are open. */
-static GPtrArray *still_open(const Analysis *analysis, const AlertRecord *record)
+static GPtrArray *still_open(const Selection *selection, const AlertRecord *record)
 {
     GPtrArray *open = g_ptr_array_new();
-    EACH (const Failure, failure, analysis->failures) {
+    EACH (const Failure, failure, selection->failures) {
         const Incident *incident = failure_incident(failure);
         if (failure_urgency(failure) != URGENCY_ATTENTION || !incident->culprit)
             continue;
@@ -152,7 +139,7 @@ static void follow_up(AlertPlanner *planner, AlertRecord *record, const Incident
                           g_strcmp0(topic, record->topic) != 0);
     if (!has_moved && !incident->closed_by)
         return;
-    g_autoptr(GPtrArray) others = still_open(planner->news->analysis, record);
+    g_autoptr(GPtrArray) others = still_open(planner->news->selection, record);
     record->changed = TRUE;
     record->is_open = FALSE;
     if (!has_moved && is_readers_commit(planner, incident)) {
@@ -177,7 +164,9 @@ static void plan_follow_ups(AlertPlanner *planner)
     for (guint i = 0; i < records->len; i++) {
         AlertRecord *record = records->pdata[i];
         const Incident *incident =
-            record->is_open ? incident_of(planner->news->analysis, record) : NULL;
+            record->is_open && record->incident
+                ? g_hash_table_lookup(planner->news->selection->incidents, record->incident)
+                : NULL;
         if (incident)
             follow_up(planner, record, incident);
     }
@@ -189,7 +178,7 @@ static gboolean has_record(const AlertPlanner *planner, AlertKind kind, const In
     EACH (const AlertRecord, record, planner->plan->records)
         if (record->kind == kind &&
             (kind == ALERT_MACHINE || !record->topic || !incident->culprit) &&
-            incident_of(planner->news->analysis, record) == incident)
+            g_strcmp0(record->incident, incident->id) == 0)
             return TRUE;
     return FALSE;
 }
@@ -272,7 +261,7 @@ AlertPlan *alert_plan_new(const Context *context, const AlertNews *news, const R
     /* Within this window, times are given without their date. */
     Window today = {moment_on_day(context->now, zone, 0, 0), context->now, TRUE};
     g_autoptr(Digest) digest =
-        digest_choose(news->analysis, news->urgent, &today, alert_match_report, recipient);
+        digest_choose(news->selection, news->urgent, &today, alert_match_report, recipient);
     g_autoptr(Outline) outline = outline_new(digest, NULL, NULL);
     AlertPlanner planner = {
         context,

@@ -7,7 +7,7 @@
 
 /* What all alerts of one run are made from. */
 typedef struct {
-    const Analysis *analysis;
+    const Selection *selection;
     const GPtrArray *urgent; /* from alert_match_urgent */
     const Reverts *reverts;  /* the recent ones */
     const char *token_key;

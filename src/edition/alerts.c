@@ -3,15 +3,17 @@
 #include "base/list.h"
 #include "edition/alert_match.h"
 #include "edition/alert_plan.h"
+#include "incidents/update.h"
 #include "store/alerts.h"
 #include "store/delivered.h"
-#include "store/evidence.h"
 #include "store/outbox.h"
+#include "store/queries.h"
 #include "store/recipients.h"
+#include "store/revisions.h"
 #include "view/load.h"
 
-/* Some evidence is too common to start a search, such as the login of a PR's author. */
-#define SEARCH_EVERY HOUR
+/* The limits on alerts lapse with time, and that changes no revision. */
+#define SEARCH_ALL_EVERY HOUR
 
 static gboolean wants_alerts(const Recipient *recipient)
 {
@@ -47,22 +49,48 @@ static gboolean store_plan(const Context *context, const AlertPlan *plan, GError
     return store_commit(store, error);
 }
 
-static gboolean search(const Context *context, const GPtrArray *recipients, GError **error)
+/* Returns the reports (gint64) that alerts and follow-ups can be about. */
+static GArray *reports_to_read(Store *store, const GPtrArray *urgent, gint64 after)
+{
+    GArray *serials = alerts_awaited_reports(store, after);
+    EACH (const char, id, urgent) {
+        g_autoptr(GArray) own = queries_of_incident(store, id);
+        g_array_append_vals(serials, own->data, own->len);
+    }
+    return serials;
+}
+
+static GPtrArray *failures_of(const Selection *selection, const GPtrArray *incidents)
+{
+    GPtrArray *failures = g_ptr_array_new();
+    EACH (Failure, failure, selection->failures)
+        if (list_has_string(incidents, failure_incident(failure)->id))
+            g_ptr_array_add(failures, failure);
+    return failures;
+}
+
+/* Looks at what has a revision above *revision, and moves that on. */
+static gboolean search(const Context *context, const GPtrArray *recipients, gint64 *revision,
+                       GError **error)
 {
     Store *store = context->store;
-    store_begin_reading(store);
-    Window recent = {context->now - ALERT_MAX_AGE, context->now, TRUE};
-    /* This loads the last week too, which the follow-ups need. */
-    LoadRequest request = {.query.window = recent, .with_open = TRUE, .with_later_answers = TRUE};
-    g_autoptr(Loaded) loaded = load_reports(context, &request, NULL);
-    g_autoptr(GPtrArray) urgent = loaded ? alert_match_urgent(context, loaded->analysis) : NULL;
-    g_autoptr(Reverts) reverts = reverts_load(context, &recent);
-    g_autofree char *token_key = store_get(store, "token_key");
-    if (!store_commit(store, error) || !loaded)
+    if (!incidents_begin_reading(context, error))
         return FALSE;
-
-    g_info("searched %u reports for alerts", loaded->evidence->reports->len);
-    AlertNews news = {loaded->analysis, urgent, reverts, token_key};
+    gint64 after = *revision;
+    *revision = revisions_latest(store);
+    g_autoptr(GPtrArray) ids = alerts_urgent_incidents(store, after, context->now, ALERT_MAX_AGE);
+    g_autoptr(GArray) serials = reports_to_read(store, ids, after);
+    /* A follow-up names the culprit's other open breakages. */
+    LoadRequest request = {WINDOW_ALL, serials, .with_open = serials->len > 0};
+    g_autoptr(Selection) selection = load_reports(context, &request, NULL);
+    g_autoptr(Reverts) reverts =
+        reverts_load(store, &(Window){context->now - ALERT_MAX_AGE, WINDOW_NO_END, FALSE});
+    g_autofree char *token_key = store_get(store, "token_key");
+    if (!store_commit(store, error) || !selection)
+        return FALSE;
+    g_info("searched %u reports for alerts", serials->len);
+    g_autoptr(GPtrArray) urgent = failures_of(selection, ids);
+    AlertNews news = {selection, urgent, reverts, token_key};
     EACH (const Recipient, recipient, recipients) {
         g_autoptr(AlertPlan) plan = alert_plan_new(context, &news, recipient, error);
         if (!plan || !store_plan(context, plan, error))
@@ -74,21 +102,27 @@ static gboolean search(const Context *context, const GPtrArray *recipients, GErr
 gboolean alerts_build_due(const Context *context, GError **error)
 {
     Store *store = context->store;
-    if (!alerts_search_is_due(store, context->now))
+    if (!incidents_update(context, error))
+        return FALSE;
+    AlertSearch last = alerts_last_search(store);
+    if (context->now < last.time || context->now >= last.time + SEARCH_ALL_EVERY)
+        last = (AlertSearch){0, context->now};
+    else if (last.revision == revisions_latest(store))
         return store_check(store, error);
     store_begin(store);
     alerts_begin_search(store, context->now);
     if (!store_commit(store, error))
         return FALSE;
+
     g_autoptr(GPtrArray) all = recipients_all(store);
     g_autoptr(GPtrArray) recipients = g_ptr_array_new();
     EACH (Recipient, recipient, all)
         if (wants_alerts(recipient))
             g_ptr_array_add(recipients, recipient);
-    if (recipients->len && !search(context, recipients, error))
+    if (!recipients->len)
+        last.revision = revisions_latest(store);
+    else if (!search(context, recipients, &last.revision, error))
         return FALSE;
-    /* A mail that came during this run is dated after its clock, and counts from the next. */
-    gint64 next = evidence_next_time(store, context->now), until = context->now + SEARCH_EVERY;
-    alerts_end_search(store, next ? MIN(next, until) : until);
+    alerts_end_search(store, &last);
     return store_check(store, error);
 }

@@ -31,16 +31,16 @@ static gint64 reach_of(const Rule *rule, const Recipient *recipient, const Deliv
                : MAX(rule->floor, recipient->last_cutoff - DELIVERED_LATE_LIMIT);
 }
 
-void contents_widen(Store *store, const Recipient *recipient, ReportQuery *query, Window *reverts)
+void contents_widen(Store *store, const Recipient *recipient, ContentsReach *reach)
 {
     DeliveredLimits limits = delivered_limits(store, recipient->id);
     EACH (const Rule, rule, recipient->rules) {
-        gint64 reach = reach_of(rule, recipient, &limits);
-        query->window.since = MIN(query->window.since, reach);
-        query->late_since = MIN(query->late_since, rule->floor);
-        if (rule->floor < reach)
-            query->late_after = MIN(query->late_after, recipient->seen_report);
-        reverts->since = MIN(reverts->since, MAX(rule->floor, limits.late_limit));
+        gint64 since = reach_of(rule, recipient, &limits);
+        reach->reports.since = MIN(reach->reports.since, since);
+        reach->late.since = MIN(reach->late.since, rule->floor);
+        if (rule->floor < since)
+            reach->late_after = MIN(reach->late_after, recipient->seen_report);
+        reach->reverts.since = MIN(reach->reverts.since, MAX(rule->floor, limits.late_limit));
     }
 }
 
@@ -112,7 +112,7 @@ static GPtrArray *new_set_aside(const EditionPeriod *period, const Recipient *re
 {
     GPtrArray *mails = g_ptr_array_new();
     if (gets_everything(recipient))
-        EACH (SetAside, mail, period->analysis->evidence->set_aside)
+        EACH (SetAside, mail, period->selection->set_aside)
             if (mail->time >= earliest_floor(recipient) &&
                 (mail->serial > recipient->seen_set_aside || mail->time >= recipient->last_cutoff))
                 g_ptr_array_add(mails, mail);
@@ -157,10 +157,11 @@ Contents *contents_choose(Store *store, const EditionPeriod *period, const Recip
     g_autoptr(GHashTable) carried = delivered_reports(store, recipient->id);
     EditionFilter wanted = {recipient, period->cutoff, delivered_limits(store, recipient->id),
                             carried, g_ptr_array_new()};
-    const Analysis *analysis = period->analysis;
+    const Selection *selection = period->selection;
     Window window = {recipient->last_cutoff, period->cutoff, FALSE};
-    Digest *digest = digest_choose(analysis, analysis->failures, &window, choose_new, &wanted);
-    Digest *earlier = digest_choose(analysis, analysis->failures, &window, choose_earlier, &wanted);
+    Digest *digest = digest_choose(selection, selection->failures, &window, choose_new, &wanted);
+    Digest *earlier =
+        digest_choose(selection, selection->failures, &window, choose_earlier, &wanted);
     g_autoptr(GArray) watched = delivered_watched(store, recipient->id);
     Contents *contents = g_new(Contents, 1);
     *contents = (Contents){.digest = digest,

@@ -3,14 +3,13 @@
 #pragma once
 
 #include "store/delivered.h"
-#include "store/evidence.h"
 #include "view/outline.h"
 #include "view/reverts.h"
 
 /* What all editions with one cut-off share. */
 typedef struct {
     gint64 cutoff;
-    const Analysis *analysis;
+    const Selection *selection;
     const Reverts *reverts;
     DeliveredMarks marks;
     const GPtrArray *warnings; /* char * */
@@ -29,9 +28,16 @@ typedef struct {
     GHashTable *own_builders;  /* as in a View */
 } Contents;
 
-/* Widens `query` to every report that the recipient's next edition may list or count, and `reverts`
- * to every revert. */
-void contents_widen(Store *store, const Recipient *recipient, ReportQuery *query, Window *reverts);
+/* What the editions of one period may list or count. */
+typedef struct {
+    Window reports;
+    Window late; /* of these reports, only those whose serial is above `late_after` */
+    gint64 late_after;
+    Window reverts;
+} ContentsReach;
+
+/* Widens `reach` to all that the recipient's next edition needs. */
+void contents_widen(Store *store, const Recipient *recipient, ContentsReach *reach);
 
 Contents *contents_choose(Store *store, const EditionPeriod *period, const Recipient *recipient);
 void contents_free(Contents *contents);

@@ -6,9 +6,12 @@
 #include "buildbot/refresh.h"
 #include "edition/alerts.h"
 #include "edition/build.h"
+#include "incidents/update.h"
 #include "model/address.h"
 #include "store/cursors.h"
+#include "store/mails.h"
 #include "store/outbox.h"
+#include "store/queries.h"
 #include "store/recipients.h"
 #include "view/load.h"
 
@@ -73,29 +76,32 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
 {
     Store *store = context->store;
     gint64 cutoff = due->cutoff;
-    store_begin_reading(store);
+    if (!incidents_begin_reading(context, error))
+        return FALSE;
     g_autoptr(GArray) watched = delivered_watched(store, 0);
     g_autofree char *token_key = store_get(store, "token_key");
     Window window = {cutoff, cutoff, FALSE};
-    LoadRequest request = {
-        {.window = window, .with_late = TRUE, .late_since = cutoff, .late_after = G_MAXINT64},
-        .with_open = TRUE,
-        .watched = watched,
-        .with_later_answers = TRUE};
+    ContentsReach reach = {window, window, G_MAXINT64, window};
     g_autoptr(GPtrArray) recipients = g_ptr_array_new();
     for (guint i = 0; i < count; i++) {
         g_ptr_array_add(recipients, (gpointer)due[i].recipient);
-        contents_widen(store, due[i].recipient, &request.query, &window);
+        contents_widen(store, due[i].recipient, &reach);
     }
     DeliveredMarks marks = delivered_marks(store, gaps->any_failed || gaps->any_silent);
-    g_autoptr(Loaded) loaded = load_reports(context, &request, NULL);
-    g_autoptr(Reverts) reverts = reverts_load(context, &window);
-    if (!store_commit(store, error))
+    g_autoptr(GArray) serials = queries_in_window(store, &reach.reports);
+    g_autoptr(GArray) late = queries_stored_after(store, reach.late_after, &reach.late);
+    g_array_append_vals(serials, late->data, late->len);
+    g_autoptr(Selection) loaded =
+        load_reports(context, &(LoadRequest){reach.reports, serials, TRUE, watched}, NULL);
+    if (loaded)
+        g_ptr_array_extend_and_steal(loaded->set_aside,
+                                     mails_set_aside(store, 0, reach.late.since, cutoff));
+    g_autoptr(Reverts) reverts = reverts_load(store, &reach.reverts);
+    if (!store_commit(store, error) || !loaded)
         return FALSE;
-
-    g_info("grouped %u reports once, for %u edition%s", loaded->evidence->reports->len, count,
+    g_info("read %u reports once, for %u edition%s", g_hash_table_size(loaded->reports), count,
            text_plural(count));
-    EditionPeriod period = {cutoff, loaded->analysis, reverts, marks, gaps->warnings, token_key};
+    EditionPeriod period = {cutoff, loaded, reverts, marks, gaps->warnings, token_key};
     return edition_build(context, &period, recipients, error);
 }
 

@@ -1,6 +1,5 @@
 libbotdigest_a_SOURCES += \
 	src/export/entries.c src/export/entries.h \
-	src/export/long_failure.c src/export/long_failure.h \
 	src/export/mboxrd.c src/export/mboxrd.h \
 	src/export/past_digests.c src/export/past_digests.h \
 	src/export/rows.c src/export/rows.h

@@ -4,7 +4,7 @@
 #include "deliver/compose.h"
 #include "deliver/parts.h"
 #include "export/mboxrd.h"
-#include "store/exports.h"
+#include "store/queries.h"
 #include "view/digest_model.h"
 #include "view/load.h"
 
@@ -25,14 +25,14 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                           FILE *out, GError **error)
 {
     const Config *config = context->config;
-    g_autoptr(Loaded) loaded =
-        load_reports(context, &(LoadRequest){.query.window = *day, .with_open = TRUE}, error);
+    g_autoptr(Selection) loaded =
+        load_reports(context, &(LoadRequest){.window = *day, .with_open = TRUE}, error);
     if (!loaded)
         return FALSE;
-    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, filter);
+    g_autoptr(Digest) digest = digest_filter(loaded, SPAN_WINDOW, filter);
     if (!digest->reports)
         return TRUE;
-    g_autoptr(Digest) earlier = digest_filter(loaded->analysis, SPAN_EARLIER, filter);
+    g_autoptr(Digest) earlier = digest_filter(loaded, SPAN_EARLIER, filter);
     g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
     View view = {.digest = digest,
                  .outline = outline,
@@ -40,7 +40,7 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                  .zone = config->digest.timezone,
                  .by = config->digest.by,
                  .brief = config->digest.detail == DETAIL_BRIEF,
-                 .set_aside = loaded->evidence->set_aside,
+                 .set_aside = loaded->set_aside,
                  .filtered = filter && !filter_is_empty(filter),
                  .filter = filter};
     g_autoptr(cJSON) model = view_model(&view);
@@ -70,7 +70,7 @@ gboolean past_digests_write(const Context *context, const Window *window, const 
     Schedule schedule = {EVERY_DAY, config.digest.at, config.digest.timezone};
 
     for (gint64 since = window->since; !ferror(out);) {
-        gint64 time = exports_next_time(context->store, since);
+        gint64 time = queries_next_time(context->store, since);
         if (!store_check(context->store, error))
             return FALSE;
         if (time >= window_end(window))

@@ -63,8 +63,7 @@ static void move_members(cJSON *row, cJSON *from)
 /* The digest's JSON for this one report, flattened, so that the two share their keys. */
 static cJSON *row_of(const Entry *entry, GTimeZone *zone)
 {
-    Failure *alone = failure_new_like(entry->failure);
-    g_ptr_array_add(alone->reports, (gpointer)entry->report);
+    Failure *alone = failure_new_like(entry->failure, entry->report);
     g_autoptr(cJSON) failure = json_failure(alone, zone);
     g_autoptr(cJSON) build = json_build(entry->report, alone->pull);
     g_autoptr(cJSON) pull = json_pull(alone->pull);

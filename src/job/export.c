@@ -5,10 +5,11 @@
 #include "export/mboxrd.h"
 #include "export/past_digests.h"
 #include "export/rows.h"
+#include "incidents/update.h"
 #include "site/site.h"
-#include "store/exports.h"
 #include "store/mails.h"
-#include "view/weeks.h"
+#include "store/queries.h"
+#include "view/load.h"
 
 const char *const export_format_names[] = {"mbox", "jsonl", "csv", "site", NULL};
 
@@ -23,24 +24,26 @@ static void write_mails(Store *store, const GPtrArray *entries, FILE *out)
     }
 }
 
-static gboolean write_week(const Context *context, const ExportRequest *request, const Window *week,
-                           FILE *out, GError **error)
+typedef struct {
+    const Context *context;
+    const ExportRequest *request;
+    FILE *out;
+} ExportWriter;
+
+static gboolean write_part(const Selection *part, gpointer data, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(GArray) serials = weeks_choose(context, &request->window, week, request->filter);
-    LoadRequest wanted = weeks_request(&request->window, week, serials);
-    g_autoptr(Loaded) loaded = load_reports(context, &wanted, error);
-    if (!loaded)
-        return FALSE;
-    GTimeZone *zone = context->config->digest.timezone;
-    g_autoptr(Digest) digest = digest_filter(loaded->analysis, SPAN_WINDOW, request->filter);
+    const ExportWriter *writer = data;
+    const ExportRequest *request = writer->request;
+    GTimeZone *zone = writer->context->config->digest.timezone;
+    g_autoptr(Digest) digest = digest_filter(part, SPAN_WINDOW, request->filter);
     g_autoptr(GPtrArray) entries = entries_of(digest);
     if (request->format == EXPORT_MBOX)
-        write_mails(context->store, entries, out);
+        write_mails(writer->context->store, entries, writer->out);
     else if (request->format == EXPORT_JSONL)
-        rows_write_jsonl(entries, zone, out);
+        rows_write_jsonl(entries, zone, writer->out);
     else
-        rows_write_csv(entries, zone, out);
-    return TRUE;
+        rows_write_csv(entries, zone, writer->out);
+    return !ferror(writer->out);
 }
 
 static gboolean write_reports(const Context *context, const ExportRequest *request, FILE *out,
@@ -48,10 +51,12 @@ static gboolean write_reports(const Context *context, const ExportRequest *reque
 {
     if (request->format == EXPORT_CSV)
         rows_write_csv_heading(out);
-    for (Window week = {0}; !ferror(out) && weeks_next(context, &request->window, &week);)
-        if (!write_week(context, request, &week, out, error))
-            return FALSE;
-    return TRUE;
+    g_autoptr(GArray) serials =
+        queries_for_filter(context->store, &request->window, request->filter);
+    /* The file reports its own error. */
+    return load_in_parts(context, &request->window, serials, write_part,
+                         &(ExportWriter){context, request, out}, error) ||
+           ferror(out);
 }
 
 static gboolean write_file(const Context *context, const ExportRequest *request, GError **error)
@@ -68,17 +73,18 @@ static gboolean write_file(const Context *context, const ExportRequest *request,
 
 gboolean export_write(const Context *context, const ExportRequest *request, GError **error)
 {
-    exports_limit_cache(context->store);
+    store_limit_cache(context->store);
     if (request->format == EXPORT_SITE)
         return site_export(context, request->path, &request->window, request->filter, error);
     /* All of an export shows the store at one moment, whatever other runs add meanwhile. */
-    store_begin_reading(context->store);
+    if (!incidents_begin_reading(context, error))
+        return FALSE;
     gboolean written = write_file(context, request, error);
     return store_commit(context->store, written ? error : NULL) && written;
 }
 
 gboolean export_site_if_configured(const Context *context, GError **error)
 {
-    exports_limit_cache(context->store);
+    store_limit_cache(context->store);
     return site_keep(context, context->config->site.path, error);
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "buildbot/watched_report.h"
 #include "cause/diagnose.h"
+#include "incidents/update.h"
 #include "job/save_mail.h"
 #include "mail/intent.h"
 #include "mail/recognise.h"
@@ -61,6 +62,7 @@ static void read_all_again(const Context *context)
     Store *store = context->store;
     const Project *project = &context->config->project;
     save_choose_repository(store, project->repository);
+    incidents_forget(store);
     guint64 done = 0;
     for (gint64 serial = 0; (serial = reports_next(store, serial));) {
         g_autoptr(KeptMail) mail = mails_best_of_report(store, serial);

@@ -5,6 +5,7 @@
 #include "buildbot/refresh.h"
 #include "deliver/dispatch.h"
 #include "edition/due.h"
+#include "incidents/update.h"
 #include "job/export.h"
 #include "job/health.h"
 #include "job/ingest.h"
@@ -41,11 +42,14 @@ static gboolean send_if_wanted(const Context *context, GError **error)
 
 static gboolean prune(const Context *context, GError **error)
 {
+    /* What is kept depends on the incidents. */
+    if (!incidents_update(context, error))
+        return FALSE;
     store_begin(context->store);
     int deleted = prune_store(context->store, context->config, context->now);
     if (deleted)
         g_message("deleted %d report%s past the retention", deleted, text_plural(deleted));
-    return store_commit(context->store, error);
+    return store_commit(context->store, error) && incidents_update(context, error);
 }
 
 gboolean run_all(const Context *context, GError **error)

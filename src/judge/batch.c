@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "judge/relevance.h"
+#include "judge/sighting.h"
 
 #include <math.h>
 
@@ -32,24 +33,32 @@ static gboolean has_commit_within(const GPtrArray *commits, gint64 after, gint64
     return FALSE;
 }
 
-/* A commit is cleared by a build that fails although it has the commit's revert. */
-static gboolean is_cleared(const BranchCommit *commit, const Report *report, const Cause *cause)
+/* NULL for the many commits that nothing refers to, which saves reading their PRs. */
+static const Pull *mentioned_pull(Evidence *evidence, const Report *report,
+                                  const BranchCommit *commit)
 {
-    const PullOutcome *outcome = commit->pull ? &commit->pull->outcome : NULL;
+    return commit->is_mentioned ? evidence->pull_of_commit(evidence, report, commit) : NULL;
+}
+
+/* A commit is cleared by a build that fails although it has the commit's revert. */
+static gboolean is_cleared(const Pull *pull, const Report *report, const Cause *cause)
+{
+    const PullOutcome *outcome = pull ? &pull->outcome : NULL;
     gint64 last = report_last_failing(report, cause->id);
     return outcome && (has_commit_within(outcome->reverts, 0, report->range.position) ||
                        (has_commit_within(outcome->reverts, 0, last) &&
                         !has_commit_within(outcome->relands, 0, last)));
 }
 
-static Cluster *cluster_of_batch(const Evidence *evidence, const Report *report, const char *id)
+static Cluster *cluster_of_batch(Evidence *evidence, const Report *report, const char *id)
 {
     const Cause *cause = report_cause(report, id);
     Cluster *cluster = g_new(Cluster, 1);
-    *cluster =
-        (Cluster){sighting_new(evidence_pull(evidence, report), report, cause), g_ptr_array_new()};
+    *cluster = (Cluster){sighting_new(evidence->pull_of_report(evidence, report), report, cause),
+                         g_ptr_array_new()};
     EACH (BranchCommit, commit, report->range.commits)
-        if (relevance_is_possible(commit->files, cause) && !is_cleared(commit, report, cause))
+        if (relevance_is_possible(commit->files, cause) &&
+            !is_cleared(mentioned_pull(evidence, report, commit), report, cause))
             g_ptr_array_add(cluster->commits, commit);
     return cluster;
 }
@@ -138,47 +147,51 @@ static gboolean join(const Cluster *batch, const GPtrArray *clusters)
     return TRUE;
 }
 
-typedef gboolean (*CommitTest)(const Sighting *sighting, const BranchCommit *commit,
-                               gconstpointer data);
+/* One candidate of a sighting. */
+typedef struct {
+    const Sighting *sighting;
+    const BranchCommit *commit;
+    const Pull *pull; /* as mentioned_pull gives it */
+    gconstpointer data;
+} Trial;
+
+static void choose(Evidence *evidence, Sighting *sighting, const BranchCommit *commit, Singling how)
+{
+    sighting->singled_out = commit;
+    sighting->singling = how;
+    sighting->pull = evidence->pull_of_commit(evidence, sighting->reports->pdata[0], commit);
+    sighting->changed_file = cause_file_among(sighting->cause, commit->files);
+}
 
 /* Singles out the only candidate that passes `test`. Returns whether any passes. */
-static gboolean single_out(Sighting *sighting, Singling how, CommitTest test, gconstpointer data)
+static gboolean single_out(Evidence *evidence, Sighting *sighting, Singling how,
+                           gboolean (*test)(const Trial *trial), gconstpointer data)
 {
     const BranchCommit *found = NULL;
     EACH (const BranchCommit, commit, sighting->candidates) {
-        if (!test(sighting, commit, data))
+        const Pull *pull = mentioned_pull(evidence, sighting->reports->pdata[0], commit);
+        if (!test(&(Trial){sighting, commit, pull, data}))
             continue;
         if (found)
             return TRUE;
         found = commit;
     }
-    if (!found)
-        return FALSE;
-    sighting->singled_out = found;
-    sighting->singling = how;
-    sighting->pull = found->pull ? found->pull : sighting->pull;
-    sighting->changed_file = found->pull ? cause_file_among(sighting->cause, found->files) : NULL;
-    return TRUE;
+    if (found)
+        choose(evidence, sighting, found, how);
+    return found != NULL;
 }
 
-static gboolean is_commit(G_GNUC_UNUSED const Sighting *sighting, const BranchCommit *commit,
-                          gconstpointer wanted)
+static gboolean changes_file(const Trial *trial)
 {
-    return commit == wanted;
+    return cause_file_among(trial->sighting->cause, trial->commit->files) != NULL;
 }
 
-static gboolean changes_file(const Sighting *sighting, const BranchCommit *commit,
-                             G_GNUC_UNUSED gconstpointer data)
+/* `data` holds all sightings. */
+static gboolean relands_sighting(const Trial *trial)
 {
-    return cause_file_among(sighting->cause, commit->files) != NULL;
-}
-
-static gboolean relands_one_of(G_GNUC_UNUSED const Sighting *sighting, const BranchCommit *commit,
-                               gconstpointer sightings)
-{
-    if (commit->pull && commit_is_undoing(commit->pull->commit))
-        EACH (const Sighting, earlier, (const GPtrArray *)sightings)
-            if (g_ptr_array_find(earlier->pull->outcome.relands, commit->pull->commit, NULL))
+    if (trial->pull && commit_is_undoing(trial->pull->commit))
+        EACH (const Sighting, earlier, (const GPtrArray *)trial->data)
+            if (g_ptr_array_find(earlier->pull->outcome.relands, trial->pull->commit, NULL))
                 return TRUE;
     return FALSE;
 }
@@ -193,31 +206,29 @@ static gboolean any_links(const GPtrArray *commits, const Report *report)
     return FALSE;
 }
 
-static gboolean is_linked(const Sighting *sighting, const BranchCommit *commit,
-                          G_GNUC_UNUSED gconstpointer data)
+static gboolean is_linked(const Trial *trial)
 {
-    const PullOutcome *outcome = commit->pull ? &commit->pull->outcome : NULL;
-    EACH (const Report, report, sighting->reports)
-        if (g_ptr_array_find(report->range.linked_from, GINT_TO_POINTER(commit->pr), NULL) ||
+    const PullOutcome *outcome = trial->pull ? &trial->pull->outcome : NULL;
+    EACH (const Report, report, trial->sighting->reports)
+        if (g_ptr_array_find(report->range.linked_from, GINT_TO_POINTER(trial->commit->pr), NULL) ||
             (outcome && (any_links(outcome->reverts, report) || any_links(outcome->fixes, report))))
             return TRUE;
     return FALSE;
 }
 
-static gboolean changes_file_and_is_linked(const Sighting *sighting, const BranchCommit *commit,
-                                           gconstpointer data)
+static gboolean changes_file_and_is_linked(const Trial *trial)
 {
-    return changes_file(sighting, commit, data) && is_linked(sighting, commit, data);
+    return changes_file(trial) && is_linked(trial);
 }
 
-static void single_out_plainly(Sighting *sighting, const GPtrArray *sightings)
+static void single_out_plainly(Evidence *evidence, Sighting *sighting, const GPtrArray *sightings)
 {
     if (sighting->candidates->len == 1)
-        single_out(sighting, SINGLED_AS_LAST, is_commit, sighting->candidates->pdata[0]);
-    else if (!single_out(sighting, SINGLED_BY_LINK, changes_file_and_is_linked, NULL) &&
-             !single_out(sighting, SINGLED_BY_FILE, changes_file, NULL) &&
-             !single_out(sighting, SINGLED_BY_LINK, is_linked, NULL))
-        single_out(sighting, SINGLED_AS_RELAND, relands_one_of, sightings);
+        choose(evidence, sighting, sighting->candidates->pdata[0], SINGLED_AS_LAST);
+    else if (!single_out(evidence, sighting, SINGLED_BY_LINK, changes_file_and_is_linked, NULL) &&
+             !single_out(evidence, sighting, SINGLED_BY_FILE, changes_file, NULL) &&
+             !single_out(evidence, sighting, SINGLED_BY_LINK, is_linked, NULL))
+        single_out(evidence, sighting, SINGLED_AS_RELAND, relands_sighting, sightings);
 }
 
 static int compare_sizes(gconstpointer a, gconstpointer b)
@@ -225,13 +236,13 @@ static int compare_sizes(gconstpointer a, gconstpointer b)
     return COMPARE(((const Cluster *)a)->commits->len, ((const Cluster *)b)->commits->len);
 }
 
-void batch_add_sightings(const Evidence *evidence, const CauseHistory *history,
+void batch_add_sightings(Evidence *evidence, const char *id, const GPtrArray *reports,
                          GPtrArray *sightings)
 {
     g_autoptr(GPtrArray) batches = g_ptr_array_new();
-    EACH (const Report, report, history->reports)
+    EACH (const Report, report, reports)
         if (report_is_batch(report))
-            g_ptr_array_add(batches, cluster_of_batch(evidence, report, history->id));
+            g_ptr_array_add(batches, cluster_of_batch(evidence, report, id));
     if (!batches->len)
         return;
     g_autoptr(GPtrArray) clusters = list_new(cluster_free);
@@ -241,67 +252,48 @@ void batch_add_sightings(const Evidence *evidence, const CauseHistory *history,
     list_sort(batches, compare_sizes);
     EACH (Cluster, batch, batches) {
         if (join(batch, clusters)) {
-            sighting_free(batch->sighting);
+            incident_sighting_free(batch->sighting);
             cluster_free(batch);
         } else {
             g_ptr_array_add(clusters, batch);
             g_ptr_array_add(sightings, batch->sighting);
         }
     }
-    EACH (Cluster, cluster, clusters)
+    EACH (Cluster, cluster, clusters) {
+        cluster->sighting->has_only_batches = cluster->commits != NULL;
         cluster->sighting->candidates = g_steal_pointer(&cluster->commits);
-    list_sort(sightings, sighting_compare);
+    }
+    list_sort(sightings, incident_compare_sightings);
     EACH (Sighting, sighting, sightings)
         if (sighting->candidates)
-            single_out_plainly(sighting, sightings);
+            single_out_plainly(evidence, sighting, sightings);
 }
 
-/* Returns the ranking (RankedCommit *) if it is that of the sighting's candidates, or else NULL. */
-static const GPtrArray *ranking_of(const Evidence *evidence, const Sighting *sighting)
+/* Whether the builders that have passed did so first with the commit's revert or fix. `data` is the
+ * ranking. */
+static gboolean is_cured(const Trial *trial)
 {
-    const GPtrArray *ranking = g_hash_table_lookup(evidence->rankings, sighting->cause);
-    if (!ranking || ranking->len != sighting->candidates->len)
-        return NULL;
-    EACH (const RankedCommit, ranked, ranking)
-        if (!g_ptr_array_find(sighting->candidates, ranked->commit, NULL))
-            return NULL;
-    return ranking;
-}
-
-static gboolean is_undecided(const Sighting *sighting)
-{
-    return sighting->candidates && sighting->candidates->len && !sighting->singled_out;
-}
-
-gboolean batch_needs_ranking(const Evidence *evidence, const Sighting *sighting)
-{
-    return is_undecided(sighting) && !ranking_of(evidence, sighting);
-}
-
-/* Whether the builders that have passed did so first with the commit's revert or fix. */
-static gboolean is_cured(const Sighting *sighting, const BranchCommit *commit,
-                         gconstpointer ranking)
-{
+    const Sighting *sighting = trial->sighting;
+    const PullOutcome *outcome = trial->pull ? &trial->pull->outcome : NULL;
     gint64 green = 0;
     EACH (const Report, report, sighting->reports)
         if (report->recovery.state == RECOVERY_GREEN && report->range.green_position)
             green = MIN(green ? green : G_MAXINT64, report->range.green_position);
-    if (!commit->pull ||
-        !(has_commit_within(commit->pull->outcome.reverts, sighting->last_position, green) ||
-          has_commit_within(commit->pull->outcome.fixes, sighting->last_position, green)))
+    if (!outcome || !(has_commit_within(outcome->reverts, sighting->last_position, green) ||
+                      has_commit_within(outcome->fixes, sighting->last_position, green)))
         return FALSE;
     /* Many commits hold one that is reverted for another reason. */
-    EACH (const RankedCommit, ranked, (const GPtrArray *)ranking)
-        if (ranked->commit == commit && ranked->relation->stands_out)
+    EACH (const RankedCommit, ranked, (const GPtrArray *)trial->data)
+        if (ranked->commit == trial->commit && ranked->relation->stands_out)
             return TRUE;
     return sighting->candidates->len <= SMALL_BATCH || sighting->repeats || sighting->builders > 1;
 }
 
-static gboolean is_well_ahead(const GPtrArray *ranking)
+static gboolean is_well_ahead(const GPtrArray *ranking, guint candidates)
 {
     const RankedCommit *first = ranking->pdata[0], *second = ranking->pdata[1];
     return first->relation->stands_out && first->relation->score - second->relation->score >=
-                                              LEAD_LEAST + LEAD_PER_LOG_COMMITS * log(ranking->len);
+                                              LEAD_LEAST + LEAD_PER_LOG_COMMITS * log(candidates);
 }
 
 static gboolean is_worth_naming(const Sighting *sighting, const RankedCommit *ranked)
@@ -312,20 +304,26 @@ static gboolean is_worth_naming(const Sighting *sighting, const RankedCommit *ra
            ranked->relation->type > RELATION_PROJECT;
 }
 
-void batch_use_ranking(const Evidence *evidence, Sighting *sighting)
+void batch_use_ranking(Evidence *evidence, Sighting *sighting)
 {
-    const GPtrArray *ranking = is_undecided(sighting) ? ranking_of(evidence, sighting) : NULL;
-    if (!ranking)
+    if (!incident_is_undecided(sighting) || sighting->candidates->len < 2)
         return;
-    const RankedCommit *first = ranking->pdata[0];
-    single_out(sighting, SINGLED_BY_CURE, is_cured, ranking);
-    if (!sighting->singled_out && is_well_ahead(ranking)) {
-        single_out(sighting, SINGLED_BY_RANK, is_commit, first->commit);
+    const GPtrArray *ranking = evidence->ranking(evidence, sighting);
+    if (ranking->len < 2) /* the store has failed */
+        return;
+    single_out(evidence, sighting, SINGLED_BY_CURE, is_cured, ranking);
+    if (!sighting->singled_out && is_well_ahead(ranking, sighting->candidates->len)) {
+        const RankedCommit *first = ranking->pdata[0];
+        choose(evidence, sighting, first->commit, SINGLED_BY_RANK);
         sighting->relation = first->relation;
     }
     for (guint i = 0; !sighting->singled_out && i < MIN(ranking->len, SIGHTING_SUSPECTS); i++) {
         const RankedCommit *ranked = ranking->pdata[i];
-        if (ranked->commit->pull && is_worth_naming(sighting, ranked))
-            g_ptr_array_add(sighting->suspects, (gpointer)ranked);
+        if (!is_worth_naming(sighting, ranked))
+            continue;
+        Suspect suspect = {
+            evidence->pull_of_commit(evidence, sighting->reports->pdata[0], ranked->commit),
+            relation_copy(ranked->relation)};
+        g_ptr_array_add(sighting->suspects, g_memdup2(&suspect, sizeof suspect));
     }
 }

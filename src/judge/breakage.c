@@ -3,8 +3,8 @@
 #include "base/list.h"
 #include "judge/closing.h"
 #include "judge/relevance.h"
+#include "judge/sighting.h"
 
-#define WIDE_BUILDERS 3
 #define CERTAIN_REPEATS 2
 #define SLOWEST_BUILDER WEEK
 
@@ -12,7 +12,7 @@ typedef enum { SUPPORT_NONE, SUPPORT_LIKELY, SUPPORT_CERTAIN } Support;
 
 static gboolean is_wide(const Sighting *sighting, int builders)
 {
-    return builders >= WIDE_BUILDERS && builders > sighting->usual_builders;
+    return builders >= BREAKAGE_WIDE_BUILDERS && builders > sighting->usual_builders;
 }
 
 /* What a sighting says of its PR, apart from the incident that it may join. */
@@ -101,7 +101,7 @@ static Reason reason_within(const Incident *incident, const Sighting *suspect)
     return suspect->relation && suspect->relation->stands_out ? REASON_RELATED : REASON_NONE;
 }
 
-static gboolean is_better_suspect(const Evidence *evidence, const Incident *incident,
+static gboolean is_better_suspect(Evidence *evidence, const Incident *incident,
                                   const Sighting *suspect)
 {
     const Sighting *lead = incident->lead;
@@ -134,7 +134,7 @@ static gboolean has_other_pull(const Incident *incident)
     return FALSE;
 }
 
-static void add_and_judge(const Evidence *evidence, Incident *incident, Sighting *sighting)
+static void add_and_judge(Evidence *evidence, Incident *incident, Sighting *sighting)
 {
     incident_add(incident, sighting);
     if (sighting != incident->lead && is_better_suspect(evidence, incident, sighting))
@@ -142,7 +142,7 @@ static void add_and_judge(const Evidence *evidence, Incident *incident, Sighting
     const Sighting *lead = incident->lead;
     incident->reason = reason_within(incident, lead);
     incident->agreeing = count_agreeing(incident, lead);
-    incident->verdict = support_of(incident->reason) && !sighting_is_undecided(lead)
+    incident->verdict = support_of(incident->reason) && !incident_is_undecided(lead)
                             ? VERDICT_LIKELY
                             : VERDICT_UNCLEAR;
     Closing closing = closing_find(evidence, incident, lead);
@@ -158,7 +158,7 @@ static void add_and_judge(const Evidence *evidence, Incident *incident, Sighting
 static gboolean belongs_despite_closing(const Incident *incident, const Sighting *sighting)
 {
     const Commit *closing = incident->closed_by, *built = sighting->pull->commit;
-    if (sighting_is_undecided(sighting))
+    if (incident_is_undecided(sighting))
         return !commit_is_in_build(closing, sighting->last_position);
     if (built ? built->time < closing->time : sighting->first <= closing->time)
         return TRUE;
@@ -181,9 +181,9 @@ static gboolean fits_order_of_merges(const Incident *incident, const Sighting *s
  * one joins only a breakage with a clear culprit that it contains. */
 static gboolean fits_ranges(const Incident *incident, const Sighting *sighting)
 {
-    if (sighting_is_undecided(incident->lead))
+    if (incident_is_undecided(incident->lead))
         return !sighting_is_new_failure(sighting);
-    if (!sighting_is_undecided(sighting) || !sighting_is_new_failure(incident->lead))
+    if (!incident_is_undecided(sighting) || !sighting_is_new_failure(incident->lead))
         return TRUE;
     const Commit *culprit = incident->lead->pull->commit;
     const Report *report = sighting->reports->pdata[0];
@@ -261,7 +261,7 @@ static Incident *find_incident(GPtrArray *active, const Sighting *sighting, Join
     return best;
 }
 
-GPtrArray *breakage_join(const Evidence *evidence, const GPtrArray *sightings, JoinMode mode)
+GPtrArray *breakage_join(Evidence *evidence, const GPtrArray *sightings, JoinMode mode)
 {
     GPtrArray *incidents = list_new(incident_free);
     g_autoptr(GPtrArray) active = g_ptr_array_new();
@@ -277,11 +277,24 @@ GPtrArray *breakage_join(const Evidence *evidence, const GPtrArray *sightings, J
     return incidents;
 }
 
-void breakage_finish(Incident *incident, gint64 as_of)
+void breakage_finish(Incident *incident)
 {
     const Report *first = incident->reports->pdata[0];
     g_autofree char *anchor =
-        first->pr ? g_strdup_printf("%s#%d", first->repository ? first->repository : "", first->pr)
+        first->pr ? pull_name_of(first->repository, first->pr)
                   : g_strdup_printf("%s %" G_GINT64_FORMAT, first->url, first->time);
-    incident_finish(incident, anchor, as_of);
+    const Sighting *lead = incident->lead;
+    incident->id = incident_id(lead->cause->id, anchor);
+    const GPtrArray *candidates = lead->candidates;
+    incident->began = incident->first;
+    if (incident->culprit && incident->culprit->commit)
+        incident->began = incident->culprit->commit->time;
+    else if (candidates && candidates->len)
+        incident->began = ((const BranchCommit *)candidates->pdata[candidates->len - 1])->time;
+    gboolean has_origin = incident->verdict == VERDICT_LIKELY || incident->closed_by;
+    EACH (Sighting, sighting, incident->sightings) {
+        sighting->incident = incident;
+        sighting->verdict =
+            has_origin && sighting->pull != lead->pull ? VERDICT_INHERITED : incident->verdict;
+    }
 }

@@ -1,7 +1,10 @@
 /* Joins the sightings of one cause into breakages, and finds the culprit of each. */
 #pragma once
 
-#include "judge/incident.h"
+#include "judge/evidence.h"
+
+/* A failure on so many builders at once is no flake, unless the flake is usually as wide. */
+#define BREAKAGE_WIDE_BUILDERS 3
 
 typedef enum {
     JOIN_BREAKAGES,
@@ -9,9 +12,10 @@ typedef enum {
 } JoinMode;
 
 /* `sightings` holds Sighting *, by time. Returns Incident *, which are judged but not finished. */
-GPtrArray *breakage_join(const Evidence *evidence, const GPtrArray *sightings, JoinMode mode);
+GPtrArray *breakage_join(Evidence *evidence, const GPtrArray *sightings, JoinMode mode);
 
 /* Whether its evidence outweighs any history of flaking. */
 gboolean breakage_is_certain(const Incident *incident);
 
-void breakage_finish(Incident *incident, gint64 as_of);
+/* Sets its id, and gives each sighting its incident and verdict. */
+void breakage_finish(Incident *incident);

@@ -3,17 +3,17 @@
 #include "base/list.h"
 #include "judge/relevance.h"
 #include "judge/resolution.h"
+#include "judge/sighting.h"
 #include "model/llvm_tree.h"
 
 #include <string.h>
 
 /* Whether the PR had another failure that the fix was more probably meant for. */
-static gboolean fixes_another_failure(const Evidence *evidence, const Commit *fix,
+static gboolean fixes_another_failure(Evidence *evidence, const Commit *fix,
                                       const Incident *incident, const Sighting *suspect)
 {
-    const GPtrArray *reports = g_hash_table_lookup(evidence->on_pull, suspect->pull);
-    for (guint i = 0; reports && i < reports->len; i++) {
-        const Report *report = reports->pdata[i];
+    const GPtrArray *reports = evidence->reports_on_pull(evidence, suspect->pull);
+    EACH (const Report, report, reports) {
         const Cause *other = report_main_cause(report);
         if (report->time > fix->time || other->kind == KIND_INFRA ||
             report_cause(report, suspect->cause->id))
@@ -43,7 +43,7 @@ static gboolean failed_with(const Incident *incident, const Commit *fix)
     return closing_was_built(incident, fix);
 }
 
-static gboolean addresses(const Evidence *evidence, const Commit *fix, const Incident *incident,
+static gboolean addresses(Evidence *evidence, const Commit *fix, const Incident *incident,
                           const Sighting *suspect)
 {
     return cause_file_among(suspect->cause, fix->files) ||
@@ -91,7 +91,7 @@ static gboolean outlasts_revert(const Incident *incident, const Commit *revert,
     return FALSE;
 }
 
-Closing closing_find(const Evidence *evidence, const Incident *incident, const Sighting *suspect)
+Closing closing_find(Evidence *evidence, const Incident *incident, const Sighting *suspect)
 {
     const PullOutcome *outcome = &suspect->pull->outcome;
     /* A reland shows that there was a revert, even if that was not seen. */
@@ -103,9 +103,8 @@ Closing closing_find(const Evidence *evidence, const Incident *incident, const S
         if (addresses(evidence, fix, incident, suspect))
             consider(&best, incident, fix, suspect->pull->related, STATE_FIXED);
     EACH (const Report, report, incident->reports) {
-        const GPtrArray *commits = g_hash_table_lookup(evidence->follow_ups, report);
-        for (guint i = 0; commits && i < commits->len; i++) {
-            const Commit *fix = commits->pdata[i];
+        const GPtrArray *commits = evidence->follow_ups(evidence, report, FALSE);
+        EACH (const Commit, fix, commits) {
             if ((links_build(fix, fix->intent.body_targets, report) ||
                  links_build(fix, fix->intent.title_targets, report)) &&
                 relevance_is_possible(fix->files, suspect->cause))
@@ -160,13 +159,13 @@ gboolean closing_may_be_fix(const Commit *commit, const Sighting *sighting)
 {
     if (commit == sighting->pull->commit || !relevance_is_possible(commit->files, sighting->cause))
         return FALSE;
-    EACH (const RankedCommit, suspect, sighting->suspects)
-        if (acts_on_pull(commit, suspect->commit->pull))
+    EACH (const Suspect, suspect, sighting->suspects)
+        if (acts_on_pull(commit, suspect->pull))
             return TRUE;
     return cause_file_among(sighting->cause, commit->files) || acts_on_pull(commit, sighting->pull);
 }
 
-void closing_guess(const Evidence *evidence, Incident *incident)
+void closing_guess(Evidence *evidence, Incident *incident)
 {
     if (incident->closed_by)
         return;
@@ -177,9 +176,8 @@ void closing_guess(const Evidence *evidence, Incident *incident)
             may_guess(incident, commit) && addresses(evidence, commit, incident, lead))
             consider(&best, incident, commit, lead->pull->related, STATE_PROBABLY_FIXED);
     EACH (const Report, report, incident->reports) {
-        const GPtrArray *commits = g_hash_table_lookup(evidence->follow_ups, report);
-        for (guint i = 0; commits && i < commits->len; i++) {
-            const Commit *commit = commits->pdata[i];
+        const GPtrArray *commits = evidence->follow_ups(evidence, report, TRUE);
+        EACH (const Commit, commit, commits) {
             if ((links_build(commit, commit->intent.mentions, report) ||
                  repairs_file(commit, report, lead->cause)) &&
                 may_guess(incident, commit))

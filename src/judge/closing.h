@@ -1,7 +1,7 @@
 /* Finds the commit on main that ends a breakage. */
 #pragma once
 
-#include "judge/incident.h"
+#include "judge/evidence.h"
 
 typedef struct {
     const Commit *commit; /* NULL if there is none */
@@ -10,11 +10,11 @@ typedef struct {
 
 /* Returns the first commit that says it closes `incident`, if `suspect` is taken for its culprit.
  */
-Closing closing_find(const Evidence *evidence, const Incident *incident, const Sighting *suspect);
+Closing closing_find(Evidence *evidence, const Incident *incident, const Sighting *suspect);
 
 /* Closes a breakage that no commit says it closes, if one probably does. Call it last: a guess must
  * be no evidence for a culprit, a verdict or a flake. */
-void closing_guess(const Evidence *evidence, Incident *incident);
+void closing_guess(Evidence *evidence, Incident *incident);
 
 /* Whether watching saw the failure in a build that contains `commit`. */
 gboolean closing_was_built(const Incident *incident, const Commit *commit);

@@ -1,31 +1,43 @@
 #include "judge/flake.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "judge/breakage.h"
+#include "judge/sighting.h"
 
 #define AUTHORS_FOR_FLAKE 3
 
 typedef struct {
-    const Evidence *evidence;
     GPtrArray *occasions; /* Incident *, by time */
-    GHashTable *identities;
-    GHashTable *hits; /* each Sighting of a flake to the occasion that proved the flake */
+    GHashTable *hits;     /* each Sighting of a flake to the occasion that proved the flake */
 } FlakeSearch;
 
-static gpointer author_of(const FlakeSearch *search, const Sighting *sighting)
+/* Whether the occasion adds an author to the evidence for a flake. A batch has many authors, and
+ * the next has others. */
+static gboolean counts(const Incident *occasion)
 {
-    return g_hash_table_lookup(search->identities, sighting->pull);
+    const Pull *pull = occasion->lead->pull;
+    gboolean is_confirmed = occasion->verdict == VERDICT_LIKELY && occasion->closed_by;
+    return !breakage_is_certain(occasion) && !is_confirmed &&
+           (incident_is_undecided(occasion->lead) || pull->author_key || pull->author->address);
 }
 
-/* The author that an occasion adds to the evidence for a flake, or NULL. */
-static gpointer counted_author(const FlakeSearch *search, const Incident *occasion)
+/* Pipermail turns each letter outside ASCII into "?", so a name is tried as a pattern. Taking two
+ * people for one only withholds a "recurring", which is the safe side. */
+static gboolean may_be_one_author(const Pull *a, const Pull *b)
 {
-    gboolean is_confirmed = occasion->verdict == VERDICT_LIKELY && occasion->closed_by;
-    if (breakage_is_certain(occasion) || is_confirmed)
-        return NULL;
-    /* A batch has many authors, and the next has others. */
-    return sighting_is_undecided(occasion->lead) ? (gpointer)occasion
-                                                 : author_of(search, occasion->lead);
+    const char *first = a->author->name, *second = b->author->name;
+    return person_same(a->author, b->author) ||
+           (a->author_key && g_strcmp0(a->author_key, b->author_key) == 0) ||
+           (first && second && (text_matches(first, second) || text_matches(second, first)));
+}
+
+static gboolean has_author(const GPtrArray *pulls, const Pull *pull)
+{
+    EACH (const Pull, other, pulls)
+        if (may_be_one_author(other, pull))
+            return TRUE;
+    return FALSE;
 }
 
 /* Returns the occasion by which, counting from `start`, enough authors were hit; or NULL. */
@@ -35,11 +47,11 @@ static const Incident *find_proof(const FlakeSearch *search, guint start)
     g_autoptr(GPtrArray) authors = g_ptr_array_new();
     for (guint i = start; i < search->occasions->len; i++) {
         const Incident *occasion = search->occasions->pdata[i];
-        gpointer author = counted_author(search, occasion);
-        if (occasion->first > first->first + EVIDENCE_REACH || (i == start && !author))
+
+        if (occasion->first > first->first + EVIDENCE_REACH || (i == start && !counts(occasion)))
             break;
-        if (author && !g_ptr_array_find(authors, author, NULL))
-            g_ptr_array_add(authors, author);
+        if (counts(occasion) && !has_author(authors, occasion->lead->pull))
+            g_ptr_array_add(authors, (gpointer)occasion->lead->pull);
         if (authors->len == AUTHORS_FOR_FLAKE)
             return occasion;
     }
@@ -80,66 +92,38 @@ static void mark_during_breakage(FlakeSearch *search, const Incident *breakage,
     }
 }
 
-/* `hits` holds the Sighting * of one series, by time, and is emptied. */
-static void add_flake(GPtrArray *flakes, const FlakeSearch *search, GPtrArray *hits,
-                      gint64 series_start, gint64 as_of)
+/* The PRs that a flake hit say nothing about a breakage of the same test. */
+static void forget_other_prs(const GPtrArray *sightings, const Sighting *hit)
 {
-    if (hits->len == 0)
-        return;
-    const Sighting *first = hits->pdata[0], *last = hits->pdata[hits->len - 1];
-    gint64 recent = last->first - EVIDENCE_REACH;
-    const Pull *no_pull = evidence_pull(search->evidence, &(Report){0});
-    Incident *flake = incident_new();
-    flake->verdict = VERDICT_RECURRING;
-    flake->reason = REASON_FLAKE;
-    g_autoptr(GHashTable) authors = g_hash_table_new(NULL, NULL);
-    EACH (Sighting, hit, hits) {
-        if (hit->candidates) /* no commit of a batch is to blame for a flake */
-            hit->pull = no_pull;
-        hit->incident = flake;
-        hit->verdict = VERDICT_RECURRING;
-        if (hit->first >= recent)
-            incident_add(flake, hit);
-        if (hit->first >= recent && author_of(search, hit))
-            g_hash_table_add(authors, author_of(search, hit));
-    }
-    flake->lead = last;
-    flake->authors = (int)g_hash_table_size(authors);
-    flake->recognised = ((const Incident *)g_hash_table_lookup(search->hits, first))->first;
-    /* Older reports need not be loaded, and the result must not depend on whether they are. */
-    flake->first = series_start < recent ? series_start : first->first;
-    g_autofree char *anchor = g_strdup_printf("flake %" G_GINT64_FORMAT, series_start);
-    incident_finish(flake, anchor, as_of);
-    g_ptr_array_add(flakes, flake);
-    g_ptr_array_set_size(hits, 0);
+    EACH (Sighting, sighting, sightings)
+        if (ABS(sighting->first - hit->first) <= EVIDENCE_REACH)
+            sighting->other_prs = 0;
 }
 
-GPtrArray *flake_find(const Evidence *evidence, const CauseHistory *history,
-                      const GPtrArray *sightings, GHashTable *identities)
+void flake_mark_hits(Evidence *evidence, const GPtrArray *sightings)
 {
-    GPtrArray *flakes = list_new(incident_free);
-    if (sightings->len < AUTHORS_FOR_FLAKE || ((Sighting *)sightings->pdata[0])->cause->generic)
-        return flakes;
+    if (sightings->len < AUTHORS_FOR_FLAKE ||
+        !cause_can_be_flake(((const Sighting *)sightings->pdata[0])->cause))
+        return;
     g_autoptr(GPtrArray) occasions = breakage_join(evidence, sightings, JOIN_OCCASIONS);
     g_autoptr(GHashTable) hits = g_hash_table_new(NULL, NULL);
-    FlakeSearch search = {evidence, occasions, identities, hits};
+    FlakeSearch search = {occasions, hits};
     mark_occasions(&search);
     EACH (const Incident, occasion, occasions)
         if (breakage_is_certain(occasion))
             mark_during_breakage(&search, occasion, sightings);
-
-    g_autoptr(GPtrArray) series = g_ptr_array_new();
-    gint64 series_start = history->series_start;
-    gint64 previous = series_start;
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    EACH (Sighting, sighting, sightings)
+        if (!g_hash_table_contains(hits, sighting))
+            g_ptr_array_add(others, sighting);
     EACH (Sighting, sighting, sightings) {
-        if (sighting != sightings->pdata[0] && sighting->first > previous + EVIDENCE_REACH) {
-            add_flake(flakes, &search, series, series_start, evidence->as_of);
-            series_start = sighting->first;
-        }
-        if (g_hash_table_contains(hits, sighting))
-            g_ptr_array_add(series, sighting);
-        previous = sighting->first;
+        const Incident *proof = g_hash_table_lookup(hits, sighting);
+        if (!proof)
+            continue;
+        sighting->verdict = VERDICT_RECURRING;
+        sighting->recognised = proof->first;
+        if (sighting->has_only_batches) /* no commit of a batch is to blame for a flake */
+            sighting->pull = evidence->no_pull;
+        forget_other_prs(others, sighting);
     }
-    add_flake(flakes, &search, series, series_start, evidence->as_of);
-    return flakes;
 }

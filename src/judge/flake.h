@@ -1,9 +1,7 @@
 /* Finds the sightings of a cause that are a flake. */
 #pragma once
 
-#include "judge/incident.h"
+#include "judge/evidence.h"
 
-/* Returns the flakes, as finished Incident *. `sightings` are those of `history`, and `identities`
- * is from identity_table. */
-GPtrArray *flake_find(const Evidence *evidence, const CauseHistory *history,
-                      const GPtrArray *sightings, GHashTable *identities);
+/* Gives VERDICT_RECURRING to those of `sightings` (Sighting *, by time) that are a flake's hits. */
+void flake_mark_hits(Evidence *evidence, const GPtrArray *sightings);

@@ -1,12 +1,12 @@
 libbotdigest_a_SOURCES += \
-	src/judge/analysis.c src/judge/analysis.h \
 	src/judge/batch.c src/judge/batch.h \
 	src/judge/breakage.c src/judge/breakage.h \
 	src/judge/closing.c src/judge/closing.h \
-	src/judge/failure.c src/judge/failure.h \
+	src/judge/evidence.h \
+	src/judge/filing.c src/judge/filing.h \
+	src/judge/findings.c src/judge/findings.h \
 	src/judge/flake.c src/judge/flake.h \
-	src/judge/identity.c src/judge/identity.h \
-	src/judge/incident.c src/judge/incident.h \
+	src/judge/judgement.c src/judge/judgement.h \
 	src/judge/machine.c src/judge/machine.h \
 	src/judge/pull_summary.c src/judge/pull_summary.h \
 	src/judge/relevance.c src/judge/relevance.h \

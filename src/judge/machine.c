@@ -37,12 +37,12 @@ static Incident *start_incident(GPtrArray *incidents)
 {
     Incident *incident = incident_new();
     incident->verdict = VERDICT_MACHINE;
-    incident->reason = REASON_MACHINE;
+
     g_ptr_array_add(incidents, incident);
     return incident;
 }
 
-GPtrArray *machine_join(const GPtrArray *sightings, gint64 as_of)
+GPtrArray *machine_join(const GPtrArray *sightings)
 {
     GPtrArray *incidents = list_new(incident_free);
     g_autoptr(GHashTable) latest = g_hash_table_new(g_str_hash, g_str_equal); /* by worker */
@@ -63,7 +63,11 @@ GPtrArray *machine_join(const GPtrArray *sightings, gint64 as_of)
     EACH (Incident, incident, incidents) {
         const Report *first = incident->reports->pdata[0];
         g_autofree char *anchor = g_strdup_printf("%s %" G_GINT64_FORMAT, first->url, first->time);
-        incident_finish(incident, anchor, as_of);
+        incident->id = incident_id(incident->lead->cause->id, anchor);
+        EACH (Sighting, sighting, incident->sightings) {
+            sighting->incident = incident;
+            sighting->verdict = VERDICT_MACHINE;
+        }
     }
     return incidents;
 }

@@ -209,8 +209,7 @@ PullOutcome resolution_decide(const Pull *original)
 {
     Pull pull = *original;
     PullOutcome *outcome = &pull.outcome;
-    *outcome = (PullOutcome){
-        .reverts = g_ptr_array_new(), .relands = g_ptr_array_new(), .fixes = g_ptr_array_new()};
+    *outcome = pull_outcome_new();
     EACH (const Commit, commit, pull.related) {
         if (came_before(commit, &pull))
             continue;

@@ -10,18 +10,9 @@
 
 Sighting *sighting_new(const Pull *pull, const Report *report, const Cause *cause)
 {
-    Sighting *sighting = g_new(Sighting, 1);
-    *sighting = (Sighting){pull, cause, g_ptr_array_new(), .suspects = g_ptr_array_new()};
+    Sighting *sighting = incident_sighting_new(pull, cause);
     sighting_add(sighting, report);
     return sighting;
-}
-
-void sighting_free(Sighting *sighting)
-{
-    g_ptr_array_unref(sighting->reports);
-    g_clear_pointer(&sighting->candidates, g_ptr_array_unref);
-    g_ptr_array_unref(sighting->suspects);
-    g_free(sighting);
 }
 
 static gboolean has_builder(const GPtrArray *reports, const char *builder)
@@ -37,23 +28,13 @@ void sighting_add(Sighting *sighting, const Report *report)
     GPtrArray *reports = sighting->reports;
     const Cause *cause = report_cause(report, sighting->cause->id);
     sighting->builders += !has_builder(reports, report->builder);
-    guint index = reports->len;
-    while (index > 0 && report_compare(report, reports->pdata[index - 1]) < 0)
-        index--;
-    g_ptr_array_insert(reports, (int)index, (gpointer)report);
-    if (index == 0) {
+    if (report_insert(reports, report) == 0) {
         sighting->cause = cause;
         sighting->first = report->time;
     }
     const Repeat *repeat = report_repeat(report, cause->id);
     sighting->repeats = MAX(sighting->repeats, repeat ? repeat->count : 0);
     sighting->last_position = MAX(sighting->last_position, report_last_failing(report, cause->id));
-}
-
-int sighting_compare(gconstpointer a, gconstpointer b)
-{
-    return report_compare(((const Sighting *)a)->reports->pdata[0],
-                          ((const Sighting *)b)->reports->pdata[0]);
 }
 
 gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *reports)
@@ -66,12 +47,7 @@ gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *repo
 
 gboolean sighting_is_new_failure(const Sighting *sighting)
 {
-    return sighting->pull->number || sighting->candidates;
-}
-
-gboolean sighting_is_undecided(const Sighting *sighting)
-{
-    return sighting->candidates && !pull_is_change(sighting->pull);
+    return sighting->pull->number || sighting->has_only_batches;
 }
 
 gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
@@ -81,15 +57,15 @@ gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
            (pull->commit ? pull->commit->time : sighting->first - USUAL_REPORT_DELAY) > moment;
 }
 
-GPtrArray *sighting_list(const Evidence *evidence, const CauseHistory *history)
+GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *reports)
 {
-    GPtrArray *sightings = list_new(sighting_free);
+    GPtrArray *sightings = g_ptr_array_new();
     g_autoptr(GHashTable) of_pull = g_hash_table_new(NULL, NULL);
-    EACH (Report, report, history->reports) {
+    EACH (Report, report, reports) {
         if (report_is_batch(report))
             continue;
-        const Pull *pull = evidence_pull(evidence, report);
-        const Cause *cause = report_cause(report, history->id);
+        const Pull *pull = evidence->pull_of_report(evidence, report);
+        const Cause *cause = report_cause(report, id);
         Sighting *sighting = pull->number ? g_hash_table_lookup(of_pull, pull) : NULL;
         if (sighting) {
             sighting_add(sighting, report);

@@ -2,8 +2,7 @@
  * One build can hold hundreds. */
 #pragma once
 
-#include "model/pull.h"
-#include "model/relation.h"
+#include <glib.h>
 
 typedef struct {
     gint64 position; /* its place on the branch; rises from 1 */
@@ -13,7 +12,7 @@ typedef struct {
     GPtrArray *projects;   /* char *: its top folders, if Buildbot says */
     GPtrArray *files;      /* char * */
     gboolean is_mentioned; /* it may revert or reland a change, or be reverted or fixed by one */
-    const Pull *pull;      /* NULL until it is needed */
+
 } BranchCommit;
 
 void branch_commit_free(BranchCommit *change);
@@ -21,9 +20,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(BranchCommit, branch_commit_free)
 
 /* Whether it can affect a builder that builds `projects` (char *); none means any. */
 gboolean branch_commit_concerns(const BranchCommit *change, const GPtrArray *projects);
-
-/* A commit, with how it is related to one failure. */
-typedef struct {
-    const BranchCommit *commit;
-    Relation *relation;
-} RankedCommit;

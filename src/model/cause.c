@@ -62,6 +62,11 @@ gboolean cause_is_vague(const Cause *cause)
     return cause->generic && !cause->test;
 }
 
+gboolean cause_can_be_flake(const Cause *cause)
+{
+    return !cause->generic && cause->kind != KIND_INFRA;
+}
+
 gboolean cause_list_shows_why(const GPtrArray *causes)
 {
     return ((const Cause *)causes->pdata[0])->kind != KIND_UNKNOWN;

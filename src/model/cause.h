@@ -72,6 +72,9 @@ gboolean cause_is_build_error(const Cause *cause);
 /* Whether it is generic and names no test, so that two reports of it need not share a fault. */
 gboolean cause_is_vague(const Cause *cause);
 
+/* Whether repeats of it can prove a flake. */
+gboolean cause_can_be_flake(const Cause *cause);
+
 /* Whether the main one of `causes` (Cause *) says why the build failed. */
 gboolean cause_list_shows_why(const GPtrArray *causes);
 

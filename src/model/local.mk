@@ -4,8 +4,11 @@ libbotdigest_a_SOURCES += \
 	src/model/build.c src/model/build.h \
 	src/model/cause.c src/model/cause.h \
 	src/model/commit.c src/model/commit.h \
-	src/model/evidence.c src/model/evidence.h \
+	src/model/failure.c src/model/failure.h \
+	src/model/filing.h \
 	src/model/filter.c src/model/filter.h \
+	src/model/finding.c src/model/finding.h \
+	src/model/incident.c src/model/incident.h \
 	src/model/llvm_tree.c src/model/llvm_tree.h \
 	src/model/mail_counts.c src/model/mail_counts.h \
 	src/model/parsed_mail.c src/model/parsed_mail.h \

@@ -28,6 +28,12 @@ void pull_records_clear(PullRecords *records)
     g_ptr_array_unref(records->reply_to);
 }
 
+PullOutcome pull_outcome_new(void)
+{
+    return (PullOutcome){
+        .reverts = g_ptr_array_new(), .relands = g_ptr_array_new(), .fixes = g_ptr_array_new()};
+}
+
 void pull_outcome_clear(PullOutcome *outcome)
 {
     g_clear_pointer(&outcome->reverts, g_ptr_array_unref);
@@ -43,6 +49,7 @@ Pull *pull_new(int number)
     pull->contributors = list_new(person_free);
     pull->files = list_new(g_free);
     pull->related = g_ptr_array_new();
+    pull->outcome = pull_outcome_new();
     pull->proposals = list_new(commit_free);
     return pull;
 }
@@ -54,6 +61,7 @@ void pull_free(Pull *pull)
     g_free(pull->url);
     g_free(pull->message);
     person_free(pull->author);
+    g_free(pull->author_key);
     g_ptr_array_unref(pull->contributors);
     g_ptr_array_unref(pull->files);
     commit_intent_clear(&pull->intent);
@@ -67,6 +75,17 @@ void pull_free(Pull *pull)
 gboolean pull_is_change(const Pull *pull)
 {
     return pull->number || pull->commit;
+}
+
+char *pull_name(const Pull *pull)
+{
+    return !pull->number && pull->commit ? g_strdup(pull->commit->sha)
+                                         : pull_name_of(pull->repository, pull->number);
+}
+
+char *pull_name_of(const char *repository, int number)
+{
+    return number ? g_strdup_printf("%s#%d", repository ? repository : "", number) : g_strdup("");
 }
 
 int pull_compare(gconstpointer a, gconstpointer b)

@@ -45,6 +45,7 @@ typedef struct {
     GPtrArray *fixes; /* those that still stand */
 } PullOutcome;
 
+PullOutcome pull_outcome_new(void);
 void pull_outcome_clear(PullOutcome *outcome);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PullOutcome, pull_outcome_clear)
 
@@ -54,18 +55,18 @@ typedef struct {
     char *title;      /* may be NULL, like url and message */
     char *url;
     char *message;
-    Person *author;          /* never NULL */
+    Person *author;   /* never NULL */
+    char *author_key; /* the login in lower case, or else the name; NULL if neither is known */
     GPtrArray *contributors; /* Person *: everyone with a commit in it */
     GPtrArray *files;        /* char * */
     Intent intent;           /* of its title and description */
     gint64 first_report;
     const Commit *commit; /* its merge, if that was seen */
-    GPtrArray *related;   /* const Commit *, by time: all that may revert, reland or fix it */
+    GPtrArray *related;   /* const Commit *, by time: those that may revert, reland or fix it */
 
-    PullOutcome outcome; /* from resolution_decide */
+    PullOutcome outcome;
 
-    /* These are loaded only for a culprit. */
-    PullEvent *last_comment; /* may be NULL */
+    PullEvent *last_comment; /* may be NULL; a selection has it for culprits */
     GPtrArray *proposals;    /* Commit *: what the open PRs that revert or fix it would become */
 } Pull;
 
@@ -74,6 +75,10 @@ void pull_free(Pull *pull);
 
 /* Whether it is a PR or a direct push. */
 gboolean pull_is_change(const Pull *pull);
+
+/* "#100", "owner/name#100", the SHA of a direct push, or "" for the builds with no PR. */
+char *pull_name(const Pull *pull);
+char *pull_name_of(const char *repository, int number);
 
 /* By repository, the project's first; then by number. */
 int pull_compare(gconstpointer a, gconstpointer b);

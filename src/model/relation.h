@@ -27,3 +27,10 @@ typedef struct {
 } Relation;
 
 void relation_free(Relation *relation);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Relation, relation_free)
+
+Relation *relation_copy(const Relation *relation);
+
+/* The stored form: one line. */
+char *relation_to_text(const Relation *relation);
+Relation *relation_from_text(const char *text);

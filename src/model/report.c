@@ -142,6 +142,15 @@ int report_compare(gconstpointer a, gconstpointer b)
     return order ? order : strcmp(first->master, second->master);
 }
 
+guint report_insert(GPtrArray *reports, const Report *report)
+{
+    guint index = reports->len;
+    while (index > 0 && report_compare(report, reports->pdata[index - 1]) < 0)
+        index--;
+    g_ptr_array_insert(reports, (int)index, (gpointer)report);
+    return index;
+}
+
 char *report_master(const char *url)
 {
     static Pattern below_base = PATTERN("(?i)(?:/api/v2|/builders/.*)?/*\\z");

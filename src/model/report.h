@@ -35,6 +35,7 @@ typedef struct {
     GPtrArray *repeats;    /* Repeat * */
 
     /* These are filled when a batch is loaded as evidence. */
+    gint64 since;           /* the time of its first new commit */
     GPtrArray *commits;     /* const BranchCommit *, oldest first: those that concern the builder */
     GPtrArray *linked_from; /* GINT_TO_POINTER: the PRs on which a person linked the build */
 } ReportRange;
@@ -52,7 +53,7 @@ typedef struct {
     gint64 time;
     gboolean from_list; /* it is a build of one PR, as the reporter's are */
 
-    int pr;           /* 0: none; a batch takes that of its culprit once it has been judged */
+    int pr;           /* 0: none; in a selection, a batch has that of its culprit */
     char *repository; /* the PR's, as "owner/name"; NULL for the project's own */
     char *pr_url;
     char *title;
@@ -99,6 +100,9 @@ GPtrArray *report_other_causes(const GPtrArray *reports, const Cause *except);
 
 /* By time, then by identity. */
 int report_compare(gconstpointer a, gconstpointer b);
+
+/* Adds `report` to `reports` (const Report *), which stay in that order. Returns its index. */
+guint report_insert(GPtrArray *reports, const Report *report);
 
 /* The Buildbot that a build URL or base URL belongs to, spelled one way and without its scheme:
  * "lab.llvm.org/buildbot/". NULL if `url` is not http(s). */

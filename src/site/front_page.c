@@ -5,7 +5,7 @@
 #include "model/site_path.h"
 #include "site/chart.h"
 #include "site/feed.h"
-#include "store/exports.h"
+#include "store/queries.h"
 #include "view/headline.h"
 #include "view/sections.h"
 
@@ -45,9 +45,9 @@ static int compare_newest_first(gconstpointer a, gconstpointer b)
 static void keep_open(Site *site, const Segment *segment, const char *author)
 {
     const Digest *all = segment->digest;
-    g_autoptr(Digest) open = digest_choose(all->analysis, all->failures, &WINDOW_ALL, choose_open,
+    g_autoptr(Digest) open = digest_choose(all->selection, all->failures, &WINDOW_ALL, choose_open,
                                            &(OpenChoice){segment, author, FALSE});
-    g_autoptr(Digest) red = digest_choose(all->analysis, all->failures, &WINDOW_ALL, choose_open,
+    g_autoptr(Digest) red = digest_choose(all->selection, all->failures, &WINDOW_ALL, choose_open,
                                           &(OpenChoice){segment, author, TRUE});
     g_autoptr(Outline) outline = outline_new(open, red, NULL);
     View view = segment_view(site, segment, open, outline);
@@ -65,7 +65,7 @@ gboolean front_page_judge_open(Site *site, GError **error)
 {
     g_autoptr(GArray) serials = site_entries_open_reports(site->index);
     g_autoptr(Segment) segment =
-        segment_load(site, &(LoadRequest){.query = {site->window, .serials = serials}}, error);
+        segment_load(site, &(LoadRequest){site->window, .serials = serials}, error);
     if (!segment)
         return FALSE;
     keep_open(site, segment, "");
@@ -121,7 +121,7 @@ gboolean front_page_write(Site *site, GError **error)
 {
     cJSON *kept = site_index_part(site->index, PART_FRONT, "");
     cJSON *model = kept ? kept : cJSON_CreateObject();
-    gint64 checked = exports_last_read(site->context->store);
+    gint64 checked = queries_last_read(site->context->store);
     json_take_text(model, "checked",
                    checked ? moment_format(checked, site->zone, TIME_FORMAT) : NULL);
     return page_write(site,

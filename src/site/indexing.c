@@ -3,8 +3,9 @@
 #include "base/list.h"
 #include "model/site_path.h"
 #include "site/groups.h"
-#include "store/exports.h"
+#include "store/queries.h"
 
+#include "store/site_reports.h"
 #include "view/reason.h"
 
 /* One cause in one report. */
@@ -149,7 +150,7 @@ static void put_entry(EntryUpdate *update, const Site *site, const Segment *segm
     site_entries_put(update, &stored, details);
     if (role != ROLE_MAIN)
         return;
-    g_autoptr(GPtrArray) former_ids = exports_former_ids(site->context->store, report->serial);
+    g_autoptr(GPtrArray) former_ids = site_reports_former_ids(site->context->store, report->serial);
     stored.role = ROLE_FORMER;
     EACH (const char, id, former_ids) {
         stored.id = id;
@@ -171,13 +172,13 @@ static void mark_pages(const SiteEntry *entry, gpointer data)
 static void put_report(EntryUpdate *update, const Site *site, const Segment *segment,
                        const Failure *failure, const Report *report, EntryRole role)
 {
-    const char *id = failure_cause(failure)->id;
+    const char *id = failure->cause->id;
     EACH (const Cause, cause, report->causes) {
         if (g_str_equal(cause->id, id))
             put_entry(update, site, segment,
                       &(ShownCause){report, failure, cause, failure_verdict(failure)}, role);
         else if (role == ROLE_MAIN &&
-                 analysis_sighting(segment->digest->analysis, cause)->verdict == VERDICT_RECURRING)
+                 selection_verdict(segment->digest->selection, report, cause) == VERDICT_RECURRING)
             put_entry(update, site, segment,
                       &(ShownCause){report, failure, cause, VERDICT_RECURRING}, ROLE_FLAKE);
     }

@@ -4,7 +4,6 @@ libbotdigest_a_SOURCES += \
 	src/site/builder_pages.c src/site/builder_pages.h \
 	src/site/chart.c src/site/chart.h \
 	src/site/day_pages.c src/site/day_pages.h \
-	src/site/dependencies.c src/site/dependencies.h \
 	src/site/failure_pages.c src/site/failure_pages.h \
 	src/site/feed.c src/site/feed.h \
 	src/site/front_page.c src/site/front_page.h \
@@ -16,7 +15,6 @@ libbotdigest_a_SOURCES += \
 	src/site/pull_pages.c src/site/pull_pages.h \
 	src/site/search.c src/site/search.h \
 	src/site/segment.c src/site/segment.h \
-	src/site/setup.c src/site/setup.h \
 	src/site/site.c src/site/site.h \
 	src/site/update.c src/site/update.h
 

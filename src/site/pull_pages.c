@@ -4,12 +4,12 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/text.h"
-#include "judge/resolution.h"
 #include "mail/recognise.h"
 #include "model/site_path.h"
-#include "store/exports.h"
 #include "store/mails.h"
+#include "store/queries.h"
 #include "store/reports.h"
+#include "store/site_reports.h"
 #include "view/phrase.h"
 #include "view/pull_model.h"
 
@@ -113,7 +113,7 @@ static void describe_build(cJSON *build, const Report *report, gpointer data)
     /* No template shows this; it makes the page's fingerprint change with the excerpt. */
     if (site->is_kept)
         json_put_number(build, "mail_version",
-                        exports_mail_version(site->context->store, report->serial));
+                        site_reports_mail_version(site->context->store, report->serial));
 }
 
 static gboolean write_page(Site *site, const Segment *segment, const char *path,
@@ -127,8 +127,7 @@ static gboolean write_page(Site *site, const Segment *segment, const char *path,
     guint next = 0;
     EACH (const Failure, failure, entry->failures)
         EACH (const Report, report, failure->reports)
-            ((BuildSlot *)slots->pdata[next++])->cause =
-                report_cause(report, failure_cause(failure)->id);
+            ((BuildSlot *)slots->pdata[next++])->cause = report_cause(report, failure->cause->id);
     const char *author = segment_author(segment, entry->pull);
     json_take_text(model, "author_href", author ? site_path_author(author) : NULL);
     return page_write(site, &(Page){path, "pr.html", heading, NULL, add_excerpts, slots}, model,
@@ -169,7 +168,7 @@ static Choice choose_without_pull(const Report *report, const Failure *failure, 
 gboolean pull_pages_write_month(Site *site, const Segment *segment, const Window *month,
                                 GError **error)
 {
-    g_autoptr(Digest) digest = digest_choose(segment->digest->analysis, segment->digest->failures,
+    g_autoptr(Digest) digest = digest_choose(segment->digest->selection, segment->digest->failures,
                                              month, choose_without_pull, month);
     if (!digest->reports)
         return TRUE;
@@ -182,7 +181,7 @@ gboolean pull_pages_write_month(Site *site, const Segment *segment, const Window
     json_put_number(row, "since", month->since);
     site_index_put_part(site->index, site->owner, PART_NO_PR_ROW, path, row);
     Pull *none = pull_new(0);
-    none->outcome = resolution_decide(none);
+
     gboolean written =
         write_page(site, segment, path, heading, &(DigestPull){none, digest->failures}, error);
     pull_free(none);

@@ -2,8 +2,9 @@
 
 #include "base/list.h"
 #include "model/site_path.h"
-#include "store/exports.h"
+#include "store/queries.h"
 #include "store/reports.h"
+#include "store/site_reports.h"
 
 #include <string.h>
 
@@ -12,21 +13,6 @@ static Choice choose_shown(const Report *report, const Failure *failure, gconstp
     const Site *site = data;
     return report->time >= site->window.since ? digest_match(site->filter, report, failure)
                                               : CHOICE_SKIP;
-}
-
-static char *name_author(const Site *site, Segment *segment, const Person *person)
-{
-    g_autofree char *found = NULL;
-    if (!person->login && person->name) {
-        found = reports_find_login(site->context->store, person);
-        if (segment->dependencies)
-            dependencies_add_person(segment->dependencies, person);
-    }
-    const char *login = person->login ? person->login : found;
-    char *name = login ? g_ascii_strdown(login, -1) : g_strdup(person->name);
-    if (name && (!*name || strchr(name, '@'))) /* a path must not give an address away */
-        g_clear_pointer(&name, g_free);
-    return name;
 }
 
 /* Later evidence can turn a recurring failure into a likely one, after a digest has linked to its
@@ -38,13 +24,9 @@ static void add_history_page(const Site *site, Segment *segment, const Report *r
     if (g_hash_table_contains(segment->pages, path))
         return;
     gint64 other =
-        exports_other_report(site->context->store, report, id, window_end(&site->window));
+        site_reports_other_report(site->context->store, report, id, window_end(&site->window));
     if (other)
         g_hash_table_add(segment->pages, g_steal_pointer(&path));
-    if (segment->dependencies && other)
-        dependencies_add_report(segment->dependencies, other);
-    else if (segment->dependencies)
-        dependencies_add_cause(segment->dependencies, id);
 }
 
 static void add_own_pages(const Site *site, Segment *segment)
@@ -54,15 +36,15 @@ static void add_own_pages(const Site *site, Segment *segment)
         if (entry->pull->number)
             g_hash_table_add(segment->pages, site_path_pull(entry->pull));
         g_hash_table_insert(segment->authors, (gpointer)entry->pull,
-                            name_author(site, segment, entry->pull->author));
+                            g_strdup(entry->pull->author_key));
     }
     EACH (const DigestBuilder, builder, digest->builders)
         g_hash_table_add(segment->pages, site_path_builder(builder->name));
     EACH (const Failure, failure, digest->failures)
         EACH (const Report, report, failure->reports)
             EACH (const Cause, cause, report->causes)
-                if (g_str_equal(cause->id, failure_cause(failure)->id) ||
-                    analysis_sighting(digest->analysis, cause)->verdict == VERDICT_RECURRING)
+                if (g_str_equal(cause->id, failure->cause->id) ||
+                    selection_verdict(digest->selection, report, cause) == VERDICT_RECURRING)
                     add_history_page(site, segment, report, cause->id);
 }
 
@@ -71,9 +53,8 @@ static void add_commit_page(const Site *site, Segment *segment, const Pull *pull
                             const Commit *commit)
 {
     int number = commit ? pull_number_of_commit(pull, commit) : 0;
-    if (number && segment->dependencies)
-        dependencies_add_reports_on(segment->dependencies, number);
-    if (number && exports_has_pull(site->context->store, number))
+
+    if (number && site_reports_has_pull(site->context->store, number))
         g_hash_table_add(segment->pages, site_path_pull(&(Pull){.number = number}));
 }
 
@@ -99,36 +80,32 @@ static void add_other_pages(const Site *site, Segment *segment)
 
 Segment *segment_load(Site *site, const LoadRequest *request, GError **error)
 {
-    LoadRequest bounded = *request;
-    bounded.without_flake_starts = TRUE;
-    Loaded *loaded = load_reports(site->context, &bounded, error);
+
+    Selection *loaded = load_reports(site->context, request, error);
     if (!loaded)
         return NULL;
-    const Analysis *analysis = loaded->analysis;
+    const Selection *selection = loaded;
     Segment *segment = g_new(Segment, 1);
     *segment = (Segment){
         .loaded = loaded,
-        .digest = digest_choose(analysis, analysis->failures, &WINDOW_ALL, choose_shown, site),
+        .digest = digest_choose(selection, selection->failures, &WINDOW_ALL, choose_shown, site),
         .pages = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .authors = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .dependencies = site->is_kept ? dependencies_new(analysis) : NULL,
+
     };
     add_own_pages(site, segment);
     if (page_shows_everything(site))
         add_other_pages(site, segment);
-    if (segment->dependencies)
-        dependencies_sort(segment->dependencies);
-    site_index_put_segment(site->index, site->owner, segment->dependencies);
     return segment;
 }
 
 void segment_free(Segment *segment)
 {
-    g_clear_pointer(&segment->dependencies, dependencies_free);
+
     g_hash_table_unref(segment->authors);
     g_hash_table_unref(segment->pages);
     digest_free(segment->digest);
-    load_free(segment->loaded);
+    selection_free(segment->loaded);
     g_free(segment);
 }
 
@@ -141,8 +118,8 @@ static Choice choose_in_span(const Report *report, G_GNUC_UNUSED const Failure *
 
 Digest *segment_digest(const Segment *segment, const Window *span)
 {
-    return digest_choose(segment->digest->analysis, segment->digest->failures, span, choose_in_span,
-                         span);
+    return digest_choose(segment->digest->selection, segment->digest->failures, span,
+                         choose_in_span, span);
 }
 
 View segment_view(const Site *site, const Segment *segment, const Digest *digest,

@@ -2,16 +2,15 @@
  * or those of the open breakages. */
 #pragma once
 
-#include "site/dependencies.h"
 #include "site/page.h"
 #include "view/load.h"
 
 typedef struct {
-    Loaded *loaded;
-    Digest *digest;             /* all that the site shows of the loaded reports */
-    GHashTable *pages;          /* as in a View */
-    GHashTable *authors;        /* a Pull to the result of segment_author */
-    Dependencies *dependencies; /* NULL unless the site is kept */
+    Selection *loaded;
+    Digest *digest;      /* all that the site shows of the loaded reports */
+    GHashTable *pages;   /* as in a View */
+    GHashTable *authors; /* a Pull to the result of segment_author */
+
 } Segment;
 
 Segment *segment_load(Site *site, const LoadRequest *request, GError **error);

@@ -10,9 +10,8 @@
 #include "site/front_page.h"
 #include "site/pull_pages.h"
 #include "site/search.h"
-#include "store/exports.h"
-
-#include "view/weeks.h"
+#include "store/queries.h"
+#include "store/site_reports.h"
 
 #include <string.h>
 
@@ -20,6 +19,25 @@
 #define WEEK_SEGMENT "week "
 #define MONTH_SEGMENT "month "
 #define OPEN_SEGMENT "open"
+
+static Window weeks_at(const Context *context, gint64 time)
+{
+    GTimeZone *zone = context->config->digest.timezone;
+    g_autoptr(GDateTime) local = moment_local(time, zone);
+    int to_monday = 1 - g_date_time_get_day_of_week(local);
+    return (Window){moment_on_day(time, zone, to_monday, 0),
+                    moment_on_day(time, zone, to_monday + 7, 0), FALSE};
+}
+
+static gboolean weeks_next(const Context *context, const Window *window, Window *week)
+{
+    gint64 time = queries_next_time(context->store, MAX(week->until, window->since));
+    if (time >= window_end(window) || store_has_failed(context->store))
+        return FALSE;
+    *week = weeks_at(context, time);
+    week->until = MAX(week->until, time + 1); /* at the calendar's edge */
+    return TRUE;
+}
 
 static void add_segment(GPtrArray *names, const char *kind, Window span)
 {
@@ -39,19 +57,6 @@ GPtrArray *update_all_segments(const Site *site)
     return names;
 }
 
-GPtrArray *update_stale_segments(const Site *site, const News *news)
-{
-    GPtrArray *names =
-        site_index_stale_segments(site->index, site->clock.as_of, news->first_commit, news->keys);
-    for (guint i = 0; i < news->report_times->len; i++)
-        add_segment(names, WEEK_SEGMENT,
-                    weeks_at(site->context, g_array_index(news->report_times, gint64, i)));
-    for (guint i = 0; i < news->no_pull_times->len; i++)
-        add_segment(names, MONTH_SEGMENT,
-                    parts_month(site, g_array_index(news->no_pull_times, gint64, i)));
-    return names;
-}
-
 /* Discards what the segment made, and marks the pages that showed it. */
 static void begin_segment(Site *site, const char *name)
 {
@@ -61,14 +66,14 @@ static void begin_segment(Site *site, const char *name)
     g_autoptr(GPtrArray) authors = site_index_part_keys(site->index, PART_OPEN, name);
     EACH (const char, author, authors)
         page_mark_stale(site, PAGE_AUTHOR, author);
-    site_index_put_segment(site->index, name, NULL);
+
     page_begin(site, name, NULL);
 }
 
 static gboolean judge_week(Site *site, Window week, GError **error)
 {
-    g_autoptr(GArray) serials = weeks_choose(site->context, &site->window, &week, site->filter);
-    LoadRequest request = weeks_request(&site->window, &week, serials);
+    g_autoptr(GArray) serials = site_reports_of_week(site->context->store, &week);
+    LoadRequest request = {site->window, .serials = serials};
     g_autoptr(Segment) segment = segment_load(site, &request, error);
     if (!segment)
         return FALSE;
@@ -81,8 +86,8 @@ static gboolean judge_month(Site *site, Window month, GError **error)
 {
     Window span = {MAX(month.since, site->window.since),
                    MIN(month.until, window_end(&site->window)), FALSE};
-    g_autoptr(GArray) serials = exports_without_pull(site->context->store, &span);
-    LoadRequest request = weeks_request(&site->window, &month, serials);
+    g_autoptr(GArray) serials = site_reports_without_pull(site->context->store, &span);
+    LoadRequest request = {site->window, .serials = serials};
     g_autoptr(Segment) segment = segment_load(site, &request, error);
     return segment && pull_pages_write_month(site, segment, &month, error);
 }

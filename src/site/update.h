@@ -1,14 +1,10 @@
 /* Judges segments of reports, and writes the pages that their results change. */
 #pragma once
 
-#include "site/dependencies.h"
 #include "site/page.h"
 
 /* The names (char *) of the segments that hold the reports of the site's window. */
 GPtrArray *update_all_segments(const Site *site);
-
-/* Those that `news`, or the passing of time, concerns. */
-GPtrArray *update_stale_segments(const Site *site, const News *news);
 
 /* Whether update_pages will make more than the front page. */
 gboolean update_has_work(const Site *site, const GPtrArray *segments);

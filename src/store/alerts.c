@@ -2,15 +2,19 @@
 
 #include "base/list.h"
 #include "base/moment.h"
+#include "model/verdict.h"
+#include "store/revisions.h"
 #include "store/sql.h"
 
 #define FOLLOW_UP_LIMIT WEEK
 #define RECORD_LIMIT (60 * DAY)
+#define SEARCHED "alerts searched"
 
 void alerts_record_free(AlertRecord *record)
 {
     g_free(record->topic);
     g_free(record->cause);
+    g_free(record->incident);
     g_free(record->message_id);
     g_free(record->subject);
     g_free(record);
@@ -19,11 +23,14 @@ void alerts_record_free(AlertRecord *record)
 GPtrArray *alerts_of(Store *store, gint64 recipient)
 {
     GPtrArray *records = list_new(alerts_record_free);
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT id, kind, topic, made, report, cause, message_id, subject, is_open "
-                  "FROM alerts WHERE recipient = ? ORDER BY id",
-                  NUMBER(recipient));
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT id, kind, topic, made, report, cause, message_id, subject, is_open, coalesce("
+        "(SELECT incident FROM sightings WHERE report = alerts.report AND cause = alerts.cause), "
+        "(SELECT incident FROM causes CROSS JOIN sightings ON sightings.report = causes.report "
+        "AND cause = causes.id WHERE causes.report = alerts.report AND position = 0)) "
+        "FROM alerts WHERE recipient = ? ORDER BY id",
+        NUMBER(recipient));
     while (sql_next(&row)) {
         AlertRecord record = {.id = sql_number(&row, 0),
                               .kind = sql_int(&row, 1),
@@ -33,7 +40,8 @@ GPtrArray *alerts_of(Store *store, gint64 recipient)
                               .cause = sql_text(&row, 5),
                               .message_id = sql_text(&row, 6),
                               .subject = sql_text(&row, 7),
-                              .is_open = sql_int(&row, 8)};
+                              .is_open = sql_int(&row, 8),
+                              .incident = sql_text(&row, 9)};
         g_ptr_array_add(records, g_memdup2(&record, sizeof record));
     }
     return records;
@@ -47,16 +55,22 @@ void alerts_put(Store *store, gint64 recipient, const AlertRecord *record)
             TEXT(record->message_id), TEXT(record->subject), NUMBER(record->is_open));
 }
 
-gboolean alerts_search_is_due(Store *store, gint64 now)
+AlertSearch alerts_last_search(Store *store)
 {
-    return !sql_value(store, "SELECT count(*) FROM alert_mark WHERE since <= ?1 AND ?1 < until",
-                      NUMBER(now));
+    g_autofree char *text = store_get(store, SEARCHED);
+    char *rest = text;
+    gint64 revision = text ? g_ascii_strtoll(text, &rest, 10) : 0;
+    return (AlertSearch){revision, text ? g_ascii_strtoll(rest, NULL, 10) : 0};
+}
+
+void alerts_forget_search(Store *store)
+{
+    sql_run(store, "DELETE FROM meta WHERE name = '" SEARCHED "'", NO_VALUES);
 }
 
 void alerts_begin_search(Store *store, gint64 now)
 {
-    sql_run(store, "DELETE FROM alert_mark", NO_VALUES);
-    sql_run(store, "INSERT INTO alert_mark VALUES (?1, ?1)", NUMBER(now));
+    store_set(store, SEARCHED, "0 0");
     sql_run(store, "DELETE FROM alerts WHERE made < ?", NUMBER(now - RECORD_LIMIT));
     sql_run(store, "UPDATE alerts SET is_open = 0 WHERE is_open AND made < ?",
             NUMBER(now - FOLLOW_UP_LIMIT));
@@ -67,13 +81,32 @@ void alerts_begin_search(Store *store, gint64 now)
             NUMBER(now));
 }
 
-void alerts_end_search(Store *store, gint64 until)
+void alerts_end_search(Store *store, const AlertSearch *search)
 {
-    sql_run(store, "UPDATE alert_mark SET until = ?", NUMBER(until));
+    sql_run(store, "UPDATE meta SET value = ? || ' ' || ? WHERE name = '" SEARCHED "'",
+            NUMBER(search->revision), NUMBER(search->time));
 }
 
-gint64 alerts_arrival(Store *store, gint64 serial)
+#define REVISED(id)                                                                                \
+    "EXISTS (SELECT 1 FROM revisions WHERE kind = ?1 AND name = " id " AND revision > ?2)"
+
+GPtrArray *alerts_urgent_incidents(Store *store, gint64 after, gint64 now, gint64 max_age)
 {
-    return sql_value(store, "SELECT time FROM arrivals WHERE serial >= ? ORDER BY serial LIMIT 1",
-                     NUMBER(serial));
+    return sql_texts(
+        store,
+        "SELECT id FROM incidents WHERE last >= ?3 - ?4 AND state = ?5 "
+        "AND verdict IN (?6, ?7) AND " REVISED(
+            "id") " AND first + ?4 >= "
+                  "coalesce((SELECT time FROM arrivals WHERE serial >= (SELECT min(report) "
+                  "FROM sightings WHERE incident = id) ORDER BY serial LIMIT 1), 0)",
+        NUMBER(REVISED_INCIDENT), NUMBER(after), NUMBER(now), NUMBER(max_age), NUMBER(STATE_OPEN),
+        NUMBER(VERDICT_LIKELY), NUMBER(VERDICT_MACHINE));
+}
+
+GArray *alerts_awaited_reports(Store *store, gint64 after)
+{
+    return sql_numbers(store,
+                       "SELECT DISTINCT report FROM alerts CROSS JOIN sightings USING (report) "
+                       "WHERE is_open AND " REVISED("incident"),
+                       NUMBER(REVISED_INCIDENT), NUMBER(after));
 }

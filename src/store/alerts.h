@@ -17,6 +17,7 @@ typedef struct {
      * serial of one report and the id of one cause. They are 0 and NULL for a revert. */
     gint64 report;
     char *cause;
+    char *incident; /* the id of the one that they lead to now; may be NULL */
 
     char *message_id; /* NULL unless it began a thread, like `subject` */
     char *subject;
@@ -30,15 +31,25 @@ void alerts_record_free(AlertRecord *record);
 GPtrArray *alerts_of(Store *store, gint64 recipient);
 void alerts_put(Store *store, gint64 recipient, const AlertRecord *record);
 
-/* Whether anything was stored since the last complete search, or that search has expired. */
-gboolean alerts_search_is_due(Store *store, gint64 now);
+typedef struct {
+    gint64 revision; /* the last that it handled */
+    gint64 time;     /* of the last search that looked at everything; 0 if the next one must */
+} AlertSearch;
+
+AlertSearch alerts_last_search(Store *store);
+
+/* Call this when a rule changes. */
+void alerts_forget_search(Store *store);
 
 /* Notes which reports have arrived by now, and deletes the records that have expired. Commit this
- * before reading the evidence, so that any later change makes another search due. */
+ * before reading the rules, so that a later change of those is not lost. */
 void alerts_begin_search(Store *store, gint64 now);
+void alerts_end_search(Store *store, const AlertSearch *search);
 
-/* Records that no alert is owed before `until`, unless something changes. */
-void alerts_end_search(Store *store, gint64 until);
+/* The ids (char *) of the likely breakages and the machine trouble that are open, have a revision
+ * above `after`, and neither were last reported nor were first seen more than `max_age` late. */
+GPtrArray *alerts_urgent_incidents(Store *store, gint64 after, gint64 now, gint64 max_age);
 
-/* When a search first saw the report with this serial; 0 if none has. */
-gint64 alerts_arrival(Store *store, gint64 serial);
+/* The serials (gint64) of the reports whose alerts await a follow-up, and whose incidents have a
+ * revision above `after`. */
+GArray *alerts_awaited_reports(Store *store, gint64 after);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/moment.h"
+#include "store/dirty.h"
 #include "store/reports.h"
 #include "store/save.h"
 #include "store/sql.h"
@@ -21,18 +22,22 @@ void changes_append(Store *store, Commit *commit, const char *projects, const ch
     save_buildbot_commit(store, commit);
     sql_run(store, "UPDATE all_commits SET unconfirmed = 0 WHERE sha = ? AND unconfirmed",
             TEXT(commit->sha));
+    dirty_add_commit(store, commit->sha);
 }
 
 void changes_confirm_commits(Store *store, gboolean polls_work)
 {
     /* The index mailed_commits has only the commits that Buildbot's copy has not replaced. */
-    sql_run(store,
-            "UPDATE all_commits INDEXED BY mailed_commits SET unconfirmed = NOT unconfirmed "
-            "WHERE lossy >= 0 AND repository = '' "
-            "AND time > (SELECT time FROM changes ORDER BY position LIMIT 1) "
-            "AND unconfirmed != (sha NOT IN (SELECT sha FROM changes) AND (?1 OR time + ?2 < "
-            "(SELECT time FROM changes ORDER BY position DESC LIMIT 1)))",
-            NUMBER(polls_work), NUMBER(CLOCK_DIFFERENCE));
+    g_autoptr(GPtrArray) changed =
+        sql_texts(store,
+                  "UPDATE all_commits INDEXED BY mailed_commits SET unconfirmed = NOT unconfirmed "
+                  "WHERE lossy >= 0 AND repository = '' "
+                  "AND time > (SELECT time FROM changes ORDER BY position LIMIT 1) "
+                  "AND unconfirmed != (sha NOT IN (SELECT sha FROM changes) AND (?1 OR time + ?2 < "
+                  "(SELECT time FROM changes ORDER BY position DESC LIMIT 1))) RETURNING sha",
+                  NUMBER(polls_work), NUMBER(CLOCK_DIFFERENCE));
+    EACH (const char, sha, changed)
+        dirty_add_commit(store, sha);
 }
 
 gint64 changes_position(Store *store, const char *sha)
@@ -46,8 +51,9 @@ BranchCommit *changes_get(Store *store, gint64 position)
     g_auto(Query) row = sql_query(
         store,
         "SELECT sha, iif(pr = 0 OR EXISTS (SELECT 1 FROM commits WHERE pr = own.pr AND "
-        "+time < own.time), 0, pr), changes.time, projects, files, EXISTS (SELECT 1 FROM mentions "
-        "WHERE key IN (substr(own.sha, 1, 7), '#' || nullif(own.pr, 0))) "
+        "+time < own.time), 0, pr), changes.time, projects, files, EXISTS (SELECT 1 FROM mentions WHERE key IN (substr(own.sha, 1, 7), "
+        "'#' || nullif(own.pr, 0)) UNION ALL "
+        "SELECT 1 FROM mentions WHERE sha = own.sha AND +key GLOB '\"*') "
         "FROM changes JOIN commits AS own USING (sha) WHERE position = ?",
         NUMBER(position));
     if (!sql_next(&row))
@@ -59,8 +65,7 @@ BranchCommit *changes_get(Store *store, gint64 position)
                              sql_number(&row, 2),
                              list_split(sql_peek(&row, 3), ","),
                              list_new(g_free),
-                             sql_int(&row, 5),
-                             NULL};
+                             sql_int(&row, 5)};
     sql_lines(&row, 4, change->files);
     return change;
 }
@@ -85,10 +90,4 @@ void changes_add_linking_pulls(Store *store, const char *build, gint64 since, gi
         TEXT(build), NUMBER(since), NUMBER(until));
     while (sql_next(&row))
         g_ptr_array_add(numbers, GINT_TO_POINTER(sql_int(&row, 0)));
-}
-
-void changes_prune(Store *store, gint64 horizon)
-{
-    sql_run(store, "DELETE FROM changes WHERE time < ?", NUMBER(horizon));
-    sql_run(store, "DELETE FROM build_links WHERE time < ?", NUMBER(horizon));
 }

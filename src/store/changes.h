@@ -2,6 +2,8 @@
 #pragma once
 
 #include "model/branch_commit.h"
+#include "model/commit.h"
+#include "model/person.h"
 #include "store/store.h"
 
 /* Appends a commit to the branch and stores it, unless it is there. Its time is raised to that of
@@ -26,6 +28,3 @@ Person *changes_author(Store *store, const Commit *commit);
  */
 void changes_add_linking_pulls(Store *store, const char *build, gint64 since, gint64 until,
                                GPtrArray *numbers);
-
-/* Forgets the changes and the comments' links to builds from before `horizon`. */
-void changes_prune(Store *store, gint64 horizon);

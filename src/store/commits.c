@@ -74,11 +74,3 @@ GPtrArray *commits_between(Store *store, gint64 since, gint64 until)
                      "SELECT sha FROM commits WHERE time BETWEEN ? AND ? ORDER BY time DESC, sha",
                      NUMBER(since), NUMBER(until));
 }
-
-GPtrArray *commits_referring(Store *store, gint64 since, gint64 until)
-{
-    return sql_texts(store,
-                     "SELECT sha FROM commits WHERE time >= ? AND time < ? AND EXISTS "
-                     "(SELECT 1 FROM mentions WHERE mentions.sha = commits.sha) ORDER BY time, sha",
-                     NUMBER(since), NUMBER(until));
-}

@@ -31,6 +31,3 @@ int commits_order(Store *store, const char *first, const char *second);
 
 /* The commits from `since` to `until` inclusive, newest first. */
 GPtrArray *commits_between(Store *store, gint64 since, gint64 until);
-
-/* The commits from `since` to `until` that refer to another change, oldest first. */
-GPtrArray *commits_referring(Store *store, gint64 since, gint64 until);

@@ -4,13 +4,14 @@
 #include "model/pull.h"
 #include "store/sql.h"
 
-PullEvent *discussion_last_comment(Store *store, const char *repository, int pr, gint64 until)
+PullEvent *discussion_last_comment(Store *store, const char *repository, int pr)
 {
     g_auto(Query) row =
         sql_query(store,
-                  "SELECT time, login, text FROM pull_events WHERE pr = ? AND repository = ? "
-                  "AND kind = ? AND time < ? AND text != '' ORDER BY time DESC, login LIMIT 1",
-                  NUMBER(pr), TEXT(repository), NUMBER(EVENT_COMMENT), NUMBER(until));
+                  "SELECT time, login, text FROM pull_events WHERE pr = ? AND repository = "
+                  "coalesce(?, (SELECT value FROM meta WHERE name = 'repository')) "
+                  "AND kind = ?  AND text != '' ORDER BY time DESC, login LIMIT 1",
+                  NUMBER(pr), TEXT(repository), NUMBER(EVENT_COMMENT));
     if (!sql_next(&row))
         return NULL;
     PullEvent *comment = g_new(PullEvent, 1);
@@ -23,14 +24,13 @@ PullEvent *discussion_last_comment(Store *store, const char *repository, int pr,
     return comment;
 }
 
-static gboolean is_open(Store *store, const char *repository, int pr, gint64 until)
+static gboolean is_open(Store *store, const char *repository, int pr)
 {
     return !sql_value(store,
-                      "SELECT EXISTS (SELECT 1 FROM commits WHERE pr = ?1 AND +time < ?3) OR "
+                      "SELECT EXISTS (SELECT 1 FROM commits WHERE pr = ?1) OR "
                       "(SELECT kind FROM pull_events WHERE pr = ?1 AND repository = ?2 "
-                      "AND kind != ?4 AND time < ?3 ORDER BY time DESC, kind DESC) IS ?5",
-                      NUMBER(pr), TEXT(repository), NUMBER(until), NUMBER(EVENT_COMMENT),
-                      NUMBER(EVENT_CLOSED));
+                      "AND kind != ?3 ORDER BY time DESC, kind DESC) IS ?4",
+                      NUMBER(pr), TEXT(repository), NUMBER(EVENT_COMMENT), NUMBER(EVENT_CLOSED));
 }
 
 static int compare_numbers(gconstpointer a, gconstpointer b)
@@ -38,8 +38,7 @@ static int compare_numbers(gconstpointer a, gconstpointer b)
     return COMPARE(((const Commit *)a)->pr, ((const Commit *)b)->pr);
 }
 
-GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPtrArray *keys,
-                                 gint64 until)
+GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPtrArray *keys)
 {
     GPtrArray *pulls = list_new(commit_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -47,12 +46,11 @@ GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPt
         g_auto(Query) row =
             sql_query(store,
                       "SELECT pr, time, title, message, files FROM proposals JOIN pull_facts "
-                      "USING (pr) WHERE key = ? AND origin = ? AND time < ? AND title NOT NULL",
-                      TEXT(key), NUMBER(ORIGIN_CREATED), NUMBER(until));
+                      "USING (pr) WHERE key = ? AND origin = ?  AND title NOT NULL",
+                      TEXT(key), NUMBER(ORIGIN_CREATED));
         while (sql_next(&row)) {
             int pr = sql_int(&row, 0);
-            if (!g_hash_table_add(seen, GINT_TO_POINTER(pr)) ||
-                !is_open(store, repository, pr, until))
+            if (!g_hash_table_add(seen, GINT_TO_POINTER(pr)) || !is_open(store, repository, pr))
                 continue;
             Commit *commit = commit_new();
             commit->sha = g_strdup("");

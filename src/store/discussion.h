@@ -5,11 +5,10 @@
 #include "model/pull_event.h"
 #include "store/store.h"
 
-/* Returns the last comment before `until`, or NULL. */
-PullEvent *discussion_last_comment(Store *store, const char *repository, int pr, gint64 until);
+/* Returns the last comment, or NULL. `repository` is NULL for the project's own. */
+PullEvent *discussion_last_comment(Store *store, const char *repository, int pr);
 
-/* Returns the PRs that mention one of `keys` (from commit_keys) and are open just before `until`,
+/* Returns the PRs that mention one of `keys` (from commit_keys) and are open,
  * by number. Each is the Commit that it would become, without an intent, at the time it was opened.
  * `repository` is the project's. */
-GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPtrArray *keys,
-                                 gint64 until);
+GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPtrArray *keys);

@@ -1,6 +1,7 @@
 #include "store/failed_builds.h"
 
 #include "base/list.h"
+#include "store/dirty.h"
 #include "store/polls.h"
 #include "store/sql.h"
 
@@ -15,6 +16,14 @@
     "green_url IS (SELECT green_url FROM failed_builds WHERE id = ?1) "
 #define REPORTS_OF_OPEN_RUN_1                                                                      \
     "(SELECT report FROM failed_builds WHERE builder = ?1 AND green_url IS NULL) "
+
+/* Takes `serials`, which may hold 0. */
+static void mark_reports(Store *store, GArray *serials)
+{
+    for (guint i = 0; i < serials->len; i++)
+        dirty_add_causes_of(store, g_array_index(serials, gint64, i));
+    g_array_unref(serials);
+}
 
 void failed_builds_free(FailedBuild *build)
 {
@@ -151,10 +160,11 @@ void failed_builds_set_read(Store *store, const FailedBuild *build)
 
 void failed_builds_set_base(Store *store, const FailedBuild *build)
 {
-    sql_run(store,
-            "UPDATE failed_builds SET base = max(base, ?2) WHERE " IN_RUN_OF_1
-            "AND id > ?1 AND unread",
-            NUMBER(build->id), NUMBER(build->position));
+    mark_reports(store,
+                 sql_numbers(store,
+                             "UPDATE failed_builds SET base = max(base, ?2) WHERE " IN_RUN_OF_1
+                             "AND id > ?1 AND unread RETURNING report",
+                             NUMBER(build->id), NUMBER(build->position)));
     sql_run(store, "UPDATE builders SET base = ?1 WHERE name = ?2 AND base < ?1",
             NUMBER(build->position), TEXT(build->builder));
 }
@@ -165,6 +175,7 @@ void failed_builds_add_repeat(Store *store, gint64 serial, const char *id, const
             "INSERT INTO repeats VALUES (?, ?, 1, ?) ON CONFLICT DO UPDATE "
             "SET count = count + 1, position = max(position, excluded.position)",
             NUMBER(serial), TEXT(id), NUMBER(later->position));
+    dirty_add_causes_of(store, serial);
 }
 
 void failed_builds_add_follower(Store *store, const FailedBuild *build, const FailedBuild *later)
@@ -198,9 +209,12 @@ void failed_builds_end_run(Store *store, const char *builder, const Recovery *pa
 
 void failed_builds_abandon_run(Store *store, const char *builder)
 {
-    sql_run(store,
-            "DELETE FROM recoveries WHERE state = 'red' AND report IN " REPORTS_OF_OPEN_RUN_1,
-            TEXT(builder));
+    mark_reports(
+        store, sql_numbers(
+                   store,
+                   "DELETE FROM recoveries WHERE state = 'red' AND report IN " REPORTS_OF_OPEN_RUN_1
+                   "RETURNING report",
+                   TEXT(builder)));
     sql_run(store, "UPDATE failed_builds SET gone = 0 WHERE builder = ? AND green_url IS NULL",
             TEXT(builder));
 }
@@ -208,10 +222,12 @@ void failed_builds_abandon_run(Store *store, const char *builder)
 void failed_builds_confirm_red(Store *store, const char *builder, const char *url, gint64 now,
                                gint64 stale)
 {
-    sql_run(store,
-            "UPDATE recoveries SET url = ?2, time = ?3 WHERE state = 'red' "
-            "AND (time <= ?4 OR url != ?2) AND report IN " REPORTS_OF_OPEN_RUN_1,
-            TEXT(builder), TEXT(url), NUMBER(now), NUMBER(stale));
+    mark_reports(store,
+                 sql_numbers(store,
+                             "UPDATE recoveries SET url = ?2, time = ?3 WHERE state = 'red' "
+                             "AND (time <= ?4 OR url != ?2) AND report IN " REPORTS_OF_OPEN_RUN_1
+                             "RETURNING report",
+                             TEXT(builder), TEXT(url), NUMBER(now), NUMBER(stale)));
 }
 
 void failed_builds_give_up(Store *store, gint64 horizon)

@@ -57,31 +57,83 @@ UPDATE recipients SET suspended = replace(suspended, url, 'the mail server') FRO
         FROM recipients WHERE suspended LIKE '%smtp://%' OR suspended LIKE '%smtps://%'))
     WHERE id = owner;
 
-CREATE TRIGGER alert_causes_insert AFTER insert ON causes
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_reports_update AFTER update ON reports
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_recoveries_insert AFTER insert ON recoveries
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_recoveries_update AFTER update ON recoveries
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_all_commits_insert AFTER insert ON all_commits
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_all_commits_update AFTER update ON all_commits
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_all_pull_facts_insert AFTER insert ON all_pull_facts WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_changes_insert AFTER insert ON changes
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_failed_builds_update AFTER update ON failed_builds
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_repeats_insert AFTER insert ON repeats
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_repeats_update AFTER update ON repeats
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_build_links_insert AFTER insert ON build_links
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_rules_insert AFTER insert ON rules
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_rules_update AFTER update ON rules
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
+DROP TABLE site_changes;
+DROP TABLE alert_mark;
+
+CREATE TABLE pulls (
+    name TEXT PRIMARY KEY, repository TEXT, number INTEGER NOT NULL, sha TEXT, title TEXT, url TEXT,
+    author TEXT, author_name TEXT, login TEXT, address TEXT, contributors TEXT, files TEXT,
+    first_report INTEGER NOT NULL, action INTEGER NOT NULL, resolution INTEGER NOT NULL,
+    resolved_by TEXT) WITHOUT ROWID;
+CREATE INDEX pulls_by_author ON pulls (author);
+
+CREATE TABLE links (
+    pull TEXT NOT NULL REFERENCES pulls ON DELETE CASCADE, position INTEGER NOT NULL,
+    resolution INTEGER NOT NULL, sha TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL,
+    action INTEGER NOT NULL,
+    PRIMARY KEY (pull, position)) WITHOUT ROWID;
+CREATE INDEX links_by_time ON links (resolution, time);
+
+CREATE TABLE incidents (
+    id TEXT PRIMARY KEY, cause TEXT NOT NULL, verdict INTEGER NOT NULL, state INTEGER NOT NULL,
+    lead INTEGER NOT NULL, culprit TEXT, closed_by TEXT, first INTEGER NOT NULL,
+    last INTEGER NOT NULL, began INTEGER NOT NULL, recognised INTEGER NOT NULL,
+    reports INTEGER NOT NULL, batches INTEGER NOT NULL, authors INTEGER NOT NULL,
+    since INTEGER NOT NULL, red INTEGER NOT NULL, green INTEGER NOT NULL,
+    green_since INTEGER NOT NULL, red_seen INTEGER NOT NULL, builders TEXT NOT NULL,
+    workers TEXT NOT NULL, prs TEXT NOT NULL);
+CREATE INDEX incidents_by_cause ON incidents (cause, last);
+CREATE INDEX incidents_by_time ON incidents (last);
+CREATE INDEX incidents_by_culprit ON incidents (culprit) WHERE culprit NOT NULL;
+CREATE INDEX red_incidents ON incidents (last) WHERE red;
+
+CREATE TABLE sightings (
+    cause TEXT NOT NULL, first INTEGER NOT NULL,
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, builder TEXT NOT NULL,
+    head INTEGER NOT NULL, incident TEXT NOT NULL, verdict INTEGER NOT NULL, pull TEXT NOT NULL,
+    notable INTEGER NOT NULL, width INTEGER, findings TEXT, candidates TEXT,
+    singled_by_rank INTEGER, recognised INTEGER,
+    PRIMARY KEY (cause, first, report)) WITHOUT ROWID;
+CREATE UNIQUE INDEX sightings_by_report ON sightings (report, cause);
+CREATE INDEX sightings_by_incident ON sightings (incident, first);
+CREATE INDEX sightings_by_pull ON sightings (pull) WHERE pull != '';
+
+CREATE TABLE suspects (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, cause TEXT NOT NULL,
+    position INTEGER NOT NULL, pull TEXT NOT NULL, relation TEXT NOT NULL,
+    PRIMARY KEY (report, cause, position)) WITHOUT ROWID;
+CREATE INDEX suspects_by_pull ON suspects (pull);
+
+CREATE TABLE failures (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, position INTEGER NOT NULL,
+    time INTEGER NOT NULL, builder TEXT NOT NULL, pull TEXT NOT NULL, cause TEXT NOT NULL,
+    deciding_report INTEGER NOT NULL, deciding_cause TEXT NOT NULL, incident TEXT NOT NULL,
+    verdict INTEGER NOT NULL,
+    PRIMARY KEY (report, position)) WITHOUT ROWID;
+CREATE INDEX failures_by_pull ON failures (pull, time);
+
+CREATE TABLE scores (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, question TEXT NOT NULL,
+    until INTEGER NOT NULL, answer TEXT NOT NULL,
+    PRIMARY KEY (report, question)) WITHOUT ROWID;
+CREATE INDEX scores_by_time ON scores (until);
+
+CREATE TABLE dirty (
+    kind INTEGER NOT NULL, subject TEXT NOT NULL, time INTEGER NOT NULL, touched INTEGER NOT NULL,
+    PRIMARY KEY (kind, subject, time)) WITHOUT ROWID;
+CREATE TABLE dependencies (
+    key INTEGER NOT NULL, until INTEGER NOT NULL, kind INTEGER NOT NULL, subject TEXT NOT NULL,
+    time INTEGER NOT NULL, since INTEGER NOT NULL,
+    PRIMARY KEY (key, until, kind, subject, time, since)) WITHOUT ROWID;
+
+CREATE TABLE revisions (
+    revision INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL, name TEXT NOT NULL,
+    UNIQUE (kind, name));
+
+CREATE TABLE incident_ids (
+    id TEXT PRIMARY KEY, report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    cause TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX incident_ids_by_report ON incident_ids (report);
+
+CREATE TABLE deleted_series (
+    cause TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL) WITHOUT ROWID;

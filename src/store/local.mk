@@ -7,10 +7,12 @@ libbotdigest_a_SOURCES += \
 	src/store/context.h \
 	src/store/cursors.c src/store/cursors.h \
 	src/store/delivered.c src/store/delivered.h \
+	src/store/dirty.c src/store/dirty.h \
 	src/store/discussion.c src/store/discussion.h \
-	src/store/evidence.c src/store/evidence.h \
-	src/store/exports.c src/store/exports.h \
 	src/store/failed_builds.c src/store/failed_builds.h \
+	src/store/failures.c src/store/failures.h \
+	src/store/history.c src/store/history.h \
+	src/store/incidents.c src/store/incidents.h \
 	src/store/mails.c src/store/mails.h \
 	src/store/names.c src/store/names.h \
 	src/store/open.c src/store/open.h \
@@ -19,17 +21,20 @@ libbotdigest_a_SOURCES += \
 	src/store/preference_columns.c src/store/preference_columns.h \
 	src/store/prune.c src/store/prune.h \
 	src/store/pulls.c src/store/pulls.h \
+	src/store/queries.c src/store/queries.h \
 	src/store/recent_names.c src/store/recent_names.h \
 	src/store/recipients.c src/store/recipients.h \
 	src/store/refusals.c src/store/refusals.h \
 	src/store/report_identity.c src/store/report_identity.h \
 	src/store/reports.c src/store/reports.h \
 	src/store/requests.c src/store/requests.h \
+	src/store/revisions.c src/store/revisions.h \
 	src/store/save.c src/store/save.h \
 	src/store/schema.c src/store/schema.h \
-	src/store/site_changes.c src/store/site_changes.h \
+	src/store/selection.c src/store/selection.h \
 	src/store/site_entries.c src/store/site_entries.h \
 	src/store/site_index.c src/store/site_index.h \
+	src/store/site_reports.c src/store/site_reports.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h \
 	src/store/watch_cursors.c src/store/watch_cursors.h

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "store/dirty.h"
 #include "store/sql.h"
 
 static const char *const topic_names[] = {"recovery", "log", NULL};
@@ -84,17 +85,20 @@ void polls_put_recovery(Store *store, gint64 serial, const Recovery *recovery)
             "WHERE state = 'red' OR ?2 = 'green'",
             NUMBER(serial), TEXT(recovery->state == RECOVERY_GREEN ? "green" : "red"),
             TEXT(recovery->url), NUMBER(recovery->time), NUMBER(recovery->next_passed));
+    dirty_add_causes_of(store, serial);
 }
 
 void polls_forget_red(Store *store, gint64 serial)
 {
-    sql_run(store, "DELETE FROM recoveries WHERE report = ? AND state = 'red'", NUMBER(serial));
+    if (sql_run(store, "DELETE FROM recoveries WHERE report = ? AND state = 'red'", NUMBER(serial)))
+        dirty_add_causes_of(store, serial);
 }
 
 void polls_put_log(Store *store, gint64 serial, const char *url, GBytes *log)
 {
     sql_run(store, "REPLACE INTO full_logs VALUES (?, ?, ?)", NUMBER(serial), TEXT(url),
             PACKED(g_bytes_get_data(log, NULL), g_bytes_get_size(log)));
+    dirty_add_causes_of(store, serial);
 }
 
 void polls_pause_clear(Pause *pause)

@@ -1,8 +1,10 @@
 #include "store/prune.h"
 
+#include "base/list.h"
+#include "model/incident.h"
 #include "model/pull_event.h"
-#include "store/changes.h"
 #include "store/delivered.h"
+#include "store/dirty.h"
 #include "store/sql.h"
 
 #define BOUNCE_LIMIT (30 * DAY)
@@ -24,29 +26,96 @@ gint64 prune_horizon(Store *store, gint64 retention, gint64 now)
                      NUMBER(now - STUCK_LIMIT));
 }
 
+/* A breakage is kept whole for as long as it is open or red, or has a report that is kept. */
+#define EXPIRED                                                                                    \
+    "SELECT serial FROM reports WHERE time < ?1 AND NOT EXISTS (SELECT 1 FROM sightings "          \
+    "CROSS JOIN incidents ON id = incident WHERE report = serial AND incidents.verdict < ?2 "      \
+    "AND (last >= ?1 OR red))"
+
+/* Lets the incidents that lose their first reports keep their ids. */
+static void keep_ids(Store *store, gint64 horizon)
+{
+    sql_run(store,
+            "REPLACE INTO deleted_series SELECT cause, began, (SELECT max(time) FROM causes "
+            "WHERE causes.id = cause AND time < ?1) AS deleted FROM incidents "
+            "WHERE last >= ?1 AND began < ?1 AND verdict = ?2 AND deleted NOT NULL",
+            NUMBER(horizon), NUMBER(VERDICT_RECURRING));
+    sql_run(
+        store,
+        "UPDATE incident_ids SET report = coalesce((SELECT later.report FROM sightings AS own "
+        "CROSS JOIN sightings AS later USING (incident) WHERE own.report = incident_ids.report "
+        "AND own.cause = incident_ids.cause AND later.first >= ?1 ORDER BY later.first), report) "
+        "WHERE report IN (" EXPIRED ")",
+        NUMBER(horizon), NUMBER(VERDICT_RECURRING));
+}
+
 static int prune_reports(Store *store, gint64 horizon)
 {
-    int deleted = sql_run(store, "DELETE FROM reports WHERE time < ?", NUMBER(horizon));
+    keep_ids(store, horizon);
+    g_autoptr(GArray) serials =
+        sql_numbers(store, EXPIRED, NUMBER(horizon), NUMBER(VERDICT_RECURRING));
+    for (guint i = 0; i < serials->len; i++) {
+        gint64 serial = g_array_index(serials, gint64, i);
+        dirty_add_report(store, serial);
+        sql_run(store, "DELETE FROM reports WHERE serial = ?", NUMBER(serial));
+    }
     sql_run(store, "DELETE FROM set_aside WHERE time < ?", NUMBER(horizon));
-    sql_run(store,
-            "DELETE FROM all_commits WHERE time < ? AND repository = '' "
-            "AND (pr = 0 OR unconfirmed OR pr NOT IN (SELECT pr FROM reports))",
-            NUMBER(horizon - WEEK));
+    return (int)serials->len;
+}
+
+static void prune_commits(Store *store, gint64 horizon)
+{
+#define UNNEEDED                                                                                   \
+    " FROM all_commits WHERE time < ?1 AND repository = '' "                                       \
+    "AND (pr = 0 OR unconfirmed OR pr NOT IN (SELECT pr FROM reports))"
+    g_autoptr(GPtrArray) shas =
+        sql_texts(store,
+                  "SELECT sha" UNNEEDED " UNION SELECT sha FROM changes WHERE time < ?1 "
+                  "UNION SELECT sha FROM test_changes WHERE time < ?1",
+                  NUMBER(horizon));
+    EACH (const char, sha, shas)
+        dirty_add_commit(store, sha);
+    sql_run(store, "DELETE" UNNEEDED, NUMBER(horizon));
     sql_run(store, "DELETE FROM mentions WHERE sha NOT IN (SELECT sha FROM all_commits)",
             NO_VALUES);
-    changes_prune(store, horizon - WEEK);
-    sql_run(store, "DELETE FROM test_changes WHERE time < ?", NUMBER(horizon - WEEK));
-    sql_run(store,
-            "DELETE FROM all_pull_facts WHERE time < ? AND repository = '' "
-            "AND pr NOT IN (SELECT pr FROM reports)",
-            NUMBER(horizon - REVIEW_LIMIT));
+    sql_run(store, "DELETE FROM changes WHERE time < ?", NUMBER(horizon));
+    sql_run(store, "DELETE FROM test_changes WHERE time < ?", NUMBER(horizon));
+    g_autoptr(GPtrArray) builds =
+        sql_texts(store, "DELETE FROM build_links WHERE time < ? RETURNING build", NUMBER(horizon));
+    EACH (const char, build, builds)
+        dirty_add_readers(store, build, NULL, 0);
+}
+
+static void prune_pulls(Store *store, gint64 horizon)
+{
+    g_auto(Query) facts =
+        sql_query(store,
+                  "DELETE FROM all_pull_facts WHERE time < ? AND repository = '' "
+                  "AND pr NOT IN (SELECT pr FROM reports) RETURNING pr, name, address",
+                  NUMBER(horizon - REVIEW_LIMIT));
+    while (sql_next(&facts)) {
+        dirty_add_pull(store, NULL, sql_int(&facts, 0));
+        dirty_add_person(store, sql_peek(&facts, 1));
+        dirty_add_person(store, sql_peek(&facts, 2));
+    }
     sql_run(store, "DELETE FROM proposals WHERE pr NOT IN (SELECT pr FROM all_pull_facts)",
             NO_VALUES);
-    /* A proposal that was closed must not come open again. */
+    /* A proposal that was closed must not come open again. No comment from before a breakage is
+     * shown, so these change no output. */
     sql_run(store,
             "DELETE FROM pull_events WHERE time < ? "
             "AND (kind = ? OR pr NOT IN (SELECT pr FROM proposals))",
             NUMBER(horizon), NUMBER(EVENT_COMMENT));
+}
+
+static int prune_evidence(Store *store, gint64 horizon)
+{
+    int deleted = prune_reports(store, horizon);
+    gint64 oldest =
+        sql_value(store, "SELECT min(?1, coalesce(min(time), ?1)) FROM reports", NUMBER(horizon));
+    prune_commits(store, oldest - WEEK);
+    prune_pulls(store, oldest);
+    dirty_prune(store);
     return deleted;
 }
 
@@ -67,5 +136,5 @@ int prune_store(Store *store, const Config *config, gint64 now)
     if (retention && !config->digest.to) /* if the list is mailed again, it starts afresh */
         sql_run(store, "DELETE FROM recipients WHERE is_list AND last_cutoff < ?",
                 NUMBER(now - retention));
-    return retention ? prune_reports(store, prune_horizon(store, retention, now)) : 0;
+    return retention ? prune_evidence(store, prune_horizon(store, retention, now)) : 0;
 }

@@ -1,6 +1,7 @@
 #include "store/recipients.h"
 
 #include "base/list.h"
+#include "store/alerts.h"
 #include "store/preference_columns.h"
 #include "store/requests.h"
 
@@ -132,6 +133,7 @@ int recipients_subscribe(Store *store, const char *address, const Filter *filter
         requests_delete_closed(store, address);
     }
     if (known && (known->suspended || known->rules->len == 0)) {
+        alerts_forget_search(store);
         sql_run(store, "UPDATE rules SET floor = max(floor, ?) WHERE recipient = ?", NUMBER(floor),
                 NUMBER(id));
         sql_run(
@@ -154,6 +156,7 @@ void recipients_edit_rule(Store *store, const char *address, int rule, const Fil
 {
     gint64 id = subscriber_id(store, address);
     g_autofree char *options = filter_to_options(filter);
+    alerts_forget_search(store);
     sql_run(
         store,
         "UPDATE rules SET filter = ?3, (floor, alert) = (SELECT min(floor), max(alert) FROM rules "
@@ -167,6 +170,7 @@ void recipients_edit_rule(Store *store, const char *address, int rule, const Fil
 
 void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert)
 {
+    alerts_forget_search(store);
     sql_run(store, "UPDATE rules SET alert = ? WHERE recipient = ? AND ?3 IN (0, number)",
             NUMBER(alert), NUMBER(subscriber_id(store, address)), NUMBER(rule));
 }

@@ -1,6 +1,7 @@
 #include "store/report_identity.h"
 
 #include "base/moment.h"
+#include "store/dirty.h"
 #include "store/sql.h"
 
 #define SAME_BUILD_SPAN (30 * DAY)
@@ -49,6 +50,10 @@ static void merge(Store *store, SqlValue kept, SqlValue other)
             kept, other);
     sql_run(store, "UPDATE OR IGNORE carried SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE OR IGNORE failed_builds SET report = ? WHERE report = ?", kept, other);
+    sql_run(store, "UPDATE incident_ids SET report = ? WHERE report = ?", kept, other);
+    sql_run(store, "UPDATE alerts SET report = ? WHERE report = ?", kept, other);
+    dirty_add_report(store, kept.number);
+    dirty_add_report(store, other.number);
     sql_run(store, "DELETE FROM reports WHERE serial = ?", other);
 }
 
@@ -73,9 +78,12 @@ gint64 report_identity_find_build(Store *store, const char *master, const char *
 
 void report_identity_set_time(Store *store, gint64 serial, gint64 time)
 {
-    if (sql_run(store, "UPDATE reports SET time = ?1 WHERE serial = ?2 AND time > ?1", NUMBER(time),
-                NUMBER(serial)))
-        sql_run(store, "UPDATE causes SET time = ? WHERE report = ?", NUMBER(time), NUMBER(serial));
+    if (!sql_run(store, "UPDATE reports SET time = ?1 WHERE serial = ?2 AND time > ?1",
+                 NUMBER(time), NUMBER(serial)))
+        return;
+    dirty_add_report(store, serial);
+    sql_run(store, "UPDATE causes SET time = ? WHERE report = ?", NUMBER(time), NUMBER(serial));
+    dirty_add_causes_of(store, serial);
 }
 
 void report_identity_add_mail(Store *store, const ParsedMail *parsed)

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "store/dirty.h"
 #include "store/sql.h"
 
 static void read_causes(Store *store, Report *report)
@@ -131,6 +132,12 @@ Report *reports_get(Store *store, gint64 serial)
     return report->causes->len ? g_steal_pointer(&report) : NULL;
 }
 
+GArray *reports_on_pull(Store *store, const char *repository, int number)
+{
+    return sql_numbers(store, "SELECT serial FROM reports WHERE pr = ? AND repository IS ?",
+                       NUMBER(number), TEXT(repository));
+}
+
 gint64 reports_next(Store *store, gint64 serial)
 {
     return sql_value(store, "SELECT min(serial) FROM reports WHERE serial > ?", NUMBER(serial));
@@ -139,6 +146,7 @@ gint64 reports_next(Store *store, gint64 serial)
 void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, const char *log_url)
 {
     const Cause *main_cause = causes->pdata[0];
+    dirty_add_report(store, serial);
     sql_run(store,
             "INSERT OR IGNORE INTO former_ids SELECT report, id FROM causes "
             "WHERE report = ? AND position = 0 AND id != ?",
@@ -157,6 +165,7 @@ void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, co
     }
     sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
             TEXT(log_url), NUMBER(serial));
+    dirty_add_causes_of(store, serial);
 }
 
 GBytes *reports_full_log(Store *store, gint64 serial, char **url)

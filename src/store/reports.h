@@ -11,6 +11,9 @@ Report *reports_get(Store *store, gint64 serial);
 /* The login that PR mail links to this person, or NULL if there is none or several. */
 char *reports_find_login(Store *store, const Person *person);
 
+/* The serials (gint64) of the reports on a PR. `repository` is NULL for the project's own. */
+GArray *reports_on_pull(Store *store, const char *repository, int number);
+
 /* The next serial after `serial`; 0 at the end. */
 gint64 reports_next(Store *store, gint64 serial);
 

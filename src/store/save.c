@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "model/project.h"
 #include "store/commit_history.h"
+#include "store/dirty.h"
 #include "store/mails.h"
 #include "store/report_identity.h"
 #include "store/sql.h"
@@ -20,6 +21,9 @@ static void put_people(Store *store, gint64 serial, gboolean blamed, const GPtrA
 /* The list's mail knows the PR, so a blame mail never overwrites it. */
 static gboolean put_fields(Store *store, const Report *report)
 {
+    dirty_add_report(store, report->serial);
+    if (report->pr)
+        dirty_add_pull(store, report->repository, report->pr);
     put_people(store, report->serial, !report->from_list,
                report->from_list ? report->authors : report->blamed);
     g_autofree char *tags = list_join(report->tags, "\n");
@@ -98,21 +102,28 @@ void save_mentions(Store *store, const Commit *commit)
     EACH (const char, key, keys)
         sql_run(store, "INSERT OR IGNORE INTO mentions VALUES (?, ?)", TEXT(key),
                 TEXT(commit->sha));
+    dirty_add_commit(store, commit->sha);
 }
 
 /* Of several copies, the one with the lowest `loss` is kept. */
 static SaveResult save_commit(Store *store, const Commit *commit, int loss)
 {
+    enum { ABSENT, WORSE, AS_GOOD };
+    gint64 stored = sql_value(store,
+                              "SELECT 1 + ((lossy, time) <= (?, ?)) FROM all_commits "
+                              "WHERE sha = ? AND repository = ''",
+                              NUMBER(loss), NUMBER(commit->time), TEXT(commit->sha));
+    if (stored == AS_GOOD)
+        return SAVED_KNOWN;
+    if (stored == WORSE)
+        dirty_add_commit(store, commit->sha);
     g_autofree char *files = list_join(commit->files, "\n");
-    if (!sql_run(
-            store,
+    sql_run(store,
             "INSERT INTO all_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '', 0) "
             "ON CONFLICT DO UPDATE "
-            "SET pr = ?2, time = ?3, lossy = ?4, author = ?5, title = ?6, message = ?7, files = ?8 "
-            "WHERE (?4, ?3) < (lossy, time)",
+            "SET pr = ?2, time = ?3, lossy = ?4, author = ?5, title = ?6, message = ?7, files = ?8",
             TEXT(commit->sha), NUMBER(commit->pr), NUMBER(commit->time), NUMBER(loss),
-            TEXT(commit->author), TEXT(commit->title), TEXT(commit->message), TEXT(files)))
-        return SAVED_KNOWN;
+            TEXT(commit->author), TEXT(commit->title), TEXT(commit->message), TEXT(files));
     save_mentions(store, commit);
     return SAVED_NEW;
 }
@@ -124,9 +135,33 @@ void save_buildbot_commit(Store *store, const Commit *commit)
     save_commit(store, commit, commit->files->len ? BETTER_THAN_MAIL : WORSE_THAN_MAIL);
 }
 
+/* Most PRs only repeat which login a name and an address belong to. */
+static void mark_people(Store *store, const PullFacts *facts)
+{
+    const Person *author = facts->author;
+    g_auto(Query) replaced = sql_query(
+        store,
+        "SELECT name, address FROM pull_facts WHERE pr = ? AND origin = ? AND login NOT NULL "
+        "AND (name, login, address) IS NOT (?, ?, ?)",
+        NUMBER(facts->number), NUMBER(facts->origin), TEXT(author->name), TEXT(author->login),
+        TEXT(author->address));
+    if (sql_next(&replaced)) {
+        dirty_add_person(store, sql_peek(&replaced, 0));
+        dirty_add_person(store, sql_peek(&replaced, 1));
+    }
+    if (!author->login || sql_value(store,
+                                    "SELECT 1 FROM pull_facts WHERE name = ? COLLATE NOCASE "
+                                    "AND login = ? COLLATE NOCASE AND +address IS ?",
+                                    TEXT(author->name), TEXT(author->login), TEXT(author->address)))
+        return;
+    dirty_add_person(store, author->name);
+    dirty_add_person(store, author->address);
+}
+
 static SaveResult save_facts(Store *store, const ParsedMail *parsed)
 {
     const PullFacts *facts = parsed->facts;
+    mark_people(store, facts);
     g_autofree char *files = list_join(facts->files, "\n");
     int changed = sql_run(
         store,
@@ -141,6 +176,8 @@ static SaveResult save_facts(Store *store, const ParsedMail *parsed)
         EACH (const char, key, facts->keys)
             sql_run(store, "INSERT OR IGNORE INTO proposals VALUES (?, ?)", TEXT(key),
                     NUMBER(facts->number));
+    if (changed || facts->keys)
+        dirty_add_pull(store, NULL, facts->number);
     return changed ? SAVED_NEW : SAVED_KNOWN;
 }
 
@@ -148,17 +185,23 @@ static SaveResult save_event(Store *store, const ParsedMail *parsed)
 {
     const PullEvent *event = parsed->event;
     /* Only the project's own PRs are suspects. */
-    g_autofree char *own = event->builds ? store_get(store, "repository") : NULL;
-    if (own && !project_is_other_repository(own, event->repository))
-        EACH (const char, build, event->builds)
+    g_autofree char *own = store_get(store, "repository");
+    gboolean is_other = own && project_is_other_repository(own, event->repository);
+    if (event->builds && own && !is_other) {
+        EACH (const char, build, event->builds) {
             sql_run(store, "INSERT OR IGNORE INTO build_links VALUES (?, ?, ?)", TEXT(build),
                     NUMBER(event->pr), NUMBER(event->time));
+            dirty_add_readers(store, build, NULL, 0);
+        }
+    }
     int changed =
         sql_run(store,
                 "INSERT INTO pull_events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE "
                 "SET lossy = ?6, text = ?7 WHERE (?6, ?7) < (lossy, text)",
                 NUMBER(event->pr), TEXT(event->repository), NUMBER(event->time),
                 NUMBER(event->kind), TEXT(event->login), NUMBER(parsed->lossy), TEXT(event->text));
+    if (changed)
+        dirty_add_pull(store, is_other ? event->repository : NULL, event->pr);
     return changed ? SAVED_NEW : SAVED_KNOWN;
 }
 

@@ -208,6 +208,109 @@ CREATE TABLE repeats (
     count INTEGER NOT NULL, position INTEGER NOT NULL,
     PRIMARY KEY (report, id)) WITHOUT ROWID;
 
+-- Incidents
+--
+-- src/incidents/ derives these tables from the ones above. A PR is named "#100" or
+-- "owner/name#100", a direct push by its SHA, and the builds with no PR by "". Verdicts, states and
+-- resolutions are the numbers of src/model/verdict.h.
+
+-- The PRs that were reported on, suspected or reverted. `author` names one person wherever possible.
+-- `contributors` has a name, a login and an address on each line, and `files` is null if `sha` gives
+-- them.
+CREATE TABLE pulls (
+    name TEXT PRIMARY KEY, repository TEXT, number INTEGER NOT NULL, sha TEXT, title TEXT, url TEXT,
+    author TEXT, author_name TEXT, login TEXT, address TEXT, contributors TEXT, files TEXT,
+    first_report INTEGER NOT NULL, action INTEGER NOT NULL, resolution INTEGER NOT NULL,
+    resolved_by TEXT) WITHOUT ROWID;
+CREATE INDEX pulls_by_author ON pulls (author);
+
+-- The commits that revert, reland or fix a PR, by `resolution`. With none, an open PR proposes to.
+CREATE TABLE links (
+    pull TEXT NOT NULL REFERENCES pulls ON DELETE CASCADE, position INTEGER NOT NULL,
+    resolution INTEGER NOT NULL, sha TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL,
+    action INTEGER NOT NULL,
+    PRIMARY KEY (pull, position)) WITHOUT ROWID;
+CREATE INDEX links_by_time ON links (resolution, time);
+
+-- `lead` is the first report of the sighting that the reason is about. The state is never `stale`,
+-- which follows from the clock. A flake `began` with the first report of its series. The columns
+-- from `reports` on are the Extent and Health of src/model/incident.h.
+CREATE TABLE incidents (
+    id TEXT PRIMARY KEY, cause TEXT NOT NULL, verdict INTEGER NOT NULL, state INTEGER NOT NULL,
+    lead INTEGER NOT NULL, culprit TEXT, closed_by TEXT, first INTEGER NOT NULL,
+    last INTEGER NOT NULL, began INTEGER NOT NULL, recognised INTEGER NOT NULL,
+    reports INTEGER NOT NULL, batches INTEGER NOT NULL, authors INTEGER NOT NULL,
+    since INTEGER NOT NULL, red INTEGER NOT NULL, green INTEGER NOT NULL,
+    green_since INTEGER NOT NULL, red_seen INTEGER NOT NULL, builders TEXT NOT NULL,
+    workers TEXT NOT NULL, prs TEXT NOT NULL);
+CREATE INDEX incidents_by_cause ON incidents (cause, last);
+CREATE INDEX incidents_by_time ON incidents (last);
+CREATE INDEX incidents_by_culprit ON incidents (culprit) WHERE culprit NOT NULL;
+CREATE INDEX red_incidents ON incidents (last) WHERE red;
+
+-- A row for each cause of each report. `head` is the sighting's first report, and `first` its time.
+-- Only the head's row has the columns from `width` on. A sighting is `notable` if it can matter to
+-- others however many hits of a flake lie in between.
+CREATE TABLE sightings (
+    cause TEXT NOT NULL, first INTEGER NOT NULL,
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, builder TEXT NOT NULL,
+    head INTEGER NOT NULL, incident TEXT NOT NULL, verdict INTEGER NOT NULL, pull TEXT NOT NULL,
+    notable INTEGER NOT NULL, width INTEGER, findings TEXT, candidates TEXT,
+    singled_by_rank INTEGER, recognised INTEGER,
+    PRIMARY KEY (cause, first, report)) WITHOUT ROWID;
+CREATE UNIQUE INDEX sightings_by_report ON sightings (report, cause);
+CREATE INDEX sightings_by_incident ON sightings (incident, first);
+CREATE INDEX sightings_by_pull ON sightings (pull) WHERE pull != '';
+
+-- The suspects of the sighting whose head is `report`, the most related first.
+CREATE TABLE suspects (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, cause TEXT NOT NULL,
+    position INTEGER NOT NULL, pull TEXT NOT NULL, relation TEXT NOT NULL,
+    PRIMARY KEY (report, cause, position)) WITHOUT ROWID;
+CREATE INDEX suspects_by_pull ON suspects (pull);
+
+-- Under which PR and cause a report is listed. A batch has a row for each of its breakages, the most
+-- urgent at position 0. The deciding sighting gives the incident and the verdict.
+CREATE TABLE failures (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, position INTEGER NOT NULL,
+    time INTEGER NOT NULL, builder TEXT NOT NULL, pull TEXT NOT NULL, cause TEXT NOT NULL,
+    deciding_report INTEGER NOT NULL, deciding_cause TEXT NOT NULL, incident TEXT NOT NULL,
+    verdict INTEGER NOT NULL,
+    PRIMARY KEY (report, position)) WITHOUT ROWID;
+CREATE INDEX failures_by_pull ON failures (pull, time);
+
+-- How some changes are related to a report's cause, by the commits up to `until`. It only saves time.
+CREATE TABLE scores (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, question TEXT NOT NULL,
+    until INTEGER NOT NULL, answer TEXT NOT NULL,
+    PRIMARY KEY (report, question)) WITHOUT ROWID;
+CREATE INDEX scores_by_time ON scores (until);
+
+-- What has yet to be judged, and which evidence each judgement read. See src/store/dirty.h.
+CREATE TABLE dirty (
+    kind INTEGER NOT NULL, subject TEXT NOT NULL, time INTEGER NOT NULL, touched INTEGER NOT NULL,
+    PRIMARY KEY (kind, subject, time)) WITHOUT ROWID;
+CREATE TABLE dependencies (
+    key INTEGER NOT NULL, until INTEGER NOT NULL, kind INTEGER NOT NULL, subject TEXT NOT NULL,
+    time INTEGER NOT NULL, since INTEGER NOT NULL,
+    PRIMARY KEY (key, until, kind, subject, time, since)) WITHOUT ROWID;
+
+-- When each incident, PR and so on last changed. See src/store/revisions.h.
+CREATE TABLE revisions (
+    revision INTEGER PRIMARY KEY AUTOINCREMENT, kind INTEGER NOT NULL, name TEXT NOT NULL,
+    UNIQUE (kind, name));
+
+-- The next two cannot be derived again. Every id that was ever given leads to the incident that now
+-- holds this cause of this report.
+CREATE TABLE incident_ids (
+    id TEXT PRIMARY KEY, report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    cause TEXT NOT NULL) WITHOUT ROWID;
+CREATE INDEX incident_ids_by_report ON incident_ids (report);
+
+-- The first and last time of a flake's reports that retention has deleted, so that its id stays.
+CREATE TABLE deleted_series (
+    cause TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL) WITHOUT ROWID;
+
 -- Recipients
 
 -- A subscriber or the list. `generation` binds links to one subscription.
@@ -293,35 +396,3 @@ CREATE TABLE refusals (
     address TEXT NOT NULL, time INTEGER NOT NULL, of_address INTEGER NOT NULL,
     PRIMARY KEY (address, time)) WITHOUT ROWID;
 CREATE INDEX refusals_by_time ON refusals (time);
-
--- What has changed since the site was written, and whether a search for alerts is due.
-CREATE TABLE site_changes (key TEXT, time INTEGER);
-CREATE TABLE alert_mark (since INTEGER NOT NULL, until INTEGER NOT NULL);
-CREATE TRIGGER alert_causes_insert AFTER insert ON causes
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_reports_update AFTER update ON reports
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_recoveries_insert AFTER insert ON recoveries
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_recoveries_update AFTER update ON recoveries
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_all_commits_insert AFTER insert ON all_commits
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_all_commits_update AFTER update ON all_commits
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_all_pull_facts_insert AFTER insert ON all_pull_facts WHEN EXISTS (SELECT 1 FROM reports WHERE pr = new.pr AND pr != 0)
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_changes_insert AFTER insert ON changes
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_failed_builds_update AFTER update ON failed_builds
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_repeats_insert AFTER insert ON repeats
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_repeats_update AFTER update ON repeats
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_build_links_insert AFTER insert ON build_links
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_rules_insert AFTER insert ON rules
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;
-CREATE TRIGGER alert_rules_update AFTER update ON rules
-    BEGIN DELETE FROM alert_mark WHERE since NOT NULL; END;

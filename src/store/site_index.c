@@ -56,7 +56,7 @@ Store *site_index_open(const Store *store, gboolean anew)
     if (anew && index->path) {
         unlink(index->path);
         /* It holds addresses from logs, which the pages mask. */
-        close(open(index->path, O_WRONLY | O_CREAT | O_CLOEXEC, STORE_FILE_MODE));
+        close(open(index->path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
     }
     g_autofree char *name = index->path ? g_canonicalize_filename(index->path, NULL) : g_strdup("");
     if (sqlite3_open_v2(name, &index->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))

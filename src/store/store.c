@@ -101,12 +101,22 @@ void store_begin(Store *store)
         store->began = g_get_monotonic_time();
 }
 
+gboolean store_is_overdue(const Store *store)
+{
+    return store->depth == 1 && g_get_monotonic_time() - store->began > LONG_TRANSACTION;
+}
+
+void store_let_others_write(const Store *store)
+{
+    if (store->path && !store->is_copy)
+        g_usleep(3 * STORE_BUSY_POLL);
+}
+
 gboolean store_yield(Store *store, GError **error)
 {
-    if (store->depth == 1 && !store->failure &&
-        g_get_monotonic_time() - store->began > LONG_TRANSACTION) {
+    if (!store->failure && store_is_overdue(store)) {
         sql_script(store, "COMMIT");
-        g_usleep(3 * STORE_BUSY_POLL);
+        store_let_others_write(store);
         sql_script(store, "BEGIN IMMEDIATE");
         store->began = g_get_monotonic_time();
     }
@@ -212,4 +222,9 @@ char *store_get(Store *store, const char *name)
 void store_set(Store *store, const char *name, const char *value)
 {
     sql_run(store, "REPLACE INTO meta VALUES (?, ?)", TEXT(name), TEXT(value));
+}
+
+void store_limit_cache(Store *store)
+{
+    sql_script(store, "PRAGMA cache_size = -2048");
 }

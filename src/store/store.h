@@ -27,6 +27,10 @@ void store_begin(Store *store);
  * lets waiting writers in, and begins again. The transaction is open afterwards in any case. */
 gboolean store_yield(Store *store, GError **error);
 
+/* The two halves of that, for work that must start afresh after each commit. */
+gboolean store_is_overdue(const Store *store);
+void store_let_others_write(const Store *store);
+
 /* Begins a read-only transaction, which blocks nobody. End it with store_commit. */
 void store_begin_reading(Store *store);
 
@@ -58,3 +62,7 @@ gboolean store_backup(Store *store, const char *path, GError **error);
 /* Small values by name. NULL if unset. "token_key" is the secret that signs tokens. */
 char *store_get(Store *store, const char *name);
 void store_set(Store *store, const char *name, const char *value);
+
+/* Shrinks SQLite's cache. An export reads more than any cache holds, so a large one only takes
+ * memory. */
+void store_limit_cache(Store *store);

@@ -22,7 +22,7 @@
 struct RulePreview {
     const Context *context;
     GPtrArray *names[FILTER_KEY_COUNT];
-    Loaded *loaded;
+    Selection *loaded;
     int path_hints;
 };
 
@@ -37,7 +37,7 @@ void rule_preview_free(RulePreview *preview)
 {
     for (int key = 0; key < FILTER_KEY_COUNT; key++)
         g_clear_pointer(&preview->names[key], g_ptr_array_unref);
-    g_clear_pointer(&preview->loaded, load_free);
+    g_clear_pointer(&preview->loaded, selection_free);
     g_free(preview);
 }
 
@@ -122,13 +122,13 @@ GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter)
 }
 
 /* NULL if the store has failed. */
-static const Analysis *recent_analysis(RulePreview *preview)
+static const Selection *recent_selection(RulePreview *preview)
 {
     const Context *context = preview->context;
-    LoadRequest request = {.query.window = {context->now - RECENT, context->now, TRUE}};
+    LoadRequest request = {.window = {context->now - RECENT, context->now, TRUE}};
     if (!preview->loaded)
         preview->loaded = load_reports(context, &request, NULL);
-    return preview->loaded ? preview->loaded->analysis : NULL;
+    return preview->loaded ? preview->loaded : NULL;
 }
 
 static char *summary_of(const Digest *digest)
@@ -163,10 +163,10 @@ static void put_examples(cJSON *model, Digest *digest)
 
 void rule_preview_put(RulePreview *preview, cJSON *model, const Filter *filter)
 {
-    const Analysis *analysis = recent_analysis(preview);
-    if (!analysis)
+    const Selection *selection = recent_selection(preview);
+    if (!selection)
         return;
-    g_autoptr(Digest) digest = digest_filter(analysis, SPAN_WINDOW, filter);
+    g_autoptr(Digest) digest = digest_filter(selection, SPAN_WINDOW, filter);
     g_autoptr(GPtrArray) hints = rule_preview_hints(preview, filter);
     cJSON *object = json_put_object(model, "preview");
     json_take_text(object, "summary", summary_of(digest));

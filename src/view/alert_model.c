@@ -42,7 +42,7 @@ static void put_breakage(cJSON *model, const View *view, const Topic *topic)
 static void put_machine(cJSON *model, const View *view, const Topic *topic)
 {
     json_put(model, "machine", card_noise(view, topic, 0));
-    g_autofree char *workers = phrase_workers(outline_lead(topic)->reports);
+    g_autofree char *workers = phrase_workers(outline_lead(topic)->extent.workers);
     put_subject(model, view,
                 g_strdup_printf("Machine trouble on %s: %s", workers,
                                 outline_lead(topic)->lead->cause->summary));

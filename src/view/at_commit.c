@@ -1,12 +1,13 @@
 #include "view/at_commit.h"
 
 #include "base/list.h"
+#include "store/queries.h"
 #include "view/discussion.h"
 #include "view/json.h"
 #include "view/phrase.h"
 #include "view/pull_model.h"
 #include "view/reason.h"
-#include "view/suspects.h"
+#include "view/short_card.h"
 
 #include <string.h>
 
@@ -15,27 +16,22 @@
  */
 #define REACH_DAYS 60
 
-LoadRequest at_commit_request(const Commit *commit)
+Selection *at_commit_load(const Context *context, const Commit *commit, GError **error)
 {
-    return (LoadRequest){
-        .query = {.window = {commit->time - REACH_DAYS * DAY, WINDOW_NO_END, FALSE},
-                  .before = commit->time + WEEK}, /* for slow builders */
-        .with_open = TRUE};
+    /* The week after it is for slow builders. */
+    Window span = {commit->time - REACH_DAYS * DAY, commit->time + WEEK, FALSE};
+    g_autoptr(GArray) serials = queries_unclosed_at(context->store, commit->time, &span);
+    return load_reports(context, &(LoadRequest){WINDOW_ALL, serials, .with_open = TRUE}, error);
 }
 
 static gboolean is_present(const Incident *incident, const Commit *commit)
 {
     const Pull *culprit = incident->culprit;
-    const GPtrArray *candidates = incident->lead->candidates;
-    gint64 began = culprit && culprit->commit ? culprit->commit->time
-                   : candidates && candidates->len
-                       ? ((const BranchCommit *)candidates->pdata[candidates->len - 1])->time
-                       : incident->first;
     gint64 ended = incident->closed_by              ? incident->closed_by->time
                    : incident->state == STATE_GREEN ? incident->health.green_since
                                                     : WINDOW_NO_END;
     return incident_is_breakage(incident) && !(culprit && culprit->repository) &&
-           began <= commit->time && commit->time < ended;
+           incident->began <= commit->time && commit->time < ended;
 }
 
 static Choice choose_present(G_GNUC_UNUSED const Report *report, const Failure *failure,
@@ -44,10 +40,10 @@ static Choice choose_present(G_GNUC_UNUSED const Report *report, const Failure *
     return is_present(failure_incident(failure), commit) ? CHOICE_TAKE : CHOICE_SKIP;
 }
 
-Digest *at_commit_digest(const Analysis *analysis, const Commit *commit)
+Digest *at_commit_digest(const Selection *selection, const Commit *commit)
 {
     Digest *digest =
-        digest_choose(analysis, analysis->failures, &WINDOW_ALL, choose_present, commit);
+        digest_choose(selection, selection->failures, &WINDOW_ALL, choose_present, commit);
     for (guint i = digest->incidents->len; i-- > 0;)
         if (!is_present(digest->incidents->pdata[i], commit))
             g_ptr_array_remove_index(digest->incidents, i);
@@ -81,7 +77,7 @@ static void put_breakage(cJSON *object, const View *view, const TimeFormat *cloc
     json_take_text(object, "course", pull_model_course(clock, incident));
     json_put_text(object, "build_url", report->url);
     discussion_put(object, view->config, clock, incident);
-    suspects_put(object, clock, incident->lead);
+    short_card_put_suspects(object, clock, incident->lead);
     if (!incident->closed_by)
         return;
     cJSON *closing = json_put_object(object, "closed_by");

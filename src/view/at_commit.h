@@ -5,11 +5,11 @@
 #include "view/load.h"
 #include "view/view.h"
 
-/* Asks for the reports that such breakages may have. */
-LoadRequest at_commit_request(const Commit *commit);
+/* Reads the reports that such breakages may have. */
+Selection *at_commit_load(const Context *context, const Commit *commit, GError **error);
 
 /* Chooses those breakages and their reports. */
-Digest *at_commit_digest(const Analysis *analysis, const Commit *commit);
+Digest *at_commit_digest(const Selection *selection, const Commit *commit);
 
 /* The model of show-commit.txt. */
 cJSON *at_commit_model(const View *view, const Commit *commit);

@@ -37,7 +37,7 @@ void builder_status_put(cJSON *object, const Config *config, const TimeFormat *c
 
 const BuilderState *builder_status_find(const View *view, const char *name)
 {
-    EACH (const BuilderState, state, view->digest->analysis->evidence->builders)
+    EACH (const BuilderState, state, view->digest->selection->builders)
         if (g_str_equal(state->name, name))
             return state;
     return NULL;
@@ -84,7 +84,7 @@ char *builder_status_silence(const View *view)
 {
     g_autoptr(GPtrArray) filters = filters_of(view);
     guint watched = 0, others = 0;
-    EACH (const BuilderState, state, view->digest->analysis->evidence->builders)
+    EACH (const BuilderState, state, view->digest->selection->builders)
         if (is_asked_for(filters, state->name))
             *(build_is_watched(view->config->buildbot.watch, state->name) ? &watched : &others) +=
                 1;

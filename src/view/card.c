@@ -11,7 +11,6 @@
 #include "view/phrase.h"
 #include "view/reason.h"
 #include "view/short_card.h"
-#include "view/suspects.h"
 
 #include <string.h>
 
@@ -27,7 +26,7 @@
 
 static const Report *first_report(const Incident *incident)
 {
-    return incident->reports->pdata[0];
+    return (incident->reports->len ? incident->reports : incident->lead->reports)->pdata[0];
 }
 
 static const Pull *pull_of(const Topic *topic)
@@ -41,8 +40,8 @@ char *card_label(const Topic *topic)
         return g_strdup(first_report(outline_lead(topic))->builder);
     if (topic->pull)
         return phrase_pull(topic->pull);
-    g_autoptr(GPtrArray) pulls = incident_pulls(outline_lead(topic));
-    return pulls->len ? phrase_pulls(pulls, NAMED_BRIEFLY) : phrase_pull(pull_of(topic));
+    const GPtrArray *prs = outline_lead(topic)->extent.prs;
+    return prs->len ? phrase_some(prs, NAMED_BRIEFLY) : phrase_pull(pull_of(topic));
 }
 
 const char *card_url(const Topic *topic)
@@ -63,7 +62,7 @@ static char *blamed_in(const Report *report)
 static void put_heading(cJSON *card, const Topic *topic)
 {
     const Pull *pull = pull_of(topic);
-    if (sighting_is_undecided(outline_lead(topic)->lead) && !topic->pull) {
+    if (incident_is_undecided(outline_lead(topic)->lead) && !topic->pull) {
         json_put_text(card, "title", "fails, and no culprit is known");
         json_put_text(card, "author", NULL);
     } else if (!pull_is_change(pull)) {
@@ -81,7 +80,8 @@ static void put_heading(cJSON *card, const Topic *topic)
     json_put_text(card, "url", card_url(topic));
     json_put_flag(card, "has_pr", pull_is_change(pull));
     json_put_flag(card, "unresolved",
-                  pull_is_change(pull) && !reason_failed_closing(outline_lead(topic)));
+                  pull_is_change(pull) && !outline_lead(topic)->closed_by &&
+                      !finding_is_among(FINDING_OUTLASTED, outline_lead(topic)->lead->findings));
 }
 
 cJSON *card_topic(const View *view, const Topic *topic)
@@ -195,7 +195,7 @@ cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incid
     put_build_links(card, incident->reports, full ? LINKS_SHOWN : NAMED_BRIEFLY);
     put_other_causes(card, incident);
     put_proof(card, cause);
-    suspects_put(card, &clock, incident->lead);
+    short_card_put_suspects(card, &clock, incident->lead);
     discussion_put(card, view->config, &clock, incident);
     if (view->pages)
         links_put_breakage(card, view, topic, incident);
@@ -210,7 +210,7 @@ static void put_spread(cJSON *card, const View *view, const GPtrArray *reports, 
     cJSON *links = json_put_array(card, "links");
     int linked = 0;
     EACH (const Report, report, reports) {
-        const Pull *pull = evidence_pull(view->digest->analysis->evidence, report);
+        const Pull *pull = selection_pull_of(view->digest->selection, report);
         if (!pull->number || !g_hash_table_add(seen, (gpointer)pull))
             continue;
         if (linked == LINKS_SHOWN) {
@@ -252,8 +252,9 @@ cJSON *card_noise(const View *view, const Topic *topic, int names)
     json_put_flag(card, "red", incident_health(reports).red > 0);
     json_put_text(card, "build_url", last->url);
     json_take_text(card, "reason", reason_of_sighting(incident->lead, view->zone));
+    g_autoptr(GPtrArray) workers = report_workers(reports);
     if (incident->verdict == VERDICT_MACHINE)
-        json_take_text(card, "worker", phrase_workers(reports));
+        json_take_text(card, "worker", phrase_workers(workers));
     else
         json_take_text(card, "history_url",
                        links_site_url(view->config, site_path_failure(cause->id)));

@@ -85,8 +85,9 @@ static void add_incidents(Digest *digest, GHashTable *seen, const Failure *failu
                           const Report *report)
 {
     EACH (const Cause, cause, report->causes) {
-        const Incident *incident = analysis_sighting(digest->analysis, cause)->incident;
-        if ((g_str_equal(cause->id, failure_cause(failure)->id) ||
+        const Incident *incident = selection_incident_of(digest->selection, report, cause);
+        if (incident &&
+            (g_str_equal(cause->id, failure->cause->id) ||
              incident->verdict == VERDICT_RECURRING) &&
             g_hash_table_add(seen, (gpointer)incident))
             g_ptr_array_add(digest->incidents, (gpointer)incident);
@@ -134,11 +135,11 @@ static void arrange(Digest *digest)
     close_window(digest);
 }
 
-Digest *digest_choose(const Analysis *analysis, const GPtrArray *failures, const Window *window,
+Digest *digest_choose(const Selection *selection, const GPtrArray *failures, const Window *window,
                       DigestChooser choose, gconstpointer data)
 {
     Digest *digest = g_new(Digest, 1);
-    *digest = (Digest){.analysis = analysis,
+    *digest = (Digest){.selection = selection,
                        .window = *window,
                        .failures = list_new(failure_free),
                        .pulls = list_new(pull_entry_free),
@@ -150,13 +151,12 @@ Digest *digest_choose(const Analysis *analysis, const GPtrArray *failures, const
             Choice choice = choose(report, failure, data);
             if (choice == CHOICE_SKIP)
                 continue;
-            if (!part) {
-                part = failure_new_like(failure);
-                g_ptr_array_add(digest->failures, part);
-            }
+            if (part)
+                g_ptr_array_add(part->reports, report);
+            else
+                g_ptr_array_add(digest->failures, part = failure_new_like(failure, report));
             part->for_pull = part->for_pull || choice >= CHOICE_TAKE_FOR_PULL;
             part->own = part->own || choice == CHOICE_TAKE_AS_OWN;
-            g_ptr_array_add(part->reports, report);
         }
     }
     arrange(digest);
@@ -188,8 +188,8 @@ static gboolean matches(const Filter *filter, const Report *report, const Failur
         return filter_matches(filter, report, failure->pull, sighting->verdict);
     if (sighting->verdict > VERDICT_UNCLEAR)
         return matches_as(filter, report, failure->pull, sighting->verdict);
-    EACH (const RankedCommit, suspect, sighting->suspects)
-        if (matches_as(filter, report, suspect->commit->pull, sighting->verdict))
+    EACH (const Suspect, suspect, sighting->suspects)
+        if (matches_as(filter, report, suspect->pull, sighting->verdict))
             return TRUE;
     return matches_as(filter, report, sighting->pull, sighting->verdict);
 }
@@ -206,7 +206,7 @@ Choice digest_match(const Filter *filter, const Report *report, const Failure *f
 }
 
 typedef struct {
-    const Evidence *evidence;
+    const Selection *selection;
     DigestSpan span;
     const Filter *filter;
 } SpanChoice;
@@ -220,7 +220,7 @@ static Choice choose_in_span(const Report *report, const Failure *failure, gcons
 {
     const SpanChoice *wanted = data;
     const Incident *incident = failure_incident(failure);
-    gboolean in_background = g_hash_table_contains(wanted->evidence->background, report);
+    gboolean in_background = g_hash_table_contains(wanted->selection->background, report);
     gboolean in_span = wanted->span == SPAN_WINDOW ? !in_background
                        : wanted->span == SPAN_EARLIER
                            ? in_background && incident_is_breakage(incident)
@@ -228,13 +228,13 @@ static Choice choose_in_span(const Report *report, const Failure *failure, gcons
     return in_span ? digest_match(wanted->filter, report, failure) : CHOICE_SKIP;
 }
 
-Digest *digest_filter(const Analysis *analysis, DigestSpan span, const Filter *filter)
+Digest *digest_filter(const Selection *selection, DigestSpan span, const Filter *filter)
 {
-    Window window = analysis->evidence->window;
+    Window window = selection->window;
     if (span == SPAN_OPEN)
         window.since = WINDOW_NO_START;
-    Digest *digest = digest_choose(analysis, analysis->failures, &window, choose_in_span,
-                                   &(SpanChoice){analysis->evidence, span, filter});
+    Digest *digest = digest_choose(selection, selection->failures, &window, choose_in_span,
+                                   &(SpanChoice){selection, span, filter});
     for (guint i = digest->incidents->len; span == SPAN_OPEN && i-- > 0;)
         if (!is_open_breakage(digest->incidents->pdata[i]))
             g_ptr_array_remove_index(digest->incidents, i);

@@ -1,9 +1,9 @@
-/* Some of an analysis's reports, arranged by PR, by builder and by incident. Choosing reports never
- * changes an incident: a digest only points to the analysis's own. */
+/* Some of a selection's reports, arranged by PR, by builder and by incident. Choosing reports never
+ * changes an incident: a digest only points to the selection's own. */
 #pragma once
 
-#include "judge/analysis.h"
 #include "model/filter.h"
+#include "store/selection.h"
 
 /* Reports, counted by the verdict of their failure. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
 } DigestBuilder;
 
 typedef struct {
-    const Analysis *analysis;
+    const Selection *selection;
     Window window;        /* an open end is closed at the first or last report */
     GPtrArray *failures;  /* Failure *, with the chosen reports only; most urgent first */
     GPtrArray *pulls;     /* DigestPull *, likewise */
@@ -47,8 +47,8 @@ typedef enum {
 } Choice;
 typedef Choice (*DigestChooser)(const Report *report, const Failure *failure, gconstpointer data);
 
-/* Chooses among `failures` (const Failure *), which are the analysis's or another digest's. */
-Digest *digest_choose(const Analysis *analysis, const GPtrArray *failures, const Window *window,
+/* Chooses among `failures` (const Failure *), which are the selection's or another digest's. */
+Digest *digest_choose(const Selection *selection, const GPtrArray *failures, const Window *window,
                       DigestChooser choose, gconstpointer data);
 
 typedef enum {
@@ -58,7 +58,7 @@ typedef enum {
 } DigestSpan;
 
 /* The reports of a span that match `filter`, which may be NULL. */
-Digest *digest_filter(const Analysis *analysis, DigestSpan span, const Filter *filter);
+Digest *digest_filter(const Selection *selection, DigestSpan span, const Filter *filter);
 
 /* What `filter` makes of a report. */
 Choice digest_match(const Filter *filter, const Report *report, const Failure *failure);

@@ -46,10 +46,9 @@ static char *describe_days(const View *view)
 static char *overview_of(const View *view)
 {
     const Digest *digest = view->digest;
-    g_autofree char *period = view->only_open
-                                  ? moment_format(digest->analysis->evidence->as_of, view->zone,
-                                                  "open on %-d %b %Y at %H:%M %Z")
-                                  : phrase_period(&digest->window, view->zone);
+    g_autofree char *period = view->only_open ? moment_format(digest->selection->as_of, view->zone,
+                                                              "open on %-d %b %Y at %H:%M %Z")
+                                              : phrase_period(&digest->window, view->zone);
     g_autofree char *filter = view->filter && view->filtered ? filter_describe(view->filter) : NULL;
     g_autofree char *only = g_strconcat(filter ? ", only for " : "", filter, NULL);
     if (!digest->reports)
@@ -151,9 +150,11 @@ cJSON *view_model(const View *view)
 static cJSON *link_to_topic(const Topic *topic)
 {
     cJSON *link = cJSON_CreateObject();
-    g_autoptr(GPtrArray) pulls = incident_pulls(outline_lead(topic));
+    const Pull *pull = topic->pull;
     /* In a list, the first of several PRs is enough to find the rest. */
-    const Pull *pull = topic->pull || !pulls->len ? topic->pull : pulls->pdata[0];
+    EACH (const Sighting, sighting, outline_lead(topic)->sightings)
+        if (!pull && sighting->pull->number)
+            pull = sighting->pull;
     json_take_text(link, "label", pull ? phrase_pull(pull) : card_label(topic));
     json_put_text(link, "url", pull ? pull->url : card_url(topic));
     return link;

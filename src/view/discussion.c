@@ -1,55 +1,9 @@
 #include "view/discussion.h"
 
 #include "base/list.h"
-#include "judge/resolution.h"
-#include "mail/intent.h"
-#include "store/discussion.h"
 #include "view/links.h"
 
 #define PROPOSALS_SHOWN 3
-
-/* Whether `proposal` would revert or fix the PR if it were merged. */
-static gboolean would_resolve(const Pull *pull, Commit *proposal)
-{
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, proposal);
-    Pull with_proposal = *pull;
-    with_proposal.related = alone;
-    g_auto(PullOutcome) outcome = resolution_decide(&with_proposal);
-    return outcome.resolution == RESOLUTION_REVERTED || outcome.resolution == RESOLUTION_FIXED;
-}
-
-static void load_proposals(const Context *context, Pull *pull, gint64 until)
-{
-    const char *repository = context->config->project.repository;
-    g_autoptr(GPtrArray) keys =
-        commit_keys(pull->number, pull->commit ? pull->commit->sha : NULL, pull->intent.title_key);
-    GPtrArray *open = discussion_open_pulls(context->store, repository, keys, until);
-    for (guint i = open->len; i-- > 0;) {
-        Commit *proposal = open->pdata[i];
-        proposal->intent = intent_parse(proposal->title, proposal->message, repository);
-        if (proposal->pr == pull->number || !would_resolve(pull, proposal))
-            g_ptr_array_remove_index(open, i);
-    }
-    g_ptr_array_extend_and_steal(pull->proposals, open);
-}
-
-void discussion_load(const Context *context, const Analysis *analysis)
-{
-    gint64 until = window_end(&analysis->evidence->window);
-    g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
-    EACH (const Incident, incident, analysis->incidents) {
-        if (!incident->culprit || !g_hash_table_add(done, (gpointer)incident->culprit))
-            continue;
-        Pull *pull = g_hash_table_lookup(analysis->evidence->pulls, incident->culprit);
-        pull->last_comment = discussion_last_comment(
-            context->store,
-            pull->repository ? pull->repository : context->config->project.repository, pull->number,
-            until);
-        if (!pull->repository)
-            load_proposals(context, pull, until);
-    }
-}
 
 static const PullEvent *reply_to(const Incident *incident)
 {

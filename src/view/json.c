@@ -7,6 +7,9 @@
 #include "view/reason.h"
 #include "view/revert_card.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define JSON_SCHEMA 1
 
 static void put_what_failed(cJSON *object, const Cause *cause)
@@ -61,14 +64,14 @@ cJSON *json_build(const Report *report, const Pull *pull)
 cJSON *json_failure(const Failure *failure, GTimeZone *zone)
 {
     const Incident *incident = failure_incident(failure);
-    cJSON *object = json_cause(failure_cause(failure));
+    cJSON *object = json_cause(failure->cause);
     json_put_text(object, "verdict", verdict_names[failure_verdict(failure)]);
     json_take_text(object, "reason", reason_of_failure(failure, zone));
     json_put_text(object, "incident", incident->id);
     json_put_text(object, "state", verdict_state_names[incident->state]);
     json_put_known_number(object, "culprit", incident->culprit ? incident->culprit->number : 0);
     cJSON *others = json_put_array(object, "other_causes");
-    g_autoptr(GPtrArray) causes = report_other_causes(failure->reports, failure_cause(failure));
+    g_autoptr(GPtrArray) causes = report_other_causes(failure->reports, failure->cause);
     EACH (const Cause, cause, causes)
         cJSON_AddItemToArray(others, json_cause(cause));
     return object;
@@ -136,8 +139,8 @@ static void put_suspects(cJSON *object, const Incident *incident, GTimeZone *zon
             continue;
         if (pull_is_change(sighting->pull))
             add_suspect(suspects, sighting->pull, reason_of_sighting(sighting, zone));
-        EACH (const RankedCommit, ranked, sighting->suspects)
-            add_suspect(suspects, ranked->commit->pull, phrase_sentence(reason_of_suspect(ranked)));
+        EACH (const Suspect, ranked, sighting->suspects)
+            add_suspect(suspects, ranked->pull, phrase_sentence(reason_of_suspect(ranked)));
     }
 }
 
@@ -152,12 +155,10 @@ static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
     put_what_failed(object, cause);
     json_put_time(object, "first", incident->first);
     json_put_time(object, "last", incident->last);
-    g_autoptr(GPtrArray) builders = report_builders(incident->reports);
-    json_put_strings(object, "builders", builders);
-    g_autoptr(GPtrArray) pulls = incident_pulls(incident);
+    json_put_strings(object, "builders", incident->extent.builders);
     cJSON *prs = json_put_array(object, "prs");
-    EACH (const Pull, pull, pulls)
-        cJSON_AddItemToArray(prs, cJSON_CreateNumber(pull->number));
+    EACH (const char, name, incident->extent.prs)
+        cJSON_AddItemToArray(prs, cJSON_CreateNumber(strtod(strchr(name, '#') + 1, NULL)));
     json_put(object, "culprit",
              incident->culprit ? change_of(incident->culprit) : cJSON_CreateNull());
     put_suspects(object, incident, zone);

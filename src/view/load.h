@@ -1,38 +1,26 @@
-/* Loads some reports with the evidence on them, and has them judged. Every output starts here. The
- * cost depends on the reports that are asked for, not on the size of the store. */
+/* Reads the reports of an output. It judges nothing, so call incidents_update first. */
 #pragma once
 
-#include "judge/analysis.h"
 #include "store/context.h"
-#include "store/evidence.h"
+#include "store/selection.h"
 
 typedef struct {
-    ReportQuery query;
-    /* These two add reports to the background of the evidence. */
-    gboolean with_open; /* those of every breakage that is open or red */
-    const GArray
-        *watched; /* those on these PRs (int), if a commit has resolved them; may be NULL */
+    Window window;
+    const GArray *serials; /* gint64; NULL for the window's reports and its set-aside mail */
 
-    /* Keeps what Buildbot said after the window's end. An edition is news, and not a record. */
-    gboolean with_later_answers;
-
-    /* Unless 0, the histories of causes end here, or as soon after it as the chosen reports and
-     * their breakages allow. A flake is then described as it was at that time. */
-    gint64 horizon;
-    /* Flakes are not traced back to their first report, so their ids and first times are not
-     * those of other outputs, and the result does not depend on much older reports. */
-    gboolean without_flake_starts;
+    /* These two add reports to the background. */
+    gboolean with_open;    /* those of every breakage that is open or red */
+    const GArray *watched; /* those of the closed breakages of these PRs (int); may be NULL */
 } LoadRequest;
 
-typedef struct {
-    Evidence *evidence;
-    Analysis *analysis;
-} Loaded;
+Selection *load_reports(const Context *context, const LoadRequest *request, GError **error);
 
-Loaded *load_reports(const Context *context, const LoadRequest *request, GError **error);
-void load_free(Loaded *loaded);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Loaded, load_free)
-
-/* The moment that the states in a window describe. A window with no end does not use the clock, so
- * that the same store gives the same result. */
+/* The moment at which states are taken. Only a window that reaches the present uses the clock, so
+ * that otherwise the same store gives the same result. */
 gint64 load_as_of(const Context *context, const Window *window);
+
+/* Reads `serials` a part at a time, to bound the memory, and calls `visit` for each part until that
+ * fails. A part never ends between two reports that are next to each other and on one PR. */
+typedef gboolean (*PartVisitor)(const Selection *part, gpointer data, GError **error);
+gboolean load_in_parts(const Context *context, const Window *window, const GArray *serials,
+                       PartVisitor visit, gpointer data, GError **error);

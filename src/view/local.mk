@@ -11,8 +11,6 @@ libbotdigest_a_SOURCES += \
 	src/view/left_out.c src/view/left_out.h \
 	src/view/links.c src/view/links.h \
 	src/view/load.c src/view/load.h \
-	src/view/load_pull.c src/view/load_pull.h \
-	src/view/load_range.c src/view/load_range.h \
 	src/view/noise.c src/view/noise.h \
 	src/view/outline.c src/view/outline.h \
 	src/view/phrase.c src/view/phrase.h \
@@ -23,6 +21,5 @@ libbotdigest_a_SOURCES += \
 	src/view/reverts.c src/view/reverts.h \
 	src/view/sections.c src/view/sections.h \
 	src/view/short_card.c src/view/short_card.h \
-	src/view/suspects.c src/view/suspects.h \
-	src/view/view.h \
-	src/view/weeks.c src/view/weeks.h
+	src/view/show.c src/view/show.h \
+	src/view/view.h

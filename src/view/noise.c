@@ -37,8 +37,7 @@ static char *describe_new_flake(const Incident *flake)
     const Cause *cause = flake->lead->cause;
     g_autofree char *all = phrase_cause(cause);
     g_autofree char *what = cause->test ? g_strdup(cause->test) : text_truncate(all, SUMMARY_CHARS);
-    g_autoptr(GPtrArray) builders = report_builders(flake->reports);
-    g_autofree char *names = phrase_some(builders, BUILDERS_NAMED);
+    g_autofree char *names = phrase_some(flake->extent.builders, BUILDERS_NAMED);
     return g_strdup_printf("New flake: %s%s on %s", what,
                            cause->test && cause->kind == KIND_TIMEOUT ? " times out" : "", names);
 }
@@ -48,7 +47,8 @@ static char *describe_machine(const Topic *topic)
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (gpointer)topic);
     g_autoptr(GPtrArray) reports = outline_chosen_reports(topic);
-    g_autofree char *workers = phrase_workers(reports);
+    g_autoptr(GPtrArray) names = report_workers(reports);
+    g_autofree char *workers = phrase_workers(names);
     g_autofree char *hits = count_hits(alone);
     g_autofree char *summary =
         text_truncate(report_main_cause(reports->pdata[0])->summary, SUMMARY_CHARS);
@@ -65,7 +65,7 @@ static void add_count(GPtrArray *lines, const GPtrArray *topics, const char *nou
 
 static gboolean is_new(const View *view, const Incident *flake)
 {
-    const Window *asked = &view->digest->analysis->evidence->window;
+    const Window *asked = &view->digest->selection->window;
     return asked->since != WINDOW_NO_START && flake->recognised >= view->digest->window.since;
 }
 

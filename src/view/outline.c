@@ -105,7 +105,7 @@ static void place_earlier(OutlineBuilder *builder, const Digest *earlier, const 
 {
     /* An incident goes to the first section that any of its failures asks for. */
     static const Section order[] = {SECTION_STILL_RED, SECTION_RESOLVED, SECTION_EARLIER};
-    gint64 as_of = earlier->analysis->evidence->as_of;
+    gint64 as_of = earlier->selection->as_of;
     for (gsize i = 0; i < G_N_ELEMENTS(order); i++)
         EACH (const Failure, failure, earlier->failures)
             if (!g_hash_table_contains(builder->placed, failure_incident(failure)) &&

@@ -11,7 +11,7 @@ TimeFormat phrase_clock(const View *view)
 {
     const Digest *digest = view->digest;
     return (TimeFormat){view->zone, view->only_open ? NULL : &digest->window,
-                        digest->analysis->evidence->as_of};
+                        digest->selection->as_of};
 }
 
 static gboolean hour_is_enough(const TimeFormat *clock, gint64 moment)
@@ -88,13 +88,17 @@ char *phrase_some(const GPtrArray *names, guint most)
     return g_string_free(words, FALSE);
 }
 
+char *phrase_pull_name(const char *name)
+{
+    return strchr(name, '#') ? g_strdup(name)
+           : *name           ? g_strndup(name, PHRASE_SHA_DIGITS)
+                             : g_strdup("no PR");
+}
+
 char *phrase_pull(const Pull *pull)
 {
-    if (!pull->number && pull->commit)
-        return g_strndup(pull->commit->sha, PHRASE_SHA_DIGITS);
-    return pull->number
-               ? g_strdup_printf("%s#%d", pull->repository ? pull->repository : "", pull->number)
-               : g_strdup("no PR");
+    g_autofree char *name = pull_name(pull);
+    return phrase_pull_name(name);
 }
 
 char *phrase_pulls(const GPtrArray *pulls, guint most)
@@ -105,9 +109,8 @@ char *phrase_pulls(const GPtrArray *pulls, guint most)
     return phrase_some(labels, most);
 }
 
-char *phrase_workers(const GPtrArray *reports)
+char *phrase_workers(const GPtrArray *workers)
 {
-    g_autoptr(GPtrArray) workers = report_workers(reports);
     return workers->len == 1 ? g_strdup(workers->pdata[0]) : phrase_count(workers->len, "worker");
 }
 
@@ -137,7 +140,8 @@ char *phrase_extent(const TimeFormat *clock, const Incident *incident)
 {
     g_autofree char *count = phrase_count(incident->health.builders, "builder");
     g_autofree char *when = phrase_at(clock, incident->first);
-    return g_strdup_printf("on %s, %s%s", count, incident->reports->len > 1 ? "first " : "", when);
+    return g_strdup_printf("on %s, %s%s", count, incident->extent.reports > 1 ? "first " : "",
+                           when);
 }
 
 const char *phrase_kind(CauseKind kind)
@@ -196,7 +200,7 @@ const Commit *phrase_closing_commit(const Incident *incident)
 char *phrase_closing(const TimeFormat *clock, const Incident *incident)
 {
     const Pull *pull = incident->lead->pull;
-    switch (incident->state) {
+    switch (incident->closed_by ? incident->state : STATE_OPEN) {
     case STATE_REVERTED:
         return phrase_resolution(clock, pull);
     case STATE_FIXED:

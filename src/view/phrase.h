@@ -38,12 +38,13 @@ char *phrase_some(const GPtrArray *names, guint most);
 
 /* "#300412", "llvm/llvm-zorg#12", "4be1c07a92" or "no PR" */
 char *phrase_pull(const Pull *pull);
+char *phrase_pull_name(const char *name);
 
 /* phrase_some for const Pull *. */
 char *phrase_pulls(const GPtrArray *pulls, guint most);
 
-/* The worker of some reports (const Report *), or "60 workers". */
-char *phrase_workers(const GPtrArray *reports);
+/* The only one of these names, or "60 workers". */
+char *phrase_workers(const GPtrArray *workers);
 
 /* The last component of a path. Borrowed. */
 const char *phrase_file_name(const char *path);

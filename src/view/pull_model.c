@@ -7,7 +7,7 @@
 #include "view/links.h"
 #include "view/phrase.h"
 #include "view/revert_card.h"
-#include "view/suspects.h"
+#include "view/short_card.h"
 
 #define FILES_NAMED 8
 #define PRS_NAMED 6
@@ -47,8 +47,8 @@ char *pull_model_course(const TimeFormat *clock, const Incident *incident)
     char *closing = phrase_closing(clock, incident);
     g_autofree char *state = phrase_sentence(closing ? closing : g_strdup(states[incident->state]));
     g_autofree char *extent = phrase_extent(clock, incident);
-    g_autoptr(GPtrArray) pulls = incident_pulls(incident);
-    g_autofree char *names = phrase_pulls(pulls, PRS_NAMED);
+    const GPtrArray *pulls = incident->extent.prs;
+    g_autofree char *names = phrase_some(pulls, PRS_NAMED);
     return g_strdup_printf("%s It failed %s%s%s.", state, extent,
                            pulls->len > 1 ? ", and was reported on " : "",
                            pulls->len > 1 ? names : "");
@@ -70,7 +70,7 @@ static void put_incident(cJSON *object, const View *view, const TimeFormat *cloc
     json_put_incident_marks(breakage, incident);
     json_take_text(breakage, "course", pull_model_course(clock, incident));
     json_take_text(breakage, "closing_url", links_closing(view->config, incident));
-    suspects_put(breakage, clock, incident->lead);
+    short_card_put_suspects(breakage, clock, incident->lead);
     if (incident->culprit && !incident->culprit->number) {
         cJSON *push = json_put_object(breakage, "push");
         json_take_text(push, "label", phrase_pull(incident->culprit));
@@ -86,7 +86,7 @@ static void put_incident(cJSON *object, const View *view, const TimeFormat *cloc
 
 static void put_for_page(cJSON *object, const View *view, const Failure *failure)
 {
-    const Cause *cause = failure_cause(failure);
+    const Cause *cause = failure->cause;
     json_put_text(object, "kind_label", phrase_kind(cause->kind));
     json_take_text(object, "history_href",
                    links_existing(view->pages, site_path_failure(cause->id)));
@@ -155,7 +155,7 @@ cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpo
     EACH (const Failure, failure, entry->failures) {
         cJSON *object = json_failure(failure, view->zone);
         cJSON_AddItemToArray(failures, object);
-        json_put_flag(object, "repeats_id", !g_hash_table_add(anchors, failure_cause(failure)->id));
+        json_put_flag(object, "repeats_id", !g_hash_table_add(anchors, failure->cause->id));
         put_incident(object, view, &clock, failure);
         put_for_page(object, view, failure);
         cJSON *builds = json_put_array(object, "builds");

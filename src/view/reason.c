@@ -2,7 +2,6 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "judge/closing.h"
 #include "view/phrase.h"
 
 char *reason_of_relation(const Relation *relation)
@@ -43,93 +42,15 @@ char *reason_of_relation(const Relation *relation)
     }
 }
 
-char *reason_of_suspect(const RankedCommit *suspect)
+char *reason_of_suspect(const Suspect *suspect)
 {
     return suspect->relation->type == RELATION_NONE ? g_strdup("it is new in the build")
                                                     : reason_of_relation(suspect->relation);
 }
 
-const Commit *reason_failed_closing(const Incident *incident)
-{
-    const Commit *closing = incident->culprit ? incident->culprit->outcome.resolved_by : NULL;
-    return closing && !incident->closed_by && closing_was_built(incident, closing) ? closing : NULL;
-}
-
 static const char *noun_of(const Pull *pull)
 {
     return pull->number ? "PR" : "commit";
-}
-
-static void say_likely(GString *out, const Incident *incident, gboolean is_further_cause)
-{
-    const Sighting *lead = incident->lead;
-    if (incident->culprit)
-        g_string_printf(out, "Likely this %s: ", noun_of(incident->culprit));
-    else
-        g_string_assign(out, "Likely one of the blamed commits: ");
-    switch (incident->reason) {
-    case REASON_CHANGES_FILE:
-        g_string_append_printf(out, "it changes %s%s.", phrase_file_name(lead->changed_file),
-                               is_further_cause ? ", which failed here too" : "");
-        break;
-    case REASON_RELAND: {
-        g_autofree char *first_try = phrase_pull(lead->first_try);
-        g_string_append_printf(out, "it relands %s, which failed the same way.", first_try);
-        break;
-    }
-    case REASON_LINKED:
-        g_string_append(out, "a comment on it, or its revert or fix, links the failed build.");
-        break;
-    case REASON_CURED:
-        g_string_append(out, "the failure ended with its revert or fix.");
-        break;
-    case REASON_RELATED: {
-        g_autofree char *evidence = reason_of_relation(lead->relation);
-        g_string_append_printf(out, "%s.", evidence);
-        break;
-    }
-    case REASON_NEXT_BUILD:
-        g_string_append(out, "the builder's next build failed the same way.");
-        break;
-    case REASON_NEW_BUILD_ERROR:
-        g_string_append(out, "the build error is new.");
-        break;
-    default:
-        g_string_append_printf(out, "%d builders fail the same way%s.", incident->agreeing,
-                               incident->reason == REASON_WIDER_THAN_FLAKE && lead->usual_builders
-                                   ? ", more than it hit at once before"
-                                   : "");
-    }
-}
-
-/* Says how a commit was told from the others in its builds. */
-static void note_batch(GString *out, const Sighting *sighting)
-{
-    guint smallest = G_MAXUINT;
-    EACH (const Report, report, sighting->reports)
-        smallest = MIN(smallest, report->range.commits->len);
-    if (sighting->candidates->len > 1)
-        g_string_append_printf(out, " It is one of %u commits that could have caused it.",
-                               sighting->candidates->len);
-    else if (smallest > 1)
-        g_string_append(out, sighting->reports->len > 1
-                                 ? " No other commit that could cause it is in all of the builds."
-                                 : " No other commit in the build could have caused it.");
-}
-
-static void say_undecided(GString *out, const Sighting *sighting)
-{
-    guint count = sighting->candidates->len;
-    if (count)
-        g_string_printf(out, "Unclear: any of %u commits may have caused it%s.", count,
-                        sighting->suspects->len ? "" : ", and nothing points to one");
-    else if (report_has_range(sighting->reports->pdata[0]))
-        g_string_assign(out, "Unclear: no commit that is new in the build can have caused it.");
-    else
-        g_string_assign(out,
-                        "Unclear: no recent pass of the builder is known, and so no suspects.");
-    if (sighting->repeats)
-        g_string_append(out, " The next build failed the same way.");
 }
 
 static void say_what_is_missing(GString *out, const Sighting *sighting)
@@ -149,28 +70,90 @@ static void say_what_is_missing(GString *out, const Sighting *sighting)
         g_string_append_printf(out, "the log names no file of the %s.", noun_of(pull));
 }
 
-static void say_unclear(GString *out, const Sighting *sighting)
+static void say_related(GString *out, const Finding *finding)
 {
-    const Incident *incident = sighting->incident;
-    if (sighting_is_undecided(sighting)) {
-        say_undecided(out, sighting);
-    } else if (sighting_merged_after(sighting, incident->first)) {
-        g_string_assign(out, "Unclear: it was first reported before this PR was merged.");
-    } else if (sighting == incident->lead && incident->reason == REASON_CANNOT_CAUSE) {
-        g_string_assign(out, "Unclear: the PR changes nothing that could cause it.");
-    } else {
-        g_autofree char *builders = phrase_count(sighting->builders, "builder");
-        g_string_printf(out, "Unclear: %s, and ",
-                        sighting->builders > 1 ? builders : "one builder");
-        say_what_is_missing(out, sighting);
+    g_autoptr(Relation) relation = relation_from_text(finding->text);
+    g_autofree char *evidence = reason_of_relation(relation);
+    g_string_append_printf(out, "%s.", evidence);
+}
+
+static void say_passed(GString *out, const Finding *finding)
+{
+    if (finding->count > 1)
+        g_string_append_printf(out, " %d builders passed their next build", finding->count);
+    else
+        g_string_append_printf(out, " %s passed its next build",
+                               *finding->text ? finding->text : "The builder");
+    g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
+}
+
+/* Those that follow another finding begin with a space. */
+static const char *const plain_findings[] = {
+    [FINDING_LINKED] = "a comment on it, or its revert or fix, links the failed build.",
+    [FINDING_CURED] = "the failure ended with its revert or fix.",
+    [FINDING_NEXT_BUILD] = "the builder's next build failed the same way.",
+    [FINDING_NEW_BUILD_ERROR] = "the build error is new.",
+    [FINDING_NO_CANDIDATE] = "no commit that is new in the build can have caused it.",
+    [FINDING_NO_KNOWN_PASS] = "no recent pass of the builder is known, and so no suspects.",
+    [FINDING_BEFORE_MERGE] = "it was first reported before this PR was merged.",
+    [FINDING_CANNOT_CAUSE] = "the PR changes nothing that could cause it.",
+    [FINDING_REPEATED] = " The next build failed the same way.",
+    [FINDING_ONLY_IN_ALL_BUILDS] = " No other commit that could cause it is in all of the builds.",
+    [FINDING_ONLY_POSSIBLE] = " No other commit in the build could have caused it.",
+};
+
+static void say_finding(GString *out, const Finding *finding, const Sighting *sighting,
+                        gboolean is_further_cause)
+{
+    int count = finding->count;
+    switch (finding->type) {
+    case FINDING_CHANGES_FILE:
+        g_string_append_printf(out, "it changes %s%s.", phrase_file_name(finding->text),
+                               is_further_cause ? ", which failed here too" : "");
+        break;
+    case FINDING_RELANDS: {
+        g_autofree char *first_try = phrase_pull_name(finding->text);
+        g_string_append_printf(out, "it relands %s, which failed the same way.", first_try);
+        break;
     }
-    int others = sighting->other_prs;
-    if (others > 0)
-        g_string_append_printf(out, " It also hit %d other PR%s%s.", others, text_plural(others),
+    case FINDING_RELATED:
+        say_related(out, finding);
+        break;
+    case FINDING_BUILDERS_AGREE:
+    case FINDING_WIDER_THAN_FLAKE:
+        g_string_append_printf(
+            out, "%d builders fail the same way%s.", count,
+            finding->type == FINDING_WIDER_THAN_FLAKE ? ", more than it hit at once before" : "");
+        break;
+    case FINDING_SEVERAL_CANDIDATES:
+        g_string_append_printf(out, "any of %d commits may have caused it%s.", count,
+                               sighting->suspects->len ? "" : ", and nothing points to one");
+        break;
+    case FINDING_TOO_LITTLE:
+        g_string_append_printf(out, count > 1 ? "%d builders, and " : "one builder, and ", count);
+        say_what_is_missing(out, sighting);
+        break;
+    case FINDING_OTHER_PRS:
+        g_string_append_printf(out, " It also hit %d other PR%s%s.", count, text_plural(count),
                                sighting->cause->generic
                                    ? ", but says too little to be called a flake"
-                               : others > 1 ? ", but not on three occasions with different authors"
-                                            : "");
+                               : count > 1 ? ", but not on three occasions with different authors"
+                                           : "");
+        break;
+    case FINDING_ONE_OF_CANDIDATES:
+        g_string_append_printf(out, " It is one of %d commits that could have caused it.", count);
+        break;
+    case FINDING_OUTLASTED:
+        g_string_append_printf(
+            out, " It was %s, but later builds still fail the same way.",
+            verdict_resolution_names[sighting->incident->lead->pull->outcome.resolution]);
+        break;
+    case FINDING_PASSED_NEXT:
+        say_passed(out, finding);
+        break;
+    default:
+        g_string_append(out, plain_findings[finding->type]);
+    }
 }
 
 static void say_inherited(GString *out, const Incident *incident)
@@ -182,20 +165,15 @@ static void say_inherited(GString *out, const Incident *incident)
         g_string_assign(out, "Inherited: it was broken before this PR was merged.");
 }
 
-static void say_recurring(GString *out, const Incident *flake, GTimeZone *zone)
+static void say_recurring(GString *out, const Extent *extent, GTimeZone *zone)
 {
-    g_autoptr(GPtrArray) pulls = incident_pulls(flake);
-    g_autofree char *prs = phrase_count(pulls->len, "PR");
-    g_autofree char *authors = phrase_count(flake->authors, "author");
-    g_autofree char *since =
-        moment_format(((const Report *)flake->reports->pdata[0])->time, zone, "%-d %b");
-    guint batches = 0;
-    EACH (const Report, report, flake->reports)
-        batches += report_is_batch(report);
-    if (batches)
+    g_autofree char *prs = phrase_count(extent->prs->len, "PR");
+    g_autofree char *authors = phrase_count(extent->authors, "author");
+    g_autofree char *since = moment_format(extent->since, zone, "%-d %b");
+    if (extent->batches)
         g_string_printf(out,
-                        "Recurring: the same failure hit %u builds of different commits since %s.",
-                        flake->reports->len, since);
+                        "Recurring: the same failure hit %d builds of different commits since %s.",
+                        extent->reports, since);
     else
         g_string_printf(out, "Recurring: the same failure hit %s by %s since %s.", prs, authors,
                         since);
@@ -203,53 +181,30 @@ static void say_recurring(GString *out, const Incident *flake, GTimeZone *zone)
 
 static void say_machine(GString *out, const Incident *incident)
 {
-    g_autofree char *workers = phrase_workers(incident->reports);
+    g_autofree char *workers = phrase_workers(incident->extent.workers);
     g_string_printf(out, "The machine, not the code: the log shows a fault of %s.", workers);
-}
-
-static void note_quick_recovery(GString *out, const Sighting *sighting)
-{
-    const Commit *closing = sighting->incident->closed_by;
-    guint passed = 0;
-    const char *builder = NULL;
-    EACH (const Report, report, sighting->reports) {
-        if (report->recovery.next_passed && (!closing || report->recovery.time < closing->time)) {
-            passed++;
-            builder = report->builder;
-        }
-    }
-    if (passed == 1)
-        g_string_append_printf(out, " %s passed its next build",
-                               sighting->reports->len == 1 ? "The builder" : builder);
-    else if (passed > 1)
-        g_string_append_printf(out, " %u builders passed their next build", passed);
-    if (passed)
-        g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
 }
 
 /* `is_further_cause` says that the reader sees another cause of the same builds. */
 static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTimeZone *zone)
 {
     GString *out = g_string_new(NULL);
-    if (sighting->verdict == VERDICT_LIKELY)
-        say_likely(out, sighting->incident, is_further_cause);
+    const Incident *incident = sighting->incident;
+    if (sighting->verdict == VERDICT_LIKELY && incident->culprit)
+        g_string_printf(out, "Likely this %s: ", noun_of(incident->culprit));
+    else if (sighting->verdict == VERDICT_LIKELY)
+        g_string_assign(out, "Likely one of the blamed commits: ");
     else if (sighting->verdict == VERDICT_UNCLEAR)
-        say_unclear(out, sighting);
+        g_string_assign(out, "Unclear: ");
     else if (sighting->verdict == VERDICT_INHERITED)
-        say_inherited(out, sighting->incident);
+        say_inherited(out, incident);
     else if (sighting->verdict == VERDICT_RECURRING)
-        say_recurring(out, sighting->incident, zone);
+        say_recurring(out, &incident->extent, zone);
     else
-        say_machine(out, sighting->incident);
-    if (sighting->verdict <= VERDICT_UNCLEAR && sighting->singled_out)
-        note_batch(out, sighting);
-    if (sighting->verdict <= VERDICT_UNCLEAR && reason_failed_closing(sighting->incident))
-        g_string_append_printf(
-            out, " It was %s, but later builds still fail the same way.",
-            verdict_resolution_names[sighting->incident->culprit->outcome.resolution]);
-    if (sighting->verdict != VERDICT_MACHINE && sighting->verdict != VERDICT_INHERITED)
-        note_quick_recovery(out, sighting);
-    if (is_further_cause && !sighting->changed_file) {
+        say_machine(out, incident);
+    EACH (const Finding, finding, sighting->findings)
+        say_finding(out, finding, sighting, is_further_cause);
+    if (is_further_cause && !finding_is_among(FINDING_CHANGES_FILE, sighting->findings)) {
         g_autofree char *what = phrase_what_broke(sighting->cause);
         g_string_append_printf(out, " This is about %s: more failed in this build.", what);
     }
@@ -259,7 +214,7 @@ static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTim
 char *reason_of_failure(const Failure *failure, GTimeZone *zone)
 {
     return reason_of(failure->sighting,
-                     !g_str_equal(failure->sighting->cause->id, failure_cause(failure)->id), zone);
+                     !g_str_equal(failure->sighting->cause->id, failure->cause->id), zone);
 }
 
 char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone)

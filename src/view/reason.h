@@ -1,7 +1,7 @@
 /* Puts the evidence for a verdict into words. Results are newly allocated. */
 #pragma once
 
-#include "judge/failure.h"
+#include "model/failure.h"
 
 /* Dates are in `zone`. */
 char *reason_of_failure(const Failure *failure, GTimeZone *zone);
@@ -11,7 +11,4 @@ char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone);
 char *reason_of_relation(const Relation *relation);
 
 /* The same for a suspect in a batch. */
-char *reason_of_suspect(const RankedCommit *suspect);
-
-/* The culprit's revert or fix, if the breakage outlasted it; or NULL. Borrowed. */
-const Commit *reason_failed_closing(const Incident *incident);
+char *reason_of_suspect(const Suspect *suspect);

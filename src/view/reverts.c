@@ -1,16 +1,10 @@
 #include "view/reverts.h"
 
 #include "base/list.h"
-#include "base/pattern.h"
-#include "mail/intent.h"
-#include "store/commits.h"
 #include "store/pulls.h"
-#include "view/load_pull.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-#define PULLS_MAX 50 /* for one commit */
 
 static void revert_free(Revert *revert)
 {
@@ -20,14 +14,7 @@ static void revert_free(Revert *revert)
 
 Person *reverts_commit_author(Store *store, const Pull *pull, const Commit *commit)
 {
-    Person *author = person_new(commit->author, NULL, NULL);
-    int number = pull_number_of_commit(pull, commit);
-    if (number) {
-        g_auto(PullRecords) records = pulls_get(store, NULL, number);
-        EACH (const PullFacts, facts, records.facts)
-            if (facts->origin != ORIGIN_UPDATED)
-                person_complete(author, facts->author);
-    }
+    Person *author = pulls_commit_author(store, commit, pull_number_of_commit(pull, commit));
     if (person_same(author, pull->author))
         person_complete(author, pull->author);
     return author;
@@ -41,95 +28,39 @@ gboolean reverts_is_own(const Pull *pull, const Person *person)
            (pull->commit && person_same(person, &(Person){.name = pull->commit->author}));
 }
 
-static void add_number(GPtrArray *numbers, int number)
+static int compare_reverts(gconstpointer a, gconstpointer b)
 {
-    if (number && numbers->len < PULLS_MAX &&
-        !g_ptr_array_find(numbers, GINT_TO_POINTER(number), NULL))
-        g_ptr_array_add(numbers, GINT_TO_POINTER(number));
+    const Revert *first = a, *second = b;
+    int order = COMPARE(first->commit->time, second->commit->time);
+    order = order ? order : strcmp(first->commit->sha, second->commit->sha);
+    return order ? order : pull_compare(first->pull, second->pull);
 }
 
-/* Takes `shas`. */
-static void add_numbers_of_commits(GPtrArray *numbers, Store *store, GPtrArray *shas)
+Reverts *reverts_load(Store *store, const Window *window)
 {
-    EACH (const char, sha, shas) {
-        g_autoptr(Commit) commit = commits_get(store, sha);
-        add_number(numbers, commit ? commit->pr : 0);
-    }
-    g_ptr_array_unref(shas);
-}
-
-static void add_numbers_of_targets(GPtrArray *numbers, Store *store, const GPtrArray *targets)
-{
-    EACH (const char, target, targets) {
-        if (*target == '#')
-            add_number(numbers, (int)strtol(target + 1, NULL, 10));
-        else if (commit_target_is_sha(target))
-            add_numbers_of_commits(numbers, store, commits_starting_with(store, target));
-    }
-}
-
-/* The numbers of the PRs that the commit may revert, by the most exact way in which it names any.
- */
-static GPtrArray *candidates_of(Store *store, const Commit *commit)
-{
-    static Pattern quoted = PATTERN("\"(.+)\"");
-    GPtrArray *numbers = g_ptr_array_new();
-    add_numbers_of_targets(numbers, store, commit->intent.body_targets);
-    if (!numbers->len)
-        add_numbers_of_targets(numbers, store, commit->intent.title_targets);
-    if (numbers->len)
-        return numbers;
-    g_autofree char *title = pattern_capture(&quoted, commit->title, 1);
-    if (title)
-        add_numbers_of_commits(
-            numbers, store,
-            commits_with_title(store, title, commit->time - EVIDENCE_REACH, commit->time));
-    add_number(numbers, commit->pr);
-    return numbers;
-}
-
-static void add_if_reverted(Reverts *reverts, const Context *context, int number, const char *sha)
-{
-    const Pull *pull = evidence_pull(reverts->evidence, &(Report){.pr = number});
-    if (!pull)
-        pull = load_pull(context, reverts->evidence, NULL, number);
-    EACH (const Commit, commit, pull->outcome.reverts) {
-        /* To undo a revert is to land the change again, which is no news for the reverter. */
-        if (strcmp(commit->sha, sha) != 0 || pull->intent.action == ACTION_REVERT)
-            continue;
-        g_autoptr(Person) author = reverts_commit_author(context->store, pull, commit);
-        if (reverts_is_own(pull, author))
-            continue;
-        Revert revert = {pull, commit, g_steal_pointer(&author)};
-        g_ptr_array_add(reverts->list, g_memdup2(&revert, sizeof revert));
-    }
-}
-
-Reverts *reverts_load(const Context *context, const Window *window)
-{
-    Store *store = context->store;
     Reverts *reverts = g_new(Reverts, 1);
-    *reverts = (Reverts){evidence_new(window, window->until), list_new(revert_free)};
-    g_autoptr(GPtrArray) shas = commits_referring(store, window->since, window_end(window));
-    EACH (const char, sha, shas) {
-        g_autoptr(Commit) commit = commits_get(store, sha);
-        if (!commit)
-            continue;
-        commit->intent =
-            intent_parse(commit->title, commit->message, context->config->project.repository);
-        if (commit->intent.action != ACTION_REVERT)
-            continue;
-        g_autoptr(GPtrArray) numbers = candidates_of(store, commit);
-        for (guint i = 0; i < numbers->len; i++)
-            add_if_reverted(reverts, context, GPOINTER_TO_INT(numbers->pdata[i]), sha);
+    *reverts = (Reverts){selection_new(store, window, 0), list_new(revert_free)};
+    /* To undo a revert is to land the change again, which is no news for the reverter. */
+    g_autoptr(GPtrArray) names = pulls_reverted(store, window);
+    EACH (const char, name, names) {
+        const Pull *pull = selection_pull(reverts->selection, name);
+        EACH (const Commit, commit, pull->outcome.reverts) {
+            g_autoptr(Person) author = reverts_commit_author(store, pull, commit);
+            if (commit->time < window->since || commit->time >= window_end(window) ||
+                reverts_is_own(pull, author))
+                continue;
+            Revert revert = {pull, commit, g_steal_pointer(&author)};
+            g_ptr_array_add(reverts->list, g_memdup2(&revert, sizeof revert));
+        }
     }
+    list_sort(reverts->list, compare_reverts);
     return reverts;
 }
 
 void reverts_free(Reverts *reverts)
 {
     g_ptr_array_unref(reverts->list);
-    evidence_free(reverts->evidence);
+    selection_free(reverts->selection);
     g_free(reverts);
 }
 

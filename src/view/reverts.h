@@ -1,9 +1,9 @@
 /* The PRs that someone other than their author reverted, whether or not a build was reported. */
 #pragma once
 
-#include "model/evidence.h"
 #include "model/filter.h"
 #include "store/context.h"
+#include "store/selection.h"
 
 typedef struct {
     const Pull *pull;
@@ -12,12 +12,12 @@ typedef struct {
 } Revert;
 
 typedef struct {
-    Evidence *evidence; /* owns the PRs and commits */
-    GPtrArray *list;    /* Revert *, by time */
+    Selection *selection; /* owns the PRs and commits */
+    GPtrArray *list;      /* Revert *, by time */
 } Reverts;
 
 /* Loads the reverts that were committed in `window`. */
-Reverts *reverts_load(const Context *context, const Window *window);
+Reverts *reverts_load(Store *store, const Window *window);
 void reverts_free(Reverts *reverts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reverts, reverts_free)
 

@@ -170,7 +170,7 @@ static GPtrArray *followed_builders(const View *view)
 {
     GPtrArray *followed = g_ptr_array_new();
     int red = 0;
-    EACH (BuilderState, state, view->digest->analysis->evidence->builders)
+    EACH (BuilderState, state, view->digest->selection->builders)
         if (state->ended && builder_status_is_followed(view, state->name) &&
             build_is_watched(view->config->buildbot.watch, state->name))
             g_ptr_array_insert(followed, state->red_since ? red++ : -1, state);
@@ -265,7 +265,7 @@ static void add_by_builder(SectionWriter *writer)
     EACH (const DigestBuilder, builder, digest->builders) {
         BuilderPart *part = g_new(BuilderPart, 1);
         part->name = builder->name;
-        part->digest = digest_choose(digest->analysis, digest->failures, &digest->window,
+        part->digest = digest_choose(digest->selection, digest->failures, &digest->window,
                                      choose_builder, builder->name);
         part->outline = outline_new(part->digest, NULL, NULL);
         g_ptr_array_add(parts, part);

@@ -5,10 +5,10 @@
 #include "view/discussion.h"
 #include "view/phrase.h"
 #include "view/reason.h"
-#include "view/suspects.h"
 
 #define CAUSE_CHARS 148 /* two lines */
 #define ECHOES_NAMED 4
+#define TITLE_CHARS 80
 
 /* The other PRs that `incidents` (const Incident *) were reported on, as a sentence; or NULL. */
 static char *also_reported(const GPtrArray *incidents)
@@ -44,13 +44,13 @@ char *short_card_reason(const View *view, const Topic *topic, const Incident *in
 /* The causes in `reports` besides the lead's own. Flakes and machine faults do not count. */
 static guint count_more_causes(const View *view, const Topic *topic, const GPtrArray *reports)
 {
-    g_autoptr(GPtrArray) causes = report_other_causes(reports, outline_lead(topic)->lead->cause);
-    guint count = 0;
-    EACH (const Cause, cause, causes) {
-        const Sighting *sighting = analysis_sighting(view->digest->analysis, cause);
-        count += !sighting || incident_is_breakage(sighting->incident);
-    }
-    return count;
+    g_autoptr(GHashTable) ids = g_hash_table_new(g_str_hash, g_str_equal);
+    EACH (const Report, report, reports)
+        EACH (const Cause, cause, report->causes)
+            if (selection_verdict(view->digest->selection, report, cause) < VERDICT_RECURRING)
+                g_hash_table_add(ids, cause->id);
+    g_hash_table_remove(ids, outline_lead(topic)->lead->cause->id);
+    return g_hash_table_size(ids);
 }
 
 /* "11 builders since 03:12, 9 still red: clang-x86_64-debian-fast and 10 more" */
@@ -100,8 +100,8 @@ static char *describe_damage(const Topic *topic, const GPtrArray *reports, guint
     else if (pull_is_change(lead->lead->pull))
         g_string_append_printf(line, " on %s", (const char *)builders->pdata[0]);
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
-    EACH (const RankedCommit, suspect, lead->lead->suspects)
-        g_ptr_array_add(suspects, (gpointer)suspect->commit->pull);
+    EACH (const Suspect, suspect, lead->lead->suspects)
+        g_ptr_array_add(suspects, (gpointer)suspect->pull);
     g_autofree char *names = phrase_pulls(suspects, SIGHTING_SUSPECTS);
     if (suspects->len)
         g_string_append_printf(line, " (suspect%s: %s)", text_plural(suspects->len), names);
@@ -140,7 +140,22 @@ cJSON *short_card(const View *view, const Topic *topic)
     json_take_text(card, "damage", describe_damage(topic, reports, more));
     json_take_text(card, "standing", describe_standing(&clock, topic, reports));
     json_put_flag(card, "red", incident_health(reports).red > 0);
-    suspects_put(card, &clock, lead);
+    short_card_put_suspects(card, &clock, lead);
     discussion_put(card, view->config, &clock, outline_lead(topic));
     return card;
+}
+
+void short_card_put_suspects(cJSON *object, const TimeFormat *clock, const Sighting *sighting)
+{
+    cJSON *all = json_put_array(object, "suspects");
+    EACH (const Suspect, suspect, sighting->suspects) {
+        const Pull *pull = suspect->pull;
+        cJSON *entry = json_append_object(all);
+        json_take_text(entry, "label", phrase_pull(pull));
+        json_put_text(entry, "url", pull->url);
+        json_take_text(entry, "title", text_truncate(pull->title, TITLE_CHARS));
+        json_put_text(entry, "author", person_label(pull->author));
+        json_take_text(entry, "reason", reason_of_suspect(suspect));
+        json_take_text(entry, "resolution", phrase_resolution(clock, pull));
+    }
 }

@@ -1,0 +1,267 @@
+#include "incidents/cause.h"
+
+#include "base/list.h"
+#include "incidents/evidence.h"
+#include "judge/breakage.h"
+#include "judge/findings.h"
+#include "judge/judgement.h"
+#include "store/incidents.h"
+
+#include <stdlib.h>
+
+#define MARKS_AT_ONCE 1000 /* bounds the memory */
+
+/* A report can change an occasion within EVIDENCE_REACH, that a flake's proof within the next, and
+ * that proof's hits a breakage within the third. */
+#define FLAKE_REACHES 3
+
+/* Hits by so many authors prove a flake several times over, so no change reaches past them. */
+#define AUTHORS_PAST_DOUBT 8
+
+typedef struct {
+    Records *records;
+    Store *store;
+    const char *id;
+    Cause cause;   /* only its kind, and whether it is generic */
+    GArray *marks; /* DirtyTime: those that are worked off */
+    Span changed;  /* where verdicts can change */
+    Span read;     /* what judging those needs */
+    Span sampled;  /* the rest of EVIDENCE_REACH around `changed`, which is read in part */
+} CauseUpdate;
+
+/* How far evidence at `time` can act. `direction` is 1 or -1. */
+static gint64 reach_from(const CauseUpdate *update, gint64 time, int direction)
+{
+    if (!cause_can_be_flake(&update->cause))
+        return time + direction * (update->cause.kind == KIND_INFRA ? DAY : EVIDENCE_REACH);
+    gint64 proven = history_time_of_authors(update->store, update->id, time,
+                                            time + direction * FLAKE_REACHES * EVIDENCE_REACH,
+                                            AUTHORS_PAST_DOUBT);
+    return time + direction * MAX(ABS(proven - time), DAY);
+}
+
+static Span widen(const CauseUpdate *update, Span span)
+{
+    return (Span){reach_from(update, span.first, -1), reach_from(update, span.last, 1)};
+}
+
+static gint64 mark_time(const GArray *marks, guint index)
+{
+    return g_array_index(marks, DirtyTime, index).time;
+}
+
+/* Takes the first marks, as far as each is within reach of the one before. */
+static void choose_spans(CauseUpdate *update)
+{
+    Store *store = update->store;
+    GArray *marks = update->marks = dirty_times(store, DIRTY_CAUSE, update->id, MARKS_AT_ONCE + 1);
+    guint count = marks->len ? 1 : 0;
+    for (gint64 reach = 0; count < MIN(marks->len, MARKS_AT_ONCE); count++)
+        if (mark_time(marks, count) > reach &&
+            mark_time(marks, count) > (reach = reach_from(update, mark_time(marks, count - 1), 1)))
+            break;
+    gint64 next = count < marks->len ? mark_time(marks, count) : WINDOW_NO_END;
+    g_array_set_size(marks, count);
+    if (!count)
+        return;
+    Span marked = {mark_time(marks, 0), mark_time(marks, count - 1)};
+    update->changed = history_whole_incidents(store, update->id, widen(update, marked));
+    update->read = widen(update, update->changed);
+    update->read.first = history_first_candidate(store, update->id, update->read);
+    /* The next round reaches back from its first mark, and judges all that follows that. */
+    if (count == MARKS_AT_ONCE) {
+        update->changed.last = MIN(update->changed.last, next - 1);
+        update->read.last = MIN(update->read.last, next - 1);
+    }
+    update->sampled = (Span){update->changed.first - EVIDENCE_REACH,
+                             MIN(update->changed.last + EVIDENCE_REACH, next - 1)};
+}
+
+/* Takes `more`. */
+static void append(GArray *serials, GArray *more)
+{
+    g_array_append_vals(serials, more->data, more->len);
+    g_array_unref(more);
+}
+
+/* A reland may come any time after its first try. The PRs that it may be of have read its keys. */
+static void add_first_tries(const CauseUpdate *update, const Report *report, const Pull *pull,
+                            GArray *serials)
+{
+    dirty_depend_on_span(update->store, &(Dependent){DIRTY_CAUSE, update->id, report->time},
+                         KEY_NOTABLE, update->id, 0, report->time);
+    g_autoptr(GPtrArray) keys =
+        commit_mentioned_keys(&(Commit){.pr = pull->number, .intent = pull->intent});
+    EACH (const char, key, keys) {
+        g_autoptr(GPtrArray) names = dirty_pulls_reading(update->store, key);
+        EACH (const char, name, names)
+            append(serials, history_of_pull(update->store, update->id, name));
+    }
+}
+
+/* Returns const Report *, by time. */
+static GPtrArray *read_history(const CauseUpdate *update, Evidence *evidence)
+{
+    GArray *serials = history_reports(update->store, update->id, update->read);
+    g_autoptr(GPtrArray) near = records_reports(update->records, g_array_copy(serials));
+    EACH (const Report, report, near) {
+        evidence_note_report(evidence, report);
+        const Pull *pull = evidence->pull_of_report(evidence, report);
+        if (pull->intent.action == ACTION_RELAND)
+            add_first_tries(update, report, pull, serials);
+    }
+    if (cause_can_be_flake(&update->cause))
+        append(serials, history_sample(update->store, update->id, update->sampled, update->read));
+    GPtrArray *reports = records_reports(update->records, serials);
+    /* A stored sighting may be of a cause that new rules have taken from its report. */
+    for (guint i = reports->len; i-- > 0;)
+        if (!report_cause(reports->pdata[i], update->id))
+            g_ptr_array_remove_index(reports, i);
+    return reports;
+}
+
+static gboolean has_report_in(const GPtrArray *reports, Span span)
+{
+    EACH (const Report, report, reports)
+        if (report->time >= span.first && report->time <= span.last)
+            return TRUE;
+    return FALSE;
+}
+
+static int compare_times(const void *time, const void *mark)
+{
+    return COMPARE(*(const gint64 *)time, ((const DirtyTime *)mark)->time);
+}
+
+static gboolean is_touched(const CauseUpdate *update, const Report *report)
+{
+    const DirtyTime *mark = bsearch(&report->time, update->marks->data, update->marks->len,
+                                    sizeof(DirtyTime), compare_times);
+    return mark && mark->touched;
+}
+
+/* Only a touched mark leads to further ones, so that the work ends. */
+static gboolean has_touched_mark(const CauseUpdate *update)
+{
+    for (guint i = 0; i < update->marks->len; i++)
+        if (g_array_index(update->marks, DirtyTime, i).touched)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_notable(const Sighting *sighting)
+{
+    const Pull *pull = sighting->pull;
+    return sighting->verdict != VERDICT_RECURRING || sighting->builders >= BREAKAGE_WIDE_BUILDERS ||
+           pull->outcome.relands->len || pull->intent.action == ACTION_RELAND;
+}
+
+/* Returns whether anything about it or its reports has changed. */
+static gboolean put_sighting(const CauseUpdate *update, Evidence *evidence, Sighting *sighting,
+                             const char *incident)
+{
+    findings_add(evidence, sighting);
+    gboolean has_changed =
+        incidents_put_sighting(update->store, sighting, incident, is_notable(sighting));
+    /* It may have left an incident that lies outside of what is judged now. */
+    if (has_changed && !has_report_in(sighting->reports, update->changed) &&
+        has_touched_mark(update))
+        dirty_add(update->store, &(Dependent){DIRTY_CAUSE, update->id, sighting->first}, FALSE);
+    EACH (const Report, report, sighting->reports) {
+        if (is_touched(update, report)) {
+            incidents_refile(update->store, report->serial);
+            has_changed = TRUE;
+        }
+    }
+    return has_changed;
+}
+
+static char *flake_id(const CauseUpdate *update, Span series)
+{
+    g_autofree char *anchor = g_strdup_printf("flake %" G_GINT64_FORMAT, series.first);
+    return incident_id(update->id, anchor);
+}
+
+static void put_hits(const CauseUpdate *update, Evidence *evidence, const GPtrArray *sightings)
+{
+    Span series = {0};
+    g_autofree char *id = NULL;
+    EACH (Sighting, sighting, sightings) {
+        if (sighting->verdict != VERDICT_RECURRING ||
+            !has_report_in(sighting->reports, update->changed))
+            continue;
+        if (!id || sighting->first > series.last) {
+            series = history_series(update->store, update->id, sighting->first);
+            g_free(id);
+            id = flake_id(update, series);
+        }
+        put_sighting(update, evidence, sighting, id);
+    }
+}
+
+/* A report can join two series or change the start of one, and its deletion can part one. */
+static void put_flakes(const CauseUpdate *update, Span span)
+{
+    Store *store = update->store;
+    for (gboolean are_named = FALSE; are_named <= TRUE; are_named++) {
+        Span rest = span;
+        for (gint64 hit; (hit = incidents_first_hit(store, update->id, rest));) {
+            Span series = history_series(store, update->id, hit);
+            g_autofree char *id = flake_id(update, series);
+            (are_named ? incidents_put_flake : incidents_name_flake)(store, update->id, id, series);
+            rest.first = series.last + 1;
+        }
+    }
+}
+
+static void put_judgement(const CauseUpdate *update, Evidence *evidence, const Judgement *judgement)
+{
+    Store *store = update->store;
+    incidents_remove_lost_sightings(store, update->id, update->changed);
+    put_hits(update, evidence, judgement->sightings);
+    g_autoptr(GPtrArray) written = g_ptr_array_new();
+    g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
+    EACH (Incident, incident, judgement->incidents) {
+        if (!has_report_in(incident->reports, update->changed))
+            continue;
+        g_ptr_array_add(written, incident);
+        EACH (Sighting, sighting, incident->sightings)
+            if (put_sighting(update, evidence, sighting, incident->id))
+                g_hash_table_add(changed, incident);
+    }
+    EACH (Incident, incident, written)
+        incidents_put(store, incident, g_hash_table_contains(changed, incident));
+    Span around = {update->changed.first - EVIDENCE_REACH, update->changed.last + EVIDENCE_REACH};
+    put_flakes(update, around);
+    incidents_remove_empty(store, update->id, around);
+}
+
+static void judge(const CauseUpdate *update, SuspectScorer *scorer)
+{
+    Store *store = update->store;
+    gboolean can_spread = cause_can_be_flake(&update->cause) && has_touched_mark(update);
+    g_autofree char *before =
+        can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
+    g_autoptr(Evidence) evidence = evidence_new(update->records, scorer, update->id);
+    g_autoptr(GPtrArray) reports = read_history(update, evidence);
+    g_auto(Judgement) judgement = judgement_of(evidence, update->id, reports);
+    put_judgement(update, evidence, &judgement);
+    g_autofree char *after =
+        can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
+    if (g_strcmp0(before, after) == 0)
+        return;
+    history_mark_notable(store, update->id, update->sampled, update->changed);
+    dirty_add_readers(store, KEY_NOTABLE, update->id, update->changed.last + 1);
+}
+
+int cause_update(Records *records, SuspectScorer *scorer, const char *id)
+{
+    CauseUpdate update = {records, records->store, id, .cause = history_cause(records->store, id)};
+    choose_spans(&update);
+    g_autoptr(GArray) marks = update.marks;
+    if (marks->len) {
+        dirty_remove(update.store, DIRTY_CAUSE, id, mark_time(marks, marks->len - 1));
+        judge(&update, scorer);
+    }
+    return (int)marks->len;
+}

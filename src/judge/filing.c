@@ -1,0 +1,87 @@
+#include "judge/filing.h"
+
+#include "base/list.h"
+
+#include <string.h>
+
+static gboolean is_outweighed(const JudgedCause *current, const JudgedCause *other)
+{
+    /* A machine fault explains whatever else failed, and a generic cause proves nothing. */
+    if (current->verdict == VERDICT_MACHINE || other->is_vague)
+        return FALSE;
+    return other->verdict < current->verdict ||
+           (other->verdict == current->verdict && other->urgency < current->urgency);
+}
+
+static void add_filing(GPtrArray *filings, Filing filing)
+{
+    g_ptr_array_add(filings, g_memdup2(&filing, sizeof filing));
+}
+
+GPtrArray *filing_of_pull(const char *pull, const GPtrArray *causes)
+{
+    GPtrArray *filings = list_new(g_free);
+    g_autoptr(GHashTable) deciding = g_hash_table_new(g_str_hash, g_str_equal); /* by main cause */
+    const JudgedCause *main_cause = NULL;
+    EACH (const JudgedCause, cause, causes) {
+        if (!main_cause || main_cause->report != cause->report) {
+            main_cause = cause;
+            add_filing(filings, (Filing){cause, NULL, pull, FALSE});
+        }
+        const JudgedCause *current = g_hash_table_lookup(deciding, main_cause->cause);
+        if (!current || is_outweighed(current, cause))
+            g_hash_table_insert(deciding, (gpointer)main_cause->cause, (gpointer)cause);
+    }
+    EACH (Filing, filing, filings)
+        filing->deciding = g_hash_table_lookup(deciding, filing->shown->cause);
+    return filings;
+}
+
+static gboolean is_undecided(const JudgedCause *cause)
+{
+    return cause->candidates && !*cause->pull;
+}
+
+/* One mistake can fail many tests, and among many tests chance puts some other commit ahead. */
+static gboolean explains(const JudgedCause *known, const JudgedCause *other)
+{
+    if (known->verdict >= VERDICT_RECURRING)
+        return known->verdict == VERDICT_MACHINE;
+    if (*other->pull && !other->singled_by_rank)
+        return g_str_equal(other->pull, known->pull);
+    g_autofree char *position = g_strdup_printf(" %" G_GINT64_FORMAT " ", known->position);
+    return !other->candidates || is_undecided(known) || strstr(other->candidates, position);
+}
+
+static gboolean is_explained(const GPtrArray *filings, const JudgedCause *cause)
+{
+    EACH (const Filing, known, filings)
+        if (known->shown == cause || explains(known->shown, cause))
+            return TRUE;
+    return cause->verdict >= VERDICT_RECURRING || cause->is_vague;
+}
+
+/* A batch is filed under its culprit's PR, and otherwise with the builds that have none. */
+static void file_batch(GPtrArray *filings, const JudgedCause *cause)
+{
+    const char *pull = cause->is_culprit && strchr(cause->pull, '#') ? cause->pull : "";
+    add_filing(filings, (Filing){cause, cause, pull, filings->len > 0});
+}
+
+GPtrArray *filing_of_batch(const GPtrArray *causes)
+{
+    const JudgedCause *first = causes->pdata[0];
+    EACH (const JudgedCause, other, causes)
+        if (is_outweighed(first, other) &&
+            (is_undecided(first) || g_str_equal(other->pull, first->pull) ||
+             !explains(first, other)))
+            first = other;
+    GPtrArray *filings = list_new(g_free);
+    file_batch(filings, first);
+    /* Those with a culprit come first, because they may explain the others. */
+    for (int has_culprit = TRUE; has_culprit >= FALSE; has_culprit--)
+        EACH (const JudgedCause, other, causes)
+            if ((*other->pull != '\0') == has_culprit && !is_explained(filings, other))
+                file_batch(filings, other);
+    return filings;
+}

@@ -1,0 +1,12 @@
+/* Files reports under PRs, once all their causes have been judged. */
+#pragma once
+
+#include "model/filing.h"
+
+/* Both take lists of const JudgedCause *, each report's main cause first, and return Filing *. */
+
+/* For one batch: its most urgent cause, and each breakage that those before it do not explain. */
+GPtrArray *filing_of_batch(const GPtrArray *causes);
+
+/* For the reports on the PR `pull`, by time, or for one report with no PR. */
+GPtrArray *filing_of_pull(const char *pull, const GPtrArray *causes);

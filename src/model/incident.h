@@ -1,0 +1,158 @@
+/* Incidents, and the sightings that they are made of. judge/ makes them, and store/selection.h
+ * reads them back for the outputs. docs/verdicts.md gives the rules. */
+#pragma once
+
+#include "base/moment.h"
+#include "model/branch_commit.h"
+#include "model/finding.h"
+#include "model/pull.h"
+#include "model/relation.h"
+#include "model/report.h"
+#include "model/verdict.h"
+
+/* How far from a report other reports of its cause count as evidence. */
+#define EVIDENCE_REACH (30 * DAY)
+
+/* An open incident with no news for this long is stale. */
+#define INCIDENT_STALE_AFTER WEEK
+
+#define SIGHTING_SUSPECTS 3
+
+/* A change that may have caused a failure in a batch. */
+typedef struct {
+    const Pull *pull;
+    Relation *relation;
+} Suspect;
+
+/* What tells one commit from the other candidates. */
+typedef enum {
+    SINGLED_AS_LAST, /* no other is left */
+    SINGLED_BY_FILE,
+    SINGLED_BY_LINK, /* a comment on its PR, its revert or its fix links one of the builds */
+    SINGLED_AS_RELAND,
+    SINGLED_BY_CURE, /* the builders passed once it was reverted or fixed */
+    SINGLED_BY_RANK,
+} Singling;
+
+/* One cause on one PR, whether or not it is the main cause of its reports. A batch joins the
+ * sighting of a PR that it contains, or else that of other batches. Any other build with no PR is a
+ * sighting of its own. */
+typedef struct {
+    const Pull *pull;   /* of batches: that of the commit that is singled out, if any is */
+    const Cause *cause; /* as its first report shows it */
+    GPtrArray *reports; /* const Report *, by time; of noise, a selection has only the first */
+    gint64 first;
+    gboolean has_only_batches;
+    GPtrArray *suspects; /* Suspect *; only if it has only batches, and none is singled out */
+    const struct Incident *incident;
+    Verdict verdict;
+    GPtrArray *findings; /* Finding *: the reasons for the verdict */
+
+    /* The rest is known only while it is judged. */
+    int builders;
+    int repeats;           /* the most further builds of one builder that failed alike */
+    gint64 last_position;  /* of the newest commit that it failed at; 0 if not known */
+    GPtrArray *candidates; /* const BranchCommit *, oldest first, if it has only batches */
+    const BranchCommit *singled_out;
+    Singling singling;
+    const char *changed_file; /* the failing file or test, if the PR changes it */
+    const Pull *first_try;    /* what the PR relands, if that failed alike at any time */
+    int other_prs;            /* within EVIDENCE_REACH, like the next two */
+    gboolean seen_before;     /* one of those PRs showed it first */
+    int usual_builders;       /* how many builders it hits at once if it is a flake */
+    const Relation *relation; /* NULL until it is needed */
+    gint64 recognised;        /* of a flake's hit: when there was enough evidence for the flake */
+} Sighting;
+
+/* The evidence for a breakage's verdict, the strongest first. */
+typedef enum {
+    REASON_CHANGES_FILE,
+    REASON_RELAND,
+    REASON_WIDER_THAN_FLAKE,
+    REASON_LINKED,
+    REASON_CURED,
+    REASON_NEXT_BUILD,
+    REASON_BUILDERS_AGREE,
+    REASON_NEW_BUILD_ERROR,
+    REASON_RELATED,
+    REASON_NONE,
+    REASON_CANNOT_CAUSE,
+} Reason;
+
+/* What Buildbot said of some reports' builders. Each builder counts once, by its latest report. */
+typedef struct {
+    int builders;
+    int red;
+    int green;
+    gint64 green_since; /* the latest recovery */
+    gint64 red_seen;    /* when a red one was last looked at */
+} Health;
+
+/* What an incident's reports add up to. Those of a flake count only for EVIDENCE_REACH before its
+ * last hit. */
+typedef struct {
+    int reports;
+    int batches;
+    int authors;
+    gint64 since;        /* the time of the first report that counts */
+    GPtrArray *builders; /* char *, in the order of their first reports, like the next two */
+    GPtrArray *workers;
+    GPtrArray *prs; /* the pull_name of each PR */
+} Extent;
+
+/* One fault over one stretch of time: a breakage, a flake or machine trouble. */
+typedef struct Incident {
+    char *id;
+    Verdict verdict; /* never VERDICT_INHERITED */
+    IncidentState state;
+    const Sighting *lead;    /* the sighting that the reason is about; a flake's last hit */
+    const Pull *culprit;     /* NULL for noise, and if no PR or commit stands out */
+    const Commit *closed_by; /* NULL unless a commit gave the state */
+    gint64 first;
+    gint64 last;
+
+    /* For noise, a selection leaves these two empty. */
+    GPtrArray *sightings; /* Sighting *, by time */
+    GPtrArray *reports;   /* const Report *, by time */
+
+    /* These are added when it is stored. */
+    Extent extent;
+    Health health;
+    gint64 began;      /* of a breakage: the merge of its culprit or last candidate, or `first` */
+    gint64 recognised; /* of a flake: when there was first enough evidence for it */
+
+    /* These are known only while a breakage is judged. */
+    Reason reason;
+    int agreeing; /* the builders that point at the lead */
+} Incident;
+
+/* Returns a sighting without any reports yet. */
+Sighting *incident_sighting_new(const Pull *pull, const Cause *cause);
+void incident_sighting_free(Sighting *sighting);
+
+/* By their first reports. */
+int incident_compare_sightings(gconstpointer a, gconstpointer b);
+
+/* Whether it has only batches, and none of their commits is singled out. */
+gboolean incident_is_undecided(const Sighting *sighting);
+
+Incident *incident_new(void);
+void incident_free(Incident *incident);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Incident, incident_free)
+
+/* Sightings must be added in the order of time. The first becomes the lead. */
+void incident_add(Incident *incident, Sighting *sighting);
+
+gboolean incident_is_breakage(const Incident *incident);
+
+/* The state at a moment, of an incident with this stored state, red builders and last report. */
+IncidentState incident_state_at(IncidentState stored, int red, gint64 last, gint64 moment);
+
+/* `anchor` tells the incident from others of its cause, and stays as later reports join it. */
+char *incident_id(const char *cause, const char *anchor);
+
+/* Counts one more builder, by the recovery of its latest report. */
+void incident_count_builder(Health *health, const Recovery *recovery);
+
+/* `reports` holds const Report *, by time. */
+Health incident_health(const GPtrArray *reports);

@@ -1,0 +1,43 @@
+/* Finds the reports and stored sightings of one cause that judging it needs. Spans have both their
+ * ends, and the functions that return a GArray give serials, as gint64. */
+#pragma once
+
+#include "model/cause.h"
+#include "store/store.h"
+
+typedef struct {
+    gint64 first;
+    gint64 last;
+} Span;
+
+/* Any report's kind and `generic` for this cause; a generic one if no report shows it. */
+Cause history_cause(Store *store, const char *id);
+
+/* The reports in `span`, and all others on their PRs, that show the cause. */
+GArray *history_reports(Store *store, const char *id, Span span);
+
+/* The time of the flake's hit by which, going from `from` towards `to`, so many authors were hit;
+ * or else `to`. */
+gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64 to, guint authors);
+
+/* Widens `span` to the whole of each stored sighting, breakage and machine trouble in it. */
+Span history_whole_incidents(Store *store, const char *id, Span span);
+
+/* The time of the earliest commit that is new in a batch in `span`, or else the span's start. */
+gint64 history_first_candidate(Store *store, const char *id, Span span);
+
+/* Of the sightings in `outer` but not in `inner`: the notable ones, and each builder's nearest. */
+GArray *history_sample(Store *store, const char *id, Span outer, Span inner);
+
+/* A text that changes with the notable sightings in `span`, and with the builders of the others. */
+char *history_describe_sample(Store *store, const char *id, Span span);
+
+/* Marks the notable sightings in `outer` but not in `inner` as dirty. */
+void history_mark_notable(Store *store, const char *id, Span outer, Span inner);
+
+/* The reports of the cause's sighting on the PR with this pull_name. */
+GArray *history_of_pull(Store *store, const char *id, const char *pull);
+
+/* The longest chain of reports through `time` that follow each other within EVIDENCE_REACH. Its
+ * start may be that of reports that retention has deleted. */
+Span history_series(Store *store, const char *id, gint64 time);

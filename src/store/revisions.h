@@ -1,0 +1,31 @@
+/* Says what has changed since a reader last looked. Each change to what an output can show of a
+ * thing gives that thing a revision above all earlier ones. */
+#pragma once
+
+#include "store/store.h"
+
+/* The numbers are stored. */
+typedef enum {
+    REVISED_ALL,      /* everything is judged anew; the name is "" */
+    REVISED_INCIDENT, /* its id, which may now be a former one */
+    REVISED_CAUSE,
+    REVISED_PULL,   /* its pull_name */
+    REVISED_AUTHOR, /* the author_key of such a PR */
+    REVISED_BUILDER,
+    REVISED_HOUR, /* of a report, counted from 1970 */
+} RevisedKind;
+
+void revisions_add(Store *store, RevisedKind kind, const char *name);
+
+/* Adds all that the report's rows in the derived tables name. A new hit of a flake so changes its
+ * own PR, but not those of the earlier hits. */
+void revisions_add_report(Store *store, gint64 serial);
+
+/* The same for all reports that have a mark of this DirtyKind. */
+void revisions_add_dirty_reports(Store *store, int kind);
+
+/* 0 if nothing has been judged. */
+gint64 revisions_latest(Store *store);
+
+/* The names (char *) of the things of a kind whose revision is above `after`. */
+GPtrArray *revisions_since(Store *store, RevisedKind kind, gint64 after);
