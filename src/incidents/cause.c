@@ -30,7 +30,7 @@ typedef struct {
 } CauseUpdate;
 
 /* How far evidence at `time` can act. `direction` is 1 or -1. */
-static gint64 reach_from(const CauseUpdate *update, gint64 time, int direction)
+static gint64 reach_from(const CauseUpdate *update, gint64 time, gint64 direction)
 {
     if (!cause_can_be_flake(&update->cause))
         return time + direction * (update->cause.kind == KIND_INFRA ? DAY : EVIDENCE_REACH);
@@ -73,8 +73,8 @@ static void choose_spans(CauseUpdate *update)
         update->changed.last = MIN(update->changed.last, next - 1);
         update->read.last = MIN(update->read.last, next - 1);
     }
-    update->sampled = (Span){update->changed.first - EVIDENCE_REACH,
-                             MIN(update->changed.last + EVIDENCE_REACH, next - 1)};
+    update->sampled =
+        (Span){update->changed.first - EVIDENCE_REACH, update->changed.last + EVIDENCE_REACH};
 }
 
 /* Takes `more`. */
@@ -200,11 +200,11 @@ static void put_hits(const CauseUpdate *update, Evidence *evidence, const GPtrAr
 }
 
 /* A report can join two series or change the start of one, and its deletion can part one. */
-static void put_flakes(const CauseUpdate *update, Span span)
+static void put_flakes(const CauseUpdate *update)
 {
     Store *store = update->store;
     for (gboolean are_named = FALSE; are_named <= TRUE; are_named++) {
-        Span rest = span;
+        Span rest = update->sampled;
         for (gint64 hit; (hit = incidents_first_hit(store, update->id, rest));) {
             Span series = history_series(store, update->id, hit);
             g_autofree char *id = flake_id(update, series);
@@ -231,9 +231,8 @@ static void put_judgement(const CauseUpdate *update, Evidence *evidence, const J
     }
     EACH (Incident, incident, written)
         incidents_put(store, incident, g_hash_table_contains(changed, incident));
-    Span around = {update->changed.first - EVIDENCE_REACH, update->changed.last + EVIDENCE_REACH};
-    put_flakes(update, around);
-    incidents_remove_empty(store, update->id, around);
+    put_flakes(update);
+    incidents_remove_empty(store, update->id, update->sampled);
 }
 
 static void judge(const CauseUpdate *update, SuspectScorer *scorer)

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/pattern.h"
+#include "base/text.h"
 #include "judge/pull_summary.h"
 #include "judge/resolution.h"
 #include "mail/intent.h"
@@ -22,6 +23,13 @@ static const char *own_repository(const Records *records)
     return records->context->config->project.repository;
 }
 
+/* Whether the first commit that ends in a PR's number is that PR, and no push that reverts it. */
+static gboolean is_own_commit(const Commit *commit)
+{
+    return commit->position || commit->intent.action != ACTION_REVERT ||
+           commit->intent.body_targets->len;
+}
+
 static Pull *read_numbered(Records *records, const char *repository, int number)
 {
     Store *store = records->store;
@@ -31,11 +39,10 @@ static Pull *read_numbered(Records *records, const char *repository, int number)
         repository ? g_ptr_array_new()
                    : records_commits(records, commits_with_number(store, number));
     const Commit *first = numbered->len ? numbered->pdata[0] : NULL;
-    /* Without a report, only a PR's commit gives its title, which tells a reland from its revert.
-     */
     if (!known.first_report && !repository) {
-        if (first && (first->intent.action == ACTION_RELAND || first->position))
-            known.title = g_strdup(first->title);
+        if (first && (!known.title || first->position || !commit_is_undoing(first)) &&
+            is_own_commit(first))
+            text_replace(&known.title, g_strdup(first->title));
         known.url = commit_page(own_repository(records), number, NULL);
     }
     Person *author = first && first->position ? changes_author(store, first) : NULL;

@@ -94,9 +94,8 @@ static const Pull *find_first_try(const Sighting *sighting, const GPtrArray *sig
 /* Whether `other` may be a hit of a flake, and not a breakage or a late report of `sighting`. */
 static gboolean may_be_flake(const Sighting *other, const Sighting *sighting)
 {
-    return !other->changed_file && other->pull->outcome.resolution == RESOLUTION_UNRESOLVED &&
-           (ABS(other->first - sighting->first) > DAY ||
-            sighting_shares_builder(other, sighting->reports));
+    return incident_width_as_flake(other) && (ABS(other->first - sighting->first) > DAY ||
+                                              sighting_shares_builder(other, sighting->reports));
 }
 
 /* `nearby` points to the first sighting that can be within reach. */

@@ -39,6 +39,13 @@ gboolean incident_is_undecided(const Sighting *sighting)
     return sighting->has_only_batches && !pull_is_change(sighting->pull);
 }
 
+int incident_width_as_flake(const Sighting *sighting)
+{
+    return sighting->changed_file || sighting->pull->outcome.resolution != RESOLUTION_UNRESOLVED
+               ? 0
+               : sighting->builders;
+}
+
 Incident *incident_new(void)
 {
     Incident *incident = g_new(Incident, 1);

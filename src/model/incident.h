@@ -136,6 +136,10 @@ int incident_compare_sightings(gconstpointer a, gconstpointer b);
 /* Whether it has only batches, and none of their commits is singled out. */
 gboolean incident_is_undecided(const Sighting *sighting);
 
+/* Its builders, if it may be a flake's hit; 0 if its PR changes the failing file or was resolved.
+ */
+int incident_width_as_flake(const Sighting *sighting);
+
 Incident *incident_new(void);
 void incident_free(Incident *incident);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Incident, incident_free)

@@ -26,7 +26,7 @@ void pull_facts_free(PullFacts *facts);
 typedef struct {
     int number;
     char *repository; /* "owner/name"; NULL for the project's own */
-    char *title;      /* from its newest report; may be NULL, like url */
+    char *title;      /* from its newest report, or else its opening mail; may be NULL, like url */
     char *url;
     gint64 first_report;
     GPtrArray *facts;    /* PullFacts *, best evidence of authorship first */

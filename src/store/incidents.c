@@ -82,7 +82,7 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
                                    NUMBER(sighting->verdict),
                                    TEXT(pull),
                                    NUMBER(notable),
-                                   is_head ? NUMBER(sighting->builders) : none,
+                                   is_head ? NUMBER(incident_width_as_flake(sighting)) : none,
                                    is_head ? TEXT(findings) : none,
                                    is_head ? TEXT(candidates) : none,
                                    is_head ? NUMBER(sighting->singling == SINGLED_BY_RANK) : none,

@@ -22,16 +22,18 @@ static void read_title(Store *store, PullRecords *pull)
 
 static void read_facts(Store *store, PullRecords *pull)
 {
-    g_auto(Query) row = sql_query(store,
-                                  "SELECT origin, name, login, address, message, files "
-                                  "FROM pull_facts WHERE pr = ? ORDER BY origin",
-                                  NUMBER(pull->number));
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT origin, name, login, address, message, files, title FROM pull_facts WHERE pr = ? ORDER BY origin",
+        NUMBER(pull->number));
     while (sql_next(&row)) {
         PullFacts *facts = pull_facts_new(pull->number, sql_int(&row, 0));
         facts->author = person_new(sql_peek(&row, 1), sql_peek(&row, 2), sql_peek(&row, 3));
         facts->message = sql_text(&row, 4);
         sql_lines(&row, 5, facts->files);
         g_ptr_array_add(pull->facts, facts);
+        if (!pull->first_report && !pull->title)
+            pull->title = sql_text(&row, 6);
     }
 }
 

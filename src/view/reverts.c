@@ -36,6 +36,16 @@ static int compare_reverts(gconstpointer a, gconstpointer b)
     return order ? order : pull_compare(first->pull, second->pull);
 }
 
+/* Whether the revert takes out a reland that has a PR of its own. That PR is then the news. */
+static gboolean reverts_other_pull(const Pull *pull, const Commit *revert)
+{
+    int number = 0;
+    EACH (const Commit, reland, pull->outcome.relands)
+        if (reland->time <= revert->time)
+            number = pull_number_of_commit(pull, reland);
+    return number != 0;
+}
+
 Reverts *reverts_load(Store *store, const Window *window)
 {
     Reverts *reverts = g_new(Reverts, 1);
@@ -47,7 +57,7 @@ Reverts *reverts_load(Store *store, const Window *window)
         EACH (const Commit, commit, pull->outcome.reverts) {
             g_autoptr(Person) author = reverts_commit_author(store, pull, commit);
             if (commit->time < window->since || commit->time >= window_end(window) ||
-                reverts_is_own(pull, author))
+                reverts_is_own(pull, author) || reverts_other_pull(pull, commit))
                 continue;
             Revert revert = {pull, commit, g_steal_pointer(&author)};
             g_ptr_array_add(reverts->list, g_memdup2(&revert, sizeof revert));

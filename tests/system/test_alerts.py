@@ -197,11 +197,10 @@ def test_what_is_old_or_over_when_we_learn_of_it_waits_for_the_edition(scene):
     assert scene.alerts(at("13:01", 4), report(100, "slow", time=at("13:00", 4))) == []
 
 
-def test_a_report_dated_after_the_runs_clock_is_alerted_by_the_next(scene):
+def test_a_report_dated_after_the_runs_clock_is_alerted_once(scene):
     scene.follow()
     scene.bot.load(*merged(100), report(time=at("10:10")))
-    assert scene.send(at("10:09")) == []
-    assert len(scene.send(at("10:11"))) == 1
+    assert [len(scene.send(at(clock))) for clock in ("10:09", "10:11")] == [1, 0]
 
 
 def test_a_run_with_nothing_new_loads_no_reports(scene):
@@ -213,6 +212,8 @@ def test_a_run_with_nothing_new_loads_no_reports(scene):
 
     assert not searches("10:13")
     scene.bot.load(commit(120))
+    assert not searches("10:14")
+    scene.bot.load(report(100, "mac", time=at("10:14")))
     assert searches("10:15") and not searches("10:17")
     scene.follow("--builder", "linux", address="owner@example.org")
     assert searches("10:19") and len(scene.smtp.take()) == 1

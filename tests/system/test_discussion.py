@@ -75,18 +75,17 @@ def test_bots_other_repositories_and_earlier_comments_give_no_reply(bot):
     assert incident(bot)["reply"] is None
 
 
-def test_a_window_knows_nothing_later_whatever_the_order_of_mail(bot):
-    bot.load(event(114, "reopened", "2026-03-03T16:00"), event(114, "closed", "2026-03-03T14:00"),
-             comment(100, "bo", "Second", "2026-03-03T15:00"), comment(100, "ada", "First", LATER),
-             FIX, REVERT, *BROKEN)
-    seen = {}
-    for clock in "12:15", "13:00", "15:30", "17:00":
-        window = "--since", "2026-03-03", "--until", f"2026-03-03T{clock}"
-        reply = incident(bot, *window)["reply"]
-        seen[clock] = reply and reply["text"], proposed(bot, *window)
+def test_the_last_comment_and_the_open_proposals_do_not_depend_on_the_order_of_mail(bot):
+    bot.load(FIX, REVERT, *BROKEN)
     both = [(114, "revert"), (115, "fix")]
-    assert seen == {"12:15": (None, []), "13:00": ("First", both),
-                    "15:30": ("Second", both[1:]), "17:00": ("Second", both)}
+    for mail, reply, open_ones in [
+            (event(114, "closed", "2026-03-03T14:00"), None, both[1:]),
+            (comment(100, "bo", "Second", "2026-03-03T15:00"), "Second", both[1:]),
+            (comment(100, "ada", "First", LATER), "Second", both[1:]),
+            (event(114, "reopened", "2026-03-03T16:00"), "Second", both),
+            (event(114, "closed", "2026-03-03T15:30"), "Second", both)]:
+        bot.load(mail)
+        assert ((incident(bot)["reply"] or {}).get("text"), proposed(bot)) == (reply, open_ones)
     assert incident(bot)["state"] == "open"
 
 

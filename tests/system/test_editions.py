@@ -82,6 +82,7 @@ def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smt
     bot.load(report(100), report(200, log=mails.lit_log()))
     bot("send", now=day(4))
     smtp.take()
+    bot("send", now=day(20, "01:00"))
     bot.load(commit(101, "Revert #100", time=day(20)), commit(201, "Revert #200", time=day(20)))
     for today in (20, 21, 22):
         bot("send", now=day(today, "13:00"))

@@ -120,20 +120,20 @@ def test_a_lossy_copy_stays_replaceable_after_export_and_import(bot):
 
 
 @pytest.mark.parametrize("detail", [None, "full"])
-def test_daily_digests_are_told_as_they_were_known_then(bot, detail):
+def test_daily_digests_have_each_days_reports_in_their_present_state(bot, detail):
     bot.configure(digest={"detail": detail})
     bot.load(*STORY)
 
     bot("export", "--format", "mbox", "--digests", "-o", "digests.mbox")
 
     first, second = read_mbox(bot.home / "digests.mbox")
-    assert "Tue 3 Mar: 1 PR needs attention" in first["Subject"]
+    assert "Tue 3 Mar: 1 PR handled" in first["Subject"]
     assert first["Date"] == "Wed, 04 Mar 2026 00:00:00 +0000"
     assert first.get_body(["plain"]).get_content() == bot("digest", "--date", "2026-03-03").stdout
     assert "No space left" in second.get_body(["html"]).get_content()
     assert first["Message-ID"] != second["Message-ID"]
     assert export(bot, "mbox", "--digests", "--author", "Bo *").count("\nSubject:") == 1
-    assert export(bot, "mbox", "--digests", "--until", "2026-03-03T12:15").count("windows") == 0
+    assert "1 failed build on" in export(bot, "mbox", "--digests", "--until", "2026-03-03T12:15")
 
 
 def test_a_row_has_cause_verdict_and_resolution(bot):
@@ -186,7 +186,7 @@ def test_window_and_filters_choose_the_rows_and_the_mails(bot):
     bot.load(*STORY)
     assert [row["builder"] for row in rows(bot, "--builder", "win*")] == ["windows"]
     assert [row["pr"] for row in rows(bot, "--since", "2026-03-04")] == [102]
-    assert {row["resolution"] for row in rows(bot, "--date", "2026-03-03")} == {"unresolved"}
+    assert {row["resolution"] for row in rows(bot, "--date", "2026-03-03")} == {"reverted"}
     assert export(bot, "mbox", "--verdict", "machine").count("llvm-ci wrote") == 1
     assert export(bot, "mbox", "--pr", "7") == export(bot, "jsonl", "--pr", "7") == ""
 

@@ -216,10 +216,11 @@ def test_a_window_or_filter_never_changes_an_incident(bot, words):
     assert incidents(bot, *words.split()) == [whole]
 
 
-def test_an_incident_is_described_up_to_the_windows_end(bot):
+def test_an_incident_is_described_whole_whatever_the_window(bot):
     load(bot, broken(), echoes(), revert(20, 10, at(11)))
     [then] = incidents(bot, "--since", at(), "--until", at(9, minutes=30))
-    assert (then["state"], len(then["builders"]), then["last"]) == ("open", 4, at(9))
+    assert [then] == incidents(bot, "--all")
+    assert then["state"] == "reverted" and then["last"] > at(9, minutes=30)
 
 
 def test_a_pr_is_identified_by_repository_and_number(bot):
@@ -467,12 +468,12 @@ def test_it_is_green_when_every_builder_passed_and_never_stale_while_one_is_red(
     assert [each["state"] for each in incidents(bot, now=at(13, 7))] == [state]
 
 
-def test_a_past_day_knows_nothing_of_a_later_recovery(bot, ci):
+def test_a_past_day_shows_a_later_recovery(bot, ci):
     load(bot, merge(10, at(6), SOURCE), [ci.report(10, "arm", 1, log=ERROR, time=at(7))])
     ci.build("arm", 2, SUCCESS, at(8, 2))
     bot("refresh", now=at(9, 2))
     assert [incidents(bot, *window, now=at(9, 2))[0]["state"]
-            for window in (DAY[1:], ["--all"])] == ["open", "green"]
+            for window in (DAY[1:], ["--all"])] == ["green", "green"]
 
 
 @pytest.mark.parametrize("words", ["--pr 11", "--verdict inherited", "--author bo"])

@@ -189,7 +189,7 @@ def test_two_thousand_get_exactly_their_reports_once_though_the_server_fails_hal
 
     said = bot("-v", "send", now=TOMORROW, code=75).stderr
     assert len(smtp.deliveries) == 1000
-    assert re.findall("grouped .*", said) == ["grouped 60 reports once, for 2000 editions"]
+    assert re.findall("read .* once.*", said) == ["read 60 reports once, for 2000 editions"]
     smtp.mend()
     bot("send", now="2026-03-04T01:00Z")
     bot("send", now="2026-03-05T01:00Z")

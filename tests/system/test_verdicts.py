@@ -103,11 +103,11 @@ def test_the_first_rule_that_applies_gives_the_verdict_and_its_evidence(bot, cas
     assert given == verdict and evidence in reason
 
 
-def test_verdicts_and_resolutions_use_evidence_up_to_the_windows_end(bot):
+def test_a_past_window_has_todays_verdicts_and_resolutions(bot):
     later = "2026-03-05T12:00"
     messages = [report(log=FLAKE), *others(time=later), commit(101, "Revert #100", time=later)]
     then, now = pr_of(bot, messages, "--date", "2026-03-03"), pr_of(bot, messages)
-    assert (then["failures"][0]["verdict"], then["resolution"]) == ("unclear", "unresolved")
+    assert then == now
     assert (now["failures"][0]["verdict"], now["resolution"]) == ("recurring", "reverted")
 
 
