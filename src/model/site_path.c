@@ -58,6 +58,11 @@ char *site_path_author_feed(const char *name)
     return named_file("author/", name, ".xml");
 }
 
+char *site_path_incident(const char *id)
+{
+    return g_strconcat("incident/", id, ".html", NULL);
+}
+
 char *site_path_failure(const char *id)
 {
     return g_strconcat("failure/", id, ".html", NULL);

@@ -26,6 +26,9 @@ char *site_path_builder(const char *name);
 char *site_path_author(const char *name);
 char *site_path_author_feed(const char *name);
 
+/* "incident/ID.html" */
+char *site_path_incident(const char *id);
+
 /* "failure/ID.html", which exists for failures that were seen on more than one PR. */
 char *site_path_failure(const char *id);
 

@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "view/card.h"
+#include "view/entry.h"
 #include "view/reason.h"
 #include "view/revert_card.h"
 
@@ -93,7 +93,9 @@ static char *describe_move(const Incident *incident)
 
 static void put_move(cJSON *model, const View *view, const Incident *incident)
 {
-    cJSON *moved = incident->culprit ? revert_card_pull(incident->culprit) : cJSON_CreateObject();
+    cJSON *moved = cJSON_CreateObject();
+    if (incident->culprit)
+        revert_card_put_pull(moved, incident->culprit);
     json_take_text(moved, "reason", reason_of_sighting(incident->lead, view->zone));
     json_put(model, "moved", moved);
     json_take_text(model, "news", describe_move(incident));

@@ -3,52 +3,24 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/site_path.h"
-#include "template/wrap.h"
-#include "view/builder_status.h"
+#include "view/card_extent.h"
 #include "view/discussion.h"
 #include "view/json.h"
 #include "view/links.h"
-#include "view/phrase.h"
 #include "view/reason.h"
-#include "view/short_card.h"
+#include "view/revert_card.h"
 
 #include <string.h>
 
-#define TITLE_CHARS 160
+#define SUSPECT_TITLE_CHARS 80
+#define CAUSE_CHARS 148 /* two lines */
 #define LINE_CHARS 160
 #define LINES_SHOWN 2
 #define OTHER_CAUSES_SHOWN 3
-#define NAMED 6
-#define NAMED_BRIEFLY 3
-#define LINKS_SHOWN 12
 #define ECHO_BYTES 30
-#define NAME_COLUMNS 39 /* with the count of failures */
-
-static const Report *first_report(const Incident *incident)
-{
-    return (incident->reports->len ? incident->reports : incident->lead->reports)->pdata[0];
-}
-
-static const Pull *pull_of(const Topic *topic)
-{
-    return topic->pull ? topic->pull : outline_lead(topic)->lead->pull;
-}
-
-char *card_label(const Topic *topic)
-{
-    if (!pull_is_change(pull_of(topic)))
-        return g_strdup(first_report(outline_lead(topic))->builder);
-    if (topic->pull)
-        return phrase_pull(topic->pull);
-    const GPtrArray *prs = outline_lead(topic)->extent.prs;
-    return prs->len ? phrase_some(prs, NAMED_BRIEFLY) : phrase_pull(pull_of(topic));
-}
-
-const char *card_url(const Topic *topic)
-{
-    return pull_is_change(pull_of(topic)) ? pull_of(topic)->url
-                                          : first_report(outline_lead(topic))->url;
-}
+#define NAMED 6
+#define ALSO_NAMED 4
+#define LABEL_NAMED 3
 
 static char *blamed_in(const Report *report)
 {
@@ -59,48 +31,144 @@ static char *blamed_in(const Report *report)
     return names->len ? g_strconcat("blamed: ", some, NULL) : NULL;
 }
 
-static void put_heading(cJSON *card, const Topic *topic)
+/* Takes `label` and `author`. */
+static void put_words_for_heading(cJSON *card, char *label, const char *url, const char *title,
+                                  char *author)
 {
-    const Pull *pull = pull_of(topic);
-    if (incident_is_undecided(outline_lead(topic)->lead) && !topic->pull) {
-        json_put_text(card, "title", "fails, and no culprit is known");
-        json_put_text(card, "author", NULL);
-    } else if (!pull_is_change(pull)) {
-        const Failure *chosen = topic->failures->pdata[0];
-        json_put_text(card, "title", "in a build with no PR");
-        json_take_text(card, "author", blamed_in(failure_first_report(chosen)));
-    } else if (!topic->pull) {
-        json_put_text(card, "title", "fail alike");
-        json_put_text(card, "author", NULL);
-    } else {
-        json_take_text(card, "title", pull->title ? text_truncate(pull->title, TITLE_CHARS) : NULL);
-        json_put_text(card, "author", person_label(pull->author));
-    }
-    json_take_text(card, "label", card_label(topic));
-    json_put_text(card, "url", card_url(topic));
-    json_put_flag(card, "has_pr", pull_is_change(pull));
-    json_put_flag(card, "unresolved",
-                  pull_is_change(pull) && !outline_lead(topic)->closed_by &&
-                      !finding_is_among(FINDING_OUTLASTED, outline_lead(topic)->lead->findings));
+    json_take_text(card, "label", label);
+    json_put_text(card, "url", url);
+    json_put_text(card, "title", title);
+    json_take_text(card, "author", author);
 }
 
-cJSON *card_topic(const View *view, const Topic *topic)
+static void put_heading(cJSON *card, const Topic *topic, const Report *shown)
 {
-    const Incident *lead = outline_lead(topic);
-    const Pull *pull = pull_of(topic);
+    const Incident *incident = outline_lead(topic);
+    const Pull *pull = topic->pull ? topic->pull : incident->lead->pull;
+    const GPtrArray *prs = incident->extent.prs;
+    const char *undecided =
+        incident_is_undecided(incident->lead) ? "fails, and no culprit is known" : NULL;
+    if (!incident_is_breakage(incident)) {
+        g_autofree char *what = phrase_cause(incident->lead->cause);
+        const char *label = incident->verdict == VERDICT_MACHINE ? "Machine trouble" : "Flake";
+        put_words_for_heading(card, g_strdup(label), shown->url, what, NULL);
+    } else if (!pull_is_change(pull)) {
+        const Report *first = (incident->reports->len ? incident->reports->pdata[0] : shown);
+        const Report *chosen =
+            topic->failures->len ? failure_first_report(topic->failures->pdata[0]) : first;
+        put_words_for_heading(card, g_strdup(first->builder), first->url,
+                              undecided ? undecided : "in a build with no PR",
+                              undecided ? NULL : blamed_in(chosen));
+    } else if (!topic->pull) {
+        put_words_for_heading(card, prs->len ? phrase_some(prs, LABEL_NAMED) : phrase_pull(pull),
+                              pull->url, undecided ? undecided : "fail alike", NULL);
+    } else {
+        revert_card_put_pull(card, pull);
+    }
+    if (incident_is_breakage(incident))
+        json_put_flag(card, "has_pr", pull_is_change(pull));
+    const Pull *culprit = incident->culprit;
+    json_put_flag(card, "is_push", culprit && !culprit->number);
+    json_put_text(card, "commit", culprit && culprit->commit ? culprit->commit->sha : NULL);
+}
+
+/* The first incident's reason, and the other PRs that any of them was reported on. */
+static char *describe_reason(const Topic *topic, GTimeZone *zone)
+{
+    if (topic->section == SECTION_INHERITED)
+        return reason_of_failure(topic->failures->pdata[0], zone);
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    EACH (const Incident, incident, topic->incidents)
+        EACH (const Sighting, sighting, incident->sightings)
+            if (sighting->verdict == VERDICT_INHERITED && sighting->pull->number &&
+                !g_ptr_array_find(others, sighting->pull, NULL))
+                g_ptr_array_add(others, (gpointer)sighting->pull);
+    g_autofree char *reason = reason_of_sighting(outline_lead(topic)->lead, zone);
+    g_autofree char *names = phrase_pulls(others, ALSO_NAMED);
+    return others->len ? g_strdup_printf("%s Also reported on %s.", reason, names)
+                       : g_steal_pointer(&reason);
+}
+
+static void put_verdict(cJSON *card, const Topic *topic, GTimeZone *zone)
+{
+    const Incident *incident = outline_lead(topic);
+    json_put_flag(card, "is_breakage", incident_is_breakage(incident));
+    json_put_flag(card, "is_flake", incident->verdict == VERDICT_RECURRING);
+    json_put_flag(card, "is_machine", incident->verdict == VERDICT_MACHINE);
+    json_put_flag(card, "urgent", incident->verdict == VERDICT_LIKELY);
+    json_take_text(card, "reason", describe_reason(topic, zone));
+    cJSON *suspects = json_put_array(card, "suspects");
+    if (!incident_is_breakage(incident))
+        return;
+    EACH (const Suspect, suspect, incident->lead->suspects) {
+        const Pull *pull = suspect->pull;
+        g_autofree char *title = text_truncate(pull->title, SUSPECT_TITLE_CHARS);
+        cJSON *entry = json_append_object(suspects);
+        put_words_for_heading(entry, phrase_pull(pull), pull->url, title,
+                              g_strdup(person_label(pull->author)));
+        json_take_text(entry, "reason", reason_of_suspect(suspect));
+    }
+}
+
+/* "Open. It failed on 14 builders, first on 3 Mar at 03:12, and was reported on #100 and #101." */
+static char *describe_course(const TimeFormat *clock, const Incident *incident)
+{
+    char *closing = phrase_closing(clock, incident);
+    g_autofree char *state =
+        phrase_sentence(closing ? closing : g_strdup(phrase_state(incident->state)));
+    if (!incident_is_breakage(incident))
+        return g_steal_pointer(&state);
+    g_autofree char *extent = phrase_extent(clock, incident);
+    const GPtrArray *pulls = incident->extent.prs;
+    g_autofree char *names = phrase_some(pulls, NAMED);
+    return g_strdup_printf("%s It failed %s%s%s.", state, extent,
+                           pulls->len > 1 ? ", and was reported on " : "",
+                           pulls->len > 1 ? names : "");
+}
+
+static char *describe_after_revert(const Incident *incident)
+{
+    guint late = 0;
+    EACH (const Report, report, incident->reports)
+        late += failure_after_revert(incident->lead->pull, report);
+    if (late && late == incident->reports->len)
+        return g_strdup(late == 1 ? "Reported after the revert."
+                                  : "All reported after the revert.");
+    return late ? g_strdup_printf("%u reported after the revert.", late) : NULL;
+}
+
+static cJSON *closing_commit(const CardContext *context, const Incident *incident)
+{
+    if (!incident->closed_by)
+        return cJSON_CreateNull();
+    cJSON *commit = revert_card_commit(context->config, &context->clock, incident->lead->pull,
+                                       incident->closed_by);
+    json_put_text(commit, "guess",
+                  incident->state == STATE_DISABLED         ? "it probably only disables the test"
+                  : incident->state == STATE_PROBABLY_FIXED ? "it probably fixes this"
+                                                            : NULL);
+    return commit;
+}
+
+static void put_state(cJSON *card, const CardContext *context, const Topic *topic)
+{
+    const Incident *incident = outline_lead(topic);
+    const Sighting *lead = incident->lead;
+    /* Beside a bystander's PR, "reverted" would be read as said of that PR. */
     gboolean is_culprit = topic->section != SECTION_INHERITED;
-    TimeFormat clock = phrase_clock(view);
-    cJSON *card = cJSON_CreateObject();
-    put_heading(card, topic);
-    json_take_text(card, "resolution", is_culprit ? phrase_closing(&clock, lead) : NULL);
-    json_take_text(card, "resolution_url", is_culprit ? links_closing(view->config, lead) : NULL);
-    json_take_text(card, "history_url", links_site_url(view->config, site_path_pull(pull)));
-    json_put_flag(card, "urgent", lead->verdict == VERDICT_LIKELY);
-    json_put(card, "short", short_card(view, topic));
-    if (view->pages)
-        json_take_text(card, "href", links_topic_href(view, topic));
-    json_put_array(card, "failures");
-    return card;
+    json_put_text(card, "state_label", phrase_state(incident->state));
+    json_put_flag(card, "is_over", incident->state != STATE_OPEN && incident->state != STATE_STALE);
+    json_take_text(card, "resolution",
+                   is_culprit ? phrase_closing(&context->clock, incident) : NULL);
+    json_take_text(card, "resolution_url",
+                   is_culprit ? links_closing(context->config, incident) : NULL);
+    json_put_flag(card, "unresolved",
+                  incident_is_breakage(incident) && pull_is_change(lead->pull) &&
+                      !incident->closed_by && !finding_is_among(FINDING_OUTLASTED, lead->findings));
+    json_put(card, "closed_by", closing_commit(context, incident));
+    json_take_text(card, "course", describe_course(&context->clock, incident));
+    json_take_text(card, "after_revert", describe_after_revert(incident));
+    discussion_put(card, context->config, &context->clock, incident);
 }
 
 /* The summary is made of the tool's message and what that quotes, so those lines only repeat it. */
@@ -114,177 +182,68 @@ static gboolean adds_nothing(const char *line, const Cause *cause)
            (cause->file && g_str_has_prefix(line, cause->file));
 }
 
-static void put_proof(cJSON *card, const Cause *cause)
+static void put_cause(cJSON *card, const Incident *incident, const Report *shown)
 {
-    g_autoptr(GPtrArray) lines = list_new(g_free);
+    const Cause *cause = incident->lead->cause;
+    g_autofree char *words = phrase_cause(cause);
+    json_put_text(card, "cause_id", cause->id);
+    json_put_text(card, "cause", words);
+    json_take_text(card, "short_cause", text_truncate(words, CAUSE_CHARS));
+    json_put_text(card, "kind_label", phrase_kind(cause->kind));
+    json_take_text(card, "place", phrase_place(cause));
+    json_put_text(card, "reproduce", cause->reproduce);
+    json_put_text(card, "build_url", shown->url);
+    json_put_text(card, "log_url", shown->log_url);
+
+    g_autoptr(GPtrArray) proof = list_new(g_free);
     EACH (const char, line, cause->excerpt) {
         g_autofree char *plain = text_one_line(line);
-        if (lines->len < LINES_SHOWN && !adds_nothing(plain, cause))
-            g_ptr_array_add(lines, text_truncate(plain, LINE_CHARS));
+        if (proof->len < LINES_SHOWN && !adds_nothing(plain, cause))
+            g_ptr_array_add(proof, text_truncate(plain, LINE_CHARS));
     }
-    json_put_strings(card, "lines", lines);
-}
+    json_put_strings(card, "lines", proof);
 
-static void put_cause(cJSON *card, const View *view, const Cause *cause)
-{
-    json_put_text(card, "id", cause->id);
-    json_take_text(card, "cause", phrase_cause(cause));
-    links_put_cause(card, view->pages, cause);
-}
-
-static void put_other_causes(cJSON *card, const Incident *incident)
-{
-    g_autoptr(GPtrArray) causes = report_other_causes(incident->reports, incident->lead->cause);
-    g_autoptr(GPtrArray) lines = list_new(g_free);
+    g_autoptr(GPtrArray) causes = report_other_causes(incident->reports, cause);
+    g_autoptr(GPtrArray) others = list_new(g_free);
     for (guint i = 0; i < MIN(causes->len, OTHER_CAUSES_SHOWN); i++)
-        g_ptr_array_add(lines, phrase_cause(causes->pdata[i]));
-    if (causes->len > lines->len)
-        g_ptr_array_add(lines, phrase_count(causes->len - lines->len, "more cause"));
-    json_put_strings(card, "others", lines);
+        g_ptr_array_add(others, phrase_cause(causes->pdata[i]));
+    if (causes->len > others->len)
+        g_ptr_array_add(others, phrase_count(causes->len - others->len, "more cause"));
+    json_put_strings(card, "others", others);
 }
 
-static void put_build_links(cJSON *card, const GPtrArray *reports, guint most)
-{
-    cJSON *links = json_put_array(card, "links");
-    guint shown = MIN(reports->len, most);
-    for (guint i = 0; i < shown; i++) {
-        const Report *report = reports->pdata[i];
-        cJSON *link = json_append_object(links);
-        json_put_text(link, "label", report->builder);
-        json_put_text(link, "url", report->url);
-        json_put_flag(link, "last", i + 1 == shown);
-    }
-    json_put_number(card, "more_links", reports->len - shown);
-}
-
-static char *after_revert_in(const Incident *incident)
-{
-    guint late = 0;
-    EACH (const Report, report, incident->reports)
-        late += failure_after_revert(incident->lead->pull, report);
-    if (late == incident->reports->len)
-        return g_strdup(late == 1 ? "Reported after the revert."
-                                  : "All reported after the revert.");
-    return late ? g_strdup_printf("%u reported after the revert.", late) : NULL;
-}
-
-cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incident, gboolean full)
-{
-    const Report *report = incident->lead->reports->pdata[0];
-    const Cause *cause = incident->lead->cause;
-    TimeFormat clock = phrase_clock(view);
-    g_autoptr(GPtrArray) builders = report_builders(incident->reports);
-
-    cJSON *card = cJSON_CreateObject();
-    put_cause(card, view, cause);
-    json_put_incident_marks(card, incident);
-    json_put_flag(card, "full", full);
-    json_put_text(card, "kind", phrase_kind(cause->kind));
-    json_take_text(card, "extent", phrase_extent(&clock, incident));
-    json_take_text(card, "reason", short_card_reason(view, topic, incident));
-    json_put_flag(card, "several", builders->len > 1);
-    json_take_text(card, "builder_names",
-                   phrase_some(builders, full ? LINKS_SHOWN : NAMED_BRIEFLY));
-    json_take_text(card, "health",
-                   phrase_sentence(phrase_health_and_age(&clock, incident->reports)));
-    json_put_flag(card, "red", incident->health.red > 0);
-    json_take_text(card, "after_revert", after_revert_in(incident));
-    json_put_text(card, "build_url", report->url);
-    json_put_text(card, "log_url", report->log_url);
-    json_put_text(card, "reproduce", cause->reproduce);
-    put_build_links(card, incident->reports, full ? LINKS_SHOWN : NAMED_BRIEFLY);
-    put_other_causes(card, incident);
-    put_proof(card, cause);
-    short_card_put_suspects(card, &clock, incident->lead);
-    discussion_put(card, view->config, &clock, incident);
-    if (view->pages)
-        links_put_breakage(card, view, topic, incident);
-    return card;
-}
-
-/* Lists the PRs of some reports: the first few with a link to their build, the rest by number. */
-static void put_spread(cJSON *card, const View *view, const GPtrArray *reports, int names)
-{
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) unlinked = list_new(g_free);
-    cJSON *links = json_put_array(card, "links");
-    int linked = 0;
-    EACH (const Report, report, reports) {
-        const Pull *pull = selection_pull_of(view->digest->selection, report);
-        if (!pull->number || !g_hash_table_add(seen, (gpointer)pull))
-            continue;
-        if (linked == LINKS_SHOWN) {
-            g_ptr_array_add(unlinked, phrase_pull(pull));
-            continue;
-        }
-        cJSON *link = json_append_object(links);
-        json_take_text(link, "label", phrase_pull(pull));
-        json_put_text(link, "url", report->url);
-        json_put_text(link, "pr_url", pull->url);
-        json_put_flag(link, "first", linked++ == 0);
-    }
-    TimeFormat clock = phrase_clock(view);
-    const Report *first = reports->pdata[0];
-    g_autofree char *count =
-        linked ? phrase_count(g_hash_table_size(seen), "PR") : phrase_count(reports->len, "build");
-    g_autofree char *when =
-        reports->len > 1 ? phrase_time(&clock, first->time) : phrase_at(&clock, first->time);
-    json_take_text(card, "extent",
-                   g_strconcat(count, reports->len > 1 ? " since " : " ", when, NULL));
-    json_put_flag(card, "has_pr", linked > 0);
-    json_take_text(card, "more_names", phrase_some(unlinked, MAX(names - linked, 0)));
-}
-
-cJSON *card_noise(const View *view, const Topic *topic, int names)
+cJSON *card_of_topic(const CardContext *context, const Topic *topic)
 {
     const Incident *incident = outline_lead(topic);
-    g_autoptr(GPtrArray) reports = outline_chosen_reports(topic);
-    g_autoptr(GPtrArray) builders = report_builders(reports);
-    const Report *last = reports->pdata[reports->len - 1];
-    const Cause *cause = report_main_cause(last);
-    TimeFormat clock = phrase_clock(view);
-
-    cJSON *card = cJSON_CreateObject();
-    put_cause(card, view, cause);
-    put_spread(card, view, reports, names);
-    json_take_text(card, "builder_names", phrase_some(builders, NAMED_BRIEFLY));
-    json_take_text(card, "health", phrase_sentence(phrase_health(&clock, reports)));
-    json_put_flag(card, "red", incident_health(reports).red > 0);
-    json_put_text(card, "build_url", last->url);
-    json_take_text(card, "reason", reason_of_sighting(incident->lead, view->zone));
-    g_autoptr(GPtrArray) workers = report_workers(reports);
-    if (incident->verdict == VERDICT_MACHINE)
-        json_take_text(card, "worker", phrase_workers(workers));
-    else
-        json_take_text(card, "history_url",
-                       links_site_url(view->config, site_path_failure(cause->id)));
-    if (view->pages)
-        links_put_noise(card, view, topic, builders);
+    gboolean is_breakage = incident_is_breakage(incident);
+    g_autoptr(GPtrArray) reports =
+        is_breakage ? outline_reports(topic) : outline_chosen_reports(topic);
+    const Report *shown = is_breakage || !reports->len ? incident->lead->reports->pdata[0]
+                                                       : reports->pdata[reports->len - 1];
+    cJSON *card = json_incident(incident);
+    g_autofree char *page = site_path_incident(incident->id);
+    json_put_text(card, "incident", incident->id);
+    json_put_text(card, "href", page);
+    json_take_text(card, "history_url", links_site_url(context->config, g_steal_pointer(&page)));
+    json_put_flag(card, "full", context->full);
+    put_heading(card, topic, shown);
+    put_verdict(card, topic, context->clock.zone);
+    put_state(card, context, topic);
+    put_cause(card, incident, shown);
+    card_extent_put(card, context, topic, reports);
     return card;
 }
 
-cJSON *card_builder(const View *view, const DigestBuilder *builder)
+cJSON *card_new(const CardContext *context, const Incident *incident)
 {
-    cJSON *card = json_builder(builder);
-    TimeFormat clock = phrase_clock(view);
-    const int *verdicts = builder->counts.verdicts;
-    int other = verdicts[VERDICT_UNCLEAR] + verdicts[VERDICT_INHERITED];
-    json_put_number(card, "other", other);
-    g_autofree char *failed = g_strdup_printf(" %u", builder->reports->len);
-    g_autofree char *name = text_truncate(builder->name, WRAP_COLUMNS);
-    gsize width = text_width(name, strlen(name));
-    gboolean fits = width + strlen(failed) <= NAME_COLUMNS;
-    json_take_text(card, "row",
-                   g_strdup_printf("%s%s%*s%8d%10d%8d%6d%6d%%", name, fits ? "" : "\n",
-                                   (int)(NAME_COLUMNS - (fits ? width : 0)), failed,
-                                   verdicts[VERDICT_LIKELY], verdicts[VERDICT_RECURRING],
-                                   verdicts[VERDICT_MACHINE], other,
-                                   json_noise_percent(&builder->counts)));
-    builder_status_put(card, view->config, &clock, builder_status_find(view, builder->name));
-    const char *standing = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(card, "standing"));
-    json_take_text(card, "health",
-                   standing ? g_strdup(standing) : phrase_health(&clock, builder->reports));
-    json_take_text(card, "history_url",
-                   links_site_url(view->config, site_path_builder(builder->name)));
-    return card;
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    g_ptr_array_add(alone, (gpointer)incident);
+    return card_of_topic(context,
+                         &(Topic){.pull = incident->culprit, .incidents = alone, .failures = none});
+}
+
+CardContext card_context(const View *view)
+{
+    return (CardContext){view->config, view->digest->selection, phrase_clock(view), .names = 0};
 }

@@ -1,23 +1,44 @@
-/* The entries of a digest's sections, as templates see them. */
+/* The one model of an incident, for the templates of digests, alerts, `show` and the site.
+ *
+ * A card is the incident's JSON (json_incident) with the words that people read. Every card has
+ * every key; one that does not apply is null, false, 0 or empty.
+ *
+ * Name      id and incident (the same), href (its page, from the site's root), history_url (the
+ *           same in the configured site)
+ * Verdict   verdict, is_breakage, is_flake, is_machine, urgent (it is likely), reason
+ * Heading   label, url, title and author of the culprit, or words that stand in for one; has_pr,
+ *           is_push, commit (the culprit's SHA), culprit {pr, commit}, and for a batch
+ *           suspects[] {label, url, title, author, reason}
+ * State     state, state_label ("probably fixed"), is_over, resolution ("fixed at 03:40 by #116"),
+ *           resolution_url, unresolved (say "no revert or fix seen"; never set with resolution),
+ *           closed_by (a revert_card_commit, with guess), health, red, standing (resolution and
+ *           health in a clause), course (state and extent in sentences), after_revert, discussion
+ * Cause     cause_id, kind, kind_label, test, file, line, place, summary, cause, short_cause,
+ *           lines[] (of proof), others[], more_causes, reproduce, build_url, log_url
+ * Extent    first and began (the same), last, builders[] (names), prs[] (numbers), builder_count,
+ *           report_count, pr_count, author_count, several, builder_names, worker, extent, spread,
+ *           damage, links[] {label, url, first, last}, more_links, more_names
+ *
+ * A breakage's links are its builds. Those of noise are the PRs that it hit in a digest, and also
+ * have pr_url. A flake's figures count the flake alone, for EVIDENCE_REACH before its last hit. */
 #pragma once
 
 #include "base/json.h"
-#include "view/view.h"
+#include "view/phrase.h"
 
-/* The heading of a topic of breakages and its short form, with an empty "failures". */
-cJSON *card_topic(const View *view, const Topic *topic);
+typedef struct {
+    const Config *config;
+    const Selection *selection; /* the one that holds the incident */
+    TimeFormat clock;
+    gboolean full; /* name up to 12 builders instead of 3; it is also the card's "full" */
+    int names;     /* the most PRs that noise names */
+} CardContext;
 
-/* One of that topic's breakages. Unless `full`, without what only helps to mend it. */
-cJSON *card_breakage(const View *view, const Topic *topic, const Incident *incident, gboolean full);
+/* The caller owns the card. */
+cJSON *card_new(const CardContext *context, const Incident *incident);
 
-/* A flake or machine trouble, with the PRs that it hit in this digest. At most `names` are named.
- */
-cJSON *card_noise(const View *view, const Topic *topic, int names);
+/* The card of a topic's first incident, with the extent of all of them. Noise has only the extent
+ * that it has in the digest. */
+cJSON *card_of_topic(const CardContext *context, const Topic *topic);
 
-cJSON *card_builder(const View *view, const DigestBuilder *builder);
-
-/* "#300412"; for a topic with no culprit, the PRs that it hit, or else its first builder. */
-char *card_label(const Topic *topic);
-
-/* The page of that PR or build. Borrowed. */
-const char *card_url(const Topic *topic);
+CardContext card_context(const View *view);

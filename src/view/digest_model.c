@@ -5,7 +5,7 @@
 #include "model/address.h"
 #include "model/site_path.h"
 #include "view/builder_status.h"
-#include "view/card.h"
+#include "view/entry.h"
 #include "view/headline.h"
 #include "view/json.h"
 #include "view/links.h"

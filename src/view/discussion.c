@@ -45,8 +45,10 @@ void discussion_put(cJSON *object, const Config *config, const TimeFormat *clock
 {
     const Pull *culprit = incident->culprit;
     const PullEvent *comment = reply_to(incident);
-    if (incident->state != STATE_OPEN || !culprit || (!comment && !culprit->proposals->len))
+    if (incident->state != STATE_OPEN || !culprit || (!comment && !culprit->proposals->len)) {
+        json_put_text(object, "discussion", NULL);
         return;
+    }
     cJSON *discussion = json_put_object(object, "discussion");
     cJSON *reply = put_reply(discussion, comment);
     if (comment)

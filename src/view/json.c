@@ -144,13 +144,12 @@ static void put_suspects(cJSON *object, const Incident *incident, GTimeZone *zon
     }
 }
 
-static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
+cJSON *json_incident(const Incident *incident)
 {
     const Cause *cause = incident->lead->cause;
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "id", incident->id);
     json_put_text(object, "verdict", verdict_names[incident->verdict]);
-    json_take_text(object, "reason", reason_of_sighting(incident->lead, zone));
     json_put_text(object, "state", verdict_state_names[incident->state]);
     put_what_failed(object, cause);
     json_put_time(object, "first", incident->first);
@@ -161,9 +160,16 @@ static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
         cJSON_AddItemToArray(prs, cJSON_CreateNumber(strtod(strchr(name, '#') + 1, NULL)));
     json_put(object, "culprit",
              incident->culprit ? change_of(incident->culprit) : cJSON_CreateNull());
+    discussion_put_json(object, incident);
+    return object;
+}
+
+static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
+{
+    cJSON *object = json_incident(incident);
+    json_take_text(object, "reason", reason_of_sighting(incident->lead, zone));
     put_suspects(object, incident, zone);
     json_put(object, "closed_by", commit_of(incident->lead->pull, incident->closed_by));
-    discussion_put_json(object, incident);
     return object;
 }
 

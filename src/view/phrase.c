@@ -214,7 +214,19 @@ char *phrase_closing(const TimeFormat *clock, const Incident *incident)
     }
 }
 
-typedef enum { HEALTH_PLAIN, HEALTH_WITH_AGE, HEALTH_BRIEF } HealthStyle;
+const char *phrase_state(IncidentState state)
+{
+    static const char *const labels[] = {
+        [STATE_OPEN] = "open",
+        [STATE_REVERTED] = "reverted",
+        [STATE_FIXED] = "fixed",
+        [STATE_PROBABLY_FIXED] = "probably fixed",
+        [STATE_DISABLED] = "test probably disabled",
+        [STATE_GREEN] = "over",
+        [STATE_STALE] = "no news for a week",
+    };
+    return labels[state];
+}
 
 static char *describe_red(const TimeFormat *clock, const Health *health, gint64 first,
                           HealthStyle style)
@@ -235,20 +247,27 @@ static char *describe_red(const TimeFormat *clock, const Health *health, gint64 
     return g_string_free(words, FALSE);
 }
 
+char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 first,
+                       HealthStyle style)
+{
+    if (health->red)
+        return describe_red(clock, health, first, style);
+    if (!health->green)
+        return NULL;
+    g_autofree char *since = phrase_time(clock, health->green_since);
+    if (health->green == health->builders)
+        return g_strconcat("green again since ", since, NULL);
+    if (style == HEALTH_BRIEF)
+        return g_strdup_printf("%d green again", health->green);
+    return g_strdup_printf("green again on %d of %d builders, the rest unknown", health->green,
+                           health->builders);
+}
+
 static char *describe_health(const TimeFormat *clock, const GPtrArray *reports, HealthStyle style)
 {
     Health health = incident_health(reports);
-    if (health.red)
-        return describe_red(clock, &health, ((const Report *)reports->pdata[0])->time, style);
-    if (!health.green)
-        return NULL;
-    g_autofree char *since = phrase_time(clock, health.green_since);
-    if (health.green == health.builders)
-        return g_strconcat("green again since ", since, NULL);
-    if (style == HEALTH_BRIEF)
-        return g_strdup_printf("%d green again", health.green);
-    return g_strdup_printf("green again on %d of %d builders, the rest unknown", health.green,
-                           health.builders);
+    return phrase_health_as(clock, &health,
+                            reports->len ? ((const Report *)reports->pdata[0])->time : 0, style);
 }
 
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports)

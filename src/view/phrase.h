@@ -71,7 +71,20 @@ char *phrase_resolution(const TimeFormat *clock, const Pull *pull);
 char *phrase_closing(const TimeFormat *clock, const Incident *incident);
 const Commit *phrase_closing_commit(const Incident *incident);
 
-/* "green again since 04:12" or "still red on 3 of 11 builders", for const Report * by time. */
+/* "probably fixed". Borrowed. */
+const char *phrase_state(IncidentState state);
+
+typedef enum {
+    HEALTH_PLAIN,
+    HEALTH_WITH_AGE, /* with how long they had been red when last seen, which no clock changes */
+    HEALTH_BRIEF,    /* "9 still red", where the number of builders has been said */
+} HealthStyle;
+
+/* "green again since 04:12" or "still red on 3 of 11 builders", which began to fail at `first`. */
+char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 first,
+                       HealthStyle style);
+
+/* The plain form, for const Report * by time. */
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports);
 
 /* The same with how long they have been red. That ends when they were last seen red, so it is the

@@ -33,25 +33,28 @@ cJSON *revert_card_commit(const Config *config, const TimeFormat *clock, const P
     json_take_text(card, "title", text_truncate(commit->title, TITLE_CHARS));
     json_put_text(card, "author", author->name);
     json_take_text(card, "url", links_commit(config, pull, commit));
+    json_put_known_number(card, "pr", pr);
+    json_put_text(card, "commit", commit->sha);
+    json_take_text(card, "short_commit", g_strndup(commit->sha, PHRASE_SHA_DIGITS));
+    json_put_time(card, "time", commit->time);
     json_take_text(card, "when", phrase_at(clock, commit->time));
     json_take_text(card, "reason",
                    commit->intent.action == ACTION_REVERT ? revert_card_reason(commit) : NULL);
     return card;
 }
 
-cJSON *revert_card_pull(const Pull *pull)
+void revert_card_put_pull(cJSON *card, const Pull *pull)
 {
-    cJSON *card = cJSON_CreateObject();
     json_take_text(card, "label", phrase_pull(pull));
     json_take_text(card, "title", pull->title ? text_truncate(pull->title, TITLE_CHARS) : NULL);
     json_put_text(card, "author", person_label(pull->author));
     json_put_text(card, "url", pull->url);
-    return card;
 }
 
 cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert)
 {
-    cJSON *card = revert_card_pull(revert->pull);
+    cJSON *card = cJSON_CreateObject();
+    revert_card_put_pull(card, revert->pull);
     json_put(card, "by", revert_card_commit(config, clock, revert->pull, revert->commit));
     return card;
 }

@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "view/builder_status.h"
-#include "view/card.h"
+#include "view/entry.h"
 #include "view/left_out.h"
 
 #define SHORT_TABLE_ROWS 12
