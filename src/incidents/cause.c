@@ -149,6 +149,15 @@ static gboolean has_touched_mark(const CauseUpdate *update)
     return FALSE;
 }
 
+/* A deleted report took its sighting with it, so what that meant to others is not known. */
+static gboolean has_deleted_report(const CauseUpdate *update)
+{
+    for (guint i = 0; i < update->marks->len; i++)
+        if (!history_has_report_at(update->store, update->id, mark_time(update->marks, i)))
+            return TRUE;
+    return FALSE;
+}
+
 static gboolean is_notable(const Sighting *sighting)
 {
     const Pull *pull = sighting->pull;
@@ -247,7 +256,7 @@ static void judge(const CauseUpdate *update, SuspectScorer *scorer)
     put_judgement(update, evidence, &judgement);
     g_autofree char *after =
         can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
-    if (g_strcmp0(before, after) == 0)
+    if (!can_spread || (g_str_equal(before, after) && !has_deleted_report(update)))
         return;
     history_mark_notable(store, update->id, update->sampled, update->changed);
     dirty_add_readers(store, KEY_NOTABLE, update->id, update->changed.last + 1);

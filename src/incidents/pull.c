@@ -179,8 +179,13 @@ void pull_update(Records *records, const char *name)
     pulls_remove(store, name);
     g_hash_table_remove(records->pulls, name);
     const Pull *pull = pull_get(records, name);
-    if (!pull->first_report && !pull->commit && !pull->related->len) /* retention took it all */
+    /* With no report and no merge, it keeps its row only if a revert still names it. */
+    if (!pull->first_report && !pull->commit) {
+        EACH (const Commit, revert, pull->outcome.reverts)
+            dirty_add(store, &(Dependent){DIRTY_REVERT, revert->sha, 0}, TRUE);
         pulls_remove(store, name);
+        g_hash_table_remove(records->pulls, name);
+    }
     dirty_add_readers(store, KEY_PULL, name, 0);
 }
 

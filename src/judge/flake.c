@@ -69,7 +69,8 @@ static void mark_occasions(FlakeSearch *search)
                 break;
             if (occasion->first >= proof->first - EVIDENCE_REACH && !breakage_is_certain(occasion))
                 EACH (Sighting, sighting, occasion->sightings)
-                    g_hash_table_insert(search->hits, sighting, (gpointer)proof);
+                    if (!sighting->changed_file)
+                        g_hash_table_insert(search->hits, sighting, (gpointer)proof);
         }
     }
 }

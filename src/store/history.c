@@ -28,6 +28,12 @@ GArray *history_reports(Store *store, const char *id, Span span)
         TEXT(id), SPAN(span));
 }
 
+gboolean history_has_report_at(Store *store, const char *id, gint64 time)
+{
+    return sql_value(store, "SELECT 1 FROM causes WHERE id = ? AND time = ?", TEXT(id),
+                     NUMBER(time)) != 0;
+}
+
 gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64 to, guint authors)
 {
     /* As for a flake's proof, a batch counts as an author of its own. */

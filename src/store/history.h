@@ -16,6 +16,8 @@ Cause history_cause(Store *store, const char *id);
 /* The reports in `span`, and all others on their PRs, that show the cause. */
 GArray *history_reports(Store *store, const char *id, Span span);
 
+gboolean history_has_report_at(Store *store, const char *id, gint64 time);
+
 /* The time of the flake's hit by which, going from `from` towards `to`, so many authors were hit;
  * or else `to`. */
 gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64 to, guint authors);

@@ -88,13 +88,12 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
                                    is_head ? NUMBER(sighting->singling == SINGLED_BY_RANK) : none,
                                    is_head ? NUMBER(sighting->recognised) : none,
                                    NO_VALUES};
-        /* `recognised` counts only for a flake's first hit, and may vary for the others. */
+        /* `recognised` counts only for a flake's first hit, so a new value is no change. */
         gint64 stored = sql_first_number(sql_prepare(
             store,
-            "SELECT 1 + ((first, builder, head, incident, verdict, pull, notable, width, findings, "
-            "candidates, singled_by_rank) IS (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13) "
-            "AND (recognised IS ?14 OR EXISTS (SELECT 1 FROM sightings WHERE incident = ?6 "
-            "AND first < ?2))) FROM sightings WHERE report = ?3 AND cause = ?1",
+            "UPDATE sightings SET recognised = ?14 WHERE report = ?3 AND cause = ?1 RETURNING "
+            "1 + ((first, builder, head, incident, verdict, pull, notable, width, findings, "
+            "candidates, singled_by_rank) IS (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13))",
             values));
         if (stored == SAME &&
             (!is_head || !candidates || has_suspects(store, sighting, head->serial)))

@@ -19,7 +19,8 @@ BUILDERS = [f"b{n}" for n in range(6)]
 TESTS = ["Dense/a.ll", "Sparse/b.ll", "Rare/c.ll"]
 # A later hit's `recognised` is never read. A PR that nothing refers to any more may keep its row.
 IN_USE = ("(SELECT pull FROM sightings UNION SELECT pull FROM suspects "
-          "UNION SELECT pull FROM links WHERE resolution = 1)")
+          "UNION SELECT pull FROM links JOIN pulls ON name = pull "
+          "WHERE links.resolution = 1 AND pulls.action != 1)")
 DERIVED = {
     "incidents": "SELECT * FROM incidents",
     "sightings": "SELECT cause, first, report, builder, head, incident, verdict, pull, notable, "
