@@ -161,8 +161,6 @@ static void put_entry(EntryUpdate *update, const Site *site, const Segment *segm
 static void mark_pages(const SiteEntry *entry, gpointer data)
 {
     Site *site = data;
-    g_autofree char *month = groups_by_month(entry);
-    page_mark_stale(site, PAGE_SEARCH, month);
     page_mark_stale(site, PAGE_BUILDER, entry->builder);
     page_mark_stale(site, PAGE_AUTHOR, entry->author);
     page_mark_stale(site, PAGE_FAILURE,

@@ -15,7 +15,6 @@ typedef enum {
     PAGE_FAILURE,
     PAGE_BUILDER,
     PAGE_AUTHOR,
-    PAGE_SEARCH, /* "2026-03" */
     PAGE_KIND_COUNT,
 } PageKind;
 

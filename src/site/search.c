@@ -1,175 +1,326 @@
 #include "site/search.h"
 
 #include "base/list.h"
+#include "base/text.h"
+#include "model/site_path.h"
+#include "store/builds.h"
+#include "store/queries.h"
+#include "store/revisions.h"
+#include "store/search_entries.h"
+#include "view/links.h"
 #include "view/privacy.h"
 
 #include <string.h>
 
 #define RECENT_MONTHS 3
+#define DAY_SCRIPT "search/%Y-%m-%d.js"
+#define MONTH_SCRIPT "search/%Y-%m.js"
 
-/* The fields that hold several values, one a line. */
-enum { AUTHORS, BUILDERS, WORKERS, TESTS, MESSAGES, IDS, COMMITS, BUILDS, HISTORIES, SET_COUNT };
-
-/* Each distinct text is written once, and a row holds its number. */
+/* The script of one day. Each distinct text is written once, and a row holds its number. */
 typedef struct {
     cJSON *texts;
     GHashTable *numbers;
     GString *rows;
-} SearchIndex;
-
-/* Takes `text`, which may be NULL. */
-static void add_field(SearchIndex *index, char *text)
-{
-    g_autofree char *key = text ? text : g_strdup("");
-    gpointer number = NULL;
-    if (!g_hash_table_lookup_extended(index->numbers, key, NULL, &number)) {
-        number = GUINT_TO_POINTER(g_hash_table_size(index->numbers));
-        cJSON_AddItemToArray(index->texts, cJSON_CreateString(key));
-        g_hash_table_insert(index->numbers, g_steal_pointer(&key), number);
-    }
-    g_string_append_printf(index->rows, "%u,", GPOINTER_TO_UINT(number));
-}
+    cJSON *pages; /* those that a query can name */
+    GHashTable *listed_pages;
+} DayIndex;
 
 /* `text` may be NULL. */
-static void add_lines(GPtrArray *set, const char *text)
+static void put_field(DayIndex *index, const char *text)
 {
-    g_autoptr(GPtrArray) lines = list_split(text, "\n");
-    EACH (const char, line, lines)
-        list_add_string_once(set, line);
+    text = text ? text : "";
+    gpointer number = NULL;
+    if (!g_hash_table_lookup_extended(index->numbers, text, NULL, &number)) {
+        number = GUINT_TO_POINTER(g_hash_table_size(index->numbers));
+        cJSON_AddItemToArray(index->texts, cJSON_CreateString(text));
+        g_hash_table_insert(index->numbers, g_strdup(text), number);
+    }
+    char digits[sizeof "4294967295,"];
+    g_snprintf(digits, sizeof digits, "%u,", GPOINTER_TO_UINT(number));
+    g_string_append(index->rows, digits);
 }
 
-static void add_id(GPtrArray **sets, const SiteEntry *entry)
+static void take_field(DayIndex *index, char *text)
 {
-    add_lines(sets[IDS], entry->id);
-    add_lines(sets[HISTORIES], entry->has_history ? entry->id : NULL);
+    put_field(index, text);
+    g_free(text);
 }
 
-static void add_words(GPtrArray **sets, const SiteEntry *entry, const cJSON *details)
+/* Takes `href`. `detail` is a PR's title or an author's login, and may be NULL. */
+static void append_page(cJSON *pages, const char *kind, const char *name, const char *detail,
+                        char *href)
+{
+    const char *texts[] = {kind, name, detail ? detail : "", href};
+    cJSON_AddItemToArray(pages, cJSON_CreateStringArray(texts, G_N_ELEMENTS(texts)));
+    g_free(href);
+}
+
+static gboolean is_new_page(DayIndex *index, const char *kind, const char *key)
+{
+    return g_hash_table_add(index->listed_pages, g_strconcat(kind, " ", key, NULL));
+}
+
+static const char *name_of(const Person *person)
+{
+    return person->name ? person->name : person->login;
+}
+
+static void add_pages(DayIndex *index, const SearchEntry *entry)
+{
+    const char *builder = entry->report->builder;
+    if (is_new_page(index, "Builder", builder))
+        append_page(index->pages, "Builder", builder, NULL, site_path_builder(builder));
+    EACH (const Pull, pull, entry->changes) {
+        g_autofree char *name = pull_name(pull);
+        const char *author = pull->author_key;
+        if (pull->number && is_new_page(index, "PR", name))
+            append_page(index->pages, "PR", name, pull->title, site_path_pull(pull));
+        if (!author || !is_new_page(index, "Author", author))
+            continue;
+        /* The key may be a login that only the author's other PRs have told. */
+        const char *shown = name_of(pull->author) ? name_of(pull->author) : author;
+        const char *login = g_str_equal(shown, author) ? NULL : author;
+        append_page(index->pages, "Author", shown,
+                    pull->author->login ? pull->author->login : login, site_path_author(author));
+    }
+}
+
+static char *join_people(const SearchEntry *entry)
+{
+    g_autoptr(GPtrArray) names = list_new(g_free);
+    EACH (const Pull, pull, entry->changes) {
+        list_add_string_once(names, pull->author->name);
+        list_add_string_once(names, pull->author->login);
+        list_add_string_once(names, pull->author_key);
+    }
+    EACH (const Person, person, entry->report->blamed) {
+        list_add_string_once(names, person->name);
+        list_add_string_once(names, person->login);
+    }
+    return list_join(names, "\n");
+}
+
+static char *describe_suspects(const GPtrArray *suspects)
+{
+    g_autoptr(GPtrArray) labels = list_new(g_free);
+    EACH (const char, name, suspects)
+        g_ptr_array_add(labels, phrase_pull_name(name));
+    g_autofree char *names = list_join(labels, ", ");
+    return *names ? g_strconcat("(suspect", text_plural(suspects->len), ": ", names, ")", NULL)
+                  : NULL;
+}
+
+/* The fields are in the order of FIELDS in search.js. */
+static void add_row(DayIndex *index, const Site *site, const SearchEntry *entry)
+{
+    const Pull *pull = *entry->pull && entry->changes->len ? entry->changes->pdata[0] : NULL;
+    Report report = *entry->report;
+    report.pr = pull ? pull->number : 0;
+    report.repository = pull ? pull->repository : NULL;
+    g_string_append_c(index->rows, '[');
+    put_field(index, entry->incident);
+    take_field(index, links_report_href(&report, site->zone));
+    take_field(index, phrase_pull_name(entry->pull));
+    take_field(index, pull ? g_strdup(pull->title) : describe_suspects(entry->names));
+    put_field(index, pull ? name_of(pull->author) : NULL);
+    take_field(index, phrase_cause(entry->cause));
+    put_field(index, verdict_names[entry->verdict]);
+    /* A flake's state changes with its newest hit, and its earlier days are not written again. */
+    put_field(index, entry->is_breakage ? verdict_state_names[entry->state] : NULL);
+    put_field(index,
+              verdict_resolution_names[pull ? pull->outcome.resolution : RESOLUTION_UNRESOLVED]);
+    take_field(index, join_people(entry));
+    put_field(index, report.builder);
+    put_field(index, report.worker);
+    put_field(index, entry->tests);
+    put_field(index, entry->messages);
+    put_field(index, entry->ids);
+    put_field(index, entry->commits);
+    put_field(index, report.url);
+    g_string_append(index->rows, "],\n");
+    add_pages(index, entry);
+}
+
+static char *key_of(const Report *report, const char *incident)
+{
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s", report->serial, incident);
+}
+
+/* Returns the keys of the failures in `span` that the site's filter chooses. */
+static GHashTable *choose_failures(const Site *site, const Window *span)
+{
+    Store *store = site->context->store;
+    GHashTable *chosen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(Selection) selection = selection_new(store, &site->window, site->clock.as_of);
+    selection_read(selection, queries_for_filter(store, span, site->filter), NULL);
+    EACH (const Failure, failure, selection->failures)
+        EACH (const Report, report, failure->reports)
+            if (digest_match(site->filter, report, failure) != CHOICE_SKIP)
+                g_hash_table_add(chosen, key_of(report, failure_incident(failure)->id));
+    return chosen;
+}
+
+static char *print_masked(cJSON *model)
+{
+    privacy_mask(model);
+    return json_print(model, FALSE);
+}
+
+/* The spans below are days or months of the site's zone, cut to the site's window. */
+typedef Window (*SpanAt)(const Site *site, gint64 moment);
+
+static Window in_window(const Site *site, gint64 since, gint64 until)
+{
+    return (Window){MAX(since, site->window.since), MIN(until, window_end(&site->window)), FALSE};
+}
+
+static Window day_at(const Site *site, gint64 moment)
+{
+    return in_window(site, moment_on_day(moment, site->zone, 0, 0),
+                     moment_on_day(moment, site->zone, 1, 0));
+}
+
+static Window month_at(const Site *site, gint64 moment)
+{
+    g_autoptr(GDateTime) local = moment_local(moment, site->zone);
+    int day = g_date_time_get_day_of_month(local);
+    int days = g_date_get_days_in_month(g_date_time_get_month(local), g_date_time_get_year(local));
+    return in_window(site, moment_on_day(moment, site->zone, 1 - day, 0),
+                     moment_on_day(moment, site->zone, 1 + days - day, 0));
+}
+
+/* The time (gint64) of the first report of each day or month in `span`. */
+static GArray *first_reports(const Site *site, Window span, SpanAt span_at)
+{
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    Store *store = site->context->store;
+    for (gint64 time = queries_next_time(store, span.since);
+         time < window_end(&span) && !store_has_failed(store);
+         time = queries_next_time(store, MAX(span_at(site, time).until, time + 1)))
+        g_array_append_val(times, time);
+    return times;
+}
+
+static gboolean write_day(Site *site, gint64 moment, GError **error)
+{
+    Window day = day_at(site, moment);
+    g_autofree char *path = moment_format(moment, site->zone, DAY_SCRIPT);
+    g_autoptr(GPtrArray) entries = search_entries_in(site->context->store, &day);
+    g_autoptr(GHashTable) chosen =
+        site->filter && !filter_is_empty(site->filter) ? choose_failures(site, &day) : NULL;
+    g_autoptr(cJSON) model = cJSON_CreateObject();
+    json_take_text(model, "day", moment_format(moment, site->zone, "%Y-%m-%d"));
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) rows = g_string_new(NULL);
+    DayIndex index = {json_put_array(model, "texts"), numbers, rows, json_put_array(model, "pages"),
+                      listed};
+    EACH (const SearchEntry, entry, entries) {
+        g_autofree char *key = chosen ? key_of(entry->report, entry->incident) : NULL;
+        if (!chosen || g_hash_table_contains(chosen, key))
+            add_row(&index, site, entry);
+    }
+    g_autofree char *printed = print_masked(model);
+    g_autofree char *script = g_strconcat("addDay(", printed, ",[\n", rows->str, "]);\n", NULL);
+    return store_check(site->context->store, error) && page_write_text(site, path, script, error);
+}
+
+static cJSON *list_scripts(const Site *site, const GArray *times, guint from, guint to,
+                           const char *format)
+{
+    cJSON *paths = cJSON_CreateArray();
+    for (guint i = from; i < to; i++) {
+        g_autofree char *path = moment_format(g_array_index(times, gint64, i), site->zone, format);
+        cJSON_AddItemToArray(paths, cJSON_CreateString(path));
+    }
+    return paths;
+}
+
+static gboolean write_call(Site *site, const char *path, const char *function, cJSON *argument,
+                           GError **error)
+{
+    g_autofree char *printed = print_masked(argument);
+    g_autofree char *script = g_strconcat(function, "(", printed, ");\n", NULL);
+    return store_check(site->context->store, error) && page_write_text(site, path, script, error);
+}
+
+static gboolean write_month(Site *site, gint64 moment, GError **error)
+{
+    g_autofree char *path = moment_format(moment, site->zone, MONTH_SCRIPT);
+    g_autoptr(GArray) days = first_reports(site, month_at(site, moment), day_at);
+    g_autoptr(cJSON) paths = list_scripts(site, days, 0, days->len, DAY_SCRIPT);
+    return write_call(site, path, "addMonth", paths, error);
+}
+
+/* A time (gint64) in each day or month that the revisions above `after` concern. */
+static GArray *revised_times(const Site *site, gint64 after, SpanAt span_at)
+{
+    if (!after)
+        return first_reports(site, site->window, span_at);
+    GArray *times = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GPtrArray) hours = revisions_since(site->context->store, REVISED_HOUR, after);
+    EACH (const char, hour, hours) {
+        /* In some zones, a day ends within an hour. */
+        gint64 start = g_ascii_strtoll(hour, NULL, 10) * HOUR;
+        for (gint64 time = start; time < start + HOUR; time += HOUR - 1) {
+            Window span = span_at(site, time);
+            if (span.since < span.until &&
+                g_hash_table_add(seen, g_memdup2(&span.since, sizeof span.since)))
+                g_array_append_val(times, span.since);
+        }
+    }
+    return times;
+}
+
+static gboolean write_revised(Site *site, gint64 after, GError **error)
 {
     static const struct {
-        int set;
-        const char *key;
-    } sources[] = {{AUTHORS, "name"},   {AUTHORS, "login"},    {AUTHORS, "blamed"},
-                   {TESTS, "tests"},    {MESSAGES, "summary"}, {MESSAGES, "messages"},
-                   {COMMITS, "commits"}};
-    for (gsize i = 0; i < G_N_ELEMENTS(sources); i++)
-        add_lines(sets[sources[i].set], indexing_text(details, sources[i].key));
-    add_lines(sets[AUTHORS], entry->author);
-    add_lines(sets[BUILDERS], entry->builder);
-    add_lines(sets[WORKERS], entry->worker);
-    add_id(sets, entry);
-    const char *href = indexing_text(details, "href");
-    g_ptr_array_add(sets[BUILDS],
-                    g_strjoin(" ", entry->url, href ? strchr(href, '#') : NULL, NULL));
-}
-
-/* The fields are in the order of FIELDS in search.js. `others` gives, by its URL, the entries that
- * a report has under further ids. */
-static void add_row(SearchIndex *index, const Site *site, const GPtrArray *entries,
-                    GHashTable *others)
-{
-    const SiteEntry *first = groups_first(entries);
-    g_autoptr(cJSON) details = site_entries_details(site->index, first);
-    const char *resolution = indexing_text(details, "resolution");
-    g_string_append_c(index->rows, '[');
-    add_field(index, g_strdup(indexing_text(details, "failure_href")));
-    add_field(index, groups_by_day(first));
-    add_field(index, g_strdup(indexing_text(details, "label")));
-    add_field(index, g_strdup(indexing_text(details, "title")));
-    add_field(index, g_strdup(indexing_text(details, "cause")));
-    add_field(index, g_strdup(verdict_names[first->verdict]));
-    add_field(index,
-              g_strdup(resolution ? resolution : verdict_resolution_names[RESOLUTION_UNRESOLVED]));
-    add_field(index,
-              g_strdup(indexing_text(details, indexing_text(details, "name") ? "name" : "login")));
-    GPtrArray *sets[SET_COUNT];
-    for (int i = 0; i < SET_COUNT; i++)
-        sets[i] = list_new(g_free);
-    EACH (const SiteEntry, entry, entries) {
-        g_autoptr(cJSON) own = entry == first ? NULL : site_entries_details(site->index, entry);
-        add_words(sets, entry, own ? own : details);
-        const GPtrArray *further = g_hash_table_lookup(others, entry->url);
-        for (guint i = 0; further && i < further->len; i++)
-            add_id(sets, further->pdata[i]);
+        SpanAt span_at;
+        gboolean (*write)(Site *site, gint64 moment, GError **error);
+    } kinds[] = {{day_at, write_day}, {month_at, write_month}};
+    for (gsize kind = 0; kind < G_N_ELEMENTS(kinds); kind++) {
+        g_autoptr(GArray) times = revised_times(site, after, kinds[kind].span_at);
+        for (guint i = 0; i < times->len; i++)
+            if (!kinds[kind].write(site, g_array_index(times, gint64, i), error))
+                return FALSE;
     }
-    for (int i = 0; i < SET_COUNT; i++) {
-        list_sort(sets[i], (GCompareFunc)strcmp);
-        add_field(index, list_join(sets[i], "\n"));
-        g_ptr_array_unref(sets[i]);
-    }
-    g_string_append(index->rows, "],\n");
-}
-
-static char *path_of(const char *month)
-{
-    return g_strconcat("search/", month, ".js", NULL);
-}
-
-gboolean search_write_month(Site *site, const char *month, GError **error)
-{
-    g_autofree char *first_day = g_strconcat(month, "-01", NULL);
-    gint64 start = 0;
-    moment_parse_iso(first_day, site->zone, &start);
-    Window span = parts_month(site, start + DAY);
-    g_autoptr(SiteEntries) stored = site_entries_between(site->index, span.since, span.until);
-    g_autoptr(GPtrArray) entries = groups_up_to_role(stored->all, ROLE_FURTHER);
-    if (entries->len == 0)
-        return TRUE;
-    g_autoptr(GHashTable) others =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-    EACH (SiteEntry, entry, stored->all)
-        if (entry->role > ROLE_FURTHER)
-            g_ptr_array_add(list_in_table(others, entry->url), entry);
-
-    g_autoptr(cJSON) texts = cJSON_CreateArray();
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GString) rows = g_string_new(NULL);
-    g_autoptr(GPtrArray) failures = groups_of(entries, groups_by_failure);
-    EACH (const Group, failure, failures)
-        add_row(&(SearchIndex){texts, numbers, rows}, site, failure->entries, others);
-    privacy_mask(texts);
-    g_autofree char *printed = json_print(texts, FALSE);
-    g_autofree char *script =
-        g_strconcat("addFailures(", printed, ",[\n", rows->str, "]);\n", NULL);
-    g_autofree char *path = path_of(month);
-    g_autoptr(cJSON) part = cJSON_CreateObject();
-    site_index_put_part(site->index, site->owner, PART_SEARCH_MONTH, month, part);
-    return page_write_text(site, path, script, error);
-}
-
-static void put_pages(cJSON *pages, const char *key, const Site *site, PartKind kind)
-{
-    g_autoptr(cJSON) all = cJSON_CreateObject();
-    cJSON *list = json_put_array(pages, key);
-    const cJSON *row;
-    cJSON_ArrayForEach (row, parts_put_all(all, key, site, kind, NULL))
-        indexing_copy(json_append_object(list), row, DETAILS("label", "login", "href"));
+    return TRUE;
 }
 
 static gboolean write_names(Site *site, GError **error)
 {
-    g_autoptr(cJSON) pages = cJSON_CreateObject();
-    json_put_text(pages, "repository", site->context->config->project.repository);
-    put_pages(pages, "builder", site, PART_BUILDER_ROW);
-    put_pages(pages, "author", site, PART_AUTHOR_ROW);
-    privacy_mask(pages);
-    g_autofree char *printed = json_print(pages, FALSE);
-    g_autofree char *script = g_strconcat("var NAMES = ", printed, NULL);
-    return page_write_text(site, "search/names.js", script, error);
+    Store *store = site->context->store;
+    gint64 since = 0;
+    g_autoptr(GPtrArray) open = search_entries_open(store, site->clock.as_of, &since);
+    g_autoptr(cJSON) names = cJSON_CreateObject();
+    json_put_text(names, "repository", site->context->config->project.repository);
+    json_put_strings(names, "open", open);
+    json_take_text(names, "openSince", since ? moment_format(since, site->zone, "%Y-%m") : NULL);
+    cJSON *states = json_put_object(names, "states");
+    for (IncidentState state = 0; verdict_state_names[state]; state++)
+        json_put_text(states, verdict_state_names[state], phrase_state(state));
+    cJSON *pages = json_put_array(names, "pages");
+    g_autoptr(GPtrArray) watched =
+        page_shows_everything(site) ? builds_states(store) : g_ptr_array_new();
+    EACH (const BuilderState, state, watched)
+        if (state->ended && build_is_watched(site->context->config->buildbot.watch, state->name))
+            append_page(pages, "Builder", state->name, NULL, site_path_builder(state->name));
+    return write_call(site, "search/names.js", "addNames", names, error);
 }
 
-gboolean search_write_page(Site *site, GError **error)
+static gboolean write_page(Site *site, GError **error)
 {
-    g_autoptr(cJSON) model = cJSON_CreateObject();
-    cJSON *recent = json_put_array(model, "recent_scripts");
-    cJSON *older = json_put_array(model, "older_scripts");
-    g_autoptr(GPtrArray) months = site_index_part_keys(site->index, PART_SEARCH_MONTH, NULL);
-    guint older_count = months->len - MIN(months->len, RECENT_MONTHS);
-    for (guint i = 0; i < months->len; i++) {
-        g_autofree char *path = path_of(months->pdata[i]);
-        cJSON_AddItemToArray(i < older_count ? older : recent, cJSON_CreateString(path));
-    }
-    return write_names(site, error) &&
-           page_write(site, &(Page){.path = "search.html", "search.html", "Search", "in_search"},
-                      g_steal_pointer(&model), error);
+    cJSON *model = cJSON_CreateObject();
+    g_autoptr(GArray) months = first_reports(site, site->window, month_at);
+    guint older = months->len - MIN(months->len, RECENT_MONTHS);
+    json_put(model, "older_scripts", list_scripts(site, months, 0, older, MONTH_SCRIPT));
+    json_put(model, "recent_scripts", list_scripts(site, months, older, months->len, MONTH_SCRIPT));
+    return page_write(site, &(Page){.path = "search.html", "search.html", "Search", "in_search"},
+                      model, error);
+}
+
+gboolean search_write(Site *site, gint64 after, GError **error)
+{
+    return write_revised(site, after, error) && write_names(site, error) && write_page(site, error);
 }

@@ -1,10 +1,9 @@
-/* The search page and its index, which is a script for each month so that it works from disk. */
+/* The search page and its index. The index is made of scripts, so that it works from disk: one for
+ * each day, one for each month that lists its days, and one for what may change at any time. */
 #pragma once
 
-#include "site/parts.h"
+#include "site/page.h"
 
-/* `month` is "2026-03". */
-gboolean search_write_month(Site *site, const char *month, GError **error);
-
-/* With the names of the builders and authors. */
-gboolean search_write_page(Site *site, GError **error);
+/* Writes the files that the revisions above `after` concern, or with 0 all of them. Call it in
+ * every run, because breakages go stale by the clock. */
+gboolean search_write(Site *site, gint64 after, GError **error);

@@ -123,7 +123,6 @@ static gboolean write_stale_pages(Site *site, GError **error)
         [PAGE_FAILURE] = {"failure", failure_pages_write},
         [PAGE_BUILDER] = {"builder", builder_pages_write},
         [PAGE_AUTHOR] = {"author", author_pages_write},
-        [PAGE_SEARCH] = {"search", search_write_month},
     };
     day_pages_mark_neighbours(site);
     for (PageKind kind = 0; kind < PAGE_KIND_COUNT; kind++) {
@@ -152,7 +151,7 @@ static gboolean write_lists(Site *site, GError **error)
     page_begin(site, "lists", NULL);
     return pull_pages_write_list(site, error) && day_pages_write_list(site, error) &&
            failure_pages_write_list(site, error) && builder_pages_write_list(site, error) &&
-           search_write_page(site, error) && front_page_prepare(site, error);
+           search_write(site, 0, error) && front_page_prepare(site, error);
 }
 
 gboolean update_has_work(const Site *site, const GPtrArray *segments)

@@ -31,6 +31,7 @@ libbotdigest_a_SOURCES += \
 	src/store/revisions.c src/store/revisions.h \
 	src/store/save.c src/store/save.h \
 	src/store/schema.c src/store/schema.h \
+	src/store/search_entries.c src/store/search_entries.h \
 	src/store/selection.c src/store/selection.h \
 	src/store/site_entries.c src/store/site_entries.h \
 	src/store/site_index.c src/store/site_index.h \

@@ -51,7 +51,7 @@ char *reports_find_login(Store *store, const Person *person)
     return sql_next(&row) ? sql_text(&row, 0) : NULL;
 }
 
-static void read_people(Store *store, Report *report)
+void reports_read_people(Store *store, Report *report)
 {
     g_auto(Query) row = sql_query(
         store,
@@ -126,7 +126,7 @@ Report *reports_get(Store *store, gint64 serial)
     report->duplicates = sql_int(&row, 14);
     report->repository = sql_text(&row, 15);
     read_causes(store, report);
-    read_people(store, report);
+    reports_read_people(store, report);
     read_recovery(store, report);
     read_range(store, report);
     return report->causes->len ? g_steal_pointer(&report) : NULL;

@@ -8,6 +8,9 @@
  * has the login that PR mail links to the address or name. */
 Report *reports_get(Store *store, gint64 serial);
 
+/* Adds only the people to a report that has its serial. */
+void reports_read_people(Store *store, Report *report);
+
 /* The login that PR mail links to this person, or NULL if there is none or several. */
 char *reports_find_login(Store *store, const Person *person);
 

@@ -1,6 +1,7 @@
 """Reads an exported site as a crawler would."""
 import os
 import posixpath
+import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
@@ -92,6 +93,8 @@ def crawl(site):
         elif name.endswith(".xml"):
             links = [link.get("href")
                      for link in ElementTree.parse(site / name).iterfind(".//link", ATOM)]
+        elif re.fullmatch(r"search/\d+-\d+\.js", name):
+            links = re.findall(r'"search/(.*?)"', (site / name).read_text())
         for path, anchor in filter(None, (resolve(name, link) for link in set(links))):
             waiting.append(path)
             anchors.add((path, anchor))

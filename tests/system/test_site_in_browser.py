@@ -58,6 +58,12 @@ def wait_for(condition):
         time.sleep(0.02)
 
 
+def counted(driver):
+    """What the search says when it has ended."""
+    wait_for(lambda: "incident" in find(driver, "#count").text)
+    return find(driver, "#count").text
+
+
 def check_links(site, rows):
     pages, reached = crawl(site)
     assert reached == set(files(site))
@@ -87,13 +93,11 @@ def search_by_keyboard(driver, root, row):
     driver.get(root + "index.html")
     tab_to(driver, "header input")
     press(driver, f"#{row['pr']} {row['builder']}{ENTER}")
-    assert f"#{row['pr']}" in find(driver, "#results a").text
-    tab_to(driver, "#results a")
+    assert f"#{row['pr']}" in find(driver, "#results a:has(.number)").text
+    tab_to(driver, "#results a:has(.number)")
     press(driver, ENTER)
-    tab_to(driver, "summary")
+    assert find(driver, ":target > pre").text
     assert find(driver, "h1").text == row["title"]
-    press(driver, ENTER)
-    assert find(driver, "details[open] .build > pre").text
 
 
 def search_each_field(driver, root, rows):
@@ -101,10 +105,10 @@ def search_each_field(driver, root, rows):
         box = find(driver, "#query")
         box.clear()
         box.send_keys(query)
-        return find(driver, "#count").text.split()[0]
+        return counted(driver).split()[0]
 
     def expected(text, field):
-        return str(len({(row["pr"], row["id"], row["time"][:7]) for row in rows
+        return str(len({row["incident"] for row in rows
                         if text.lower() in (field(row) or "").lower()}))
 
     driver.get(root + "search.html")
@@ -122,6 +126,7 @@ def search_each_field(driver, root, rows):
     assert count(f"builder:*{builder[2:]}*") == expected(builder[2:], lambda row: row["builder"])
     assert count(test) == expected(test, lambda row: row["test"])
     assert count('"NO SPACE left"') == expected("no space left", lambda row: row["summary"])
+    assert count("verdict:*") == expected("", lambda row: "")
     find(driver, "#more").click()
     assert len(driver.find_elements("css selector", "#results li")) == 100
     assert count("pr:3") == "No"
@@ -161,6 +166,9 @@ def publish_small_site(bot):
     bot.load(
         mails.created(100, author=DEV1),
         mails.own_failure(100, author=DEV1, time="2025-06-03T12:00"),
+        mails.own_failure(99, author=mails.Person("Old Hand", "old", "o@example.org"),
+                          time="2025-06-01T12:00"),
+        mails.created(99, author=mails.Person("Old Hand", "old", "o@example.org")),
         mails.own_failure(101, author=DEV1, title="Use the “fast” path", time="2026-01-05T12:00"),
         mails.own_failure(1010, "linux-arm", author=DEV10, time="2026-02-05T12:00"),
         mails.created(1010, author=DEV10), mails.commit(1011, "Revert #1010"),
@@ -177,18 +185,20 @@ def publish_small_site(bot):
 
 
 def results(driver):
+    counted(driver)
     return driver.execute_script(
         "return [...document.querySelectorAll('#results .number')].map((each) => each.textContent)")
 
 
 def test_a_query_leads_to_what_it_names(bot):
     root = publish_small_site(bot)
-    ids = {pr: bot.json("show", pr)["prs"][0]["failures"][0]["id"] for pr in (101, 200)}
+    failures = {pr: bot.json("show", pr)["prs"][0]["failures"][0] for pr in (100, 101, 200)}
     [odd_page] = (bot.home / "site/builder").glob("lldb*.html")
     build = mails.build_url("mac", 102)
     leads = {
         "pr/101.html": ["101", "#101", "PR #101", "pr 101", "PR101", "pr: 101", "(#101)",
                         "Pull request #101", "llvm/llvm-project#101", "LLVM/llvm-project#101,",
+                        "llvm#101", "llvm-project#101", "pull/101", "/pull/101",
                         f"{mails.REPOSITORY}/pull/101/files#r1",
                         "github.com/llvm/llvm-project/pull/101"],
         "pr/100.html": ["#100"],
@@ -196,16 +206,22 @@ def test_a_query_leads_to_what_it_names(bot):
                                 mails.MASTER + "builders/mac/builds/102"],
         "author/dev1.html": ["dev1", "@dev1", "author: dev1", "Author:@DEV1", 'author:"dev1"',
                              "lukasz o'muller", "author: Łukasz O’Müller",
-                             "author:“Lukasz O’Muller”"],
-        "builder/linux.html": ["linux", "builder: linux"],
+                             "author:“Lukasz O’Muller”", "https://github.com/dev1",
+                             "github.com/Dev1/?tab=repositories"],
+        "author/old.html": ["old", "Old Hand", "https://github.com/old"],
+        "builder/linux.html": ["linux", "builder: linux", mails.MASTER + "#/builders/linux"],
+        "builder/mac.html": [build.split("/builds/")[0], build.split("/builds/")[0] + "?numbuilds=9"],
         f"builder/{odd_page.name}": [ODD_BUILDER, r'builder:"lldb c++ (arm) \"new\""'],
-        f"pr/101.html#{ids[101]}": [ids[101]],
-        f"failure/{ids[200]}.html": [ids[200], f"id:{ids[200]}"],
+        **{f"incident/{each['incident']}.html": [each["id"], f"id:{each['id']}", each["incident"]]
+           for each in failures.values()},
     }
     lists = {"author:dev1 verdict:likely": ["#101"],
              "builder:linux* verdict:likely": ["#1010", "#101"],
              "#1011": ["#1010"], "1011": ["#1010"], mails.sha_of(1011)[:10]: ["#1010"],
              "“fast” path": ["#101"], 'the "fast"': ["#101"], "day:2025-06-03": ["#100"],
+             "dev1 likely": ["#101"], "dev10 likely": ["#1010"], "muller likely": ["#101"],
+             "dev likely": [], "state:reverted day:2026-02": ["#1010"],
+             "resolution:reverted day:2026-03": ["#102", "#102"],
              "author:dev": [], "other/project#101": [], "#10": []}
     with chromium() as driver:
         for page, queries in leads.items():
@@ -216,7 +232,6 @@ def test_a_query_leads_to_what_it_names(bot):
                 assert driver.current_url == root + page, query
         for query, expected in lists.items():
             driver.get(root + "search.html?q=" + quote(query))
-            wait_for(lambda: "failure" in find(driver, "#count").text)
             assert results(driver) == expected, query
         assert driver.get_log("browser") == []
 
@@ -226,18 +241,18 @@ def test_older_months_load_when_asked_and_back_keeps_the_results(bot):
     with chromium("--disable-back-forward-cache") as driver:
         driver.get(root + "search.html")
         press(driver, "change")
-        assert find(driver, "#count").text == "61 failures after June 2025, newest first"
+        assert counted(driver) == "2 incidents after June 2025, newest first"
         assert not driver.find_elements("css selector", "head script[src*='2025-06']")
         find(driver, "#older").click()
-        wait_for(lambda: find(driver, "#count").text == "62 failures, newest first")
-        find(driver, "#more").click()
-        before = results(driver)
-        follow(driver, "#results li:last-child a")
-        assert "pr/100.html" in driver.current_url
+        wait_for(lambda: find(driver, "#count").text == "4 incidents, newest first")
+        find(driver, "#results summary").click()
+        wait_for(lambda: len(results(driver)) == 63)
+        follow(driver, "#results li:last-child a:has(.number)")
+        assert "pr/99.html" in driver.current_url
 
         driver.back()
 
-        wait_for(lambda: results(driver) == before)
+        wait_for(lambda: results(driver) == ["#259", "#1010", "#100", "#99"])
         find(driver, "#query").clear()
         find(driver, "#query").send_keys("@dev1" + ENTER)
         wait_for(lambda: driver.current_url == root + "author/dev1.html")
