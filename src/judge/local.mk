@@ -13,3 +13,8 @@ libbotdigest_a_SOURCES += \
 	src/judge/resolution.c src/judge/resolution.h \
 	src/judge/sighting.c src/judge/sighting.h \
 	src/judge/terms.c src/judge/terms.h
+
+check_PROGRAMS += tests/unit/judge_test
+tests_unit_judge_test_SOURCES = tests/unit/judge_test.c \
+	tests/unit/judge_rig.c tests/unit/judge_rig.h \
+	tests/unit/judge_words.c tests/unit/judge_words.h

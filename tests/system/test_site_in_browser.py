@@ -195,6 +195,7 @@ def test_a_query_leads_to_what_it_names(bot):
     failures = {pr: bot.json("show", pr)["prs"][0]["failures"][0] for pr in (100, 101, 200)}
     [odd_page] = (bot.home / "site/builder").glob("lldb*.html")
     build = mails.build_url("mac", 102)
+    builder = build.split("/builds/")[0]
     leads = {
         "pr/101.html": ["101", "#101", "PR #101", "pr 101", "PR101", "pr: 101", "(#101)",
                         "Pull request #101", "llvm/llvm-project#101", "LLVM/llvm-project#101,",
@@ -210,7 +211,7 @@ def test_a_query_leads_to_what_it_names(bot):
                              "github.com/Dev1/?tab=repositories"],
         "author/old.html": ["old", "Old Hand", "https://github.com/old"],
         "builder/linux.html": ["linux", "builder: linux", mails.MASTER + "#/builders/linux"],
-        "builder/mac.html": [build.split("/builds/")[0], build.split("/builds/")[0] + "?numbuilds=9"],
+        "builder/mac.html": [builder, builder + "?numbuilds=9"],
         f"builder/{odd_page.name}": [ODD_BUILDER, r'builder:"lldb c++ (arm) \"new\""'],
         **{f"incident/{each['incident']}.html": [each["id"], f"id:{each['id']}", each["incident"]]
            for each in failures.values()},
