@@ -29,6 +29,7 @@ include src/view/local.mk
 include src/deliver/local.mk
 include src/subscribe/local.mk
 include src/edition/local.mk
+include src/alert/local.mk
 include src/site/local.mk
 include src/export/local.mk
 include src/job/local.mk

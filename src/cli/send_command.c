@@ -11,7 +11,7 @@ static gboolean print_mail(Cli *cli, GError **error)
 {
     const Context *context = &cli->context;
     if (!cli_open_store(cli, STORE_DRY_RUN, error) || !edition_keep_list(context, error) ||
-        !edition_build_due(context, error))
+        !run_build_due(context, error))
         return FALSE;
     g_autoptr(GPtrArray) outbox = outbox_list(context->store);
     g_autoptr(GPtrArray) mails = list_new(g_free);

@@ -4,7 +4,6 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
-#include "edition/alerts.h"
 #include "edition/build.h"
 #include "incidents/update.h"
 #include "model/address.h"
@@ -142,8 +141,11 @@ static Gaps list_source_gaps(const Context *context, GPtrArray *warnings)
     return gaps;
 }
 
-static gboolean make_editions(const Context *context, const GPtrArray *recipients, GError **error)
+gboolean edition_build_due(const Context *context, GError **error)
 {
+    g_autoptr(GPtrArray) recipients = recipients_all(context->store);
+    if (!store_check(context->store, error))
+        return FALSE;
     g_autoptr(GPtrArray) warnings = list_new(g_free);
     Gaps gaps = list_source_gaps(context, warnings);
     refresh_list_gaps(context, warnings);
@@ -158,15 +160,4 @@ static gboolean make_editions(const Context *context, const GPtrArray *recipient
             return FALSE;
     }
     return TRUE;
-}
-
-gboolean edition_build_due(const Context *context, GError **error)
-{
-    GError *first = NULL, *fault = NULL;
-    alerts_build_due(context, &first);
-    g_autoptr(GPtrArray) recipients = recipients_all(context->store);
-    if (store_check(context->store, &fault))
-        make_editions(context, recipients, &fault);
-    error_keep_first(&first, fault);
-    return error_propagate(error, first);
 }

@@ -1,7 +1,4 @@
 libbotdigest_a_SOURCES += \
-	src/edition/alert_match.c src/edition/alert_match.h \
-	src/edition/alert_plan.c src/edition/alert_plan.h \
-	src/edition/alerts.c src/edition/alerts.h \
 	src/edition/build.c src/edition/build.h \
 	src/edition/contents.c src/edition/contents.h \
 	src/edition/due.c src/edition/due.h \

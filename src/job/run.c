@@ -1,5 +1,6 @@
 #include "job/run.h"
 
+#include "alert/alerts.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
@@ -13,6 +14,15 @@
 #include "store/prune.h"
 #include "store/recipients.h"
 
+gboolean run_build_due(const Context *context, GError **error)
+{
+    GError *first = NULL, *fault = NULL;
+    alerts_build_due(context, &first);
+    edition_build_due(context, &fault);
+    error_keep_first(&first, fault);
+    return error_propagate(error, first);
+}
+
 gboolean run_send(const Context *context, gboolean at_once, GError **error)
 {
     if (!config_check_sender(context->config, FALSE, error) || !edition_keep_list(context, error))
@@ -21,7 +31,7 @@ gboolean run_send(const Context *context, gboolean at_once, GError **error)
     if (!dispatch_due(dispatch, at_once, error))
         return FALSE;
     GError *first = NULL, *fault = NULL;
-    edition_build_due(context, &first);
+    run_build_due(context, &first);
     if (dispatch_due(dispatch, FALSE, &fault))
         dispatch_finish(dispatch, &fault);
     error_keep_first(&first, fault);

@@ -10,3 +10,6 @@ gboolean run_send(const Context *context, gboolean at_once, GError **error);
 
 /* Fetches, then does whatever else is configured. */
 gboolean run_all(const Context *context, GError **error);
+
+/* Puts the due alerts and editions into the outbox. A fault in one kind does not stop the other. */
+gboolean run_build_due(const Context *context, GError **error);

@@ -9,10 +9,11 @@ const Family families[FAMILY_COUNT] = {
                           "every filters floor format last_sent options state welcome"},
     [FAMILY_STATUS] = {"status.", "comments other prs"},
     [FAMILY_EXPLAIN] = {"explain.", "commit id login pattern url"},
-    [FAMILY_DIGEST] = {"", "action began builder_count builders culprit duplicates incident "
-                           "incidents inherited key kind_label last_green problem recovery red_now "
-                           "red_since repository resolved_by revert_reason schema set_aside since "
-                           "step time totals unclear until watched"},
+    [FAMILY_DIGEST] = {"", "action author_count began builder_count builders cause_id duplicates "
+                           "href incident incidents inherited is_over key last_green pr_count "
+                           "problem recovery red_now red_since report_count repository "
+                           "resolved_by revert_reason schema set_aside since state_label step "
+                           "time totals unclear until watched"},
 };
 
 FamilyId families_find(const char *name)

@@ -18,5 +18,5 @@ typedef struct {
 
 extern const Family families[FAMILY_COUNT];
 
-/* `name` is a built-in template's. */
+/* `name` is a path below the folder of templates. */
 FamilyId families_find(const char *name);

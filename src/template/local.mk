@@ -19,26 +19,17 @@ builtin_templates += \
 	templates/alert-top.html \
 	templates/alert.html \
 	templates/alert.txt \
+	templates/card.html \
+	templates/card.md \
+	templates/card.txt \
 	templates/digest.html \
 	templates/digest.md \
 	templates/digest.txt \
-	templates/discussion.html \
-	templates/discussion.md \
-	templates/discussion.txt \
 	templates/explain.txt \
-	templates/full-section.html \
-	templates/full-section.md \
-	templates/full-section.txt \
 	templates/reverted.html \
 	templates/reverted.txt \
-	templates/short-section.html \
-	templates/short-section.md \
-	templates/short-section.txt \
 	templates/show-commit.txt \
 	templates/show.txt \
-	templates/suspect.html \
-	templates/suspect.md \
-	templates/suspect.txt \
 	templates/table.html \
 	templates/table.md \
 	templates/table.txt

@@ -57,6 +57,11 @@ Mustache *mustache_new_full(MustacheLoader loader, gpointer data, GDestroyNotify
     return engine;
 }
 
+gpointer mustache_loader_data(const Mustache *engine)
+{
+    return engine->data;
+}
+
 void mustache_free(Mustache *engine)
 {
     g_hash_table_unref(engine->templates);

@@ -18,6 +18,7 @@ typedef char *(*MustacheLoader)(const char *name, char **place, gpointer data, G
 Mustache *mustache_new(MustacheLoader loader, gpointer data);
 /* The same, but the engine owns `data`. */
 Mustache *mustache_new_full(MustacheLoader loader, gpointer data, GDestroyNotify free_data);
+gpointer mustache_loader_data(const Mustache *engine);
 void mustache_free(Mustache *engine);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mustache, mustache_free)
 

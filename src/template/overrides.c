@@ -4,7 +4,6 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "template/builtin.h"
-#include "template/families.h"
 #include "template/parse.h"
 #include "template/wrap.h"
 
@@ -140,40 +139,40 @@ static gboolean add_file(GHashTable *seen, const char *path)
     return real && g_hash_table_add(seen, real);
 }
 
-/* The first template below `folder` that is not in `seen`, or NULL. */
-static char *find_unused(const char *folder, GHashTable *seen)
+/* Faults each template below `folder` that is not in `seen`. `prefix` is the folder's path below
+ * the top one, and so tells the family. */
+static void find_unused(const char *folder, const char *prefix, GHashTable *seen, GError **faults)
 {
     g_autoptr(GDir) dir = add_file(seen, folder) ? g_dir_open(folder, 0, NULL) : NULL;
-    char *unused = NULL;
-    for (const char *name; dir && !unused && (name = g_dir_read_name(dir));) {
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
         if (*name == '.')
             continue;
         g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *below = g_strconcat(prefix, name, "/", NULL);
+        GError **fault = &faults[families_find(below)];
         if (g_file_test(path, G_FILE_TEST_IS_DIR))
-            unused = find_unused(path, seen);
-        else if (looks_like_template(name) && add_file(seen, path))
-            unused = g_steal_pointer(&path);
+            find_unused(path, below, seen, faults);
+        else if (!*fault && looks_like_template(name) && add_file(seen, path))
+            error_set(fault, ERROR_CONFIG,
+                      "%s: no built-in template has this name, and no template in use includes it; "
+                      "rename it or move it out of the folder",
+                      path);
     }
-    return unused;
 }
 
-static gboolean check_all_used(const char *folder, const GPtrArray *files, GError **error)
+static void check_all_used(const char *folder, const GPtrArray *files, GError **faults)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, free, NULL);
     EACH (const UsedTemplate, file, files) {
         if (!file->tree) /* there is no telling what it includes */
-            return TRUE;
+            return;
         g_autofree char *path = g_build_filename(folder, file->name, NULL);
         add_file(seen, path);
     }
-    g_autofree char *unused = find_unused(folder, seen);
-    return !unused || error_set(error, ERROR_CONFIG,
-                                "%s: no built-in template has this name, and no template in use "
-                                "includes it; rename it or move it out of the folder",
-                                unused);
+    find_unused(folder, "", seen, faults);
 }
 
-gboolean overrides_check(const char *folder, MustacheLoader loader, GError **error)
+void overrides_check(const char *folder, MustacheLoader loader, GError *faults[FAMILY_COUNT])
 {
     g_autoptr(GPtrArray) builtins = load_used(NULL, loader);
     g_autoptr(GPtrArray) files = load_used(folder, loader);
@@ -181,7 +180,8 @@ gboolean overrides_check(const char *folder, MustacheLoader loader, GError **err
     for (FamilyId family = 0; family < FAMILY_COUNT; family++)
         g_ptr_array_add(variables, variables_of(family, builtins));
     EACH (const UsedTemplate, file, files)
-        if (!check_variables(file, (GPtrArray **)variables->pdata, error))
-            return FALSE;
-    return check_all_used(folder, files, error);
+        for (FamilyId family = 0; family < FAMILY_COUNT; family++)
+            if (file->used_by[family] && !faults[family])
+                check_variables(file, (GPtrArray **)variables->pdata, &faults[family]);
+    check_all_used(folder, files, faults);
 }

@@ -44,36 +44,39 @@ static char *load(const char *name, char **place, gpointer folder, GError **erro
 typedef struct {
     const char *folder;
     gboolean checked;
-    GError *fault;
+    GError *faults[FAMILY_COUNT];
 } Overrides;
 
 static void overrides_free(gpointer data)
 {
     Overrides *overrides = data;
-    g_clear_error(&overrides->fault);
+    for (FamilyId family = 0; family < FAMILY_COUNT; family++)
+        g_clear_error(&overrides->faults[family]);
     g_free(overrides);
 }
 
-/* The check waits for the first template, so that a mistake stops no command that renders none. */
-static char *load_checked(const char *name, char **place, gpointer data, GError **error)
+static char *load_override(const char *name, char **place, gpointer overrides, GError **error)
 {
-    Overrides *overrides = data;
-    if (!overrides->checked)
-        overrides_check(overrides->folder, load, &overrides->fault);
-    overrides->checked = TRUE;
-    if (!overrides->fault)
-        return load(name, place, (char *)overrides->folder, error);
-    g_propagate_error(error, g_error_copy(overrides->fault));
-    return NULL;
+    return load(name, place, (char *)((Overrides *)overrides)->folder, error);
 }
 
 Mustache *templates_open(const char *folder)
 {
-    if (!folder)
-        return mustache_new(load, NULL);
     Overrides *overrides = g_new(Overrides, 1);
     *overrides = (Overrides){.folder = folder};
-    return mustache_new_full(load_checked, overrides, overrides_free);
+    return mustache_new_full(load_override, overrides, overrides_free);
+}
+
+/* The check waits for the first template, so that a command that renders none does not pay for it.
+ */
+static gboolean check_family(Mustache *templates, const char *name, GError **error)
+{
+    Overrides *overrides = mustache_loader_data(templates);
+    if (overrides->folder && !overrides->checked)
+        overrides_check(overrides->folder, load, overrides->faults);
+    overrides->checked = TRUE;
+    const GError *fault = overrides->faults[families_find(name)];
+    return error_propagate(error, fault ? g_error_copy(fault) : NULL);
 }
 
 char *templates_render(Mustache *templates, const char *name, const cJSON *model, GError **error)
@@ -83,13 +86,16 @@ char *templates_render(Mustache *templates, const char *name, const cJSON *model
     Escape escape = text_choice(ending, markup) >= 0 ? ESCAPE_HTML
                     : g_strcmp0(ending, ".md") == 0  ? ESCAPE_MARKDOWN
                                                      : ESCAPE_NONE;
-    return mustache_render(templates, name, model, escape, error);
+    return check_family(templates, name, error)
+               ? mustache_render(templates, name, model, escape, error)
+               : NULL;
 }
 
 gboolean templates_check(Mustache *templates, GError **error)
 {
     for (const BuiltinTemplate *builtin = builtin_templates; builtin->name; builtin++)
-        if (!mustache_check(templates, builtin->name, error))
+        if (!check_family(templates, builtin->name, error) ||
+            !mustache_check(templates, builtin->name, error))
             return FALSE;
     return TRUE;
 }

@@ -5,7 +5,7 @@
 
 /* Files in `folder` (borrowed; may be NULL) replace the built-in ones of the same name. A partial
  * that does not exist is an error. The first use checks the whole folder, as template/overrides.h
- * describes, and a mistake found there fails every use. */
+ * describes, and a mistake found there fails the templates of its own family. */
 Mustache *templates_open(const char *folder);
 
 /* Escapes by the name's ending: .html, .xml and .svg as HTML, .md as Markdown, else not at all. */

@@ -2,12 +2,7 @@
 
 #include "base/list.h"
 #include "store/queries.h"
-#include "view/discussion.h"
-#include "view/json.h"
-#include "view/phrase.h"
-#include "view/pull_model.h"
-#include "view/reason.h"
-#include "view/short_card.h"
+#include "view/card.h"
 
 #include <string.h>
 
@@ -63,31 +58,6 @@ static gboolean is_guess(const Incident *incident)
     return incident->state == STATE_PROBABLY_FIXED || incident->state == STATE_DISABLED;
 }
 
-static void put_breakage(cJSON *object, const View *view, const TimeFormat *clock,
-                         const Incident *incident)
-{
-    const Pull *culprit = incident->culprit;
-    const Report *report = incident->lead->reports->pdata[0];
-    json_put_incident_marks(object, incident);
-    json_take_text(object, "label", culprit ? phrase_pull(culprit) : NULL);
-    json_put_text(object, "title", culprit ? culprit->title : NULL);
-    json_put_text(object, "author", culprit ? person_label(culprit->author) : NULL);
-    json_take_text(object, "cause", phrase_cause(incident->lead->cause));
-    json_take_text(object, "reason", reason_of_sighting(incident->lead, view->zone));
-    json_take_text(object, "course", pull_model_course(clock, incident));
-    json_put_text(object, "build_url", report->url);
-    discussion_put(object, view->config, clock, incident);
-    short_card_put_suspects(object, clock, incident->lead);
-    if (!incident->closed_by)
-        return;
-    cJSON *closing = json_put_object(object, "closed_by");
-    put_commit(closing, incident->closed_by);
-    json_put_text(closing, "guess",
-                  !is_guess(incident)                 ? NULL
-                  : incident->state == STATE_DISABLED ? "it probably only disables the test"
-                                                      : "it probably fixes this");
-}
-
 static int compare_commits(gconstpointer a, gconstpointer b)
 {
     const Commit *first = a, *second = b;
@@ -98,18 +68,20 @@ static int compare_commits(gconstpointer a, gconstpointer b)
 cJSON *at_commit_model(const View *view, const Commit *commit)
 {
     const GPtrArray *incidents = view->digest->incidents;
-    TimeFormat clock = phrase_clock(view);
-    clock.window = NULL;
+    CardContext context = card_context(view);
+    context.clock.window = NULL;
     cJSON *model = cJSON_CreateObject();
     put_commit(model, commit);
-    json_take_text(model, "when", phrase_at(&clock, commit->time));
+    json_take_text(model, "when", phrase_at(&context.clock, commit->time));
     json_take_text(model, "count",
                    incidents->len ? phrase_count(incidents->len, "breakage") : NULL);
     json_put_number(model, "reach_days", REACH_DAYS);
     cJSON *breakages = json_put_array(model, "breakages");
     g_autoptr(GPtrArray) closing = g_ptr_array_new();
     EACH (const Incident, incident, incidents) {
-        put_breakage(json_append_object(breakages), view, &clock, incident);
+        cJSON *card = card_new(&context, incident);
+        card_set_form(card, FORM_COURSE);
+        cJSON_AddItemToArray(breakages, card);
         if (incident->closed_by && !g_ptr_array_find(closing, incident->closed_by, NULL))
             g_ptr_array_add(closing, (gpointer)incident->closed_by);
     }

@@ -247,3 +247,15 @@ CardContext card_context(const View *view)
 {
     return (CardContext){view->config, view->digest->selection, phrase_clock(view), .names = 0};
 }
+
+cJSON *card_set_form(cJSON *card, CardForm form)
+{
+    static const char *const flags[] = {
+        [FORM_LINE] = "as_line",       [FORM_SHORT] = "as_short", [FORM_DETAIL] = "as_detail",
+        [FORM_SUMMARY] = "as_summary", [FORM_NOISE] = "as_noise", [FORM_COURSE] = "as_course",
+    };
+    json_put_flag(card, flags[form], TRUE);
+    cJSON *failures = json_put_array(card, "failures");
+    json_append_object(failures);
+    return failures;
+}

@@ -24,15 +24,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "view/phrase.h"
-
-typedef struct {
-    const Config *config;
-    const Selection *selection; /* the one that holds the incident */
-    TimeFormat clock;
-    gboolean full; /* name up to 12 builders instead of 3; it is also the card's "full" */
-    int names;     /* the most PRs that noise names */
-} CardContext;
+#include "view/card_context.h"
 
 /* The caller owns the card. */
 cJSON *card_new(const CardContext *context, const Incident *incident);
@@ -41,4 +33,11 @@ cJSON *card_new(const CardContext *context, const Incident *incident);
  * that it has in the digest. */
 cJSON *card_of_topic(const CardContext *context, const Topic *topic);
 
+/* Its cards are not `full`, and name no more PRs than they link. */
 CardContext card_context(const View *view);
+
+/* Chooses how the templates card.* lay a card out, by setting that one "as_" flag. It also adds
+ * the list "failures", and returns it. Its one item is empty, so that a template sees the card
+ * itself there; a topic of several incidents may replace that by their cards. */
+typedef enum { FORM_LINE, FORM_SHORT, FORM_DETAIL, FORM_SUMMARY, FORM_NOISE, FORM_COURSE } CardForm;
+cJSON *card_set_form(cJSON *card, CardForm form);

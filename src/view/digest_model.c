@@ -5,7 +5,6 @@
 #include "model/address.h"
 #include "model/site_path.h"
 #include "view/builder_status.h"
-#include "view/entry.h"
 #include "view/headline.h"
 #include "view/json.h"
 #include "view/links.h"
@@ -37,10 +36,11 @@ static char *describe_days(const View *view)
         return g_strdup("Open breakages");
     gint64 earliest = 0;
     count_from_before(view->digest, &earliest);
-    g_autofree char *days = phrase_days(&view->digest->window, view->zone);
-    g_autofree char *back = moment_format(earliest, view->zone, ", and back to %-d %b");
+    Window covered = view->digest->window;
     /* Mail from just before the cut-off is often late, and is not worth a longer subject. */
-    return g_strconcat(days, earliest < view->digest->window.since - HOUR ? back : NULL, NULL);
+    if (earliest < covered.since - HOUR)
+        covered.since = earliest;
+    return phrase_days(&covered, view->zone);
 }
 
 static char *overview_of(const View *view)
@@ -147,16 +147,19 @@ cJSON *view_model(const View *view)
     return model;
 }
 
-static cJSON *link_to_topic(const Topic *topic)
+static cJSON *link_to_topic(const Config *config, const Topic *topic)
 {
-    cJSON *link = cJSON_CreateObject();
+    const Incident *lead = outline_lead(topic);
     const Pull *pull = topic->pull;
     /* In a list, the first of several PRs is enough to find the rest. */
-    EACH (const Sighting, sighting, outline_lead(topic)->sightings)
+    EACH (const Sighting, sighting, lead->sightings)
         if (!pull && sighting->pull->number)
             pull = sighting->pull;
-    json_take_text(link, "label", pull ? phrase_pull(pull) : card_label(topic));
-    json_put_text(link, "url", pull ? pull->url : card_url(topic));
+    const Report *report = lead->reports->pdata[0];
+    cJSON *link = cJSON_CreateObject();
+    json_take_text(link, "label", pull ? phrase_pull(pull) : g_strdup(report->builder));
+    char *page = links_site_url(config, site_path_incident(lead->id));
+    json_take_text(link, "url", page ? page : g_strdup(pull ? pull->url : report->url));
     return link;
 }
 
@@ -171,7 +174,7 @@ static void put_open_earlier(cJSON *model, const View *view, int names)
             earlier = json_put_object(model, "open_earlier");
             links = json_put_array(earlier, "links");
         }
-        cJSON *link = link_to_topic(topic);
+        cJSON *link = link_to_topic(view->config, topic);
         json_put_flag(link, "first", count == 1);
         cJSON_AddItemToArray(links, link);
     }

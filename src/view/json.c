@@ -173,14 +173,6 @@ static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
     return object;
 }
 
-void json_put_incident_marks(cJSON *object, const Incident *incident)
-{
-    json_put_text(object, "incident", incident->id);
-    json_put_text(object, "state", verdict_state_names[incident->state]);
-    json_put_time(object, "began", incident->first);
-    json_put_number(object, "builder_count", incident->health.builders);
-}
-
 int json_noise_percent(const Counts *counts)
 {
     return (int)((100 * (gint64)digest_noise(counts) + counts->reports / 2) /

@@ -24,6 +24,3 @@ cJSON *json_builder(const DigestBuilder *builder);
 /* Sets "reports", a count for each verdict, and "noise_percent". */
 void json_put_counts(cJSON *object, const Counts *counts);
 int json_noise_percent(const Counts *counts);
-
-/* Sets "incident", "state", "began" and "builder_count", which pages carry as data attributes. */
-void json_put_incident_marks(cJSON *object, const Incident *incident);

@@ -26,11 +26,6 @@ char *links_commit(const Config *config, const Pull *pull, const Commit *commit)
               : g_strdup_printf("%s/commit/%s", base, commit->sha);
 }
 
-char *links_resolution(const Config *config, const Pull *pull)
-{
-    return links_commit(config, pull, pull->outcome.resolved_by);
-}
-
 char *links_closing(const Config *config, const Incident *incident)
 {
     return links_commit(config, incident->lead->pull, phrase_closing_commit(incident));
@@ -63,13 +58,6 @@ char *links_existing(GHashTable *pages, char *path)
 {
     g_autofree char *owned = path;
     return pages && g_hash_table_contains(pages, owned) ? g_steal_pointer(&owned) : NULL;
-}
-
-char *links_topic_href(const View *view, const Topic *topic)
-{
-    char *page = topic->pull ? links_existing(view->pages, site_path_pull(topic->pull)) : NULL;
-    return page ? page
-                : links_failure_href(failure_first_report(topic->failures->pdata[0]), view->zone);
 }
 
 cJSON *links_append(cJSON *links, char *label, char *href)
@@ -105,17 +93,15 @@ static void put_builders(cJSON *card, const View *view, const GPtrArray *names, 
     json_put_number(card, "more_builders", names->len - linked);
 }
 
-void links_put_breakage(cJSON *card, const View *view, const Topic *topic, const Incident *incident)
+static void put_breakage(cJSON *card, const View *view, const Topic *topic, const char *id)
 {
     EACH (const Failure, failure, topic->failures) {
-        if (failure_incident(failure) == incident) {
+        if (g_str_equal(failure_incident(failure)->id, id)) {
             json_take_text(card, "href",
                            links_failure_href(failure_first_report(failure), view->zone));
             break;
         }
     }
-    g_autoptr(GPtrArray) names = report_builders(incident->reports);
-    put_builders(card, view, names, BUILDERS_LINKED);
 }
 
 static int compare_by_time(gconstpointer a, gconstpointer b)
@@ -123,13 +109,32 @@ static int compare_by_time(gconstpointer a, gconstpointer b)
     return report_compare(failure_first_report(a), failure_first_report(b));
 }
 
-void links_put_noise(cJSON *card, const View *view, const Topic *topic, const GPtrArray *builders)
+static void put_noise(cJSON *card, const View *view, const Topic *topic)
 {
-    put_builders(card, view, builders, G_MAXUINT);
     g_autoptr(GPtrArray) failures = g_ptr_array_copy(topic->failures, NULL, NULL);
     list_sort(failures, compare_by_time);
     cJSON *prs = json_put_array(card, "prs");
     EACH (const Failure, failure, failures)
         links_append(prs, phrase_pull(failure->pull),
                      links_report_href(failure_first_report(failure), view->zone));
+}
+
+void links_put_card(cJSON *card, const View *view, const Topic *topic)
+{
+    static const char *const replaced[] = {"href", "builders", "prs", "kind"};
+    for (gsize i = 0; i < G_N_ELEMENTS(replaced); i++)
+        cJSON_DeleteItemFromObjectCaseSensitive(card, replaced[i]);
+    const char *id = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(card, "id"));
+    const Incident *incident = g_hash_table_lookup(view->digest->selection->incidents, id);
+    const Cause *cause = incident->lead->cause;
+    json_put_text(card, "kind", phrase_kind(cause->kind));
+    json_take_text(card, "history_href", links_existing(view->pages, site_path_failure(cause->id)));
+    gboolean is_breakage = incident_is_breakage(incident);
+    g_autoptr(GPtrArray) chosen = outline_chosen_reports(topic);
+    g_autoptr(GPtrArray) names = report_builders(is_breakage ? incident->reports : chosen);
+    put_builders(card, view, names, is_breakage ? BUILDERS_LINKED : G_MAXUINT);
+    if (is_breakage)
+        put_breakage(card, view, topic, id);
+    else
+        put_noise(card, view, topic);
 }

@@ -12,8 +12,7 @@ char *links_site_url(const Config *config, char *path);
  * the repository is, unless it stands for the builds with no PR. */
 char *links_commit(const Config *config, const Pull *pull, const Commit *commit);
 
-/* The page of the PR or commit that resolved a PR or closed an incident; NULL if there is none. */
-char *links_resolution(const Config *config, const Pull *pull);
+/* The page of the PR or commit that closed an incident; NULL if there is none. */
 char *links_closing(const Config *config, const Incident *incident);
 
 /* The page that holds the report, at its failure's anchor or at its own. */
@@ -23,17 +22,11 @@ char *links_report_href(const Report *report, GTimeZone *zone);
 /* `path` if the site has that page, and otherwise NULL. Frees `path`. `pages` may be NULL. */
 char *links_existing(GHashTable *pages, char *path);
 
-char *links_topic_href(const View *view, const Topic *topic);
-
 /* Appends {label, href, first} to a list. Takes both strings. */
 cJSON *links_append(cJSON *links, char *label, char *href);
 
 /* Sets "test", "place", "summary", "kind_label" and "history_href". */
 void links_put_cause(cJSON *object, GHashTable *pages, const Cause *cause);
 
-/* Sets "href", "builders" and "more_builders". */
-void links_put_breakage(cJSON *card, const View *view, const Topic *topic,
-                        const Incident *incident);
-
-/* Sets "builders" from these names, and "prs". */
-void links_put_noise(cJSON *card, const View *view, const Topic *topic, const GPtrArray *builders);
+/* Gives one of the topic's cards its links within the site. */
+void links_put_card(cJSON *card, const View *view, const Topic *topic);

@@ -1,10 +1,9 @@
 libbotdigest_a_SOURCES += \
-	src/view/alert_model.c src/view/alert_model.h \
 	src/view/at_commit.c src/view/at_commit.h \
 	src/view/builder_status.c src/view/builder_status.h \
 	src/view/card.c src/view/card.h \
+	src/view/card_context.h \
 	src/view/card_extent.c src/view/card_extent.h \
-	src/view/entry.c src/view/entry.h \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
 	src/view/discussion.c src/view/discussion.h \
@@ -22,6 +21,6 @@ libbotdigest_a_SOURCES += \
 	src/view/revert_card.c src/view/revert_card.h \
 	src/view/reverts.c src/view/reverts.h \
 	src/view/sections.c src/view/sections.h \
-	src/view/short_card.c src/view/short_card.h \
 	src/view/show.c src/view/show.h \
+	src/view/table.c src/view/table.h \
 	src/view/view.h

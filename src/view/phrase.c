@@ -58,15 +58,25 @@ char *phrase_period(const Window *window, GTimeZone *zone)
     return g_strconcat(start, end, NULL);
 }
 
+static gboolean are_alike(gint64 one, gint64 other, GTimeZone *zone, const char *format)
+{
+    g_autofree char *first = moment_format(one, zone, format);
+    g_autofree char *second = moment_format(other, zone, format);
+    return g_str_equal(first, second);
+}
+
 char *phrase_days(const Window *window, GTimeZone *zone)
 {
     if (is_open(window))
         return g_strdup("All time");
-    if (window->until - window->since <= LONGEST_DAY)
-        return moment_format(window->since + (window->until - window->since) / 2, zone,
-                             "%a %-d %b");
-    g_autofree char *first = moment_format(window->since, zone, "%-d %b");
-    g_autofree char *last = moment_format(window->until - 1, zone, "%-d %b");
+    gint64 end = MAX(window->since, window->until - 1);
+    if (end < moment_on_day(window->since, zone, 1, 0))
+        return moment_format(end, zone, "%a %-d %b");
+    gboolean one_year = are_alike(window->since, end, zone, "%Y");
+    const char *format = one_year ? "%-d %b" : "%-d %b %Y";
+    g_autofree char *first = moment_format(
+        window->since, zone, are_alike(window->since, end, zone, "%Y %m") ? "%-d" : format);
+    g_autofree char *last = moment_format(end, zone, format);
     return g_strconcat(first, " to ", last, NULL);
 }
 
@@ -182,36 +192,26 @@ static char *describe_commit(const TimeFormat *clock, const char *action, const 
                 : g_strdup_printf("%s by %s", action, who);
 }
 
-char *phrase_resolution(const TimeFormat *clock, const Pull *pull)
+static gboolean is_relanded(const Incident *incident)
 {
-    const PullOutcome *outcome = &pull->outcome;
-    const char *action = outcome->resolution == RESOLUTION_RELANDED
-                             ? "reverted, then relanded"
-                             : verdict_resolution_names[outcome->resolution];
-    return outcome->resolved_by ? describe_commit(clock, action, pull, outcome->resolved_by) : NULL;
+    return incident->state == STATE_REVERTED &&
+           incident->lead->pull->outcome.resolution == RESOLUTION_RELANDED;
 }
 
 const Commit *phrase_closing_commit(const Incident *incident)
 {
-    return incident->state == STATE_REVERTED ? incident->lead->pull->outcome.resolved_by
-                                             : incident->closed_by;
+    return is_relanded(incident) ? incident->lead->pull->outcome.resolved_by : incident->closed_by;
 }
 
 char *phrase_closing(const TimeFormat *clock, const Incident *incident)
 {
-    const Pull *pull = incident->lead->pull;
-    switch (incident->closed_by ? incident->state : STATE_OPEN) {
-    case STATE_REVERTED:
-        return phrase_resolution(clock, pull);
-    case STATE_FIXED:
-        return describe_commit(clock, "fixed", pull, incident->closed_by);
-    case STATE_PROBABLY_FIXED:
-        return describe_commit(NULL, "probably fixed", pull, incident->closed_by);
-    case STATE_DISABLED:
-        return describe_commit(NULL, "test probably disabled", pull, incident->closed_by);
-    default:
+    if (!incident->closed_by)
         return NULL;
-    }
+    gboolean is_stated = incident->state == STATE_REVERTED || incident->state == STATE_FIXED;
+    return describe_commit(is_stated ? clock : NULL,
+                           is_relanded(incident) ? "reverted, then relanded"
+                                                 : phrase_state(incident->state),
+                           incident->lead->pull, phrase_closing_commit(incident));
 }
 
 const char *phrase_state(IncidentState state)
@@ -263,26 +263,10 @@ char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 fir
                            health->builders);
 }
 
-static char *describe_health(const TimeFormat *clock, const GPtrArray *reports, HealthStyle style)
-{
-    Health health = incident_health(reports);
-    return phrase_health_as(clock, &health,
-                            reports->len ? ((const Report *)reports->pdata[0])->time : 0, style);
-}
-
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports)
 {
-    return describe_health(clock, reports, HEALTH_PLAIN);
-}
-
-char *phrase_health_and_age(const TimeFormat *clock, const GPtrArray *reports)
-{
-    return describe_health(clock, reports, HEALTH_WITH_AGE);
-}
-
-char *phrase_health_briefly(const TimeFormat *clock, const GPtrArray *reports)
-{
-    return describe_health(clock, reports, HEALTH_BRIEF);
+    Health health = incident_health(reports);
+    return phrase_health_as(clock, &health, 0, HEALTH_PLAIN);
 }
 
 char *phrase_sentence(char *text)

@@ -27,7 +27,7 @@ char *phrase_at(const TimeFormat *clock, gint64 moment);
 /* "3 Mar 2026, 00:00-24:00 UTC" */
 char *phrase_period(const Window *window, GTimeZone *zone);
 
-/* "Tue 3 Mar" or "2 Mar to 8 Mar" */
+/* Every day that the window touches: "Tue 3 Mar", "2 to 8 Mar" or "28 Feb to 2 Mar". */
 char *phrase_days(const Window *window, GTimeZone *zone);
 
 /* "3 builders" */
@@ -64,10 +64,7 @@ char *phrase_place(const Cause *cause);
 /* The test or the place, then the summary. */
 char *phrase_cause(const Cause *cause);
 
-/* "reverted at 03:40 by #300391" */
-char *phrase_resolution(const TimeFormat *clock, const Pull *pull);
-
-/* The same for the commit that closed an incident, and that commit. A reland has the last word. */
+/* "reverted at 03:40 by #300391", and that commit. A reland has the last word. */
 char *phrase_closing(const TimeFormat *clock, const Incident *incident);
 const Commit *phrase_closing_commit(const Incident *incident);
 
@@ -86,13 +83,6 @@ char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 fir
 
 /* The plain form, for const Report * by time. */
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports);
-
-/* The same with how long they have been red. That ends when they were last seen red, so it is the
- * same in every output. */
-char *phrase_health_and_age(const TimeFormat *clock, const GPtrArray *reports);
-
-/* "9 still red", where the number of builders has been said. */
-char *phrase_health_briefly(const TimeFormat *clock, const GPtrArray *reports);
 
 /* `text` as a sentence: with a capital and a full stop. Frees `text`, which may be NULL. */
 char *phrase_sentence(char *text);

@@ -2,15 +2,13 @@
 
 #include "base/list.h"
 #include "model/site_path.h"
-#include "view/discussion.h"
+#include "view/card.h"
 #include "view/json.h"
 #include "view/links.h"
 #include "view/phrase.h"
 #include "view/revert_card.h"
-#include "view/short_card.h"
 
 #define FILES_NAMED 8
-#define PRS_NAMED 6
 
 static char *event_of(const TimeFormat *clock, const char *what, const Commit *commit)
 {
@@ -32,7 +30,7 @@ static void put_events(cJSON *object, const TimeFormat *clock, const Pull *pull)
     EACH (const Commit, commit, pull->related) {
         const char *what = g_ptr_array_find(outcome->reverts, commit, NULL)   ? "Reverted"
                            : g_ptr_array_find(outcome->relands, commit, NULL) ? "Relanded"
-                           : g_ptr_array_find(outcome->fixes, commit, NULL)   ? "Fixed"
+                           : g_ptr_array_find(outcome->fixes, commit, NULL)   ? "Fix merged"
                                                                               : NULL;
         if (what)
             g_ptr_array_add(events, event_of(clock, what, commit));
@@ -40,53 +38,34 @@ static void put_events(cJSON *object, const TimeFormat *clock, const Pull *pull)
     json_put_strings(object, "events", events);
 }
 
-char *pull_model_course(const TimeFormat *clock, const Incident *incident)
-{
-    static const char *const states[] = {
-        [STATE_OPEN] = "open", [STATE_GREEN] = "over", [STATE_STALE] = "no news for a week"};
-    char *closing = phrase_closing(clock, incident);
-    g_autofree char *state = phrase_sentence(closing ? closing : g_strdup(states[incident->state]));
-    g_autofree char *extent = phrase_extent(clock, incident);
-    const GPtrArray *pulls = incident->extent.prs;
-    g_autofree char *names = phrase_some(pulls, PRS_NAMED);
-    return g_strdup_printf("%s It failed %s%s%s.", state, extent,
-                           pulls->len > 1 ? ", and was reported on " : "",
-                           pulls->len > 1 ? names : "");
-}
-
-static void put_incident(cJSON *object, const View *view, const TimeFormat *clock,
-                         const Failure *failure)
+/* A flake can be on thousands of PRs, so `cards` keeps the first card of each incident. */
+static void put_card(cJSON *object, const CardContext *context, GHashTable *cards,
+                     const Failure *failure)
 {
     const Incident *incident = failure_incident(failure);
-    gboolean is_breakage = incident_is_breakage(incident);
-    const GPtrArray *reports = is_breakage ? incident->reports : failure->reports;
-    json_take_text(object, "health",
-                   phrase_sentence(is_breakage ? phrase_health_and_age(clock, reports)
-                                               : phrase_health(clock, reports)));
-    json_put_flag(object, "red", incident_health(reports).red > 0);
-    if (!is_breakage)
-        return;
-    cJSON *breakage = json_put_object(object, "breakage");
-    json_put_incident_marks(breakage, incident);
-    json_take_text(breakage, "course", pull_model_course(clock, incident));
-    json_take_text(breakage, "closing_url", links_closing(view->config, incident));
-    short_card_put_suspects(breakage, clock, incident->lead);
-    if (incident->culprit && !incident->culprit->number) {
-        cJSON *push = json_put_object(breakage, "push");
-        json_take_text(push, "label", phrase_pull(incident->culprit));
-        json_put_text(push, "url", incident->culprit->url);
-        json_put_text(push, "title", incident->culprit->title);
-        json_put_text(push, "author", person_label(incident->culprit->author));
+    cJSON *card = g_hash_table_lookup(cards, incident);
+    if (card) {
+        json_put(object, "card", cJSON_CreateObjectReference(card->child));
+    } else {
+        card = card_new(context, incident);
+        card_set_form(card, FORM_COURSE);
+        g_hash_table_insert(cards, (gpointer)incident, card);
+        json_put(object, "card", card);
     }
-    discussion_put(breakage, view->config, clock, incident);
-    if (incident->culprit && incident->culprit->number && incident->culprit != failure->pull)
-        json_take_text(breakage, "culprit_href",
-                       links_existing(view->pages, site_path_pull(incident->culprit)));
+    gboolean is_breakage = incident_is_breakage(incident);
+    Health health = is_breakage ? incident->health : incident_health(failure->reports);
+    json_take_text(object, "health",
+                   phrase_sentence(phrase_health_as(&context->clock, &health, incident->first,
+                                                    is_breakage ? HEALTH_WITH_AGE : HEALTH_PLAIN)));
+    json_put_flag(object, "red", health.red > 0);
 }
 
 static void put_for_page(cJSON *object, const View *view, const Failure *failure)
 {
     const Cause *cause = failure->cause;
+    if (incident_is_breakage(failure_incident(failure)))
+        json_put(object, "breakage",
+                 cJSON_Duplicate(cJSON_GetObjectItemCaseSensitive(object, "card"), TRUE));
     json_put_text(object, "kind_label", phrase_kind(cause->kind));
     json_take_text(object, "history_href",
                    links_existing(view->pages, site_path_failure(cause->id)));
@@ -112,13 +91,13 @@ static cJSON *build_of(const TimeFormat *clock, const Pull *pull, const Report *
     return build;
 }
 
-/* A breakage of the PR that a commit closed without resolving the PR, as a guess does; or NULL. */
-static const Incident *closed_otherwise(const DigestPull *entry)
+/* A breakage of the PR that a commit closed; or NULL. */
+static const Incident *closed_breakage(const DigestPull *entry)
 {
     EACH (const Failure, failure, entry->failures) {
         const Incident *incident = failure_incident(failure);
         if (incident->culprit == entry->pull && incident->closed_by)
-            return entry->pull->outcome.resolved_by ? NULL : incident;
+            return incident;
     }
     return NULL;
 }
@@ -127,12 +106,10 @@ static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock,
                         const DigestPull *entry)
 {
     const Pull *pull = entry->pull;
-    const Incident *closed = closed_otherwise(entry);
-    const Commit *commit = closed ? closed->closed_by : pull->outcome.resolved_by;
+    const Incident *closed = closed_breakage(entry);
+    const Commit *commit = closed ? phrase_closing_commit(closed) : NULL;
     int resolver = commit ? pull_number_of_commit(pull, commit) : 0;
-    json_take_text(model, "outcome",
-                   closed ? phrase_closing(clock, closed) : phrase_resolution(clock, pull));
-    json_put_flag(model, "outcome_of_breakage", closed != NULL);
+    json_take_text(model, "outcome", closed ? phrase_closing(clock, closed) : NULL);
     json_take_text(model, "outcome_url", links_commit(view->config, pull, commit));
     json_take_text(
         model, "outcome_href",
@@ -140,24 +117,28 @@ static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock,
     json_take_text(model, "files", phrase_some(pull->files, FILES_NAMED));
 }
 
-cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpointer data)
+static cJSON *model_of(const View *view, const DigestPull *entry, GHashTable *cards, BuildHook hook,
+                       gpointer data)
 {
     const Pull *pull = entry->pull;
-    TimeFormat clock = phrase_clock(view);
-    clock.window = NULL;
+    CardContext context = card_context(view);
+    context.clock.window = NULL;
+    TimeFormat clock = context.clock;
     cJSON *model = json_pull(pull);
     json_take_text(model, "label", phrase_pull(pull));
     json_put_text(model, "author_label", person_label(pull->author));
     put_events(model, &clock, pull);
-    put_outcome(model, view, &clock, entry);
+    if (hook)
+        put_outcome(model, view, &clock, entry);
     cJSON *failures = json_put_array(model, "failures");
     g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (const Failure, failure, entry->failures) {
         cJSON *object = json_failure(failure, view->zone);
         cJSON_AddItemToArray(failures, object);
         json_put_flag(object, "repeats_id", !g_hash_table_add(anchors, failure->cause->id));
-        put_incident(object, view, &clock, failure);
-        put_for_page(object, view, failure);
+        put_card(object, &context, cards, failure);
+        if (hook)
+            put_for_page(object, view, failure);
         cJSON *builds = json_put_array(object, "builds");
         EACH (const Report, report, failure->reports) {
             cJSON *build = build_of(&clock, pull, report);
@@ -169,12 +150,19 @@ cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpo
     return model;
 }
 
+cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpointer data)
+{
+    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
+    return model_of(view, entry, cards, hook, data);
+}
+
 cJSON *pull_model_of_all(const View *view)
 {
+    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
     cJSON *model = cJSON_CreateObject();
     cJSON *prs = json_put_array(model, "prs");
     EACH (const DigestPull, entry, view->digest->pulls) {
-        cJSON *pull = pull_model(view, entry, NULL, NULL);
+        cJSON *pull = model_of(view, entry, cards, NULL, NULL);
         json_put_flag(pull, "first", !prs->child);
         cJSON_AddItemToArray(prs, pull);
     }

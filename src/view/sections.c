@@ -1,38 +1,35 @@
 #include "view/sections.h"
 
 #include "base/list.h"
-#include "view/builder_status.h"
-#include "view/entry.h"
+#include "view/card.h"
 #include "view/left_out.h"
+#include "view/links.h"
+#include "view/table.h"
 
-#define SHORT_TABLE_ROWS 12
 #define TABLE_TITLE_COLUMNS 32
 
 typedef struct {
     const char *key;
-    const char *list; /* the variable that holds its cards in a digest */
+    CardForm form; /* of its cards in the full digest */
     const char *title;
     const char *own_title; /* for a subscriber's own PRs; NULL if they get no section apart */
 } SectionLayout;
 
 static const SectionLayout layouts[] = {
-    [SECTION_ATTENTION] = {"attention", "open", "Needs attention", "Yours to fix"},
-    [SECTION_STILL_RED] = {"still_red", "lasting", "Still red from earlier days", NULL},
-    [SECTION_UNCLEAR] = {"unclear", "open", "Unclear, worth a look",
+    [SECTION_ATTENTION] = {"attention", FORM_DETAIL, "Needs attention", "Yours to fix"},
+    [SECTION_STILL_RED] = {"still_red", FORM_SUMMARY, "Still red from earlier days", NULL},
+    [SECTION_UNCLEAR] = {"unclear", FORM_DETAIL, "Unclear, worth a look",
                          "On your PRs, unclear whose doing"},
-    [SECTION_STALE] = {"stale", "open", "No news for a week", NULL},
-    [SECTION_HANDLED] = {"handled", "settled", "Handled", "Yours, already handled"},
-    [SECTION_RESOLVED] = {"resolved", "resolved", "Handled since an earlier digest", NULL},
-    [SECTION_INHERITED] = {"inherited", "settled", "Hit by another change's breakage",
+    [SECTION_STALE] = {"stale", FORM_DETAIL, "No news for a week", NULL},
+    [SECTION_HANDLED] = {"handled", FORM_SUMMARY, "Handled", "Yours, already handled"},
+    [SECTION_RESOLVED] = {"resolved", FORM_SUMMARY, "Handled since an earlier digest", NULL},
+    [SECTION_INHERITED] = {"inherited", FORM_SUMMARY, "Hit by another change's breakage",
                            "On your PRs, but broken by another change"},
-    [SECTION_RECURRING] = {"recurring", "repeats", "Recurring, probably not the authors' fault",
+    [SECTION_RECURRING] = {"recurring", FORM_NOISE, "Recurring, probably not the authors' fault",
                            "On your PRs, but probably a flake"},
-    [SECTION_MACHINE] = {"machine", "workers", "Machine trouble",
+    [SECTION_MACHINE] = {"machine", FORM_NOISE, "Machine trouble",
                          "On your PRs, but machine trouble"},
 };
-
-static const char *const list_keys[] = {"open",    "lasting", "settled", "resolved",
-                                        "repeats", "workers", "rows",    "cards"};
 
 typedef struct {
     const View *view;
@@ -47,7 +44,7 @@ static gboolean is_noise(Section section)
     return section == SECTION_RECURRING || section == SECTION_MACHINE;
 }
 
-static cJSON *list_of(const cJSON *object, const char *key)
+static cJSON *member(const cJSON *object, const char *key)
 {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
@@ -63,31 +60,18 @@ static cJSON *new_section(const char *key, const char *title)
     json_take_text(section, "capitals",
                    g_strdup_printf("%-*s", is_table ? TABLE_TITLE_COLUMNS : 0, capitals));
     json_put_flag(section, "is_table", is_table);
-    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
-        json_put_array(section, list_keys[i]);
+    json_put_array(section, "cards");
+    json_put_array(section, "rows");
     return section;
-}
-
-static void put_lines(cJSON *section)
-{
-    cJSON *lines = json_put_array(section, "lines");
-    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
-        for (cJSON *card = list_of(section, list_keys[i])->child; card; card = card->next)
-            if (cJSON_IsTrue(list_of(card, "is_line")))
-                cJSON_AddItemReferenceToArray(lines, card);
-    json_put_flag(section, "has_lines",
-                  lines->child || list_of(section, "repeats")->child ||
-                      list_of(section, "workers")->child);
 }
 
 /* Takes `section`, and drops it if it is empty. */
 static void add_section(SectionWriter *writer, cJSON *section)
 {
-    int count = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(list_keys); i++)
-        count += cJSON_GetArraySize(list_of(section, list_keys[i]));
+    int count = cJSON_GetArraySize(member(section, "cards")) +
+                cJSON_GetArraySize(member(section, "rows")) +
+                cJSON_GetArraySize(member(section, "repeats"));
     json_put_number(section, "count", count);
-    put_lines(section);
     if (count)
         cJSON_AddItemToArray(writer->sections, section);
     else
@@ -102,39 +86,67 @@ static gboolean take(int *room)
     return TRUE;
 }
 
-static cJSON *breakages_card(SectionWriter *writer, const Topic *topic)
+/* The short digest gives only a breakage that nothing has ended more than a line, and only once. */
+static CardForm form_of(SectionWriter *writer, const Topic *topic)
 {
-    cJSON *card = card_topic(writer->view, topic);
-    /* The short digest gives only a breakage that nothing has ended more than a line, and only
-     * once. */
-    gboolean is_first = g_hash_table_add(writer->told, (gpointer)outline_lead(topic));
-    json_put_flag(card, "is_line", !is_first || !g_str_equal(layouts[topic->section].list, "open"));
-    gboolean wants_detail = topic->section == SECTION_ATTENTION ||
-                            (topic->section == SECTION_UNCLEAR && !writer->view->pages);
-    EACH (const Incident, incident, topic->incidents) {
-        /* The short digest shows only a topic's first breakage, so the others take no room. */
-        if (incident == outline_lead(topic) || writer->view->brief || take(&writer->room.entries))
-            cJSON_AddItemToArray(list_of(card, "failures"),
-                                 card_breakage(writer->view, topic, incident,
-                                               wants_detail && take(&writer->room.full)));
-        else
+    CardForm form = layouts[topic->section].form;
+    if (!writer->view->brief)
+        return form;
+    return g_hash_table_add(writer->told, (gpointer)outline_lead(topic)) && form == FORM_DETAIL
+               ? FORM_SHORT
+               : FORM_LINE;
+}
+
+static CardContext next_context(SectionWriter *writer, const Topic *topic)
+{
+    CardContext context = card_context(writer->view);
+    context.names = writer->room.names;
+    if (writer->view->brief)
+        context.full = topic->section == SECTION_ATTENTION;
+    else if (topic->section == SECTION_ATTENTION || topic->section == SECTION_UNCLEAR)
+        context.full = take(&writer->room.full);
+    return context;
+}
+
+static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
+{
+    CardContext context = next_context(writer, topic);
+    cJSON *card = card_of_topic(&context, topic);
+    cJSON *failures = card_set_form(card, form_of(writer, topic));
+    if (writer->view->pages)
+        links_put_card(card, writer->view, topic);
+    if (writer->view->brief || topic->incidents->len == 1)
+        return card;
+    cJSON_ReplaceItemInArray(failures, 0, card_new(&context, outline_lead(topic)));
+    for (guint i = 1; i < topic->incidents->len; i++) {
+        const Incident *incident = topic->incidents->pdata[i];
+        if (take(&writer->room.entries)) {
+            context = next_context(writer, topic);
+            cJSON_AddItemToArray(failures, card_new(&context, incident));
+        } else {
             left_out_add(&writer->left_out, topic, incident);
+        }
     }
+    for (cJSON *part = failures->child; part && writer->view->pages; part = part->next)
+        links_put_card(part, writer->view, topic);
     return card;
 }
 
 static void add_topic(SectionWriter *writer, cJSON *section, const Topic *topic)
 {
-    const View *view = writer->view;
     gboolean noise = is_noise(topic->section);
-    /* The site's templates know only two lists. */
-    const char *key = !view->pages ? layouts[topic->section].list : noise ? "repeats" : "cards";
-    if (take(&writer->room.entries))
-        cJSON_AddItemToArray(list_of(section, key),
-                             noise ? card_noise(view, topic, writer->room.names)
-                                   : breakages_card(writer, topic));
-    else if (!noise || !view->brief)
-        left_out_add(&writer->left_out, topic, NULL);
+    if (!take(&writer->room.entries)) {
+        if (!noise || !writer->view->brief)
+            left_out_add(&writer->left_out, topic, NULL);
+        return;
+    }
+    if (writer->view->pages && !member(section, "repeats"))
+        json_put_array(section, "repeats");
+    cJSON *cards = member(section, writer->view->pages && noise ? "repeats" : "cards");
+    cJSON *card = card_in_room(writer, topic);
+    const cJSON *previous = cards->child ? cards->child->prev : NULL;
+    json_put_flag(card, "follows_line", member(card, "as_line") && member(previous, "as_line"));
+    cJSON_AddItemToArray(cards, card);
 }
 
 static gboolean stands_apart(const View *view, const Topic *topic)
@@ -158,74 +170,13 @@ static void add_topics(SectionWriter *writer, Section wanted, gboolean own)
     add_section(writer, section);
 }
 
-/* One real breakage brings a dozen such builders, and their rows would bury the telling ones. */
-static gboolean has_nothing_to_tell(const View *view, const DigestBuilder *builder)
+static void add_table(SectionWriter *writer)
 {
-    return !view->own_builders && view->digest->builders->len > SHORT_TABLE_ROWS &&
-           builder->reports->len == 1 && digest_noise(&builder->counts) == 0;
-}
-
-/* The watched builders (const BuilderState *) that the reader follows, the red ones first. */
-static GPtrArray *followed_builders(const View *view)
-{
-    GPtrArray *followed = g_ptr_array_new();
-    int red = 0;
-    EACH (BuilderState, state, view->digest->selection->builders)
-        if (state->ended && builder_status_is_followed(view, state->name) &&
-            build_is_watched(view->config->buildbot.watch, state->name))
-            g_ptr_array_insert(followed, state->red_since ? red++ : -1, state);
-    return followed;
-}
-
-static gboolean has_failed(const Digest *digest, const char *name)
-{
-    EACH (const DigestBuilder, builder, digest->builders)
-        if (g_str_equal(builder->name, name))
-            return TRUE;
-    return FALSE;
-}
-
-/* Adds the rows of followed builders with no report in the digest. Of many, only the red ones. */
-static void add_unreported(SectionWriter *writer, cJSON *section, const GPtrArray *followed)
-{
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    EACH (const BuilderState, state, followed) {
-        if (has_failed(writer->view->digest, state->name) ||
-            (!state->red_since && followed->len > SHORT_TABLE_ROWS))
-            continue;
-        if (take(&writer->room.rows))
-            cJSON_AddItemToArray(
-                list_of(section, "rows"),
-                card_builder(writer->view, &(DigestBuilder){state->name, none, {0}}));
-        else
-            writer->left_out.rows++;
-    }
-}
-
-static void add_table(SectionWriter *writer, const GPtrArray *followed)
-{
-    const View *view = writer->view;
-    GHashTable *own = view->own_builders;
-    if (view->brief && !own && !followed->len && view->by == BY_PR)
+    const char *title = table_title(writer->view);
+    if (!title)
         return;
-    cJSON *section = new_section("builders", own || (view->rules && followed->len) ? "Your builders"
-                                                                                   : "Builders");
-    int quiet = 0;
-    EACH (const DigestBuilder, builder, view->digest->builders) {
-        if (own && !g_hash_table_contains(own, builder->name))
-            continue;
-        if (has_nothing_to_tell(view, builder))
-            quiet++;
-        else if (take(&writer->room.rows))
-            cJSON_AddItemToArray(list_of(section, "rows"), card_builder(view, builder));
-        else
-            writer->left_out.rows++;
-    }
-    add_unreported(writer, section, followed);
-    json_take_text(section, "other_rows",
-                   quiet ? g_strdup_printf("%d more builder%s failed once, with no noise.", quiet,
-                                           quiet == 1 ? "" : "s")
-                         : NULL);
+    cJSON *section = new_section("builders", title);
+    writer->left_out.rows = table_fill(section, writer->view, writer->room.rows);
     add_section(writer, section);
 }
 
@@ -289,14 +240,13 @@ void sections_put(cJSON *model, const View *view, const Room *room)
     SectionWriter writer = {view, *room, json_put_array(model, "sections"), left_out_new(), told};
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, TRUE);
-    g_autoptr(GPtrArray) followed = followed_builders(view);
     if (view->own_builders)
-        add_table(&writer, followed);
+        add_table(&writer);
     if (view->by == BY_BUILDER)
         add_by_builder(&writer);
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, FALSE);
     if (!view->own_builders && !view->pages)
-        add_table(&writer, followed);
+        add_table(&writer);
     json_take_text(model, "left_out", left_out_finish(&writer.left_out, writer.room.names));
 }

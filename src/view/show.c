@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/list.h"
 #include "template/templates.h"
+#include "view/card.h"
 #include "view/json.h"
 #include "view/load.h"
 #include "view/pull_model.h"
@@ -82,12 +83,23 @@ static void print_json(Printer *printer, const View *view)
         merge_builder(printer, builder);
 }
 
+static cJSON *card_of_asked(const View *view)
+{
+    CardContext context = card_context(view);
+    context.clock.window = NULL;
+    cJSON *card = card_new(&context, view->digest->incidents->pdata[0]);
+    card_set_form(card, FORM_COURSE);
+    return card;
+}
+
 static gboolean print_text(Printer *printer, const View *view, GError **error)
 {
     g_autoptr(cJSON) model = pull_model_of_all(view);
     if (printer->has_printed)
         cJSON_ReplaceItemInObjectCaseSensitive(member(model, "prs")->child, "first",
                                                cJSON_CreateFalse());
+    else if (printer->request->incident && view->digest->incidents->len)
+        json_put(model, "asked", card_of_asked(view));
     printer->has_printed = TRUE;
     g_autofree char *text = templates_render(printer->context->templates, "show.txt", model, error);
     if (text)

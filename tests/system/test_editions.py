@@ -38,7 +38,7 @@ def test_missed_days_make_one_catch_up_edition(bot, smtp):
     bot.load(*(own_failure(n, time=day(n)) for n in range(2, 20)))
     bot("send", now=day(20))
     [edition] = smtp.take()
-    assert carried(edition) == list(range(2, 20)) and "2 Mar to 19 Mar" in edition["Subject"]
+    assert carried(edition) == list(range(2, 20)) and "2 to 19 Mar" in edition["Subject"]
 
 
 def test_mail_over_a_week_late_is_counted_once_and_not_listed(bot, smtp):
@@ -152,12 +152,12 @@ def test_a_restored_backup_repeats_a_mail_only_under_its_old_message_id(bot, smt
 
 
 def test_a_broken_template_loses_no_edition(bot, smtp):
-    template = bot.write("templates/short-section.html", "<p>\n{{#open}}")
+    template = bot.write("templates/card.html", "<p>\n{{#as_short}}")
     bot.mail_through(smtp, digest={"templates": template.parent})
     bot.load(report())
     assert f"{template}:2: " in bot("send", now=day(4), code=78).stderr
     assert f"{template}:2: " in bot("check", code=78).stdout
-    template.write_text("<p>{{#open}}mine {{label}}{{/open}}")
+    template.write_text("<p>{{#as_short}}mine {{label}}{{/as_short}}")
     bot("send", now=day(4))
     [edition] = smtp.take()
     assert "mine #100" in edition.html and "NEEDS ATTENTION" in edition.text
@@ -198,7 +198,7 @@ def test_reports_are_listed_after_a_source_was_down_for_twelve_days(bot, smtp, o
     bot("run", now=day(16, "00:05"))
     [edition] = smtp.take()
     assert carried(edition) == list(range(3, 15)) and "not listed" not in edition.words
-    assert "and back to 3 Mar" in edition["Subject"] and "back to 3 Mar 12:00" in edition.words
+    assert "3 to 15 Mar:" in edition["Subject"] and "back to 3 Mar 12:00" in edition.words
 
     bot.load(own_failure(99, time=day(5)))
     bot("run", now=day(17, "00:05"))
@@ -217,7 +217,7 @@ def test_a_new_rule_reaches_its_floor_and_repeats_nothing(bot, smtp):
     for today in (16, 23):
         bot("send", now=day(today, "00:05"))
     [edition] = smtp.take()
-    assert carried(edition) == [31, 121] and "back to 3 Mar" in edition["Subject"]
+    assert carried(edition) == [31, 121] and "3 to 15 Mar:" in edition["Subject"]
 
 
 def test_after_a_restore_one_message_id_never_stands_for_two_contents(bot, smtp):

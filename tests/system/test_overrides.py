@@ -15,6 +15,7 @@ URL = "https://example.org/subscribe"
 # A template of each family, and the passages that offer its variables: page, start, end.
 OFFERS = {
     "digest.txt": [("templates", "## A digest's variables", "\n#"),
+                   ("templates", "### A card", "\n#"),
                    ("templates", "| `show.txt`", "\n| `site/"),
                    ("alerts", "## Templates", "\n#"),
                    ("formats", "## `digest --format json`", "\n`explain")],
@@ -26,7 +27,7 @@ OFFERS = {
 }
 # Words that those passages set as code, but which are values, commands, settings or files.
 NOT_VARIABLES = {
-    "digest.txt": "alert attention detail fix green handled revert show stale still_red",
+    "digest.txt": "alert attention detail fix green handled resolved revert show stale still_red",
     "subscribe/answer.txt": "active waiting",
     "status.txt": "buildbot mail run site status subscriptions",
     "explain.txt": "explain",
@@ -44,7 +45,7 @@ def tags(names):
 
 
 @pytest.mark.parametrize("fault", ["variable", "file"])
-def test_every_command_that_renders_refuses_and_the_edition_stays_owed(bot, smtp, fault):
+def test_a_fault_stops_the_outputs_of_its_family_and_the_edition_stays_owed(bot, smtp, fault):
     name, text, message = {
         "variable": ("digest.txt", "Hello\n{{#set_aside}}{{headlin}}{{/set_aside}}",
                      ':2: this template has no variable "headlin"; did you mean "headline"?'),
@@ -53,15 +54,39 @@ def test_every_command_that_renders_refuses_and_the_edition_stays_owed(bot, smtp
     path = bot.write(f"own/{name}", text)
     bot.mail_through(smtp, digest={"templates": path.parent}, subscriptions={"url": URL})
     bot.load(report())
-    for words in (["check"], ["run"], ["send"], ["digest", "--all"], ["show", "100"],
-                  ["export", "--format", "site", "-o", "site"]):
+    for words in (["check"], ["run"], ["send"], ["digest", "--all"], ["show", "100"]):
         assert f"{path}{message}" in bot(*words, now=TOMORROW, code=78).stderr
-    assert visit(bot, code=78).status == 503
+    bot("export", "--format", "site", "-o", "site")
+    assert visit(bot).status == 200
     assert smtp.take() == []
     path.unlink()
     bot("run", now=TOMORROW)
     [edition] = smtp.take()
     assert "#100" in edition.text
+
+
+@pytest.mark.parametrize("name, text", [("alert.txt", "{{nonsense}}"), ("section.txt", ""),
+                                        ("site/foot.html", "{{nonsense}}"), ("site/old.html", "")])
+def test_people_can_unsubscribe_while_another_family_has_a_fault(bot, smtp, name, text):
+    bot.mail_through(smtp, to=None, digest={"templates": bot.home / "own"},
+                     subscriptions={"url": URL})
+    bot.write("own/README", "")
+    bot("subscribe", ADA, "--pr", 100, now="2026-03-03T01:00")
+    bot.load(report())
+    bot("run", now=TOMORROW)
+    [edition] = smtp.take()
+    bot.write(f"own/{name}", text)
+    bot("check", code=78)
+    query = re.search(r"Unsubscribe:\s+\S+\?(\S+)", edition.text)[1]
+    assert visit(bot, query).status == 200
+    assert visit(bot, query, {"List-Unsubscribe": "One-Click"}).status == 200
+    assert ADA not in bot("subscribers").stdout
+
+
+@pytest.mark.parametrize("name", ["site/foot.html", "subscribe/notice.html", "explain.txt"])
+def test_a_fault_in_another_family_does_not_stop_a_digest(bot, name):
+    override(bot, name, "{{nonsense}}")
+    assert "#100" in bot("digest", bot.mbox(report())).stdout
 
 
 @pytest.mark.parametrize("name, text, unknown", [

@@ -63,6 +63,6 @@ def test_a_guess_is_marked_as_one_and_is_not_called_no_fix(bot):
     text = " ".join(bot("show", mails.sha_of(100)).stdout.split())
     assert f"Cherry-pick {guess} Fix the build (a guess: it probably fixes this)" in text
     assert f"oldest first ({guess} is a guess)" in text
-    assert "Now: probably fixed by #101" in bot("show", "100").stdout
+    assert "Probably fixed by #101." in bot("show", "100").stdout
     bot("export", "--all", "--format", "site", "-o", "site")
     assert "no revert or fix seen" not in (bot.home / "site/pr/100.html").read_text()

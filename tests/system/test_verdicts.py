@@ -196,7 +196,7 @@ def test_show_gives_the_whole_history_by_pr_build_or_id(bot):
         "Merged on 3 Mar at 10:00",
         "Reverted on 3 Mar at 13:00",
         "(#102)",
-        "Now: relanded",
+        "Reverted, then relanded on 3 Mar",
         "mac on w-mac, after the revert",
         "return getCost(I);",
     ]:

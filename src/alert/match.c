@@ -1,4 +1,4 @@
-#include "edition/alert_match.h"
+#include "alert/match.h"
 
 #include "base/list.h"
 

@@ -1,11 +1,11 @@
-#include "edition/alert_plan.h"
+#include "alert/plan.h"
 
+#include "alert/match.h"
+#include "alert/model.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "edition/alert_match.h"
 #include "store/alerts.h"
-#include "view/alert_model.h"
 #include "view/digest_model.h"
 #include "view/phrase.h"
 

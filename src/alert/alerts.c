@@ -1,8 +1,8 @@
-#include "edition/alerts.h"
+#include "alert/alerts.h"
 
+#include "alert/match.h"
+#include "alert/plan.h"
 #include "base/list.h"
-#include "edition/alert_match.h"
-#include "edition/alert_plan.h"
 #include "incidents/update.h"
 #include "store/alerts.h"
 #include "store/delivered.h"
