@@ -167,7 +167,7 @@ def test_a_mail_that_is_not_taken_is_kept_and_sent_once_later(bot, smtp, stage, 
 
 def test_retries_back_off_to_four_hours_and_no_new_edition_is_made_meanwhile(bot, smtp):
     bot.mail_through(smtp)
-    bot.load(report(101, time="2026-03-04T00:30"))
+    bot.load(mails.own_failure(101, time="2026-03-04T00:30"))
     smtp.fail("RCPT", "450 4.2.0 busy")
     bot("send", code=75)
     waits = []
@@ -188,7 +188,7 @@ def test_retries_back_off_to_four_hours_and_no_new_edition_is_made_meanwhile(bot
 
 def test_an_edition_whose_text_is_refused_holds_up_no_later_one(bot, smtp):
     bot.mail_through(smtp)
-    bot.load(report(101, time="2026-03-04T00:30"))
+    bot.load(mails.own_failure(101, time="2026-03-04T00:30"))
     smtp.fail("DATA", "554 5.7.1 a link in this mail is on a blocklist")
     bot("send", code=69)
     answers = iter(["554 5.7.1 a link in this mail is on a blocklist"])
