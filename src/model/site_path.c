@@ -23,7 +23,7 @@ char *site_path_pull(const Pull *pull)
 
 char *site_path_no_pull(gint64 moment, GTimeZone *zone)
 {
-    return moment_format(moment, zone, "pr/none-%Y-%m.html");
+    return moment_format(moment, zone, "pr/none-%Y-%m-%d.html");
 }
 
 char *site_path_anchor(const char *builder, gint64 number)

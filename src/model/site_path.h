@@ -10,7 +10,7 @@ char *site_path_day(gint64 moment, GTimeZone *zone);
 /* "pr/300412.html", or "pr/NAME-12.html" in another repository; number 0 gives "pr/none.html". */
 char *site_path_pull(const Pull *pull);
 
-/* "pr/none-2026-03.html": the builds of that month that have no PR. */
+/* "pr/none-2026-03-03.html": the builds of that day that have no PR. */
 char *site_path_no_pull(gint64 moment, GTimeZone *zone);
 
 /* "NAME-5100": a report's anchor in either of those. */

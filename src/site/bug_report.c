@@ -7,17 +7,17 @@
 #define BUILDS_LISTED 15
 #define SHORTEST_FENCE 3
 
-void bug_report_put_builds(cJSON *model, const Site *site, const GPtrArray *entries)
+static void put_builds(cJSON *model, const Site *site, const GPtrArray *rows)
 {
     cJSON *builds = json_put_array(model, "latest");
-    for (guint i = 1; i <= MIN(entries->len, BUILDS_LISTED); i++) {
-        const SiteEntry *entry = entries->pdata[entries->len - i];
-        g_autoptr(cJSON) details = site_entries_details(site->index, entry);
+    for (guint i = 0; i < MIN(rows->len, BUILDS_LISTED); i++) {
+        const SiteRow *row = rows->pdata[i];
         cJSON *build = json_append_object(builds);
-        json_take_text(build, "date", parts_date(site, entry->time));
-        json_put_text(build, "builder", entry->builder);
-        json_put_text(build, "url", entry->url);
-        indexing_copy(build, details, DETAILS("label", "pr_url"));
+        json_take_text(build, "date", parts_date(site, row->time));
+        json_put_text(build, "builder", row->builder);
+        json_put_text(build, "url", row->url);
+        json_take_text(build, "label", phrase_pull_name(row->pull));
+        json_put_text(build, "pr_url", row->pr_url);
     }
 }
 
@@ -34,22 +34,24 @@ static char *marked_as_code(const char *text, gsize shortest, const char *paddin
 
 static void put_block(cJSON *object, const char *key, const char *from)
 {
-    const char *text = indexing_text(object, from);
+    const char *text = page_text(object, from);
     json_take_text(object, key, text ? marked_as_code(text, SHORTEST_FENCE, "\n") : NULL);
 }
 
 /* Outside code, GitHub takes "@main" for a person to notify and "#1" for an issue. */
 static void put_code(cJSON *object, const char *key, const char *from, gboolean in_table)
 {
-    g_autoptr(GString) text = g_string_new(indexing_text(object, from));
+    g_autoptr(GString) text = g_string_new(page_text(object, from));
     if (in_table)
         g_string_replace(text, "|", "\\|", 0);
     json_take_text(object, key, marked_as_code(text->str, 1, " "));
 }
 
-gboolean bug_report_add(Site *site, cJSON *model, G_GNUC_UNUSED gconstpointer unused,
+gboolean bug_report_put(cJSON *model, const Site *site, const char *heading, const GPtrArray *rows,
                         GError **error)
 {
+    put_builds(model, site, rows);
+    json_put_text(model, "heading", heading);
     privacy_mask(model); /* Markdown's escapes would hide an address from a later masking */
     put_block(model, "proof_block", "proof");
     put_block(model, "reproduce_block", "reproduce");

@@ -1,10 +1,8 @@
-/* The Markdown on a failure's page, for pasting into an issue. */
+/* The Markdown on a failure's page that can be pasted into an issue. */
 #pragma once
 
 #include "site/parts.h"
 
-/* Sets "latest" to the newest of `entries`. */
-void bug_report_put_builds(cJSON *model, const Site *site, const GPtrArray *entries);
-
-/* A PageCompleter that sets "bug_report" from the rest of the page's model. */
-gboolean bug_report_add(Site *site, cJSON *model, gconstpointer unused, GError **error);
+/* Sets "bug_report" from the rest of the model and from `rows` (SiteRow *, newest first). */
+gboolean bug_report_put(cJSON *model, const Site *site, const char *heading, const GPtrArray *rows,
+                        GError **error);

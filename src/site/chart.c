@@ -1,6 +1,5 @@
 #include "site/chart.h"
 
-#include "base/list.h"
 #include "base/moment.h"
 
 #define FEWEST_DAYS 14
@@ -15,23 +14,26 @@ static guint scale_for(guint most)
     return (most + step - 1) / step * step;
 }
 
-static cJSON *append_bar(cJSON *bars, const Group *day, int column, guint scale)
+/* Counted from 1970. */
+static int number_of_day(const Site *site, gint64 moment)
 {
-    cJSON *bar = json_append_object(bars);
-    json_put_text(bar, "day", day->key);
-    json_put_number(bar, "column", column);
-    json_put_number(bar, "percent", MAX(100 * (gint64)day->entries->len / scale, 1));
-    parts_put_verdicts(bar, day->entries);
-    return bar;
+    int interval = g_time_zone_find_interval(site->zone, G_TIME_TYPE_UNIVERSAL, moment);
+    return (int)((moment + g_time_zone_get_offset(site->zone, interval)) / DAY);
 }
 
-/* `later` counts the entries from the day's start on. */
-static char *href_of(const char *day, guint later, const char *page, const char *query)
+static gboolean has_rows_of(const cJSON *model, const char *day)
+{
+    const cJSON *rows = cJSON_GetObjectItemCaseSensitive(model, "rows");
+    return !cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(model, "older")) ||
+           g_strcmp0(page_text(rows->child->prev, "day"), day) < 0;
+}
+
+static char *href_of(const cJSON *model, const char *day, const char *page, const char *query)
 {
     if (!page)
         return g_strconcat("day/", day, ".html", NULL);
     g_autofree char *on_day = g_strconcat(query, " day:", day, NULL);
-    return later <= PARTS_ROWS ? g_strconcat(page, "#", day, NULL) : parts_search_href(on_day);
+    return has_rows_of(model, day) ? g_strconcat(page, "#", day, NULL) : parts_search_href(on_day);
 }
 
 static void put_days(cJSON *chart, int first, int last)
@@ -47,30 +49,38 @@ static void put_days(cJSON *chart, int first, int last)
     }
 }
 
-void chart_put(cJSON *model, const GPtrArray *entries, const char *page, const char *query)
+void chart_put(cJSON *model, Site *site, RowScope scope, const char *page, const char *query)
 {
-    if (entries->len == 0)
+    g_autoptr(GArray) counted = parts_count_days(site, parts_last_days(site, scope, CHART_DAYS));
+    if (counted->len == 0)
         return;
-    int last = groups_last(entries)->day;
-    int days = CLAMP(last - groups_first(entries)->day + 1, FEWEST_DAYS, CHART_DAYS);
-    int first = last - days + 1;
-    g_autoptr(GPtrArray) shown = groups_last_days(entries, days);
-    g_autoptr(GPtrArray) groups = groups_of(shown, groups_by_day);
-    guint most = 0;
-    EACH (const Group, day, groups)
-        most = MAX(most, day->entries->len);
-    guint scale = scale_for(most);
+    const DayCounts *days = &g_array_index(counted, DayCounts, 0), *end = days + counted->len;
+    int last = number_of_day(site, end[-1].start);
+    int span = last - number_of_day(site, site_rows_first_time(site->store, scope)) + 1;
+    int first = last - CLAMP(span, FEWEST_DAYS, CHART_DAYS) + 1;
+    Counts total = {0};
+    int most = 0;
+    for (const DayCounts *day = days; day < end; day++) {
+        most = MAX(most, day->counts.reports);
+        total.reports += day->counts.reports;
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            total.verdicts[verdict] += day->counts.verdicts[verdict];
+    }
+    guint scale = scale_for(MAX(most, 1));
 
     cJSON *chart = json_put_object(model, "chart");
     put_days(chart, first, last);
     json_put_number(chart, "top", scale);
     json_put_number(chart, "middle", scale / 2);
-    parts_put_verdicts(chart, shown);
+    parts_put_counts(chart, &total);
     cJSON *bars = json_put_array(chart, "bars");
-    guint later = shown->len;
-    EACH (const Group, day, groups) {
-        cJSON *bar = append_bar(bars, day, groups_first(day->entries)->day - first + 1, scale);
-        json_take_text(bar, "href", href_of(day->key, later, page, query));
-        later -= day->entries->len;
+    for (const DayCounts *day = days; day < end; day++) {
+        cJSON *bar = json_append_object(bars);
+        g_autofree char *date = moment_format(day->start, site->zone, "%Y-%m-%d");
+        json_put_text(bar, "day", date);
+        json_put_number(bar, "column", number_of_day(site, day->start) - first + 1);
+        json_put_number(bar, "percent", MAX(100 * (gint64)day->counts.reports / scale, 1));
+        json_take_text(bar, "href", href_of(model, date, page, query));
+        parts_put_counts(bar, &day->counts);
     }
 }

@@ -1,6 +1,9 @@
 #include "site/feed.h"
 
-#include "base/moment.h"
+#include "base/list.h"
+#include "model/site_path.h"
+#include "site/cards.h"
+#include "view/reason.h"
 
 #define BUILDERS_NAMED 6
 
@@ -14,45 +17,79 @@ static char *link_to(const Site *site, const char *root, char *href)
                : g_strconcat(root, relative, NULL);
 }
 
-/* Returns when the failure last changed. */
-static gint64 append_item(cJSON *items, const Site *site, const char *root,
-                          const GPtrArray *entries)
+/* The rows of each failure (GPtrArray *, oldest first), the one that began last first. Builds with
+ * no PR are unrelated to each other, even where they fail alike. */
+static GPtrArray *group_by_failure(const GPtrArray *rows)
 {
-    const SiteEntry *first = groups_first(entries);
-    g_autoptr(cJSON) details = site_entries_details(site->index, first);
-    const char *closed = indexing_text(details, "closed"), *name = indexing_text(details, "name");
-    gint64 updated = 0;
-    if (closed)
-        moment_parse_iso(closed, NULL, &updated);
-    updated = MAX(updated, groups_last(entries)->time);
+    GPtrArray *failures = list_new(g_ptr_array_unref);
+    g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = rows->len; i-- > 0;) {
+        SiteRow *row = rows->pdata[i];
+        char *key = g_strconcat(*row->pull ? row->pull : row->url, " ", row->cause->id, NULL);
+        GPtrArray *failure = g_hash_table_lookup(by_key, key);
+        if (!failure)
+            g_ptr_array_insert(failures, 0, failure = g_ptr_array_new());
+        g_hash_table_insert(by_key, key, failure);
+        g_ptr_array_add(failure, row);
+    }
+    return failures;
+}
 
+/* Returns when a commit closed the incident, or 0. */
+static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
+{
+    const Sighting *sighting = NULL;
+    const Incident *incident =
+        row->verdict == VERDICT_RECURRING ? NULL : cards_incident(site, row->incident);
+    if (!incident) {
+        json_put_text(item, "reason", PARTS_FLAKE_REASON);
+        return 0;
+    }
+    EACH (const Sighting, each, incident->sightings)
+        if (each->verdict == row->verdict && (!sighting || each == incident->lead))
+            sighting = each;
+    json_take_text(item, "reason",
+                   reason_of_sighting(sighting ? sighting : incident->lead, site->zone));
+    json_take_text(item, "outcome", phrase_sentence(phrase_closing(&site->clock, incident)));
+    const Commit *closing = phrase_closing_commit(incident);
+    return closing ? closing->time : 0;
+}
+
+/* Returns when the failure last changed. */
+static gint64 append_item(cJSON *items, Site *site, const char *root, const GPtrArray *rows)
+{
+    const SiteRow *first = rows->pdata[0], *last = rows->pdata[rows->len - 1];
     cJSON *item = json_append_object(items);
     /* The first build names the entry, since better rules may change the failure's id. */
     g_autofree char *id =
-        g_strjoin("/", first->url, first->role == ROLE_MAIN ? NULL : first->id, NULL);
+        g_strjoin("/", first->url, first->is_further ? first->cause->id : NULL, NULL);
     json_take_text(item, "id", g_uri_escape_string(id, ":/#?=&%", FALSE));
-    json_take_text(item, "link",
-                   link_to(site, root, g_strdup(indexing_text(details, "failure_href"))));
-    indexing_copy(item, details, DETAILS("label", "title", "cause", "reason", "outcome"));
-    json_put_text(item, "author", name ? name : indexing_text(details, "login"));
-    json_take_text(item, "builder_names", parts_names(entries, groups_by_builder, BUILDERS_NAMED));
+    json_take_text(item, "link", link_to(site, root, site_path_incident(first->incident)));
+    json_take_text(item, "label", phrase_pull_name(first->pull));
+    json_put_text(item, "title", first->title);
+    json_put_text(item, "author", first->author);
+    json_take_text(item, "cause", phrase_cause(first->cause));
+    g_autoptr(GPtrArray) builders = list_new(g_free);
+    EACH (const SiteRow, row, rows)
+        list_add_string_once(builders, row->builder);
+    json_take_text(item, "builder_names", phrase_some(builders, BUILDERS_NAMED));
     json_put_text(item, "verdict", verdict_names[first->verdict]);
+    gint64 closed = put_incident(item, site, first), updated = MAX(closed, last->time);
     json_take_text(item, "published", moment_iso(first->time));
     json_take_text(item, "updated", moment_iso(updated));
     return updated;
 }
 
 gboolean feed_write(Site *site, const char *path, const char *page, const char *title,
-                    const GPtrArray *entries, guint most, GError **error)
+                    const GPtrArray *rows, guint most, GError **error)
 {
     const char *root = page_root(path);
-    g_autoptr(GPtrArray) groups = groups_of(entries, groups_by_failure);
+    g_autoptr(GPtrArray) failures = group_by_failure(rows);
     cJSON *model = cJSON_CreateObject();
     cJSON *items = json_put_array(model, "items");
     gint64 updated = 0;
-    for (guint i = 0; i < MIN(groups->len, most); i++) {
-        const Group *group = groups->pdata[groups->len - 1 - i];
-        gint64 changed = append_item(items, site, root, group->entries);
+    for (guint i = 0; i < MIN(failures->len, most); i++) {
+        gint64 changed = append_item(items, site, root, failures->pdata[i]);
         updated = MAX(updated, changed);
     }
     json_take_text(model, "id", link_to(site, "urn:botdigest:", g_strdup(path)));

@@ -6,6 +6,7 @@
 /* The length of a builder's or an author's feed. */
 #define FEED_ITEMS 20
 
-/* Writes the last `most` failures among `entries`. `page` is what the feed belongs to. */
+/* Writes the last `most` failures among `rows` (SiteRow *, newest first). `page` is what the feed
+ * belongs to. */
 gboolean feed_write(Site *site, const char *path, const char *page, const char *title,
-                    const GPtrArray *entries, guint most, GError **error);
+                    const GPtrArray *rows, guint most, GError **error);

@@ -1,8 +1,8 @@
-/* The folder that a site is written into. A manifest in it lists the files that are ours, so that
- * no other file is ever replaced or removed. */
+/* The folder that a site is written into. Only the files of its manifest are replaced or removed.
+ */
 #pragma once
 
-#include "store/store.h"
+#include <glib.h>
 
 #define SITE_FRONT_PAGE "index.html"
 
@@ -13,21 +13,17 @@ OutputDir *output_dir_open(const char *folder, GError **error);
 void output_dir_free(OutputDir *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(OutputDir, output_dir_free)
 
-/* Whether the last writer finished with this stamp, and its front page is still there. */
-gboolean output_dir_has_stamp(const OutputDir *output, const char *stamp);
+/* Whether the file is ours, and is there. */
+gboolean output_dir_has(const OutputDir *output, const char *path);
 
-/* Borrows the index that lists the files. If it `is_new`, the manifest's files enter it without an
- * owner. */
-gboolean output_dir_use_index(OutputDir *output, Store *index, gboolean is_new, GError **error);
+/* Replaces the file atomically, unless it already holds `text`. With NULL, removes it. */
+gboolean output_dir_put(OutputDir *output, const char *path, const char *text, GError **error);
 
-/* If the file was written with this fingerprint and is still there, keeps it and returns TRUE. */
-gboolean output_dir_keep(OutputDir *output, const char *owner, const char *path,
-                         const char *fingerprint);
+/* If the site `is_rewritten`, removes the files that were not put. */
+gboolean output_dir_finish(OutputDir *output, gboolean is_rewritten, GError **error);
 
-/* Replaces the file atomically, unless it already holds `text`. `fingerprint` is a hash of
- * everything that the text was made from, or NULL. */
-gboolean output_dir_put(OutputDir *output, const char *owner, const char *path, const char *text,
-                        const char *fingerprint, GError **error);
-
-/* Removes the files that have no owner, and records `stamp`, which may be NULL. */
-gboolean output_dir_finish(OutputDir *output, const char *stamp, GError **error);
+/* The stamp is a line that says what the files were written from. NULL stands for none. Setting it
+ * waits until the files are on the disk, because it vouches for pages that are not looked at again.
+ */
+char *output_dir_stamp(const OutputDir *output);
+gboolean output_dir_set_stamp(OutputDir *output, const char *stamp, GError **error);

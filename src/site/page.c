@@ -1,29 +1,8 @@
 #include "site/page.h"
 
-#include "base/text.h"
 #include "view/privacy.h"
 
 #include <string.h>
-
-static void flatten(GString *out, const cJSON *item)
-{
-    g_string_append_c(out, (char)item->type);
-    if (item->valuestring)
-        g_string_append_len(out, item->valuestring, (gssize)strlen(item->valuestring) + 1);
-    else if (cJSON_IsNumber(item))
-        g_string_append_len(out, (const char *)&item->valuedouble, sizeof item->valuedouble);
-    for (const cJSON *child = item->child; child; child = child->next)
-        flatten(out, child);
-    g_string_append_c(out, '\0');
-}
-
-/* It only tells a page from its own last version, so a quick hash will do. */
-static char *fingerprint_of(const cJSON *model)
-{
-    g_autoptr(GString) flat = g_string_new(NULL);
-    flatten(flat, model);
-    return g_compute_checksum_for_data(G_CHECKSUM_MD5, (const guchar *)flat->str, flat->len);
-}
 
 gboolean page_shows_everything(const Site *site)
 {
@@ -31,21 +10,14 @@ gboolean page_shows_everything(const Site *site)
            (!site->filter || filter_is_empty(site->filter));
 }
 
-void page_begin(Site *site, const char *kind, const char *key)
-{
-    text_replace(&site->owner, g_strjoin(" ", kind, key, NULL));
-    site_index_release(site->index, site->owner);
-}
-
-void page_mark_stale(Site *site, PageKind kind, const char *key)
-{
-    if (key && !g_hash_table_contains(site->stale[kind], key))
-        g_hash_table_add(site->stale[kind], g_strdup(key));
-}
-
 const char *page_root(const char *path)
 {
     return strchr(path, '/') ? "../" : "";
+}
+
+const char *page_text(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }
 
 static void put_frame(const Site *site, const Page *page, cJSON *model)
@@ -60,23 +32,55 @@ static void put_frame(const Site *site, const Page *page, cJSON *model)
         json_put_flag(model, page->tab, TRUE);
 }
 
+/* An incident is always shown whole, so it can name PRs and builders that the site leaves out. */
+static void redirect_dead_links(Site *site, cJSON *model)
+{
+    for (cJSON *item = model->child; item; item = item->next) {
+        redirect_dead_links(site, item);
+        const char *href = cJSON_GetStringValue(item);
+        if (!href || !item->string || !g_str_has_suffix(item->string, "href") || !strchr(href, '/'))
+            continue;
+        g_autofree char *path = g_strndup(href, strcspn(href, "#"));
+        gboolean is_of_a_day = g_str_has_prefix(path, "day/") || g_str_has_prefix(path, "pr/none");
+        if (g_str_has_suffix(path, ".html") && !is_of_a_day &&
+            !g_hash_table_contains(site->paths, path)) {
+            cJSON_SetValuestring(item, PAGE_LEFT_OUT);
+            site->has_dead_ends = TRUE;
+        }
+    }
+}
+
 gboolean page_write(Site *site, const Page *page, cJSON *model, GError **error)
 {
     g_autoptr(cJSON) owned = model;
     put_frame(site, page, owned);
-    g_autofree char *fingerprint = site->is_kept && page->complete ? fingerprint_of(owned) : NULL;
-    if (fingerprint && output_dir_keep(site->output, site->owner, page->path, fingerprint))
-        return TRUE;
-    if ((page->complete && !page->complete(site, owned, page->data, error)) ||
-        !store_check(site->context->store, error))
-        return FALSE;
+    if (site->paths)
+        redirect_dead_links(site, owned);
     privacy_mask(owned);
     g_autofree char *name = g_strconcat("site/", page->template_name, NULL);
     g_autofree char *text = templates_render(site->context->templates, name, owned, error);
-    return text && output_dir_put(site->output, site->owner, page->path, text, fingerprint, error);
+    return text && page_write_text(site, page->path, text, error);
 }
 
 gboolean page_write_text(Site *site, const char *path, const char *text, GError **error)
 {
-    return output_dir_put(site->output, site->owner, path, text, NULL, error);
+    return store_check(site->store, error) && output_dir_put(site->output, path, text, error);
+}
+
+gboolean page_remove(Site *site, const char *path, GError **error)
+{
+    return page_write_text(site, path, NULL, error);
+}
+
+gboolean page_write_forward(Site *site, const char *path, const char *heading, cJSON *links,
+                            GError **error)
+{
+    g_autoptr(cJSON) model = cJSON_CreateObject();
+    json_put(model, "links", links);
+    if (!links->child)
+        return page_remove(site, path, error);
+    const char *only = links->child->next ? NULL : page_text(links->child, "href");
+    json_put_text(model, "redirect", only);
+    return page_write(site, &(Page){.path = path, "links.html", heading}, g_steal_pointer(&model),
+                      error);
 }

@@ -1,9 +1,11 @@
 #include "site/parts.h"
 
 #include "base/list.h"
-#include "base/moment.h"
 #include "model/address.h"
 #include "model/site_path.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #define BUILDERS_NAMED 2
 
@@ -12,102 +14,150 @@ char *parts_date(const Site *site, gint64 moment)
     return moment_format(moment, site->zone, "%-d %b %Y");
 }
 
+/* It holds `moment` even at the calendar's edge, so that a walk from span to span ends. */
+static Window days_around(const Site *site, gint64 moment, int from, int to)
+{
+    return (Window){MIN(moment_on_day(moment, site->zone, from, 0), moment),
+                    MAX(moment_on_day(moment, site->zone, to, 0), moment + 1), FALSE};
+}
+
+Window parts_day(const Site *site, gint64 moment)
+{
+    return days_around(site, moment, 0, 1);
+}
+
 Window parts_month(const Site *site, gint64 moment)
 {
     g_autoptr(GDateTime) local = moment_local(moment, site->zone);
     int to_first = 1 - g_date_time_get_day_of_month(local);
     int days = g_date_get_days_in_month(g_date_time_get_month(local), g_date_time_get_year(local));
-    return (Window){moment_on_day(moment, site->zone, to_first, 0),
-                    moment_on_day(moment, site->zone, to_first + days, 0), FALSE};
+    return days_around(site, moment, to_first, to_first + days);
 }
 
-static guint count_prs(const GPtrArray *entries)
+RowScope parts_within(RowScope scope, Window span)
 {
-    return groups_count(entries, groups_by_pull);
+    return (RowScope){scope.kind, scope.name, span.since, span.until};
 }
 
-static char *overview_of(gint64 reports, gint64 builder_count, gint64 pr_count)
+RowScope parts_last_days(const Site *site, RowScope scope, int days)
 {
-    g_autofree char *builds = phrase_count(reports, "failed build");
-    g_autofree char *builders = phrase_count(builder_count, "builder");
-    g_autofree char *prs = phrase_count(pr_count, "PR");
-    return g_strconcat(builds, " on ", builders, pr_count ? " and " : NULL, prs, NULL);
+    return parts_within(scope,
+                        days_around(site, site_rows_last_time(site->store, scope), 1 - days, 1));
 }
 
-char *parts_overview(const GPtrArray *entries)
+static Counts count_day(Site *site, RowScope day)
 {
-    return overview_of(entries->len, groups_count(entries, groups_by_builder), count_prs(entries));
+    /* The front page and two lists show the same days. */
+    gpointer key = GSIZE_TO_POINTER(day.since);
+    const Counts *known = day.kind == ROWS_ALL ? g_hash_table_lookup(site->day_counts, key) : NULL;
+    if (known)
+        return *known;
+    Counts counts = {0};
+    counts.reports = site_rows_count(site->store, day, counts.verdicts);
+    if (day.kind == ROWS_ALL)
+        g_hash_table_insert(site->day_counts, key, g_memdup2(&counts, sizeof counts));
+    return counts;
 }
 
-char *parts_digest_overview(const Digest *digest)
+GArray *parts_count_days(Site *site, RowScope scope)
 {
-    return overview_of(digest->reports, digest->builders->len, digest->prs);
-}
-
-char *parts_names(const GPtrArray *entries, GroupKey key_of, guint most)
-{
-    g_autoptr(GPtrArray) groups = groups_rank(entries, key_of, NULL);
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    EACH (const Group, group, groups)
-        g_ptr_array_add(names, group->key);
-    return phrase_some(names, most);
-}
-
-void parts_put_verdicts(cJSON *object, const GPtrArray *entries)
-{
-    Counts counts = groups_verdicts(entries);
-    json_put_counts(object, &counts);
-    json_put_number(object, "noise", digest_noise(&counts));
-}
-
-void parts_put_health(cJSON *object, const Site *site, const GPtrArray *entries)
-{
-    g_autoptr(GPtrArray) builders = groups_of(entries, groups_by_builder);
-    g_autoptr(GPtrArray) reports = list_new(report_free);
-    EACH (const Group, builder, builders) {
-        const SiteEntry *latest = groups_last(builder->entries);
-        Report *report = report_new();
-        report->builder = g_strdup(latest->builder);
-        report->recovery = (Recovery){.state = latest->recovery, .time = latest->recovery_time};
-        g_ptr_array_add(reports, report);
+    GArray *days = g_array_new(FALSE, FALSE, sizeof(DayCounts));
+    for (gint64 time; (time = site_rows_first_time(site->store, scope));) {
+        Window day = parts_day(site, time);
+        g_array_append_vals(days,
+                            &(DayCounts){day.since, count_day(site, parts_within(scope, day))}, 1);
+        scope.since = day.until;
     }
-    json_take_text(object, "health", phrase_sentence(phrase_health(&site->clock, reports)));
-    json_put_flag(object, "red", incident_health(reports).red > 0);
+    return days;
 }
 
-void parts_put_cause(cJSON *object, const cJSON *details)
+void parts_put_counts(cJSON *object, const Counts *counts)
 {
-    indexing_copy(object, details,
-                  DETAILS("test", "place", "summary", "kind_label", "history_href"));
+    json_put_counts(object, counts);
+    json_put_number(object, "noise", digest_noise(counts));
 }
 
-static cJSON *append_row(cJSON *rows, const Site *site, const SiteEntry *entry)
+char *parts_overview(const Site *site, RowScope scope)
 {
-    g_autoptr(cJSON) details = site_entries_details(site->index, entry);
-    cJSON *row = json_append_object(rows);
-    json_take_text(row, "day", groups_by_day(entry));
-    json_take_text(row, "clock", moment_format(entry->time, site->zone, "%H:%M"));
-    indexing_copy(row, details, DETAILS("label", "title", "href", "resolution"));
-    json_put_text(row, "builder", entry->builder);
-    json_take_text(row, "builder_href", site_path_builder(entry->builder));
-    json_put_text(row, "verdict", verdict_names[entry->verdict]);
-    parts_put_cause(row, details);
-    return row;
+    RowTotals totals = site_rows_totals(site->store, scope);
+    g_autofree char *builds = phrase_count(totals.reports, "failed build");
+    g_autofree char *builders = phrase_count(totals.builders, "builder");
+    g_autofree char *prs = phrase_count(totals.prs, "PR");
+    return g_strconcat(builds, " on ", builders, totals.prs ? " and " : NULL, prs, NULL);
 }
 
-void parts_put_rows(cJSON *model, const Site *site, const GPtrArray *entries, gint64 total,
-                    const char *query)
+char *parts_recovery(const Site *site, const Recovery *recovery)
 {
-    cJSON *rows = json_put_array(model, "rows");
-    guint shown = MIN(entries->len, PARTS_ROWS);
-    int day = -1;
-    for (guint i = 1; i <= shown; i++) {
-        const SiteEntry *entry = entries->pdata[entries->len - i];
-        json_put_flag(append_row(rows, site, entry), "starts_day", entry->day != day);
-        day = entry->day;
-    }
-    json_put_number(model, "older", total - shown);
+    Health health = {0};
+    incident_count_builder(&health, recovery);
+    return phrase_health_as(&site->clock, &health, 0, HEALTH_PLAIN);
+}
+
+void parts_put_cause(cJSON *object, const Cause *cause)
+{
+    json_put_text(object, "test", cause->test);
+    json_take_text(object, "place", phrase_place(cause));
+    json_put_text(object, "summary", cause->summary);
+    json_put_text(object, "kind_label", phrase_kind(cause->kind));
+    json_take_text(object, "history_href", site_path_failure(cause->id));
+}
+
+char *parts_pull_href(const char *name)
+{
+    const char *hash = strchr(name, '#');
+    if (!hash)
+        return NULL;
+    g_autofree char *repository = hash > name ? g_strndup(name, hash - name) : NULL;
+    return site_path_pull(
+        &(Pull){.repository = repository, .number = (int)strtol(hash + 1, NULL, 10)});
+}
+
+char *parts_row_href(const Site *site, const SiteRow *row)
+{
+    g_autofree char *page = parts_pull_href(row->pull);
+    if (!page)
+        page = site_path_no_pull(row->time, site->zone);
+    g_autofree char *anchor = site_path_anchor(row->builder, row->number);
+    return g_strconcat(page, "#", anchor, NULL);
+}
+
+GPtrArray *parts_newest(const Site *site, RowScope scope)
+{
+    return site_rows_newest(site->store, scope, VERDICT_LIKELY, PARTS_ROWS + 1, site->clock.as_of);
+}
+
+static void append_row(cJSON *list, const Site *site, const SiteRow *row)
+{
+    const char *last_day = list->child ? page_text(list->child->prev, "day") : NULL;
+    cJSON *item = json_append_object(list);
+    g_autofree char *day = moment_format(row->time, site->zone, "%Y-%m-%d %H:%M");
+    char *space = strrchr(day, ' ');
+    *space = '\0';
+    json_put_text(item, "day", day);
+    json_put_text(item, "clock", space + 1);
+    json_put_flag(item, "starts_day", g_strcmp0(day, last_day) != 0);
+    json_take_text(item, "label", phrase_pull_name(row->pull));
+    json_put_text(item, "title", row->title);
+    json_take_text(item, "href", parts_row_href(site, row));
+    json_put_text(item, "builder", row->builder);
+    json_take_text(item, "builder_href", site_path_builder(row->builder));
+    json_put_text(item, "verdict", verdict_names[row->verdict]);
+    json_take_text(item, "incident_href", site_path_incident(row->incident));
+    /* A flake's state changes with its newest hit, for which no other list is written again. */
+    gboolean is_breakage = row->verdict < VERDICT_RECURRING;
+    json_put_text(item, "state", is_breakage ? verdict_state_names[row->state] : NULL);
+    json_put_text(item, "state_label", is_breakage ? phrase_state(row->state) : NULL);
+    parts_put_cause(item, row->cause);
+}
+
+cJSON *parts_put_rows(cJSON *model, const Site *site, const GPtrArray *rows, const char *query)
+{
+    cJSON *list = json_put_array(model, "rows");
+    for (guint i = 0; i < MIN(rows->len, PARTS_ROWS); i++)
+        append_row(list, site, rows->pdata[i]);
+    json_put_flag(model, "older", rows->len > PARTS_ROWS);
     json_take_text(model, "older_href", parts_search_href(query));
+    return list;
 }
 
 char *parts_query(const char *field, const char *value)
@@ -125,89 +175,26 @@ char *parts_search_href(const char *query)
     return g_strconcat("search.html?list&q=", escaped, NULL);
 }
 
-cJSON *parts_builder(const Site *site, const char *name, const GPtrArray *entries)
+cJSON *parts_append_builder(cJSON *rows, const BuilderCounts *builder)
 {
-    cJSON *row = cJSON_CreateObject();
-    json_put_text(row, "label", name);
-    json_take_text(row, "href", site_path_builder(name));
-    parts_put_verdicts(row, entries);
-    parts_put_health(row, site, entries);
+    cJSON *row = links_append(rows, g_strdup(builder->name), site_path_builder(builder->name));
+    Counts counts = {.reports = builder->reports};
+    memcpy(counts.verdicts, builder->verdicts, sizeof counts.verdicts);
+    parts_put_counts(row, &counts);
     return row;
 }
 
-static void append_marking_first(cJSON *list, cJSON *row)
+void parts_put_flakes(cJSON *model, const Site *site, const GPtrArray *flakes, guint most)
 {
-    json_put_flag(row, "first", list->child == NULL);
-    cJSON_AddItemToArray(list, row);
-}
-
-void parts_put_builders(cJSON *model, const Site *site, const GPtrArray *groups, guint most)
-{
-    cJSON *rows = json_put_array(model, "builders");
-    for (guint i = 0; i < MIN(groups->len, most); i++) {
-        const Group *builder = groups->pdata[i];
-        append_marking_first(rows, parts_builder(site, builder->key, builder->entries));
-    }
-    json_put_number(model, "more_builders", groups->len - MIN(groups->len, most));
-}
-
-static char *by_recurring_id(const SiteEntry *entry)
-{
-    return entry->verdict == VERDICT_RECURRING && entry->role != ROLE_FORMER ? g_strdup(entry->id)
-                                                                             : NULL;
-}
-
-GPtrArray *parts_rank_flakes(const GPtrArray *entries)
-{
-    return groups_rank(entries, by_recurring_id, count_prs);
-}
-
-cJSON *parts_flake(const Site *site, const Group *flake)
-{
-    const SiteEntry *latest = groups_last(flake->entries);
-    g_autoptr(cJSON) details = site_entries_details(site->index, latest);
-    cJSON *row = cJSON_CreateObject();
-    parts_put_cause(row, details);
-    json_take_text(row, "builder_names",
-                   parts_names(flake->entries, groups_by_builder, BUILDERS_NAMED));
-    json_put_number(row, "prs", flake->weight);
-    json_put_number(row, "reports", flake->entries->len);
-    json_take_text(row, "last_seen", parts_date(site, latest->time));
-    return row;
-}
-
-void parts_put_flakes(cJSON *model, const Site *site, const GPtrArray *entries)
-{
-    g_autoptr(GPtrArray) flakes = parts_rank_flakes(entries);
     cJSON *rows = json_put_array(model, "flakes");
-    for (guint i = 0; i < MIN(flakes->len, PARTS_RANKING_ROWS); i++)
-        cJSON_AddItemToArray(rows, parts_flake(site, flakes->pdata[i]));
-    json_put_flag(model, "has_flakes", rows->child != NULL);
-}
-
-static int compare_parts(gconstpointer a, gconstpointer b, gpointer order)
-{
-    int result = 0;
-    for (const char *const *key = order; key && *key && !result; key++)
-        result = COMPARE(
-            cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(*(cJSON *const *)b, *key)),
-            cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(*(cJSON *const *)a, *key)));
-    return result;
-}
-
-cJSON *parts_put_all(cJSON *model, const char *key, const Site *site, PartKind kind,
-                     const char *const *order)
-{
-    g_autoptr(GPtrArray) keys = site_index_part_keys(site->index, kind, NULL);
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
-    EACH (const char, name, keys) {
-        cJSON *part = site_index_part(site->index, kind, name);
-        if (part)
-            g_ptr_array_add(parts, part);
+    for (guint i = 0; i < MIN(flakes->len, most); i++) {
+        const FlakeRank *flake = flakes->pdata[i];
+        cJSON *row = json_append_object(rows);
+        parts_put_cause(row, flake->cause);
+        json_take_text(row, "builder_names", phrase_some(flake->builders, BUILDERS_NAMED));
+        json_put_number(row, "prs", flake->prs);
+        json_put_number(row, "reports", flake->reports);
+        json_take_text(row, "last_seen", parts_date(site, flake->last));
     }
-    g_ptr_array_sort_with_data(parts, compare_parts, (gpointer)order);
-    cJSON *list = json_put_array(model, key);
-    EACH (cJSON, part, parts)
-        append_marking_first(list, part);
-    return list;
+    json_put_flag(model, "has_flakes", rows->child != NULL);
 }

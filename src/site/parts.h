@@ -1,63 +1,75 @@
-/* Pieces of models that several pages share. Every "href" is relative to the site's root.
- * `entries` holds const SiteEntry *, by time. */
+/* Pieces of models that several pages share. Every "href" is relative to the site's root. */
 #pragma once
 
-#include "site/groups.h"
-#include "site/indexing.h"
+#include "site/page.h"
 
 /* How many reports a page lists. */
-#define PARTS_ROWS 300
+#define PARTS_ROWS 100
 
 /* How many rows a short ranking has. */
 #define PARTS_RANKING_ROWS 8
 
+/* How many days the figures of a page cover. */
+#define PARTS_RECENT_DAYS 30
+
+/* A flake's figures change with each hit, so only its own pages have them. The others say this. */
+#define PARTS_FLAKE_REASON "Recurring: the same failure keeps hitting unrelated changes."
+
+#define PARTS_MONTH_PAGE "day/%Y-%m.html"
+#define PARTS_NO_PULL_MONTH_PAGE "pr/none-%Y-%m.html"
+
 /* "3 Mar 2026" */
 char *parts_date(const Site *site, gint64 moment);
 
-/* The month of the calendar that `moment` is in. */
+/* The day or month of the calendar that `moment` is in. */
+Window parts_day(const Site *site, gint64 moment);
 Window parts_month(const Site *site, gint64 moment);
 
-/* "12 failed builds on 3 builders and 9 PRs" */
-char *parts_overview(const GPtrArray *entries);
-char *parts_digest_overview(const Digest *digest);
+RowScope parts_within(RowScope scope, Window span);
 
-/* The values that `key_of` gives, the most frequent first: "a, b and 9 more". */
-char *parts_names(const GPtrArray *entries, GroupKey key_of, guint most);
+/* The `days` days that end with that of the scope's newest report, so that no figure depends on the
+ * clock. */
+RowScope parts_last_days(const Site *site, RowScope scope, int days);
+
+typedef struct {
+    gint64 start;
+    Counts counts;
+} DayCounts;
+
+/* The days (DayCounts) of the scope that have a report, oldest first. */
+GArray *parts_count_days(Site *site, RowScope scope);
 
 /* Sets "reports", a count for each verdict, "noise" and "noise_percent". */
-void parts_put_verdicts(cJSON *object, const GPtrArray *entries);
+void parts_put_counts(cJSON *object, const Counts *counts);
 
-/* Sets "health", a sentence on what Buildbot said since, and "red". */
-void parts_put_health(cJSON *object, const Site *site, const GPtrArray *entries);
+/* "12 failed builds on 3 builders and 9 PRs" */
+char *parts_overview(const Site *site, RowScope scope);
 
-/* Sets the variables of links_put_cause from an entry's details. */
-void parts_put_cause(cJSON *object, const cJSON *details);
+/* "green again since 3 Mar 04:12" or "still red"; NULL if Buildbot has not said. */
+char *parts_recovery(const Site *site, const Recovery *recovery);
 
-/* Sets "rows" to the newest reports, newest first, and "older" to how many more of `total` there
- * are. `query` is the search for all of them. */
-void parts_put_rows(cJSON *model, const Site *site, const GPtrArray *entries, gint64 total,
-                    const char *query);
+/* Sets "test", "place", "summary", "kind_label" and "history_href". */
+void parts_put_cause(cJSON *object, const Cause *cause);
+
+/* The page of the PR with this pull_name; NULL if it names none. */
+char *parts_pull_href(const char *name);
+
+/* The build's excerpt. */
+char *parts_row_href(const Site *site, const SiteRow *row);
+
+/* The scope's newest reports (SiteRow *): as many as a page lists, and one more. */
+GPtrArray *parts_newest(const Site *site, RowScope scope);
+
+/* Sets "rows" to those reports, "older" if there are more, and "older_href" to the search for
+ * `query`. Returns the list. */
+cJSON *parts_put_rows(cJSON *model, const Site *site, const GPtrArray *rows, const char *query);
 
 /* The search for this value of a field. */
 char *parts_query(const char *field, const char *value);
 char *parts_search_href(const char *query);
 
-/* A row of "builders". `entries` are those of one builder. */
-cJSON *parts_builder(const Site *site, const char *name, const GPtrArray *entries);
+/* Appends a row of a table of builders, and returns it. */
+cJSON *parts_append_builder(cJSON *rows, const BuilderCounts *builder);
 
-/* Sets "builders" to the first `most` of `groups` (Group *, by builder), and "more_builders". */
-void parts_put_builders(cJSON *model, const Site *site, const GPtrArray *groups, guint most);
-
-/* The recurring failures among `entries`, as Group *; those on the most PRs first. */
-GPtrArray *parts_rank_flakes(const GPtrArray *entries);
-
-/* A row of "flakes". */
-cJSON *parts_flake(const Site *site, const Group *flake);
-
-/* Sets "flakes" to the first few recurring failures, and "has_flakes". */
-void parts_put_flakes(cJSON *model, const Site *site, const GPtrArray *entries);
-
-/* Sets `key` to all the index's parts of a kind. `order` (NULL-terminated) names the numbers by
- * which they are sorted, largest first; after that, their keys decide. */
-cJSON *parts_put_all(cJSON *model, const char *key, const Site *site, PartKind kind,
-                     const char *const *order);
+/* Sets "flakes" to the first `most` of `flakes` (FlakeRank *), and "has_flakes". */
+void parts_put_flakes(cJSON *model, const Site *site, const GPtrArray *flakes, guint most);

@@ -205,6 +205,8 @@ static gboolean write_day(Site *site, gint64 moment, GError **error)
 {
     Window day = day_at(site, moment);
     g_autofree char *path = moment_format(moment, site->zone, DAY_SCRIPT);
+    if (queries_next_time(site->store, day.since) >= day.until)
+        return page_remove(site, path, error);
     g_autoptr(GPtrArray) entries = search_entries_in(site->context->store, &day);
     g_autoptr(GHashTable) chosen =
         site->filter && !filter_is_empty(site->filter) ? choose_failures(site, &day) : NULL;
@@ -248,6 +250,8 @@ static gboolean write_month(Site *site, gint64 moment, GError **error)
 {
     g_autofree char *path = moment_format(moment, site->zone, MONTH_SCRIPT);
     g_autoptr(GArray) days = first_reports(site, month_at(site, moment), day_at);
+    if (!days->len)
+        return page_remove(site, path, error);
     g_autoptr(cJSON) paths = list_scripts(site, days, 0, days->len, DAY_SCRIPT);
     return write_call(site, path, "addMonth", paths, error);
 }

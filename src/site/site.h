@@ -6,10 +6,10 @@
 #include "store/context.h"
 
 /* Makes every page, replaces the files whose bytes differ, and removes those of its own that are no
- * longer wanted. It only reads the store. `filter` may be NULL. */
+ * longer wanted. `filter` may be NULL. */
 gboolean site_export(const Context *context, const char *folder, const Window *window,
                      const Filter *filter, GError **error);
 
 /* Gives the same files as an export of everything, but makes only the pages that have changed since
- * the last call. With a NULL `folder`, it discards what it kept for that purpose. */
+ * the folder was last written. `folder` is NULL if there is no site. */
 gboolean site_keep(const Context *context, const char *folder, GError **error);

@@ -2,170 +2,146 @@
 
 #include "base/list.h"
 #include "base/progress.h"
-#include "base/text.h"
-#include "site/author_pages.h"
-#include "site/builder_pages.h"
-#include "site/day_pages.h"
-#include "site/failure_pages.h"
-#include "site/front_page.h"
-#include "site/pull_pages.h"
+#include "model/site_path.h"
+#include "site/cards.h"
+#include "site/pages.h"
 #include "site/search.h"
-#include "store/queries.h"
-#include "store/site_reports.h"
 
-#include <string.h>
+/* The pages that a revision of each kind concerns, apart from those of days. */
+static const struct {
+    RevisedKind kind;
+    gboolean (*write)(Site *site, const char *name, GError **error);
+    char *(*path)(const char *name);
+} named_pages[] = {
+    {REVISED_INCIDENT, incident_page_write, site_path_incident},
+    {REVISED_CAUSE, failure_page_write, site_path_failure},
+    {REVISED_PULL, pull_page_write, parts_pull_href},
+    {REVISED_AUTHOR, author_page_write, site_path_author},
+    {REVISED_BUILDER, builder_page_write, site_path_builder},
+};
 
-/* A segment's name is one of these. The first two are followed by the time at which it begins. */
-#define WEEK_SEGMENT "week "
-#define MONTH_SEGMENT "month "
-#define OPEN_SEGMENT "open"
-
-static Window weeks_at(const Context *context, gint64 time)
+static GPtrArray *names_of(const Site *site, RevisedKind kind, gint64 after)
 {
-    GTimeZone *zone = context->config->digest.timezone;
-    g_autoptr(GDateTime) local = moment_local(time, zone);
-    int to_monday = 1 - g_date_time_get_day_of_week(local);
-    return (Window){moment_on_day(time, zone, to_monday, 0),
-                    moment_on_day(time, zone, to_monday + 7, 0), FALSE};
+    return after == UPDATE_ALL ? site_pages_names(site->store, kind, page_shows_everything(site))
+                               : revisions_since(site->store, kind, after);
 }
 
-static gboolean weeks_next(const Context *context, const Window *window, Window *week)
+static gboolean write_named_pages(Site *site, gint64 after, GError **error)
 {
-    gint64 time = queries_next_time(context->store, MAX(week->until, window->since));
-    if (time >= window_end(window) || store_has_failed(context->store))
-        return FALSE;
-    *week = weeks_at(context, time);
-    week->until = MAX(week->until, time + 1); /* at the calendar's edge */
+    for (gsize i = 0; i < G_N_ELEMENTS(named_pages); i++) {
+        g_autoptr(GPtrArray) names = names_of(site, named_pages[i].kind, after);
+        for (guint done = 0; done < names->len; done++) {
+            cards_trim(site);
+            if (!named_pages[i].write(site, names->pdata[done], error))
+                return FALSE;
+            progress_update("writing the site", i * names->len + done,
+                            G_N_ELEMENTS(named_pages) * names->len);
+        }
+    }
     return TRUE;
 }
 
-static void add_segment(GPtrArray *names, const char *kind, Window span)
+static void add_once(GArray *starts, GHashTable *seen, gint64 start)
 {
-    g_autofree char *name = g_strdup_printf("%s%" G_GINT64_FORMAT, kind, span.since);
-    list_add_string_once(names, name);
+    if (g_hash_table_add(seen, GSIZE_TO_POINTER(start)))
+        g_array_append_val(starts, start);
 }
 
-GPtrArray *update_all_segments(const Site *site)
+/* The starts (gint64) of the days or months that hold these hours. */
+static GArray *starts_of(const Site *site, const GPtrArray *hours,
+                         Window (*span_at)(const Site *, gint64))
 {
-    GPtrArray *names = list_new(g_free);
-    for (Window week = {0}; weeks_next(site->context, &site->window, &week);) {
-        add_segment(names, WEEK_SEGMENT, week);
-        add_segment(names, MONTH_SEGMENT, parts_month(site, week.since));
-        add_segment(names, MONTH_SEGMENT, parts_month(site, week.until - 1));
+    GArray *starts = g_array_new(FALSE, FALSE, sizeof(gint64));
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    EACH (const char, hour, hours) {
+        gint64 time = g_ascii_strtoll(hour, NULL, 10) * HOUR;
+        add_once(starts, seen, span_at(site, time).since);
+        add_once(starts, seen, span_at(site, time + HOUR - 1).since); /* some days end in an hour */
     }
-    list_add_string_once(names, OPEN_SEGMENT);
-    return names;
+    return starts;
 }
 
-/* Discards what the segment made, and marks the pages that showed it. */
-static void begin_segment(Site *site, const char *name)
+static gboolean has_reports(const Site *site, Window span)
 {
-    g_autoptr(GPtrArray) days = site_index_part_keys(site->index, PART_DAY, name);
-    EACH (const char, day, days)
-        page_mark_stale(site, PAGE_DAY, day);
-    g_autoptr(GPtrArray) authors = site_index_part_keys(site->index, PART_OPEN, name);
-    EACH (const char, author, authors)
-        page_mark_stale(site, PAGE_AUTHOR, author);
-
-    page_begin(site, name, NULL);
+    return site_rows_first_time(site->store, parts_within(ROW_SCOPE(ROWS_ALL, NULL), span)) != 0;
 }
 
-static gboolean judge_week(Site *site, Window week, GError **error)
+/* A day that comes or goes changes the links of its neighbours. They are written before any such
+ * day, because afterwards a run that follows a kill could not tell. */
+static gboolean write_neighbours(Site *site, const GArray *days, GError **error)
 {
-    g_autoptr(GArray) serials = site_reports_of_week(site->context->store, &week);
-    LoadRequest request = {site->window, .serials = serials};
-    g_autoptr(Segment) segment = segment_load(site, &request, error);
-    if (!segment)
-        return FALSE;
-    indexing_put_week(site, segment, &week);
-    day_pages_prepare(site, segment, &week);
-    return pull_pages_write(site, segment, &week, error);
-}
-
-static gboolean judge_month(Site *site, Window month, GError **error)
-{
-    Window span = {MAX(month.since, site->window.since),
-                   MIN(month.until, window_end(&site->window)), FALSE};
-    g_autoptr(GArray) serials = site_reports_without_pull(site->context->store, &span);
-    LoadRequest request = {site->window, .serials = serials};
-    g_autoptr(Segment) segment = segment_load(site, &request, error);
-    return segment && pull_pages_write_month(site, segment, &month, error);
-}
-
-static gboolean judge_segments(Site *site, const GPtrArray *names, GError **error)
-{
-    if (names->len == 0)
-        return TRUE;
-    for (guint i = 0; i < names->len; i++) {
-        const char *name = names->pdata[i];
-        if (g_str_equal(name, OPEN_SEGMENT))
+    for (guint i = 0; i < days->len; i++) {
+        gint64 day = g_array_index(days, gint64, i);
+        g_autofree char *path = site_path_day(day, site->zone);
+        if (has_reports(site, parts_day(site, day)) == output_dir_has(site->output, path))
             continue;
-        gint64 start = g_ascii_strtoll(strchrnul(name, ' '), NULL, 10);
-        begin_segment(site, name);
-        if (g_str_has_prefix(name, WEEK_SEGMENT)
-                ? !judge_week(site, weeks_at(site->context, start), error)
-                : !judge_month(site, parts_month(site, start), error))
-            return FALSE;
-        progress_update("writing the site", i + 1, names->len);
-    }
-    /* The weeks tell which reports are open, so this follows any of them. */
-    begin_segment(site, OPEN_SEGMENT);
-    return front_page_judge_open(site, error);
-}
-
-static gboolean write_stale_pages(Site *site, GError **error)
-{
-    static const struct {
-        const char *name;
-        gboolean (*write)(Site *site, const char *key, GError **error);
-    } kinds[PAGE_KIND_COUNT] = {
-        [PAGE_DAY] = {"day", day_pages_write},
-        [PAGE_FAILURE] = {"failure", failure_pages_write},
-        [PAGE_BUILDER] = {"builder", builder_pages_write},
-        [PAGE_AUTHOR] = {"author", author_pages_write},
-    };
-    day_pages_mark_neighbours(site);
-    for (PageKind kind = 0; kind < PAGE_KIND_COUNT; kind++) {
-        g_autoptr(GList) keys = g_hash_table_get_keys(site->stale[kind]);
-        for (const GList *key = keys; key; key = key->next) {
-            page_begin(site, kinds[kind].name, key->data);
-            if (!kinds[kind].write(site, key->data, error))
+        gint64 neighbours[] = {day_page_previous(site, day), day_page_next(site, day)};
+        for (gsize side = 0; side < G_N_ELEMENTS(neighbours); side++) {
+            g_autofree char *other = site_path_day(neighbours[side], site->zone);
+            cards_trim(site);
+            if (output_dir_has(site->output, other) &&
+                !day_page_write(site, neighbours[side], error))
                 return FALSE;
         }
     }
     return TRUE;
 }
 
+static gboolean write_days(Site *site, gint64 after, GError **error)
+{
+    g_autoptr(GPtrArray) hours = names_of(site, REVISED_HOUR, after);
+    g_autoptr(GArray) days = starts_of(site, hours, parts_day);
+    g_autoptr(GArray) months = starts_of(site, hours, parts_month);
+    gboolean written = after == UPDATE_ALL || write_neighbours(site, days, error);
+    for (guint i = 0; written && i < days->len; i++) {
+        cards_trim(site);
+        written = day_page_write(site, g_array_index(days, gint64, i), error) &&
+                  pull_page_write_day(site, g_array_index(days, gint64, i), error);
+    }
+    for (guint i = 0; written && i < months->len; i++)
+        written = day_page_write_month(site, g_array_index(months, gint64, i), error);
+    return written && ((!hours->len && after != UPDATE_ALL) || day_page_write_lists(site, error));
+}
+
 static gboolean write_assets(Site *site, GError **error)
 {
     static const char *const names[] = {"style.css", "site.js", "search.js"};
-    page_begin(site, "assets", NULL);
     for (gsize i = 0; i < G_N_ELEMENTS(names); i++)
         if (!page_write(site, &(Page){.path = names[i], names[i]}, cJSON_CreateObject(), error))
             return FALSE;
     return TRUE;
 }
 
-static gboolean write_lists(Site *site, GError **error)
+/* A day is linked only from its own reports, so its pages need no entry. */
+static GHashTable *paths_of_named_pages(const Site *site)
 {
-    page_begin(site, "lists", NULL);
-    return pull_pages_write_list(site, error) && day_pages_write_list(site, error) &&
-           failure_pages_write_list(site, error) && builder_pages_write_list(site, error) &&
-           search_write(site, 0, error) && front_page_prepare(site, error);
+    GHashTable *paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(named_pages); i++) {
+        g_autoptr(GPtrArray) names = names_of(site, named_pages[i].kind, UPDATE_ALL);
+        EACH (const char, name, names) {
+            char *path = named_pages[i].path(name);
+            if (path)
+                g_hash_table_add(paths, path);
+        }
+    }
+    return paths;
 }
 
-gboolean update_has_work(const Site *site, const GPtrArray *segments)
+gboolean update_pages(Site *site, gint64 after, GError **error)
 {
-    return segments->len || g_hash_table_size(site->stale[PAGE_BUILDER]);
-}
-
-gboolean update_pages(Site *site, const GPtrArray *segments, GError **error)
-{
+    if (!page_shows_everything(site))
+        site->paths = paths_of_named_pages(site);
+    gboolean has_news = after < revisions_latest(site->store);
     /* The pages that readers start from come last, so that their links lead somewhere at once. */
-    gboolean written = !update_has_work(site, segments) ||
-                       (write_assets(site, error) && judge_segments(site, segments, error) &&
-                        write_stale_pages(site, error) && write_lists(site, error));
+    gboolean written = (after != UPDATE_ALL || write_assets(site, error)) &&
+                       write_named_pages(site, after, error) && write_days(site, after, error) &&
+                       (!has_news || search_write(site, MAX(after, 0), error));
     progress_end();
-    text_replace(&site->owner, g_strdup("front"));
-    return written && front_page_write(site, error);
+    cards_trim(site);
+    return written && front_page_write(site, has_news, error) &&
+           (!site->has_dead_ends ||
+            page_write(
+                site,
+                &(Page){.path = PAGE_LEFT_OUT, "links.html", "This export leaves that page out"},
+                cJSON_CreateObject(), error));
 }

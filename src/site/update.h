@@ -1,12 +1,9 @@
-/* Judges segments of reports, and writes the pages that their results change. */
+/* Chooses the pages to write. */
 #pragma once
 
 #include "site/page.h"
 
-/* The names (char *) of the segments that hold the reports of the site's window. */
-GPtrArray *update_all_segments(const Site *site);
+#define UPDATE_ALL ((gint64)-1)
 
-/* Whether update_pages will make more than the front page. */
-gboolean update_has_work(const Site *site, const GPtrArray *segments);
-
-gboolean update_pages(Site *site, const GPtrArray *segments, GError **error);
+/* Writes the pages that the revisions above `after` concern, and the front page. */
+gboolean update_pages(Site *site, gint64 after, GError **error);

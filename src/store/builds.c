@@ -1,6 +1,7 @@
 #include "store/builds.h"
 
 #include "base/list.h"
+#include "store/revisions.h"
 #include "store/sql.h"
 
 #define SELECT_STATES                                                                              \
@@ -65,17 +66,24 @@ static BuilderState *read_state(const Query *row)
     return state;
 }
 
-BuilderState *builds_get_state(Store *store, const char *name)
+BuilderState *builds_find_state(Store *store, const char *name)
 {
     g_auto(Query) row = sql_query(store, SELECT_STATES "WHERE name = ?", TEXT(name));
-    if (sql_next(&row))
-        return read_state(&row);
+    return sql_next(&row) ? read_state(&row) : NULL;
+}
+
+BuilderState *builds_get_state(Store *store, const char *name)
+{
+    BuilderState *state = builds_find_state(store, name);
+    if (state)
+        return state;
     sql_run(store, "INSERT INTO builders (name) VALUES (?)", TEXT(name));
     return g_memdup2(&(BuilderState){.name = g_strdup(name)}, sizeof(BuilderState));
 }
 
 void builds_put_state(Store *store, const BuilderState *state)
 {
+    revisions_add(store, REVISED_BUILDER, state->name);
     sql_run(store,
             "UPDATE builders SET (number, started, ended, position, base, red_since, last_failed, "
             "green_revision, green_time, green_duration) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
@@ -88,6 +96,7 @@ void builds_put_state(Store *store, const BuilderState *state)
 
 void builds_remove_state(Store *store, const char *name)
 {
+    revisions_add(store, REVISED_BUILDER, name);
     sql_run(store, "DELETE FROM builders WHERE name = ?", TEXT(name));
 }
 

@@ -17,6 +17,7 @@ GPtrArray *builds_of_builder(Store *store, gint64 builder_id);
 
 /* Returns the builder's state, which is added if it is new. */
 BuilderState *builds_get_state(Store *store, const char *name);
+BuilderState *builds_find_state(Store *store, const char *name); /* NULL if there is none */
 void builds_put_state(Store *store, const BuilderState *state);
 void builds_remove_state(Store *store, const char *name);
 

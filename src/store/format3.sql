@@ -58,6 +58,7 @@ UPDATE recipients SET suspended = replace(suspended, url, 'the mail server') FRO
     WHERE id = owner;
 
 DROP TABLE site_changes;
+CREATE INDEX former_ids_by_id ON former_ids (id);
 DROP TABLE alert_mark;
 
 CREATE TABLE pulls (
@@ -66,6 +67,7 @@ CREATE TABLE pulls (
     first_report INTEGER NOT NULL, action INTEGER NOT NULL, resolution INTEGER NOT NULL,
     resolved_by TEXT) WITHOUT ROWID;
 CREATE INDEX pulls_by_author ON pulls (author);
+CREATE INDEX pulls_by_author_name ON pulls (author_name, author);
 
 CREATE TABLE links (
     pull TEXT NOT NULL REFERENCES pulls ON DELETE CASCADE, position INTEGER NOT NULL,
@@ -86,6 +88,7 @@ CREATE INDEX incidents_by_cause ON incidents (cause, last);
 CREATE INDEX incidents_by_time ON incidents (last);
 CREATE INDEX incidents_by_culprit ON incidents (culprit) WHERE culprit NOT NULL;
 CREATE INDEX red_incidents ON incidents (last) WHERE red;
+CREATE INDEX incidents_by_verdict ON incidents (verdict, last);
 
 CREATE TABLE sightings (
     cause TEXT NOT NULL, first INTEGER NOT NULL,
@@ -111,6 +114,8 @@ CREATE TABLE failures (
     verdict INTEGER NOT NULL,
     PRIMARY KEY (report, position)) WITHOUT ROWID;
 CREATE INDEX failures_by_pull ON failures (pull, time);
+CREATE INDEX failures_by_time ON failures (time, verdict, builder, pull);
+CREATE INDEX failures_by_builder ON failures (builder, time, verdict);
 
 CREATE TABLE scores (
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, question TEXT NOT NULL,

@@ -33,9 +33,9 @@ libbotdigest_a_SOURCES += \
 	src/store/schema.c src/store/schema.h \
 	src/store/search_entries.c src/store/search_entries.h \
 	src/store/selection.c src/store/selection.h \
-	src/store/site_entries.c src/store/site_entries.h \
-	src/store/site_index.c src/store/site_index.h \
-	src/store/site_reports.c src/store/site_reports.h \
+	src/store/site_cause.h \
+	src/store/site_pages.c src/store/site_pages.h \
+	src/store/site_rows.c src/store/site_rows.h \
 	src/store/sql.c src/store/sql.h \
 	src/store/store.c src/store/store.h \
 	src/store/watch_cursors.c src/store/watch_cursors.h

@@ -75,12 +75,21 @@ gboolean pulls_has(Store *store, const char *name)
     return sql_value(store, "SELECT 1 FROM pulls WHERE name = ?", TEXT(name)) != 0;
 }
 
-void pulls_remove(Store *store, const char *name)
+static void add_revisions(Store *store, const char *name)
 {
+    revisions_add(store, REVISED_PULL, name);
     g_autoptr(GPtrArray) authors =
-        sql_texts(store, "SELECT author FROM pulls WHERE name = ? AND author NOT NULL", TEXT(name));
+        sql_texts(store,
+                  "SELECT author FROM pulls WHERE name = ?1 AND author NOT NULL UNION ALL "
+                  "SELECT author_name FROM pulls WHERE name = ?1 AND author_name != author",
+                  TEXT(name));
     EACH (const char, author, authors)
         revisions_add(store, REVISED_AUTHOR, author);
+}
+
+void pulls_remove(Store *store, const char *name)
+{
+    add_revisions(store, name);
     sql_run(store, "DELETE FROM pulls WHERE name = ?", TEXT(name));
 }
 
@@ -129,8 +138,7 @@ void pulls_put(Store *store, const Pull *pull)
                 put_link(store, name, position++, given, commit);
     EACH (const Commit, proposal, pull->proposals)
         put_link(store, name, position++, RESOLUTION_UNRESOLVED, proposal);
-    if (outcome->reverts->len)
-        revisions_add(store, REVISED_PULL, name);
+    add_revisions(store, name);
 }
 
 static void read_links(Store *store, const char *name, Pull *pull, CommitReader read_commit,

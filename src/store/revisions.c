@@ -1,6 +1,7 @@
 #include "store/revisions.h"
 
 #include "base/moment.h"
+#include "model/incident.h"
 #include "store/sql.h"
 
 #define ADD_FOR(reports)                                                                           \
@@ -11,7 +12,10 @@
     "SELECT pull FROM suspects WHERE (report, cause) IN (SELECT head, cause FROM seen)) "          \
     "REPLACE INTO revisions (kind, name) SELECT ?2, incident FROM seen "                           \
     "UNION SELECT ?3, cause FROM seen UNION SELECT ?4, pull FROM named "                           \
+    "UNION SELECT ?5, author_name FROM pulls WHERE name IN named AND author_name != author "       \
     "UNION SELECT ?5, author FROM pulls WHERE name IN named AND author NOT NULL "                  \
+    "UNION SELECT ?2, id FROM incident_ids WHERE report IN changed "                               \
+    "UNION SELECT ?3, id FROM former_ids WHERE report IN changed "                                 \
     "UNION SELECT ?6, builder FROM filed UNION SELECT ?7, time / ?8 FROM filed"
 #define KINDS                                                                                      \
     NUMBER(REVISED_INCIDENT), NUMBER(REVISED_CAUSE), NUMBER(REVISED_PULL), NUMBER(REVISED_AUTHOR), \
@@ -30,6 +34,30 @@ void revisions_add_report(Store *store, gint64 serial)
 void revisions_add_dirty_reports(Store *store, int kind)
 {
     sql_run(store, ADD_FOR("SELECT time FROM dirty WHERE kind = ?1"), NUMBER(kind), KINDS);
+}
+
+void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_limit)
+{
+#define AGED(columns)                                                                              \
+    "SELECT " columns                                                                              \
+    " FROM incidents WHERE (last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "                \
+    "OR red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12)"
+#define AGED_ANSWERS                                                                               \
+    "SELECT report FROM recoveries WHERE state = 'red' AND time >= ?9 - ?12 AND time < ?10 - ?12"
+#define SHOWING "FROM sightings WHERE incident IN (" AGED("id") " AND +verdict != ?1)"
+    const SqlValue *values =
+        SQL_VALUES(NUMBER(VERDICT_RECURRING), KINDS, NUMBER(since), NUMBER(until),
+                   NUMBER(INCIDENT_STALE_AFTER), NUMBER(red_limit), NUMBER(STATE_OPEN));
+    if (!sql_first_number(sql_prepare(store, AGED("1") " UNION ALL " AGED_ANSWERS, values)))
+        return;
+    sql_finish(sql_prepare(
+        store, "REPLACE INTO revisions (kind, name) " AGED("?2, id") " UNION " AGED("?3, cause"),
+        values));
+    sql_finish(sql_prepare(
+        store,
+        ADD_FOR(AGED_ANSWERS " UNION SELECT report " SHOWING " UNION SELECT report "
+                             "FROM failures WHERE pull IN (SELECT nullif(pull, '') " SHOWING ")"),
+        values));
 }
 
 gint64 revisions_latest(Store *store)

@@ -10,7 +10,7 @@ typedef enum {
     REVISED_INCIDENT, /* its id, which may now be a former one */
     REVISED_CAUSE,
     REVISED_PULL,   /* its pull_name */
-    REVISED_AUTHOR, /* the author_key of such a PR */
+    REVISED_AUTHOR, /* the author_key of such a PR, or the name that it had or may have had */
     REVISED_BUILDER,
     REVISED_HOUR, /* of a report, counted from 1970 */
 } RevisedKind;
@@ -23,6 +23,10 @@ void revisions_add_report(Store *store, gint64 serial);
 
 /* The same for all reports that have a mark of this DirtyKind. */
 void revisions_add_dirty_reports(Store *store, int kind);
+
+/* Adds what the clock alone has changed between two moments: the incidents that have gone stale,
+ * and all that shows a red builder whose last check has become older than `red_limit`. */
+void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_limit);
 
 /* 0 if nothing has been judged. */
 gint64 revisions_latest(Store *store);

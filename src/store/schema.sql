@@ -73,6 +73,7 @@ CREATE INDEX causes_by_id ON causes (id, time, report);
 CREATE TABLE former_ids (
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, id TEXT NOT NULL,
     PRIMARY KEY (report, id)) WITHOUT ROWID;
+CREATE INDEX former_ids_by_id ON former_ids (id);
 
 -- Commits and PRs
 
@@ -223,6 +224,7 @@ CREATE TABLE pulls (
     first_report INTEGER NOT NULL, action INTEGER NOT NULL, resolution INTEGER NOT NULL,
     resolved_by TEXT) WITHOUT ROWID;
 CREATE INDEX pulls_by_author ON pulls (author);
+CREATE INDEX pulls_by_author_name ON pulls (author_name, author);
 
 -- The commits that revert, reland or fix a PR, by `resolution`. With none, an open PR proposes to.
 CREATE TABLE links (
@@ -247,6 +249,7 @@ CREATE INDEX incidents_by_cause ON incidents (cause, last);
 CREATE INDEX incidents_by_time ON incidents (last);
 CREATE INDEX incidents_by_culprit ON incidents (culprit) WHERE culprit NOT NULL;
 CREATE INDEX red_incidents ON incidents (last) WHERE red;
+CREATE INDEX incidents_by_verdict ON incidents (verdict, last);
 
 -- A row for each cause of each report. `head` is the sighting's first report, and `first` its time.
 -- Only the head's row has the columns from `width` on. A sighting is `notable` if it can matter to
@@ -278,6 +281,8 @@ CREATE TABLE failures (
     verdict INTEGER NOT NULL,
     PRIMARY KEY (report, position)) WITHOUT ROWID;
 CREATE INDEX failures_by_pull ON failures (pull, time);
+CREATE INDEX failures_by_time ON failures (time, verdict, builder, pull);
+CREATE INDEX failures_by_builder ON failures (builder, time, verdict);
 
 -- How some changes are related to a report's cause, by the commits up to `until`. It only saves time.
 CREATE TABLE scores (

@@ -1,14 +1,10 @@
 #include "view/pull_model.h"
 
 #include "base/list.h"
-#include "model/site_path.h"
 #include "view/card.h"
 #include "view/json.h"
-#include "view/links.h"
 #include "view/phrase.h"
 #include "view/revert_card.h"
-
-#define FILES_NAMED 8
 
 static char *event_of(const TimeFormat *clock, const char *what, const Commit *commit)
 {
@@ -60,27 +56,6 @@ static void put_card(cJSON *object, const CardContext *context, GHashTable *card
     json_put_flag(object, "red", health.red > 0);
 }
 
-static void put_for_page(cJSON *object, const View *view, const Failure *failure)
-{
-    const Cause *cause = failure->cause;
-    if (incident_is_breakage(failure_incident(failure)))
-        json_put(object, "breakage",
-                 cJSON_Duplicate(cJSON_GetObjectItemCaseSensitive(object, "card"), TRUE));
-    json_put_text(object, "kind_label", phrase_kind(cause->kind));
-    json_take_text(object, "history_href",
-                   links_existing(view->pages, site_path_failure(cause->id)));
-    json_put_text(object, "standing",
-                  failure_urgency(failure) == URGENCY_HANDLED
-                      ? "handled"
-                      : verdict_names[failure_verdict(failure)]);
-    json_put_text(object, "log_url", failure_first_report(failure)->log_url);
-    json_take_text(object, "proof", list_join(cause->excerpt, "\n"));
-    g_autoptr(GPtrArray) others = report_other_causes(failure->reports, cause);
-    cJSON *also = json_put_array(object, "also");
-    EACH (const Cause, other, others)
-        links_put_cause(json_append_object(also), view->pages, other);
-}
-
 static cJSON *build_of(const TimeFormat *clock, const Pull *pull, const Report *report)
 {
     cJSON *build = json_build(report, pull);
@@ -91,69 +66,30 @@ static cJSON *build_of(const TimeFormat *clock, const Pull *pull, const Report *
     return build;
 }
 
-/* A breakage of the PR that a commit closed; or NULL. */
-static const Incident *closed_breakage(const DigestPull *entry)
+cJSON *pull_model_heading(const TimeFormat *clock, const Pull *pull)
 {
-    EACH (const Failure, failure, entry->failures) {
-        const Incident *incident = failure_incident(failure);
-        if (incident->culprit == entry->pull && incident->closed_by)
-            return incident;
-    }
-    return NULL;
-}
-
-static void put_outcome(cJSON *model, const View *view, const TimeFormat *clock,
-                        const DigestPull *entry)
-{
-    const Pull *pull = entry->pull;
-    const Incident *closed = closed_breakage(entry);
-    const Commit *commit = closed ? phrase_closing_commit(closed) : NULL;
-    int resolver = commit ? pull_number_of_commit(pull, commit) : 0;
-    json_take_text(model, "outcome", closed ? phrase_closing(clock, closed) : NULL);
-    json_take_text(model, "outcome_url", links_commit(view->config, pull, commit));
-    json_take_text(
-        model, "outcome_href",
-        resolver ? links_existing(view->pages, site_path_pull(&(Pull){.number = resolver})) : NULL);
-    json_take_text(model, "files", phrase_some(pull->files, FILES_NAMED));
-}
-
-static cJSON *model_of(const View *view, const DigestPull *entry, GHashTable *cards, BuildHook hook,
-                       gpointer data)
-{
-    const Pull *pull = entry->pull;
-    CardContext context = card_context(view);
-    context.clock.window = NULL;
-    TimeFormat clock = context.clock;
     cJSON *model = json_pull(pull);
     json_take_text(model, "label", phrase_pull(pull));
     json_put_text(model, "author_label", person_label(pull->author));
-    put_events(model, &clock, pull);
-    if (hook)
-        put_outcome(model, view, &clock, entry);
-    cJSON *failures = json_put_array(model, "failures");
-    g_autoptr(GHashTable) anchors = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const Failure, failure, entry->failures) {
-        cJSON *object = json_failure(failure, view->zone);
-        cJSON_AddItemToArray(failures, object);
-        json_put_flag(object, "repeats_id", !g_hash_table_add(anchors, failure->cause->id));
-        put_card(object, &context, cards, failure);
-        if (hook)
-            put_for_page(object, view, failure);
-        cJSON *builds = json_put_array(object, "builds");
-        EACH (const Report, report, failure->reports) {
-            cJSON *build = build_of(&clock, pull, report);
-            cJSON_AddItemToArray(builds, build);
-            if (hook)
-                hook(build, report, data);
-        }
-    }
+    put_events(model, clock, pull);
     return model;
 }
 
-cJSON *pull_model(const View *view, const DigestPull *entry, BuildHook hook, gpointer data)
+static cJSON *model_of(const View *view, const DigestPull *entry, GHashTable *cards)
 {
-    g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
-    return model_of(view, entry, cards, hook, data);
+    CardContext context = card_context(view);
+    context.clock.window = NULL;
+    cJSON *model = pull_model_heading(&context.clock, entry->pull);
+    cJSON *failures = json_put_array(model, "failures");
+    EACH (const Failure, failure, entry->failures) {
+        cJSON *object = json_failure(failure, view->zone);
+        cJSON_AddItemToArray(failures, object);
+        put_card(object, &context, cards, failure);
+        cJSON *builds = json_put_array(object, "builds");
+        EACH (const Report, report, failure->reports)
+            cJSON_AddItemToArray(builds, build_of(&context.clock, entry->pull, report));
+    }
+    return model;
 }
 
 cJSON *pull_model_of_all(const View *view)
@@ -162,7 +98,7 @@ cJSON *pull_model_of_all(const View *view)
     cJSON *model = cJSON_CreateObject();
     cJSON *prs = json_put_array(model, "prs");
     EACH (const DigestPull, entry, view->digest->pulls) {
-        cJSON *pull = model_of(view, entry, cards, NULL, NULL);
+        cJSON *pull = model_of(view, entry, cards);
         json_put_flag(pull, "first", !prs->child);
         cJSON_AddItemToArray(prs, pull);
     }

@@ -113,8 +113,6 @@ static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
     CardContext context = next_context(writer, topic);
     cJSON *card = card_of_topic(&context, topic);
     cJSON *failures = card_set_form(card, form_of(writer, topic));
-    if (writer->view->pages)
-        links_put_card(card, writer->view, topic);
     if (writer->view->brief || topic->incidents->len == 1)
         return card;
     cJSON_ReplaceItemInArray(failures, 0, card_new(&context, outline_lead(topic)));
@@ -127,8 +125,6 @@ static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
             left_out_add(&writer->left_out, topic, incident);
         }
     }
-    for (cJSON *part = failures->child; part && writer->view->pages; part = part->next)
-        links_put_card(part, writer->view, topic);
     return card;
 }
 
@@ -140,9 +136,7 @@ static void add_topic(SectionWriter *writer, cJSON *section, const Topic *topic)
             left_out_add(&writer->left_out, topic, NULL);
         return;
     }
-    if (writer->view->pages && !member(section, "repeats"))
-        json_put_array(section, "repeats");
-    cJSON *cards = member(section, writer->view->pages && noise ? "repeats" : "cards");
+    cJSON *cards = member(section, "cards");
     cJSON *card = card_in_room(writer, topic);
     const cJSON *previous = cards->child ? cards->child->prev : NULL;
     json_put_flag(card, "follows_line", member(card, "as_line") && member(previous, "as_line"));
@@ -161,9 +155,7 @@ static void add_topics(SectionWriter *writer, Section wanted, gboolean own)
     const char *title = own ? layout->own_title : layout->title;
     if (!title || (view->brief && is_noise(wanted)))
         return;
-    cJSON *section = view->pages && wanted == SECTION_STILL_RED
-                         ? new_section("still-red", "Handled, but still red")
-                         : new_section(layout->key, title);
+    cJSON *section = new_section(layout->key, title);
     EACH (const Topic, topic, view->outline->topics)
         if (topic->section == wanted && stands_apart(view, topic) == own)
             add_topic(writer, section, topic);
@@ -246,7 +238,7 @@ void sections_put(cJSON *model, const View *view, const Room *room)
         add_by_builder(&writer);
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, FALSE);
-    if (!view->own_builders && !view->pages)
+    if (!view->own_builders)
         add_table(&writer);
     json_take_text(model, "left_out", left_out_finish(&writer.left_out, writer.room.names));
 }

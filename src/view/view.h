@@ -22,7 +22,7 @@ typedef struct {
     DigestOrder by;
     gboolean brief;
 
-    const GPtrArray *set_aside; /* const SetAside *; NULL on the site */
+    const GPtrArray *set_aside; /* const SetAside *; may be NULL */
 
     /* All that follows may be NULL or 0. */
     gboolean filtered; /* by `filter`, or by a subscriber's rules */
@@ -36,9 +36,6 @@ typedef struct {
     const GPtrArray *reverts;  /* const Revert *: of the reader's PRs */
     const GPtrArray *rules;    /* const Rule *: the subscriber's */
     const Footer *footer;
-
-    /* For the site: the set of the paths of its PR, failure and builder pages. */
-    GHashTable *pages;
 } View;
 
 /* How much there is room for. The most urgent comes first. */

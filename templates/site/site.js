@@ -6,6 +6,8 @@
 
   function openTarget() {
     const target = document.querySelector(":target");
+    if (target?.matches("a.moved"))
+      location.replace(target.href);
     const details = target?.closest("details");
     if (details && !details.open) {
       details.open = true;

@@ -102,6 +102,19 @@ def crawl(site):
     return pages, reached
 
 
+def unreached(site):
+    """The files that no link leads to, without the pages that only forward old links."""
+    names = set(files(site)) - crawl(site)[1]
+    forwards = {name for name in names if name.endswith(".html") and target(site, name) != name}
+    return names - forwards - {name.replace(".html", ".xml") for name in forwards}
+
+
+def target(site, name):
+    """The page that a browser ends on."""
+    found = re.search(r'http-equiv="refresh" content="0;url=([^"]+)', (site / name).read_text())
+    return target(site, resolve(name, found[1])[0]) if found else name
+
+
 class Watcher:
     """Tells which files were replaced, added or removed since it last looked."""
 

@@ -104,7 +104,7 @@ def test_no_copy_or_side_file_is_less_private_than_the_store(bot, smtp, private)
     (bot.home / "list.mbox").unlink()
     bot("run", code=66, umask=0)
     modes = {file.name.removeprefix(bot.db.name): mode(file) for file in bot.db.parent.iterdir()}
-    assert modes.keys() >= {".v1.bak", ".site", ".faults", ".lock", "new", "old"}
+    assert modes.keys() >= {".v1.bak", ".faults", ".lock", "new", "old"}
     assert {name: each for name, each in modes.items() if each & ~private} == {}
 
 

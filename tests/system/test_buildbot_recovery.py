@@ -255,7 +255,7 @@ def test_a_breakage_that_recovers_on_its_last_day_is_not_called_red(bot, ci, smt
 
 def test_the_site_follows_a_recovery_that_comes_days_later(bot, ci):
     def pages_saying(phrase):
-        hints = r"unless it is open and a builder is still red|&ldquo;still red&rdquo;"
+        hints = r"unless a builder is still red|&ldquo;still red&rdquo;"
         return {page for page in site.rglob("*.html")
                 if phrase in re.sub(hints, "", page.read_text().lower())}
 

@@ -9,7 +9,7 @@ import mails
 from buildbot_mock import SUCCESS, Log
 from buildbot_rig import failures, farm_fixture, mock_fixture  # noqa: F401
 from mails import ADA, BO, CY, DI, blame, commit, report
-from site_reader import ATOM, Page, crawl, feed_entries, files
+from site_reader import ATOM, Page, crawl, feed_entries, files, target, unreached
 
 HOSTILE = "<script>alert(1)</script><img/src=x/onerror=alert(2)>'&amp;{{root}}]]></textarea>"
 
@@ -36,7 +36,7 @@ def test_the_front_page_shows_what_is_open_and_leaves_the_rest_to_its_day(bot):
     assert "1 PR needs attention" in front and "#100 Change 100" in front
     assert "#101" not in front and "#90" not in front
     assert "LLVM :: CodeGen/merge.ll" in front.split("Flakiest tests")[-1]
-    assert "reverted at 13:00 by #102" in day and "#202" in day.split("Recurring")[1]
+    assert "reverted on 3 Mar at 13:00 by #102" in day and "#202" in day.split("Recurring")[1]
     assert "#90" in pages["day/2026-02-01.html"].words
 
 
@@ -124,9 +124,10 @@ def test_columns_add_up_and_builders_come_in_the_order_of_their_noise(bot):
 
 def test_a_chart_names_its_period_and_leads_to_that_builders_reports(bot):
     bot.load(report(1, time="2025-12-01T12:00"), report(2, time="2026-03-01T12:00"),
-             *(mails.own_failure(pr) for pr in range(100, 400)))
+             *(mails.own_failure(pr, time="2026-03-02T12:00") for pr in (3, 4)),
+             *(mails.own_failure(pr) for pr in range(100, 199)))
     page = Page(publish(bot) / "builder/linux.html")
-    assert "from 3 Jan to 3 Mar 2026 301 likely" in page.words
+    assert "from 3 Jan to 3 Mar 2026 102 likely" in page.words
     assert {"../builder/linux.html#2026-03-03",
             "../search.html?list&q=builder:%22linux%22%20day:2026-03-01"} <= set(page.links)
 
@@ -142,25 +143,26 @@ def test_a_link_that_reads_as_a_prs_number_leads_to_that_pr(bot):
             if not re.search(rf"(pr/{each[0]}\.html|/pull/{each[0]}$)", each[1])] == []
 
 
-def test_weeks_that_are_judged_apart_link_to_each_other(bot):
+def test_pages_of_distant_days_link_to_each_other(bot):
     bot.load(report(100, time="2026-03-01T23:00"), report(100, "slow", time="2026-03-02T09:00"),
              report(101, "mac", time="2026-03-02T10:00"), commit(100, time="2026-03-01T22:00"),
              report(300, time="2026-08-01T12:00"),
              commit(300, "Revert #100", time="2026-08-01T10:00"))
 
-    pages, reached = crawl(publish(bot))
+    pages, _ = crawl(publish(bot))
 
-    assert reached == set(files(bot.home / "site"))
+    assert not unreached(bot.home / "site")
     assert {"linux-100", "slow-100"} <= pages["pr/100.html"].ids
-    history = f"../failure/{failures(bot)[0]['id']}.html"
-    assert {"../pr/300.html", history} <= set(pages["pr/100.html"].links)
-    assert {"../pr/100.html", history} <= set(pages["pr/101.html"].links)
-    assert history in pages["pr/300.html"].links
+    assert f"{mails.REPOSITORY}/pull/300" in pages["pr/100.html"].links
+    assert "../pr/100.html" in pages["pr/101.html"].links
+    history = pages[f"failure/{failures(bot)[0]['id']}.html"]
+    assert {f"../incident/{each['incident']}.html" for each in failures(bot)} <= set(history.links)
+    assert "day/2026-08.html" in pages["days.html"].links
     assert "../day/2026-08-01.html" in pages["day/2026-03-02.html"].links
 
 
-@pytest.mark.parametrize("detail, linked", [(None, {"index.html", "pr"}),
-                                            ("full", {"index.html", "pr", "builder", "failure"})])
+@pytest.mark.parametrize("detail, linked", [(None, {"index.html", "incident"}),
+                                            ("full", {"index.html", "incident", "builder"})])
 def test_the_links_of_a_digest_outlive_a_change_of_verdict(bot, detail, linked):
     bot.configure(site={"url": "https://ci.example.org/archive/"}, digest={"detail": detail})
     bot.load(*flakes(), report(100), blame("mac", log=mails.compile_log(symbol="other")))
@@ -184,7 +186,7 @@ def test_an_id_that_a_new_rule_changed_leads_to_the_new_page(bot):
     site = publish(bot)
 
     assert f'content="0;url=../failure/{new}.html"' in (site / f"failure/{old}.html").read_text()
-    assert "gremlin 7" in Page(site / f"failure/{new}.html").words
+    assert "gremlin 7" in Page(site / target(site, f"failure/{old}.html")).words
 
 
 def test_a_flake_keeps_its_page_when_a_new_rule_puts_another_cause_first(bot):
@@ -196,7 +198,7 @@ def test_a_flake_keeps_its_page_when_a_new_rule_puts_another_cause_first(bot):
 
     page = Page(publish(bot) / f"failure/{old}.html")
 
-    assert "CodeGen/merge.ll 4 failed builds" in page.words
+    assert "CodeGen/merge.ll As a flake: 4 failed builds" in page.words
 
 
 def test_builds_with_no_pr_are_filed_by_month_with_the_people_blamed(bot):
@@ -205,7 +207,8 @@ def test_builds_with_no_pr_are_filed_by_month_with_the_people_blamed(bot):
     pages, _ = crawl(publish(bot))
 
     assert "mac-1" in pages["pr/none-2026-02.html"].ids
-    assert "Cy Example" in pages["pr/none-2026-03.html"].words
+    assert "../pr/none-2026-02-28.html#mac-1" in pages["pr/none-2026-02.html"].links
+    assert "Cy Example" in pages["pr/none-2026-03-03.html"].words
     assert "../pr/none-2026-02.html" in pages["pr/none.html"].links
 
 
@@ -235,9 +238,9 @@ def test_a_watched_builders_page_says_where_it_stands_and_its_builds_name_suspec
     [slow] = [page.words for name, page in pages.items() if name.startswith("builder/slow_build")]
     assert f"Red since 3 Mar 06:10. Its last green commit is {mails.sha_of(1)[:10]}" in slow
     assert "Green now" in pages["builder/steady.html"].words
-    for name in ("index.html", "pr/none-2026-03.html"):
-        assert len([link for link in pages[name].links if "/pull/10" in link]) == 3
-    assert "mark" in pages["pr/none-2026-03.html"].tags
+    for name in ("index.html", "pr/none-2026-03-03.html"):
+        assert len([link for link in pages[name].links if "pr/10" in link]) == 3
+    assert "mark" in pages["pr/none-2026-03-03.html"].tags
 
 
 def test_a_build_that_two_prs_broke_is_on_both_their_pages_and_counts_once(bot, farm):
@@ -247,9 +250,9 @@ def test_a_build_that_two_prs_broke_is_on_both_their_pages_and_counts_once(bot, 
     farm.build(log=mails.lit_log() + "\n" + mails.lit_log("MC/relax.s"))
     farm.poll()
 
-    pages, reached = crawl(publish(bot))
+    pages, _ = crawl(publish(bot))
 
-    assert reached == set(files(bot.home / "site"))
+    assert not unreached(bot.home / "site")
     for pr in (100, 101):
         assert "slow-2" in pages[f"pr/{pr}.html"].ids
         assert f"#{pr}" in pages["day/2026-03-03.html"].words
@@ -271,8 +274,8 @@ def test_feeds_hold_the_newest_failures_of_the_whole_and_of_each_builder(bot):
     assert older.findtext("updated", namespaces=ATOM) == "2026-03-03T12:30:00Z"
     [entry] = feed_entries(site / "builder/mac.xml")
     assert entry.findtext("id", namespaces=ATOM) == mails.build_url("mac", 100)
-    assert entry.find("link", ATOM).get("href").startswith(
-        "https://ci.example.org/archive/pr/100.html#")
+    assert entry.find("link", ATOM).get("href") == (
+        f"https://ci.example.org/archive/incident/{failures(bot)[0]['incident']}.html")
 
 
 def test_hostile_text_stays_text_and_no_name_leaves_the_folder(bot):
@@ -284,8 +287,8 @@ def test_hostile_text_stays_text_and_no_name_leaves_the_folder(bot):
 
     site = publish(bot, folder="deep/site")
 
-    pages, reached = crawl(site)
-    assert reached == set(files(site)) and list(site.parent.iterdir()) == [site]
+    pages, _ = crawl(site)
+    assert not unreached(site) and list(site.parent.iterdir()) == [site]
     assert len({name.lower() for name in pages if name.startswith("builder/")}) == len(builders)
     for name, page in pages.items():
         assert "img" not in page.tags and "onerror" not in page.attributes
@@ -332,9 +335,8 @@ def test_a_filtered_or_empty_site_is_whole(bot):
     bot.load(*flakes(), report(100, "mac"))
     for words, prs in [(["--author", "Bo *"], {"pr/201.html"}), (["--pr", "7"], set())]:
         site = publish(bot, *words)
-        _, reached = crawl(site)
-        assert reached == set(files(site))
-        assert {name for name in reached if name.startswith("pr/")} == prs
+        assert not unreached(site)
+        assert {name for name in files(site) if re.match(r"pr/\d", name)} == prs
 
 
 def test_an_own_template_gets_the_variables(bot):

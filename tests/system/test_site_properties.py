@@ -4,6 +4,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
+from time import sleep
 
 import pytest
 
@@ -12,6 +13,7 @@ from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
 from rig import rounds, seeded
 from site_reader import crawl, files
 
+DIRTY_CAUSE = 2  # of src/store/dirty.h
 PEOPLE = [mails.ADA, mails.BO, mails.CY, mails.DI, mails.person("Ed")]
 BUILDERS = ["linux", "mac", "aix", "lldb (arm)"]
 TESTS = ["CodeGen/merge.ll", "Analysis/ranges.ll", "MC/relax.s"]
@@ -103,6 +105,9 @@ class History:
                           "SELECT serial, ?, url, ?, 0 FROM reports WHERE number = ?",
                           (self.draw.choice(["red", "red", "green"]), int(self.now.timestamp()),
                            report["number"]))
+            store.execute("REPLACE INTO dirty SELECT ?, id, time, 1 FROM causes WHERE report IN "
+                          "(SELECT serial FROM reports WHERE number = ?)",
+                          (DIRTY_CAUSE, report["number"]))
 
     def step(self):
         """Makes one thing happen, so that no other news hides that it was missed."""
@@ -128,17 +133,49 @@ def iso(time):
     return time.strftime("%Y-%m-%dT%H:%M")
 
 
-def check_each_step(bot, step):
-    kept, fresh = bot.home / "site", bot.home / "fresh"
-    stamps = set()
+def interrupt(bot, draw):
+    """Kills a run once it has begun on the site, or has a folder stand in the way of a page."""
+    stamp = bot.home / "site/.botdigest-stamp"
+    if draw.random() < 0.6:
+        before, process = stamp.read_text(), bot.start("run")
+        while process.poll() is None and stamp.read_text() == before:
+            pass
+        sleep(draw.random() / 50)
+        process.kill()
+        process.communicate()
+        return
+    page = draw.choice(sorted((bot.home / "site").rglob("*.html")))
+    if page.name == "index.html":
+        return
+    aside = page.rename(bot.home / "aside")
+    page.mkdir()
+    bot("run", code=(0, 74))
+    page.rmdir()
+    aside.rename(page)
+
+
+def check_each_step(bot, draw, step, may_delete=False):
+    kept, fresh, copy = bot.home / "site", bot.home / "fresh", bot.home / "copy"
+    origins, linked = set(), set()
     for number in range(rounds(25, 80)):
         step()
+        roll = draw.random() if number else 1
+        if roll < 0.3:
+            interrupt(bot, draw)
+        elif roll < 0.4 and copy.exists():
+            shutil.rmtree(kept)
+            copy.rename(kept)
+        elif roll < 0.5 and not copy.exists():
+            shutil.copytree(kept, copy)
         bot("run")
         shutil.rmtree(fresh, ignore_errors=True)
         bot("export", "--format", "site", "-o", fresh)
         assert {name for name, _ in files(kept).items() ^ files(fresh).items()} == set(), number
-        stamps.add((kept / ".botdigest-manifest").read_text().splitlines()[-1])
-    assert len(stamps) == 1, "a run wrote the whole site again"
+        origins.add((kept / ".botdigest-stamp").read_text().split()[0])
+        lasting = {name for name in files(kept) if name.startswith(("incident/", "pr/"))}
+        assert may_delete or linked - lasting == set(), number
+        linked = lasting
+    assert len(origins) == 1, "a run wrote the whole site again"
     return crawl(kept)[1]
 
 
@@ -152,10 +189,7 @@ def test_the_kept_site_equals_a_full_export_after_each_piece_of_news(bot, attemp
     history = History(bot, draw)
     history.begin()
 
-    reached = check_each_step(bot, history.step)
-    # Only links in old mail lead to the page of a failure's former id.
-    assert reached == {name for name, page in files(bot.home / "site").items()
-                       if name in reached or b"This failure has a new page" not in page}
+    assert "days.html" in check_each_step(bot, draw, history.step, attempt % 3 == 2)
 
 
 @pytest.mark.parametrize("attempt", range(rounds(1, 15)))
@@ -185,4 +219,4 @@ def test_so_it_does_with_watched_builders(bot, farm, attempt):
             bot.load(mails.created(draw.choice(merged), author=draw.choice(PEOPLE)))
         bot.now = farm.tick(hours=draw.choice([1, 1, 9, 70])) + "Z"
 
-    assert "builder/linux.html" in check_each_step(bot, step)
+    assert "builder/linux.html" in check_each_step(bot, draw, step)

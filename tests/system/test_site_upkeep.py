@@ -2,19 +2,17 @@
 import fcntl
 import os
 import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 import mails
 from buildbot_mock import SUCCESS
-from buildbot_rig import at, mock_fixture  # noqa: F401
+from buildbot_rig import at, farm_fixture, mock_fixture  # noqa: F401
 from mails import commit, report
-from site_reader import Page, Watcher, crawl, files
+from site_reader import Page, Watcher, crawl, files, target, unreached
 
 ADAS = "author/ada_example~b9f00a22"
-MANIFEST = ".botdigest-manifest"
+MANIFEST, STAMP = ".botdigest-manifest", ".botdigest-stamp"
 OLD = report(90, "mac", time="2026-01-10T12:00", author=mails.DI,
              log=mails.compile_log("llvm/lib/Old.cpp"))
 
@@ -58,11 +56,11 @@ def test_a_run_with_nothing_that_concerns_the_site_touches_no_file(bot, site):
 def test_the_front_page_says_when_the_sources_were_last_read(bot, site):
     site.configure(source_list={"url": bot.mbox()})
     site.run()
-    assert site.run(now=at(hours=1)) == {MANIFEST, "index.html"}
+    assert site.run(now=at(hours=1)) == {"index.html"}
     assert "Last checked: Tue 3 Mar 2026, 15:00 UTC" in site.words("index.html")
 
 
-def test_news_does_not_make_a_run_judge_old_weeks_again(bot, site):
+def test_news_does_not_make_a_run_write_old_pages_again(bot, site):
     for name in ("pr/90.html", "day/2026-03-03.html"):
         (site.path / name).unlink()
     bot.load(report(101, time="2026-03-03T13:00"))
@@ -73,10 +71,12 @@ def test_news_does_not_make_a_run_judge_old_weeks_again(bot, site):
 
 def test_a_new_report_rewrites_only_the_pages_that_show_it(bot, site):
     bot.load(report(101, time="2026-03-03T13:00", log=mails.DISK_LOG))
+    new = bot.json("show", 101)["prs"][0]["failures"][0]
     assert site.run() == {
-        MANIFEST, "pr/101.html", "day/2026-03-03.html", "builder/linux.html", "builder/linux.xml",
-        "index.html", "days.html", "builders.html", "feed.xml", "search/2026-03.js",
-        "search/names.js", f"{ADAS}.html", f"{ADAS}.xml"}
+        f"incident/{new['incident']}.html", f"failure/{new['id']}.html", "day/2026-03.html",
+        MANIFEST, STAMP, "pr/101.html", "day/2026-03-03.html", "builder/linux.html",
+        "builder/linux.xml", "index.html", "days.html", "builders.html", "feed.xml",
+        "search/2026-03-03.js", f"{ADAS}.html", f"{ADAS}.xml"}
 
 
 @pytest.mark.parametrize("news, shown", [
@@ -98,7 +98,7 @@ def test_a_commit_that_names_nothing_reaches_the_site(bot, site):
     bot.now = "2026-03-03T16:00:00Z"
     bot.load(commit(100, files=files))
     for news, shown in [
-            (commit(101, "Fix the build", time="2026-03-03T13:00", files=files), "Probably fixed"),
+            (commit(101, "Fix the build", time="2026-03-03T13:00", files=files), "probably fixed"),
             (commit(102, "Revert #100", time="2026-03-03T14:00"), "reverted"),
             (commit(103, "Change 100", time="2026-03-03T15:00", files=files), "relanded")]:
         bot.load(news)
@@ -149,7 +149,7 @@ def test_rules_settings_and_templates_reach_the_site(bot, site):
     bot.write("own/site/style.css", "b { color: red }")
     site.run()
     bot.write("own/site/style.css", "b { color: tan }")
-    assert site.run() == {MANIFEST, "style.css"}
+    assert site.run() == {STAMP, "style.css"}
 
 
 @pytest.mark.parametrize("partial", ["banner.html", "site/parts/banner.html"])
@@ -172,7 +172,7 @@ def test_pruned_pages_go_and_other_files_stay(bot, site):
     bot("run")
 
     _, reached = crawl(site.path)
-    assert set(files(site.path)) - reached == {"robots.txt", "pr/7.html"}
+    assert unreached(site.path) == {"robots.txt", "pr/7.html"}
     assert not reached & {"pr/90.html", "builder/mac.html", "day/2026-01-10.html"}
     assert [path.read_text() for path in [*own, outside]] == ["mine"] * 3
 
@@ -191,25 +191,42 @@ def test_a_deleted_site_comes_back(site):
     site.run()
     (site.path / "index.html").unlink()
     (site.path / "pr/90.html").write_text("")
-    assert site.run() == {MANIFEST, "index.html", "pr/90.html"}
+    assert site.run() == {STAMP, "index.html", "pr/90.html"}
 
 
-@pytest.mark.parametrize("damage", [b"", b"not a database" * 500])
-def test_a_damaged_index_is_made_again(bot, site, damage):
-    bot.write(f"{bot.db}.site", damage)
-    bot.load(report(101))
-    assert "pr/101.html" in site.run()
+@pytest.mark.parametrize("damage", [b"", b"not a stamp at all\n", b"\xff" * 500])
+def test_a_damaged_stamp_has_the_site_written_again(bot, site, damage):
+    bot.write(f"site/{STAMP}", damage)
+    (site.path / "pr/90.html").unlink()
+    assert "pr/90.html" in site.run()
 
 
-def test_without_a_site_nothing_is_kept_for_it_and_no_news_is_missed(bot, site):
+def test_no_news_is_missed_while_the_site_is_switched_off(bot, site):
     bot.configure(source_list={"url": bot.mbox()})
-    bot("run")
     bot.load(report(101))
-    with closing(sqlite3.connect(bot.db)) as store:
-        assert store.execute("SELECT count(*) FROM site_changes").fetchall() == [(0,)]
-    assert not os.path.exists(f"{bot.db}.site")
+    bot("run")
     site.configure()
     assert "pr/101.html" in site.run()
+
+
+def test_the_index_of_an_earlier_release_is_removed(bot, site):
+    index = bot.write(f"{bot.db}.site", "rows")
+    site.run()
+    assert not index.exists()
+
+
+def test_a_long_manifest_still_tells_our_files_from_others(bot, site):
+    bot.load(*(mails.own_failure(pr) for pr in range(1000, 1400, 2)))
+    site.run()
+    assert "sorted" in (site.path / MANIFEST).read_text().splitlines()[0]
+    bot.load(*(commit(pr) for pr in range(1000, 1400, 2)))
+    assert {f"pr/{pr}.html" for pr in range(1000, 1400, 2)} <= site.run()
+
+    own = bot.write("site/pr/1201.html", "mine")
+    bot.load(mails.own_failure(1201))
+
+    assert "pr/1201.html was not written by botdigest" in bot("run", code=74).stderr
+    assert own.read_text() == "mine"
 
 
 def test_the_files_in_a_manifest_of_the_first_release_are_still_ours(bot):
@@ -230,6 +247,108 @@ def test_an_export_into_the_folder_or_a_restored_store_is_noticed(bot, site):
     shutil.copy(bot.home / "backup.db", bot.db)
     site.run()
     assert not (site.path / "pr/101.html").exists()
+
+
+def test_a_restored_store_is_noticed_after_it_has_passed_the_sites_revision(bot, site):
+    bot("backup", "backup.db")
+    bot.load(report(101))
+    site.run()
+    shutil.copy(bot.home / "backup.db", bot.db)
+    bot.load(*(mails.own_failure(pr) for pr in range(110, 130)))
+    site.run()
+    assert not (site.path / "pr/101.html").exists()
+
+
+def test_a_site_that_is_restored_from_a_copy_catches_up_without_a_full_export(bot, site):
+    copy = shutil.copytree(site.path, bot.home / "copy")
+    bot.now = at(days=1)
+    bot.load(report(101, "aix", time="2026-03-04T12:00"))
+    site.run()
+    shutil.rmtree(site.path)
+    copy.rename(site.path)
+    (site.path / "pr/90.html").write_text("not looked at")
+
+    bot("run")
+
+    assert "#101" in site.words("pr/101.html") and "Wed 4 Mar" in site.words("day/2026-03-03.html")
+    assert site.words("pr/90.html") == "not looked at"
+
+
+def test_a_breakage_goes_stale_on_all_its_pages(bot, site):
+    incident = bot.json("show", 100)["incidents"][0]["id"]
+    site.configure(source_list={"url": bot.mbox()})
+    site.run(now=at(days=6))
+    assert "#100" in site.words("index.html")
+
+    site.run(now=at(days=8))
+
+    assert "#100" not in site.words("index.html")
+    for name in ("pr/100.html", "builder/linux.html", "day/2026-03-03.html",
+                 f"incident/{incident}.html"):
+        assert "no news" in site.words(name), name
+
+
+def test_a_new_hit_of_a_flake_leaves_the_pages_of_earlier_hits_alone(bot, site):
+    def hit(number):
+        return report(200 + number, "lldb", author=mails.person(f"Dev{number}"),
+                      log=mails.lit_log(), time=f"2026-02-{10 + number}T09:00")
+
+    bot.load(*map(hit, range(6)))
+    site.run()
+    bot.load(hit(6))
+
+    changed = site.run()
+
+    assert {name for name in changed if name.startswith(("pr/", "day/2026-02-1"))} == {
+        "pr/206.html", "day/2026-02-15.html", "day/2026-02-16.html"}
+    flake = bot.json("show", 206)["prs"][0]["failures"][0]
+    assert "7 PRs" in site.words(f"incident/{flake['incident']}.html")
+    assert "7 PRs" in site.words(f"failure/{flake['id']}.html")
+
+
+def test_an_authors_page_and_feed_outlive_learning_the_login(bot, site):
+    bot.load(report(101, time="2026-03-03T13:00"))
+    site.run()
+    bot.load(mails.created(102), report(102, time="2026-03-03T13:30", log=mails.DISK_LOG))
+
+    site.run()
+
+    assert target(site.path, f"{ADAS}.html") == "author/ada.html"
+    feed = (site.path / f"{ADAS}.xml").read_text()
+    assert "#101" in feed and "#102" in feed
+
+
+def test_a_former_id_leads_to_the_incident(bot, site):
+    former = bot.json("show", 100)["incidents"][0]["id"]
+    bot.load(commit(99, time="2026-03-03T10:00"),
+             *(report(99, name, time="2026-03-03T10:10") for name in ("a", "b", "c")))
+
+    site.run()
+
+    present = bot.json("show", former)["incidents"][0]["id"]
+    assert present != former
+    assert target(site.path, f"incident/{former}.html") == f"incident/{present}.html"
+
+
+def test_no_page_goes_when_the_culprit_of_a_batch_is_found(bot, farm):
+    site = Kept(bot)
+    site.configure(buildbot={"url": farm.ci.url, "watch": "*"})
+    farm.start()
+    farm.commits(100, 101)
+    farm.build(log=mails.lit_log())
+    bot.now = farm.tick(hours=1) + "Z"
+    site.run()
+    before = set(files(site.path))
+    assert {"pr/none.html", "pr/none-2026-03-03.html", "pr/100.html", "pr/101.html"} <= before
+    farm.revert(110, 100)
+    farm.build()
+    bot.now = farm.tick(hours=1) + "Z"
+
+    site.run()
+
+    assert before <= set(files(site.path)) and "merge.ll" not in site.words("pr/101.html")
+    month = Page(site.path / "pr/none-2026-03.html")
+    assert "slow-2" in month.ids and "../pr/100.html#slow-2" in month.links
 
 
 def test_a_run_that_a_template_stopped_halfway_is_made_good(bot, site):

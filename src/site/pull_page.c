@@ -1,0 +1,162 @@
+/* A page for each PR, which is where every report lives with its excerpt. Builds with no PR get a
+ * page for each day. */
+#include "base/limits.h"
+#include "base/list.h"
+#include "model/site_path.h"
+#include "site/cards.h"
+#include "site/excerpt.h"
+#include "site/pages.h"
+#include "view/pull_model.h"
+#include "view/revert_card.h"
+
+#define PAGE_EXCERPT_BYTES (8 * MIB)
+#define FILES_NAMED 8
+
+typedef struct {
+    Site *site;
+    cJSON *failures;
+    GHashTable *anchors; /* the set of those that are taken */
+    gsize room;          /* for excerpts */
+} FailureList;
+
+static FailureList failure_list_new(Site *site, cJSON *model)
+{
+    return (FailureList){site, json_put_array(model, "failures"),
+                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                         PAGE_EXCERPT_BYTES};
+}
+
+static void failure_list_clear(FailureList *list)
+{
+    g_hash_table_unref(list->anchors);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FailureList, failure_list_clear)
+
+static cJSON *build_of(FailureList *list, const Failure *failure, const Report *report)
+{
+    const Site *site = list->site;
+    cJSON *build = json_build(report, failure->pull);
+    char *anchor = site_path_anchor(report->builder, report->number);
+    json_put_text(build, "anchor", anchor);
+    json_put_flag(build, "repeats_anchor", !g_hash_table_add(list->anchors, anchor));
+    json_take_text(build, "when", moment_format(report->time, site->zone, "%Y-%m-%d %H:%M"));
+    json_take_text(build, "state", parts_recovery(site, &report->recovery));
+    json_put_flag(build, "red", report->recovery.state == RECOVERY_RED);
+    json_take_text(build, "builder_href", site_path_builder(report->builder));
+    json_take_text(build, "day_href", site_path_day(report->time, site->zone));
+    json_put_flag(build, "has_blamed",
+                  cJSON_GetObjectItemCaseSensitive(build, "blamed")->child != NULL);
+    excerpt_put(build, site->store, report->serial, report_cause(report, failure->cause->id),
+                &list->room);
+    return build;
+}
+
+static void put_incident(cJSON *object, Site *site, const Failure *failure)
+{
+    const Incident *incident = failure_incident(failure);
+    gboolean is_breakage = incident_is_breakage(incident);
+    cards_put(object, "breakage", site, is_breakage ? incident->id : NULL);
+    cards_put(object, "card", site, is_breakage ? incident->id : NULL);
+    json_take_text(object, "incident_href", site_path_incident(incident->id));
+    json_put_flag(object, "is_lead",
+                  is_breakage && failure->sighting == incident->lead &&
+                      g_str_equal(failure->cause->id, incident->lead->cause->id));
+    json_take_text(object, "health",
+                   phrase_sentence(phrase_health(&site->clock, failure->reports)));
+    json_put_flag(object, "red", incident_health(failure->reports).red > 0);
+    json_put_text(object, "standing",
+                  failure_urgency(failure) == URGENCY_HANDLED
+                      ? "handled"
+                      : verdict_names[failure_verdict(failure)]);
+    if (incident->verdict != VERDICT_RECURRING)
+        return;
+    cJSON_DeleteItemFromObjectCaseSensitive(object, "state");
+    cJSON_DeleteItemFromObjectCaseSensitive(object, "reason");
+    json_put_text(object, "reason", PARTS_FLAKE_REASON);
+}
+
+static void append_failure(FailureList *list, const Failure *failure)
+{
+    const Cause *cause = failure->cause;
+    cJSON *object = json_failure(failure, list->site->zone);
+    cJSON_AddItemToArray(list->failures, object);
+    json_put_flag(object, "repeats_id", !g_hash_table_add(list->anchors, g_strdup(cause->id)));
+    put_incident(object, list->site, failure);
+    json_put_text(object, "kind_label", phrase_kind(cause->kind));
+    json_take_text(object, "history_href", site_path_failure(cause->id));
+    json_put_text(object, "log_url", failure_first_report(failure)->log_url);
+    json_take_text(object, "proof", list_join(cause->excerpt, "\n"));
+    g_autoptr(GPtrArray) others = report_other_causes(failure->reports, cause);
+    cJSON *also = json_put_array(object, "also");
+    EACH (const Cause, other, others)
+        parts_put_cause(json_append_object(also), other);
+    cJSON *builds = json_put_array(object, "builds");
+    EACH (const Report, report, failure->reports)
+        cJSON_AddItemToArray(builds, build_of(list, failure, report));
+}
+
+static cJSON *heading_of(const Site *site, const Pull *pull)
+{
+    const Config *config = site->context->config;
+    cJSON *model = pull_model_heading(&site->clock, pull);
+    json_take_text(model, "author_href",
+                   pull->author_key ? site_path_author(pull->author_key) : NULL);
+    json_take_text(model, "files", phrase_some(pull->files, FILES_NAMED));
+    json_put(model, "merge",
+             pull->commit ? revert_card_commit(config, &site->clock, pull, pull->commit)
+                          : cJSON_CreateNull());
+    cJSON *commits = json_put_array(model, "commits");
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    EACH (Commit, commit, pull->related)
+        if (g_hash_table_add(listed, commit))
+            cJSON_AddItemToArray(commits, revert_card_commit(config, &site->clock, pull, commit));
+    json_put_flag(model, "has_commits", commits->child != NULL);
+    return model;
+}
+
+gboolean pull_page_write(Site *site, const char *name, GError **error)
+{
+    g_autofree char *path = parts_pull_href(name);
+    if (!path)
+        return TRUE;
+    const Pull *pull = selection_pull(site->selection, name);
+    if (!pull->number)
+        return page_remove(site, path, error);
+    g_autoptr(Digest) digest = cards_read_reports(site, site_rows_of_pull(site->store, name));
+    cJSON *model = heading_of(site, pull);
+    g_auto(FailureList) list = failure_list_new(site, model);
+    const char *most_urgent = NULL;
+    EACH (const Failure, failure, digest->failures) {
+        if (failure->pull == pull)
+            append_failure(&list, failure);
+        if (!most_urgent && failure_incident(failure)->culprit == pull)
+            most_urgent = failure_incident(failure)->id;
+    }
+    cards_put(model, "most_urgent", site, most_urgent);
+
+    g_autoptr(GPtrArray) suspecting = site_rows_suspecting(site->store, name);
+    cJSON *cards = json_put_array(model, "suspected");
+    EACH (const ListedIncident, incident, suspecting)
+        cJSON_AddItemReferenceToArray(cards, cards_get(site, incident->id));
+    json_put_flag(model, "is_suspect", cards->child != NULL);
+    g_autofree char *heading = g_strjoin(" ", name, pull->title, NULL);
+    return page_write(site, &(Page){.path = path, "pr.html", heading}, model, error);
+}
+
+gboolean pull_page_write_day(Site *site, gint64 day, GError **error)
+{
+    Window span = parts_day(site, day);
+    g_autofree char *path = site_path_no_pull(day, site->zone);
+    if (!site_rows_ever_without_pull(site->store, &span))
+        return page_remove(site, path, error);
+    g_autoptr(Digest) digest = cards_read_reports(site, site_rows_without_pull(site->store, &span));
+    cJSON *model = cJSON_CreateObject();
+    g_auto(FailureList) list = failure_list_new(site, model);
+    EACH (const Failure, failure, digest->failures)
+        if (!failure->pull->number)
+            append_failure(&list, failure);
+    json_take_text(model, "day_href", site_path_day(day, site->zone));
+    json_take_text(model, "month_href", moment_format(day, site->zone, PARTS_NO_PULL_MONTH_PAGE));
+    g_autofree char *heading = moment_format(day, site->zone, "Builds with no PR, %-d %B %Y");
+    return page_write(site, &(Page){.path = path, "pr.html", heading}, model, error);
+}

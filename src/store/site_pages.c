@@ -1,0 +1,194 @@
+#include "store/site_pages.h"
+
+#include "base/list.h"
+#include "model/incident.h"
+#include "store/site_cause.h"
+
+#include <unistd.h>
+
+#define SHOWN(column, table) "SELECT " column " FROM " table " WHERE is_shown(report)"
+#define SHOWN_PULLS                                                                                \
+    " FROM pulls WHERE (?1 OR name IN (" SHOWN("pull", "failures") " UNION ALL " SHOWN(            \
+        "pull", "suspects") "))"
+
+static GPtrArray *builder_names(Store *store, gboolean is_whole)
+{
+    /* Every update lists the builders, so this steps from one to the next in the index. */
+    return sql_texts(
+        store,
+        "WITH RECURSIVE each (name) AS (SELECT min(builder) FROM failures UNION ALL "
+        "SELECT (SELECT min(builder) FROM failures WHERE builder > name) FROM each WHERE name NOT NULL) "
+        "SELECT name FROM each WHERE EXISTS (" SHOWN(
+            "1", "failures") " AND builder = name) "
+                             "UNION SELECT name FROM builders WHERE ?",
+        NUMBER(is_whole));
+}
+
+GPtrArray *site_pages_names(Store *store, RevisedKind kind, gboolean is_whole)
+{
+    /* In the order of time, neighbours show the same incidents, which are then read only once. */
+    switch (kind) {
+    case REVISED_INCIDENT:
+        return sql_texts(
+            store,
+            "SELECT id FROM (" SHOWN("incident AS id, first", "sightings") " UNION ALL " SHOWN(
+                "id, NULL", "incident_ids") ") GROUP BY id ORDER BY min(first)",
+            NO_VALUES);
+    case REVISED_CAUSE:
+        return sql_texts(store, SHOWN("cause", "sightings") " UNION " SHOWN("id", "former_ids"),
+                         NO_VALUES);
+    case REVISED_PULL:
+        return sql_texts(store, "SELECT name" SHOWN_PULLS " ORDER BY first_report",
+                         NUMBER(is_whole));
+    case REVISED_AUTHOR:
+        return sql_texts(store,
+                         "SELECT author" SHOWN_PULLS " AND author NOT NULL UNION "
+                         "SELECT author_name FROM pulls WHERE ?1 AND author_name != author",
+                         NUMBER(is_whole));
+    case REVISED_BUILDER:
+        return builder_names(store, is_whole);
+    default:
+        return sql_texts(store, SHOWN("DISTINCT time / ?", "failures"), NUMBER(HOUR));
+    }
+}
+
+GPtrArray *site_pages_authors_called(Store *store, const char *key)
+{
+    return sql_texts(
+        store,
+        "WITH own AS (SELECT author FROM pulls WHERE author = ?1 LIMIT 1) "
+        "SELECT author FROM own UNION SELECT author FROM pulls WHERE author_name = ?1 "
+        "AND author NOT NULL AND NOT instr(?1, '@') AND NOT EXISTS (SELECT 1 FROM own)",
+        TEXT(key));
+}
+
+char *site_pages_last_pull_of(Store *store, const char *author)
+{
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT name FROM pulls WHERE author = ? ORDER BY first_report DESC, name DESC LIMIT 1",
+        TEXT(author));
+    return sql_next(&row) ? sql_text(&row, 0) : NULL;
+}
+
+GPtrArray *site_pages_renamed_causes(Store *store, const char *former_id)
+{
+    GPtrArray *causes = list_new(cause_free);
+    g_auto(Query) row = sql_query(store,
+                                  "SELECT " SITE_CAUSE
+                                  ", max(time) FROM former_ids CROSS JOIN causes USING (report) "
+                                  "WHERE former_ids.id = ? AND position = 0 AND is_shown(report) "
+                                  "GROUP BY causes.id ORDER BY count(*) DESC, causes.id",
+                                  TEXT(former_id));
+    while (sql_next(&row))
+        g_ptr_array_add(causes, site_cause_read(&row, 0));
+    return causes;
+}
+
+static void past_incident_free(PastIncident *incident)
+{
+    g_free(incident->id);
+    g_free(incident->culprit);
+    g_free(incident);
+}
+
+#define LINES(column)                                                                              \
+    "(" column " != '') + length(" column ") - length(replace(" column ", char(10), ''))"
+#define IS_SHOWN "EXISTS (" SHOWN("1", "sightings") " AND incident = id)"
+
+GPtrArray *site_pages_incidents_of(Store *store, const char *cause, guint most, gint64 as_of)
+{
+    GPtrArray *incidents = list_new(past_incident_free);
+    g_auto(Query) row = sql_query(store,
+                                  "SELECT id, verdict, state, red, last, first, culprit, " LINES(
+                                      "builders") " FROM incidents WHERE cause = ? AND " IS_SHOWN
+                                                  " ORDER BY last DESC, id LIMIT ?",
+                                  TEXT(cause), NUMBER(most));
+    while (sql_next(&row)) {
+        PastIncident incident = {
+            sql_text(&row, 0),
+            (guint)sql_int(&row, 1) % VERDICT_COUNT,
+            incident_state_at(sql_int(&row, 2), sql_int(&row, 3), sql_number(&row, 4), as_of),
+            sql_number(&row, 5),
+            sql_text(&row, 6),
+            sql_int(&row, 7)};
+        g_ptr_array_add(incidents, g_memdup2(&incident, sizeof incident));
+    }
+    return incidents;
+}
+
+gint64 site_pages_flake_since(Store *store, const char *cause)
+{
+    return sql_value(
+        store,
+        "SELECT since FROM incidents WHERE cause = ?1 AND +verdict = ?2 AND EXISTS (" SHOWN(
+            "1", "sightings") " AND incident = id AND first >= since) ORDER BY last DESC",
+        TEXT(cause), NUMBER(VERDICT_RECURRING));
+}
+
+static void flake_rank_free(FlakeRank *flake)
+{
+    cause_free(flake->cause);
+    g_ptr_array_unref(flake->builders);
+    g_free(flake);
+}
+
+static GPtrArray *read_flakes(Query query)
+{
+    g_auto(Query) row = query;
+    GPtrArray *flakes = list_new(flake_rank_free);
+    while (sql_next(&row)) {
+        FlakeRank flake = {site_cause_read(&row, 4), sql_number(&row, 0), sql_int(&row, 1),
+                           sql_int(&row, 2), list_new(g_free)};
+        sql_lines(&row, 3, flake.builders);
+        g_ptr_array_add(flakes, g_memdup2(&flake, sizeof flake));
+    }
+    return flakes;
+}
+
+/* `ranked` has the columns of a FlakeRank, and a report that shows the cause. */
+#define FLAKES(ranked)                                                                             \
+    "SELECT last, prs, reports, builders, " SITE_CAUSE " FROM (" ranked ") AS flake "              \
+    "CROSS JOIN causes ON causes.report = flake.report AND +causes.id = cause "
+
+GPtrArray *site_pages_flakes(Store *store, gint64 recent, guint most)
+{
+    return read_flakes(sql_query(
+        store,
+        FLAKES("SELECT cause, lead AS report, max(last) AS last, " LINES(
+            "prs") " AS prs, reports, "
+                   "builders FROM (SELECT * FROM incidents WHERE verdict = ? AND " IS_SHOWN
+                   " ORDER BY last DESC, id LIMIT ?) GROUP BY cause") "ORDER BY last < ?, prs DESC, reports DESC, cause",
+        NUMBER(VERDICT_RECURRING), NUMBER(most), NUMBER(recent)));
+}
+
+GPtrArray *site_pages_flakes_of(Store *store, const char *builder, gint64 since)
+{
+    return read_flakes(sql_query(
+        store,
+        FLAKES(
+            "SELECT sightings.cause, report, max(time) AS last, count(*) AS reports, ?1 AS builders, "
+            "count(DISTINCT iif(instr(failures.pull, '#'), failures.pull, NULL)) AS prs "
+            "FROM failures CROSS JOIN sightings USING (report) WHERE failures.builder = ?1 "
+            "AND time >= ?2 AND position = 0 AND sightings.verdict = ?3 AND is_shown(report) "
+            "GROUP BY sightings.cause") "ORDER BY prs DESC, reports DESC, cause",
+        TEXT(builder), NUMBER(since), NUMBER(VERDICT_RECURRING)));
+}
+
+Recovery site_pages_recovery(Store *store, gint64 serial)
+{
+    g_auto(Query) row = sql_query(
+        store, "SELECT state = 'green', time FROM recoveries WHERE report = ?", NUMBER(serial));
+    return sql_next(&row) ? (Recovery){.state = sql_int(&row, 0) ? RECOVERY_GREEN : RECOVERY_RED,
+                                       .time = sql_number(&row, 1)}
+                          : (Recovery){0};
+}
+
+void site_pages_remove_old_index(const Store *store)
+{
+    static const char *const endings[] = {".site", ".site-journal"};
+    for (gsize i = 0; store->path && i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *path = g_strconcat(store->path, endings[i], NULL);
+        unlink(path);
+    }
+}
