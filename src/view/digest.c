@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-void digest_count(Counts *counts, Verdict verdict)
+static void digest_count(Counts *counts, Verdict verdict)
 {
     counts->reports++;
     counts->verdicts[verdict]++;

@@ -11,8 +11,6 @@ typedef struct {
     int verdicts[VERDICT_COUNT];
 } Counts;
 
-void digest_count(Counts *counts, Verdict verdict);
-
 /* The reports that are recurring or machine trouble. */
 int digest_noise(const Counts *counts);
 

@@ -68,9 +68,8 @@ static cJSON *new_section(const char *key, const char *title)
 /* Takes `section`, and drops it if it is empty. */
 static void add_section(SectionWriter *writer, cJSON *section)
 {
-    int count = cJSON_GetArraySize(member(section, "cards")) +
-                cJSON_GetArraySize(member(section, "rows")) +
-                cJSON_GetArraySize(member(section, "repeats"));
+    int count =
+        cJSON_GetArraySize(member(section, "cards")) + cJSON_GetArraySize(member(section, "rows"));
     json_put_number(section, "count", count);
     if (count)
         cJSON_AddItemToArray(writer->sections, section);

@@ -6,6 +6,7 @@ import csv
 import io
 import json
 import re
+from html import unescape
 from html.parser import HTMLParser
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ STATE_WORDS = {
     "disabled": r"[Tt]est probably disabled",
     "open": r"\bOpen\.", "green": r"\bOver\.", "stale": r"No news for a week\.",
 }
+# The site also gives a state as a label of its own.
+LABELS = {"open": "open", "green": "over", "stale": "no news for a week", "reverted": "reverted",
+          "fixed": "fixed", "probably_fixed": "probably fixed",
+          "disabled": "test probably disabled"}
 VERDICT_WORDS = {
     "likely": r"Likely (?:this|one of)|^\S+ broke ",
     "unclear": r"Unclear: |^\S+ may have broken ",
@@ -180,6 +185,35 @@ def check_show(bot, known, target):
     return [each.ids[0] for each in cards]
 
 
+def check_page(known, html):
+    """Returns the ids of its cards, and of its rows that give a state."""
+    ids = set()
+    for tag, block in re.findall(r"(?s)<(article|li)\b(.*?)</\1>", html):
+        key = re.search(r'(?:data-incident="|incident/)(i[0-9a-f]+)', block)
+        labels = re.findall(r'class="state[^>]*>(.*?)<', block)
+        if not key or not (labels or "data-incident" in block):
+            continue
+        state = known[key[1]]["state"]
+        words = " ".join(unescape(re.sub(r"^[^>]*>|<[^>]*>", " ", block)).split())
+        assert labels == [LABELS[state]] or (state in CLOSED and not labels), words
+        check_words(known, words, [key[1]], needs_state=tag == "article")
+        ids.add(key[1])
+    return ids
+
+
+def check_site(known, rows, site):
+    shown = {str(path.relative_to(site)): check_page(known, path.read_text())
+             for path in site.rglob("*.html")}
+    for key in known:
+        assert key in shown[f"incident/{key}.html"]
+    for row in rows:
+        if known[row["incident"]]["verdict"] in BREAKAGE:
+            pages = [f"day/{row['time'][:10]}.html", f"builder/{row['builder']}.html"]
+            pages += [f"pr/{row['pr']}.html"] * bool(row["pr"])
+            pages += ["index.html"] * (row["state"] == "open")
+            assert [page for page in pages if row["incident"] not in shown[page]] == []
+
+
 def simulate(bot, draw):
     bot.simulate("--days", len(DAYS), "--start", DAYS[0], "--seed", draw.randrange(999),
                  "--no-chatter", "--maildir", "list")
@@ -229,3 +263,4 @@ def test_every_output_says_the_same_of_each_incident(bot, smtp, attempt):
     editions = smtp.take()
     assert len(editions) == 11
     assert sum(len(check_mail(known, each.text, each.html)) for each in editions) > 10
+    check_site(known, rows, bot.home / "site")
