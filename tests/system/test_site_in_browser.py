@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 import mails
 from browser import chromium, emulate, scrolls_sideways
+from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
 from site_reader import crawl, files
 
 HOSTILE = "<img src=x onerror=document.title=1></script>"
@@ -259,6 +260,95 @@ def test_older_months_load_when_asked_and_back_keeps_the_results(bot):
         wait_for(lambda: driver.current_url == root + "author/dev1.html")
         driver.back()
         wait_for(lambda: results(driver) == ["#101", "#100"])
+
+
+def listed(driver):
+    """The state of each result, by the id of the incident that it links to."""
+    counted(driver)
+    return dict(driver.execute_script("""
+        return [...document.querySelectorAll('#results > li')].map((item) => [
+            /(\\w+).html$/.exec(item.querySelector('a').href)[1],
+            item.querySelector('.state')?.textContent ?? null])"""))
+
+
+def search_for(driver, root, query):
+    driver.get(root + "search.html?list&q=" + quote(query))
+    return listed(driver)
+
+
+def named_pages(driver, root):
+    return [link.get_property("href").removeprefix(root)
+            for link in driver.find_elements("css selector", "#pages a")]
+
+
+def test_suspects_and_direct_pushes_find_their_builds(bot, farm):
+    farm.start("slow", "mac", "idle")
+    farm.commits(100, 101)
+    farm.build("slow", log=mails.lit_log())
+    farm.build("mac")
+    sha = farm.commit(None, "Track ranges", files=["llvm/lib/Analysis/Ranges.cpp"], author=mails.DI)
+    farm.build("mac", log=mails.compile_log())
+    batch, push = ({each["id"]: "open"} for each in farm.incidents())
+    bot.load(*(mails.created(pr, author=mails.person(f"A{pr}")) for pr in (100, 101)))
+    bot("export", "--format", "site", "-o", "site")
+    root = (bot.home / "site").as_uri() + "/"
+    cases = [("#100", batch, ["pr/100.html"]), ("pull/101", batch, ["pr/101.html"]),
+             ("a100", batch, ["author/a100.html"]), ("a101 merge.ll", batch, []),
+             ("a10 merge.ll", {}, []), (mails.sha_of(100)[:7], batch, []),
+             (sha[:7], push, []), (sha, push, []), (f"{mails.REPOSITORY}/commit/{sha}", push, []),
+             (sha[:6] + " getCost", {}, []), ("author:*di*", push, []),
+             (*push, push, [f"incident/{each}.html" for each in push]),
+             (farm.ci.page("slow", 2).split("/builds/")[0], batch, ["builder/slow.html"]),
+             ("idle", {}, ["builder/idle.html"])]
+    with chromium() as driver:
+        for query, incidents, pages in cases:
+            assert search_for(driver, root, query) == incidents, query
+            assert named_pages(driver, root) == pages, query
+            assert all((bot.home / "site" / page).exists() for page in pages), query
+        search_for(driver, root, "a100")
+        assert "suspects: #100, #101" in find(driver, "#results").text
+        follow(driver, "#results a")
+        assert "merge.ll" in find(driver, "main").text
+        assert driver.get_log("browser") == []
+
+
+def test_results_have_the_incidents_state_and_the_front_page_links_to_the_open_ones(bot, farm):
+    """The red breakage is older than the months that a search loads at first."""
+    farm.start()
+    farm.commit(100, files=["llvm/lib/Analysis/Ranges.cpp"])
+    farm.build(log=mails.compile_log())
+    farm.poll()
+    bot.configure()
+    bot.now = "2026-06-21T00:00:00Z"
+    bot.load(
+        mails.own_failure(101, time="2026-04-03T12:00"),
+        mails.own_failure(102, time="2026-05-03T12:00"),
+        mails.commit(103, "Revert #102", time="2026-05-03T13:00"),
+        mails.report(104, "mac", log=mails.compile_log("llvm/lib/Parse.cpp"),
+                     time="2026-06-20T10:00"),
+        mails.commit(105, "Fix the build after #104", time="2026-06-20T11:00"),
+        mails.report(104, "arm", log=mails.lit_log("MC/late.s"), time="2026-06-20T12:00"),
+        *(mails.report(200 + i, "flaky", log=mails.lit_log("MC/relax.s"),
+                       author=mails.person(f"P{i}"), time=f"2026-06-20T0{i}:00") for i in range(3)))
+    bot("export", "--format", "site", "-o", "site")
+    root = (bot.home / "site").as_uri() + "/"
+    incidents = sorted(bot.json("digest", "--all")["incidents"], key=lambda each: each["first"])
+    red, stale, reverted, flake, fixed, late = (each["id"] for each in incidents)
+    with chromium() as driver:
+        driver.get(root + "index.html")
+        find(driver, "main a[href^='search.html']").click()
+        assert listed(driver) == {late: "open", red: "open"}
+        assert search_for(driver, root, "#104") == {late: "open", fixed: "fixed"}
+        assert search_for(driver, root, "#102") == {reverted: "reverted"}
+        assert search_for(driver, root, "state:stale") == {stale: "no news for a week"}
+        assert search_for(driver, root, "relax.s") == {flake: None}
+        # The last release's front page linked to this.
+        driver.get(root + "search.html?q=verdict:likely+resolution:unresolved")
+        assert listed(driver) == {stale: "no news for a week"}
+
+        (bot.home / "site/search/2026-05-03.js").unlink()
+        assert search_for(driver, root, "#102") == {}
+        assert "could not be loaded" in counted(driver)
 
 
 def is_in_view(driver, selector):
