@@ -96,10 +96,12 @@ static gboolean write_days(Site *site, gint64 after, GError **error)
     for (guint i = 0; written && i < days->len; i++) {
         cards_trim(site);
         written = day_page_write(site, g_array_index(days, gint64, i), error) &&
-                  pull_page_write_day(site, g_array_index(days, gint64, i), error);
+                  pull_page_write_day(site, g_array_index(days, gint64, i), error) &&
+                  search_write_day(site, g_array_index(days, gint64, i), error);
     }
     for (guint i = 0; written && i < months->len; i++)
-        written = day_page_write_month(site, g_array_index(months, gint64, i), error);
+        written = day_page_write_month(site, g_array_index(months, gint64, i), error) &&
+                  search_write_month(site, g_array_index(months, gint64, i), error);
     return written && ((!hours->len && after != UPDATE_ALL) || day_page_write_lists(site, error));
 }
 
@@ -135,7 +137,7 @@ gboolean update_pages(Site *site, gint64 after, GError **error)
     /* The pages that readers start from come last, so that their links lead somewhere at once. */
     gboolean written = (after != UPDATE_ALL || write_assets(site, error)) &&
                        write_named_pages(site, after, error) && write_days(site, after, error) &&
-                       (!has_news || search_write(site, MAX(after, 0), error));
+                       (!has_news || search_write_page(site, error));
     progress_end();
     cards_trim(site);
     return written && front_page_write(site, has_news, error) &&

@@ -6,6 +6,8 @@
 #include "store/sql.h"
 
 #define LINES(text) "group_concat(" text ", char(10))"
+/* A direct push's builds are filed with those that have no PR. */
+#define CHANGE "iif(filed.pull = '' AND NOT instr(seen.pull, '#'), seen.pull, filed.pull)"
 #define PULL_COLUMNS "number, repository, title, author, author_name, login, resolution, name, sha"
 
 static void entry_free(SearchEntry *entry)
@@ -39,7 +41,7 @@ static void read_changes(SearchEntry *entry, Query row, GString *commits)
     sql_close(&row);
 }
 
-static SearchEntry *read_entry(Store *store, const Query *row)
+static SearchEntry *read_entry(Store *store, const Query *row, gint64 as_of)
 {
     Report *report = report_new();
     report->serial = sql_number(row, 0);
@@ -54,75 +56,72 @@ static SearchEntry *read_entry(Store *store, const Query *row)
     cause->file = sql_text(row, 7);
     cause->line = sql_int(row, 8);
     cause->summary = sql_text(row, 9);
-    SearchEntry entry = {.report = report,
-                         .pull = sql_text(row, 10),
-                         .cause = cause,
-                         .verdict = sql_int(row, 11),
-                         .incident = sql_text(row, 12),
-                         .is_breakage = sql_int(row, 13) < VERDICT_RECURRING,
-                         .state = sql_int(row, 14),
-                         .changes = list_new(pull_free),
-                         .names = list_new(g_free),
-                         .tests = sql_text(row, 15),
-                         .messages = sql_text(row, 16),
-                         .ids = sql_text(row, 17)};
+    SearchEntry entry = {
+        .report = report,
+        .pull = sql_text(row, 10),
+        .cause = cause,
+        .verdict = sql_int(row, 11),
+        .incident = sql_text(row, 12),
+        .is_breakage = sql_int(row, 13) < VERDICT_RECURRING,
+        .state = incident_state_at(sql_int(row, 14), sql_int(row, 21), sql_number(row, 22), as_of),
+        .changes = list_new(pull_free),
+        .names = list_new(g_free),
+        .tests = sql_text(row, 15),
+        .messages = sql_text(row, 16),
+        .ids = sql_text(row, 17)};
     GString *commits = g_string_new(sql_peek(row, 18));
     read_changes(&entry,
-                 *entry.pull ? sql_query(store, "SELECT " PULL_COLUMNS " FROM pulls WHERE name = ?",
-                                         TEXT(entry.pull))
-                             : sql_query(store,
-                                         "SELECT " PULL_COLUMNS " FROM suspects CROSS JOIN pulls "
-                                         "ON name = pull WHERE cause = ?2 AND report = (SELECT "
-                                         "head FROM sightings WHERE report = ?1 AND cause = ?2) "
-                                         "ORDER BY position",
-                                         NUMBER(sql_number(row, 19)), TEXT(sql_peek(row, 20))),
+                 *entry.pull
+                     ? sql_query(store, "SELECT " PULL_COLUMNS " FROM pulls WHERE name = ?",
+                                 TEXT(entry.pull))
+                     : sql_query(store,
+                                 "SELECT " PULL_COLUMNS " FROM suspects CROSS JOIN pulls "
+                                 "ON name = pull WHERE report = ? AND cause = ? ORDER BY position",
+                                 NUMBER(sql_number(row, 19)), TEXT(sql_peek(row, 20))),
                  commits);
     entry.commits = g_string_free(commits, FALSE);
     return g_memdup2(&entry, sizeof entry);
 }
 
-GPtrArray *search_entries_in(Store *store, const Window *span)
+GPtrArray *search_entries_in(Store *store, const Window *span, gint64 as_of)
 {
     // clang-format off
     g_auto(Query) row = sql_query(store,
         "SELECT serial, reports.time, reports.builder, worker, number, url, "
         "shown.test, shown.file, shown.line, shown.summary, "
-        "filed.pull, filed.verdict, filed.incident, incidents.verdict, state, "
+        CHANGE ", filed.verdict, filed.incident, incidents.verdict, state, "
         "(SELECT " LINES("test") " FROM causes WHERE report = serial), "
         "(SELECT " LINES("summary || coalesce(char(10) || file, '')")
         " FROM causes WHERE report = serial), "
-        "(SELECT " LINES("line") " FROM ("
-        "  SELECT incident || ' ' || cause AS line FROM sightings WHERE report = serial"
-        "  UNION ALL SELECT filed.incident || ' ' || id FROM former_ids WHERE report = serial"
-        "  UNION ALL SELECT coalesce(incident, filed.incident) || ' ' || id FROM incident_ids"
-        "  LEFT JOIN sightings USING (report, cause) WHERE report = serial ORDER BY 1)), "
+        "(SELECT " LINES("id") " FROM ("
+        "  SELECT cause AS id FROM sightings WHERE report = serial"
+        "  UNION SELECT incident FROM sightings WHERE report = serial"
+        "  UNION SELECT id FROM former_ids WHERE report = serial"
+        "  UNION SELECT id FROM incident_ids WHERE report = serial)), "
         "(SELECT " LINES("sha || iif(pr, char(10) || '#' || pr, '')") " FROM ("
-        "  SELECT sha, pr FROM links WHERE pull = filed.pull AND resolution != ?3"
+        "  SELECT sha, pr FROM links WHERE pull = " CHANGE " AND resolution != ?3"
         "  UNION ALL SELECT sha, pr FROM commits WHERE sha = closed_by)), "
-        "deciding_report, deciding_cause "
+        "head, deciding_cause, red, last "
         "FROM reports CROSS JOIN failures AS filed ON filed.report = serial "
         "CROSS JOIN incidents ON incidents.id = filed.incident "
+        "CROSS JOIN sightings AS seen ON seen.report = deciding_report AND seen.cause = deciding_cause "
         "CROSS JOIN causes AS shown ON shown.report = deciding_report AND +shown.id = deciding_cause "
-        "WHERE reports.time >= ?1 AND reports.time < ?2 "
+        "WHERE reports.time >= ?1 AND reports.time < ?2 AND is_shown(serial) "
         "ORDER BY reports.time, reports.builder, number, master, filed.position",
         NUMBER(span->since), NUMBER(window_end(span)), NUMBER(RESOLUTION_UNRESOLVED));
     // clang-format on
     GPtrArray *entries = list_new(entry_free);
     while (sql_next(&row))
-        g_ptr_array_add(entries, read_entry(store, &row));
+        g_ptr_array_add(entries, read_entry(store, &row, as_of));
     return entries;
 }
 
-GPtrArray *search_entries_open(Store *store, gint64 as_of, gint64 *since)
+gint64 search_entries_open_since(Store *store, gint64 as_of)
 {
-    g_auto(Query) row = sql_query(
+    return sql_value(
         store,
-        "SELECT id, first FROM incidents WHERE state = ?1 AND verdict < ?2 AND rowid IN "
+        "SELECT min(first) FROM incidents WHERE state = ?1 AND verdict < ?2 AND rowid IN "
         "(SELECT rowid FROM incidents WHERE last >= ?3 "
-        "UNION ALL SELECT rowid FROM incidents WHERE red) ORDER BY first, id",
+        "UNION ALL SELECT rowid FROM incidents WHERE red)",
         NUMBER(STATE_OPEN), NUMBER(VERDICT_RECURRING), NUMBER(as_of - INCIDENT_STALE_AFTER));
-    GPtrArray *ids = list_new(g_free);
-    for (*since = 0; sql_next(&row); g_ptr_array_add(ids, sql_text(&row, 0)))
-        *since = ids->len ? *since : sql_number(&row, 1);
-    return ids;
 }

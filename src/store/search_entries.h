@@ -10,12 +10,12 @@
 /* A row of `failures`. Lists of texts are lines, and NULL if they are empty. */
 typedef struct {
     Report *report; /* only its serial, time, builder, worker, number, URL and people */
-    char *pull;     /* the pull_name that it is filed under */
+    char *pull;     /* the pull_name of its PR or direct push */
     Cause *cause;   /* the incident's; only its test, place and summary */
     Verdict verdict;
     char *incident;
     gboolean is_breakage;
-    IncidentState state; /* as stored, so never STATE_STALE */
+    IncidentState state;
 
     /* Pull *: that PR or direct push, or else the suspects. They have no commits or files. */
     GPtrArray *changes;
@@ -25,12 +25,11 @@ typedef struct {
     /* These three cover all causes of the report. */
     char *tests;
     char *messages;
-    char *ids; /* on each line an incident's id, and then other ids that lead to it, with spaces */
+    char *ids; /* of the causes and their incidents, present and former */
 } SearchEntry;
 
-/* SearchEntry *, by time. */
-GPtrArray *search_entries_in(Store *store, const Window *span);
+/* SearchEntry *, by time, with the states at `as_of`. It keeps to site_rows_limit. */
+GPtrArray *search_entries_in(Store *store, const Window *span, gint64 as_of);
 
-/* The ids (char *) of the breakages that are open at `as_of`. Sets `since` to the time of their
- * first report, or to 0. */
-GPtrArray *search_entries_open(Store *store, gint64 as_of, gint64 *since);
+/* The time of the first report of the breakages that are open at `as_of`; 0 if none is. */
+gint64 search_entries_open_since(Store *store, gint64 as_of);

@@ -1,8 +1,7 @@
 "use strict";
 
 // The order of a row's fields in search/DAY.js; a row is one failed build. The fields from "author"
-// on hold one value a line. A line of "id" is an incident's id and others that lead to it, and a
-// commit is a SHA or a PR's number.
+// on hold one value a line. A commit is a SHA or a PR's number.
 const FIELDS = ["incident", "href", "pr", "title", "by", "cause", "verdict", "state", "resolution",
                 "author", "builder", "worker", "test", "message", "id", "commit", "build"];
 // A word that is tied to no field may be anywhere in these, or in "author".
@@ -31,7 +30,7 @@ function fold(text) {
 const rows = []; // each has its fields folded, and as they are in `shown`
 const pages = new Map(); // by href
 const scripts = new Map(); // a promise for each that was asked for
-let site = { repository: "", open: [], states: {} };
+let site = { repository: "", states: {} };
 let olderScripts = []; // of the months that are not loaded, oldest first
 let isIncomplete = false;
 
@@ -61,9 +60,8 @@ function addDay({ day, texts, pages: named }, numbers) {
   const pick = (from, row) => Object.fromEntries(FIELDS.map((field, at) => [field, from[row[at]]]));
   for (const row of numbers) {
     const shown = pick(texts, row);
-    const state = shown.state === "open" && !site.open.includes(shown.incident) ? "stale" : shown.state;
-    shown.state = site.states[state] ?? "";
-    rows.push({ ...pick(folded, row), shown, day, state: state + "\n" + shown.state });
+    const label = site.states[shown.state] ?? "";
+    rows.push({ ...pick(folded, row), day, state: `${shown.state}\n${label}`, shown: { ...shown, state: label } });
   }
   addPages(named);
 }
@@ -138,10 +136,9 @@ function buildbotTerm({ master, builder, number }) {
 
 // The id of an incident or of a cause, present or former.
 function idTerm(id) {
-  const incidents = (row) => lines(row.id).map((line) => line.split(" ")).filter((ids) => ids.includes(id))
-      .map(([own]) => ({ kind: "Incident", name: own, detail: "", href: `incident/${own}.html` }));
-  return { matches: (row) => row.id.includes(id) && incidents(row).length > 0,
-           pages: (found) => found.flatMap(incidents) };
+  const kind = id.startsWith("i") ? "Incident" : "Failure";
+  return { matches: (row) => lines(row.id).includes(id),
+           pages: (found) => found.length ? [{ kind, name: id, detail: "", href: `${fold(kind)}/${id}.html` }] : [] };
 }
 
 function shaTerm(start) {
@@ -152,7 +149,7 @@ function tiedTerm(field, text) {
   if (field === "pr" || field === "commit")
     return wordTerm(field === "pr" && /^\d+$/.test(text) ? "#" + text : text);
   if (field === "id")
-    return text.includes("*") ? wholeTerm("id", `*${text}*`) : idTerm(text);
+    return text.includes("*") ? wholeTerm(field, text) : idTerm(text);
   if (field === "state")
     return { ...wholeTerm(field, text), needs: text === "open" && ((month) => month >= (site.openSince ?? "never")) };
   if (WHOLE_FIELDS.includes(field))
@@ -220,8 +217,7 @@ function find(query) {
   const matching = rows.filter((row) => terms.length && terms.every((term) => term.matches(row)))
       .sort((a, b) => (a.day > b.day) - (a.day < b.day));
   const named = terms.length === 1 && terms[0].pages?.(matching) || [];
-  return { terms, named: groupBy(named, (page) => page.href).map(([page]) => page),
-           incidents: groupBy(matching.reverse(), (row) => row.incident) };
+  return { terms, named, incidents: groupBy(matching.reverse(), (row) => row.incident) };
 }
 
 // The page.
@@ -247,7 +243,7 @@ function describeChange({ shown }) {
 
 // A flake can have thousands, so they are only made when they are asked for.
 function describeOthers(others) {
-  const details = element("details", "quiet", element("summary", "", `and ${others.length} more`));
+  const details = element("details", "quiet", element("summary", "", `Also seen on ${others.length} more`));
   details.addEventListener("toggle", () => details.append(...others.map(describeChange)), { once: true });
   return details;
 }
@@ -259,9 +255,10 @@ function describe(matching) {
   const facts = [lead.shown.by, lead.shown.builder + (builders > 1 ? ` and ${builders - 1} more` : "")];
   return element("li", "", element("span", "when", matching[0].day),
                  element("div", "", link(`incident/${lead.incident}.html`, "mono", lead.shown.cause),
-                         describeChange(lead), ...others.length ? [describeOthers(others)] : [],
+                         describeChange(lead),
                          element("div", "quiet", facts.filter(Boolean).join(" \u00b7 "),
-                                 ...lead.shown.state ? [" \u00b7 ", element("b", "state", lead.shown.state)] : [])),
+                                 ...lead.shown.state ? [" \u00b7 ", element("b", "state", lead.shown.state)] : []),
+                         ...others.length ? [describeOthers(others)] : []),
                  element("span", "tag " + lead.verdict, lead.verdict));
 }
 

@@ -2,6 +2,7 @@
 import contextlib
 import functools
 import json
+import re
 import sqlite3
 import threading
 import time
@@ -11,7 +12,7 @@ from urllib.parse import quote
 import mails
 from browser import chromium, emulate, scrolls_sideways
 from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
-from site_reader import crawl, files
+from site_reader import Page, Watcher, crawl, unreached
 
 HOSTILE = "<img src=x onerror=document.title=1></script>"
 TAB, ENTER, CONTROL = "\ue004", "\ue007", "\ue009"
@@ -65,9 +66,22 @@ def counted(driver):
     return find(driver, "#count").text
 
 
+def check_index(site):
+    """Every page and anchor that a search can lead to exists."""
+    texts = "".join(path.read_text() for path in site.glob("search/*.js"))
+    links = {*re.findall(r'"((?:pr|author|builder)/[^"]*)"', texts),
+             *(f"incident/{each}.html" for each in re.findall(r"i[0-9a-f]{12}\b", texts)),
+             *(f"failure/{each}.html" for each in re.findall(r'(?:"|\\n)(f[0-9a-f]{12})\b', texts))}
+    anchors = functools.cache(lambda path: {"", *Page(site / path).ids})
+    assert links
+    for path, _, anchor in (link.partition("#") for link in links):
+        assert anchor in anchors(path) if anchor else (site / path).is_file(), path
+
+
 def check_links(site, rows):
-    pages, reached = crawl(site)
-    assert reached == set(files(site))
+    check_index(site)
+    pages, _ = crawl(site)
+    assert not unreached(site)
     assert len([name for name in pages if name.startswith("day/")]) >= 90
     for row in rows:
         assert f"{row['builder']}-{row['number']}" in pages[f"pr/{row['pr']}.html"].ids
@@ -181,6 +195,7 @@ def publish_small_site(bot):
                        time=f"2026-03-0{1 + i % 3}T{i // 3:02}:00") for i in range(60)))
     with contextlib.closing(sqlite3.connect(bot.db)) as store, store:
         store.execute("UPDATE reports SET builder = ? WHERE builder = 'odd'", (ODD_BUILDER,))
+        store.execute("DELETE FROM meta WHERE name = 'judged'")
     bot("export", "--format", "site", "-o", "site")
     return (bot.home / "site").as_uri() + "/"
 
@@ -193,7 +208,7 @@ def results(driver):
 
 def test_a_query_leads_to_what_it_names(bot):
     root = publish_small_site(bot)
-    failures = {pr: bot.json("show", pr)["prs"][0]["failures"][0] for pr in (100, 101, 200)}
+    failures = [bot.json("show", pr)["prs"][0]["failures"][0] for pr in (100, 101, 200)]
     [odd_page] = (bot.home / "site/builder").glob("lldb*.html")
     build = mails.build_url("mac", 102)
     builder = build.split("/builds/")[0]
@@ -214,8 +229,8 @@ def test_a_query_leads_to_what_it_names(bot):
         "builder/linux.html": ["linux", "builder: linux", mails.MASTER + "#/builders/linux"],
         "builder/mac.html": [builder, builder + "?numbuilds=9"],
         f"builder/{odd_page.name}": [ODD_BUILDER, r'builder:"lldb c++ (arm) \"new\""'],
-        **{f"incident/{each['incident']}.html": [each["id"], f"id:{each['id']}", each["incident"]]
-           for each in failures.values()},
+        **{f"failure/{each['id']}.html": [each["id"], f"id:{each['id']}"] for each in failures},
+        **{f"incident/{each['incident']}.html": [each["incident"]] for each in failures},
     }
     lists = {"author:dev1 verdict:likely": ["#101"],
              "builder:linux* verdict:likely": ["#1010", "#101"],
@@ -292,6 +307,10 @@ def test_suspects_and_direct_pushes_find_their_builds(bot, farm):
     bot.load(*(mails.created(pr, author=mails.person(f"A{pr}")) for pr in (100, 101)))
     bot("export", "--format", "site", "-o", "site")
     root = (bot.home / "site").as_uri() + "/"
+    check_index(bot.home / "site")
+    bot("export", "--format", "site", "--author", "a100", "-o", "own")
+    check_index(bot.home / "own")
+    assert "getCost" not in (bot.home / "own/search/2026-03-03.js").read_text()
     cases = [("#100", batch, ["pr/100.html"]), ("pull/101", batch, ["pr/101.html"]),
              ("a100", batch, ["author/a100.html"]), ("a101 merge.ll", batch, []),
              ("a10 merge.ll", {}, []), (mails.sha_of(100)[:7], batch, []),
@@ -351,6 +370,21 @@ def test_results_have_the_incidents_state_and_the_front_page_links_to_the_open_o
         assert "could not be loaded" in counted(driver)
 
 
+def test_a_kept_index_follows_the_clock_and_leaves_other_days_alone(bot):
+    bot.configure(site={"path": bot.home / "site"})
+    root, watcher = (bot.home / "site").as_uri() + "/", Watcher(bot.home / "site/search")
+    bot.load(mails.own_failure(100, time="2026-03-01T12:00"),
+             mails.own_failure(101, time="2026-03-03T12:00"))
+    bot("run", now="2026-03-03T13:00:00Z")
+    watcher.changes()
+    bot.load(mails.own_failure(102, time="2026-03-09T12:00"))
+    bot("run", now="2026-03-09T13:00:00Z")
+    assert watcher.changes() == {"2026-03-01.js", "2026-03-09.js", "2026-03.js"}
+    with chromium() as driver:
+        assert [*search_for(driver, root, "likely").values()] == [
+            "open", "open", "no news for a week"]
+
+
 def is_in_view(driver, selector):
     """Whether its top can be seen, and nothing covers it."""
     return driver.execute_script("""
@@ -365,7 +399,7 @@ def test_a_phone_lands_on_the_error_and_can_tap_filter_and_copy(bot):
     with chromium() as driver:
         driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": 375, "height": 560, "deviceScaleFactor": 1, "mobile": True})
-        for anchor, error in [("mac-102", ":target mark"), (failure["id"], ":target > pre")]:
+        for anchor, error in [("mac-102", ":target mark"), (failure["id"], ":target pre")]:
             driver.get(root + "days.html")
             driver.get(f"{root}pr/102.html#{anchor}")
             assert is_in_view(driver, error) and is_in_view(driver, ".pull-bar")
