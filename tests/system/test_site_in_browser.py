@@ -399,7 +399,7 @@ def test_a_phone_lands_on_the_error_and_can_tap_filter_and_copy(bot):
     with chromium() as driver:
         driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": 375, "height": 560, "deviceScaleFactor": 1, "mobile": True})
-        for anchor, error in [("mac-102", ":target mark"), (failure["id"], ":target pre")]:
+        for anchor, error in [("mac-102", ":target mark"), (failure["id"], ":target .code")]:
             driver.get(root + "days.html")
             driver.get(f"{root}pr/102.html#{anchor}")
             assert is_in_view(driver, error) and is_in_view(driver, ".pull-bar")
