@@ -180,13 +180,17 @@ char *phrase_cause(const Cause *cause)
     return place ? g_strconcat(place, ": ", cause->summary, NULL) : g_strdup(cause->summary);
 }
 
+char *phrase_commit(const Pull *pull, const Commit *commit)
+{
+    int pr = pull_number_of_commit(pull, commit);
+    return pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS);
+}
+
 /* Without a `clock`, the time is left out. */
 static char *describe_commit(const TimeFormat *clock, const char *action, const Pull *pull,
                              const Commit *commit)
 {
-    int pr = pull_number_of_commit(pull, commit);
-    g_autofree char *who =
-        pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS);
+    g_autofree char *who = phrase_commit(pull, commit);
     g_autofree char *when = clock ? phrase_at(clock, commit->time) : NULL;
     return when ? g_strdup_printf("%s %s by %s", action, when, who)
                 : g_strdup_printf("%s by %s", action, who);

@@ -64,6 +64,9 @@ char *phrase_place(const Cause *cause);
 /* The test or the place, then the summary. */
 char *phrase_cause(const Cause *cause);
 
+/* The PR or the short SHA of a commit that acts on `pull`. */
+char *phrase_commit(const Pull *pull, const Commit *commit);
+
 /* "reverted at 03:40 by #300391", and that commit. A reland has the last word. */
 char *phrase_closing(const TimeFormat *clock, const Incident *incident);
 const Commit *phrase_closing_commit(const Incident *incident);

@@ -87,6 +87,13 @@ static void say_passed(GString *out, const Finding *finding)
     g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
 }
 
+static void say_outlasted(GString *out, const Pull *culprit)
+{
+    const Commit *commit = culprit->outcome.resolved_by;
+    g_autofree char *name = commit ? phrase_commit(culprit, commit) : g_strdup("A later commit");
+    g_string_append_printf(out, " %s did not fix it.", name);
+}
+
 /* Those that follow another finding begin with a space. */
 static const char *const plain_findings[] = {
     [FINDING_LINKED] = "a comment on it, or its revert or fix, links the failed build.",
@@ -144,9 +151,7 @@ static void say_finding(GString *out, const Finding *finding, const Sighting *si
         g_string_append_printf(out, " It is one of %d commits that could have caused it.", count);
         break;
     case FINDING_OUTLASTED:
-        g_string_append_printf(
-            out, " It was %s, but later builds still fail the same way.",
-            verdict_resolution_names[sighting->incident->lead->pull->outcome.resolution]);
+        say_outlasted(out, sighting->incident->lead->pull);
         break;
     case FINDING_PASSED_NEXT:
         say_passed(out, finding);

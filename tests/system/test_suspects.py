@@ -231,7 +231,7 @@ def test_a_breakage_is_open_again_if_a_build_with_its_revert_or_fix_fails(bot, f
     farm.build(log=COMPILE)
     assert farm.incident()["state"] == "open"
     text = words(bot("digest", "--full"))
-    assert f"It was {state}, but later builds still fail" in text and "No revert" not in text
+    assert "#101 did not fix it." in text and "No revert" not in text
 
 
 def test_a_reland_in_a_batch_is_the_culprit_if_it_fails_as_before(farm):
