@@ -11,7 +11,9 @@
 
 void cards_trim(Site *site)
 {
-    guint reports = site->selection ? g_hash_table_size(site->selection->reports) : 0;
+    guint reports = site->selection ? g_hash_table_size(site->selection->reports) +
+                                          g_hash_table_size(site->brief->reports)
+                                    : 0;
     /* The first page may have read one huge incident, which the next ones need too. */
     if (!site->selection_limit && reports)
         site->selection_limit = reports + REPORTS_KEPT;
@@ -19,7 +21,10 @@ void cards_trim(Site *site)
         return;
     g_clear_pointer(&site->cards, g_hash_table_unref);
     g_clear_pointer(&site->selection, selection_free);
+    g_clear_pointer(&site->brief, selection_free);
     site->selection = selection_new(site->store, &WINDOW_ALL, site->clock.as_of);
+    site->brief = selection_new(site->store, &WINDOW_ALL, site->clock.as_of);
+    site->brief->is_brief = TRUE;
     site->selection_limit = 0;
     site->cards =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)cJSON_Delete);
@@ -28,6 +33,12 @@ void cards_trim(Site *site)
 const Incident *cards_incident(Site *site, const char *id)
 {
     return selection_incident(site->selection, id);
+}
+
+const Incident *cards_brief_incident(Site *site, const char *id)
+{
+    const Incident *whole = g_hash_table_lookup(site->selection->incidents, id);
+    return whole ? whole : selection_incident(site->brief, id);
 }
 
 Digest *cards_read_reports(Site *site, GArray *serials)

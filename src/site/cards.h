@@ -6,8 +6,9 @@
 /* Call this between pages. It frees what has been read, if that is much. */
 void cards_trim(Site *site);
 
-/* These two are valid until then. They give NULL for an unknown id. */
+/* These three are valid until then. They give NULL for an unknown id. */
 const Incident *cards_incident(Site *site, const char *id);
+const Incident *cards_brief_incident(Site *site, const char *id); /* it may have only its lead */
 cJSON *cards_get(Site *site, const char *id);
 
 /* The failures of these reports. Takes `serials`. The result is valid until the next call. */

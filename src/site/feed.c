@@ -38,18 +38,18 @@ static GPtrArray *group_by_failure(const GPtrArray *rows)
 /* Returns when a commit closed the incident, or 0. */
 static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
 {
-    const Sighting *sighting = NULL;
     const Incident *incident =
-        row->verdict == VERDICT_RECURRING ? NULL : cards_incident(site, row->incident);
+        row->verdict == VERDICT_RECURRING ? NULL : cards_brief_incident(site, row->incident);
     if (!incident) {
         json_put_text(item, "reason", PARTS_FLAKE_REASON);
         return 0;
     }
-    EACH (const Sighting, each, incident->sightings)
-        if (each->verdict == row->verdict && (!sighting || each == incident->lead))
-            sighting = each;
-    json_take_text(item, "reason",
-                   reason_of_sighting(sighting ? sighting : incident->lead, site->zone));
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    Sighting inherited = {.incident = incident, .verdict = VERDICT_INHERITED, .findings = none};
+    json_take_text(
+        item, "reason",
+        reason_of_sighting(row->verdict == VERDICT_INHERITED ? &inherited : incident->lead,
+                           site->zone));
     json_take_text(item, "outcome", phrase_sentence(phrase_closing(&site->clock, incident)));
     const Commit *closing = phrase_closing_commit(incident);
     return closing ? closing->time : 0;

@@ -78,6 +78,7 @@ static void site_clear(Site *site)
     g_clear_pointer(&site->shown, g_array_unref);
     g_clear_pointer(&site->paths, g_hash_table_unref);
     g_clear_pointer(&site->selection, selection_free);
+    g_clear_pointer(&site->brief, selection_free);
     g_clear_pointer(&site->cards, g_hash_table_unref);
     g_hash_table_unref(site->day_counts);
     g_free(site->name);

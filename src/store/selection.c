@@ -271,7 +271,7 @@ const Incident *selection_incident(Selection *selection, const char *id)
                                 sql_number(&row, 16), sql_number(&row, 17)};
     incident->state =
         incident_state_at(sql_int(&row, 3), incident->health.red, incident->last, selection->as_of);
-    if (incident_is_breakage(incident))
+    if (incident_is_breakage(incident) && !selection->is_brief)
         read_whole(selection, incident);
     return incident;
 }

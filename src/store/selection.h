@@ -15,6 +15,7 @@ typedef struct {
     GHashTable *background; /* the set of those reports that were not asked for themselves */
     GPtrArray *set_aside;   /* SetAside *; the caller fills this and the next */
     GPtrArray *builders;    /* BuilderState *: Buildbot's, if it is watched; by name */
+    gboolean is_brief;      /* set it to read breakages like noise, without their lists */
 
     Store *store;
     GHashTable *reports, *pulls, *commits, *incidents, *sightings;

@@ -25,12 +25,13 @@ G_STATIC_ASSERT(VERDICT_UNCLEAR == 1 && VERDICT_RECURRING == 3 && STATE_OPEN == 
 #define AUTHORS_PULLS \
     "(SELECT name FROM pulls WHERE author = ?1 UNION ALL SELECT name FROM pulls " \
     "WHERE author_name = ?1 AND NOT EXISTS (SELECT 1 FROM pulls WHERE author = ?1))"
-#define OF_AUTHOR \
-    FILED "failures WHERE pull IN " AUTHORS_PULLS " UNION " \
+#define AUTHORS_BATCHES \
     FILED "sightings AS own CROSS JOIN failures ON failures.report = own.report " \
     "AND deciding_cause = own.cause AND +failures.pull = '' AND +failures.verdict <= " UNCLEAR \
-    " WHERE own.pull IN (SELECT name FROM " AUTHORS_PULLS " WHERE NOT instr(name, '#')) AND own.pull != '' UNION " \
-    FILED SUSPECTED " WHERE suspects.pull IN " AUTHORS_PULLS
+    " WHERE own.pull IN (SELECT name FROM " AUTHORS_PULLS " WHERE NOT instr(name, '#')) " \
+    "AND own.pull != '' UNION " FILED SUSPECTED " WHERE suspects.pull IN " AUTHORS_PULLS
+#define OF_AUTHOR \
+    FILED "failures WHERE pull IN " AUTHORS_PULLS " UNION ALL SELECT * FROM (" AUTHORS_BATCHES ")"
 #define OF_CAUSE \
     "SELECT causes.report, time, builder, coalesce(" \
     "(SELECT pull FROM failures WHERE report = causes.report AND cause = id), " \
@@ -181,6 +182,16 @@ int site_rows_count_authors(Store *store, RowScope scope)
                                                      " CROSS JOIN pulls ON name = pull")));
 }
 
+GArray *site_rows_times_of_author(Store *store, const char *author)
+{
+    return sql_numbers(store,
+                       "SELECT time FROM failures WHERE pull IN " AUTHORS_PULLS
+                       " AND is_shown(report) "
+                       "UNION ALL SELECT time FROM (" AUTHORS_BATCHES ") WHERE is_shown(report) "
+                       "ORDER BY 1 DESC",
+                       TEXT(author));
+}
+
 GPtrArray *site_rows_workers(Store *store, RowScope scope)
 {
     return sql_first_column(
@@ -252,15 +263,21 @@ GPtrArray *site_rows_open_breakages(Store *store, const char *author, gint64 as_
 #define OPEN_OR_RED                                                                                \
     "(SELECT id FROM incidents WHERE last >= ?2 AND state = " OPEN " AND +verdict < " RECURRING    \
     " UNION SELECT id FROM incidents WHERE red AND +verdict < " RECURRING ")"
-    return read_incidents(sql_query(
-        store,
-        author ? "SELECT incident, min(verdict) FROM (" OF_AUTHOR ") WHERE is_shown(report) "
-                 "AND +incident IN " OPEN_OR_RED NEWEST_FIRST
-               : "SELECT id, verdict FROM incidents WHERE id IN " OPEN_OR_RED
-                 " AND EXISTS (SELECT 1 "
-                 "FROM sightings CROSS JOIN failures USING (report, incident) "
-                 "WHERE sightings.incident = id AND is_shown(report)) ORDER BY last DESC, id",
-        TEXT(author), NUMBER(as_of - INCIDENT_STALE_AFTER)));
+    SqlValue recent = NUMBER(as_of - INCIDENT_STALE_AFTER);
+    if (!author)
+        return read_incidents(sql_query(
+            store,
+            "SELECT id, verdict FROM incidents WHERE id IN " OPEN_OR_RED " AND EXISTS (SELECT 1 "
+            "FROM sightings CROSS JOIN failures USING (report, incident) "
+            "WHERE sightings.incident = id AND is_shown(report)) ORDER BY NOT red, last DESC, id",
+            TEXT(NULL), recent));
+    gint64 since = sql_value(store, "SELECT min(first) FROM incidents WHERE id IN " OPEN_OR_RED,
+                             TEXT(NULL), recent);
+    return read_incidents(sql_query(store,
+                                    "SELECT incident, min(verdict) FROM (" OF_AUTHOR
+                                    ") WHERE time >= ?3 AND is_shown(report) "
+                                    "AND +incident IN " OPEN_OR_RED NEWEST_FIRST,
+                                    TEXT(author), recent, NUMBER(since ? since : WINDOW_NO_END)));
 }
 
 GArray *site_rows_without_pull(Store *store, const Window *span)

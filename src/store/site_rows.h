@@ -60,6 +60,10 @@ typedef struct {
 RowTotals site_rows_totals(Store *store, RowScope scope);
 int site_rows_count_authors(Store *store, RowScope scope);
 
+/* The times (gint64) of all of an author's rows, newest first. No index has those rows in order, so
+ * use this to narrow the scope. */
+GArray *site_rows_times_of_author(Store *store, const char *author);
+
 /* The names (char *) of the workers, the most frequent first. */
 GPtrArray *site_rows_workers(Store *store, RowScope scope);
 
