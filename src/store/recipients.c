@@ -156,7 +156,9 @@ void recipients_edit_rule(Store *store, const char *address, int rule, const Fil
 {
     gint64 id = subscriber_id(store, address);
     g_autofree char *options = filter_to_options(filter);
-    alerts_forget_search(store);
+    if (!sql_value(store, "SELECT 1 FROM rules WHERE recipient = ? AND number = ? AND filter = ?",
+                   NUMBER(id), NUMBER(rule), TEXT(options)))
+        alerts_forget_search(store);
     sql_run(
         store,
         "UPDATE rules SET filter = ?3, (floor, alert) = (SELECT min(floor), max(alert) FROM rules "
@@ -170,9 +172,11 @@ void recipients_edit_rule(Store *store, const char *address, int rule, const Fil
 
 void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert)
 {
-    alerts_forget_search(store);
-    sql_run(store, "UPDATE rules SET alert = ? WHERE recipient = ? AND ?3 IN (0, number)",
-            NUMBER(alert), NUMBER(subscriber_id(store, address)), NUMBER(rule));
+    if (sql_run(
+            store,
+            "UPDATE rules SET alert = ?1 WHERE recipient = ?2 AND ?3 IN (0, number) AND alert != ?1",
+            NUMBER(alert), NUMBER(subscriber_id(store, address)), NUMBER(rule)))
+        alerts_forget_search(store);
 }
 
 static void drop_pending(Store *store, gint64 id)

@@ -8,7 +8,7 @@
 
 gint64 load_as_of(const Context *context, const Window *window)
 {
-    gint64 latest = queries_latest_time(context->store);
+    gint64 latest = MIN(queries_latest_time(context->store), context->now);
     return window->until == WINDOW_NO_END ? latest : MAX(latest, MIN(window->until, context->now));
 }
 
