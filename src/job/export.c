@@ -85,5 +85,6 @@ gboolean export_write(const Context *context, const ExportRequest *request, GErr
 
 gboolean export_site_if_configured(const Context *context, GError **error)
 {
+    store_limit_cache(context->store);
     return site_keep(context, context->config->site.path, error);
 }

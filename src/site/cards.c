@@ -5,19 +5,25 @@
 #include "view/card.h"
 #include "view/headline.h"
 
-#define REPORTS_KEPT 2000
+#define REPORTS_KEPT 1000
 #define CARDS_ON_A_PAGE 500
 #define BUILDERS_LINKED 4
 
+/* One huge incident does not count, because the next pages probably need it too. */
+static gboolean has_read_much(const Site *site)
+{
+    guint reports = g_hash_table_size(site->selection->reports), widest = 0;
+    GHashTableIter at;
+    gpointer incident;
+    for (g_hash_table_iter_init(&at, site->selection->incidents);
+         g_hash_table_iter_next(&at, NULL, &incident);)
+        widest = MAX(widest, ((const Incident *)incident)->reports->len);
+    return reports + g_hash_table_size(site->brief->reports) > widest + REPORTS_KEPT;
+}
+
 void cards_trim(Site *site)
 {
-    guint reports = site->selection ? g_hash_table_size(site->selection->reports) +
-                                          g_hash_table_size(site->brief->reports)
-                                    : 0;
-    /* The first page may have read one huge incident, which the next ones need too. */
-    if (!site->selection_limit && reports)
-        site->selection_limit = reports + REPORTS_KEPT;
-    if (site->selection && reports <= site->selection_limit)
+    if (site->selection && !has_read_much(site))
         return;
     g_clear_pointer(&site->cards, g_hash_table_unref);
     g_clear_pointer(&site->selection, selection_free);
@@ -25,7 +31,6 @@ void cards_trim(Site *site)
     site->selection = selection_new(site->store, &WINDOW_ALL, site->clock.as_of);
     site->brief = selection_new(site->store, &WINDOW_ALL, site->clock.as_of);
     site->brief->is_brief = TRUE;
-    site->selection_limit = 0;
     site->cards =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)cJSON_Delete);
 }

@@ -26,7 +26,6 @@ typedef struct {
     /* What several pages show is read once. */
     Selection *selection;
     Selection *brief;
-    guint selection_limit;  /* of its reports */
     GHashTable *cards;      /* an incident's id to its card */
     GHashTable *day_counts; /* a day's start to its Counts */
 } Site;

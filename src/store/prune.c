@@ -5,6 +5,7 @@
 #include "model/pull_event.h"
 #include "store/delivered.h"
 #include "store/dirty.h"
+#include "store/revisions.h"
 #include "store/sql.h"
 
 #define BOUNCE_LIMIT (30 * DAY)
@@ -40,13 +41,15 @@ static void keep_ids(Store *store, gint64 horizon)
             "WHERE causes.id = cause AND time < ?1) AS deleted FROM incidents "
             "WHERE last >= ?1 AND began < ?1 AND verdict = ?2 AND deleted NOT NULL",
             NUMBER(horizon), NUMBER(VERDICT_RECURRING));
-    sql_run(
+    g_autoptr(GArray) holders = sql_numbers(
         store,
         "UPDATE incident_ids SET report = coalesce((SELECT later.report FROM sightings AS own "
         "CROSS JOIN sightings AS later USING (incident) WHERE own.report = incident_ids.report "
         "AND own.cause = incident_ids.cause AND later.first >= ?1 ORDER BY later.first), report) "
-        "WHERE report IN (" EXPIRED ")",
+        "WHERE report IN (" EXPIRED ") RETURNING report",
         NUMBER(horizon), NUMBER(VERDICT_RECURRING));
+    for (guint i = 0; i < holders->len; i++)
+        revisions_add_report(store, g_array_index(holders, gint64, i));
 }
 
 static int prune_reports(Store *store, gint64 horizon)

@@ -44,6 +44,7 @@ G_STATIC_ASSERT(VERDICT_UNCLEAR == 1 && VERDICT_RECURRING == 3 && STATE_OPEN == 
 #define WITHIN(rows) "(SELECT * FROM (" rows ") WHERE time >= ?2 AND time < ?3 AND is_shown(report))"
 
 /* The query for the scope's kind, with the scope's rows as a table between the two halves. */
+// NOLINTBEGIN(bugprone-macro-parentheses): the halves are literals, which are joined
 #define SCOPED(scope, before, after) \
     ((const char *const[]){ \
         [ROWS_ALL] = before WITHIN(FILED "failures") after, \
@@ -53,6 +54,7 @@ G_STATIC_ASSERT(VERDICT_UNCLEAR == 1 && VERDICT_RECURRING == 3 && STATE_OPEN == 
         [ROWS_OF_CAUSE] = before WITHIN(OF_CAUSE) after, \
         [ROWS_OF_FLAKE] = before WITHIN(OF_CAUSE " AND verdict = " RECURRING) after, \
     }[(scope).kind]), TEXT((scope).name), NUMBER((scope).since), NUMBER((scope).until)
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 /* Lets SCOPED expand before its result is taken apart as arguments. */
