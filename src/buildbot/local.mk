@@ -3,6 +3,7 @@ libbotdigest_a_SOURCES += \
 	src/buildbot/build_json.c src/buildbot/build_json.h \
 	src/buildbot/builder_update.c src/buildbot/builder_update.h \
 	src/buildbot/change_json.c src/buildbot/change_json.h \
+	src/buildbot/check.c src/buildbot/check.h \
 	src/buildbot/full_log.c src/buildbot/full_log.h \
 	src/buildbot/log_excerpt.c src/buildbot/log_excerpt.h \
 	src/buildbot/log_pages.c src/buildbot/log_pages.h \

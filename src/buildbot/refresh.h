@@ -13,6 +13,3 @@ gboolean refresh_reports(const Context *context, GError **error);
 
 /* Adds sentences to `warnings` if any poll is overdue. Editions and `status` show it. */
 void refresh_list_gaps(const Context *context, GPtrArray *warnings);
-
-/* Tries the configured Buildbot, and says what it found. `error` must not be NULL. */
-char *refresh_check(const Config *config, GError **error);

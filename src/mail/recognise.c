@@ -230,7 +230,7 @@ GPtrArray *recognise_mail(const RawMail *mail, const Project *project, gint64 no
 
 Report *recognise_report(const RawMail *mail, const Project *project)
 {
-    Project any_reporter = {project->repository, NULL, project->branch};
+    Project any_reporter = {project->repository, NULL, project->branch, project->url};
     g_autoptr(GPtrArray) parsed_mails = recognise_mail(mail, &any_reporter, mail->arrival);
     return parsed_mails->len ? g_steal_pointer(&((ParsedMail *)parsed_mails->pdata[0])->report)
                              : NULL;

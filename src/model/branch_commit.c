@@ -11,6 +11,14 @@ void branch_commit_free(BranchCommit *change)
     g_free(change);
 }
 
+gboolean branch_commit_starts_build(const BranchCommit *change, const GPtrArray *projects)
+{
+    EACH (const char, folder, change->projects)
+        if (list_has_string(projects, folder))
+            return TRUE;
+    return !projects->len;
+}
+
 gboolean branch_commit_concerns(const BranchCommit *change, const GPtrArray *projects)
 {
     /* Folders such as cmake/ belong to every project. */

@@ -18,5 +18,8 @@ typedef struct {
 void branch_commit_free(BranchCommit *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BranchCommit, branch_commit_free)
 
+/* Whether a scheduler for `projects` (char *) starts a build for it; none means any. */
+gboolean branch_commit_starts_build(const BranchCommit *change, const GPtrArray *projects);
+
 /* Whether it can affect a builder that builds `projects` (char *); none means any. */
 gboolean branch_commit_concerns(const BranchCommit *change, const GPtrArray *projects);

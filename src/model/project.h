@@ -8,12 +8,20 @@
 #define LLVM_BRANCH "main"
 
 typedef struct {
-    char *repository; /* "owner/name" */
+    char *repository; /* "owner/name"; outside GitHub, the end of the URL's path */
     char *reporter;   /* the login that comments on a PR when a build fails */
     char *branch;
+    char *url; /* of the repository, without a login; NULL if it is on GitHub */
 } Project;
 
-#define PROJECT_LLVM ((Project){LLVM_REPOSITORY, LLVM_REPORTER, LLVM_BRANCH})
+#define PROJECT_LLVM ((Project){LLVM_REPOSITORY, LLVM_REPORTER, LLVM_BRANCH, NULL})
+
+/* Returns one spelling of a repository's URL, whatever its scheme, login and port:
+ * "owner/name" on GitHub, "HOST/PATH" elsewhere, and "/PATH" on this machine. */
+char *project_repository_name(const char *url);
+
+/* Whether a repository's URL, in any form that git takes, is the project's. NULL and "" are. */
+gboolean project_is_own_url(const Project *project, const char *url);
 
 /* Whether `repository` is known, and is not `own`. GitHub ignores letter case. */
 gboolean project_is_other_repository(const char *own, const char *repository);
