@@ -5,6 +5,7 @@ from math import ceil
 
 from ..world import Builder
 from .records import RELEASE, FarmBuilder
+from .stages import new_stages
 
 # A family's name, share, usual minutes a build, the projects it tests, and others that it builds.
 FAMILIES: list[tuple[str, int, int, list[str], list[str]]] = [
@@ -24,7 +25,8 @@ FAMILIES: list[tuple[str, int, int, list[str], list[str]]] = [
 MACHINES = {"x86_64": 50, "aarch64": 24, "ppc64le": 10, "armv7": 7, "riscv64": 5, "s390x": 4}
 SYSTEMS = {"debian": 44, "ubuntu": 36, "windows": 12, "darwin": 4, "aix": 4}
 OPTIONS = {"release": 60, "shared": 12, "gcc": 12, "werror": 10, "checks": 6}
-EACH_COMMIT, ANNOTATED, SILENT, FOR_RELEASE = 0.12, 0.27, 0.015, 0.03  # shares of the builders
+# Shares of the builders.
+EACH_COMMIT, ANNOTATED, SILENT, NIGHTLY, FOR_RELEASE = 0.12, 0.27, 0.015, 0.02, 0.03
 MINUTES_A_WORKER = 6  # a builder that builds each commit has enough workers to keep up
 
 
@@ -46,7 +48,7 @@ def new_builder(rng: random.Random, number: int) -> FarmBuilder:
         collapses=True,
         annotated=family == "sanitizer" or rng.random() < ANNOTATED,
         verbose=rng.random() < 0.3,
-        tags=[family] + ["silent"] * (rng.random() < SILENT),
+        tags=[family, *traits[:2]],
     )
 
 
@@ -60,7 +62,13 @@ def new_builders(rng: random.Random, count: int) -> list[FarmBuilder]:
         builder.collapses = False
         workers = ceil(builder.duration / timedelta(minutes=MINUTES_A_WORKER))
         builder.workers = [f"{builder.workers[0]}-{n}" for n in range(workers)]
+    for builder in rng.sample(builders[:count], ceil(count * SILENT)):
+        builder.tags.append("silent")
+    plain = [each for each in builders[:count] if each.collapses and not each.sanitizes]
+    for builder in rng.sample(plain, min(ceil(count * NIGHTLY), len(plain))):
+        builder.nightly = True
     for builder in builders:
+        builder.stages = new_stages(rng, builder)
         if builder.collapses and rng.random() < 0.2:
             builder.workers.append(builder.workers[0] + "-spare")
     return builders

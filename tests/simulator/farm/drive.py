@@ -73,6 +73,10 @@ class Installation:
         self.costs.requests.append(len(asked))
         self.costs.refused.update(path for path, status, _ in asked if status != 200)
 
-    def incidents(self, now: datetime, reach: timedelta) -> list[dict[str, Any]]:
+    def digest(self, now: datetime, *options: str) -> dict[str, Any]:
+        return dict(json.loads(self.call(now, "digest", *options, "--format", "json")))
+
+    def recent_digest(self, now: datetime, reach: timedelta) -> dict[str, Any]:
+        """With a row for each watched builder."""
         window = ["--since", f"{now - reach:%FT%TZ}", "--until", f"{now:%FT%TZ}"]
-        return list(json.loads(self.call(now, "digest", *window, "--format", "json"))["incidents"])
+        return self.digest(now, *window, "--builder", "*")

@@ -4,8 +4,10 @@ from datetime import datetime, timedelta
 
 from ..world import Fault, Pull, Symptom
 from .builders import draw
-from .records import MAIN, Farm, FarmBuilder, FarmFault
+from .records import MAIN, SUITE, Farm, FarmBuilder, FarmFault
 from .tree import (
+    RUNTIMES,
+    RUNTIMES_FILE,
     USERS,
     Area,
     Work,
@@ -25,9 +27,11 @@ STORIES = {
     "unchanged file": 10,
     "related test": 26,
     "distant test": 16,
-    "distant crash": 6,
+    "distant crash": 8,
+    "memory error": 5,
 }
-SCOPES = {"general": 35, "platform": 45, "one builder": 20}
+SCOPES = {"general": 35, "platform": 40, "second stage": 7, "one builder": 18}
+CRASHED_TESTS = [1, 1, 3, 8, 40]
 ENDINGS = {"revert": 42, "named fix": 24, "unnamed fix": 20, "disabled": 6, "none": 8}
 BUILDERS_A_FLAKE = 16
 
@@ -49,6 +53,8 @@ def new_symptom(farm: Farm, areas: list[Area], work: Work, story: str) -> Sympto
         return replace(symptom, kind="compile", source=user)
     if story == "changed test":
         work.pull.files.append(work.test)
+    if story == "memory error":
+        return replace(symptom, kind="memory", source=work.source, test=work.test)
     if story in ("changed test", "related test"):
         return replace(symptom, test=work.test)
     symptom = replace(symptom, test=some_test(rng, distant))
@@ -62,6 +68,7 @@ def able_to_show(farm: Farm, symptom: Symptom) -> list[FarmBuilder]:
         builder
         for builder in farm.builders
         if builder.branch == MAIN
+        and (builder.sanitizes or symptom.kind != "memory")
         and (
             project_of(symptom.test) in builder.tests
             or (not symptom.test and project_of(symptom.source) in builder.projects)
@@ -79,8 +86,39 @@ def new_breakage(farm: Farm, areas: list[Area], work: Work) -> FarmFault:
         builders = [builder for builder in builders if trait in builder.traits]
     elif builders and scope == "one builder":
         builders = [rng.choice(builders)]
+    tests = [symptom.test] if symptom.test else []
+    if story == "distant crash":
+        near = [area for area in areas if area.project == project_of(symptom.test)]
+        tests += [some_test(rng, rng.choice(near)) for _ in range(rng.choice(CRASHED_TESTS) - 1)]
     fault = Fault(f"breakage-{work.pull.sha[:7]}", "breakage", story, symptom, work.pull)
-    return FarmFault(fault, builders, scope)
+    stage = "test" if tests else "build"
+    return FarmFault(fault, builders, stage, tests, scope, second=scope == "second stage")
+
+
+def cmake_error(farm: Farm, source: str) -> Symptom:
+    rng = farm.world.rng
+    return Symptom("cmake", source, symbol=some_symbol(rng).upper(), line=rng.randrange(20, 900))
+
+
+def runtimes_breakage(farm: Farm, pull: Pull) -> FarmFault:
+    """The runtimes are configured during the build."""
+    symptom = cmake_error(farm, RUNTIMES_FILE)
+    builders = [x for x in farm.builders if x.branch == MAIN and RUNTIMES.intersection(x.projects)]
+    fault = Fault(f"breakage-{pull.sha[:7]}", "breakage", "runtimes", symptom, pull)
+    return FarmFault(fault, builders, "build", scope="general")
+
+
+def fault_elsewhere(farm: Farm, repository: str, period: tuple[datetime, datetime]) -> FarmFault:
+    """A commit to the test suite breaks all who run it, and one to the scripts a few builders."""
+    rng = farm.world.rng
+    users = [x for x in farm.builders if any(stage.repository == repository for stage in x.stages)]
+    symptom = cmake_error(farm, "llvm/CMakeLists.txt")
+    if repository == SUITE:
+        symptom = replace(symptom, kind="suite", source=f"MultiSource/{some_symbol(rng)}.c")
+    else:
+        users = rng.sample(users, min(len(users), rng.choice([1, 2, 4])))
+    fault = Fault(f"elsewhere-{period[0]:%d-%H%M}", "elsewhere", repository, symptom)
+    return FarmFault(fault, users, symptom.kind, period=period)
 
 
 def new_flakes(farm: Farm, areas: list[Area]) -> list[FarmFault]:
@@ -90,7 +128,8 @@ def new_flakes(farm: Farm, areas: list[Area]) -> list[FarmFault]:
         able = able_to_show(farm, symptom)
         builders = rng.sample(able, min(len(able), rng.choice([1, 1, 1, 2, 5])))
         fault = Fault(f"flake-{number}", "flake", "flake", symptom)
-        flakes.append(FarmFault(fault, builders, chance=rng.uniform(0.005, 0.06)))
+        chance = rng.uniform(0.005, 0.06)
+        flakes.append(FarmFault(fault, builders, "test", [symptom.test], chance=chance))
     return flakes
 
 
@@ -102,7 +141,8 @@ def machine_trouble(farm: Farm, day: datetime, with_outage: bool) -> list[FarmFa
         start = day + world.minutes(0, 1440)
         fault = Fault(f"{kind}-{day:%d}", "machine", kind, Symptom(kind))
         period = start, start + world.minutes(minutes / 4, minutes)
-        return FarmFault(fault, farm.builders, period=period, worker=worker)
+        stage = "build" if kind == "disk" else "checkout"
+        return FarmFault(fault, farm.builders, stage, period=period, worker=worker)
 
     disk = trouble("disk", world.rng.choice(world.rng.choice(farm.builders).workers), 480)
     return [disk, trouble("network", "", 40)] if with_outage else [disk]

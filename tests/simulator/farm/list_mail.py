@@ -2,12 +2,11 @@
 from dataclasses import replace
 from datetime import datetime
 
-from ..logs import failure_log
 from ..reports import comment_on
 from ..traffic import commit_mail, review
 from ..world import Pull, Report
 from .records import FAILURE, MAIN, Build, Farm
-from .steps import failed_step
+from .steps import symptom_lines
 from .tree import projects
 
 ON_THE_LIST = {"llvm", "lld", "polly", "compiler-rt"}
@@ -40,8 +39,9 @@ def announce_build(farm: Farm, build: Build) -> None:
     if not gets_comment(build) or not is_on_the_list(pull):
         return
     builder = replace(build.builder.identity, worker=build.worker, builds=build.number)
-    fault = build.faults[0].fault
-    step, (_, lines) = failed_step(build), failure_log(farm.world, fault.symptom, builder)
+    stage, shown = build.failures[0]
+    step, fault = stage.name, shown[0].fault
+    lines = ["...", *symptom_lines(farm.world, fault.symptom, builder)]
     report = Report(fault, fault.story, pull, builder, build.ended, url=farm.url + build.path)
     log = "\n".join([f"Step 6 ({step}) failure: {step} (failure)", *lines])
     comment_on(farm.world, pull, report, "annotate" if build.builder.annotated else step, log)

@@ -1,8 +1,9 @@
 """The query parameters of Buildbot's REST API, with their quirks."""
 import operator
 from itertools import islice
-from typing import Any, Callable, Iterable
+from typing import Any, Callable, Iterable, Sequence, TypeVar
 
+T = TypeVar("T")
 Row = dict[str, Any]
 Query = dict[str, list[str]]
 
@@ -37,8 +38,10 @@ def parse_filter(key: str, texts: list[str], example: Row) -> Callable[[Row], bo
     return lambda row: row[name] is not None and (row[name] in values) != (how in ("ne", "notin"))
 
 
-def select(rows: Iterable[Row], key: str, example: Row, query: Query) -> list[Row]:
-    """`rows` are in the order of `key`, and have the members of `example`."""
+def select(
+    items: Sequence[T], row_of: Callable[[T], Row], keys: list[str], example: Row, query: Query
+) -> list[Row]:
+    """`items` are in the order of each of `keys`, and their rows have the members of `example`."""
     fields = query.get("field", list(example))
     named = {name.partition("__")[0] for name in query} | {
         name.lstrip("-") for name in query.get("order", [])
@@ -48,9 +51,11 @@ def select(rows: Iterable[Row], key: str, example: Row, query: Query) -> list[Ro
     if set(fields) - set(example):
         raise BadRequest("no such field")
     tests = [parse_filter(name, x, example) for name, x in query.items() if name not in RESERVED]
+    orders = query.get("order", [f"-{key}" for key in keys[:1]])  # without one, any order may come
+    is_indexed = bool(orders) and orders[0].lstrip("-") in keys
+    rows = map(row_of, reversed(items) if is_indexed and orders[0].startswith("-") else items)
     found: Iterable[Row] = (row for row in rows if all(test(row) for test in tests))
-    orders = query.get("order", [f"-{key}"])  # without one, any order may come
-    for order in reversed(orders if orders != [key] else []):
+    for order in [] if is_indexed else reversed(orders):
         name = order.lstrip("-")
         if name not in example:
             raise BadRequest(f"no such field '{name}'")

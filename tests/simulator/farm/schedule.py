@@ -4,12 +4,12 @@ import itertools
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
-from math import cos, pi
+from math import ceil, cos, pi
 from typing import Callable
 
 from ..history import DAY, new_world
 from ..world import Pull
-from . import faults, list_mail, tree
+from . import faults, list_mail, stages, tree
 from .builders import draw, new_builders
 from .records import (
     EXCEPTION,
@@ -19,17 +19,24 @@ from .records import (
     RELEASE,
     RETRY,
     SUCCESS,
-    WARNINGS,
+    SUITE,
+    ZORG,
     Build,
     Change,
     Farm,
     FarmBuilder,
     FarmFault,
+    Visit,
 )
 
 POLL_SECONDS = 120
 BREAKING = 0.09  # the share of changes to code that break something
 WITHDRAWN = 0.01  # and of those that are reverted although no builder fails
+TO_RUNTIMES, BREAKING_RUNTIMES = 0.015, 0.25  # the share of commits, and of those
+ELSEWHERE, BREAKING_ELSEWHERE = {ZORG: 2, SUITE: 1}, 0.2  # commits in a day, and their share
+UNCLEAN = 0.05  # the share of builds whose cleaning steps fail
+OFFLINE, ABSENT = 0.01, 0.01  # the share of builders that go offline in a day, and that never build
+PATIENCE = timedelta(minutes=30)  # after which an offline builder gets no more requests
 FIRST_NUMBER = 1000
 
 
@@ -38,6 +45,13 @@ class Request:
     reason: str
     changes: list[Change]
     by_branch: bool = False
+
+
+def result_of(builder: FarmBuilder, visits: list[Visit]) -> int:
+    kinds = {fault.fault.symptom.kind for _, shown in visits for fault in shown}
+    if not kinds or (builder.sanitizes and "network" in kinds):
+        return SUCCESS
+    return EXCEPTION if builder.annotated and "disk" in kinds else FAILURE
 
 
 class Schedule:
@@ -72,7 +86,22 @@ class Schedule:
         self.at(seen, partial(self.request_builds, change))
         return change
 
+    def commit_to_runtimes(self) -> None:
+        pull = tree.runtimes_commit(self.world, self.now)
+        change = self.push(pull)
+        if self.rng.random() < BREAKING_RUNTIMES:
+            self.add_fault(replace(faults.runtimes_breakage(self.farm, pull), first=change.id))
+
+    def commit_elsewhere(self, repository: str) -> None:
+        self.farm.elsewhere.append((self.now, repository, self.world.hex(40)))
+        if self.rng.random() < BREAKING_ELSEWHERE:
+            end = self.now + self.world.minutes(90, 600)
+            self.farm.elsewhere.append((end, repository, self.world.hex(40)))
+            self.add_fault(faults.fault_elsewhere(self.farm, repository, (self.now, end)))
+
     def commit(self) -> None:
+        if self.rng.random() < TO_RUNTIMES:
+            return self.commit_to_runtimes()
         work = tree.ordinary_commit(self.world, self.areas, self.now)
         roll = self.rng.random() if work.source else 1
         broken = faults.new_breakage(self.farm, self.areas, work) if roll < BREAKING else None
@@ -93,12 +122,13 @@ class Schedule:
             self.push(replace(pull, sha=self.world.hex(40), merged=self.now), RELEASE)
 
     def request_builds(self, change: Change) -> None:
-        touched = tree.projects(change.pull)
         for builder in self.farm.builders:
-            if builder.branch == change.branch and touched.intersection(builder.projects):
+            if builder.is_started_by(change) and not builder.nightly:
                 self.request(builder, Request("scheduled", [change]))
 
     def request(self, builder: FarmBuilder, request: Request) -> None:
+        if self.farm.is_offline(builder.workers, self.now - PATIENCE, self.now):
+            return
         waiting = self.waiting[builder]
         like = [each for each in waiting if each.reason == request.reason == "scheduled"]
         if like and builder.collapses:
@@ -109,28 +139,38 @@ class Schedule:
         self.at(self.now + timedelta(seconds=1), partial(self.start_builds, builder))
 
     def start_builds(self, builder: FarmBuilder) -> None:
-        while self.waiting[builder] and self.idle[builder]:
-            request, worker = self.waiting[builder].pop(0), self.idle[builder].pop(0)
-            head = request.changes[-1]
-            result, shown, share = self.outcome(builder, worker, head)
-            length = builder.duration * share * self.rng.uniform(0.7, 1.3)
-            build = Build(
-                id=len(self.farm.builds) + 1,
-                builder=builder,
-                number=FIRST_NUMBER + len(builder.builds),
-                worker=worker,
-                reason=request.reason,
-                head=head,
-                changes=request.changes,
-                by_branch=request.by_branch,
-                started=self.now,
-                ended=self.now + timedelta(seconds=int(length.total_seconds()) + 1),
-                result=result,
-                faults=shown,
-            )
-            self.farm.builds.append(build)
-            builder.builds.append(build)
-            self.at(build.ended, partial(self.end_build, build))
+        for worker in list(self.idle[builder]):
+            if self.waiting[builder] and not self.farm.is_offline([worker], self.now, self.now):
+                self.idle[builder].remove(worker)
+                self.start_build(builder, worker, self.waiting[builder].pop(0))
+
+    def start_build(self, builder: FarmBuilder, worker: str, request: Request) -> None:
+        head = request.changes[-1]
+        present = [fault for fault in self.faults[builder] if self.strikes(fault, worker, head)]
+        visits = stages.visits(builder, present)
+        share = {"checkout": 0.02, "cmake": 0.03, "build": 0.3}.get(visits[-1][0].kind, 1)
+        length = builder.duration * share * self.rng.uniform(0.7, 1.3)
+        ended = self.now + timedelta(seconds=int(length.total_seconds()) + 1)
+        lost = [x for x, _ in self.farm.offline.get(worker, []) if self.now < x < ended]
+        lost += [ended] * (self.rng.random() < 0.002)
+        build = Build(
+            id=len(self.farm.builds) + 1,
+            builder=builder,
+            number=FIRST_NUMBER + len(builder.builds),
+            worker=worker,
+            reason=request.reason,
+            head=head,
+            changes=request.changes,
+            by_branch=request.by_branch,
+            started=self.now,
+            ended=min(lost, default=ended),
+            result=RETRY if lost else result_of(builder, visits),
+            visits=[(builder.stages[0], [])] if lost else visits,
+            unclean=self.rng.random() < UNCLEAN,
+        )
+        self.farm.builds.append(build)
+        builder.builds.append(build)
+        self.at(build.ended, partial(self.end_build, build))
 
     def strikes(self, fault: FarmFault, worker: str, head: Change) -> bool:
         if fault.period:
@@ -138,24 +178,6 @@ class Schedule:
         if fault.chance:
             return self.rng.random() < fault.chance
         return fault.first <= head.id and (not fault.end or head.id < fault.end)
-
-    def outcome(
-        self, builder: FarmBuilder, worker: str, head: Change
-    ) -> tuple[int, list[FarmFault], float]:
-        """The result, the faults that the log shows, and the share of a whole build's time."""
-        if self.rng.random() < 0.002:  # the worker is lost
-            return RETRY, [], 0.5
-        present = [fault for fault in self.faults[builder] if self.strikes(fault, worker, head)]
-        for kind, share in (("network", 0.02), ("disk", 0.3), ("compile", 0.3)):
-            for fault in present:
-                if fault.fault.symptom.kind != kind:
-                    continue
-                # The sanitizers' script gives up with a warning when its checkout fails.
-                if kind == "network" and "sanitizer" in builder.traits:
-                    return WARNINGS, [], share
-                is_exception = builder.annotated and kind == "network"
-                return EXCEPTION if is_exception else FAILURE, [fault], share
-        return FAILURE if present else SUCCESS, present, 1
 
     def end_build(self, build: Build) -> None:
         builder = build.builder
@@ -184,11 +206,18 @@ class Schedule:
         ]
         self.request(red.builder, self.rng.choice(requests))
 
-    def force_head(self) -> None:
-        builder = self.rng.choice(self.farm.builders)
-        changes = [each for each in self.farm.changes if each.branch == builder.branch]
+    def build_head(self, builder: FarmBuilder, reason: str) -> None:
+        changes = [x for x in self.farm.changes if x.branch == builder.branch]
         if changes:
-            self.request(builder, Request("forced", changes[-1:], by_branch=True))
+            self.request(builder, Request(reason, changes[-1:], by_branch=True))
+
+    def force_head(self) -> None:
+        self.build_head(self.rng.choice(self.farm.builders), "forced")
+
+    def take_offline(self, builder: FarmBuilder, start: datetime, length: timedelta) -> None:
+        for worker in builder.workers:
+            self.farm.offline.setdefault(worker, []).append((start, start + length))
+        self.at(start + length, partial(self.start_builds, builder))
 
     def react(self, broken: FarmFault, culprit: Pull) -> None:
         ending = draw(self.rng, faults.ENDINGS)
@@ -218,15 +247,26 @@ class Schedule:
         if self.rng.random() < 0.2:
             name = f"breakage-{pull.sha[:7]}"
             fault = replace(broken.fault, name=name, story="reland", culprit=pull, closed=None)
-            self.add_fault(FarmFault(fault, broken.builders, broken.scope, first=change.id))
+            self.add_fault(replace(broken, fault=fault, first=change.id, end=0, builds=[]))
+
+    def some_builders(self, share: float) -> list[FarmBuilder]:
+        return self.rng.sample(self.farm.builders, ceil(len(self.farm.builders) * share))
 
     def plan_day(self, day: datetime, commits: int, with_outage: bool) -> None:
         """Most commits come on working days, and in the afternoon of UTC."""
         hours = [1 + 0.6 * cos((hour - 16) * pi / 12) for hour in range(24)]
         count = round(commits * (0.45 if day.weekday() >= 5 else 1.22))
-        for action, times in ((self.commit, count), (self.backport, 3), (self.force_head, 3)):
+        actions = [(self.commit, count), (self.backport, 3), (self.force_head, 3)]
+        actions += [(partial(self.commit_elsewhere, x), times) for x, times in ELSEWHERE.items()]
+        for action, times in actions:
             for hour in self.rng.choices(range(24), hours, k=times):
                 self.at(day + timedelta(hours=hour) + self.world.minutes(0, 60), action)
+        for builder in self.farm.builders:
+            if builder.nightly:
+                self.at(day + timedelta(hours=2), partial(self.build_head, builder, "nightly"))
+        for builder in self.some_builders(OFFLINE):
+            start = day + self.world.minutes(0, 1440)
+            self.take_offline(builder, start, self.world.minutes(20, 3000))
         for fault in faults.machine_trouble(self.farm, day, with_outage):
             self.add_fault(fault)
 
@@ -238,6 +278,8 @@ def simulate(seed: int, url: str, start: datetime, days: int, builders: int, com
     schedule = Schedule(farm, start)
     for flake in faults.new_flakes(farm, schedule.areas):
         schedule.add_fault(flake)
+    for builder in schedule.some_builders(ABSENT):
+        schedule.take_offline(builder, start - DAY, 1000 * DAY)
     for day in range(days):
         schedule.plan_day(start + day * DAY, commits, with_outage=day % 7 == 3)
     schedule.play(start + days * DAY)

@@ -56,6 +56,7 @@ thread lock task barrier signal process unwind exception cleanup init global loc
 table entry list map set cache profile counter probe trace shadow poison undef freeze assume known
 demanded""".split()
 VERBS = ["Add", "Fix", "Fix", "Use", "Remove", "Support", "Handle", "Avoid", "Simplify", "Don't"]
+RUNTIMES, RUNTIMES_FILE = {"compiler-rt", "libcxx", "openmp"}, "runtimes/CMakeLists.txt"
 SOURCES, TESTS, REGULARS = 40, 200, 6  # of each folder
 
 
@@ -143,6 +144,12 @@ class Work:
     area: Area
     source: str  # empty if it changes no code
     test: str  # a test which depends on the change, and which it does not update
+
+
+def runtimes_commit(world: World, time: datetime) -> Pull:
+    """No scheduler's list has this folder, so it starts no build."""
+    title = f"[runtimes] {world.rng.choice(VERBS)} {skewed(world.rng, WORDS)} options"
+    return new_commit(world, time, title, world.rng.choice(world.people), [RUNTIMES_FILE])
 
 
 def ordinary_commit(world: World, areas: list[Area], time: datetime) -> Work:
