@@ -2,6 +2,7 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "mail/intent.h"
 #include "store/changes.h"
 
@@ -32,12 +33,10 @@ static gint64 arrival_of(const cJSON *change)
 
 static gboolean is_of_project(const cJSON *change, const Project *project)
 {
-    static Pattern on_github = PATTERN("github\\.com[/:]([\\w.-]+/[\\w.-]+?)(?:\\.git)?/?\\z");
     g_autofree char *url = line_of(change, "repository");
-    g_autofree char *repository = pattern_capture(&on_github, url, 1);
-    return strcmp(api_text(change, "branch"), project->branch) == 0 &&
-           is_sha(api_text(change, "revision")) &&
-           !project_is_other_repository(project->repository, repository);
+    return project_is_own_url(project, url) &&
+           project_is_own_branch(project, api_text(change, "branch")) &&
+           is_sha(api_text(change, "revision"));
 }
 
 static gboolean save_change(const Context *context, const cJSON *change)
@@ -57,6 +56,9 @@ static gboolean save_change(const Context *context, const cJSON *change)
     g_autoptr(Commit) commit = commit_new();
     commit->sha = g_strdup(api_text(change, "revision"));
     commit->author = g_strdup(author->name);
+    const char *link = api_text(change, "revlink");
+    if (strlen(link) <= FIELD_CHARS && text_is_web_url(link))
+        commit->url = url_without_login(link);
     /* A wrong clock must not date this commit, and with it all later ones, in the future. */
     gint64 latest = MIN(arrival_of(change), context->now + DAY);
     commit->time = CLAMP(api_number(change, "when_timestamp"), latest - DAY, latest);
@@ -79,7 +81,7 @@ const StreamType change_json_stream = {
     .parameters = "",
     .sparing_parameters = "&field=changeid&field=revision&field=branch&field=repository"
                           "&field=project&field=author&field=comments&field=when_timestamp"
-                          "&field=sourcestamp",
+                          "&field=sourcestamp&field=revlink",
     .page = 100,
     .overlap = 1,
     .reach = 2 * DAY, /* further than the builds, which need their commits */

@@ -4,6 +4,10 @@
 #include "base/text.h"
 #include "buildbot/api.h"
 
+#define RECENT 500 /* changes, and builds */
+#define SOURCES_NAMED 5
+#define FIELD_CHARS 500
+
 static guint count_watched(const char *watch, const gpointer *names)
 {
     guint count = 0;
@@ -12,28 +16,89 @@ static guint count_watched(const char *watch, const gpointer *names)
     return count;
 }
 
+static gboolean check_watch(const Api *api, const gpointer *names, GError **error)
+{
+    g_autoptr(GPtrArray) patterns = list_split(api->config->buildbot.watch, ",");
+    EACH (const char, pattern, patterns) {
+        if (count_watched(pattern, names))
+            continue;
+        const char *closest = text_closest(pattern, (const char *const *)names);
+        return error_set(
+            error, ERROR_CONFIG, "watch in [buildbot]: no builder matches \"%s\"%s%s%s", pattern,
+            closest ? "; did you mean " : "", closest ? closest : "", closest ? "?" : "");
+    }
+    return TRUE;
+}
+
+/* A change has it as a member, and a build as a property, which is [value, source]. */
+static char *field_of(const cJSON *item, const char *name)
+{
+    const cJSON *properties = cJSON_GetObjectItemCaseSensitive(item, "properties");
+    const cJSON *pair = cJSON_GetObjectItemCaseSensitive(properties, name);
+    const char *value = cJSON_GetStringValue(cJSON_GetArrayItem(pair, 0));
+    g_autofree char *line = text_one_line(value ? value : api_text(item, name));
+    return text_truncate(line, FIELD_CHARS);
+}
+
+/* "python/cpython (branch main)" */
+static char *describe_source(const char *url, const char *branch)
+{
+    g_autofree char *name = *url ? project_repository_name(url) : g_strdup("an unnamed repository");
+    return *branch ? g_strdup_printf("%s (branch %s)", name, branch) : g_steal_pointer(&name);
+}
+
+/* Fails if all of `items` that say what they are of, and at least one, are not the project's. */
+static gboolean check_items(const Project *project, const char *collection, const cJSON *items,
+                            GError **error)
+{
+    g_autoptr(GPtrArray) others = list_new(g_free);
+    for (const cJSON *item = items->child; item; item = item->next) {
+        g_autofree char *url = field_of(item, "repository");
+        g_autofree char *branch = field_of(item, "branch");
+        if (!*url && !*branch)
+            continue;
+        if (project_is_own_url(project, url) && project_is_own_branch(project, branch))
+            return TRUE;
+        g_autofree char *source = describe_source(url, branch);
+        list_add_string_once(others, source);
+    }
+    if (!others->len)
+        return TRUE;
+    gboolean has_more = others->len > SOURCES_NAMED;
+    g_ptr_array_set_size(others, MIN((int)others->len, SOURCES_NAMED));
+    g_autofree char *found = list_join(others, ", ");
+    g_autofree char *own = describe_source(
+        project->location ? project->location : project->repository, project->branch);
+    return error_set(
+        error, ERROR_CONFIG,
+        "[project] names %s, but the recent %s are of %s%s; correct its repository or branch", own,
+        collection, found, has_more ? " and others" : "");
+}
+
+static gboolean check_recent(Api *api, const char *collection, const char *query, GError **error)
+{
+    g_autofree char *path = g_strdup_printf("%s?%s&limit=%d", collection, query, RECENT);
+    g_autoptr(cJSON) items = api_list(api, path, collection, API_ANSWER_BYTES, error);
+    return items && check_items(&api->config->project, collection, items, error);
+}
+
 char *check_buildbot(const Config *config, GError **error)
 {
     g_autoptr(Api) api = api_new(config, error);
-    if (!api || !api_load_builders(api, error)) {
-        if (api && (*error)->code != ERROR_DENIED)
+    g_autofree gpointer *names = api && api_load_builders(api, error)
+                                     ? g_hash_table_get_keys_as_array(api->builder_ids, NULL)
+                                     : NULL;
+    if (!names || !check_watch(api, names, error) ||
+        !check_recent(api, "changes",
+                      "order=-changeid&field=changeid&field=repository&field=branch", error) ||
+        !check_recent(api, "builds", "order=-buildid&property=repository&property=branch", error)) {
+        if ((*error)->code != ERROR_DENIED && (*error)->code != ERROR_CONFIG)
             (*error)->code = ERROR_TEMPORARY;
         return NULL;
     }
     guint count = g_hash_table_size(api->builder_ids);
-    g_autoptr(GPtrArray) patterns = list_split(config->buildbot.watch, ",");
-    g_autofree gpointer *names = g_hash_table_get_keys_as_array(api->builder_ids, NULL);
-    EACH (const char, pattern, patterns) {
-        if (!count_watched(pattern, names)) {
-            const char *closest = text_closest(pattern, (const char *const *)names);
-            error_set(error, ERROR_CONFIG, "watch in [buildbot]: no builder matches \"%s\"%s%s%s",
-                      pattern, closest ? "; did you mean " : "", closest ? closest : "",
-                      closest ? "?" : "");
-            return NULL;
-        }
-    }
     g_autofree char *watched =
         g_strdup_printf(", %u of them watched", count_watched(config->buildbot.watch, names));
     return g_strdup_printf("%s has %u builder%s%s", api->pages, count, text_plural(count),
-                           patterns->len ? watched : "");
+                           config->buildbot.watch ? watched : "");
 }

@@ -107,7 +107,7 @@ static void add_report(const Context *context, FailedBuild *build)
         report->from_list = TRUE;
         report->project = list_join(change->projects, ",");
         report->pr = change->pr;
-        report->pr_url = commit_page(context->config->project.repository, change->pr, NULL);
+        report->pr_url = project_page(&context->config->project, change->pr, NULL);
         report->title = g_strdup(commit->title);
     }
     build->report = save_build(store, report);

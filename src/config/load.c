@@ -60,6 +60,7 @@ void config_free(Config *config)
             value_clear_all(*section, config);
     g_ptr_array_unref(config->sources);
     g_ptr_array_unref(config->rules);
+    g_free(config->project.location);
     g_free(config->path);
     g_free(config);
 }
@@ -262,6 +263,7 @@ static gboolean read_lines(ConfigReader *reader, const GPtrArray *lines, GError 
             return FALSE;
         }
     }
+    project_set_repository(&reader->config->project, reader->config->project.repository);
     EACH (const ConfigSection, section, reader->sections) {
         if (!validate_section(reader->config, section->heading->section, section->record, error)) {
             g_prefix_error(error, "%d: %s: ", section->heading->number, section->label);

@@ -141,7 +141,8 @@ const Setting setting_table[] = {
      "The same, for all addresses together.", .fallback = "200", .minimum = 1},
 
     {IN(project, repository, VALUE_REPOSITORY),
-     "The repository whose commits and PRs count, as OWNER/NAME.", .fallback = LLVM_REPOSITORY},
+     "The repository whose commits and PRs count: its URL, or OWNER/NAME on GitHub.",
+     .fallback = LLVM_REPOSITORY},
     {IN(project, reporter, VALUE_WORD),
      "The login that comments on a PR when a build fails.", .fallback = LLVM_REPORTER},
     {IN(project, branch, VALUE_WORD),

@@ -8,6 +8,7 @@
 #include "base/url.h"
 #include "model/address.h"
 #include "model/cause.h"
+#include "model/project.h"
 
 #include <string.h>
 
@@ -67,15 +68,13 @@ static char *read_word(const char *text, GError **error)
     return found;
 }
 
-/* Also takes the URL of the repository, as a browser or git shows it. */
 static char *read_repository(const char *text, GError **error)
 {
-    static Pattern repository =
-        PATTERN("^(?:(?:https?://|git@)?[\\w-]+\\.[\\w.-]+[/:])?([\\w-]+/[\\w.-]+?)(?:\\.git)?/?$");
-    char *found = pattern_capture(&repository, text, 1);
-    if (!found)
-        error_set(error, ERROR_CONFIG, "this is not a repository; write OWNER/NAME");
-    return found;
+    if (project_is_repository(text))
+        return g_strdup(text);
+    error_set(error, ERROR_CONFIG,
+              "this is not a repository; write its URL, or OWNER/NAME on GitHub");
+    return NULL;
 }
 
 static char *read_string(const Setting *setting, const char *text, const char *folder,

@@ -91,6 +91,8 @@ static const GPtrArray *follow_ups(Evidence *evidence, const Report *report, gbo
     GPtrArray *found = g_hash_table_lookup(stored->follow_ups[and_repairs], report);
     if (found)
         return found;
+    if (report->branch) /* only the commits of the project's branch are stored */
+        return keep(stored, g_ptr_array_new());
     GPtrArray *keys = list_new(g_free);
     g_autofree char *build = commit_build_key(report->url);
     list_add_string_once(keys, build);

@@ -43,8 +43,9 @@ static Pull *read_numbered(Records *records, const char *repository, int number)
         if (first && (!known.title || first->position || !commit_is_undoing(first)) &&
             is_own_commit(first))
             text_replace(&known.title, g_strdup(first->title));
-        known.url = commit_page(own_repository(records), number, NULL);
     }
+    if (!known.url && !repository)
+        known.url = commit_page(&records->context->config->project, number, first);
     Person *author = first && first->position ? changes_author(store, first) : NULL;
     if (author)
         g_ptr_array_add(known.reply_to, author);
@@ -61,7 +62,7 @@ static Pull *read_push(Records *records, const char *sha)
         return pull;
     const Commit *commit = pull->commit = commits->pdata[0];
     pull->title = g_strdup(commit->title);
-    pull->url = commit_page(own_repository(records), 0, commit->sha);
+    pull->url = commit_page(&records->context->config->project, 0, commit);
     g_autoptr(Person) author = changes_author(records->store, commit);
     person_complete(pull->author, author);
     EACH (const char, file, commit->files)

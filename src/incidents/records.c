@@ -51,14 +51,6 @@ static BranchCommit *read_change(Records *records, gint64 position)
     return commit;
 }
 
-static gboolean changes_failing_file(const BranchCommit *commit, const Report *report)
-{
-    EACH (const Cause, cause, report->causes)
-        if (cause_file_among(cause, commit->files))
-            return TRUE;
-    return FALSE;
-}
-
 static void read_range(Records *records, Report *report)
 {
     ReportRange *range = &report->range;
@@ -73,8 +65,8 @@ static void read_range(Records *records, Report *report)
             return;
         }
         range->since = range->since ? range->since : commit->time;
-        if (position == range->position || branch_commit_concerns(commit, projects) ||
-            changes_failing_file(commit, report))
+        if (position == range->position ||
+            branch_commit_is_candidate(commit, projects, report->causes))
             g_ptr_array_add(range->commits, commit);
     }
     g_autofree char *key = commit_build_key(report->url);

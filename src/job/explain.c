@@ -31,6 +31,7 @@ static void find_causes(const Explanation *explanation, Report *report, const ch
         report->causes,
         diagnose_with_trace(log, length, explanation->context->config->rules, trace));
     cause_assign_ids(report->causes, report->builder ? report->builder : "", report->number);
+    cause_set_branch(report->causes, report->branch);
     g_ptr_array_add(explanation->reports, report);
 }
 

@@ -86,7 +86,8 @@ static void read_all_again(const Context *context)
 
 static char *describe_project(const Project *project)
 {
-    return g_strjoin(" ", project->repository, project->reporter, project->branch, NULL);
+    return g_strjoin(" ", project->repository, project->reporter, project->branch,
+                     project->location, NULL);
 }
 
 static char *fingerprint_of(const Config *config)
@@ -107,11 +108,12 @@ void rediagnose_adopt_project(Store *store, Project *project)
 {
     g_autofree char *stored = store_get(store, "project");
     g_auto(GStrv) words = g_strsplit(stored ? stored : "", " ", -1);
-    if (g_strv_length(words) != 3)
+    if (g_strv_length(words) < 3)
         return;
     text_replace(&project->repository, g_strdup(words[0]));
     text_replace(&project->reporter, g_strdup(words[1]));
     text_replace(&project->branch, g_strdup(words[2]));
+    text_replace(&project->location, g_strdup(words[3]));
 }
 
 /* With a misspelt repository, the project's commits would be passed over and lost. */

@@ -73,11 +73,13 @@ static gboolean outlasted_resolution(const Incident *incident)
     return commit && !incident->closed_by && closing_was_built(incident, commit);
 }
 
-/* A pass right after a plausible fix says nothing about a flake. */
+/* A pass right after a plausible fix says nothing about a flake. The fixes on another branch are
+ * not known. */
 static gboolean passed_unaided(Evidence *evidence, const Sighting *sighting, const Report *report)
 {
     const Commit *closing = sighting->incident ? sighting->incident->closed_by : NULL;
-    if (!report->recovery.next_passed || (closing && report->recovery.time >= closing->time))
+    if (report->branch || !report->recovery.next_passed ||
+        (closing && report->recovery.time >= closing->time))
         return FALSE;
     const GPtrArray *built = report->range.commits;
     gint64 since = built->len ? ((const BranchCommit *)built->pdata[built->len - 1])->time

@@ -13,6 +13,8 @@
 #define RELAND "re-?(?:land|appl[yi]|commit|submit)(?:e?s|t?ed|t?ing)?"
 #define FIX "(?:(?:hot|build|test)?fix(?:e[sd]|ing|[ -]?up|[ -]forward)?|unbreaks?|repairs?)"
 #define CAUSED_BY "(?:introduced|caused|broken?)\\s+(?:by|in|with|after)"
+#define ISSUE "gh-\\d+: "
+#define NUMBER "\\(" COMMIT_PR_MARK "\\d+\\)"
 // clang-format on
 
 /* Adds the PRs and commits whose sentence fits `rule`. Returns whether there are any. */
@@ -39,12 +41,13 @@ static void append_letters(GString *key, const char *text, gsize length)
 static void read_title(Intent *intent, const char *title, const char *repository)
 {
     static Pattern layer =
-        PATTERN("(?i)^[\"' ]*+((?:\\[(?!revert]|" RELAND "])[^]]*+] *+|\\w+: )*?)"
+        PATTERN("(?i)^[\"' ]*+((?:\\[(?!revert]|" RELAND "])[^]]*+] *+|\\w+: |" ISSUE ")*?)"
                 "(?:temporarily |speculatively )?\\[?"
                 "(?:(revert(?:s|ed|ing)?)|" RELAND "|restore(?= (?:PR )?[#\"]))"
                 "(?:]|\\b(?![-_]))(?: of| \\(again\\)| again)?:? *");
     static Pattern leading = PATTERN("^@");
-    static Pattern trailing = PATTERN("(\\(#\\d+\\)(?:[\"' ]|\\(#\\d+\\))*+)$");
+    static Pattern trailing = PATTERN("(" NUMBER "(?:[\"' ]|" NUMBER ")*+)$");
+    static Pattern issue = PATTERN("(?i)" ISSUE);
     static Pattern any = PATTERN("@");
     static Pattern second_try =
         PATTERN("(?i) ?[(\\[](?:" RELAND "|take \\d|attempt \\d|try \\d)[)\\]]");
@@ -54,7 +57,8 @@ static void read_title(Intent *intent, const char *title, const char *repository
         g_autoptr(GMatchInfo) match = pattern_match(&layer, title);
         if (!match)
             break;
-        g_autofree char *tags = g_match_info_fetch(match, 1);
+        g_autofree char *prefix = g_match_info_fetch(match, 1);
+        g_autofree char *tags = pattern_replace(&issue, prefix, "");
         g_autofree char *revert = pattern_group(match, 2);
         append_letters(key, tags, strlen(tags));
         reverts += revert != NULL;

@@ -83,9 +83,10 @@ static void read_report(const MailReader *reader, MailType type)
 {
     g_autoptr(GError) error = NULL;
     ParsedMail *parsed = add_kept_mail(reader);
-    parsed->report = type == MAIL_BLAME ? report_mail_parse_blame(reader->body, &error)
-                                        : report_mail_parse_comment(reader->body, reader->subject,
-                                                                    reader->project, &error);
+    parsed->report =
+        type == MAIL_BLAME
+            ? report_mail_parse_blame(reader->body, reader->subject_line, reader->project, &error)
+            : report_mail_parse_comment(reader->body, reader->subject, reader->project, &error);
     if (parsed->report)
         parsed->report->time = parsed->time;
     else
@@ -230,7 +231,7 @@ GPtrArray *recognise_mail(const RawMail *mail, const Project *project, gint64 no
 
 Report *recognise_report(const RawMail *mail, const Project *project)
 {
-    Project any_reporter = {project->repository, NULL, project->branch, project->url};
+    Project any_reporter = {project->repository, NULL, project->branch, project->location};
     g_autoptr(GPtrArray) parsed_mails = recognise_mail(mail, &any_reporter, mail->arrival);
     return parsed_mails->len ? g_steal_pointer(&((ParsedMail *)parsed_mails->pdata[0])->report)
                              : NULL;

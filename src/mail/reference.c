@@ -20,7 +20,7 @@ static void reference_free(Reference *reference)
 static char *change_of(const char *spelling, const char *repository)
 {
     static Pattern pull = PATTERN("(?i)^(?:(?:https?://[^/]+/)?([\\w.-]+/[\\w.-]+)(?:/pull/|#)|"
-                                  "#|pr[ /]?|pull request )(\\d{1,9})\\b");
+                                  "#|gh-|pr[ /]?|pull request )(\\d{1,9})\\b");
     static Pattern commit = PATTERN("(?i)(?:^|/commit/)([0-9a-f]{7,40})\\b");
     g_autoptr(GMatchInfo) match = pattern_match(&pull, spelling);
     if (!match) {
@@ -64,6 +64,8 @@ GPtrArray *reference_list(const char *text, const char *repository)
         "(?:\\[[^][\\n]{0,200}+](?=\\(http))?[(<`]?"
         "(https?://[^\\s<>()\\[\\]`]*[\\w/]|"
         "(?:(?<![\\w.-])[\\w.-]++/[\\w.-]++)?#\\d++\\b(?! +0x)|" /* but no frame of a stack */
+        "(?<=[a-z] )gh-\\d++\\b|"
+        "(?<![\\w/-])gh-\\d++\\b(?!(?:, ?gh-\\d++)*:)|" /* a leading "gh-1:" is an issue */
         "\\b(?:pr[ /]?|pull request )\\d++\\b|\\b[0-9a-f]{7,40}\\b)[)>`]?|[#@]");
     /* A link that stands alone belongs to the sentence before it. */
     static Pattern sentence_end = PATTERN("(?m)(?:[.!?;]\\s|\\n\\n)\\s*+(?![-*] #|#\\W*$)");

@@ -82,10 +82,10 @@ static void read_pull(Report *report, const Headers *headers, const Subject *sub
         has_link ? project_repository_of_url(pulls) : pull_mail_thread_repository(headers);
     if (project_is_other_repository(project->repository, repository))
         report->repository = g_strdup(repository);
-    report->pr_url =
-        has_link ? g_strdup_printf("%s%d", pulls, report->pr)
-                 : g_strdup_printf("https://github.com/%s/pull/%d",
-                                   repository ? repository : project->repository, report->pr);
+    Project named = {.repository = repository ? repository : project->repository,
+                     .location = project->location};
+    report->pr_url = has_link ? g_strdup_printf("%s%d", pulls, report->pr)
+                              : project_page(&named, report->pr, NULL);
     report->title = g_strdup(subject->title);
 }
 
@@ -177,7 +177,22 @@ static char *log_of_steps(const char *text)
     return g_string_free(log, FALSE);
 }
 
-Report *report_mail_parse_blame(const MailBody *body, GError **error)
+/* The subject is "Buildbot (TITLE): BUILDER - STATE (BRANCH)". A build with no branch has its
+ * revision there, and a state may end in a result. */
+static char *other_branch(const char *subject, const Project *project)
+{
+    static Pattern end = PATTERN("\\): .* - .*\\(([^\\s()]{1,100})\\)[^()]*\\z");
+    static Pattern no_branch =
+        PATTERN("^(?:[0-9a-f]{7,64}|\\d+|None|HEAD|failure|exception|warnings|cancelled|retry)\\z");
+    g_autofree char *start = subject ? g_strndup(subject, PREAMBLE_BYTES) : NULL;
+    g_autofree char *branch = start ? pattern_capture(&end, start, 1) : NULL;
+    return project_is_own_branch(project, branch) || pattern_test(&no_branch, branch)
+               ? NULL
+               : g_steal_pointer(&branch);
+}
+
+Report *report_mail_parse_blame(const MailBody *body, const char *subject, const Project *project,
+                                GError **error)
 {
     static Pattern sentence = PATTERN(
         "^(?:The Buildbot has detected a \\w+ \\w+|A \\w+ \\w+ has been detected) on builder " NAME
@@ -193,6 +208,7 @@ Report *report_mail_parse_blame(const MailBody *body, GError **error)
     if (!report)
         return NULL;
     report->project = pattern_group(match, 2);
+    report->branch = other_branch(subject, project);
     report->worker = pattern_capture(&worker, preamble, 1);
     read_blamelist(report, text, log ? log : end);
     const char *farewell = log ? g_strrstr(log + 1, "\nSincerely,") : NULL;

@@ -13,7 +13,8 @@ Report *report_mail_parse_comment(const MailBody *body, const Subject *subject,
 
 /* Buildbot's direct mail to the people on a blamelist or to a builder's owner, in LLVM's layout or
  * a stock one. */
-Report *report_mail_parse_blame(const MailBody *body, GError **error);
+Report *report_mail_parse_blame(const MailBody *body, const char *subject, const Project *project,
+                                GError **error);
 
 /* Only the log of a comment; NULL unless it has the usual layout. */
 char *report_mail_fenced_log(const MailBody *body);

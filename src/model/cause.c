@@ -1,5 +1,6 @@
 #include "model/cause.h"
 
+#include "base/limits.h"
 #include "base/list.h"
 #include "base/text.h"
 
@@ -30,9 +31,17 @@ void cause_free(Cause *cause)
     g_ptr_array_unref(cause->excerpt);
     g_free(cause->reproduce);
     g_free(cause->step);
+    g_free(cause->branch);
     g_free(cause->signature);
     g_free(cause->id);
     g_free(cause);
+}
+
+static void set_id(Cause *cause, const char *scoped)
+{
+    g_autofree char *hash = text_hash(scoped, ID_DIGITS);
+    /* The letter keeps an id from reading as a PR, or as a number in a spreadsheet. */
+    text_replace(&cause->id, g_strconcat("f", hash, NULL));
 }
 
 static void assign_id(Cause *cause, const char *builder, gint64 build_number)
@@ -40,15 +49,26 @@ static void assign_id(Cause *cause, const char *builder, gint64 build_number)
     g_autofree char *scoped = g_strdup_printf("%s\n%s\n%" G_GINT64_FORMAT, cause->signature,
                                               cause->scope == SCOPE_ANYWHERE ? "" : builder,
                                               cause->scope == SCOPE_BUILD ? build_number : 0);
-    g_autofree char *hash = text_hash(scoped, ID_DIGITS);
-    /* The letter keeps an id from reading as a PR, or as a number in a spreadsheet. */
-    text_replace(&cause->id, g_strconcat("f", hash, NULL));
+    set_id(cause, scoped);
 }
 
 void cause_assign_ids(GPtrArray *causes, const char *builder, gint64 build_number)
 {
     EACH (Cause, cause, causes)
         assign_id(cause, builder, build_number);
+}
+
+void cause_set_branch(const GPtrArray *causes, const char *branch)
+{
+    EACH (Cause, cause, causes) {
+        if (!branch || cause->branch)
+            continue;
+        cause->branch = g_strdup(branch);
+        g_autofree char *scoped = g_strconcat(cause->id, "\n", branch, NULL);
+        set_id(cause, scoped);
+        g_autofree char *summary = g_strdup_printf("[%s] %s", branch, cause->summary);
+        text_replace(&cause->summary, text_truncate(summary, LIMIT_SUMMARY_CHARS));
+    }
 }
 
 gboolean cause_is_build_error(const Cause *cause)

@@ -38,6 +38,7 @@ typedef struct {
     GPtrArray *excerpt; /* char *: the few lines that prove it, the most telling first */
     char *reproduce;    /* a shell command, to be run in the build folder */
     char *step;         /* the build step whose log showed it */
+    char *branch;       /* set by cause_set_branch; NULL for the project's own */
     gboolean generic;   /* unrelated faults say the same, so a repeat proves no flake */
 
     /* Not stored: these two only make the id. */
@@ -65,6 +66,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cause, cause_free)
 /* Sets the id of each of `causes` (Cause *): a hash of its signature, and of as much of the build
  * as its scope asks for. */
 void cause_assign_ids(GPtrArray *causes, const char *builder, gint64 build_number);
+
+/* Marks `causes` (Cause *), which have their ids, as those of another branch than the project's:
+ * they get other ids, and their summaries name it. Does nothing if `branch` is NULL. */
+void cause_set_branch(const GPtrArray *causes, const char *branch);
 
 /* Whether the build stopped before any test ran: compile, link, configure or docs. */
 gboolean cause_is_build_error(const Cause *cause);

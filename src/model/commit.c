@@ -26,6 +26,7 @@ void commit_free(Commit *commit)
     g_free(commit->author);
     g_free(commit->title);
     g_free(commit->message);
+    g_free(commit->url);
     g_ptr_array_unref(commit->files);
     commit_intent_clear(&commit->intent);
     g_free(commit);
@@ -33,7 +34,7 @@ void commit_free(Commit *commit)
 
 void commit_read_message(Commit *commit, const char *start, const char *end)
 {
-    static Pattern merged = PATTERN("^(.*?) ?\\(#(\\d{1,9})\\)$");
+    static Pattern merged = PATTERN("^(.*?) ?\\(" COMMIT_PR_MARK "(\\d{1,9})\\)$");
     start = text_skip_space(start);
     start = MIN(start, end);
     const char *title_end = MIN(strchrnul(start, '\n'), end);
@@ -47,10 +48,12 @@ void commit_read_message(Commit *commit, const char *start, const char *end)
         g_strstrip(text_clean(title_end, (gssize)MIN((gsize)(end - title_end), MESSAGE_MAX_BYTES)));
 }
 
-char *commit_page(const char *repository, int pr, const char *sha)
+char *commit_page(const Project *project, int pr, const Commit *commit)
 {
-    return pr ? g_strdup_printf("https://github.com/%s/pull/%d", repository, pr)
-              : g_strdup_printf("https://github.com/%s/commit/%s", repository, sha);
+    char *page = pr ? project_page(project, pr, NULL) : NULL;
+    if (page || !commit)
+        return page;
+    return commit->url ? g_strdup(commit->url) : project_page(project, 0, commit->sha);
 }
 
 gboolean commit_is_in_build(const Commit *commit, gint64 position)

@@ -1,7 +1,10 @@
 /* A commit on main, and what it says it does to earlier ones. */
 #pragma once
 
-#include <glib.h>
+#include "model/project.h"
+
+/* A regular expression for what stands before the number of a PR. */
+#define COMMIT_PR_MARK "(?:#|(?i:gh)-)"
 
 typedef enum { ACTION_NONE, ACTION_REVERT, ACTION_RELAND, ACTION_FIX } Action;
 
@@ -18,11 +21,12 @@ typedef struct {
 
 typedef struct {
     char *sha;
-    int pr; /* from "(#N)" at the subject's end; a direct push may end with someone else's */
+    int pr; /* from a final "(#N)" or "(GH-N)"; a direct push may end with someone else's */
     gint64 time;
     char *author; /* may be NULL */
-    char *title;  /* without that "(#N)" */
+    char *title;  /* without that number */
     char *message;
+    char *url;        /* its page, if Buildbot gave one */
     GPtrArray *files; /* char * */
     Intent intent;
     gboolean reverts_stored_commit; /* its message does so by SHA; set when it is loaded */
@@ -36,8 +40,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 /* Sets the title, the PR and the message from the text between `start` and `end`. */
 void commit_read_message(Commit *commit, const char *start, const char *end);
 
-/* The page of a PR, or with 0 that of a commit. `repository` is "owner/name". */
-char *commit_page(const char *repository, int pr, const char *sha);
+/* The page of the PR `pr`, or else that of `commit`; NULL if neither is known. One of the two may
+ * be 0 or NULL. */
+char *commit_page(const Project *project, int pr, const Commit *commit);
 
 /* Whether a build of the commit at `position` is known to contain this one. */
 gboolean commit_is_in_build(const Commit *commit, gint64 position);

@@ -53,6 +53,13 @@ const LlvmSuite *llvm_suite_named(const char *name)
     return NULL;
 }
 
+const LlvmSuite *llvm_suite_of_test(const char *test)
+{
+    static Pattern suite = PATTERN("^(.+?)(?:-Unit| Unit Tests)? :: ");
+    g_autofree char *name = test ? pattern_capture(&suite, test, 1) : NULL;
+    return name ? llvm_suite_named(name) : NULL;
+}
+
 const LlvmSuite *llvm_suite_of_file(const char *path)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(suites); i++)
@@ -65,6 +72,11 @@ const LlvmSuite *llvm_suite_of_file(const char *path)
 gboolean llvm_is_project(const char *name)
 {
     return IS_ONE_OF(name, PROJECTS, "runtimes", "debuginfo-tests");
+}
+
+gboolean llvm_is_common_folder(const char *name)
+{
+    return !IS_ONE_OF(name, PROJECTS, "debuginfo-tests");
 }
 
 static gboolean is_source_folder(const char *name)
@@ -187,7 +199,12 @@ gboolean llvm_is_lit_input(const char *path)
 gboolean llvm_is_other_build_system(const char *path)
 {
     return g_str_has_prefix(path, "utils/bazel/") || g_str_has_prefix(path, "llvm/utils/gn/") ||
-           g_str_has_prefix(path, ".github/");
+           g_str_has_prefix(path, ".github/") || g_str_has_prefix(path, ".ci/");
+}
+
+gboolean llvm_is_other_build_folder(const char *name)
+{
+    return IS_ONE_OF(name, "utils", ".github", ".ci");
 }
 
 gboolean llvm_is_utility_code(const char *path)

@@ -25,8 +25,15 @@ typedef struct {
 const LlvmSuite *llvm_suite_named(const char *name);
 const LlvmSuite *llvm_suite_of_file(const char *path);
 
+/* The same by a test's name as lit prints it, which may be NULL. A unit test, such as
+ * "Clang-Unit :: x", gives the lit suite of its project. */
+const LlvmSuite *llvm_suite_of_test(const char *test);
+
 /* Whether `name` is a project, spelt as in the tags of a mail's subject: "clang". */
 gboolean llvm_is_project(const char *name);
+
+/* Whether builders of any project may read this top folder or top-level file, as they do cmake/. */
+gboolean llvm_is_common_folder(const char *name);
 
 /* Makes a builder's path relative to the repository. Returns a new string, or NULL if the file is
  * outside the repository. */
@@ -53,8 +60,11 @@ gboolean llvm_is_docs(const char *path);
 /* Whether the file is a lit test or its input, which the build itself never reads. */
 gboolean llvm_is_lit_input(const char *path);
 
-/* Whether the file belongs to Bazel, gn or GitHub's workflows, none of which Buildbot uses. */
+/* Whether the file belongs to Bazel, gn or the checks of PRs, which no CMake build reads. */
 gboolean llvm_is_other_build_system(const char *path);
+
+/* Whether a top folder holds nothing else. */
+gboolean llvm_is_other_build_folder(const char *name);
 
 /* Whether the file holds containers, casts or the like, where a failure is the caller's fault. */
 gboolean llvm_is_utility_code(const char *path);

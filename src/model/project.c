@@ -1,6 +1,7 @@
 #include "model/project.h"
 
 #include "base/pattern.h"
+#include "base/text.h"
 
 char *project_repository_name(const char *url)
 {
@@ -17,9 +18,47 @@ gboolean project_is_own_url(const Project *project, const char *url)
     if (!url || !*url)
         return TRUE;
     g_autofree char *own =
-        project_repository_name(project->url ? project->url : project->repository);
+        project_repository_name(project->location ? project->location : project->repository);
     g_autofree char *other = project_repository_name(url);
     return !project_is_other_repository(own, other);
+}
+
+gboolean project_is_own_branch(const Project *project, const char *branch)
+{
+    static Pattern heads = PATTERN("^refs/heads/");
+    g_autofree char *name = pattern_replace(&heads, branch ? branch : "", "");
+    return !*name || g_str_equal(name, project->branch) || g_str_equal(branch, project->branch);
+}
+
+static gboolean is_on_github(const char *text)
+{
+    static Pattern host_or_owner =
+        PATTERN("(?i)^(?:[a-z+]+://)?(?:[^/]*@)?(?:www\\.|ssh\\.)?github\\.com[/:]|^[\\w-]+/");
+    return pattern_test(&host_or_owner, text);
+}
+
+gboolean project_is_repository(const char *text)
+{
+    static Pattern owner_and_name = PATTERN("^[\\w-]+/[\\w.-]+\\z");
+    static Pattern host_and_path = PATTERN("^(?:\\w[\\w.-]*)?/\\S+\\z");
+    g_autofree char *name = project_repository_name(text);
+    return pattern_test(is_on_github(text) ? &owner_and_name : &host_and_path, name);
+}
+
+void project_set_repository(Project *project, const char *text)
+{
+    static Pattern last_two = PATTERN("[^/]*/[^/]*\\z");
+    g_autofree char *name = project_repository_name(text);
+    text_replace(&project->location, is_on_github(text) ? NULL : g_strdup(name));
+    text_replace(&project->repository, pattern_capture(&last_two, name, 0));
+}
+
+char *project_page(const Project *project, int pr, const char *sha)
+{
+    if (project->location)
+        return NULL;
+    return pr ? g_strdup_printf("https://github.com/%s/pull/%d", project->repository, pr)
+              : g_strdup_printf("https://github.com/%s/commit/%s", project->repository, sha);
 }
 
 gboolean project_is_other_repository(const char *own, const char *repository)

@@ -11,7 +11,7 @@ typedef struct {
     char *repository; /* "owner/name"; outside GitHub, the end of the URL's path */
     char *reporter;   /* the login that comments on a PR when a build fails */
     char *branch;
-    char *url; /* of the repository, without a login; NULL if it is on GitHub */
+    char *location; /* as project_repository_name gives it; NULL for a repository on GitHub */
 } Project;
 
 #define PROJECT_LLVM ((Project){LLVM_REPOSITORY, LLVM_REPORTER, LLVM_BRANCH, NULL})
@@ -22,6 +22,18 @@ char *project_repository_name(const char *url);
 
 /* Whether a repository's URL, in any form that git takes, is the project's. NULL and "" are. */
 gboolean project_is_own_url(const Project *project, const char *url);
+
+/* Whether a branch is the project's. NULL and "" stand for the default branch, and so are. */
+gboolean project_is_own_branch(const Project *project, const char *branch);
+
+/* Whether `text` is "owner/name" or the URL of a repository. */
+gboolean project_is_repository(const char *text);
+
+/* Sets `repository` and `location` from such a text, which may be one of them. */
+void project_set_repository(Project *project, const char *text);
+
+/* The page of a PR, or with 0 that of a commit. NULL outside GitHub, where its form is unknown. */
+char *project_page(const Project *project, int pr, const char *sha);
 
 /* Whether `repository` is known, and is not `own`. GitHub ignores letter case. */
 gboolean project_is_other_repository(const char *own, const char *repository);

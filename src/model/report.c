@@ -36,6 +36,7 @@ void report_free(Report *report)
     g_free(report->worker);
     g_free(report->project);
     g_free(report->step);
+    g_free(report->branch);
     g_free(report->repository);
     g_free(report->pr_url);
     g_free(report->title);

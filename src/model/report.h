@@ -50,6 +50,7 @@ typedef struct {
     char *worker;  /* may be NULL, like project, step, pr_url and title */
     char *project; /* the "while building" field, with commas */
     char *step;
+    char *branch; /* NULL for the project's own */
     gint64 time;
     gboolean from_list; /* it is a build of one PR, as the reporter's are */
 

@@ -17,8 +17,8 @@ void changes_append(Store *store, Commit *commit, const char *projects, const ch
     gint64 previous =
         sql_value(store, "SELECT time FROM changes ORDER BY position DESC LIMIT 1", NO_VALUES);
     commit->time = MAX(commit->time, previous);
-    sql_run(store, "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?)", TEXT(commit->sha),
-            NUMBER(commit->time), TEXT(projects), TEXT(address));
+    sql_run(store, "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)", TEXT(commit->sha),
+            NUMBER(commit->time), TEXT(projects), TEXT(address), TEXT(commit->url));
     save_buildbot_commit(store, commit);
     sql_run(store, "UPDATE all_commits SET unconfirmed = 0 WHERE sha = ? AND unconfirmed",
             TEXT(commit->sha));

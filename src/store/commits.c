@@ -5,8 +5,9 @@
 Commit *commits_get(Store *store, const char *sha)
 {
     g_auto(Query) row = sql_query(store,
-                                  "SELECT pr, time, author, title, message, files FROM all_commits "
-                                  "WHERE sha = ? AND repository = ''",
+                                  "SELECT pr, time, author, title, message, files, "
+                                  "(SELECT url FROM changes WHERE sha = ?1) FROM all_commits "
+                                  "WHERE sha = ?1 AND repository = ''",
                                   TEXT(sha));
     if (!sql_next(&row))
         return NULL;
@@ -18,6 +19,7 @@ Commit *commits_get(Store *store, const char *sha)
     commit->title = g_strdup(sql_peek(&row, 3));
     commit->message = g_strdup(sql_peek(&row, 4));
     sql_lines(&row, 5, commit->files);
+    commit->url = sql_text(&row, 6);
     return commit;
 }
 

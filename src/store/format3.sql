@@ -57,6 +57,9 @@ UPDATE recipients SET suspended = replace(suspended, url, 'the mail server') FRO
         FROM recipients WHERE suspended LIKE '%smtp://%' OR suspended LIKE '%smtps://%'))
     WHERE id = owner;
 
+ALTER TABLE changes ADD COLUMN url TEXT;
+ALTER TABLE reports ADD COLUMN branch TEXT;
+
 DROP TABLE site_changes;
 CREATE INDEX former_ids_by_id ON former_ids (id);
 DROP TABLE alert_mark;

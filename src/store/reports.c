@@ -26,6 +26,7 @@ static void read_causes(Store *store, Report *report)
         cause->step = sql_text(&row, 9);
         cause->generic = sql_int(&row, 10);
         cause->outside_path = sql_text(&row, 11);
+        cause->branch = g_strdup(report->branch);
         g_ptr_array_add(report->causes, cause);
     }
 }
@@ -102,7 +103,7 @@ Report *reports_get(Store *store, gint64 serial)
         sql_query(store,
                   "SELECT master, builder, number, time, url, worker, project, step, from_list, "
                   "pr, pr_url, title, tags, log_url, "
-                  "(SELECT sum(count) - 1 FROM copies WHERE report = serial), repository "
+                  "(SELECT sum(count) - 1 FROM copies WHERE report = serial), repository, branch "
                   "FROM reports WHERE serial = ?",
                   NUMBER(serial));
     if (!sql_next(&row))
@@ -125,6 +126,7 @@ Report *reports_get(Store *store, gint64 serial)
     report->log_url = sql_text(&row, 13);
     report->duplicates = sql_int(&row, 14);
     report->repository = sql_text(&row, 15);
+    report->branch = sql_text(&row, 16);
     read_causes(store, report);
     reports_read_people(store, report);
     read_recovery(store, report);
@@ -145,6 +147,9 @@ gint64 reports_next(Store *store, gint64 serial)
 
 void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, const char *log_url)
 {
+    g_autoptr(GPtrArray) branch = sql_texts(
+        store, "SELECT branch FROM reports WHERE serial = ? AND branch NOT NULL", NUMBER(serial));
+    cause_set_branch(causes, branch->len ? branch->pdata[0] : NULL);
     const Cause *main_cause = causes->pdata[0];
     dirty_add_report(store, serial);
     sql_run(store,

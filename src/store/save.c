@@ -29,12 +29,12 @@ static gboolean put_fields(Store *store, const Report *report)
     g_autofree char *tags = list_join(report->tags, "\n");
     return sql_run(store,
                    "UPDATE reports SET url = ?, worker = ?, project = ?, step = ?, from_list = ?5, "
-                   "pr = ?, repository = ?, pr_url = ?, title = ?, tags = ? "
+                   "pr = ?, repository = ?, pr_url = ?, title = ?, tags = ?, branch = ? "
                    "WHERE serial = ? AND coalesce(from_list, 0) <= ?5",
                    TEXT(report->url), TEXT(report->worker), TEXT(report->project),
                    TEXT(report->step), NUMBER(report->from_list), NUMBER(report->pr),
                    TEXT(report->repository), TEXT(report->pr_url), TEXT(report->title), TEXT(tags),
-                   NUMBER(report->serial)) > 0;
+                   TEXT(report->branch), NUMBER(report->serial)) > 0;
 }
 
 void save_report_fields(Store *store, const Report *report)

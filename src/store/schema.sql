@@ -30,12 +30,13 @@ CREATE INDEX set_aside_by_time ON set_aside (time);
 -- Reports
 
 -- One failed build. Buildbot uses its numbers again after a reset, so only the serial identifies
--- it. `repository` is that of the PR, or null for the project's own.
+-- it. `repository` is that of the PR, and `branch` the one that was built; both are null for the
+-- project's own.
 CREATE TABLE reports (
     serial INTEGER PRIMARY KEY AUTOINCREMENT, master TEXT NOT NULL, builder TEXT NOT NULL,
     number INTEGER NOT NULL, time INTEGER NOT NULL, url TEXT, worker TEXT, project TEXT, step TEXT,
     from_list INTEGER, pr INTEGER, pr_url TEXT, title TEXT, tags TEXT, log_url TEXT,
-    repository TEXT);
+    repository TEXT, branch TEXT);
 CREATE INDEX reports_by_build ON reports (master, builder, number);
 CREATE INDEX reports_by_time ON reports (time);
 CREATE INDEX reports_by_pr ON reports (pr, time);
@@ -168,10 +169,10 @@ CREATE TABLE watch_cursors (
     build_time INTEGER NOT NULL, change INTEGER NOT NULL, change_time INTEGER NOT NULL,
     asked INTEGER NOT NULL, answered INTEGER NOT NULL, problem TEXT);
 
--- The order of the commits on the branch. `address` is the author's.
+-- The order of the commits on the branch. `address` is the author's, and `url` the commit's page.
 CREATE TABLE changes (
     position INTEGER PRIMARY KEY AUTOINCREMENT, sha TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
-    projects TEXT, address TEXT);
+    projects TEXT, address TEXT, url TEXT);
 
 -- The scheduled builds that are running or have yet to be looked at.
 CREATE TABLE builds (

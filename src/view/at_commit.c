@@ -25,8 +25,9 @@ static gboolean is_present(const Incident *incident, const Commit *commit)
     gint64 ended = incident->closed_by              ? incident->closed_by->time
                    : incident->state == STATE_GREEN ? incident->health.green_since
                                                     : WINDOW_NO_END;
-    return incident_is_breakage(incident) && !(culprit && culprit->repository) &&
-           incident->began <= commit->time && commit->time < ended;
+    return incident_is_breakage(incident) && !incident->lead->cause->branch &&
+           !(culprit && culprit->repository) && incident->began <= commit->time &&
+           commit->time < ended;
 }
 
 static Choice choose_present(G_GNUC_UNUSED const Report *report, const Failure *failure,

@@ -31,7 +31,7 @@ void builder_status_put(cJSON *object, const Config *config, const TimeFormat *c
     cJSON *green = json_put_object(object, "last_green");
     json_put_text(green, "commit", state->green_revision);
     json_take_text(green, "short_commit", g_strndup(state->green_revision, PHRASE_SHA_DIGITS));
-    json_take_text(green, "url", commit_page(config->project.repository, 0, state->green_revision));
+    json_take_text(green, "url", project_page(&config->project, 0, state->green_revision));
     json_put_time(green, "time", state->green_time);
 }
 

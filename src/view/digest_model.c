@@ -159,7 +159,8 @@ static cJSON *link_to_topic(const Config *config, const Topic *topic)
     cJSON *link = cJSON_CreateObject();
     json_take_text(link, "label", pull ? phrase_pull(pull) : g_strdup(report->builder));
     char *page = links_site_url(config, site_path_incident(lead->id));
-    json_take_text(link, "url", page ? page : g_strdup(pull ? pull->url : report->url));
+    json_take_text(link, "url",
+                   page ? page : g_strdup(pull && pull->url ? pull->url : report->url));
     return link;
 }
 

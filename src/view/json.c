@@ -19,6 +19,7 @@ static void put_what_failed(cJSON *object, const Cause *cause)
     json_put_text(object, "test", cause->test);
     json_put_text(object, "file", cause->file);
     json_put_known_number(object, "line", cause->line);
+    json_put_text(object, "branch", cause->branch);
 }
 
 cJSON *json_cause(const Cause *cause)

@@ -1,5 +1,6 @@
 #include "view/links.h"
 
+#include "base/pattern.h"
 #include "model/site_path.h"
 #include "view/phrase.h"
 
@@ -14,11 +15,12 @@ char *links_commit(const Config *config, const Pull *pull, const Commit *commit)
 {
     if (!commit)
         return NULL;
-    const char *end = pull->url && !pull->repository ? g_strrstr(pull->url, "/pull/") : NULL;
+    static Pattern pull_page = PATTERN("^(.*)/pull/\\d+\\z");
     g_autofree char *base =
-        end ? g_strndup(pull->url, end - pull->url)
-            : g_strconcat("https://github.com/", config->project.repository, NULL);
+        pull->url && !pull->repository ? pattern_capture(&pull_page, pull->url, 1) : NULL;
     int pr = pull_number_of_commit(pull, commit);
+    if (!base || (!pr && commit->url))
+        return commit_page(&config->project, pr, commit);
     return pr ? g_strdup_printf("%s/pull/%d", base, pr)
               : g_strdup_printf("%s/commit/%s", base, commit->sha);
 }

@@ -8,8 +8,8 @@
 /* `path` in the configured site; NULL if there is none. Frees `path`. */
 char *links_site_url(const Config *config, char *path);
 
-/* The page of a commit that acts on `pull`, or of its PR; NULL if `commit` is. `pull` shows where
- * the repository is, unless it stands for the builds with no PR. */
+/* The page of a commit that acts on `pull`, or of its PR; NULL if `commit` is, or if no page is
+ * known. The link that a mail gave for `pull` shows where the repository is. */
 char *links_commit(const Config *config, const Pull *pull, const Commit *commit);
 
 /* The page of the PR or commit that closed an incident; NULL if there is none. */

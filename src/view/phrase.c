@@ -130,7 +130,7 @@ const char *phrase_file_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-char *phrase_what_broke(const Cause *cause)
+static char *name_what_broke(const Cause *cause)
 {
     if (cause->test) {
         const char *suite_end = g_strrstr(cause->test, " :: ");
@@ -144,6 +144,12 @@ char *phrase_what_broke(const Cause *cause)
     if (cause->kind == KIND_CONFIGURE || cause->kind == KIND_DOCS)
         return g_strdup(cause->kind == KIND_DOCS ? "the docs" : "the CMake step");
     return g_strdup(cause->file ? phrase_file_name(cause->file) : "the build");
+}
+
+char *phrase_what_broke(const Cause *cause)
+{
+    g_autofree char *what = name_what_broke(cause);
+    return cause->branch ? g_strdup_printf("%s (%s)", what, cause->branch) : g_steal_pointer(&what);
 }
 
 char *phrase_extent(const TimeFormat *clock, const Incident *incident)

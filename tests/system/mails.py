@@ -95,14 +95,15 @@ def own_failure(pr=100, builder="linux", **details):
     return report(pr, builder, log=compile_log(f"llvm/lib/F{pr}.cpp", f"f{pr}"), **details)
 
 
-def blame(builder="linux", number=1, time=NOON, log=None, blamed=(ADA, BO), url=None):
+def blame(builder="linux", number=1, time=NOON, log=None, blamed=(ADA, BO), url=None,
+          branch="main"):
     names = ",\n".join(f"    {each.name} <{each.address}>" for each in blamed)
     body = (f"The Buildbot has detected a new failure on builder {builder} while building llvm.\n\n"
             f"Full details are available at:\n    {url or build_url(builder, number)}\n\n"
             f"Worker for this Build: w-{builder}\nBlamelist:\n{names}\n\n"
             "BUILD FAILED: failed build (failure)\n\nStep 6 (build) failure: build (failure)\n"
             f"{compile_log() if log is None else log}\n\nSincerely,\nLLVM Buildbot\n")
-    return mail(f"☠ Buildbot (LLVM Buildbot): {builder} - failed build (main)", body, time,
+    return mail(f"☠ Buildbot (LLVM Buildbot): {builder} - failed build ({branch})", body, time,
                 From="buildmaster@example.org")
 
 
