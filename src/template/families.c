@@ -8,9 +8,10 @@ const Family families[FAMILY_COUNT] = {
     [FAMILY_SUBSCRIBE] = {"subscribe/",
                           "every filters floor format last_sent options state welcome"},
     [FAMILY_STATUS] = {"status.", "comments other prs"},
-    [FAMILY_EXPLAIN] = {"explain.", "commit id login pattern url"},
-    [FAMILY_DIGEST] = {"", "action author_count began builder_count builders cause_id duplicates "
-                           "href incident incidents inherited is_over key last_green pr_count "
+    [FAMILY_EXPLAIN] = {"explain.", "branch commit id login pattern url"},
+    [FAMILY_DIGEST] = {"", "action author_count began branch builder_count builders cause_id "
+                           "duplicates href incident incidents inherited is_over key last_green "
+                           "pr_count "
                            "problem recovery red_now red_since report_count repository "
                            "resolved_by revert_reason schema set_aside since state_label step "
                            "time totals unclear until watched"},

@@ -131,6 +131,7 @@ class BuildbotMock:
             "author": f"{author.name} <{author.address}>", "comments": f"{line}\n\n{message}",
             "files": list(files), "branch": "main", "repository": mails.REPOSITORY + ".git",
             "project": ",".join({file.split("/")[0] for file in files}),
+            "revlink": "",
             "when_timestamp": seconds(time), "sourcestamp": {"created_at": seconds(time) + 60},
             **fields})
         return self.changes[-1]["revision"]
