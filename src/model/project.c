@@ -25,9 +25,10 @@ gboolean project_is_own_url(const Project *project, const char *url)
 
 gboolean project_is_own_branch(const Project *project, const char *branch)
 {
-    static Pattern heads = PATTERN("^refs/heads/");
-    g_autofree char *name = pattern_replace(&heads, branch ? branch : "", "");
-    return !*name || g_str_equal(name, project->branch) || g_str_equal(branch, project->branch);
+    if (!branch || !*branch)
+        return TRUE;
+    g_autofree char *reference = g_strconcat("refs/heads/", project->branch, NULL);
+    return g_str_equal(branch, project->branch) || g_str_equal(branch, reference);
 }
 
 static gboolean is_on_github(const char *text)
