@@ -135,7 +135,7 @@ static void depend_on_person(Store *store, const Dependent *dependent, const Per
 static void write_rows(Records *records, const Dependent *dependent, Pull *pull)
 {
     Store *store = records->store;
-    dirty_depend(store, dependent, dependent->name, NULL);
+    dirty_depend(store, dependent, KEY_ABOUT, dependent->name);
     /* A login is looked up only for these. */
     if (!pull->author->login || (pull->commit && pull->commit->position)) {
         depend_on_person(store, dependent, pull->author);

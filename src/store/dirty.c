@@ -82,7 +82,7 @@ void dirty_add_report(Store *store, gint64 serial)
         return;
     g_autofree char *pull = pull_name_of(sql_peek(&row, 0), sql_int(&row, 1));
     if (*pull)
-        dirty_add_readers(store, pull, NULL, 0);
+        dirty_add_readers(store, KEY_ABOUT, pull, 0);
     if (sql_int(&row, 2)) {
         revisions_add_report(store, serial);
         sql_run(store, "DELETE FROM scores WHERE report = ?", NUMBER(serial));
@@ -92,7 +92,7 @@ void dirty_add_report(Store *store, gint64 serial)
 void dirty_add_pull(Store *store, const char *repository, int number)
 {
     g_autofree char *name = pull_name_of(repository, number);
-    dirty_add_readers(store, name, NULL, 0);
+    dirty_add_readers(store, KEY_ABOUT, name, 0);
     g_autoptr(GPtrArray) proposed =
         sql_texts(store, "SELECT key FROM proposals WHERE pr = ?", NUMBER(number));
     EACH (const char, key, proposed)
@@ -128,8 +128,9 @@ void dirty_add_commit(Store *store, const char *sha)
         TEXT(sha));
     if (!sql_next(&row))
         return;
-    g_autoptr(GPtrArray) own = commit_keys(0, sha, NULL);
-    dirty_add_readers(store, own->pdata[0], NULL, 0);
+    g_autoptr(GPtrArray) own = commit_keys(sql_int(&row, 0), sha, NULL);
+    EACH (const char, key, own)
+        dirty_add_readers(store, key, NULL, 0);
     if (sql_int(&row, 0))
         dirty_add_pull(store, NULL, sql_int(&row, 0));
     gint64 time = sql_number(&row, 1);

@@ -23,6 +23,7 @@ typedef struct {
 
 /* The keys are those of commit_keys and commit_mentioned_keys, or one of these and a value. */
 #define KEY_PULL "pull "     /* the row in `pulls` with this name */
+#define KEY_ABOUT "about "   /* the reports, facts, events and merge of the PR with this name */
 #define KEY_TITLE "title "   /* the commits with exactly this title */
 #define KEY_PERSON "person " /* the logins of this name or address, in lower case */
 /* These are read for a span of time. */
