@@ -7,7 +7,6 @@
 #include "store/alerts.h"
 #include "store/delivered.h"
 #include "store/outbox.h"
-#include "store/queries.h"
 #include "store/recipients.h"
 #include "store/revisions.h"
 #include "view/load.h"
@@ -54,7 +53,7 @@ static GArray *reports_to_read(Store *store, const GPtrArray *urgent, gint64 aft
 {
     GArray *serials = alerts_awaited_reports(store, after);
     EACH (const char, id, urgent) {
-        g_autoptr(GArray) own = queries_of_incident(store, id);
+        g_autoptr(GArray) own = alerts_reports_of(store, id);
         g_array_append_vals(serials, own->data, own->len);
     }
     return serials;
@@ -80,9 +79,8 @@ static gboolean search(const Context *context, const GPtrArray *recipients, gint
     *revision = revisions_latest(store);
     g_autoptr(GPtrArray) ids = alerts_urgent_incidents(store, after, context->now, ALERT_MAX_AGE);
     g_autoptr(GArray) serials = reports_to_read(store, ids, after);
-    /* A follow-up names the culprit's other open breakages. */
-    LoadRequest request = {WINDOW_ALL, serials, .with_open = serials->len > 0};
-    g_autoptr(Selection) selection = load_reports(context, &request, NULL);
+    g_autoptr(Selection) selection =
+        load_reports(context, &(LoadRequest){WINDOW_ALL, .serials = serials}, NULL);
     g_autoptr(Reverts) reverts =
         reverts_load(store, &(Window){context->now - ALERT_MAX_AGE, WINDOW_NO_END, FALSE});
     g_autofree char *token_key = store_get(store, "token_key");

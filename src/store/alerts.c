@@ -103,10 +103,28 @@ GPtrArray *alerts_urgent_incidents(Store *store, gint64 after, gint64 now, gint6
         NUMBER(VERDICT_LIKELY), NUMBER(VERDICT_MACHINE));
 }
 
+/* An incident can also decide the failure of a PR's report that does not show its cause. */
+#define REPORTS_OF(incidents)                                                                      \
+    "SELECT report FROM sightings WHERE incident IN (" incidents ") UNION "                        \
+    "SELECT report FROM failures WHERE +incident IN (" incidents ") AND pull IN "                  \
+    "(SELECT nullif(pull, '') FROM sightings WHERE incident IN (" incidents "))"
+
+GArray *alerts_reports_of(Store *store, const char *incident)
+{
+    return sql_numbers(store, REPORTS_OF("?1"), TEXT(incident));
+}
+
 GArray *alerts_awaited_reports(Store *store, gint64 after)
 {
+    /* A topic has only the start of a direct push's SHA. */
+    // clang-format off
     return sql_numbers(store,
-                       "SELECT DISTINCT report FROM alerts CROSS JOIN sightings USING (report) "
-                       "WHERE is_open AND " REVISED("incident"),
-                       NUMBER(REVISED_INCIDENT), NUMBER(after));
+        "WITH awaited AS (SELECT DISTINCT report, coalesce(topic, culprit) AS topic FROM alerts "
+        "  CROSS JOIN sightings USING (report) CROSS JOIN incidents ON incidents.id = incident "
+        "  WHERE is_open AND " REVISED("incident") "), "
+        "others AS (SELECT id FROM awaited CROSS JOIN incidents "
+        "  ON culprit >= topic AND culprit < topic || 'g' WHERE state = ?3) "
+        "SELECT report FROM awaited UNION " REPORTS_OF("SELECT id FROM others"),
+        NUMBER(REVISED_INCIDENT), NUMBER(after), NUMBER(STATE_OPEN));
+    // clang-format on
 }

@@ -50,6 +50,9 @@ void alerts_end_search(Store *store, const AlertSearch *search);
  * above `after`, and neither were last reported nor were first seen more than `max_age` late. */
 GPtrArray *alerts_urgent_incidents(Store *store, gint64 after, gint64 now, gint64 max_age);
 
-/* The serials (gint64) of the reports whose alerts await a follow-up, and whose incidents have a
- * revision above `after`. */
+/* The serials (gint64) of the reports that show an incident, or whose failure it decides. */
+GArray *alerts_reports_of(Store *store, const char *incident);
+
+/* The serials of the reports whose alerts await a follow-up and whose incidents have a revision
+ * above `after`, and those of their culprits' open breakages, which a follow-up names. */
 GArray *alerts_awaited_reports(Store *store, gint64 after);
