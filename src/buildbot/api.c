@@ -52,6 +52,7 @@ void api_free(Api *api)
     g_free(api->root);
     g_free(api->root_path);
     g_free(api->pages);
+    cJSON_Delete(api->builders);
     g_hash_table_unref(api->builder_ids);
     g_hash_table_unref(api->retired);
     g_free(api->problem);
@@ -67,6 +68,12 @@ static gint64 seconds_left(const Api *api)
 gboolean api_has_budget(const Api *api)
 {
     return api->requests < api->config->buildbot.max_requests && seconds_left(api) > 0;
+}
+
+gboolean api_has_half_the_budget(const Api *api)
+{
+    return api->requests <= api->config->buildbot.max_requests / 2 &&
+           2 * seconds_left(api) > api->config->buildbot.max_time;
 }
 
 static gboolean fail(Api *api, const char *path, ErrorCode code, const char *problem,
@@ -179,6 +186,14 @@ cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GErro
     return NULL;
 }
 
+gboolean api_is_gone(GError *fault, GError **error)
+{
+    if (fault->code != ERROR_NO_INPUT)
+        return error_propagate(error, fault);
+    g_error_free(fault);
+    return TRUE;
+}
+
 gint64 api_number(const cJSON *object, const char *name)
 {
     double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(object, name));
@@ -192,6 +207,12 @@ const char *api_text(const cJSON *object, const char *name)
     return text ? text : "";
 }
 
+char *api_line(const char *text, gsize characters)
+{
+    g_autofree char *line = text_one_line(text ? text : "");
+    return text_truncate(line, characters);
+}
+
 char *api_build_page(const Api *api, gint64 builder_id, gint64 number)
 {
     return g_strdup_printf("%s#/builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT, api->pages,
@@ -201,7 +222,8 @@ char *api_build_page(const Api *api, gint64 builder_id, gint64 number)
 gboolean api_load_builders(Api *api, GError **error)
 {
     static const char path[] = "builders";
-    g_autoptr(cJSON) builders = api_list(api, path, "builders", API_ANSWER_BYTES, error);
+    const cJSON *builders = api->builders =
+        api_list(api, path, "builders", API_ANSWER_BYTES, error);
     if (!builders)
         return FALSE;
     for (const cJSON *builder = builders->child; builder; builder = builder->next) {

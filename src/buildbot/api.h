@@ -20,6 +20,7 @@ typedef struct {
     char *root;              /* of the API, with any login */
     char *root_path;         /* its path alone */
     char *pages;             /* the base URL for people */
+    cJSON *builders;         /* Buildbot's list of them */
     GHashTable *builder_ids; /* name to gint64 * */
     GHashTable *retired;     /* the names of the builders that no master runs any more */
     int requests;            /* made so far */
@@ -40,14 +41,18 @@ void api_free(Api *api);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_free)
 
 gboolean api_has_budget(const Api *api);
+gboolean api_has_half_the_budget(const Api *api);
 
 /* Returns the array `name` of a JSON answer. Fails with ERROR_NO_INPUT if Buildbot says that the
  * resource does not exist, with ERROR_DENIED for a bad certificate, with ERROR_DATA if the answer
  * has more than `limit` bytes, and otherwise with ERROR_TEMPORARY. */
 cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error);
 
-/* Fills builder_ids and retired. Buildbot reuses ids, so each run fetches them. Fails like
- * api_list. */
+/* Takes `fault`, and passes it on unless it only says that Buildbot has deleted something old. */
+gboolean api_is_gone(GError *fault, GError **error);
+
+/* Fills builders, builder_ids and retired. Buildbot reuses ids, so each run fetches them. Fails
+ * like api_list. */
 gboolean api_load_builders(Api *api, GError **error);
 
 /* Fails because the answer for `path` is not what Buildbot would give. */
@@ -58,6 +63,9 @@ gint64 api_number(const cJSON *object, const char *name);
 
 /* A member that is a string; "" if it is anything else. Borrowed. */
 const char *api_text(const cJSON *object, const char *name);
+
+/* `text`, which may be NULL, as one line of at most so many characters. */
+char *api_line(const char *text, gsize characters);
 
 /* The page of a build, for people. */
 char *api_build_page(const Api *api, gint64 builder_id, gint64 number);

@@ -2,15 +2,12 @@
 #pragma once
 
 #include "buildbot/api.h"
+#include "model/build.h"
 
-/* Append this to a request for builds. got_revision is not among them, because it is that of
- * whichever repository was checked out last. */
+/* Append this to a request for builds. */
 #define BUILD_JSON_PROPERTIES                                                                      \
-    "&property=revision&property=scheduler&property=branch&property=workername"
+    "&property=revision&property=got_revision&property=scheduler&property=branch"                  \
+    "&property=repository&property=workername"
 
-/* NULL if `json` is no build. The id and the start are -1 if they are missing. */
-Build *build_json_read(const cJSON *json, const char *branch);
-
-/* Sets is_void of a build that passed with warnings, if it stopped after checking out the source.
- * That takes a request. Fails like api_list. */
-gboolean build_json_check_warnings(Api *api, Build *build, GError **error);
+/* NULL if `json` is no build. Its id is -1 if that is missing. */
+Build *build_json_read(const cJSON *json, const Project *project);

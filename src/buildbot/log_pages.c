@@ -17,6 +17,7 @@ typedef struct {
     gsize page_bytes; /* the limit of one answer */
     gsize allowance;  /* what is left of max_log_size */
     gint64 count;     /* the lines to ask for next */
+    gboolean is_cut;
 } LogPager;
 
 static gint64 lines_for_a_page(const LogPager *pager, gsize line_bytes)
@@ -96,15 +97,34 @@ static gboolean read_start(LogPager *pager, gint64 end, LogExcerpt *excerpt, GEr
         if (content || count == 1)
             offset += count;
     }
-    if (offset < end)
+    pager->is_cut = offset < end;
+    if (pager->is_cut)
         log_excerpt_skip(excerpt);
     return answered;
 }
 
-gboolean log_pages_read(Api *api, const LogInfo *log, LogExcerpt *excerpt, GError **error)
+static LogPager pager_of(Api *api, const LogInfo *log)
 {
     gsize limit = api->config->buildbot.max_log_size;
-    LogPager pager = {api, log, CLAMP(limit / MIN_PAGES, 1, API_ANSWER_BYTES), limit, 0};
+    return (LogPager){api, log, CLAMP(limit / MIN_PAGES, 1, API_ANSWER_BYTES), limit, 0, FALSE};
+}
+
+gboolean log_pages_read_end(Api *api, const LogInfo *log, gint64 lines, LogExcerpt *excerpt,
+                            GError **error)
+{
+    LogPager pager = pager_of(api, log);
+    pager.count = lines;
+    g_autofree char *end = NULL;
+    if (!fetch_end(&pager, &(gint64){0}, &end, error))
+        return FALSE;
+    add_lines(excerpt, end ? end : "", log->is_stdio);
+    return TRUE;
+}
+
+gboolean log_pages_read(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *is_cut,
+                        GError **error)
+{
+    LogPager pager = pager_of(api, log);
     pager.count = lines_for_a_page(&pager, USUAL_LINE_BYTES);
     /* The end says most, so it is fetched before a budget can run out. */
     gint64 end_offset = log->lines;
@@ -112,6 +132,7 @@ gboolean log_pages_read(Api *api, const LogInfo *log, LogExcerpt *excerpt, GErro
     if (!fetch_end(&pager, &end_offset, &end, error))
         return FALSE;
     gboolean answered = read_start(&pager, end_offset, excerpt, error);
+    *is_cut |= pager.is_cut;
     if (end)
         add_lines(excerpt, end, log->is_stdio);
     return answered;

@@ -10,6 +10,3 @@ gboolean refresh_if_configured(const Context *context, GError **error);
 /* The `refresh` command. It also fails, with ERROR_TEMPORARY or ERROR_DENIED, while a poll that
  * Buildbot failed is waiting for its retry. */
 gboolean refresh_reports(const Context *context, GError **error);
-
-/* Adds sentences to `warnings` if any poll is overdue. Editions and `status` show it. */
-void refresh_list_gaps(const Context *context, GPtrArray *warnings);

@@ -3,14 +3,20 @@
 #pragma once
 
 #include "buildbot/poll.h"
-#include "store/failed_builds.h"
+#include "store/watch_cursors.h"
 
-/* Whether the builds and their logs should be read now: an hour after a poll that failed, and
- * unless `at_once`, five minutes after any other. */
+/* The stored ones, with the `since` of a first poll if there has been none. */
+WatchCursors watch_cursors(const Context *context);
+
+/* From when on a builder that is newly watched gives reports. */
+gint64 watch_start(const Context *context);
+
+/* Whether the builds should be read now: after a backoff if the last poll failed, and unless
+ * `at_once`, five minutes after any other. */
 gboolean watch_is_due(const Context *context, gboolean at_once);
 
-/* Reads the new builds and changes, and brings the builders up to date. Fails only if the store
- * does. An error from Buildbot goes to *server_error. */
+/* Reads the new builds, changes and workers. Fails only if the store does. An error from Buildbot
+ * goes to *server_error. */
 gboolean watch_poll(const Poller *poller, GError **server_error, GError **error);
 
 /* Decides which mailed commits count. Call it in the transaction that stores mail or ends a poll.
@@ -19,18 +25,3 @@ void watch_confirm_commits(const Context *context);
 
 /* Records that a poll which was due could not be made. */
 void watch_note_problem(const Context *context, const char *problem);
-
-/* The failed builds (FailedBuild *) whose logs have yet to be read, the most urgent first. Unless
- * `at_once`, a builder that keeps failing in one way is left alone for an hour at a time. */
-GPtrArray *watch_unread(const Context *context, gboolean at_once);
-
-/* Whether the log of one of those should be asked for now. */
-gboolean watch_log_is_due(const Context *context, const FailedBuild *build);
-
-/* Makes a report of each unread build that turned its builder red, so that no trouble with logs
- * keeps it out of an edition. */
-void watch_report_unread(const Context *context);
-
-/* Adds a sentence to `warnings` for each way in which watching is behind. Returns when a request
- * that failed is made again, or 0 if none did. */
-gint64 watch_list_gaps(const Context *context, GPtrArray *warnings);

@@ -2,257 +2,285 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "buildbot/full_log.h"
-#include "cause/diagnose.h"
-#include "cause/ranking.h"
+#include "buildbot/step_log.h"
+#include "model/presence.h"
 #include "store/changes.h"
 #include "store/commits.h"
 #include "store/mails.h"
 #include "store/report_identity.h"
 #include "store/reports.h"
 #include "store/save.h"
+#include "store/step_logs.h"
 
-/* After so many builds that show nothing new, only some of a run's logs are read. */
-#define SETTLED_AFTER 3
+#define EXCEPTION_SUMMARY "the build ended with an exception"
 
-/* The causes (Cause *) of a build, with their ids. `log` may be NULL. */
-static GPtrArray *causes_of(const Context *context, const FailedBuild *build, GBytes *log)
+/* Returns Cause *. */
+static GPtrArray *causes_of(const Config *config, const Report *report, GBytes *log,
+                            gboolean is_exception)
 {
-    GPtrArray *causes = diagnose_log(log ? g_bytes_get_data(log, NULL) : "",
-                                     log ? g_bytes_get_size(log) : 0, context->config->rules);
+    GPtrArray *causes = step_log_causes(config, log, report->builder, report->number);
     Cause *first = causes->pdata[0];
     /* Buildbot and its scripts use this result for trouble of their own. */
-    if (build->is_exception && first->scope == SCOPE_BUILD) {
+    if (is_exception && first->kind == KIND_UNKNOWN && !first->test) {
         first->kind = KIND_INFRA;
         first->scope = SCOPE_ANYWHERE;
-        text_replace(&first->summary, g_strdup("the build ended with an exception"));
+        text_replace(&first->summary, g_strdup(EXCEPTION_SUMMARY));
         text_replace(&first->signature, g_strdup(first->summary));
-    } else if (!log) {
+        cause_assign_ids(causes, report->builder, report->number);
+    } else if (first->scope == SCOPE_BUILD && g_bytes_get_size(log) <= 1) {
         text_replace(&first->summary, g_strdup("Buildbot has given no log"));
     }
-    cause_assign_ids(causes, build->builder, build->number);
     return causes;
 }
 
-static gboolean has_cause(const GPtrArray *causes, const char *id)
+/* Removes those that `is_wanted` rejects, unless that is all. */
+static void keep_wanted(GPtrArray *causes, gboolean (*is_wanted)(const Cause *, gconstpointer),
+                        gconstpointer data)
 {
+    gboolean any = FALSE;
     EACH (const Cause, cause, causes)
-        if (g_str_equal(cause->id, id))
+        any |= is_wanted(cause, data);
+    for (guint i = causes->len; any && i-- > 0;)
+        if (!is_wanted(causes->pdata[i], data))
+            g_ptr_array_remove_index(causes, i);
+}
+
+static gboolean is_like_listed(const Cause *cause, gconstpointer report)
+{
+    EACH (const Cause, listed, ((const Report *)report)->causes)
+        if (g_str_equal(listed->id, cause->id) ||
+            (cause->test ? !g_strcmp0(cause->test, listed->test)
+                         : cause->file && !g_strcmp0(cause->file, listed->file)))
             return TRUE;
     return FALSE;
 }
 
-/* Those of `causes` that can be compared, and that no report of `standing` (FailedBuild *) has. */
-static GPtrArray *new_causes(Store *store, const GPtrArray *causes, const GPtrArray *standing)
-{
-    GPtrArray *fresh = g_ptr_array_new();
-    EACH (Cause, cause, causes)
-        if (cause->scope != SCOPE_BUILD)
-            g_ptr_array_add(fresh, cause);
-    EACH (const FailedBuild, earlier, standing) {
-        g_autoptr(Report) report = reports_get(store, earlier->report);
-        for (guint i = fresh->len; report && i-- > 0;)
-            if (report_cause(report, ((const Cause *)fresh->pdata[i])->id))
-                g_ptr_array_remove_index(fresh, i);
-    }
-    return fresh;
-}
-
 gboolean watched_report_diagnose(const Context *context, gint64 serial)
 {
-    Store *store = context->store;
-    g_autoptr(FailedBuild) build = failed_builds_of_report(store, serial);
-    if (!build)
-        return FALSE;
     g_autofree char *url = NULL;
-    g_autoptr(GBytes) log = reports_full_log(store, serial, &url);
-    g_autoptr(GPtrArray) causes = causes_of(context, build, log);
-    g_autoptr(KeptMail) mail = mails_best_of_report(store, serial);
-    if (mail && (!log || !cause_list_shows_why(causes)))
+    g_autoptr(GBytes) log = reports_full_log(context->store, serial, &url);
+    g_autoptr(Report) report = log ? reports_get(context->store, serial) : NULL;
+    if (!report)
         return FALSE;
-    g_autoptr(GPtrArray) standing = failed_builds_standing(store, build);
-    g_autoptr(GPtrArray) fresh = new_causes(store, causes, standing);
-    reports_set_causes(store, serial, standing->len && fresh->len ? fresh : causes, url);
+    g_autoptr(GPtrArray) causes =
+        causes_of(context->config, report, log,
+                  g_str_equal(report_main_cause(report)->summary, EXCEPTION_SUMMARY));
+    if (!cause_list_shows_why(causes) && mails_has_report(context->store, serial))
+        return FALSE;
+    /* The log also shows the failures of earlier reports. */
+    keep_wanted(causes, is_like_listed, report);
+    reports_set_causes(context->store, serial, causes, url);
     return TRUE;
 }
 
-/* The only commit in the build that concerns its builder, or NULL. */
-static BranchCommit *only_change(Store *store, const FailedBuild *build)
+/* The nearest earlier build in which the cause was present, with no absence since, and that has a
+ * report; with `any`, also one that would have got a report if the cause had been new. Or NULL. */
+static const Build *find_earlier(const WatchedBuild *watched, const Sought *sought, gboolean any)
 {
-    g_autoptr(GPtrArray) projects = list_split(build->projects, ",");
-    g_autoptr(BranchCommit) only = build->base ? changes_get(store, build->position) : NULL;
-    for (gint64 position = build->position - 1; only && position > build->base; position--) {
+    guint index = watched->index;
+    gint64 since = watched->builder->watched_since;
+    while (presence_next(watched->builds, &index, -1, sought) == PRESENCE_PRESENT) {
+        const Build *earlier = watched->builds->pdata[index];
+        if (earlier->report || (any && earlier->ended >= since))
+            return earlier;
+    }
+    return NULL;
+}
+
+/* What is first present in a build. */
+typedef struct {
+    GPtrArray *ids;   /* char *, borrowed: of the causes that say why */
+    GPtrArray *steps; /* const Step *: whose logs show them, or else something vague */
+    gboolean has_vague;
+} News;
+
+static void news_clear(News *news)
+{
+    g_ptr_array_unref(news->ids);
+    g_ptr_array_unref(news->steps);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(News, news_clear)
+
+/* With `all`, what earlier builds showed counts too. */
+static void find_news(const WatchedBuild *watched, gboolean all, News *news)
+{
+    const Build *build = watched->builds->pdata[watched->index];
+    EACH (Step, step, build->steps) {
+        for (guint i = 0; step->log && i < step->log->symptoms->len; i++) {
+            const Symptom *symptom = step->log->symptoms->pdata[i];
+            Sought sought = presence_of_symptom(step, symptom);
+            if (!all && find_earlier(watched, &sought, TRUE))
+                continue;
+            if (!symptom->is_vague)
+                g_ptr_array_add(news->ids, symptom->id);
+            news->has_vague |= symptom->is_vague;
+            if (!g_ptr_array_find(news->steps, step, NULL))
+                g_ptr_array_add(news->steps, step);
+        }
+    }
+    /* A step that shows nothing must not outrank one that shows why. */
+    for (guint i = news->steps->len; news->ids->len && i-- > 0;)
+        if (!build_log_shows_why(((const Step *)news->steps->pdata[i])->log))
+            g_ptr_array_remove_index(news->steps, i);
+}
+
+static gboolean is_news(const Cause *cause, gconstpointer news)
+{
+    return list_has_string(((const News *)news)->ids, cause->id) ||
+           (((const News *)news)->has_vague && cause->kind == KIND_UNKNOWN &&
+            (cause->scope == SCOPE_BUILD || !cause->test));
+}
+
+static gboolean lists_exactly(const Report *report, const GPtrArray *ids)
+{
+    EACH (const Cause, cause, report->causes)
+        if (cause->kind != KIND_UNKNOWN && !list_has_string(ids, cause->id))
+            return FALSE;
+    EACH (const char, id, ids)
+        if (!report_cause(report, id))
+            return FALSE;
+    return TRUE;
+}
+
+static void set_causes(const WatchedBuild *watched, const Build *build, const Report *report,
+                       const News *news)
+{
+    const Context *context = watched->poller->context;
+    GByteArray *text = g_byte_array_new();
+    gboolean is_cut = FALSE;
+    EACH (const Step, step, news->steps) {
+        g_autoptr(GBytes) kept = step_logs_text(context->store, step->log->key, NULL);
+        if (kept)
+            g_byte_array_append(text, g_bytes_get_data(kept, NULL), g_bytes_get_size(kept));
+        is_cut |= step->log->is_cut;
+    }
+    g_autoptr(GBytes) log = g_byte_array_free_to_bytes(text);
+    g_autoptr(GPtrArray) causes =
+        causes_of(context->config, report, log, build->result == RESULT_EXCEPTION);
+    keep_wanted(causes, is_news, news);
+    const Step *shown = news->steps->len ? news->steps->pdata[0] : NULL;
+    EACH (const Step, step, news->steps)
+        if (g_strcmp0(step->name, ((const Cause *)causes->pdata[0])->step) == 0)
+            shown = step;
+    g_autofree char *page =
+        api_build_page(watched->poller->api, watched->builder->id, build->number);
+    g_autofree char *url = shown ? g_strconcat(page, shown->log_page, NULL) : NULL;
+    gboolean is_new_log = shown && reports_put_full_log(context->store, report->serial, url, log,
+                                                        is_cut, *shown->name ? shown->name : NULL);
+
+    gboolean is_same = causes->len == report->causes->len && !is_new_log;
+    EACH (const Cause, cause, causes)
+        is_same = is_same && report_cause(report, cause->id);
+    if (!is_same &&
+        (cause_list_shows_why(causes) || !mails_has_report(context->store, report->serial)))
+        reports_set_causes(context->store, report->serial, causes, url);
+}
+
+static Report *add_report(const WatchedBuild *watched, const Build *build)
+{
+    Report *report = report_new();
+    report->master = g_strdup(watched->poller->master);
+    report->builder = g_strdup(watched->builder->name);
+    report->number = build->number;
+    report->url = api_build_page(watched->poller->api, watched->builder->id, build->number);
+    report->worker = g_strdup(build->worker);
+    report->time = build->ended;
+    save_build(watched->poller->context->store, report);
+    return report;
+}
+
+/* Returns whether it was merged. */
+static gboolean merge_into_earlier(const WatchedBuild *watched, Build *build)
+{
+    Store *store = watched->poller->context->store;
+    const Build *earlier = NULL;
+    EACH (const Step, step, build->steps) {
+        if (step->log && !earlier) {
+            Sought sought = presence_of_symptom(step, step->log->symptoms->pdata[0]);
+            earlier = find_earlier(watched, &sought, FALSE);
+        }
+    }
+    if (!earlier || earlier->report->serial == build->report->serial ||
+        mails_has_report(store, build->report->serial))
+        return FALSE;
+    report_identity_merge(store, earlier->report->serial, build->report->serial);
+    g_clear_pointer(&build->report, report_free);
+    return TRUE;
+}
+
+/* No trouble with its logs may keep such a build out of an edition. */
+static gboolean turns_red_unread(const WatchedBuild *watched, const Build *build)
+{
+    for (guint i = watched->index; build->tries && !build->steps_state && i-- > 0;) {
+        const Build *earlier = watched->builds->pdata[i];
+        if (earlier->is_placed && earlier->steps_state != STEPS_BUILT_NOTHING)
+            return build_is_pass(earlier->result);
+    }
+    return build->tries && !build->steps_state;
+}
+
+void watched_report_update(const WatchedBuild *watched, gboolean may_report)
+{
+    Store *store = watched->poller->context->store;
+    Build *build = watched->builds->pdata[watched->index];
+    g_auto(News) news = {g_ptr_array_new(), g_ptr_array_new(), FALSE};
+    find_news(watched, FALSE, &news);
+    if (build->report && build->steps_state && !news.steps->len) {
+        if (merge_into_earlier(watched, build))
+            return;
+        find_news(watched, TRUE, &news);
+    }
+    gboolean is_new =
+        !build->report && may_report && (news.steps->len || turns_red_unread(watched, build));
+    if (is_new)
+        build->report = add_report(watched, build);
+    if (!build->report)
+        return;
+    gint64 serial = build->report->serial;
+    gboolean has_changed = is_new || (news.steps->len && (!reports_has_full_log(store, serial) ||
+                                                          !lists_exactly(build->report, news.ids)));
+    if (has_changed)
+        set_causes(watched, build, build->report, &news);
+    if (watched->builder->watched_since && build->is_placed && build->position &&
+        !build->report->position) {
+        reports_set_position(store, serial, build->position, watched->builder->projects);
+        report_identity_set_time(store, serial, build->ended);
+        has_changed = TRUE;
+    }
+    if (has_changed) {
+        report_free(build->report);
+        build->report = reports_get(store, serial);
+    }
+}
+
+/* The only commit in the report's build that can have caused any of its failures, or NULL. */
+static BranchCommit *only_change(Store *store, const Report *report)
+{
+    gint64 base = report->position;
+    EACH (const Cause, cause, report->causes)
+        base = MIN(base, report_episode(report, cause->id)->base);
+    if (!base || base == report->position)
+        return NULL;
+    for (gint64 position = report->position - 1; position > base; position--) {
         g_autoptr(BranchCommit) other = changes_get(store, position);
-        if (!other || branch_commit_concerns(other, projects))
+        if (!other || report_is_concerned_by(report, other))
             return NULL;
     }
-    return build->base < build->position ? g_steal_pointer(&only) : NULL;
+    return changes_get(store, report->position);
 }
 
-/* A build of one PR is stored as the reporter would tell of it. */
-static void add_report(const Context *context, FailedBuild *build)
+void watched_report_name_pull(const Context *context, gint64 serial)
 {
     Store *store = context->store;
-    g_autoptr(Report) report = report_new();
-    report->master = api_master(context->config);
-    report->builder = g_strdup(build->builder);
-    report->number = build->number;
-    report->url = g_strdup(build->url);
-    report->worker = g_strdup(build->worker);
-    report->step = g_strdup(build->step);
-    report->time = build->time;
-    g_autoptr(BranchCommit) change = only_change(store, build);
+    g_autoptr(Report) report = reports_get(store, serial);
+    g_autoptr(BranchCommit) change = report ? only_change(store, report) : NULL;
     g_autoptr(Commit) commit = change && change->pr ? commits_get(store, change->sha) : NULL;
-    if (commit) {
-        report->from_list = TRUE;
-        report->project = list_join(change->projects, ",");
-        report->pr = change->pr;
-        report->pr_url = project_page(&context->config->project, change->pr, NULL);
-        report->title = g_strdup(commit->title);
-    }
-    build->report = save_build(store, report);
-    failed_builds_set_report(store, build, context->now);
-}
-
-void watched_report_add_unread(const Context *context, FailedBuild *build)
-{
-    add_report(context, build);
-    watched_report_diagnose(context, build->report);
-}
-
-static gboolean fails_in_new_way(Store *store, const FailedBuild *build, const GPtrArray *causes,
-                                 const GPtrArray *standing)
-{
-    gboolean shows_nothing = ((const Cause *)causes->pdata[0])->scope == SCOPE_BUILD;
-    /* Where the causes cannot be compared, the failed step decides. */
-    EACH (const FailedBuild, earlier, standing)
-        if ((shows_nothing || (build->has_more_causes && earlier->has_more_causes)) &&
-            (!build->step || g_strcmp0(build->step, earlier->step) == 0))
-            return FALSE;
-    g_autoptr(GPtrArray) fresh = new_causes(store, causes, standing);
-    return shows_nothing || fresh->len;
-}
-
-static gboolean shows_other_fault(const FailedBuild *build, const GPtrArray *causes)
-{
-    const Cause *first = causes->pdata[0];
-    return first->scope != SCOPE_BUILD && first->kind != KIND_INFRA && !build->has_more_causes;
-}
-
-/* A build that stopped before its tests may hide an earlier failure. */
-static gboolean shows_all(const FailedBuild *build, const GPtrArray *causes)
-{
-    return shows_other_fault(build, causes) && ((const Cause *)causes->pdata[0])->test;
-}
-
-static void update_standing(const Context *context, const FailedBuild *build,
-                            const GPtrArray *causes, const GPtrArray *standing)
-{
-    Store *store = context->store;
-    EACH (const FailedBuild, earlier, standing) {
-        g_autoptr(Report) report = reports_get(store, earlier->report);
-        if (!report)
-            continue;
-        gboolean is_repeated = FALSE;
-        EACH (const Cause, cause, report->causes) {
-            if (has_cause(causes, cause->id)) {
-                failed_builds_add_repeat(store, report->serial, cause->id, build);
-                is_repeated = TRUE;
-            }
-        }
-        /* A builder that fails in another way is not red because of this report. */
-        if (is_repeated && report->recovery.state == RECOVERY_UNKNOWN)
-            failed_builds_set_report(store, earlier, context->now);
-        else if (!is_repeated && shows_other_fault(build, causes))
-            polls_forget_red(store, report->serial);
-        if (!is_repeated && shows_all(build, causes))
-            failed_builds_set_gone(store, earlier, build);
-    }
-}
-
-static void describe(FailedBuild *build, const FullLog *log, const GPtrArray *causes)
-{
-    text_replace(&build->step, g_strdup(log->step));
-    build->has_more_causes = causes->len >= RANKING_MAX_CAUSES;
-}
-
-static void save_log(const Context *context, FailedBuild *build, const FullLog *log)
-{
-    Store *store = context->store;
-    g_autoptr(GPtrArray) causes = causes_of(context, build, log->kept);
-    g_autoptr(GPtrArray) standing = failed_builds_standing(store, build);
-    describe(build, log, causes);
-    g_autofree char *master = api_master(context->config);
-    if (report_identity_find_build(store, master, build->builder, build->number, build->time) ||
-        fails_in_new_way(store, build, causes, standing)) {
-        add_report(context, build);
-        if (log->kept)
-            polls_put_log(store, build->report, log->url ? log->url : build->url, log->kept);
-        watched_report_diagnose(context, build->report);
-    } else if (standing->len) {
-        failed_builds_add_follower(store, standing->pdata[standing->len - 1], build);
-    }
-    update_standing(context, build, causes, standing);
-    if (shows_all(build, causes))
-        failed_builds_set_base(store, build);
-    failed_builds_set_read(store, build);
-}
-
-/* `last` was read in the place of all unread builds up to it. */
-static void save_sample(const Context *context, FailedBuild *last, const FullLog *log)
-{
-    Store *store = context->store;
-    g_autoptr(GPtrArray) causes = causes_of(context, last, log->kept);
-    g_autoptr(GPtrArray) standing = failed_builds_standing(store, last);
-    describe(last, log, causes);
-    if (!log->kept || fails_in_new_way(store, last, causes, standing)) {
-        failed_builds_require_to(store, last);
+    if (!commit)
         return;
-    }
-    failed_builds_skip_to(store, last);
-    save_log(context, last, log);
-}
-
-gint64 watched_report_settled_until(Store *store, const FailedBuild *build)
-{
-    if (build->must_read || build->report || build->tries)
-        return 0;
-    g_autoptr(GPtrArray) standing = failed_builds_standing(store, build);
-    const FailedBuild *newest = standing->len ? standing->pdata[standing->len - 1] : NULL;
-    return newest && newest->followers >= SETTLED_AFTER ? newest->followed_until : 0;
-}
-
-static gboolean fetch_log(Api *api, const FailedBuild *build, FullLog *log, GError **error)
-{
-    const gint64 *builder_id = g_hash_table_lookup(api->builder_ids, build->builder);
-    return !builder_id || full_log_fetch(api, *builder_id, build->number, NULL, log, error);
-}
-
-/* Reads the log of `last` if there is one, and otherwise that of `build`. */
-static gboolean read_one(const Poller *poller, FailedBuild *build, FailedBuild *last,
-                         GError **server_error, GError **error)
-{
-    const Context *context = poller->context;
-    g_auto(FullLog) log = {0};
-    gboolean answered = fetch_log(poller->api, last ? last : build, &log, server_error);
-    store_begin(context->store);
-    if (answered && last)
-        save_sample(context, last, &log);
-    else if (answered)
-        save_log(context, build, &log);
-    else if (poll_failure_counts(poller))
-        failed_builds_set_problem(context->store, build, poller->api->problem, context->now);
-    return store_commit(context->store, error);
-}
-
-gboolean watched_report_read(const Poller *poller, FailedBuild *build, GError **server_error,
-                             GError **error)
-{
-    Store *store = poller->context->store;
-    g_autoptr(FailedBuild) last =
-        watched_report_settled_until(store, build) ? failed_builds_last_unread(store, build) : NULL;
-    if (last && !read_one(poller, build, last, server_error, error))
-        return FALSE;
-    g_autoptr(FailedBuild) left = *server_error ? NULL : failed_builds_get(store, build->id);
-    return !left || read_one(poller, left, NULL, server_error, error);
+    report->from_list = TRUE;
+    report->pr = change->pr;
+    text_replace(&report->project, list_join(change->projects, ","));
+    text_replace(&report->pr_url, project_page(&context->config->project, change->pr, NULL));
+    text_replace(&report->title, g_strdup(commit->title));
+    save_build(store, report);
 }

@@ -1,22 +1,26 @@
-/* Decides from its log whether a watched builder's failed build is a report, and stores it. */
+/* Keeps the report of a failed build in step with its logs. A watched build is a report if some
+ * cause is first present in it. All of these need the caller's transaction. */
 #pragma once
 
 #include "buildbot/poll.h"
-#include "store/failed_builds.h"
+#include "model/build.h"
 
-/* If the builder has kept failing in one way, returns when the last build that showed that ended;
- * otherwise 0. */
-gint64 watched_report_settled_until(Store *store, const FailedBuild *build);
+typedef struct {
+    const Poller *poller;
+    const BuilderState *builder;
+    const GPtrArray
+        *builds; /* Build *: its timeline, in which the earlier reports are up to date */
+    guint index;
+} WatchedBuild;
 
-/* Reads the build's log. On a settled builder it tries the newest log first, which may stand for
- * those before it. If that fails, the build stays unread. Fails only if the store does. An
- * error from Buildbot goes to *server_error. */
-gboolean watched_report_read(const Poller *poller, FailedBuild *build, GError **server_error,
-                             GError **error);
+/* Sets the build's `report`. A new one is made only with `may_report`. One that turns out to repeat
+ * an earlier one is merged into that, unless a mail told of it. */
+void watched_report_update(const WatchedBuild *watched, gboolean may_report);
 
-/* Stores an unread build as a report whose cause is not known yet, in the caller's transaction. */
-void watched_report_add_unread(const Context *context, FailedBuild *build);
+/* If a batch's episodes leave it one new commit, stores it as the reporter would tell of that PR.
+ */
+void watched_report_name_pull(const Context *context, gint64 serial);
 
-/* Finds the causes of a stored report in its kept log. Does nothing and returns FALSE if the build
- * is not watched, or if a mail may show more than the log. */
+/* Finds the causes of a stored report in its kept log again. Does nothing and returns FALSE if it
+ * has none, or if a mail may show more. */
 gboolean watched_report_diagnose(const Context *context, gint64 serial);

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "buildbot/refresh.h"
+#include "buildbot/gaps.h"
 #include "edition/build.h"
 #include "incidents/update.h"
 #include "model/address.h"
@@ -148,7 +148,7 @@ gboolean edition_build_due(const Context *context, GError **error)
         return FALSE;
     g_autoptr(GPtrArray) warnings = list_new(g_free);
     Gaps gaps = list_source_gaps(context, warnings);
-    refresh_list_gaps(context, warnings);
+    gaps_list(context, warnings);
     g_autoptr(GArray) due = find_due(context, recipients, gaps.any_failed);
     if (!store_check(context->store, error))
         return FALSE;

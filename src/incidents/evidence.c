@@ -115,7 +115,7 @@ static const GPtrArray *commits_until_pass(Evidence *evidence, const Report *rep
     StoredEvidence *stored = stored_of(evidence);
     Store *store = stored->records->store;
     Dependent dependent = dependent_of(stored, report);
-    gint64 until = report->recovery.time;
+    gint64 until = report_recovery(report, stored->cause)->time;
     dirty_depend_on_span(store, &dependent, KEY_COMMITS, NULL, since, until);
     return keep(stored, records_commits(stored->records, commits_between(store, since, until)));
 }
@@ -258,12 +258,13 @@ void evidence_note_report(Evidence *evidence, const Report *report)
         dirty_depend_on_person(store, &dependent, person->name);
         dirty_depend_on_person(store, &dependent, person->address);
     }
-    const GPtrArray *commits = report->range.commits;
+    const Episode *episode = report_episode(report, stored->cause);
+    const GPtrArray *commits = episode->commits;
     if (!commits->len)
         return;
     g_autofree char *build = commit_build_key(report->url);
     if (build)
         dirty_depend(store, &dependent, build, NULL);
-    dirty_depend_on_span(store, &dependent, KEY_MENTIONED, NULL, report->range.since,
+    dirty_depend_on_span(store, &dependent, KEY_MENTIONED, NULL, episode->since,
                          ((const BranchCommit *)commits->pdata[commits->len - 1])->time);
 }

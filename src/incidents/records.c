@@ -51,27 +51,31 @@ static BranchCommit *read_change(Records *records, gint64 position)
     return commit;
 }
 
-static void read_range(Records *records, Report *report)
+static void read_range(Records *records, const Report *report, Episode *episode)
 {
-    ReportRange *range = &report->range;
-    if (!report_is_batch(report) || !report_has_range(report))
-        return;
-    g_autoptr(GPtrArray) projects = list_split(range->projects, ",");
-    for (gint64 position = range->base + 1; position <= range->position; position++) {
+    for (gint64 position = episode->base + 1; position <= report->position; position++) {
         BranchCommit *commit = read_change(records, position);
         if (!commit) { /* retention has deleted part of the range, so it proves nothing */
-            g_ptr_array_set_size(range->commits, 0);
-            range->base = 0;
+            g_ptr_array_set_size(episode->commits, 0);
+            episode->base = 0;
             return;
         }
-        range->since = range->since ? range->since : commit->time;
-        if (position == range->position ||
-            branch_commit_is_candidate(commit, projects, report->causes))
-            g_ptr_array_add(range->commits, commit);
+        episode->since = episode->since ? episode->since : commit->time;
+        if (position == report->position || report_is_concerned_by(report, commit))
+            g_ptr_array_add(episode->commits, commit);
     }
+}
+
+static void read_ranges(Records *records, Report *report)
+{
+    if (!report_is_batch(report))
+        return;
+    EACH (Episode, episode, report->episodes)
+        if (report_has_range(report, episode->cause))
+            read_range(records, report, episode);
     g_autofree char *key = commit_build_key(report->url);
     changes_add_linking_pulls(records->store, key, report->time - EVIDENCE_REACH,
-                              report->time + EVIDENCE_REACH, range->linked_from);
+                              report->time + EVIDENCE_REACH, report->linked_from);
 }
 
 GPtrArray *records_reports(Records *records, GArray *serials)
@@ -82,7 +86,7 @@ GPtrArray *records_reports(Records *records, GArray *serials)
         gint64 serial = g_array_index(serials, gint64, i);
         Report *report = g_hash_table_lookup(records->reports, GSIZE_TO_POINTER(serial));
         if (!report && (report = reports_get(records->store, serial))) {
-            read_range(records, report);
+            read_ranges(records, report);
             g_hash_table_insert(records->reports, GSIZE_TO_POINTER(serial), report);
         }
         if (report && g_hash_table_add(seen, report))

@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/text.h"
-#include "buildbot/refresh.h"
+#include "buildbot/gaps.h"
 #include "job/ingest.h"
 #include "store/cursors.h"
 #include "store/outbox.h"
@@ -116,7 +116,7 @@ GPtrArray *health_faults(const Context *context)
     EACH (const SourceConfig, source, context->config->sources)
         check_source(context, source, faults);
     g_autoptr(GPtrArray) gaps = list_new(g_free);
-    refresh_list_gaps(context, gaps);
+    gaps_list(context, gaps);
     EACH (const char, gap, gaps)
         add(faults, "buildbot", g_strdup(gap));
     add(faults, HEALTH_MAIL, check_outbox(store));

@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/progress.h"
 #include "base/text.h"
+#include "buildbot/step_log.h"
 #include "buildbot/watched_report.h"
 #include "cause/diagnose.h"
 #include "incidents/update.h"
@@ -11,6 +12,7 @@
 #include "mail/intent.h"
 #include "mail/recognise.h"
 #include "model/window.h"
+#include "store/builders.h"
 #include "store/commits.h"
 #include "store/mails.h"
 #include "store/open.h"
@@ -78,6 +80,7 @@ static void read_all_again(const Context *context)
         store_yield(store, NULL);
     }
     progress_end();
+    step_log_diagnose_all(context);
     reindex_commits(store, project->repository);
     g_autoptr(GPtrArray) set_aside = mails_set_aside(store, 0, WINDOW_NO_START, WINDOW_NO_END);
     EACH (const SetAside, mail, set_aside)
@@ -156,6 +159,9 @@ gboolean rediagnose_if_rules_changed(const Context *context, RediagnoseFor purpo
     store_set(store, "rules", same_release ? VERSIONS : "");
     read_all_again(context);
     g_autofree char *project = describe_project(&context->config->project);
+    g_autofree char *former = store_get(store, "project");
+    if (former && !g_str_equal(former, project))
+        builders_choose_master(store, "");
     store_set(store, "project", project);
     store_set(store, "rules", wanted);
     return store_commit(store, error);

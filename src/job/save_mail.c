@@ -12,18 +12,10 @@ void save_mail_causes(const Context *context, const Report *report)
 {
     if (watched_report_diagnose(context, report->serial))
         return;
-    const GPtrArray *rules = context->config->rules;
-    g_autoptr(GPtrArray) of_excerpt = diagnose_log(report->log, strlen(report->log), rules);
-    g_autofree char *url = NULL;
-    g_autoptr(GBytes) log = cause_list_shows_why(of_excerpt)
-                                ? NULL
-                                : reports_full_log(context->store, report->serial, &url);
-    g_autoptr(GPtrArray) of_full_log =
-        log ? diagnose_log(g_bytes_get_data(log, NULL), g_bytes_get_size(log), rules) : NULL;
-    gboolean from_full_log = of_full_log && cause_list_shows_why(of_full_log);
-    GPtrArray *causes = from_full_log ? of_full_log : of_excerpt;
+    g_autoptr(GPtrArray) causes =
+        diagnose_log(report->log, strlen(report->log), context->config->rules);
     cause_assign_ids(causes, report->builder, report->number);
-    reports_set_causes(context->store, report->serial, causes, from_full_log ? url : NULL);
+    reports_set_causes(context->store, report->serial, causes, NULL);
 }
 
 static gboolean is_trusted(const Report *report, const SourceConfig *source)

@@ -45,7 +45,7 @@ static gboolean is_cleared(const Pull *pull, const Report *report, const Cause *
 {
     const PullOutcome *outcome = pull ? &pull->outcome : NULL;
     gint64 last = report_last_failing(report, cause->id);
-    return outcome && (has_commit_within(outcome->reverts, 0, report->range.position) ||
+    return outcome && (has_commit_within(outcome->reverts, 0, report->position) ||
                        (has_commit_within(outcome->reverts, 0, last) &&
                         !has_commit_within(outcome->relands, 0, last)));
 }
@@ -56,7 +56,7 @@ static Cluster *cluster_of_batch(Evidence *evidence, const Report *report, const
     Cluster *cluster = g_new(Cluster, 1);
     *cluster = (Cluster){sighting_new(evidence->pull_of_report(evidence, report), report, cause),
                          g_ptr_array_new()};
-    EACH (BranchCommit, commit, report->range.commits)
+    EACH (BranchCommit, commit, report_episode(report, id)->commits)
         if (relevance_is_possible(commit->files, cause) &&
             !is_cleared(mentioned_pull(evidence, report, commit), report, cause))
             g_ptr_array_add(cluster->commits, commit);
@@ -90,10 +90,12 @@ static GPtrArray *shared_commits(const GPtrArray *commits, const Cluster *cluste
 /* Whether each builder of `passed` recovered at once, on code that `failed` still fails with. */
 static gboolean passed_before(const Sighting *passed, const Sighting *failed)
 {
-    EACH (const Report, report, passed->reports)
-        if (!report->recovery.next_passed || !report->range.green_position ||
-            report->range.green_position > failed->last_position)
+    EACH (const Report, report, passed->reports) {
+        const Episode *episode = report_episode(report, passed->cause->id);
+        if (!episode->recovery.next_passed || !episode->green_position ||
+            episode->green_position > failed->last_position)
             return FALSE;
+    }
     return passed->pull->related->len == 0;
 }
 
@@ -210,7 +212,7 @@ static gboolean is_linked(const Trial *trial)
 {
     const PullOutcome *outcome = trial->pull ? &trial->pull->outcome : NULL;
     EACH (const Report, report, trial->sighting->reports)
-        if (g_ptr_array_find(report->range.linked_from, GINT_TO_POINTER(trial->commit->pr), NULL) ||
+        if (g_ptr_array_find(report->linked_from, GINT_TO_POINTER(trial->commit->pr), NULL) ||
             (outcome && (any_links(outcome->reverts, report) || any_links(outcome->fixes, report))))
             return TRUE;
     return FALSE;
@@ -276,9 +278,10 @@ static gboolean is_cured(const Trial *trial)
     const Sighting *sighting = trial->sighting;
     const PullOutcome *outcome = trial->pull ? &trial->pull->outcome : NULL;
     gint64 green = 0;
-    EACH (const Report, report, sighting->reports)
-        if (report->recovery.state == RECOVERY_GREEN && report->range.green_position)
-            green = MIN(green ? green : G_MAXINT64, report->range.green_position);
+    EACH (const Report, report, sighting->reports) {
+        gint64 position = report_episode(report, sighting->cause->id)->green_position;
+        green = position ? MIN(green ? green : G_MAXINT64, position) : green;
+    }
     if (!outcome || !(has_commit_within(outcome->reverts, sighting->last_position, green) ||
                       has_commit_within(outcome->fixes, sighting->last_position, green)))
         return FALSE;

@@ -81,7 +81,7 @@ static gboolean failed_next_build(const Incident *incident, const Sighting *susp
     return FALSE;
 }
 
-static Reason reason_within(const Incident *incident, const Sighting *suspect)
+static Reason reason_among_commits(const Incident *incident, const Sighting *suspect)
 {
     Reason own = own_reason(suspect);
     if (suspect != incident->sightings->pdata[0] && sighting_merged_after(suspect, incident->first))
@@ -99,6 +99,19 @@ static Reason reason_within(const Incident *incident, const Sighting *suspect)
     if (cause_is_build_error(suspect->cause) && !first->seen_before)
         return REASON_NEW_BUILD_ERROR;
     return suspect->relation && suspect->relation->stands_out ? REASON_RELATED : REASON_NONE;
+}
+
+/* Another repository's new commit is in the same builds, so it counts as a candidate that only
+ * evidence about the change itself can outweigh. */
+static Reason reason_within(const Incident *incident, const Sighting *suspect)
+{
+    Reason reason = reason_among_commits(incident, suspect);
+    gboolean is_about_change = reason == REASON_CHANGES_FILE || reason == REASON_RELAND ||
+                               reason == REASON_LINKED || reason == REASON_CURED;
+    if (!suspect->other_checkout || is_about_change || reason == REASON_CANNOT_CAUSE)
+        return reason;
+    return suspect->relation && suspect->relation->stands_out ? REASON_RELATED
+                                                              : REASON_OTHER_CHECKOUT;
 }
 
 static gboolean is_better_suspect(Evidence *evidence, const Incident *incident,
@@ -188,13 +201,13 @@ static gboolean fits_ranges(const Incident *incident, const Sighting *sighting)
     const Commit *culprit = incident->lead->pull->commit;
     const Report *report = sighting->reports->pdata[0];
     return incident->verdict == VERDICT_LIKELY &&
-           (!culprit || culprit->position <= report->range.position);
+           (!culprit || culprit->position <= report->position);
 }
 
 static gboolean is_repeated_by(const Report *report, const Report *later, const char *id)
 {
-    return report->range.position && report->range.position < later->range.position &&
-           later->range.position <= report_last_failing(report, id);
+    return report->position && report->position < later->position &&
+           later->position <= report_last_failing(report, id);
 }
 
 /* Whether watching saw one builder fail from a report of either to one of the other. The reporter
@@ -212,7 +225,7 @@ static gboolean fails_without_pause(const Incident *incident, const Sighting *si
 
 static gboolean was_green_before(const Incident *incident, const Sighting *sighting)
 {
-    Health health = incident_health(incident->reports);
+    Health health = incident_health(incident->reports, sighting->cause->id);
     return health.green == health.builders && health.green_since <= sighting->first;
 }
 

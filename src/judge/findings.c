@@ -33,7 +33,7 @@ static void add_unclear(Sighting *sighting)
     GPtrArray *findings = sighting->findings;
     if (incident_is_undecided(sighting)) {
         int count = (int)sighting->candidates->len;
-        gboolean has_range = report_has_range(sighting->reports->pdata[0]);
+        gboolean has_range = report_has_range(sighting->reports->pdata[0], sighting->cause->id);
         finding_add(findings,
                     count       ? FINDING_SEVERAL_CANDIDATES
                     : has_range ? FINDING_NO_CANDIDATE
@@ -45,9 +45,11 @@ static void add_unclear(Sighting *sighting)
         finding_add(findings, FINDING_BEFORE_MERGE, 0, NULL);
     } else if (sighting == incident->lead && incident->reason == REASON_CANNOT_CAUSE) {
         finding_add(findings, FINDING_CANNOT_CAUSE, 0, NULL);
-    } else {
+    } else if (!sighting->other_checkout) {
         finding_add(findings, FINDING_TOO_LITTLE, sighting->builders, NULL);
     }
+    if (sighting->other_checkout)
+        finding_add(findings, FINDING_OTHER_CHECKOUT, (int)findings->len, sighting->other_checkout);
     if (sighting->other_prs)
         finding_add(findings, FINDING_OTHER_PRS, sighting->other_prs, NULL);
 }
@@ -57,7 +59,7 @@ static void add_singling(Sighting *sighting)
 {
     guint smallest = G_MAXUINT;
     EACH (const Report, report, sighting->reports)
-        smallest = MIN(smallest, report->range.commits->len);
+        smallest = MIN(smallest, report_episode(report, sighting->cause->id)->commits->len);
     if (sighting->candidates->len > 1)
         finding_add(sighting->findings, FINDING_ONE_OF_CANDIDATES, (int)sighting->candidates->len,
                     NULL);
@@ -73,22 +75,20 @@ static gboolean outlasted_resolution(const Incident *incident)
     return commit && !incident->closed_by && closing_was_built(incident, commit);
 }
 
-/* A pass right after a plausible fix says nothing about a flake. The fixes on another branch are
- * not known. */
+/* A pass right after a plausible fix says nothing about a flake. */
 static gboolean passed_unaided(Evidence *evidence, const Sighting *sighting, const Report *report)
 {
     const Commit *closing = sighting->incident ? sighting->incident->closed_by : NULL;
-    if (report->branch || !report->recovery.next_passed ||
-        (closing && report->recovery.time >= closing->time))
+    const Episode *episode = report_episode(report, sighting->cause->id);
+    if (!episode->recovery.next_passed || (closing && episode->recovery.time >= closing->time))
         return FALSE;
-    const GPtrArray *built = report->range.commits;
+    const GPtrArray *built = episode->commits;
     gint64 since = built->len ? ((const BranchCommit *)built->pdata[built->len - 1])->time
                    : sighting->pull->commit ? sighting->pull->commit->time
                                             : report->time - HOUR;
     const GPtrArray *commits = evidence->commits_until_pass(evidence, report, since);
     EACH (const Commit, commit, commits)
-        if (!commit_is_in_build(commit, report->range.position) &&
-            closing_may_be_fix(commit, sighting))
+        if (!commit_is_in_build(commit, report->position) && closing_may_be_fix(commit, sighting))
             return FALSE;
     return TRUE;
 }

@@ -32,8 +32,11 @@ void sighting_add(Sighting *sighting, const Report *report)
         sighting->cause = cause;
         sighting->first = report->time;
     }
-    const Repeat *repeat = report_repeat(report, cause->id);
-    sighting->repeats = MAX(sighting->repeats, repeat ? repeat->count : 0);
+    const Episode *episode = report_episode(report, cause->id);
+    sighting->repeats = MAX(sighting->repeats, episode->repeats);
+    /* Another repository's commit can explain the failure only if every build has one. */
+    if (reports->len == 1 || !episode->other_checkout)
+        sighting->other_checkout = episode->other_checkout;
     sighting->last_position = MAX(sighting->last_position, report_last_failing(report, cause->id));
 }
 

@@ -30,8 +30,9 @@ typedef enum {
     FINDING_ONE_OF_CANDIDATES, /* `count` of them */
     FINDING_ONLY_IN_ALL_BUILDS,
     FINDING_ONLY_POSSIBLE,
-    FINDING_OUTLASTED,   /* builds with the culprit's revert or fix still fail */
-    FINDING_PASSED_NEXT, /* `count` builders did; `text` names one among several that failed */
+    FINDING_OUTLASTED,      /* builds with the culprit's revert or fix still fail */
+    FINDING_PASSED_NEXT,    /* `count` builders did; `text` names one among several that failed */
+    FINDING_OTHER_CHECKOUT, /* `text` is its step; `count` is 0 if no finding goes before it */
 } FindingType;
 
 typedef struct {

@@ -111,14 +111,14 @@ void incident_count_builder(Health *health, const Recovery *recovery)
     }
 }
 
-Health incident_health(const GPtrArray *reports)
+Health incident_health(const GPtrArray *reports, const char *cause)
 {
     Health health = {0};
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = reports->len; i-- > 0;) {
         const Report *report = reports->pdata[i];
         if (g_hash_table_add(seen, report->builder))
-            incident_count_builder(&health, &report->recovery);
+            incident_count_builder(&health, report_recovery(report, cause));
     }
     return health;
 }

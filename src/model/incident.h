@@ -55,13 +55,14 @@ typedef struct {
     GPtrArray *candidates; /* const BranchCommit *, oldest first, if it has only batches */
     const BranchCommit *singled_out;
     Singling singling;
-    const char *changed_file; /* the failing file or test, if the PR changes it */
-    const Pull *first_try;    /* what the PR relands, if that failed alike at any time */
-    int other_prs;            /* within EVIDENCE_REACH, like the next two */
-    gboolean seen_before;     /* one of those PRs showed it first */
-    int usual_builders;       /* how many builders it hits at once if it is a flake */
-    const Relation *relation; /* NULL until it is needed */
-    gint64 recognised;        /* of a flake's hit: when there was enough evidence for the flake */
+    const char *changed_file;   /* the failing file or test, if the PR changes it */
+    const char *other_checkout; /* the step whose other repository changed too; may be NULL */
+    const Pull *first_try;      /* what the PR relands, if that failed alike at any time */
+    int other_prs;              /* within EVIDENCE_REACH, like the next two */
+    gboolean seen_before;       /* one of those PRs showed it first */
+    int usual_builders;         /* how many builders it hits at once if it is a flake */
+    const Relation *relation;   /* NULL until it is needed */
+    gint64 recognised;          /* of a flake's hit: when there was enough evidence for the flake */
 } Sighting;
 
 /* The evidence for a breakage's verdict, the strongest first. */
@@ -76,6 +77,7 @@ typedef enum {
     REASON_NEW_BUILD_ERROR,
     REASON_RELATED,
     REASON_NONE,
+    REASON_OTHER_CHECKOUT,
     REASON_CANNOT_CAUSE,
 } Reason;
 
@@ -158,5 +160,5 @@ char *incident_id(const char *cause, const char *anchor);
 /* Counts one more builder, by the recovery of its latest report. */
 void incident_count_builder(Health *health, const Recovery *recovery);
 
-/* `reports` holds const Report *, by time. */
-Health incident_health(const GPtrArray *reports);
+/* `reports` holds const Report *, by time. `cause` is as for report_recovery. */
+Health incident_health(const GPtrArray *reports, const char *cause);

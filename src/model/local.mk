@@ -13,6 +13,7 @@ libbotdigest_a_SOURCES += \
 	src/model/mail_counts.c src/model/mail_counts.h \
 	src/model/parsed_mail.c src/model/parsed_mail.h \
 	src/model/person.c src/model/person.h \
+	src/model/presence.c src/model/presence.h \
 	src/model/project.c src/model/project.h \
 	src/model/pull.c src/model/pull.h \
 	src/model/pull_event.c src/model/pull_event.h \

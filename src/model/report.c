@@ -9,10 +9,18 @@
 
 #define URL_MAX_BYTES 500
 
-static void repeat_free(Repeat *repeat)
+Episode *report_episode_new(const char *cause)
 {
-    g_free(repeat->id);
-    g_free(repeat);
+    return g_memdup2(&(Episode){g_strdup(cause), .commits = g_ptr_array_new()}, sizeof(Episode));
+}
+
+void report_episode_free(Episode *episode)
+{
+    g_free(episode->cause);
+    g_free(episode->other_checkout);
+    g_free(episode->recovery.url);
+    g_ptr_array_unref(episode->commits);
+    g_free(episode);
 }
 
 Report *report_new(void)
@@ -22,9 +30,8 @@ Report *report_new(void)
     report->authors = list_new(person_free);
     report->blamed = list_new(person_free);
     report->causes = list_new(cause_free);
-    report->range.repeats = list_new(repeat_free);
-    report->range.commits = g_ptr_array_new();
-    report->range.linked_from = g_ptr_array_new();
+    report->episodes = list_new(report_episode_free);
+    report->linked_from = g_ptr_array_new();
     return report;
 }
 
@@ -46,11 +53,9 @@ void report_free(Report *report)
     g_free(report->log);
     g_ptr_array_unref(report->causes);
     g_free(report->log_url);
-    g_free(report->recovery.url);
-    g_free(report->range.projects);
-    g_ptr_array_unref(report->range.repeats);
-    g_ptr_array_unref(report->range.commits);
-    g_ptr_array_unref(report->range.linked_from);
+    g_free(report->projects);
+    g_ptr_array_unref(report->episodes);
+    g_ptr_array_unref(report->linked_from);
     g_free(report);
 }
 
@@ -69,26 +74,49 @@ const Cause *report_cause(const Report *report, const char *id)
 
 gboolean report_is_batch(const Report *report)
 {
-    return report->range.position && !report->from_list;
+    return report->position && !report->from_list;
 }
 
-gboolean report_has_range(const Report *report)
+const Episode *report_episode(const Report *report, const char *id)
 {
-    return report->range.base && report->range.position - report->range.base <= REPORT_RANGE_MAX;
+    static GPtrArray no_commits;
+    static const Episode unknown = {.commits = &no_commits};
+    EACH (const Episode, episode, report->episodes)
+        if (strcmp(episode->cause, id) == 0)
+            return episode;
+    return &unknown;
 }
 
-const Repeat *report_repeat(const Report *report, const char *id)
+const Recovery *report_recovery(const Report *report, const char *id)
 {
-    EACH (const Repeat, repeat, report->range.repeats)
-        if (strcmp(repeat->id, id) == 0)
-            return repeat;
-    return NULL;
+    static const int weights[] = {[RECOVERY_RED] = 2, [RECOVERY_UNKNOWN] = 1, [RECOVERY_GREEN] = 0};
+    const Recovery *whole =
+        &report_episode(report, id ? id : report_main_cause(report)->id)->recovery;
+    for (guint i = 1; !id && i < report->causes->len; i++) {
+        const Recovery *own =
+            &report_episode(report, ((const Cause *)report->causes->pdata[i])->id)->recovery;
+        if (own->state == whole->state ? own->time > whole->time
+                                       : weights[own->state] > weights[whole->state])
+            whole = own;
+    }
+    return whole;
+}
+
+gboolean report_has_range(const Report *report, const char *id)
+{
+    gint64 base = report_episode(report, id)->base;
+    return base && report->position - base <= REPORT_RANGE_MAX;
+}
+
+gboolean report_is_concerned_by(const Report *report, const BranchCommit *commit)
+{
+    g_autoptr(GPtrArray) projects = list_split(report->projects, ",");
+    return branch_commit_is_candidate(commit, projects, report->causes);
 }
 
 gint64 report_last_failing(const Report *report, const char *id)
 {
-    const Repeat *repeat = report_repeat(report, id);
-    return repeat ? repeat->position : report->range.position;
+    return MAX(report_episode(report, id)->last_position, report->position);
 }
 
 const char *report_worker(const Report *report)

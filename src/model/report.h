@@ -2,43 +2,51 @@
  * identify it, until Buildbot is reset and uses the number again. */
 #pragma once
 
+#include "base/moment.h"
+#include "model/branch_commit.h"
 #include "model/cause.h"
 #include "model/person.h"
 
+/* The numbers are stored. */
 typedef enum { RECOVERY_UNKNOWN, RECOVERY_RED, RECOVERY_GREEN } RecoveryState;
 
-/* What Buildbot said of the builder since. */
+/* Whether a cause is still present on its builder. */
 typedef struct {
     RecoveryState state;
-    char *url;            /* green: the first later passing build; red: the newest build seen */
+    char *url;            /* green: the first later build without it; red: the newest failed one */
     gint64 time;          /* green: when that build ended; red: when we last looked */
-    gboolean next_passed; /* the passing build was the very next one */
+    gboolean next_passed; /* the build without it was the very next one */
 } Recovery;
 
 /* A build of more commits than this gets no suspects. */
 #define REPORT_RANGE_MAX 2000
 
-/* How a cause showed again in the builds after a report. */
-typedef struct {
-    char *id;
-    int count;
-    gint64 position; /* of the last of them */
-} Repeat;
+/* From a build's end to its report, at most. */
+#define REPORT_DELAY_MAX DAY
 
-/* What watching knows of a report. Positions are those of model/branch_commit.h, and 0 if unknown.
- */
+#define EPISODE_IS_FINAL (-1)
+
+/* One cause of a report on its builder, from its last absence to its next. Positions are those of
+ * model/branch_commit.h, and 0 if unknown. */
 typedef struct {
-    gint64 base;           /* of the builder's last build that would have shown the failure */
-    gint64 position;       /* of the commit that was built; 0 if the build was not watched */
-    gint64 green_position; /* of the build that passed next */
-    char *projects;        /* those that the builder builds, with commas; NULL for any */
-    GPtrArray *repeats;    /* Repeat * */
+    char *cause;          /* its id */
+    gint64 base;          /* of its last absence */
+    char *other_checkout; /* the step whose other repository has changed since; may be NULL */
+    int repeats;          /* the later builds that showed it */
+    gint64 last_position; /* of the last of them */
+    Recovery recovery;
+    gint64 green_position; /* of its next absence */
+    gint64 listed_until;   /* each build up to this number is stored and has ended; or
+                              EPISODE_IS_FINAL */
 
     /* These are filled when a batch is loaded as evidence. */
-    gint64 since;           /* the time of its first new commit */
-    GPtrArray *commits;     /* const BranchCommit *, oldest first: those that concern the builder */
-    GPtrArray *linked_from; /* GINT_TO_POINTER: the PRs on which a person linked the build */
-} ReportRange;
+    gint64 since;       /* the time of the first commit after `base` */
+    GPtrArray *commits; /* const BranchCommit *, oldest first: those that concern the builder */
+} Episode;
+
+Episode *report_episode_new(const char *cause);
+void report_episode_free(Episode *episode);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Episode, report_episode_free)
 
 typedef struct {
     gint64 serial; /* rises in the order of storing; 0 if not stored */
@@ -62,12 +70,17 @@ typedef struct {
     GPtrArray *authors; /* Person *: from Reply-To */
     GPtrArray *blamed;  /* Person *: from a blame mail */
 
-    char *log;         /* the mail's excerpt; only in a report that was just parsed */
-    GPtrArray *causes; /* Cause *, the main one first; never empty in a stored report */
-    char *log_url;     /* set if the causes come from this full log and not from the excerpt */
     int duplicates;
-    Recovery recovery;
-    ReportRange range;
+    char *log;           /* the mail's excerpt; only in a report that was just parsed */
+    GPtrArray *causes;   /* Cause *, the main one first; never empty in a stored report */
+    char *log_url;       /* set if the causes come from this full log and not from the excerpt */
+    gboolean is_log_cut; /* that log was too large to read whole */
+
+    gint64 position;        /* of the commit that was built; 0 if the build was not watched */
+    char *projects;         /* those that start a build on its builder, with commas; NULL for any */
+    GPtrArray *episodes;    /* Episode *: of the causes that Buildbot has been asked about */
+    GPtrArray *linked_from; /* GINT_TO_POINTER: of a batch as evidence, the PRs on which a person
+                               linked it */
 } Report;
 
 Report *report_new(void);
@@ -82,11 +95,18 @@ const Cause *report_cause(const Report *report, const char *id);
 /* Whether it is a watched build of anything but a single PR. */
 gboolean report_is_batch(const Report *report);
 
-/* Whether it is known which commits are new in the build. */
-gboolean report_has_range(const Report *report);
+/* The episode of the cause with this id; an empty one if nothing is known. */
+const Episode *report_episode(const Report *report, const char *id);
 
-/* How the cause with this id showed again, or NULL. */
-const Repeat *report_repeat(const Report *report, const char *id);
+/* That of the cause with this id. With none, a red one if there is any, and a green one only if all
+ * are. */
+const Recovery *report_recovery(const Report *report, const char *id);
+
+/* Whether it is known which commits may have brought that cause. */
+gboolean report_has_range(const Report *report, const char *id);
+
+/* Whether the commit can have affected its build. */
+gboolean report_is_concerned_by(const Report *report, const BranchCommit *commit);
 
 /* The position of the builder's last build that showed that cause; 0 if it is not watched. */
 gint64 report_last_failing(const Report *report, const char *id);

@@ -3,7 +3,8 @@
 #include "site/chart.h"
 #include "site/feed.h"
 #include "site/pages.h"
-#include "store/builds.h"
+#include "store/builders.h"
+#include "store/reports.h"
 #include "view/builder_status.h"
 
 #define WORKERS_NAMED 4
@@ -13,11 +14,12 @@
 static cJSON *append_row(cJSON *rows, const Site *site, const BuilderCounts *counts)
 {
     cJSON *row = parts_append_builder(rows, counts);
-    g_autoptr(BuilderState) state = builds_find_state(site->store, counts->name);
+    g_autoptr(BuilderState) state = builders_find(site->store, counts->name);
     builder_status_put(row, site->context->config, &site->clock, state);
     gboolean is_watched = page_text(row, "standing") != NULL;
     gint64 latest = site_rows_last_report(site->store, ROW_SCOPE(ROWS_OF_BUILDER, counts->name));
-    Recovery recovery = is_watched ? (Recovery){0} : site_pages_recovery(site->store, latest);
+    g_autoptr(Report) report = is_watched ? NULL : reports_get(site->store, latest);
+    Recovery recovery = report ? *report_recovery(report, NULL) : (Recovery){0};
     gboolean is_red = is_watched ? state->red_since != 0 : recovery.state == RECOVERY_RED;
     json_put_flag(row, "red", is_red);
     json_take_text(row, "health",

@@ -24,8 +24,9 @@ static void put_builders(cJSON *model, const Site *site, const Incident *inciden
             continue;
         json_put_number(row, "number", report->number);
         json_take_text(row, "when", phrase_time(&site->clock, report->time));
-        json_take_text(row, "health", parts_recovery(site, &report->recovery));
-        json_put_flag(row, "red", report->recovery.state == RECOVERY_RED);
+        const Recovery *recovery = report_recovery(report, incident->lead->cause->id);
+        json_take_text(row, "health", parts_recovery(site, recovery));
+        json_put_flag(row, "red", recovery->state == RECOVERY_RED);
     }
 }
 

@@ -40,8 +40,9 @@ static cJSON *build_of(FailureList *list, const Failure *failure, const Report *
     json_put_text(build, "anchor", anchor);
     json_put_flag(build, "repeats_anchor", !g_hash_table_add(list->anchors, anchor));
     json_take_text(build, "when", moment_format(report->time, site->zone, "%Y-%m-%d %H:%M"));
-    json_take_text(build, "state", parts_recovery(site, &report->recovery));
-    json_put_flag(build, "red", report->recovery.state == RECOVERY_RED);
+    const Recovery *recovery = report_recovery(report, NULL);
+    json_take_text(build, "state", parts_recovery(site, recovery));
+    json_put_flag(build, "red", recovery->state == RECOVERY_RED);
     json_take_text(build, "builder_href", site_path_builder(report->builder));
     json_take_text(build, "day_href", site_path_day(report->time, site->zone));
     json_put_flag(build, "has_blamed",
@@ -63,7 +64,7 @@ static void put_incident(cJSON *object, Site *site, const Failure *failure)
                       g_str_equal(failure->cause->id, incident->lead->cause->id));
     json_take_text(object, "health",
                    phrase_sentence(phrase_health(&site->clock, failure->reports)));
-    json_put_flag(object, "red", incident_health(failure->reports).red > 0);
+    json_put_flag(object, "red", incident_health(failure->reports, NULL).red > 0);
     json_put_text(object, "standing",
                   failure_urgency(failure) == URGENCY_HANDLED
                       ? "handled"

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "site/parts.h"
-#include "store/builds.h"
+#include "store/builders.h"
 #include "store/search_entries.h"
 #include "view/privacy.h"
 
@@ -214,7 +214,7 @@ static gboolean write_names(Site *site, GError **error)
         json_put_text(states, verdict_state_names[state], phrase_state(state));
     /* These have a page even if they never failed. */
     cJSON *pages = json_put_array(names, "pages");
-    g_autoptr(GPtrArray) watched = builds_states(site->store);
+    g_autoptr(GPtrArray) watched = builders_all(site->store);
     EACH (const BuilderState, state, watched) {
         g_autofree char *path = site_path_builder(state->name);
         if (page_shows_everything(site) && state->ended &&

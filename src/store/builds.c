@@ -1,110 +1,209 @@
 #include "store/builds.h"
 
 #include "base/list.h"
-#include "store/revisions.h"
+#include "base/moment.h"
+#include "base/text.h"
+#include "store/builders.h"
 #include "store/sql.h"
+#include "store/step_logs.h"
 
-#define SELECT_STATES                                                                              \
-    "SELECT name, number, started, ended, position, base, red_since, last_failed, "                \
-    "green_revision, green_time, green_duration FROM builders "
+#define USUAL_BUILDS 20
+#define STEP_FIELDS 5
+
+/* The numbers of model/build.h. They are spelled out so that partial indexes apply. */
+#define PASSED "(result IN (0, 1) AND kind = 0 AND steps_state != 2)"
+#define FAILED "(result IN (2, 4) AND kind != 2)"
+G_STATIC_ASSERT(BUILD_OF_BRANCH == 0 && BUILD_VOID == 2 && STEPS_BUILT_NOTHING == 2);
+
+#define COLUMNS                                                                                    \
+    "builds.id, number, started, builds.ended, result, kind, builds.position, coalesce(revision, (SELECT sha FROM changes WHERE position = builds.position)), worker, checkouts, steps_state, steps, need, builds.tries"
+#define OF_BUILD "WHERE (builder, started, number) = (?1, ?2, ?3)"
+#define BUILD(builder, build) NUMBER(builder), NUMBER((build)->started), NUMBER((build)->number)
 
 void builds_put(Store *store, const Build *build)
 {
-    sql_run(store, "REPLACE INTO builds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", NUMBER(build->id),
-            NUMBER(build->builder_id), NUMBER(build->number), NUMBER(build->started),
-            NUMBER(build->ended), NUMBER(build->result), TEXT(build->revision),
-            TEXT(build->projects), TEXT(build->worker));
+    /* Nothing is ever said of the worker of a pass. */
+    const char *worker = build_is_failure(build->result) ? build->worker : NULL;
+    if (!sql_run(
+            store,
+            "INSERT INTO builds (builder, started, number, id, ended, result, kind, revision, worker) SELECT key, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9 FROM builders WHERE id = ?1 ON CONFLICT DO UPDATE SET (ended, result, kind, revision, worker) = (?5, ?6, ?7, ?8, ?9) WHERE NOT ended AND ?5",
+            BUILD(build->builder_id, build), NUMBER(build->id), NUMBER(build->ended),
+            NUMBER(build->result), NUMBER(build->kind), TEXT(build->revision), TEXT(worker)))
+        return;
+    g_autoptr(GPtrArray) names = sql_texts(
+        store, "UPDATE builders SET projects = iif(?, ?, projects) WHERE id = ? RETURNING name",
+        NUMBER(build->kind == BUILD_OF_BRANCH), TEXT(build->projects), NUMBER(build->builder_id));
+    EACH (const char, name, names)
+        builders_mark_changed(store, name, build->started);
 }
 
-void builds_remove(Store *store, gint64 id)
+void builds_place(Store *store)
 {
-    sql_run(store, "DELETE FROM builds WHERE id = ?", NUMBER(id));
-}
-
-void builds_remove_older(Store *store, gint64 started)
-{
-    sql_run(store, "DELETE FROM builds WHERE started < ?", NUMBER(started));
+    g_auto(Query) row = sql_query(
+        store,
+        "UPDATE builds INDEXED BY unplaced_builds SET position = (SELECT position FROM changes WHERE sha = revision), revision = NULL WHERE revision NOT NULL AND kind = 0 AND revision IN (SELECT sha FROM changes) RETURNING (SELECT name FROM builders WHERE key = builder), started",
+        NO_VALUES);
+    while (sql_next(&row))
+        builders_mark_changed(store, sql_peek(&row, 0), sql_number(&row, 1));
 }
 
 GArray *builds_running(Store *store, gint64 last)
 {
-    return sql_numbers(store, "SELECT id FROM builds WHERE result = ? AND id <= ? ORDER BY id",
-                       NUMBER(RESULT_RUNNING), NUMBER(last));
+    return sql_numbers(store, "SELECT id FROM builds WHERE ended = 0 AND id <= ? ORDER BY id",
+                       NUMBER(last));
 }
 
-GPtrArray *builds_of_builder(Store *store, gint64 builder_id)
+/* Each line has a step's result, its log's key, that log's page, its fingerprint and its name. */
+static char *text_of_steps(const GPtrArray *steps)
+{
+    GString *text = g_string_new(NULL);
+    EACH (const Step, step, steps)
+        g_string_append_printf(text, "%d\t%" G_GINT64_FORMAT "\t%s\t%s\t%s\n", step->result,
+                               step->log ? step->log->key : 0, step->log_page, step->fingerprint,
+                               step->name);
+    return g_string_free(text, !steps->len);
+}
+
+static void read_steps(Store *store, const char *text, GPtrArray *steps)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_auto(GStrv) fields = g_strsplit(*line, "\t", STEP_FIELDS);
+        if (g_strv_length(fields) != STEP_FIELDS)
+            continue;
+        Step *step = build_step_new(fields[4], (int)g_ascii_strtoll(fields[0], NULL, 10));
+        gint64 log = g_ascii_strtoll(fields[1], NULL, 10);
+        step->log = log ? step_logs_get(store, log) : NULL;
+        text_replace(&step->log_page, g_strdup(fields[2]));
+        text_replace(&step->fingerprint, g_strdup(fields[3]));
+        g_ptr_array_add(steps, step);
+    }
+}
+
+static Build *read_build(const Query *row)
+{
+    Build *build = build_new();
+    build->id = sql_number(row, 0);
+    build->number = sql_number(row, 1);
+    build->started = sql_number(row, 2);
+    build->ended = sql_number(row, 3);
+    build->result = sql_int(row, 4);
+    build->kind = sql_int(row, 5);
+    build->position = sql_number(row, 6);
+    build->revision = sql_text(row, 7);
+    build->worker = sql_text(row, 8);
+    build->checkouts = sql_text(row, 9);
+    build->steps_state = sql_int(row, 10);
+    read_steps(row->store, sql_peek(row, 11), build->steps);
+    build->need = sql_int(row, 12);
+    build->tries = sql_int(row, 13);
+    return build;
+}
+
+GPtrArray *builds_since_pass(Store *store, gint64 builder, gint64 time, gboolean by_number)
 {
     GPtrArray *builds = list_new(build_free);
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT id, number, started, ended, result, revision, projects, worker "
-                  "FROM builds WHERE builder_id = ? ORDER BY started, number",
-                  NUMBER(builder_id));
-    while (sql_next(&row)) {
-        Build *build = g_new(Build, 1);
-        *build = (Build){.id = sql_number(&row, 0),
-                         .builder_id = builder_id,
-                         .number = sql_number(&row, 1),
-                         .started = sql_number(&row, 2),
-                         .ended = sql_number(&row, 3),
-                         .result = sql_int(&row, 4),
-                         .revision = sql_text(&row, 5),
-                         .projects = sql_text(&row, 6),
-                         .worker = sql_text(&row, 7)};
-        g_ptr_array_add(builds, build);
-    }
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT " COLUMNS
+        " FROM builds WHERE builder = ?1 AND started >= coalesce((SELECT started FROM builds WHERE builder = ?1 AND started < ?2 AND ended < ?2 AND " PASSED
+        " AND (position OR ?3) ORDER BY started DESC), 0) ORDER BY started, number",
+        NUMBER(builder), NUMBER(time), NUMBER(by_number));
+    while (sql_next(&row))
+        g_ptr_array_add(builds, read_build(&row));
     return builds;
 }
 
-static BuilderState *read_state(const Query *row)
+Build *builds_failed_before(Store *store, gint64 builder, const Build *build, gboolean is_read)
 {
-    BuilderState *state = g_new(BuilderState, 1);
-    *state = (BuilderState){sql_text(row, 0),   sql_number(row, 1), sql_number(row, 2),
-                            sql_number(row, 3), sql_number(row, 4), sql_number(row, 5),
-                            sql_number(row, 6), sql_number(row, 7), sql_text(row, 8),
-                            sql_number(row, 9), sql_number(row, 10)};
-    return state;
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT " COLUMNS
+                  " FROM builds WHERE builder = ?1 AND (started, number) < (?2, ?3) AND (" PASSED
+                  " OR " FAILED " AND steps_state >= ?4) ORDER BY started DESC, number DESC",
+                  BUILD(builder, build), NUMBER(is_read));
+    return sql_next(&row) && build_is_failure(sql_int(&row, 4)) ? read_build(&row) : NULL;
 }
 
-BuilderState *builds_find_state(Store *store, const char *name)
+void builds_update(Store *store, gint64 builder, const Build *build)
 {
-    g_auto(Query) row = sql_query(store, SELECT_STATES "WHERE name = ?", TEXT(name));
-    return sql_next(&row) ? read_state(&row) : NULL;
+    g_autofree char *steps = text_of_steps(build->steps);
+    sql_run(
+        store,
+        "UPDATE builds SET (kind, checkouts, steps_state, steps, need, tries) = (?4, ?5, ?6, ?7, ?8, ?9), problem = iif(?9, problem, NULL) " OF_BUILD,
+        BUILD(builder, build), NUMBER(build->kind), TEXT(build->checkouts),
+        NUMBER(build->steps_state), TEXT(steps), NUMBER(build->need), NUMBER(build->tries));
 }
 
-BuilderState *builds_get_state(Store *store, const char *name)
+Build *builds_next_needed(Store *store, const char *name, gint64 now, char **builder_name)
 {
-    BuilderState *state = builds_find_state(store, name);
-    if (state)
-        return state;
-    sql_run(store, "INSERT INTO builders (name) VALUES (?)", TEXT(name));
-    return g_memdup2(&(BuilderState){.name = g_strdup(name)}, sizeof(BuilderState));
+    /* No wait is longer than an hour, unless the clock was set back. */
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT " COLUMNS
+        ", name FROM builds INDEXED BY needed_builds CROSS JOIN builders ON key = builder WHERE need AND name = coalesce(?1, name) AND (NOT builds.tries OR builds.retry NOT BETWEEN ?2 + 1 AND ?3) ORDER BY builds.tries > 0, need, started LIMIT 1",
+        TEXT(name), NUMBER(now), NUMBER(now + 2 * HOUR));
+    if (!sql_next(&row))
+        return NULL;
+    *builder_name = sql_text(&row, 14);
+    return read_build(&row);
 }
 
-void builds_put_state(Store *store, const BuilderState *state)
+void builds_set_problem(Store *store, gint64 builder, const Build *build, const char *problem,
+                        gint64 retry)
 {
-    revisions_add(store, REVISED_BUILDER, state->name);
-    sql_run(store,
-            "UPDATE builders SET (number, started, ended, position, base, red_since, last_failed, "
-            "green_revision, green_time, green_duration) = (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) "
-            "WHERE name = ?",
-            NUMBER(state->number), NUMBER(state->started), NUMBER(state->ended),
-            NUMBER(state->position), NUMBER(state->base), NUMBER(state->red_since),
-            NUMBER(state->last_failed), TEXT(state->green_revision), NUMBER(state->green_time),
-            NUMBER(state->green_duration), TEXT(state->name));
+    sql_run(store, "UPDATE builds SET tries = tries + 1, problem = ?4, retry = ?5 " OF_BUILD,
+            BUILD(builder, build), TEXT(problem), NUMBER(retry));
 }
 
-void builds_remove_state(Store *store, const char *name)
+void builds_give_up(Store *store, gint64 time)
 {
-    revisions_add(store, REVISED_BUILDER, name);
-    sql_run(store, "DELETE FROM builders WHERE name = ?", TEXT(name));
+    sql_run(store, "DELETE FROM builds WHERE ended = 0 AND started < ?", NUMBER(time));
+    sql_run(
+        store,
+        "UPDATE builds INDEXED BY needed_builds SET need = 0 WHERE need AND tries AND ended < ?",
+        NUMBER(time));
 }
 
-GPtrArray *builds_states(Store *store)
+UnreadBuilds builds_unread(Store *store)
 {
-    GPtrArray *states = list_new(build_state_free);
-    g_auto(Query) row = sql_query(store, SELECT_STATES "ORDER BY name", NO_VALUES);
-    while (sql_next(&row))
-        g_ptr_array_add(states, read_state(&row));
-    return states;
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT total(NOT " PASSED "), total(" PASSED
+        " AND need = ?), min(iif(tries, retry, NULL)), problem FROM builds INDEXED BY needed_builds WHERE need",
+        NUMBER(NEED_BOUND));
+    return sql_next(&row) ? (UnreadBuilds){sql_int(&row, 0), sql_int(&row, 1), sql_number(&row, 2),
+                                           sql_text(&row, 3)}
+                          : (UnreadBuilds){0};
+}
+
+gint64 builds_usual_wait(Store *store, gint64 builder)
+{
+    return sql_value(
+        store,
+        "SELECT avg(ended - (SELECT time FROM changes WHERE position = previous + 1)) FROM (SELECT ended, position AS built, lag(position) OVER (ORDER BY started) AS previous FROM (SELECT * FROM builds WHERE builder = ? AND position AND ended AND kind = 0 ORDER BY started DESC LIMIT ?)) WHERE built > previous",
+        NUMBER(builder), NUMBER(USUAL_BUILDS));
+}
+
+BuildCounts builds_count(Store *store, gint64 builder, const Window *window)
+{
+    /* No build takes a week, so the key bounds the search. */
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT count(*), total(" FAILED "), total(" FAILED
+        " AND NOT position) FROM builds WHERE builder = ?1 AND started >= ?2 - ?4 AND started < ?3 AND ended >= max(?2, 1) AND ended < ?3 AND kind != 2",
+        NUMBER(builder), NUMBER(MAX(window->since, 0)), NUMBER(window_end(window)), NUMBER(WEEK));
+    return sql_next(&row) ? (BuildCounts){sql_int(&row, 0), sql_int(&row, 1), sql_int(&row, 2)}
+                          : (BuildCounts){0};
+}
+
+void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon)
+{
+    sql_run(store, "DELETE FROM builds WHERE started < ?", NUMBER(horizon));
+    step_logs_prune(store, horizon);
+    sql_run(
+        store,
+        "DELETE FROM builds WHERE (builder, started, number) IN (SELECT builder, started, number FROM (SELECT builder, started, number, total(" PASSED
+        ") OVER (PARTITION BY builder ORDER BY started, number ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING) AS passes FROM builds WHERE started < ? AND kind != 2) WHERE passes = 3)",
+        NUMBER(pass_horizon));
 }

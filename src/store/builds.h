@@ -1,25 +1,63 @@
-/* The builds that are still running or have yet to be looked at, and the state of each builder. */
+/* Each builder's builds, in the order in which they started. `builder` is a BuilderState's key. */
 #pragma once
 
 #include "model/build.h"
+#include "model/window.h"
 #include "store/store.h"
 
-/* Stores the build in the place of any with its id. */
+/* Adds a build of the builder with its `builder_id`, or records its end. */
 void builds_put(Store *store, const Build *build);
-void builds_remove(Store *store, gint64 id);
-void builds_remove_older(Store *store, gint64 started);
 
-/* The ids (gint64) of the running builds up to `last`. */
+/* Gives a position to the builds whose commit is now among the changes. */
+void builds_place(Store *store);
+
+/* Buildbot's ids (gint64) of the running builds up to `last`. */
 GArray *builds_running(Store *store, gint64 last);
 
-/* Build *, in the order in which they started. */
-GPtrArray *builds_of_builder(Store *store, gint64 builder_id);
+/* Build *: those from the builder's last pass that ended before `time`, or else all. Unless
+ * `by_number`, that pass must have a position. */
+GPtrArray *builds_since_pass(Store *store, gint64 builder, gint64 time, gboolean by_number);
 
-/* Returns the builder's state, which is added if it is new. */
-BuilderState *builds_get_state(Store *store, const char *name);
-BuilderState *builds_find_state(Store *store, const char *name); /* NULL if there is none */
-void builds_put_state(Store *store, const BuilderState *state);
-void builds_remove_state(Store *store, const char *name);
+/* The nearest earlier build that failed, unless there is a pass between the two; or NULL. With
+ * `is_read`, unread ones are passed over. */
+Build *builds_failed_before(Store *store, gint64 builder, const Build *build, gboolean is_read);
 
-/* All of them, as BuilderState *, by name. */
-GPtrArray *builds_states(Store *store);
+/* Stores its kind, need, checkouts and steps, whose logs must be stored. */
+void builds_update(Store *store, gint64 builder, const Build *build);
+
+/* Returns the most urgent build that is needed and does not wait for a retry, or NULL. `name` may
+ * limit that to one builder. Sets *builder_name. */
+Build *builds_next_needed(Store *store, const char *name, gint64 now, char **builder_name);
+
+/* Records that it could not be read. */
+void builds_set_problem(Store *store, gint64 builder, const Build *build, const char *problem,
+                        gint64 retry);
+
+/* Stops waiting for the builds from before `time` that are running or cannot be read. */
+void builds_give_up(Store *store, gint64 time);
+
+/* The needed builds that a reader is missing. */
+typedef struct {
+    int failures;
+    int passes;    /* on which the start or end of a failure rests */
+    gint64 retry;  /* of the first that could not be read; 0 if none */
+    char *problem; /* of that one; the caller frees it */
+} UnreadBuilds;
+
+UnreadBuilds builds_unread(Store *store);
+
+/* The mean time from the first new commit of a build to its end, over the builder's last few. */
+gint64 builds_usual_wait(Store *store, gint64 builder);
+
+/* The scheduled builds that ended in a window. */
+typedef struct {
+    int all;
+    int failed;
+    int unplaced; /* those that failed, and are of no known commit of the branch */
+} BuildCounts;
+
+BuildCounts builds_count(Store *store, gint64 builder, const Window *window);
+
+/* Deletes all builds from before `horizon`, and the passes from before `pass_horizon` that lie
+ * between two others. */
+void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon);

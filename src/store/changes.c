@@ -45,6 +45,19 @@ gint64 changes_position(Store *store, const char *sha)
     return sql_value(store, "SELECT position FROM changes WHERE sha = ?", TEXT(sha));
 }
 
+gint64 changes_first_time(Store *store)
+{
+    return sql_value(store, "SELECT time FROM changes ORDER BY position LIMIT 1", NO_VALUES);
+}
+
+gint64 changes_next(Store *store, gint64 position, gint64 time)
+{
+    return sql_value(
+        store,
+        "SELECT iif(time < ?, position, 0) FROM changes WHERE position > ? ORDER BY position LIMIT 1",
+        NUMBER(time), NUMBER(position));
+}
+
 BranchCommit *changes_get(Store *store, gint64 position)
 {
     /* A direct push may end in the number of a PR that was merged before it. */

@@ -17,6 +17,12 @@ void changes_confirm_commits(Store *store, gboolean polls_work);
 /* 0 if the commit is not among the changes. `sha` may be NULL. */
 gint64 changes_position(Store *store, const char *sha);
 
+/* The time of the first change; 0 if there is none. */
+gint64 changes_first_time(Store *store);
+
+/* The position of the next change, if that is from before `time`; otherwise 0. */
+gint64 changes_next(Store *store, gint64 position, gint64 time);
+
 /* NULL if there is none, or its commit has been deleted. */
 BranchCommit *changes_get(Store *store, gint64 position);
 

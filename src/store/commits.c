@@ -62,14 +62,6 @@ gboolean commits_has_prefix(Store *store, const char *digits)
                      TEXT(digits)) > 0;
 }
 
-int commits_order(Store *store, const char *first, const char *second)
-{
-    return (int)sql_value(store,
-                          "SELECT (a.time > b.time) - (a.time < b.time) FROM commits a, commits b "
-                          "WHERE a.sha = ? AND b.sha = ?",
-                          TEXT(first), TEXT(second));
-}
-
 GPtrArray *commits_between(Store *store, gint64 since, gint64 until)
 {
     return sql_texts(store,

@@ -26,8 +26,5 @@ GPtrArray *commits_with_title(Store *store, const char *title, gint64 since, gin
 /* Whether some commit's SHA begins with these lower-case digits. */
 gboolean commits_has_prefix(Store *store, const char *digits);
 
-/* Negative or positive as `first` is older or newer than `second`; 0 if the store cannot tell. */
-int commits_order(Store *store, const char *first, const char *second);
-
 /* The commits from `since` to `until` inclusive, newest first. */
 GPtrArray *commits_between(Store *store, gint64 since, gint64 until);

@@ -61,8 +61,7 @@ static void file_marked(Store *store, ReportFiler file)
                          .strings = g_string_chunk_new(STRING_BLOCK_BYTES)};
     g_auto(Query) row = sql_query(
         store,
-        "SELECT reports.repository, pr, NOT from_list AND EXISTS (SELECT 1 FROM failed_builds "
-        "WHERE report = serial AND position), serial, causes.id, generic AND test IS NULL, "
+        "SELECT reports.repository, pr, NOT from_list AND built, serial, causes.id, generic AND test IS NULL, "
         "own.verdict, state, own.pull, own.pull = culprit, "
         "(SELECT position FROM pulls CROSS JOIN changes USING (sha) WHERE name = own.pull), "
         "head.singled_by_rank, head.candidates "

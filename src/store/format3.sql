@@ -145,3 +145,82 @@ CREATE INDEX incident_ids_by_report ON incident_ids (report);
 
 CREATE TABLE deleted_series (
     cause TEXT PRIMARY KEY, first INTEGER NOT NULL, last INTEGER NOT NULL) WITHOUT ROWID;
+
+ALTER TABLE reports ADD COLUMN built INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE reports ADD COLUMN projects TEXT;
+ALTER TABLE reports ADD COLUMN is_log_cut INTEGER NOT NULL DEFAULT 0;
+UPDATE reports SET built = build.position, projects = build.projects
+    FROM failed_builds AS build WHERE report = serial;
+
+CREATE TABLE episodes (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, cause TEXT NOT NULL,
+    base INTEGER NOT NULL, other_checkout TEXT, repeats INTEGER NOT NULL,
+    last_position INTEGER NOT NULL, state INTEGER NOT NULL, url TEXT, time INTEGER NOT NULL,
+    next_passed INTEGER NOT NULL, green_position INTEGER NOT NULL, listed_until INTEGER NOT NULL,
+    PRIMARY KEY (report, cause)) WITHOUT ROWID;
+CREATE INDEX red_episodes ON episodes (report) WHERE state = 1;
+-- What is not green is asked about again, from the report's own build on.
+INSERT OR IGNORE INTO episodes
+    SELECT serial, causes.id, coalesce(base, 0), NULL, coalesce(count, 0),
+        coalesce(repeats.position, 0), CASE state WHEN 'red' THEN 1 WHEN 'green' THEN 2 ELSE 0 END,
+        recoveries.url, coalesce(recoveries.time, 0), coalesce(recoveries.next_passed, 0),
+        coalesce(green_position, 0), iif(state = 'green', -1, reports.number - 1)
+    FROM reports JOIN causes ON causes.report = serial
+    LEFT JOIN recoveries ON recoveries.report = serial
+    LEFT JOIN failed_builds ON failed_builds.report = serial
+    LEFT JOIN repeats ON repeats.report = serial AND repeats.id = causes.id
+    WHERE state NOT NULL OR base NOT NULL;
+
+-- Format 2 kept no builds that it had dealt with, so they are read again from a day before the first
+-- that it had not. Only those from then on give reports.
+ALTER TABLE watch_cursors ADD COLUMN tries INTEGER NOT NULL DEFAULT 0;
+UPDATE watch_cursors SET build = 0, (since, build_time) = (
+    SELECT max(since, min(time)), min(time) FROM (
+        SELECT min(build_time, answered) AS time UNION ALL SELECT started FROM builds
+        UNION ALL SELECT time FROM failed_builds WHERE unread))
+    WHERE build > 0;
+INSERT INTO meta SELECT 'buildbot', master FROM watch_cursors;
+CREATE TABLE old_builders AS SELECT * FROM builders;
+DROP TABLE builders;
+DROP TABLE builds;
+DROP TABLE failed_builds;
+DROP TABLE questions;
+DROP TABLE recoveries;
+DROP TABLE repeats;
+CREATE TABLE builders (
+    key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, id INTEGER NOT NULL DEFAULT -1, tags TEXT,
+    projects TEXT, cmake TEXT, cmake_read INTEGER NOT NULL DEFAULT 0,
+    watched_since INTEGER NOT NULL DEFAULT 0, changed_since INTEGER NOT NULL DEFAULT 0,
+    looked INTEGER NOT NULL DEFAULT 0, offline_since INTEGER NOT NULL DEFAULT 0,
+    ended INTEGER NOT NULL DEFAULT 0, position INTEGER NOT NULL DEFAULT 0,
+    red_since INTEGER NOT NULL DEFAULT 0, green_revision TEXT, green_time INTEGER NOT NULL DEFAULT 0,
+    last_doubt INTEGER NOT NULL DEFAULT 1, doubt INTEGER NOT NULL DEFAULT 1,
+    doubt_since INTEGER NOT NULL DEFAULT 0, asked_report INTEGER NOT NULL DEFAULT 0,
+    retry INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT);
+CREATE INDEX builders_by_id ON builders (id);
+CREATE TABLE workers (
+    name TEXT PRIMARY KEY, host TEXT, builders TEXT NOT NULL, connected INTEGER NOT NULL)
+    WITHOUT ROWID;
+CREATE TABLE builds (
+    builder INTEGER NOT NULL REFERENCES builders ON DELETE CASCADE, started INTEGER NOT NULL,
+    number INTEGER NOT NULL, id INTEGER NOT NULL, ended INTEGER NOT NULL, result INTEGER NOT NULL,
+    kind INTEGER NOT NULL, position INTEGER NOT NULL DEFAULT 0, revision TEXT, worker TEXT,
+    checkouts TEXT, steps_state INTEGER NOT NULL DEFAULT 0, steps TEXT,
+    need INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, retry INTEGER, problem TEXT,
+    PRIMARY KEY (builder, started, number)) WITHOUT ROWID;
+CREATE INDEX running_builds ON builds (id) WHERE ended = 0;
+CREATE INDEX unplaced_builds ON builds (revision) WHERE revision NOT NULL AND kind = 0;
+CREATE INDEX needed_builds ON builds (need) WHERE need;
+CREATE TABLE step_logs (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    builder INTEGER NOT NULL REFERENCES builders ON DELETE CASCADE, used INTEGER NOT NULL,
+    is_cut INTEGER NOT NULL, has_more INTEGER, ran_tests INTEGER, symptoms TEXT, log BLOB NOT NULL);
+INSERT INTO builders (name, watched_since, ended, position, red_since, green_revision, green_time,
+        last_doubt, doubt)
+    SELECT name, coalesce((SELECT since FROM watch_cursors), 0), ended, position, red_since,
+        green_revision, green_time, NOT ended, NOT ended FROM old_builders;
+INSERT INTO builds (builder, started, number, id, ended, result, kind, position, steps_state)
+    SELECT key, started, number, -1, old.ended, iif(old.red_since, 2, 0), 0, old.position,
+        NOT old.red_since
+    FROM old_builders AS old JOIN builders USING (name) WHERE old.ended >= started AND old.ended;
+DROP TABLE old_builders;

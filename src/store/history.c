@@ -67,13 +67,14 @@ Span history_whole_incidents(Store *store, const char *id, Span span)
 
 gint64 history_first_candidate(Store *store, const char *id, Span span)
 {
-    return sql_value(store,
-                     "SELECT min(?2, coalesce(min(changes.time), ?2)) FROM causes "
-                     "CROSS JOIN failed_builds AS build USING (report) "
-                     "CROSS JOIN changes ON changes.position = base + 1 "
-                     "WHERE causes.id = ?1 AND causes.time BETWEEN ?2 AND ?3 AND base > 0 "
-                     "AND build.position - base <= ?4",
-                     TEXT(id), SPAN(span), NUMBER(REPORT_RANGE_MAX));
+    return sql_value(
+        store,
+        "SELECT min(?2, coalesce(min(changes.time), ?2)) FROM causes "
+        "CROSS JOIN episodes ON episodes.report = causes.report AND cause = id CROSS JOIN reports ON serial = causes.report "
+        "CROSS JOIN changes ON changes.position = base + 1 "
+        "WHERE causes.id = ?1 AND causes.time BETWEEN ?2 AND ?3 AND base > 0 "
+        "AND built - base <= ?4",
+        TEXT(id), SPAN(span), NUMBER(REPORT_RANGE_MAX));
 }
 
 #define BEFORE " FROM sightings WHERE cause = ?1 AND first >= ?2 AND first < ?4"

@@ -148,14 +148,12 @@ static void add_up(Store *store, Incident *incident, gint64 since)
     g_auto(Query) row = sql_query(
         store,
         "SELECT reports.builder, coalesce(worker, reports.builder), iif(pulls.number > 0, pull, ''), "
-        "author, reports.time, NOT from_list AND EXISTS (SELECT 1 FROM failed_builds "
-        "WHERE failed_builds.report = serial AND position), "
-        "CASE state WHEN 'red' THEN ?3 WHEN 'green' THEN ?4 END, recoveries.time "
+        "author, reports.time, NOT from_list AND built, state, episodes.time "
         "FROM sightings CROSS JOIN reports ON serial = sightings.report "
-        "LEFT JOIN recoveries ON recoveries.report = serial LEFT JOIN pulls ON name = pull "
+        "LEFT JOIN episodes USING (report, cause) LEFT JOIN pulls ON name = pull "
         "WHERE incident = ?1 AND first >= ?2 "
         "ORDER BY reports.time, reports.builder, reports.number, master",
-        TEXT(incident->id), NUMBER(since), NUMBER(RECOVERY_RED), NUMBER(RECOVERY_GREEN));
+        TEXT(incident->id), NUMBER(since));
     while (sql_next(&row)) {
         const char *builder = add_once(lists[0], seen[0], sql_peek(&row, 0));
         for (gsize i = 1; i < G_N_ELEMENTS(lists); i++)

@@ -1,5 +1,6 @@
 libbotdigest_a_SOURCES += \
 	src/store/alerts.c src/store/alerts.h \
+	src/store/builders.c src/store/builders.h \
 	src/store/builds.c src/store/builds.h \
 	src/store/changes.c src/store/changes.h \
 	src/store/commit_history.c src/store/commit_history.h \
@@ -9,7 +10,7 @@ libbotdigest_a_SOURCES += \
 	src/store/delivered.c src/store/delivered.h \
 	src/store/dirty.c src/store/dirty.h \
 	src/store/discussion.c src/store/discussion.h \
-	src/store/failed_builds.c src/store/failed_builds.h \
+	src/store/episodes.c src/store/episodes.h \
 	src/store/failures.c src/store/failures.h \
 	src/store/history.c src/store/history.h \
 	src/store/incidents.c src/store/incidents.h \
@@ -17,7 +18,6 @@ libbotdigest_a_SOURCES += \
 	src/store/names.c src/store/names.h \
 	src/store/open.c src/store/open.h \
 	src/store/outbox.c src/store/outbox.h \
-	src/store/polls.c src/store/polls.h \
 	src/store/preference_columns.c src/store/preference_columns.h \
 	src/store/prune.c src/store/prune.h \
 	src/store/pulls.c src/store/pulls.h \
@@ -37,6 +37,7 @@ libbotdigest_a_SOURCES += \
 	src/store/site_pages.c src/store/site_pages.h \
 	src/store/site_rows.c src/store/site_rows.h \
 	src/store/sql.c src/store/sql.h \
+	src/store/step_logs.c src/store/step_logs.h \
 	src/store/store.c src/store/store.h \
 	src/store/watch_cursors.c src/store/watch_cursors.h
 

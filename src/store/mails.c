@@ -61,6 +61,11 @@ GPtrArray *mails_of_report(Store *store, gint64 serial)
     return mails;
 }
 
+gboolean mails_has_report(Store *store, gint64 serial)
+{
+    return sql_value(store, "SELECT 1 FROM report_mails WHERE report = ?", NUMBER(serial)) != 0;
+}
+
 KeptMail *mails_best_of_report(Store *store, gint64 serial)
 {
     g_autoptr(GPtrArray) mails = mails_of_report(store, serial);

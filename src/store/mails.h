@@ -21,6 +21,8 @@ gboolean mails_keep_if_better(Store *store, const ParsedMail *parsed);
 /* KeptMail *: the list's mail first, then the blame mail. Either may be missing. */
 GPtrArray *mails_of_report(Store *store, gint64 serial);
 
+gboolean mails_has_report(Store *store, gint64 serial);
+
 /* Only the first of those; NULL if there is none. */
 KeptMail *mails_best_of_report(Store *store, gint64 serial);
 

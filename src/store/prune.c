@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "model/incident.h"
 #include "model/pull_event.h"
+#include "store/builds.h"
 #include "store/delivered.h"
 #include "store/dirty.h"
 #include "store/revisions.h"
@@ -11,6 +12,7 @@
 #define BOUNCE_LIMIT (30 * DAY)
 #define LEFT_LIMIT (3 * WEEK)
 #define STUCK_LIMIT (30 * DAY)
+#define PASS_LIMIT (35 * DAY)
 #define REVIEW_LIMIT (180 * DAY) /* from a PR's first mail to its merge */
 
 gint64 prune_horizon(Store *store, gint64 retention, gint64 now)
@@ -111,13 +113,17 @@ static void prune_pulls(Store *store, gint64 horizon)
             NUMBER(horizon), NUMBER(EVENT_COMMENT));
 }
 
-static int prune_evidence(Store *store, gint64 horizon)
+static int prune_evidence(Store *store, gint64 horizon, gint64 now)
 {
     int deleted = prune_reports(store, horizon);
     gint64 oldest =
         sql_value(store, "SELECT min(?1, coalesce(min(time), ?1)) FROM reports", NUMBER(horizon));
     prune_commits(store, oldest - WEEK);
     prune_pulls(store, oldest);
+    builds_prune(store, MIN(oldest - WEEK, now - PASS_LIMIT), 0);
+    /* The builds that stay must not give the deleted reports again. */
+    sql_run(store, "UPDATE builders SET watched_since = max(watched_since, ?) WHERE watched_since",
+            NUMBER(horizon));
     dirty_prune(store);
     return deleted;
 }
@@ -139,5 +145,6 @@ int prune_store(Store *store, const Config *config, gint64 now)
     if (retention && !config->digest.to) /* if the list is mailed again, it starts afresh */
         sql_run(store, "DELETE FROM recipients WHERE is_list AND last_cutoff < ?",
                 NUMBER(now - retention));
-    return retention ? prune_evidence(store, prune_horizon(store, retention, now)) : 0;
+    builds_prune(store, 0, now - PASS_LIMIT);
+    return retention ? prune_evidence(store, prune_horizon(store, retention, now), now) : 0;
 }

@@ -32,8 +32,9 @@ static GArray *connected_reports(Store *store, const ParsedMail *parsed)
 }
 
 /* `kept` has the best mail of the two, but `other` may have the better blame mail. */
-static void merge(Store *store, SqlValue kept, SqlValue other)
+void report_identity_merge(Store *store, gint64 kept_serial, gint64 other_serial)
 {
+    SqlValue kept = NUMBER(kept_serial), other = NUMBER(other_serial);
     if (sql_run(
             store,
             "INSERT INTO report_mails SELECT ?1, 0, quality, log_bytes, mail FROM report_mails "
@@ -49,7 +50,6 @@ static void merge(Store *store, SqlValue kept, SqlValue other)
             "WHERE report = ?" KEEP_BOTH_COPIES,
             kept, other);
     sql_run(store, "UPDATE OR IGNORE carried SET report = ? WHERE report = ?", kept, other);
-    sql_run(store, "UPDATE OR IGNORE failed_builds SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE incident_ids SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE alerts SET report = ? WHERE report = ?", kept, other);
     dirty_add_report(store, kept.number);
@@ -62,7 +62,7 @@ gint64 report_identity_find(Store *store, const ParsedMail *parsed)
     g_autoptr(GArray) serials = connected_reports(store, parsed);
     gint64 kept = serials->len ? g_array_index(serials, gint64, 0) : 0;
     for (guint i = 1; i < serials->len; i++)
-        merge(store, NUMBER(kept), NUMBER(g_array_index(serials, gint64, i)));
+        report_identity_merge(store, kept, g_array_index(serials, gint64, i));
     return kept;
 }
 

@@ -16,6 +16,9 @@ gint64 report_identity_find(Store *store, const ParsedMail *parsed);
 gint64 report_identity_find_build(Store *store, const char *master, const char *builder,
                                   gint64 number, gint64 time);
 
+/* Deletes a report, whose mails, ids and alerts go to the one that is kept. */
+void report_identity_merge(Store *store, gint64 kept_serial, gint64 other_serial);
+
 /* Dates the report back to `time`, unless it is older. */
 void report_identity_set_time(Store *store, gint64 serial, gint64 time);
 

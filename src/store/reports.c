@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "store/dirty.h"
+#include "store/episodes.h"
 #include "store/sql.h"
 
 static void read_causes(Store *store, Report *report)
@@ -66,46 +67,15 @@ void reports_read_people(Store *store, Report *report)
             person->login = reports_find_login(store, person);
 }
 
-static void read_recovery(Store *store, Report *report)
-{
-    g_auto(Query) row = sql_query(
-        store, "SELECT state = 'green', url, time, next_passed FROM recoveries WHERE report = ?",
-        NUMBER(report->serial));
-    if (sql_next(&row))
-        report->recovery = (Recovery){sql_int(&row, 0) ? RECOVERY_GREEN : RECOVERY_RED,
-                                      sql_text(&row, 1), sql_number(&row, 2), sql_int(&row, 3)};
-}
-
-static void read_range(Store *store, Report *report)
-{
-    ReportRange *range = &report->range;
-    g_auto(Query) row = sql_query(
-        store,
-        "SELECT base, position, green_position, projects FROM failed_builds WHERE report = ?",
-        NUMBER(report->serial));
-    if (!sql_next(&row))
-        return;
-    range->base = sql_number(&row, 0);
-    range->position = sql_number(&row, 1);
-    range->green_position = sql_number(&row, 2);
-    range->projects = sql_text(&row, 3);
-    g_auto(Query) again = sql_query(
-        store, "SELECT id, count, position FROM repeats WHERE report = ?", NUMBER(report->serial));
-    while (sql_next(&again)) {
-        Repeat repeat = {sql_text(&again, 0), sql_int(&again, 1), sql_number(&again, 2)};
-        g_ptr_array_add(range->repeats, g_memdup2(&repeat, sizeof repeat));
-    }
-}
-
 Report *reports_get(Store *store, gint64 serial)
 {
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT master, builder, number, time, url, worker, project, step, from_list, "
-                  "pr, pr_url, title, tags, log_url, "
-                  "(SELECT sum(count) - 1 FROM copies WHERE report = serial), repository, branch "
-                  "FROM reports WHERE serial = ?",
-                  NUMBER(serial));
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT master, builder, number, time, url, worker, project, step, from_list, "
+        "pr, pr_url, title, tags, log_url, "
+        "(SELECT sum(count) - 1 FROM copies WHERE report = serial), repository, built, projects, is_log_cut, branch "
+        "FROM reports WHERE serial = ?",
+        NUMBER(serial));
     if (!sql_next(&row))
         return NULL;
     g_autoptr(Report) report = report_new();
@@ -126,11 +96,13 @@ Report *reports_get(Store *store, gint64 serial)
     report->log_url = sql_text(&row, 13);
     report->duplicates = sql_int(&row, 14);
     report->repository = sql_text(&row, 15);
-    report->branch = sql_text(&row, 16);
+    report->position = sql_number(&row, 16);
+    report->projects = sql_text(&row, 17);
+    report->is_log_cut = sql_int(&row, 18);
+    report->branch = sql_text(&row, 19);
     read_causes(store, report);
     reports_read_people(store, report);
-    read_recovery(store, report);
-    read_range(store, report);
+    episodes_read(store, report);
     return report->causes->len ? g_steal_pointer(&report) : NULL;
 }
 
@@ -170,7 +142,34 @@ void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, co
     }
     sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
             TEXT(log_url), NUMBER(serial));
+    episodes_follow_causes(store, serial);
     dirty_add_causes_of(store, serial);
+}
+
+void reports_set_position(Store *store, gint64 serial, gint64 position, const char *projects)
+{
+    sql_run(store, "UPDATE reports SET built = ?, projects = ? WHERE serial = ?", NUMBER(position),
+            TEXT(projects), NUMBER(serial));
+    dirty_add_report(store, serial);
+}
+
+gboolean reports_put_full_log(Store *store, gint64 serial, const char *url, GBytes *log,
+                              gboolean is_cut, const char *step)
+{
+    if (!sql_run(
+            store,
+            "INSERT INTO full_logs VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET url = ?2, log = ?3 WHERE (url, log) != (?2, ?3)",
+            NUMBER(serial), TEXT(url), PACKED(g_bytes_get_data(log, NULL), g_bytes_get_size(log))))
+        return FALSE;
+    sql_run(store, "UPDATE reports SET is_log_cut = ?, step = coalesce(step, ?) WHERE serial = ?",
+            NUMBER(is_cut), TEXT(step), NUMBER(serial));
+    dirty_add_causes_of(store, serial);
+    return TRUE;
+}
+
+gboolean reports_has_full_log(Store *store, gint64 serial)
+{
+    return sql_value(store, "SELECT 1 FROM full_logs WHERE report = ?", NUMBER(serial)) != 0;
 }
 
 GBytes *reports_full_log(Store *store, gint64 serial, char **url)

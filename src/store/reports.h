@@ -4,7 +4,7 @@
 #include "model/report.h"
 #include "store/store.h"
 
-/* With its causes, people, duplicates, recovery and range; NULL if there is none. A blamed person
+/* With its causes, people, duplicates and episodes; NULL if there is none. A blamed person
  * has the login that PR mail links to the address or name. */
 Report *reports_get(Store *store, gint64 serial);
 
@@ -23,6 +23,14 @@ gint64 reports_next(Store *store, gint64 serial);
 /* Replaces a report's causes, whose ids must be assigned. The main cause's old id is remembered.
  * `log_url` is the full log that they come from, or NULL for the excerpt. */
 void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, const char *log_url);
+
+/* Records the commit that a watched build was of. `projects` may be NULL. */
+void reports_set_position(Store *store, gint64 serial, gint64 position, const char *projects);
+
+/* Returns whether it differs from the stored one. `step`, which may be NULL, is the failed one. */
+gboolean reports_put_full_log(Store *store, gint64 serial, const char *url, GBytes *log,
+                              gboolean is_cut, const char *step);
+gboolean reports_has_full_log(Store *store, gint64 serial);
 
 /* The part of the full log that was kept, and its URL; NULL if there is none. */
 GBytes *reports_full_log(Store *store, gint64 serial, char **url);

@@ -43,7 +43,7 @@ void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_lim
     " FROM incidents WHERE (last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "                \
     "OR red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12)"
 #define AGED_ANSWERS                                                                               \
-    "SELECT report FROM recoveries WHERE state = 'red' AND time >= ?9 - ?12 AND time < ?10 - ?12"
+    "SELECT report FROM episodes WHERE state = 1 AND time >= ?9 - ?12 AND time < ?10 - ?12"
 #define SHOWING "FROM sightings WHERE incident IN (" AGED("id") " AND +verdict != ?1)"
     const SqlValue *values =
         SQL_VALUES(NUMBER(VERDICT_RECURRING), KINDS, NUMBER(since), NUMBER(until),

@@ -31,12 +31,13 @@ CREATE INDEX set_aside_by_time ON set_aside (time);
 
 -- One failed build. Buildbot uses its numbers again after a reset, so only the serial identifies
 -- it. `repository` is that of the PR, and `branch` the one that was built; both are null for the
--- project's own.
+-- project's own. Of a watched build, `built` is the position of its commit.
 CREATE TABLE reports (
     serial INTEGER PRIMARY KEY AUTOINCREMENT, master TEXT NOT NULL, builder TEXT NOT NULL,
     number INTEGER NOT NULL, time INTEGER NOT NULL, url TEXT, worker TEXT, project TEXT, step TEXT,
     from_list INTEGER, pr INTEGER, pr_url TEXT, title TEXT, tags TEXT, log_url TEXT,
-    repository TEXT, branch TEXT);
+    repository TEXT, branch TEXT, built INTEGER NOT NULL DEFAULT 0, projects TEXT,
+    is_log_cut INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX reports_by_build ON reports (master, builder, number);
 CREATE INDEX reports_by_time ON reports (time);
 CREATE INDEX reports_by_pr ON reports (pr, time);
@@ -137,25 +138,59 @@ CREATE TABLE build_links (
 
 -- Buildbot's answers
 
--- Whether a report's builder is `red` or `green`. `url` is that of the last failing or first
--- passing build, and `time` is our last look or that build's end.
-CREATE TABLE recoveries (
-    report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE, state TEXT NOT NULL, url TEXT,
-    time INTEGER NOT NULL, next_passed INTEGER NOT NULL);
-CREATE INDEX red_recoveries ON recoveries (report) WHERE state = 'red';
+-- The numbers and most columns below are described in src/model/build.h and report.h.
 
--- The kept part of a log, packed. New cause rules read it again.
+-- From `asked_report` on, the columns are about listing its builds for mailed reports.
+CREATE TABLE builders (
+    key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, id INTEGER NOT NULL DEFAULT -1, tags TEXT,
+    projects TEXT, cmake TEXT, cmake_read INTEGER NOT NULL DEFAULT 0,
+    watched_since INTEGER NOT NULL DEFAULT 0, changed_since INTEGER NOT NULL DEFAULT 0,
+    looked INTEGER NOT NULL DEFAULT 0, offline_since INTEGER NOT NULL DEFAULT 0,
+    ended INTEGER NOT NULL DEFAULT 0, position INTEGER NOT NULL DEFAULT 0,
+    red_since INTEGER NOT NULL DEFAULT 0, green_revision TEXT, green_time INTEGER NOT NULL DEFAULT 0,
+    last_doubt INTEGER NOT NULL DEFAULT 1, doubt INTEGER NOT NULL DEFAULT 1,
+    doubt_since INTEGER NOT NULL DEFAULT 0, asked_report INTEGER NOT NULL DEFAULT 0,
+    retry INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT);
+CREATE INDEX builders_by_id ON builders (id);
+
+-- `host` is what its owner wrote of the machine, with addresses masked.
+CREATE TABLE workers (
+    name TEXT PRIMARY KEY, host TEXT, builders TEXT NOT NULL, connected INTEGER NOT NULL)
+    WITHOUT ROWID;
+
+-- `revision` gives way to `position` once the commit is among the changes. A failed build has a line
+-- in `steps` for each step that ran. After 35 days, a pass between two others is deleted.
+CREATE TABLE builds (
+    builder INTEGER NOT NULL REFERENCES builders ON DELETE CASCADE, started INTEGER NOT NULL,
+    number INTEGER NOT NULL, id INTEGER NOT NULL, ended INTEGER NOT NULL, result INTEGER NOT NULL,
+    kind INTEGER NOT NULL, position INTEGER NOT NULL DEFAULT 0, revision TEXT, worker TEXT,
+    checkouts TEXT, steps_state INTEGER NOT NULL DEFAULT 0, steps TEXT,
+    need INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, retry INTEGER, problem TEXT,
+    PRIMARY KEY (builder, started, number)) WITHOUT ROWID;
+CREATE INDEX running_builds ON builds (id) WHERE ended = 0;
+CREATE INDEX unplaced_builds ON builds (revision) WHERE revision NOT NULL AND kind = 0;
+CREATE INDEX needed_builds ON builds (need) WHERE need;
+
+-- The kept part of a failed step's log, packed, with a line in `symptoms` for each cause. Later builds
+-- that fail alike refer to it too, and `used` is the end of the last.
+CREATE TABLE step_logs (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    builder INTEGER NOT NULL REFERENCES builders ON DELETE CASCADE, used INTEGER NOT NULL,
+    is_cut INTEGER NOT NULL, has_more INTEGER, ran_tests INTEGER, symptoms TEXT, log BLOB NOT NULL);
+
+-- Where each cause of a report began and ended on its builder.
+CREATE TABLE episodes (
+    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, cause TEXT NOT NULL,
+    base INTEGER NOT NULL, other_checkout TEXT, repeats INTEGER NOT NULL,
+    last_position INTEGER NOT NULL, state INTEGER NOT NULL, url TEXT, time INTEGER NOT NULL,
+    next_passed INTEGER NOT NULL, green_position INTEGER NOT NULL, listed_until INTEGER NOT NULL,
+    PRIMARY KEY (report, cause)) WITHOUT ROWID;
+CREATE INDEX red_episodes ON episodes (report) WHERE state = 1;
+
+-- The kept part of the logs that gave a report its causes, packed. New cause rules read it again.
 CREATE TABLE full_logs (
     report INTEGER PRIMARY KEY REFERENCES reports ON DELETE CASCADE, url TEXT NOT NULL,
     log BLOB NOT NULL);
-
--- What was asked about a report's `recovery` or `log`. `skips` counts the runs that did not reach
--- it since, and `seen` is the last failed build that was seen.
-CREATE TABLE questions (
-    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, topic TEXT NOT NULL,
-    state TEXT NOT NULL, asked INTEGER NOT NULL, skips INTEGER NOT NULL, problem TEXT,
-    seen INTEGER NOT NULL, failed_again INTEGER NOT NULL,
-    PRIMARY KEY (report, topic)) WITHOUT ROWID;
 
 -- A time without requests. `server` is a hash of the settings, so that changing them ends it.
 CREATE TABLE buildbot_pause (
@@ -167,48 +202,13 @@ CREATE TABLE buildbot_pause (
 CREATE TABLE watch_cursors (
     master TEXT NOT NULL, since INTEGER NOT NULL, build INTEGER NOT NULL,
     build_time INTEGER NOT NULL, change INTEGER NOT NULL, change_time INTEGER NOT NULL,
-    asked INTEGER NOT NULL, answered INTEGER NOT NULL, problem TEXT);
+    asked INTEGER NOT NULL, answered INTEGER NOT NULL, problem TEXT,
+    tries INTEGER NOT NULL DEFAULT 0);
 
 -- The order of the commits on the branch. `address` is the author's, and `url` the commit's page.
 CREATE TABLE changes (
     position INTEGER PRIMARY KEY AUTOINCREMENT, sha TEXT NOT NULL UNIQUE, time INTEGER NOT NULL,
     projects TEXT, address TEXT, url TEXT);
-
--- The scheduled builds that are running or have yet to be looked at.
-CREATE TABLE builds (
-    id INTEGER PRIMARY KEY, builder_id INTEGER NOT NULL, number INTEGER NOT NULL,
-    started INTEGER NOT NULL, ended INTEGER NOT NULL, result INTEGER NOT NULL, revision TEXT,
-    projects TEXT, worker TEXT);
-CREATE INDEX builds_by_builder ON builds (builder_id, started, number);
-
--- Where each builder stands after its last build.
-CREATE TABLE builders (
-    name TEXT PRIMARY KEY, number INTEGER NOT NULL DEFAULT 0, started INTEGER NOT NULL DEFAULT 0,
-    ended INTEGER NOT NULL DEFAULT 0, position INTEGER NOT NULL DEFAULT 0,
-    base INTEGER NOT NULL DEFAULT 0, red_since INTEGER NOT NULL DEFAULT 0,
-    last_failed INTEGER NOT NULL DEFAULT 0, green_revision TEXT,
-    green_time INTEGER NOT NULL DEFAULT 0, green_duration INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
-
--- A failed build that is a report or whose log is unread. Its new commits are the positions after
--- `base` up to `position`.
-CREATE TABLE failed_builds (
-    id INTEGER PRIMARY KEY, report INTEGER UNIQUE REFERENCES reports ON DELETE CASCADE,
-    builder TEXT NOT NULL, number INTEGER NOT NULL, url TEXT NOT NULL, time INTEGER NOT NULL,
-    worker TEXT, projects TEXT, base INTEGER NOT NULL, position INTEGER NOT NULL,
-    turns_red INTEGER NOT NULL, is_exception INTEGER NOT NULL, unread INTEGER NOT NULL DEFAULT 1,
-    tries INTEGER NOT NULL DEFAULT 0, asked INTEGER NOT NULL DEFAULT 0, problem TEXT, step TEXT,
-    has_more_causes INTEGER NOT NULL DEFAULT 0, gone INTEGER, green_url TEXT, green_time INTEGER,
-    green_position INTEGER, next_passed INTEGER, followers INTEGER NOT NULL DEFAULT 0,
-    followed_until INTEGER NOT NULL DEFAULT 0, must_read INTEGER NOT NULL DEFAULT 0);
-CREATE INDEX failed_builds_by_builder ON failed_builds (builder, green_url);
-CREATE INDEX failed_builds_by_position ON failed_builds (position, base);
-CREATE INDEX unread_builds ON failed_builds (id) WHERE unread;
-
--- How often later builds showed a report's cause again, and the position of the last.
-CREATE TABLE repeats (
-    report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, id TEXT NOT NULL,
-    count INTEGER NOT NULL, position INTEGER NOT NULL,
-    PRIMARY KEY (report, id)) WITHOUT ROWID;
 
 -- Incidents
 --

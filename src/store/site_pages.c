@@ -175,15 +175,6 @@ GPtrArray *site_pages_flakes_of(Store *store, const char *builder, gint64 since)
         TEXT(builder), NUMBER(since), NUMBER(VERDICT_RECURRING)));
 }
 
-Recovery site_pages_recovery(Store *store, gint64 serial)
-{
-    g_auto(Query) row = sql_query(
-        store, "SELECT state = 'green', time FROM recoveries WHERE report = ?", NUMBER(serial));
-    return sql_next(&row) ? (Recovery){.state = sql_int(&row, 0) ? RECOVERY_GREEN : RECOVERY_RED,
-                                       .time = sql_number(&row, 1)}
-                          : (Recovery){0};
-}
-
 void site_pages_remove_old_index(const Store *store)
 {
     static const char *const endings[] = {".site", ".site-journal"};

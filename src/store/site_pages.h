@@ -47,8 +47,5 @@ GPtrArray *site_pages_flakes(Store *store, gint64 recent, guint most);
 /* The flakes of a builder since a moment, with that builder's figures; the most PRs first. */
 GPtrArray *site_pages_flakes_of(Store *store, const char *builder, gint64 since);
 
-/* What Buildbot said after this report. The result has no URL. */
-Recovery site_pages_recovery(Store *store, gint64 serial);
-
 /* Deletes the index that earlier releases kept beside the store. */
 void site_pages_remove_old_index(const Store *store);

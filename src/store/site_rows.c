@@ -295,7 +295,7 @@ gboolean site_rows_ever_without_pull(Store *store, const Window *span)
     return sql_value(
                store,
                "SELECT 1 FROM reports WHERE time >= ? AND time < ? AND is_shown(serial) "
-               "AND (+pr = 0 OR EXISTS (SELECT 1 FROM failed_builds WHERE report = serial) "
+               "AND (+pr = 0 OR built "
                "OR EXISTS (SELECT 1 FROM report_mails WHERE report = serial AND from_list = 0))",
                NUMBER(span->since), NUMBER(span->until)) != 0;
 }

@@ -1,4 +1,4 @@
-/* Stores how far Buildbot's builds and changes have been read. */
+/* Stores how far Buildbot's builds and changes have been read, and when it must be left alone. */
 #pragma once
 
 #include "store/store.h"
@@ -15,12 +15,22 @@ typedef struct {
     gint64 asked;    /* when the last poll began */
     gint64 answered; /* the same, of the last one that read to the end */
     char *problem;   /* why the last one failed; NULL if it did not */
+    int tries;       /* that failed in a row */
 } WatchCursors;
 
 void watch_cursors_clear(WatchCursors *cursors);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WatchCursors, watch_cursors_clear)
 
 WatchCursors watch_cursors_get(Store *store, const char *master);
-
-/* Only one Buildbot is watched, so this forgets the builds and builders of any other. */
 void watch_cursors_put(Store *store, const char *master, const WatchCursors *cursors);
+
+/* A time during which Buildbot is not asked. */
+typedef struct {
+    gint64 since;
+    gint64 length;
+    char *problem;
+} Pause;
+
+/* Returns the last pause if it was stored under this name, and otherwise one of length 0. */
+Pause watch_cursors_pause(Store *store, const char *server);
+void watch_cursors_put_pause(Store *store, const char *server, const Pause *pause);

@@ -21,6 +21,9 @@ void builder_status_put(cJSON *object, const Config *config, const TimeFormat *c
 {
     gboolean is_watched = state && build_is_watched(config->buildbot.watch, state->name);
     json_put_flag(object, "watched", is_watched);
+    static const char *const names[] = {
+        [STATUS_GREEN] = "green", [STATUS_RED] = "red", [STATUS_UNKNOWN] = "unknown"};
+    json_put_text(object, "status", is_watched ? names[build_status(state)] : NULL);
     if (!is_watched || !state->ended)
         return;
     json_put_flag(object, "red_now", state->red_since != 0);

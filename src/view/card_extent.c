@@ -153,7 +153,10 @@ void card_extent_put(cJSON *card, const CardContext *context, const Topic *topic
         reports->len ? report_workers(reports) : g_ptr_array_ref(stored->workers);
     Reach reach = {topic, lead, &context->clock, reports, builders, lead->health, stored->since};
     if (reports->len) {
-        reach.health = incident_health(reports);
+        reach.health =
+            incident_health(reports, topic->incidents->len == 1 && incident_is_breakage(lead)
+                                         ? lead->lead->cause->id
+                                         : NULL);
         reach.first = ((const Report *)reports->pdata[0])->time;
     }
     json_put_time(card, "began", lead->first);

@@ -56,7 +56,7 @@ cJSON *json_build(const Report *report, const Pull *pull)
     EACH (const Person, person, report->blamed)
         if (person_label(person))
             cJSON_AddItemToArray(blamed, cJSON_CreateString(person_label(person)));
-    json_put(build, "recovery", recovery_of(&report->recovery));
+    json_put(build, "recovery", recovery_of(report_recovery(report, NULL)));
     json_put_flag(build, "after_revert", failure_after_revert(pull, report));
     json_put_text(build, "log_url", report->log_url);
     return build;

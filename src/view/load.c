@@ -1,6 +1,6 @@
 #include "view/load.h"
 
-#include "store/builds.h"
+#include "store/builders.h"
 #include "store/mails.h"
 #include "store/queries.h"
 
@@ -38,7 +38,7 @@ Selection *load_reports(const Context *context, const LoadRequest *request, GErr
         g_ptr_array_extend_and_steal(selection->set_aside,
                                      mails_set_aside(store, 0, window->since, window_end(window)));
     if (context->config->buildbot.watch)
-        g_ptr_array_extend_and_steal(selection->builders, builds_states(store));
+        g_ptr_array_extend_and_steal(selection->builders, builders_all(store));
     return store_commit(store, error) ? g_steal_pointer(&selection) : NULL;
 }
 

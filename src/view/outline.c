@@ -83,7 +83,7 @@ static gboolean is_watched(const Pull *pull, const GArray *watched)
 static gboolean has_red_report(const Failure *failure)
 {
     EACH (const Report, report, failure->reports)
-        if (report->recovery.state == RECOVERY_RED)
+        if (report_recovery(report, NULL)->state == RECOVERY_RED)
             return failure_incident(failure)->health.red > 0;
     return FALSE;
 }

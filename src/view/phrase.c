@@ -275,7 +275,7 @@ char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 fir
 
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports)
 {
-    Health health = incident_health(reports);
+    Health health = incident_health(reports, NULL);
     return phrase_health_as(clock, &health, 0, HEALTH_PLAIN);
 }
 

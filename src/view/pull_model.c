@@ -49,7 +49,8 @@ static void put_card(cJSON *object, const CardContext *context, GHashTable *card
         json_put(object, "card", card);
     }
     gboolean is_breakage = incident_is_breakage(incident);
-    Health health = is_breakage ? incident->health : incident_health(failure->reports);
+    Health health =
+        is_breakage ? incident->health : incident_health(failure->reports, failure->cause->id);
     json_take_text(object, "health",
                    phrase_sentence(phrase_health_as(&context->clock, &health, incident->first,
                                                     is_breakage ? HEALTH_WITH_AGE : HEALTH_PLAIN)));

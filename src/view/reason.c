@@ -153,6 +153,12 @@ static void say_finding(GString *out, const Finding *finding, const Sighting *si
     case FINDING_OUTLASTED:
         say_outlasted(out, sighting->incident->lead->pull);
         break;
+    case FINDING_OTHER_CHECKOUT:
+        g_string_append_printf(
+            out,
+            "%s step \"%s\" also checked out a new commit of another repository, which may be the cause.",
+            count ? " The" : "the", finding->text);
+        break;
     case FINDING_PASSED_NEXT:
         say_passed(out, finding);
         break;

@@ -117,24 +117,31 @@ static void add_cause(Rig *rig, Report *report, const Cause *cause)
     g_ptr_array_add(report->causes, copy);
 }
 
-static void add_range(const Rig *rig, Report *report, const Event *event)
+static void add_episode(const Rig *rig, Report *report, const Event *event, const Cause *cause)
 {
-    ReportRange *range = &report->range;
-    range->position = position_of(rig, event->number);
-    range->green_position = position_of(rig, event->green_with);
-    range->base = event->first ? position_of(rig, event->first) - 1 : 0;
-    if (event->repeats) {
-        Repeat repeat = {g_strdup(report_main_cause(report)->id), event->repeats,
-                         position_of(rig, event->until ? event->until : event->number)};
-        g_ptr_array_add(range->repeats, g_memdup2(&repeat, sizeof repeat));
+    Episode *episode = report_episode_new(cause->id);
+    g_ptr_array_add(report->episodes, episode);
+    if (event->green > 0)
+        episode->recovery = (Recovery){RECOVERY_GREEN, NULL, time_of(event->green), event->at_once};
+    episode->green_position = position_of(rig, event->green_with);
+    episode->base = event->first ? position_of(rig, event->first) - 1 : 0;
+    episode->other_checkout = g_strdup(event->other_checkout);
+    if (event->repeats && cause == report_main_cause(report)) {
+        episode->repeats = event->repeats;
+        episode->last_position = position_of(rig, event->until ? event->until : event->number);
     }
     EACH (BranchCommit, commit, rig->branch)
-        if (range->base && commit->position > range->base && commit->position <= range->position)
-            g_ptr_array_add(range->commits, commit);
+        if (episode->base && commit->position > episode->base &&
+            commit->position <= report->position)
+            g_ptr_array_add(episode->commits, commit);
+}
+
+static void add_links(const Rig *rig, Report *report)
+{
     for (const Event *comment = rig->events; comment->type; comment++) {
         if (comment->type == EVENT_LINK && comment->build == report->number &&
             g_str_equal(comment->builder, report->builder))
-            g_ptr_array_add(range->linked_from, GINT_TO_POINTER(comment->number));
+            g_ptr_array_add(report->linked_from, GINT_TO_POINTER(comment->number));
     }
 }
 
@@ -155,10 +162,12 @@ static void add_report(Rig *rig, const Event *event)
     add_cause(rig, report, event->cause ? event->cause : &failed_test);
     if (event->also)
         add_cause(rig, report, event->also);
-    if (event->green > 0)
-        report->recovery = (Recovery){RECOVERY_GREEN, NULL, time_of(event->green), event->at_once};
-    if (event->type == EVENT_BATCH || event->repeats || event->green_with)
-        add_range(rig, report, event);
+    if (event->type == EVENT_BATCH || event->repeats || event->green_with) {
+        report->position = position_of(rig, event->number);
+        add_links(rig, report);
+    }
+    EACH (const Cause, cause, report->causes)
+        add_episode(rig, report, event, cause);
     report_insert(rig->reports, report);
 }
 
@@ -274,7 +283,7 @@ static const GPtrArray *commits_until_pass(Evidence *evidence, const Report *rep
 {
     GPtrArray *commits = new_answer(rig_of(evidence), NULL);
     EACH (Commit, commit, rig_of(evidence)->commits)
-        if (commit->time >= since && commit->time <= report->recovery.time)
+        if (commit->time >= since && commit->time <= report_recovery(report, NULL)->time)
             g_ptr_array_add(commits, commit);
     return commits;
 }

@@ -37,16 +37,17 @@ typedef struct {
 
     /* Of a failed build. */
     const char *builder;
-    const char *worker; /* by default, the builder's name */
-    int build;          /* the N of BUILD(builder, N); by default, `number` */
-    const Cause *cause; /* by default, `failed_test` */
-    const Cause *also;  /* a second one */
-    int first;          /* a batch's first new commit, or 0 if no pass is known before it */
-    int repeats;        /* how many of the builder's next builds failed alike, */
-    int until;          /* and the commit of the last */
-    double green;       /* the hour at which the builder passed, */
-    int green_with;     /* the commit of that build, */
-    gboolean at_once;   /* and whether it was the very next one */
+    const char *worker;         /* by default, the builder's name */
+    int build;                  /* the N of BUILD(builder, N); by default, `number` */
+    const Cause *cause;         /* by default, `failed_test` */
+    const Cause *also;          /* a second one */
+    int first;                  /* a batch's first new commit, or 0 if no pass is known before it */
+    int repeats;                /* how many of the builder's next builds failed alike, */
+    int until;                  /* and the commit of the last */
+    double green;               /* the hour at which the builder passed, */
+    int green_with;             /* the commit of that build, */
+    gboolean at_once;           /* and whether it was the very next one */
+    const char *other_checkout; /* the step whose other repository changed too */
 } Event;
 
 // clang-format off

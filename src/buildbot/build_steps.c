@@ -1,0 +1,294 @@
+#include "buildbot/build_steps.h"
+
+#include "base/list.h"
+#include "base/pattern.h"
+#include "base/text.h"
+#include "buildbot/change_json.h"
+#include "buildbot/step_log.h"
+#include "buildbot/timeline.h"
+#include "model/address.h"
+#include "store/builders.h"
+#include "store/builds.h"
+#include "store/changes.h"
+#include "store/step_logs.h"
+
+#include <string.h>
+
+#define NAME_CHARS 100
+#define MOST_FAILED_STEPS 8
+#define MOST_CHECKOUTS 4
+#define CHECKOUT_LINES 2000
+#define CMAKE_CHARS 4000
+/* On an annotated builder this step holds the whole log, and its parts follow as steps. */
+#define PARENT_STEP "annotate"
+
+typedef struct {
+    const Poller *poller;
+    BuilderState *builder;
+    Build *build;
+    Build *earlier;   /* the failed build before it that was read; may be NULL */
+    GPtrArray *steps; /* cJSON *, by number: those that ran */
+    GHashTable *kept; /* a Step to the GBytes of its new log */
+} BuildReading;
+
+static gboolean is_checkout(const cJSON *step)
+{
+    static Pattern name = PATTERN("(?i)^(?:update|checkout|clone|git)(?![a-z])");
+    return pattern_test(&name, api_text(step, "name"));
+}
+
+/* Such a step may fail without failing the build, and the API does not say so. */
+static gboolean is_cleaning(const cJSON *step)
+{
+    static Pattern name = PATTERN("(?i)^(?:clean(?:up)?|clobber|remove|rm(?:dir)?)(?![a-z])");
+    return pattern_test(&name, api_text(step, "name"));
+}
+
+static gboolean has_failed(const cJSON *step)
+{
+    return build_is_failure((int)MIN(api_number(step, "results"), RESULT_CANCELLED));
+}
+
+/* A script whose checkout fails may still end well. */
+static gboolean built_nothing(const GPtrArray *steps)
+{
+    static Pattern work =
+        PATTERN("(?i)(?<![a-z])(?:build|compile|make|ninja|test|check)s?(?![a-z])");
+    const cJSON *last = NULL;
+    EACH (const cJSON, step, steps) {
+        if (is_cleaning(step))
+            continue;
+        if (!is_checkout(step) && pattern_test(&work, api_text(step, "name")))
+            return FALSE;
+        last = step;
+    }
+    return last && is_checkout(last);
+}
+
+/* The sanitizer builders print a test's report in the step "sanitizer logs: STEP". */
+static const cJSON *find_sequel(const GPtrArray *steps, const cJSON *failed)
+{
+    g_autofree char *ending = g_strconcat(": ", api_text(failed, "name"), NULL);
+    EACH (const cJSON, step, steps)
+        if (g_str_has_suffix(api_text(step, "name"), ending))
+            return step;
+    return NULL;
+}
+
+/* `json` may be NULL. */
+static gboolean read_log(BuildReading *reading, const cJSON *json, Step *step, GError **error)
+{
+    const Step *earlier = reading->earlier ? build_step(reading->earlier, step->name) : NULL;
+    FailedStep failed = {reading->builder, reading->build, json,
+                         json ? find_sequel(reading->steps, json) : NULL,
+                         earlier && earlier->log ? earlier : NULL};
+    GBytes *kept = NULL;
+    if (!step_log_read(reading->poller->api, &failed, step, &kept, error))
+        return FALSE;
+    if (kept)
+        g_hash_table_insert(reading->kept, step, kept);
+    return TRUE;
+}
+
+/* Failed steps are read in this order, and each class only if those before it explain nothing. */
+typedef enum { CLASS_ORDINARY, CLASS_PARENT, CLASS_CLEANING, CLASS_COUNT } StepClass;
+
+static StepClass class_of(const cJSON *step)
+{
+    return strcmp(api_text(step, "name"), PARENT_STEP) == 0 ? CLASS_PARENT
+           : is_cleaning(step)                              ? CLASS_CLEANING
+                                                            : CLASS_ORDINARY;
+}
+
+static gboolean read_failed_steps(BuildReading *reading, GError **error)
+{
+    GPtrArray *steps = reading->build->steps;
+    EACH (const cJSON, json, reading->steps) {
+        g_autofree char *name = api_line(api_text(json, "name"), NAME_CHARS);
+        g_ptr_array_add(
+            steps, build_step_new(name, (int)MIN(api_number(json, "results"), RESULT_CANCELLED)));
+    }
+    int read = 0;
+    gboolean shows_why = FALSE;
+    /* A child that fails within seconds may show success, so the parent is the fallback. */
+    for (StepClass class = 0; class < CLASS_COUNT && !(class == CLASS_CLEANING ? read : shows_why);
+         class ++) {
+        for (guint i = 0; i < steps->len && (class || read < MOST_FAILED_STEPS); i++) {
+            const cJSON *json = reading->steps->pdata[i];
+            Step *step = steps->pdata[i];
+            if (!has_failed(json) || class_of(json) != class)
+                continue;
+            if (!read_log(reading, json, step, error))
+                return FALSE;
+            read++;
+            shows_why |= build_log_shows_why(step->log);
+        }
+    }
+    if (!read)
+        g_ptr_array_add(steps, build_step_new("", RESULT_FAILURE));
+    return read || read_log(reading, NULL, steps->pdata[steps->len - 1], error);
+}
+
+static gboolean read_start(const BuildReading *reading, const cJSON *step, int lines, char **text,
+                           GError **error)
+{
+    return step_log_start(reading->poller->api,
+                          &(FailedStep){reading->builder, reading->build, .json = step}, lines,
+                          text, error);
+}
+
+/* No change records the commits of other repositories, but a Git step ends by printing one. */
+static gboolean read_checkouts(const BuildReading *reading, GError **error)
+{
+    static Pattern last_sha = PATTERN("(?s).*\\b([0-9a-f]{40})\\b");
+    Build *build = reading->build;
+    g_autoptr(GString) checkouts = g_string_new(NULL);
+    int read = 0;
+    EACH (const cJSON, step, reading->steps) {
+        g_autofree char *log = NULL;
+        if (!is_checkout(step) || has_failed(step) || read++ >= MOST_CHECKOUTS)
+            continue;
+        if (!read_start(reading, step, CHECKOUT_LINES, &log, error))
+            return FALSE;
+        g_autofree char *sha = log && !(build->revision && strstr(log, build->revision))
+                                   ? pattern_capture(&last_sha, log, 1)
+                                   : NULL;
+        g_autofree char *name = api_line(api_text(step, "name"), NAME_CHARS);
+        if (sha && !changes_position(reading->poller->context->store, sha))
+            g_string_append_printf(checkouts, "%s %s\n", sha, name);
+    }
+    text_replace(&build->checkouts, g_strdup(checkouts->str));
+    return TRUE;
+}
+
+/* A log's first line is the command, behind the letter of its stream. */
+static gboolean read_cmake(const BuildReading *reading, GError **error)
+{
+    static Pattern name = PATTERN("(?i)(?<![a-z])cmake(?![a-z])"),
+                   command = PATTERN("^h(.*cmake.*)");
+    BuilderState *builder = reading->builder;
+    EACH (const cJSON, step, reading->steps) {
+        if (!pattern_test(&name, api_text(step, "name")) || is_cleaning(step))
+            continue;
+        g_autofree char *log = NULL;
+        if (!read_start(reading, step, 1, &log, error))
+            return FALSE;
+        g_autofree char *line = log ? pattern_capture(&command, log, 1) : NULL;
+        if (line) {
+            address_mask(line);
+            text_replace(&builder->cmake, api_line(line, CMAKE_CHARS));
+        }
+        builder->cmake_read = reading->poller->context->now;
+        break;
+    }
+    return TRUE;
+}
+
+/* Without a position, only Buildbot's changes can tell a rebuild of an older commit. */
+static gboolean check_order(const BuildReading *reading, GError **error)
+{
+    Build *build = reading->build;
+    if (build->position || !build->revision)
+        return TRUE;
+    g_autoptr(Build) before =
+        builds_failed_before(reading->poller->context->store, reading->builder->key, build, FALSE);
+    gboolean is_older = FALSE;
+    if (before && before->revision && !g_str_equal(before->revision, build->revision) &&
+        !change_json_is_older(reading->poller->api, build->revision, before->revision, &is_older,
+                              error))
+        return FALSE;
+    build->kind = is_older ? BUILD_VOID : build->kind;
+    return TRUE;
+}
+
+static gboolean read_unread(BuildReading *reading, GError **error)
+{
+    Build *build = reading->build;
+    if (!check_order(reading, error))
+        return FALSE;
+    if (build_is_pass(build->result))
+        build->steps_state = built_nothing(reading->steps) ? STEPS_BUILT_NOTHING : STEPS_READ;
+    else if (read_failed_steps(reading, error))
+        build->steps_state = STEPS_READ;
+    else
+        return FALSE;
+    if (!reading->builder->watched_since)
+        return TRUE;
+    /* An alert may follow from a new log. Otherwise the command can wait for a quiet run. */
+    gboolean is_news = g_hash_table_size(reading->kept) > 0;
+    gint64 age = reading->poller->context->now - reading->builder->cmake_read;
+    gboolean wants_cmake =
+        is_news ? age > DAY : age > WEEK && api_has_half_the_budget(reading->poller->api);
+    return (!is_news || read_checkouts(reading, error)) &&
+           (!wants_cmake || read_cmake(reading, error));
+}
+
+static int compare_numbers(gconstpointer a, gconstpointer b)
+{
+    return COMPARE(api_number(a, "number"), api_number(b, "number"));
+}
+
+static gboolean read_build(BuildReading *reading, GError **error)
+{
+    Api *api = reading->poller->api;
+    g_autofree char *path =
+        g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps",
+                        reading->builder->id, reading->build->number);
+    GError *fault = NULL;
+    g_autoptr(cJSON) all =
+        reading->builder->id < 0 ? NULL : api_list(api, path, "steps", API_ANSWER_BYTES, &fault);
+    if (fault && !api_is_gone(fault, error))
+        return FALSE;
+    g_autoptr(GPtrArray) steps = reading->steps = g_ptr_array_new();
+    cJSON *step = NULL;
+    cJSON_ArrayForEach (step, all) {
+        if (api_number(step, "number") < 0)
+            return api_reject(api, path, error);
+        if (api_number(step, "results") != RESULT_SKIPPED)
+            g_ptr_array_add(steps, step);
+    }
+    list_sort(steps, compare_numbers);
+    return reading->build->steps_state ? read_checkouts(reading, error)
+                                       : read_unread(reading, error);
+}
+
+static void save(const BuildReading *reading)
+{
+    Store *store = reading->poller->context->store;
+    Build *build = reading->build;
+    EACH (Step, step, build->steps) {
+        GBytes *kept = g_hash_table_lookup(reading->kept, step);
+        if (kept)
+            step_logs_add(store, reading->builder->key, step->log, kept, build->ended);
+        else if (step->log)
+            step_logs_share(store, step->log, build->ended);
+    }
+    build->need = NEED_NONE;
+    build->tries = 0;
+    builds_update(store, reading->builder->key, build);
+    builders_put(store, reading->builder);
+}
+
+gboolean build_steps_read(const Poller *poller, const char *builder, Build *build,
+                          GError **server_error, GError **error)
+{
+    Store *store = poller->context->store;
+    g_autoptr(BuilderState) state = builders_find(store, builder);
+    if (!state)
+        return store_check(store, error);
+    g_autoptr(Build) earlier = builds_failed_before(store, state->key, build, TRUE);
+    g_autoptr(GHashTable) kept =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
+    BuildReading reading = {poller, state, build, earlier, NULL, kept};
+    gboolean answered = read_build(&reading, server_error);
+
+    store_begin(store);
+    if (answered)
+        save(&reading);
+    else if (poll_failure_counts(poller))
+        builds_set_problem(store, state->key, build, poller->api->problem,
+                           poller->context->now + poll_backoff(build->tries + 1));
+    builders_mark_changed(store, builder, build->started);
+    timeline_follow(poller, builder);
+    return store_commit(store, error);
+}
