@@ -29,8 +29,8 @@ NOT_FOUND = Answer(404, '{"error": "not found while getting from endpoint"}')
 class Log:
     """Parts are text, or (line, count) for a line that repeats."""
 
-    def __init__(self, *parts, slug="stdio", type="s"):
-        self.slug, self.type = slug, type
+    def __init__(self, *parts, slug="stdio", type="s", name=None, command=None):
+        self.slug, self.type, self.name, self.command = slug, type, name or slug, command
         self.runs = []
         for part in parts:
             self.runs += [part] if isinstance(part, tuple) else [(x, 1) for x in part.split("\n")]
@@ -81,7 +81,7 @@ class BuildbotMock:
         self.certificate = certificate
         self.ids, self.builds, self.steps, self.logs = {}, {}, {}, []
         self.requests, self.headers = [], []
-        self.retired = set()
+        self.retired, self.tags, self.workers = set(), {}, {}
         self.changes, self.last_id = [], 0
         self.fault = lambda path: None
         self.closing = threading.Event()
@@ -136,6 +136,13 @@ class BuildbotMock:
             **fields})
         return self.changes[-1]["revision"]
 
+    def worker(self, name, *builders, connected=True, host="Debian 12"):
+        self.workers[name] = {
+            "name": name, "paused": False, "connected_to": [{"masterid": 1}] * connected,
+            "configured_on": [{"builderid": self.ids.setdefault(x, len(self.ids) + 1)}
+                              for x in builders],
+            "workerinfo": {"admin": "Olga Owner <olga@example.org>\n", "host": host + "\n"}}
+
     def step(self, builder, number, name, *logs, result=FAILURE):
         self.steps.setdefault((self.ids[builder], number), []).append((name, result, logs))
         self.logs += logs
@@ -156,8 +163,10 @@ class BuildbotMock:
         shape = re.sub(r"/\d+", "/N", parts.path)
         if shape == "builders":
             return listing("builders", [
-                {"builderid": n, "name": x, "masterids": [] if x in self.retired else [1]}
-                for x, n in self.ids.items()])
+                {"builderid": n, "name": x, "masterids": [] if x in self.retired else [1],
+                 "tags": self.tags.get(x, [])} for x, n in self.ids.items()])
+        if shape == "workers":
+            return listing("workers", list(self.workers.values()))
         if shape == "builders/N/builds":
             return listing("builds", select(self.builds.get(numbers[0], {}).values(), query))
         if shape == "builds":
@@ -170,8 +179,12 @@ class BuildbotMock:
                                      for n, (name, result, _) in enumerate(self.steps[numbers])])
         if shape == "builders/N/builds/N/steps/N/logs":
             return listing("logs", [{"logid": self.logs.index(log), "slug": log.slug,
-                                     "type": log.type, "num_lines": log.length}
+                                     "name": log.name, "type": log.type, "num_lines": log.length}
                                     for log in self.steps[numbers[:2]][numbers[2]][2]])
+        if shape == "builders/N/builds/N/steps/N/logs/stdio/contents":
+            for log in self.steps[numbers[:2]][numbers[2]][2][:1]:
+                content = f"h{log.command}\n" + log.contents(0, int(query["limit"][0]) - 1)
+                return listing("logchunks", [{"content": content, "firstline": 0}])
         if shape == "logs/N/raw":
             return Answer(body=self.logs[numbers[0]].raw())
         if shape == "logs/N/contents":

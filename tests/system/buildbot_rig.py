@@ -50,15 +50,21 @@ class Farm:
         return self.commit(pr, f'Revert "Change {reverted}"',
                            f"This reverts commit {mails.sha_of(reverted)}.", **details)
 
-    def build(self, builder="slow", log=None, result=None, minutes=1, **properties):
-        """Builds the last commit, and fails if there is a log. Returns the build's number."""
+    def build(self, builder="slow", log=None, result=None, minutes=1, steps=(), **properties):
+        """Builds the last commit, and fails if there is a log, or one of `steps` fails. Each of
+        those is a name, a result and any logs. Returns the build's number."""
         number = len(self.ci.builds.get(self.ci.ids.get(builder), ())) + 1
-        result = RUNNING if result == "running" else result or (FAILURE if log else SUCCESS)
+        if result is None:
+            result = FAILURE if log or FAILURE in [step[1] for step in steps] else SUCCESS
+        result = RUNNING if result == "running" else result
         self.ci.build(builder, number, result, self.tick(minutes=minutes), minutes, **{
             "revision": self.head, "scheduler": "main:llvm", "branch": "main",
             "workername": f"w-{builder}", **properties})
         if log:
             self.ci.step(builder, number, "build", Log(log))
+        for name, ended, *logs in steps:
+            logs = [Log(each) if isinstance(each, str) else each for each in logs]
+            self.ci.step(builder, number, name, *logs, result=ended)
         return number
 
     def start(self, *builders):

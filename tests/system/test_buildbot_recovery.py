@@ -70,7 +70,8 @@ def test_one_request_serves_all_of_a_builders_reports_and_names_us(bot, ci):
     bot("refresh")
 
     assert [path.split("&property=")[0] for path in ci.take()] == [
-        "builders", "builders/1/builds?number__gt=9&order=number&limit=200"]
+        "builders", "builders/1/builds?number__gt=9&order=number&limit=200",
+        "builders/1/builds/11/steps", "builders/1/builds/13/steps"]
     assert states(bot) == {("linux", 10): "green", ("linux", 12): "green", ("linux", 14): "red"}
     for headers in ci.headers:
         assert headers["User-Agent"].startswith("botdigest/")
@@ -78,16 +79,21 @@ def test_one_request_serves_all_of_a_builders_reports_and_names_us(bot, ci):
 
 
 def test_a_long_red_run_is_paged_through_once(bot, ci):
+    def listings():
+        *pages, steps = ci.take()[1:]
+        assert steps.endswith("/steps")
+        return pages
+
     bot.load(ci.report())
     for number in range(11, 460):
         ci.build("linux", number, FAILURE)
     bot("refresh")
-    assert len(ci.take()) == 4 and recoveries(bot)["linux", 10]["url"] == ci.page("linux", 459)
+    assert len(listings()) == 3 and recoveries(bot)["linux", 10]["url"] == ci.page("linux", 459)
     ci.build("linux", 460, SUCCESS)
 
     bot("refresh", now=at(hours=1))
 
-    assert len(ci.take()) == 2 and recoveries(bot)["linux", 10]["url"] == ci.page("linux", 460)
+    assert len(listings()) == 1 and recoveries(bot)["linux", 10]["url"] == ci.page("linux", 460)
     assert FLAKE not in failures(bot)[0]["reason"]
 
 
