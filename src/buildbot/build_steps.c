@@ -140,7 +140,7 @@ static gboolean read_start(const BuildReading *reading, const cJSON *step, int l
 /* No change records the commits of other repositories, but a Git step ends by printing one. */
 static gboolean read_checkouts(const BuildReading *reading, GError **error)
 {
-    static Pattern last_sha = PATTERN("(?s).*\\b([0-9a-f]{40})\\b");
+    static Pattern last_sha = PATTERN("(?s).*(?<![0-9a-f])([0-9a-f]{40})\\b");
     Build *build = reading->build;
     g_autoptr(GString) checkouts = g_string_new(NULL);
     int read = 0;

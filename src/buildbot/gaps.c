@@ -40,7 +40,7 @@ static gint64 list_listings(const Context *context, GPtrArray *warnings)
         if (!newest->problem)
             continue;
         count += listing->reports->len;
-        gboolean has_failed = !g_str_equal(newest->problem, API_OVER_BUDGET);
+        gboolean has_failed = newest->tries || !g_str_equal(newest->problem, API_OVER_BUDGET);
         problem = !problem || (has_failed && !retry) ? newest->problem : problem;
         retry = earlier_of(retry, has_failed ? listing->due : 0);
     }

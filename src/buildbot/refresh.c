@@ -25,6 +25,7 @@ typedef struct {
     gint64 last_pause;    /* the length of one that has just ended */
     GError *server_error; /* the first error from Buildbot in this run */
     int failures;         /* of tasks in a row */
+    gboolean has_watched; /* the builds and changes were asked for */
     gboolean is_spent;    /* the budget cut a task short */
 } PollRun;
 
@@ -77,6 +78,7 @@ static gboolean run_watch(PollRun *run, GError **error)
     g_autoptr(GError) server_error = NULL;
     if (!watch_poll(&run->poller, &server_error, error))
         return FALSE;
+    run->has_watched = TRUE;
     if (server_error && run->poller.api->over_budget)
         g_clear_error(&server_error);
     end_task(run, 0, FALSE, g_steal_pointer(&server_error));
@@ -141,7 +143,10 @@ static gboolean ask_all(PollRun *run, GError **error)
     store_begin(store);
     listing_mark_new(context);
     timeline_follow_all(&run->poller);
-    if (!store_commit(store, error) || !read_listings(run, error) || !read_builds(run, NULL, error))
+    /* Without watching, what the last run left unread goes first, so that it cannot starve. */
+    if (!store_commit(store, error) ||
+        (!context->config->buildbot.watch && !read_builds(run, NULL, error)) ||
+        !read_listings(run, error) || !read_builds(run, NULL, error))
         return FALSE;
     store_begin(store);
     episodes_confirm_red(store, run->master, context->now - POLL_INTERVAL);
@@ -178,16 +183,18 @@ static gboolean has_due_work(const Context *context, gboolean at_once)
 }
 
 /* Records why what was due was left out, so that editions can say so. */
-static void note_left_over(const PollRun *run)
+static void note_left_over(const PollRun *run, gboolean at_once)
 {
     const Context *context = run->poller.context;
     g_autoptr(GPtrArray) listings = listing_all(context);
-    EACH (const Listing, listing, listings)
-        if (listing->due <= context->now &&
-            !((const OpenReport *)listing->reports->pdata[0])->tries)
-            episodes_set_problem(context->store, listing_builder(listing),
-                                 run->pause.length ? run->pause.problem : API_OVER_BUDGET);
-    if (run->pause.length && watch_is_due(context, FALSE))
+    EACH (const Listing, listing, listings) {
+        if (listing->due > context->now || ((const OpenReport *)listing->reports->pdata[0])->tries)
+            continue;
+        episodes_set_problem(context->store, listing_builder(listing),
+                             run->pause.length ? run->pause.problem : API_OVER_BUDGET);
+        episodes_set_asked(context->store, listing_builder(listing), 0, listing->due, 0);
+    }
+    if (run->pause.length && !run->has_watched && watch_is_due(context, at_once))
         watch_note_problem(context, run->pause.problem);
 }
 
@@ -212,7 +219,7 @@ static gboolean poll_buildbot(const Context *context, gboolean at_once, PollRun 
     if (!store_check(context->store, error) || (may_ask && !ask(run, error)))
         return FALSE;
     store_begin(context->store);
-    note_left_over(run);
+    note_left_over(run, at_once);
     if (may_ask)
         watch_cursors_put_pause(context->store, run->server, &run->pause);
     watch_confirm_commits(context);

@@ -149,7 +149,7 @@ static char *fingerprint_of_end(const Config *config, GBytes *log, gboolean *sho
     }
     g_autofree char *end = text_clean(start, text + length - start);
     g_autoptr(GPtrArray) causes = diagnose_log(end, strlen(end), config->rules);
-    *shows_why = cause_list_shows_why(causes);
+    *shows_why = cause_list_shows_why(causes) || ((const Cause *)causes->pdata[0])->test;
     g_autoptr(GPtrArray) signatures = g_ptr_array_new();
     EACH (const Cause, cause, causes) {
         if (cause->test && !pattern_test(&summary, end))

@@ -141,7 +141,7 @@ Build *builds_next_needed(Store *store, const char *name, gint64 now, char **bui
     g_auto(Query) row = sql_query(
         store,
         "SELECT " COLUMNS
-        ", name FROM builds INDEXED BY needed_builds CROSS JOIN builders ON key = builder WHERE need AND name = coalesce(?1, name) AND (NOT builds.tries OR builds.retry NOT BETWEEN ?2 + 1 AND ?3) ORDER BY builds.tries > 0, need, started LIMIT 1",
+        ", name FROM builds INDEXED BY needed_builds CROSS JOIN builders ON key = builder WHERE need AND name = coalesce(?1, name) AND (NOT builds.tries OR builds.retry NOT BETWEEN ?2 + 1 AND ?3) ORDER BY builds.tries > 0, need, started, number LIMIT 1",
         TEXT(name), NUMBER(now), NUMBER(now + 2 * HOUR));
     if (!sql_next(&row))
         return NULL;

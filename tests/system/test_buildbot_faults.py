@@ -28,7 +28,8 @@ STAGES = {
     "logs": lambda path: path.endswith("/logs"),
     "log": lambda path: path.startswith("logs/"),
 }
-BUILD = {"builderid": 1, "number": 11, "complete": True, "results": 0, "complete_at": 1772542800}
+BUILD = {"builderid": 1, "number": 11, "complete": True, "results": 0, "started_at": 1772541000,
+         "complete_at": 1772542800}
 
 
 def builds(*changes):
@@ -49,7 +50,7 @@ def survives(bot, ci, stage, answers):
         asked = ci.take()
         assert any(map(STAGES[stage], asked)), answer
         assert not [path for path in asked if path.startswith("/")]
-        bot("refresh", now=at(hours=hour, minutes=59), code=75)
+        bot("refresh", now=at(hours=hour, minutes=3), code=75)
         assert ci.take() == [], answer
     recovers(bot, ci, at(hours=len(answers)))
 
@@ -63,7 +64,7 @@ def recovers(bot, ci, now):
 
 
 @pytest.mark.parametrize("stage", STAGES)
-def test_a_fault_at_any_stage_is_told_retried_hourly_and_got_over(bot, ci, stage):
+def test_a_fault_at_any_stage_is_told_retried_and_got_over(bot, ci, stage):
     survives(bot, ci, stage, FAULTS.values())
 
 
@@ -161,7 +162,7 @@ def test_a_buildbot_that_is_down_fails_refresh_and_check_but_not_run(bot):
         bot.configure(buildbot={"url": gone.url})
         bot.load(gone.report())
     assert gone.url in bot("run").stderr
-    assert f"asked again from {at(hours=1)}" in bot("refresh", code=75).stderr
+    assert f"asked again from {at(minutes=4)}" in bot("refresh", code=75).stderr
     assert "FAILED buildbot" in bot("check", code=75).stdout
     assert GAP not in bot("status", now=at(days=9)).stdout
 
@@ -178,7 +179,7 @@ def test_a_private_certificate_needs_ca_file_and_mending_that_ends_the_pause(bot
 
 
 @pytest.mark.parametrize("status, wait, hours", [(429, "10800", 3), (503, "10800", 3),
-                                                 (429, "soon", 1), (429, "99999999999", 24)])
+                                                 (429, "soon", 4 / 60), (429, "99999999999", 24)])
 def test_retry_after_stops_this_run_and_later_ones(bot, ci, status, wait, hours):
     bot.load(ci.report(100, "a"), ci.report(101, "b"))
     ci.fault = lambda path: path != "builders" and Answer(status, headers={"Retry-After": wait})

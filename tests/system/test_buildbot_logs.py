@@ -218,7 +218,7 @@ def test_half_a_log_without_a_clear_cause_is_asked_for_again(bot, ci, end):
     bot.load(ci.report(full_log=Log(noise(0.1), CAUSE, noise(5), end)))
     ci.fault = lambda path: "offset=0&" in path and Answer(body='{"logchunks": [', then="cut")
     bot("refresh", code=75)
-    assert "causes that only the full log shows are missing" in words(bot("status"))
+    assert "why 1 build failed" in words(bot("status"))
     ci.fault = lambda path: None
     bot("refresh", now=at(hours=1))
     assert failures(bot)[0]["kind"] == "compile"
@@ -280,7 +280,7 @@ def test_annotate_is_read_when_no_child_shows_why(bot, ci, silent_children):
 
     bot("refresh")
 
-    assert [log for log, _, _ in pages(ci)] == [2, 3][:silent_children] + [0]
+    assert [log for log, _, _ in pages(ci)] == [2, 3, 4, 5][:silent_children] + [0]
     assert failures(bot)[0]["kind"] == "compile"
 
 
@@ -295,7 +295,7 @@ def test_the_state_of_a_step_without_a_log_may_show_why(bot, ci):
     assert failures(bot)[0]["kind"] == "timeout"
 
 
-def test_the_reports_own_step_comes_first_and_then_the_others(bot, ci):
+def test_each_failed_steps_main_log_is_read_and_the_one_that_shows_why_is_linked(bot, ci):
     bot.load(ci.report(log=mails.SILENT_LOG, step="check"))
     ci.step("linux", 10, "build", Log("<p>", slug="page", type="h"),
             Log(CAUSE, slug="../a b", type="t"))
@@ -303,7 +303,7 @@ def test_the_reports_own_step_comes_first_and_then_the_others(bot, ci):
 
     bot("refresh")
 
-    assert [log for log, _, _ in pages(ci)] == [3, 1]
+    assert [log for log, _, _ in pages(ci)] == [1, 3]
     assert failures(bot)[0]["builds"][0]["log_url"].endswith("/steps/0/logs/..%2Fa%20b")
 
 

@@ -63,9 +63,9 @@ def test_a_pass_after_a_revert_is_no_flake(bot, ci):
 
 
 def test_one_request_serves_all_of_a_builders_reports_and_names_us(bot, ci):
-    bot.load(*[ci.report(100 + n, number=n) for n in (10, 12, 14)])
-    ci.build("linux", 11, SUCCESS)
-    ci.build("linux", 13, SUCCESS)
+    bot.load(*[ci.report(100 + n, number=n, time=f"2026-03-03T12:{n}") for n in (10, 12, 14)])
+    ci.build("linux", 11, SUCCESS, "2026-03-03T12:11")
+    ci.build("linux", 13, SUCCESS, "2026-03-03T12:13")
 
     bot("refresh")
 
