@@ -34,6 +34,7 @@ BREAKING = 0.09  # the share of changes to code that break something
 WITHDRAWN = 0.01  # and of those that are reverted although no builder fails
 TO_RUNTIMES, BREAKING_RUNTIMES = 0.015, 0.25  # the share of commits, and of those
 ELSEWHERE, BREAKING_ELSEWHERE = {ZORG: 2, SUITE: 1}, 0.2  # commits in a day, and their share
+TOLERATED = 10  # a breakage of more builders than this is always dealt with
 UNCLEAN = 0.05  # the share of builds whose cleaning steps fail
 OFFLINE, ABSENT = 0.01, 0.01  # the share of builders that go offline in a day, and that never build
 PATIENCE = timedelta(minutes=30)  # after which an offline builder gets no more requests
@@ -222,7 +223,8 @@ class Schedule:
     def react(self, broken: FarmFault, culprit: Pull) -> None:
         ending = draw(self.rng, faults.ENDINGS)
         is_test = bool(broken.fault.symptom.test)
-        if (ending == "disabled" and not is_test) or (ending, broken.scope) == ("none", "general"):
+        is_wide = broken.scope == "general" or len(broken.builders) > TOLERATED
+        if (ending == "disabled" and not is_test) or (ending == "none" and is_wide):
             ending = "revert"
         broken.fault.ending = ending
         wait = faults.time_to_close(self.farm, broken)
