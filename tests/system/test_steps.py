@@ -281,7 +281,7 @@ def test_without_watching_a_later_failure_in_another_step_ends_a_mailed_one(bot,
 
 def test_what_is_known_of_builders_and_workers_is_kept_but_no_address(bot, farm):
     farm.commits(1)
-    farm.build(steps=[("cmake-configure", SUCCESS, Log("done", command="cmake -G Ninja ..")), BUILT])
+    farm.build(steps=[("cmake-configure", SUCCESS, Log("ok", command="cmake -G Ninja ..")), BUILT])
     farm.ci.tags["slow"] = ["arm", "asan"]
     farm.ci.worker("w-slow", "slow", host="Debian 12; ask olga@example.org")
     farm.poll()
@@ -368,7 +368,8 @@ def test_reports_and_episodes_do_not_depend_on_the_order_of_reading(bot, farm, a
             farm.build(name, result=SUCCESS, steps=[("git", WARNINGS)])
         else:
             farm.build(name, steps=[step("build", COMPILE)] if COMPILE in now else [
-                BUILT, step("check-a", MERGE in now and MERGE), step("check-b", SPLIT in now and SPLIT)])
+                BUILT, step("check-a", MERGE in now and MERGE),
+                step("check-b", SPLIT in now and SPLIT)])
         if draw.random() < 0.4:
             bot.configure(buildbot={**settings, "max_requests": draw.choice([10, 14, 300])})
             farm.ci.fault = lambda path: "/steps" in path and draw.random() < 0.1 and Answer(500)
