@@ -43,8 +43,9 @@ package-check:
 .PHONY: long-check fuzz debian-check package-check
 
 EXTRA_DIST += tests/bench tests/check-debian tests/check-layout tests/check-packages \
-	tests/compare-release tests/cost_mail.py tests/last_release.py tests/long_store.py \
-	tests/make-list-mail tests/release_costs.py tests/score-watch tests/simulator
+	tests/compare-release tests/cost_mail.py tests/fit-scorer tests/last_release.py \
+	tests/long_store.py tests/make-list-mail tests/release_costs.py tests/score-watch \
+	tests/simulator
 
 BENCH_FOLDER = bench-data
 

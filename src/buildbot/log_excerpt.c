@@ -1,17 +1,18 @@
 /* A block is kept if it is a failed test or target, or if a rule matches in it. Of a long block,
- * only its markers and the text near its start, its match and its end are kept. */
+ * only its markers and the text near its start, its match and its end are kept, and all that the
+ * scorer read if that made the choice. */
 #include "buildbot/log_excerpt.h"
 
 #include "base/limits.h"
-#include "base/list.h"
 #include "cause/block_splitter.h"
 #include "cause/marker.h"
+#include "cause/score.h"
 
 #include <string.h>
 
 #define BUFFER_BYTES (2 * MIB)
 #define SMALL_LOG_BYTES (64 * KIB) /* is kept whole */
-#define OPEN_END_BYTES (128 * KIB) /* kept while more is to come: a failure may start there */
+#define OPEN_END_BYTES (256 * KIB) /* kept while more is to come: a failure may start there */
 #define KEPT_END_BYTES (16 * KIB)
 #define CONTEXT_BYTES (16 * KIB)
 /* Each kind of text has its own room, so that noise cannot crowd out a failure. */
@@ -85,10 +86,12 @@ static gboolean is_near(const ExcerptLine *line, const ExcerptLine *other)
 }
 
 static gboolean is_needed(const ExcerptLine *line, const ExcerptLine *first,
-                          const ExcerptLine *match, const ExcerptLine *last)
+                          const ExcerptLine *match, const ExcerptLine *scored,
+                          const ExcerptLine *last)
 {
-    return line == match || (!line->passed && (line->marker || is_near(line, first) ||
-                                               is_near(line, match) || is_near(line, last)));
+    return line == match ||
+           (!line->passed && (line->marker || line >= scored || is_near(line, first) ||
+                              is_near(line, match) || is_near(line, last)));
 }
 
 static gboolean keep_block(const LogBlock *block, Candidate *found, gpointer data)
@@ -100,14 +103,18 @@ static gboolean keep_block(const LogBlock *block, Candidate *found, gpointer dat
         return TRUE;
     ExcerptLine *first = &choice->lines[MAX(block->first_line, 1)];
     const ExcerptLine *last = &choice->lines[block->last_line];
-    gsize matched = candidate && candidate->match ? candidate->match->line : 0;
+    gsize matched = candidate ? candidate->line : 0;
     const ExcerptLine *match = matched ? &choice->lines[matched] : first;
+    /* The choice depends on which line is the first of its class, so the losers must stay too. */
+    gboolean is_scored = candidate && candidate->scored;
+    const ExcerptLine *scored =
+        is_scored ? &choice->lines[block_line(block, score_start(block))->number] : last;
     gsize bytes = 0;
     for (const ExcerptLine *line = first; line <= last; line++)
-        if (!line->kept && is_needed(line, first, match, last))
+        if (!line->kept && is_needed(line, first, match, scored, last))
             bytes += line_bytes(line);
 
-    gboolean is_failure = has_failed || candidate->rank >= RANK_ERROR;
+    gboolean is_failure = has_failed || is_scored || candidate->rank >= RANK_RESULT;
     gsize *room = is_failure ? &choice->failure_room : &choice->doubtful_room;
     if (bytes > *room) {
         choice->full |= is_failure;
@@ -115,7 +122,7 @@ static gboolean keep_block(const LogBlock *block, Candidate *found, gpointer dat
     }
     *room -= bytes;
     for (ExcerptLine *line = first; line <= last; line++)
-        line->kept |= is_needed(line, first, match, last);
+        line->kept |= is_needed(line, first, match, scored, last);
     return TRUE;
 }
 
@@ -125,9 +132,7 @@ static void shorten(LogExcerpt *excerpt, gsize end_bytes)
     LineChoice choice = {.failure_room = FAILURE_BYTES, .doubtful_room = DOUBTFUL_BYTES};
     index_lines(&choice, text);
     read_markers(&choice, text);
-    /* The trace tells which line a rule matched. */
-    g_autoptr(GPtrArray) trace = list_new(trace_match_free);
-    g_free(block_split_log(text->str, text->len, excerpt->rules, trace, keep_block, &choice));
+    g_free(block_split_log(text->str, text->len, excerpt->rules, NULL, keep_block, &choice));
 
     gsize length = 0;
     for (const ExcerptLine *line = choice.lines + 1; line <= choice.lines + choice.count; line++) {

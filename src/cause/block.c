@@ -73,6 +73,14 @@ gboolean block_has_failed(const LogBlock *block)
     return block->lit_test || block->target;
 }
 
+gboolean block_is_bounded(const LogBlock *block)
+{
+    /* make does not keep the output of its jobs apart, and a test runner shows that of many tests.
+     */
+    return block_is_test(block) ||
+           (block->target && !block->under_make && block_default_kind(block) != KIND_TEST);
+}
+
 CauseKind block_default_kind(const LogBlock *block)
 {
     static struct {
@@ -86,7 +94,8 @@ CauseKind block_default_kind(const LogBlock *block)
         {TRUE, KIND_TEST, PATTERN(LLVM_CHECK_TARGET)},
         {TRUE, KIND_LINK, PATTERN("(?:^|/)bin/[^/]+$|\\.(?:a|so|so\\.[^/]+|dylib|dll|exe|lib)$")},
         {TRUE, KIND_LINK, PATTERN("\\.(?:elf|wasm)$|" LLVM_UNIT_TEST_TARGET)},
-        {TRUE, KIND_TEST, PATTERN("(?:^|[/_-])(?:check|tests?|test-suite\\.log)$")},
+        {TRUE, KIND_TEST,
+         PATTERN("(?:^|[/_-])(?:(?:check|tests?)(?:[_-][\\w-]++)?|test-suite\\.log)$")},
         {TRUE, KIND_COMPILE, PATTERN("\\.\\w++$|-build$")},
         {FALSE, KIND_INFRA,
          PATTERN("(?i)checkout|\\b(?:git|update|fetch|clean|upload|download)\\b")},
@@ -106,5 +115,5 @@ CauseKind block_default_kind(const LogBlock *block)
         if (name && pattern_test(&hints[i].pattern, name))
             return hints[i].kind;
     }
-    return KIND_COMPILE;
+    return KIND_UNKNOWN;
 }

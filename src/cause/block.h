@@ -8,6 +8,9 @@
 /* A long block is not kept whole, but a rule can read this many lines before and after its own. */
 #define BLOCK_CONTEXT_LINES 100
 
+/* Wrappers print at most this many lines after an error that ends a script. */
+#define BLOCK_CLOSING_LINES 20
+
 typedef enum {
     OUTCOME_FAILED,
     OUTCOME_UNSTATED, /* Buildbot's log of a single test has no result line */
@@ -18,7 +21,7 @@ typedef enum {
 
 typedef enum {
     END_ORDINARY,    /* the log goes on with something else, or the block has not ended yet */
-    END_STEP_FAILED, /* the step failed right after this block */
+    END_STEP_FAILED, /* the step or a target failed right after this block */
     END_TOLERATED,   /* the step ended with warnings, so its failures did not fail the build */
     END_OF_TEXT,     /* the log or excerpt stops, perhaps in the middle */
 } BlockEnd;
@@ -65,5 +68,8 @@ gboolean block_is_test(const LogBlock *block);
 /* Whether the log names this block as a failed test or target. */
 gboolean block_has_failed(const LogBlock *block);
 
-/* The kind that the block's test, target or step suggests for an error. */
+/* Whether the block is the output of one test or one command, and of nothing else. */
+gboolean block_is_bounded(const LogBlock *block);
+
+/* The kind that the block's test, target or step suggests for an error, or KIND_UNKNOWN. */
 CauseKind block_default_kind(const LogBlock *block);

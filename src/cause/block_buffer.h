@@ -6,6 +6,7 @@
 typedef struct {
     LogBlock block;
     Candidate *best;
+    Candidate *trouble; /* machine trouble outside a test, which has yet to be weighed */
     RuleUses uses;
     /* Indexes into the block's lines. */
     int examined; /* the first line that the rules have not seen */

@@ -146,7 +146,7 @@ static gboolean follow_outer_marker(BlockSplitter *splitter, Marker *marker, con
         /* A test may run a build of its own. */
         if (in_test_output)
             return TRUE;
-        end_block(splitter, marker->type == MARKER_STEP_END ? END_STEP_FAILED : END_ORDINARY);
+        end_block(splitter, marker->type == MARKER_PROGRESS ? END_ORDINARY : END_STEP_FAILED);
         block->target = g_steal_pointer(&marker->name);
         block->exit_code = g_steal_pointer(&marker->exit_code);
         splitter->state = block->target ? BEFORE_COMMAND : IN_OUTPUT;

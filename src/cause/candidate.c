@@ -12,8 +12,8 @@ static const char *const rank_names[] = {
     [RANK_NONE] = "none",         [RANK_SYMPTOM] = "symptom", [RANK_GUESS] = "guess",
     [RANK_MISMATCH] = "mismatch", [RANK_MESSAGE] = "message", [RANK_ERROR] = "error",
     [RANK_FAILURE] = "failure",   [RANK_SIGNAL] = "signal",   [RANK_ABORT] = "abort",
-    [RANK_OUTCOME] = "outcome",   [RANK_MACHINE] = "machine", [RANK_DISK] = "disk",
-    [RANK_CUSTOM] = "custom",
+    [RANK_RESULT] = "result",     [RANK_SECTION] = "section", [RANK_OUTCOME] = "outcome",
+    [RANK_MACHINE] = "machine",   [RANK_DISK] = "disk",       [RANK_CUSTOM] = "custom",
 };
 
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank)
@@ -81,16 +81,15 @@ void candidate_quote_paragraph(Candidate *candidate, int from, int count)
 
 Candidate *candidate_trace(Candidate *candidate, const char *rule, const LogLine *line)
 {
-    if (!candidate || !candidate->block->trace)
-        return candidate;
-    candidate->match = g_new(TraceMatch, 1);
-    *candidate->match = (TraceMatch){
-        .rule = g_strdup(rule),
-        .line = line ? line->number : 0,
-        .text = text_truncate(line ? line->text : candidate->cause->summary, EXCERPT_LINE_CHARS),
-        .rank = rank_names[candidate->rank],
-        .outcome = g_strdup("ignored: its command passed, or FileCheck was meant to read it")};
-    g_ptr_array_add(candidate->block->trace, candidate->match);
+    if (!candidate)
+        return NULL;
+    candidate->line = line ? line->number : 0;
+    if (candidate->block->trace)
+        candidate->match =
+            trace_add(candidate->block->trace, rule, candidate->line,
+                      line ? line->text : candidate->cause->summary, rank_names[candidate->rank]);
+    trace_set_outcome(candidate->match,
+                      "ignored: the build survived it, or FileCheck was meant to read it");
     return candidate;
 }
 

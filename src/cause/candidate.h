@@ -13,7 +13,9 @@ typedef enum {
     RANK_GUESS,    /* a line that only reads like an error */
     RANK_MISMATCH, /* wrong output, which an earlier error would explain */
     RANK_MESSAGE,  /* an error in the form that any program may use */
+    RANK_RESULT,   /* a test runner names a failed test, and does not say why */
     RANK_ERROR,    /* an error in a known tool's form */
+    RANK_SECTION,  /* a test's part of a runner's output; a later line may name the test better */
     RANK_FAILURE,  /* a test framework's report; tests often print errors on purpose */
     RANK_SIGNAL,   /* a crash without a message */
     RANK_ABORT,    /* a crash with a message, such as a failed assertion */
@@ -31,7 +33,10 @@ typedef struct {
     gboolean key_suffices; /* the signature leaves out the test or target */
     /* A program seems to have died, but no signal is reported, as in a pipeline under bash. */
     gboolean silent_crash;
-    TraceMatch *match; /* borrowed from the trace, or NULL */
+    gboolean shows_nothing; /* the log does not say why its test or target failed */
+    gboolean scored;        /* the scorer chose its line among those of several commands */
+    gsize line;             /* in the log; 0 if it has no line of its own */
+    TraceMatch *match;      /* borrowed from the trace, or NULL */
 } Candidate;
 
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank);

@@ -22,6 +22,7 @@ typedef struct {
 static Candidate *unknown_cause(const LogBlock *block)
 {
     Candidate *candidate = candidate_new(block, KIND_UNKNOWN, RANK_NONE);
+    candidate->shows_nothing = TRUE;
     if (block->target)
         candidate_set_summary(candidate, "the log does not show why %s failed",
                               path_name(block->target));
@@ -76,12 +77,17 @@ static void complete(Candidate *candidate)
     const LogBlock *block = candidate->block;
     Cause *cause = candidate->cause;
     name_test(cause, block);
+    if (candidate->shows_nothing)
+        cause->kind = KIND_UNKNOWN;
     cause->step = g_strdup(block->step);
     if (cause->kind != KIND_INFRA)
         cause->reproduce = test_name_reproduce(block);
-    if (cause->kind == KIND_UNKNOWN && (!cause->test || test_name_is_shard(cause->test)))
+    if (candidate->shows_nothing && (!cause->test || test_name_is_shard(cause->test)))
         cause->scope = SCOPE_BUILD;
     signature_assign(candidate);
+    /* A build error would accuse the author, and KIND_UNKNOWN would deny that there is a reason. */
+    if (cause->kind == KIND_UNKNOWN && !candidate->shows_nothing)
+        cause->kind = KIND_TEST;
     /* This comes after the signature, because machine trouble is the same in every file. */
     if (cause->kind == KIND_INFRA && !cause->file)
         name_source(candidate);

@@ -5,7 +5,7 @@
 #include "model/cause.h"
 
 /* Raise this with any change that alters a result: stored reports are then read again. */
-#define DIAGNOSE_VERSION 4
+#define DIAGNOSE_VERSION 5
 
 /* Returns the causes (Cause *) in `log`, the main one first. There is always at least one: if the
  * log does not show why, it has KIND_UNKNOWN and says so.

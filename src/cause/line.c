@@ -42,6 +42,12 @@ gboolean line_is_caret(const char *text)
     return !text[strspn(text, " \t|~^")] && strchr(text, '^');
 }
 
+gboolean line_is_trace(const LogLine *line)
+{
+    const char *command = line->framed ? NULL : line_after(line->text, "+ ");
+    return command && *command != ' ';
+}
+
 gboolean line_is_progress(const char *text)
 {
     /* LLVM's builders put the elapsed time in front: "12.345 [10/4/86] Building". */
@@ -79,10 +85,20 @@ static gboolean is_remark(const char *text)
         if (line_starts_with_any(colon, WORDS("warning:", "warning C", "warning LNK",
                                               "note:", "remark:", "Warning:")))
             return TRUE;
-        if (line_starts_with_any(colon, WORDS("error", "fatal", "Assertion")))
-            break;
+        /* Autoconf, CMake and distutils build these files only to see whether that works. */
+        if (line_starts_with_any(colon, WORDS("error", "fatal", "Assertion", "undefined")))
+            return line_has_any(text,
+                                WORDS("conftest.c", "_configtest.", "CMakeTmp/", "CMakeScratch/"));
     }
     return FALSE;
+}
+
+/* The name of a test that passed may have any words. Pipermail turns a tick into "?". */
+static gboolean has_passed(const char *text)
+{
+    return line_starts_with_any(line_unindented(text), WORDS("PASS", "XFAIL", "--- PASS", "ok ",
+                                                             "[+] ", "✓", "✔", "? ")) ||
+           g_str_has_suffix(text, ". ok") || strstr(text, " PASSED");
 }
 
 static LineRole role_of(const char *text)
@@ -95,7 +111,7 @@ static LineRole role_of(const char *text)
         return LINE_COMMAND;
     if (has_gutter(text) || line_is_caret(text) || line_after(text, "[  DEATH   ]"))
         return LINE_QUOTED;
-    return is_remark(text) ? LINE_REMARK : LINE_OUTPUT;
+    return is_remark(text) || has_passed(text) ? LINE_REMARK : LINE_OUTPUT;
 }
 
 /* Copies the next line, blank or not, and returns its length. A lone CR also ends a line, because
@@ -118,6 +134,10 @@ static gsize take_line(LineReader *reader)
     reader->at = stop + has_newline;
     reader->newlines += has_newline;
 
+    reader->red = !plain &&
+                  (memmem(start, length, "31m", 3) || memmem(start, length, "[31;", 4) ||
+                   memmem(start, length, "[91m", 4)) &&
+                  memchr(start, '\033', length);
     g_autofree char *clean = plain ? NULL : text_clean(start, (gssize)length);
     if (clean) {
         /* Cleaning can make the text longer, so cut it again between two characters. */
@@ -185,6 +205,7 @@ gboolean line_read(LineReader *reader, LogLine *line)
         char *text = reader->text + prefix;
         const char *inner = line_after(text, "# |");
         line->framed = inner != NULL;
+        line->red = reader->red;
         line->text = inner ? inner + (*inner == ' ') : unwrap_msbuild(text, length - prefix);
         if (*line->text) {
             line->role = role_of(line->text);

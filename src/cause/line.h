@@ -20,6 +20,7 @@ typedef struct {
     LineRole role;
     gboolean framed;      /* it had lit's prefix "# | " */
     gboolean after_blank; /* a blank line, which the reader skips, came before it */
+    gboolean red;         /* some of it was printed in red */
     gboolean harmless;    /* its command is known to have succeeded */
 } LogLine;
 
@@ -27,6 +28,7 @@ typedef struct {
     const char *at, *end;
     gsize newlines; /* before `at` */
     gsize margin;   /* the indentation that all lines share */
+    gboolean red;
     char text[LIMIT_LINE_BYTES + 1];
 } LineReader;
 
@@ -47,6 +49,9 @@ gboolean line_has_any(const char *text, const char *const *parts);
 
 /* Whether `text` only underlines the line above it. */
 gboolean line_is_caret(const char *text);
+
+/* Whether this is a command in a shell's trace. */
+gboolean line_is_trace(const LogLine *line);
 
 /* Whether `text` is a progress line of ninja, make or bazel. */
 gboolean line_is_progress(const char *text);

@@ -11,6 +11,7 @@ libbotdigest_a_SOURCES += \
 	src/cause/path.c src/cause/path.h \
 	src/cause/ranking.c src/cause/ranking.h \
 	src/cause/rule.c src/cause/rule.h \
+	src/cause/score.c src/cause/score.h \
 	src/cause/signal.c src/cause/signal.h \
 	src/cause/signature.c src/cause/signature.h \
 	src/cause/stack.c src/cause/stack.h \
@@ -21,10 +22,10 @@ libbotdigest_a_SOURCES += \
 	src/cause/rules/compiler.c \
 	src/cause/rules/crash.c \
 	src/cause/rules/diff.c \
-	src/cause/rules/fallback.c \
 	src/cause/rules/linker.c \
 	src/cause/rules/lit.c \
 	src/cause/rules/machine.c \
+	src/cause/rules/message.c \
 	src/cause/rules/python.c \
 	src/cause/rules/sanitizer.c \
 	src/cause/rules/sphinx.c \

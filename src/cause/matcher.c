@@ -16,6 +16,7 @@ const RuleFamily rule_families[] = {
     {"machine", machine_rules},
     {"sanitizer", sanitizer_rules},
     {"crash", crash_rules},
+    {"python_test", python_test_rules},
     {"unit_test", unit_test_rules},
     {"lit", lit_rules},
     {"python", python_rules},
@@ -23,7 +24,7 @@ const RuleFamily rule_families[] = {
     {"sphinx", sphinx_rules},
     {"build_system", build_system_rules},
     {"compiler", compiler_rules},
-    {"fallback", fallback_rules},
+    {"message", message_rules},
     {0},
 };
 
@@ -126,7 +127,8 @@ static Candidate *apply(const BuiltinRule *rule, const RuleHit *hit)
     return g_steal_pointer(&candidate);
 }
 
-void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best)
+void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best,
+                         Candidate **trouble)
 {
     const LogLine *line = block_line(block, index);
     const KeywordIndex *all = get_index();
@@ -155,7 +157,9 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
             candidate->rank = MIN(candidate->rank, to_beat);
         if (candidate_trace(candidate, all->families[i], line)->match)
             candidate->match->pattern = rule->pattern.source;
-        candidate_keep_better(best, candidate);
+        gboolean is_trouble =
+            candidate->rank == RANK_MACHINE && rule->kind == KIND_INFRA && !block_is_test(block);
+        candidate_keep_better(is_trouble ? trouble : best, candidate);
         return;
     }
 }

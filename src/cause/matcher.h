@@ -20,8 +20,10 @@ typedef struct {
     guint8 overruns[RULE_MAX_COUNT]; /* how often each of the operator's reached its limit */
 } RuleUses;
 
-/* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one. */
-void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best);
+/* Tries the built-in rules on one line, and replaces *best, which may be NULL, by a better one.
+ * Machine trouble outside a test goes to *trouble, so that it hides no other match. */
+void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candidate **best,
+                         Candidate **trouble);
 
 /* Applies the first of the operator's rules (CauseRule *) that matches `line`, or returns NULL. */
 Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line,

@@ -10,6 +10,7 @@
 typedef enum {
     TIER_CUSTOM,
     TIER_DISK,
+    TIER_REPORT, /* a sanitizer's report outside any test, after a test died without a reason */
     TIER_FAILED, /* a rule explains a failed test or target */
     /* This comes after TIER_FAILED, because calling a real breakage machine trouble is worse. */
     TIER_MACHINE,
@@ -17,15 +18,18 @@ typedef enum {
     TIER_UNCLEAR_TEST, /* the log has the test's output, but no rule explains it */
     TIER_OUTSIDE,      /* a rule for a known tool matched */
     TIER_GUESSED_TARGET,
-    TIER_OUTSIDE_MESSAGE, /* a plain "error:", which the step may well have survived */
+    TIER_OUTSIDE_MESSAGE, /* a plain "error:" that the scorer chose */
     TIER_LISTED_TEST,
+    TIER_MACHINE_BESIDE_TEST,
     TIER_OUTSIDE_GUESS,
+    TIER_SURVIVED, /* the build went on, but a parallel job may have printed this */
     TIER_UNKNOWN_TARGET,
 } RankingTier;
 
 static const char *const tier_names[] = {
     [TIER_CUSTOM] = "own rule",
     [TIER_DISK] = "full disk",
+    [TIER_REPORT] = "report for a dead test",
     [TIER_FAILED] = "explained failure",
     [TIER_MACHINE] = "machine trouble",
     [TIER_STEP_TIMEOUT] = "step timeout",
@@ -35,6 +39,8 @@ static const char *const tier_names[] = {
     [TIER_OUTSIDE_MESSAGE] = "loose message",
     [TIER_LISTED_TEST] = "listed test",
     [TIER_OUTSIDE_GUESS] = "loose guess",
+    [TIER_MACHINE_BESIDE_TEST] = "machine trouble beside a test",
+    [TIER_SURVIVED] = "survived",
     [TIER_UNKNOWN_TARGET] = "silent target",
 };
 
@@ -53,6 +59,8 @@ struct CauseRanking {
     GHashTable *explained; /* test names */
     char *step;
     guint steps;
+    guint step_of_death; /* 1 + the step in which a test last died without a reason, or 0 */
+    gboolean names_test; /* a test has failed, and not from machine trouble */
 };
 
 static void entry_free(RankedCause *entry)
@@ -89,16 +97,21 @@ static RankingTier tier_of(const LogBlock *block, const Candidate *candidate)
     /* An executable is missing because of some error in the build. */
     if (block->outcome == OUTCOME_NOT_BUILT)
         return TIER_LISTED_TEST;
+    if (cause->kind == KIND_UNKNOWN && !block->lit_test)
+        return cause->test ? TIER_LISTED_TEST : TIER_UNKNOWN_TARGET;
     if (candidate->rank > RANK_GUESS && (block_has_failed(block) || cause->test))
         return cause->kind == KIND_INFRA ? TIER_MACHINE : TIER_FAILED;
-    if (candidate->rank > RANK_GUESS)
-        return candidate->rank == RANK_MESSAGE ? TIER_OUTSIDE_MESSAGE : TIER_OUTSIDE;
     if (block->lit_test)
         return block->listed_only ? TIER_LISTED_TEST : TIER_UNCLEAR_TEST;
-    if (cause->kind == KIND_UNKNOWN)
-        return TIER_UNKNOWN_TARGET;
     /* make does not keep the output of its jobs apart. */
-    return block->target && !block->under_make ? TIER_GUESSED_TARGET : TIER_OUTSIDE_GUESS;
+    if (block->target)
+        return block->under_make ? TIER_OUTSIDE_GUESS : TIER_GUESSED_TARGET;
+    if (block->end == END_ORDINARY && (candidate->rank == RANK_MESSAGE ||
+                                       candidate->rank <= RANK_GUESS || cause->kind == KIND_INFRA))
+        return TIER_SURVIVED;
+    if (candidate->rank <= RANK_GUESS)
+        return TIER_OUTSIDE_GUESS;
+    return candidate->rank == RANK_MESSAGE ? TIER_OUTSIDE_MESSAGE : TIER_OUTSIDE;
 }
 
 static char *job_of(const LogBlock *block, const Cause *cause)
@@ -168,6 +181,15 @@ void ranking_add(CauseRanking *ranking, Candidate *candidate)
             g_hash_table_add(ranking->explained, g_strdup(tests[i]));
 
     RankingTier tier = tier_of(block, candidate);
+    const Cause *cause = candidate->cause;
+    gboolean explains_death =
+        ranking->step_of_death && cause->kind == KIND_SANITIZER && !block_is_test(block);
+    tier = explains_death ? TIER_REPORT : tier;
+    if (block_is_test(block) && (candidate->rank == RANK_SIGNAL || candidate->silent_crash ||
+                                 (candidate->shows_nothing && !block->listed_only)))
+        ranking->step_of_death = ranking->steps + 1;
+    ranking->names_test |=
+        cause->test && cause->kind != KIND_INFRA && block->outcome != OUTCOME_NOT_BUILT;
     if (candidate->match)
         candidate->match->tier = tier_names[tier];
     /* ranking_finish replaces this for the causes that are kept. */
@@ -183,14 +205,12 @@ void ranking_add(CauseRanking *ranking, Candidate *candidate)
         g_ptr_array_remove(ranking->entries, entry);
 
     entry = g_new(RankedCause, 1);
-    char *job = job_of(block, candidate->cause);
-    *entry = (RankedCause){g_steal_pointer(&candidate->cause),
-                           tier,
-                           ranking->steps,
-                           job,
-                           candidate->match,
-                           FALSE,
-                           FALSE};
+    /* A report belongs to its test's step, even if a step that only warns prints it. */
+    *entry = (RankedCause){.tier = tier,
+                           .step = explains_death ? ranking->step_of_death - 1 : ranking->steps,
+                           .job = job_of(block, cause),
+                           .match = candidate->match};
+    entry->cause = g_steal_pointer(&candidate->cause);
     g_ptr_array_add(ranking->entries, entry);
     list_sort(ranking->entries, compare_entries);
     if (ranking->entries->len > RANKING_MAX_CAUSES)
@@ -203,6 +223,8 @@ void ranking_tolerate_step(CauseRanking *ranking, const char *step)
         return;
     EACH (RankedCause, entry, ranking->entries)
         entry->tolerated |= entry->step == ranking->steps;
+    if (ranking->step_of_death == ranking->steps + 1)
+        ranking->step_of_death = 0;
     list_sort(ranking->entries, compare_entries);
 }
 
@@ -210,7 +232,8 @@ void ranking_tolerate_step(CauseRanking *ranking, const char *step)
 static gboolean is_shown_beside(const RankedCause *entry, const RankedCause *winner)
 {
     return entry->tolerated == winner->tolerated &&
-           (entry->tier <= TIER_OUTSIDE || entry->tier == TIER_LISTED_TEST);
+           (entry->tier <= TIER_OUTSIDE || entry->tier == TIER_LISTED_TEST ||
+            entry->tier == TIER_MACHINE_BESIDE_TEST);
 }
 
 GPtrArray *ranking_finish(CauseRanking *ranking)
@@ -218,6 +241,11 @@ GPtrArray *ranking_finish(CauseRanking *ranking)
     GPtrArray *causes = list_new(cause_free);
     const RankedCause *winner = NULL;
     guint others = 0;
+    EACH (RankedCause, entry, ranking->entries)
+        if (ranking->names_test && entry->cause->kind == KIND_INFRA && !entry->cause->test &&
+            entry->tier > TIER_DISK)
+            entry->tier = MAX(entry->tier, TIER_MACHINE_BESIDE_TEST);
+    list_sort(ranking->entries, compare_entries);
     EACH (RankedCause, entry, ranking->entries) {
         if (entry->cause->kind == KIND_UNKNOWN && ranking_explains(ranking, entry->cause->test))
             continue;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "cause/rules/rules.h"
+#include "cause/score.h"
 #include "cause/stack.h"
 
 #include <string.h>
@@ -125,7 +126,7 @@ static int find_last_message(const LogBlock *block, int index, gboolean has_abor
             continue;
         gboolean is_message = line->role == LINE_OUTPUT && !line->harmless && *line->text != ' ' &&
                               *line->text != '#' && strchr(line->text, ' ');
-        return is_message && (has_aborted || fallback_reads_like_error(line)) ? i : -1;
+        return is_message && (has_aborted || score_reads_like_error(block, i)) ? i : -1;
     }
     return -1;
 }

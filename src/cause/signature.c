@@ -90,22 +90,35 @@ void signature_assign(Candidate *candidate)
         text_replace(&candidate->key, g_strdup(candidate->silent_crash ? "" : "guess"));
     if (!candidate->key && lacks_file(cause))
         candidate->key = g_strdup("no such file");
-    if (!candidate->key && cause->line > 0)
+    if (!candidate->key && cause->line > 0 &&
+        (candidate->rank > RANK_GUESS || candidate->key_suffices))
         candidate->key = g_strdup_printf("%s:%d", cause->file, cause->line);
     if (!candidate->key) {
-        g_autofree char *words = signature_words(cause->summary);
+        /* An unknown tool may put a date, a unit or a made-up name anywhere. */
+        static Pattern varying = PATTERN(
+            "(?<![^\\s'\"(=])(?:[^\\s'\"(=]*?(?:\\d|[Tt]e?mp(?!la))[^\\s'\")]*+(?: [a-z]++\\b)?"
+            "|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec|[AP]M)\\b)");
+        gboolean is_unknown_tool = !cause->test && candidate->rank <= RANK_MESSAGE;
+        g_autofree char *steady = is_unknown_tool && !candidate->shows_nothing
+                                      ? pattern_replace(&varying, cause->summary, "")
+                                      : NULL;
+        g_autofree char *words = signature_words(steady ? steady : cause->summary);
         candidate->key = g_strjoin(" ", words, cause->file, NULL);
     }
     g_autofree char *subject =
         candidate->key_suffices ? NULL : name_subject(cause, candidate->block);
     /* Other builders' shells report the same fault as a crash. */
     CauseKind kind = candidate->silent_crash && cause->test ? KIND_CRASH : cause->kind;
+    /* Nothing gave this message a kind, and another builder's target may show it to be a build's.
+     */
+    if (kind == KIND_UNKNOWN && !candidate->shows_nothing)
+        kind = KIND_COMPILE;
     g_autofree char *whole = g_strjoin("\n", cause_kind_names[kind], candidate->key, subject, NULL);
     text_replace(&cause->signature, fold_like_pipermail(whole));
 
     /* A target does not count: "check-all" fails for every reason there is. */
     gboolean names_test = cause->test && !test_name_is_shard(cause->test);
-    if (cause->kind == KIND_UNKNOWN || candidate->rank <= RANK_GUESS ||
+    if (candidate->shows_nothing || candidate->rank <= RANK_GUESS ||
         !(names_test || cause->file || candidate->key_suffices))
         cause->generic = TRUE;
 }

@@ -5,6 +5,7 @@
 
 /* After this many matches, those that cannot win their block are left out. */
 #define TRACE_MAX_MATCHES 1000
+#define TRACE_LINE_CHARS 240
 
 typedef struct {
     char *rule;
@@ -16,6 +17,8 @@ typedef struct {
     char *outcome;
 } TraceMatch;
 
+TraceMatch *trace_add(GPtrArray *trace, const char *rule, gsize line, const char *text,
+                      const char *rank);
 void trace_match_free(TraceMatch *match);
 
 /* Does nothing if `match` is NULL, as it is when there is no trace. */

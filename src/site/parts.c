@@ -98,7 +98,7 @@ void parts_put_cause(cJSON *object, const Cause *cause)
     json_put_text(object, "test", cause->test);
     json_take_text(object, "place", phrase_place(cause));
     json_put_text(object, "summary", cause->summary);
-    json_put_text(object, "kind_label", phrase_kind(cause->kind));
+    json_put_text(object, "kind_label", phrase_kind(cause));
     json_take_text(object, "history_href", site_path_failure(cause->id));
 }
 

@@ -83,7 +83,7 @@ static void append_failure(FailureList *list, const Failure *failure)
     cJSON_AddItemToArray(list->failures, object);
     json_put_flag(object, "repeats_id", !g_hash_table_add(list->anchors, g_strdup(cause->id)));
     put_incident(object, list->site, failure);
-    json_put_text(object, "kind_label", phrase_kind(cause->kind));
+    json_put_text(object, "kind_label", phrase_kind(cause));
     json_take_text(object, "history_href", site_path_failure(cause->id));
     json_put_text(object, "log_url", failure_first_report(failure)->log_url);
     json_take_text(object, "proof", list_join(cause->excerpt, "\n"));

@@ -189,7 +189,7 @@ static void put_cause(cJSON *card, const Incident *incident, const Report *shown
     json_put_text(card, "cause_id", cause->id);
     json_put_text(card, "cause", words);
     json_take_text(card, "short_cause", text_truncate(words, CAUSE_CHARS));
-    json_put_text(card, "kind_label", phrase_kind(cause->kind));
+    json_put_text(card, "kind_label", phrase_kind(cause));
     json_take_text(card, "place", phrase_place(cause));
     json_put_text(card, "reproduce", cause->reproduce);
     json_put_text(card, "build_url", shown->url);

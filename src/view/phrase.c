@@ -160,7 +160,7 @@ char *phrase_extent(const TimeFormat *clock, const Incident *incident)
                            when);
 }
 
-const char *phrase_kind(CauseKind kind)
+const char *phrase_kind(const Cause *cause)
 {
     static const char *const labels[] = {
         [KIND_COMPILE] = "Compile error",      [KIND_LINK] = "Link error",
@@ -169,7 +169,8 @@ const char *phrase_kind(CauseKind kind)
         [KIND_SANITIZER] = "Sanitizer report", [KIND_TIMEOUT] = "Timeout",
         [KIND_INFRA] = "Machine fault",        [KIND_UNKNOWN] = "Unexplained failure",
     };
-    return labels[kind];
+    /* A message of which nothing tells the kind also has KIND_TEST. */
+    return cause->kind == KIND_TEST && cause_is_vague(cause) ? "Failure" : labels[cause->kind];
 }
 
 char *phrase_place(const Cause *cause)

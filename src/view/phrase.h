@@ -56,7 +56,7 @@ char *phrase_what_broke(const Cause *cause);
 char *phrase_extent(const TimeFormat *clock, const Incident *incident);
 
 /* "Compile error". Borrowed. */
-const char *phrase_kind(CauseKind kind);
+const char *phrase_kind(const Cause *cause);
 
 /* "TrackRanges.cpp:71" */
 char *phrase_place(const Cause *cause);

@@ -315,3 +315,15 @@ def test_a_log_that_buildbot_no_longer_has_is_a_final_answer(bot, ci, stage):
     ci.take()
     bot("refresh", now=at(hours=2))
     assert log_requests(ci) == [] and GAP not in bot("status").stdout
+
+
+@pytest.mark.parametrize("distance", [0, 1500])
+def test_the_line_that_the_scorer_chooses_is_kept(bot, ci, distance):
+    chatter = "packed one more of the many files of the archive"
+    log = Log("@@@BUILD_STEP all@@@", "\n".join([NOISE, "error: trying another"] * 20_000),
+              "probe: assertion mismatch", (chatter, 50_000), "sealer: expected 3 seals",
+              (chatter, distance), "sealer: expected a key", (chatter, 400))
+    bot.load(ci.report(full_log=log))
+    bot("refresh")
+    assert assert_kept_as_whole(bot, log)[0]["summary"] == "sealer: expected 3 seals"
+    assert len(kept_log(bot)) < 300_000

@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from unittest.mock import ANY
 
 import pytest
 
@@ -53,6 +54,33 @@ def test_labelled_reports_get_their_causes_and_groups(bot, folder):
     assert all(scores[name] >= least for name, least in LEAST_SCORES.items()), output
 
 
+def test_logs_of_other_tools_get_their_causes(bot):
+    def score(tool, data):
+        command = [sys.executable, need_shared(f"tools/{tool}"), PROGRAM,
+                   need_shared(f"data/{data}")]
+        return json.loads(subprocess.check_output(command, env=bot.env))
+
+    assert all(right >= 0.9 * count for right, count in score("score-logs", "logs").values())
+    chunks = score("score-chunks", "logchunks.jsonl.gz")
+    assert chunks["right"] >= 0.75 * chunks["logs"]
+    assert chunks["false_machine"] <= 0.01 * chunks["logs"]
+
+
+def test_a_message_of_no_known_kind_is_not_called_a_build_error(bot):
+    mbox = bot.mbox(mails.commit(100), mails.report(100, log="packer: cannot seal the archive\n"))
+    [incident] = bot.json("digest", "--all", mbox)["incidents"]
+    assert incident["verdict"] != "likely"
+    text = bot("digest", "--all", "--full", mbox).stdout
+    assert "cannot seal" in text and "Test failure" not in text and "Compile error" not in text
+
+
+def test_a_trace_gives_the_score_of_each_line(bot):
+    log = bot.write("stdio.log", "packing\npacker: cannot seal the archive\n")
+    scored, chosen = bot.json("explain", log, "--trace")[0]["trace"]
+    assert re.fullmatch(r"scores -?\d+ for first problem, any, late", scored["outcome"])
+    assert (chosen["log_line"], chosen["rule"]) == (2, "best score")
+
+
 def test_explain_finds_the_failures_in_a_large_bare_log(bot):
     passes = "".join(f"PASS: LLVM :: Other/error-{n}.ll ({n} of 900000)\n" for n in range(200000))
     stars = "*" * 20
@@ -90,12 +118,13 @@ def test_a_trace_says_why_each_match_won_or_lost(bot):
     assert "trace" not in bot.json("explain", log)[0]
     trace = bot.json("explain", log, "--trace")[0]["trace"]
     assert [(each["log_line"], each["rule"], each["tier"], each["outcome"]) for each in trace] == [
-        (1, "fallback", "loose message",
+        (1, "message", "loose message",
          "not shown: the main cause wins because its tier is better"),
+        (1, "scorer", None, ANY),
         (5, "compiler", "explained failure",
          "main cause: it beats the next best because its tier is better"),
         (6, "compiler", None, "lost in its block to an earlier match of the same rank"),
-        (7, "fallback", None, 'lost in its block to the higher rank "error"')]
+        (7, "message", None, 'lost in its block to the higher rank "error"')]
     assert ("  Match in line 5: a.c:1:1: error: no type\n"
             "    rule compiler, rank error, tier explained failure\n"
             ) in bot("explain", log, "--trace").stdout

@@ -136,7 +136,7 @@ static CauseKind choose_kind(const Cause *cause, const LogBlock *block)
         return fallback;
     if (!block->target && cause->file && llvm_is_lit_input(cause->file))
         return KIND_TEST;
-    if (fallback == KIND_COMPILE || fallback == KIND_INFRA || !cause->file)
+    if (fallback == KIND_UNKNOWN || fallback == KIND_INFRA || !cause->file)
         return cause->kind;
     if (fallback == KIND_TEST && ((!block->target && llvm_is_test_file(cause->file)) ||
                                   strstr(cause->summary, "clang-format-violations")))
@@ -346,6 +346,14 @@ static gboolean refine_option(Candidate *candidate, const RuleHit *hit)
     return TRUE;
 }
 
+/* ptxas also runs while a program is linked. */
+static gboolean refine_assembler(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
+{
+    if (candidate->cause->kind == KIND_UNKNOWN)
+        candidate->cause->kind = KIND_COMPILE;
+    return TRUE;
+}
+
 BuiltinRule compiler_rules[] = {
     {"unknown argument|unrecognized command|unknown warning option|unsupported option",
      PATTERN(
@@ -386,7 +394,7 @@ BuiltinRule compiler_rules[] = {
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
     {"nvlink ", PATTERN("^nvlink (?:error|fatal) ++: (?<summary>.+)"), KIND_LINK, RANK_ERROR, NULL},
     {"ptxas|nvcc ", PATTERN("^(?:ptxas|nvcc)\\b.{0,500}?(?:error|fatal) ++: (?<summary>.+)"),
-     KIND_FROM_CONTEXT, RANK_ERROR, NULL},
+     KIND_FROM_CONTEXT, RANK_ERROR, refine_assembler},
     {"Command line error ", PATTERN("Command line error (?<summary>.+)"), KIND_COMPILE, RANK_ERROR,
      NULL},
     {0},

@@ -72,7 +72,7 @@ static gboolean refine_hardening(Candidate *candidate, const RuleHit *hit)
 /* libstdc++'s debug mode, which the builders with expensive checks use, wraps its message. */
 static gboolean refine_debug_mode(Candidate *candidate, const RuleHit *hit)
 {
-    if (rule_find(hit, -12, WORDS("In function:")) < 0 &&
+    if (rule_find(hit, -12, WORDS("In function:", "/debug/")) < 0 &&
         rule_find(hit, 4, WORDS("Objects involved in the operation:")) < 0)
         return FALSE;
     g_autofree char *message = block_paragraph(hit->block, hit->index, 3);
@@ -167,6 +167,13 @@ static gboolean refine_signal(Candidate *candidate, const RuleHit *hit)
 {
     signal_describe(candidate, hit->index);
     return TRUE;
+}
+
+/* Tests print stack traces on purpose, but not from LLVM's signal handler. */
+static gboolean refine_bare_stack(Candidate *candidate, const RuleHit *hit)
+{
+    return (!block_is_test(hit->block) || strstr(hit->text, "PrintStackTrace")) &&
+           refine_signal(candidate, hit);
 }
 
 static gboolean refine_exit_code(Candidate *candidate, const RuleHit *hit)
@@ -269,6 +276,7 @@ BuiltinRule crash_rules[] = {
      PATTERN("^(?:PLEASE submit a bug|Stack dump|Exception Code: |Program received signal)"
              "|command failed due to signal"),
      KIND_CRASH, RANK_SIGNAL, refine_signal},
+    {"#0 0x|#0  0x", PATTERN("^ *+#0 "), KIND_CRASH, RANK_SIGNAL, refine_bare_stack},
     {"Segmentation fault|Abort|Illegal instruction|Bus error|Floating point exception|Trace/"
      "|by signal|with signal|uncaught target signal",
      PATTERN("(?:^|\\d |[:\\]] )(?:Segmentation fault|Aborted|Abort trap|Illegal instruction"

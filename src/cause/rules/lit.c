@@ -14,11 +14,6 @@ static const struct {
     [OUTCOME_NOT_BUILT] = {KIND_TEST, "the executable is missing (NOEXE)"},
 };
 
-static gboolean is_trace(const LogLine *line)
-{
-    return !line->framed && line_after(line->text, "+ ");
-}
-
 /* Whether bash's trace shows `program` being started. */
 static gboolean starts(const char *trace, const char *program)
 {
@@ -93,7 +88,7 @@ static gboolean refine_empty_input(Candidate *candidate, const RuleHit *hit)
 {
     /* bash may trace the start of FileCheck after the program's message. */
     const LogLine *trace = block_line(hit->block, hit->index - 1);
-    int index = hit->index - (is_trace(trace) && starts(trace->text, "FileCheck") ? 2 : 1);
+    int index = hit->index - (line_is_trace(trace) && starts(trace->text, "FileCheck") ? 2 : 1);
     const LogLine *above = block_line(hit->block, index);
     if (above->role == LINE_OUTPUT && !above->framed) {
         candidate_set_summary(candidate, "%s", above->text);
@@ -119,8 +114,8 @@ static gboolean refine_failed_command(Candidate *candidate, const RuleHit *hit)
     else if (check)
         candidate_append(candidate, ": ", check);
     else
-        candidate->cause->kind = KIND_UNKNOWN;
-    if (candidate->cause->kind == KIND_UNKNOWN)
+        candidate->shows_nothing = TRUE;
+    if (candidate->shows_nothing)
         candidate_set_summary(candidate, "the log does not show why (%s)",
                               candidate->cause->summary);
     candidate_quote(candidate, last > command ? last : -1);
@@ -162,7 +157,21 @@ static gboolean refine_not_built(Candidate *candidate, G_GNUC_UNUSED const RuleH
     return TRUE;
 }
 
+/* An excerpt may begin inside lit's closing lists. If any test failed, the last list has it. */
+static gboolean refine_listed(Candidate *candidate, const RuleHit *hit)
+{
+    int end = 1;
+    while (end < BLOCK_CONTEXT_LINES && strstr(rule_text(hit, end), " :: "))
+        end++;
+    candidate_set_summary(candidate, "the log does not show why");
+    candidate->shows_nothing = TRUE;
+    return line_after(rule_text(hit, end), "Testing Time: ") &&
+           rule_find(hit, -block_length(hit->block), WORDS(" Tests (")) < 0 &&
+           rule_find(hit, end + MAX_NOTE_LINES, WORDS("  Failed")) >= 0;
+}
+
 BuiltinRule lit_rules[] = {
+    {" :: ", PATTERN("^  (?<test>\\S[^:]{0,80} :: .+)"), KIND_TEST, RANK_RESULT, refine_listed},
     {"expected string not found|excluded string found|on the line after|on the same line",
      PATTERN("(?:^command line:[\\d:]++ |" RULE_LOCATION ")error: (?<directive>[\\w{}-]++): "
              "(?<summary>expected string not found|excluded string found|is (?:not )?on the .+)"),
@@ -216,15 +225,15 @@ void lit_mark_harmless_errors(LogBlock *block)
     gboolean is_missing = strstr(block_text(block, mismatch), "string not found") != NULL;
     int last_start = -1;
     for (int i = 0; i < mismatch; i++)
-        if (is_trace(block_line(block, i)) && !starts(block_text(block, i), "FileCheck"))
+        if (line_is_trace(block_line(block, i)) && !starts(block_text(block, i), "FileCheck"))
             last_start = i;
     gboolean negated = FALSE;
     for (int i = 0; i < mismatch && last_start >= 0; i++) {
         LogLine *line = block->lines->pdata[i];
-        if (is_trace(line))
-            negated = starts(line->text, "not") ||
-                      (negated &&
-                       (is_trace(block_line(block, i - 1)) || starts(line->text, "FileCheck")));
+        if (line_is_trace(line))
+            negated =
+                starts(line->text, "not") || (negated && (line_is_trace(block_line(block, i - 1)) ||
+                                                          starts(line->text, "FileCheck")));
         else if ((negated || i < last_start || !is_missing) && strstr(line->text, "error: ") &&
                  !strstr(line->text, "runtime error: "))
             line->harmless = TRUE;

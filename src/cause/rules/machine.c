@@ -4,6 +4,9 @@
 #define MAX_SUMMARY_BYTES 160
 #define MAX_LEAD_BYTES 40
 
+/* The keywords and the pattern of a rule for plain phrases. */
+#define ANY_OF(phrases) phrases, PATTERN("(?<key>" phrases ")")
+
 /* Shortens a long line to the clause around `fault` and what follows it. */
 static void keep_clause(Candidate *candidate, const char *text, const char *fault)
 {
@@ -17,14 +20,30 @@ static void keep_clause(Candidate *candidate, const char *text, const char *faul
     candidate_set_summary(candidate, "%s", clause);
 }
 
+/* Trouble that ends a script is followed only by its closing lines, and by no other command's. */
+static gboolean was_survived(const RuleHit *hit)
+{
+    gboolean went_on = FALSE;
+    for (int i = hit->index + 1; i < block_length(hit->block); i++) {
+        const LogLine *line = block_line(hit->block, i);
+        if (i > hit->index + BLOCK_CLOSING_LINES || line_after(line->text, "Successfully ") ||
+            (went_on && line->role == LINE_OUTPUT))
+            return TRUE;
+        went_on |= line_is_trace(line) || line_has_any(line->text, WORDS("Will retry", "Retrying"));
+    }
+    return FALSE;
+}
+
 /* The group "key" holds the words that all reports of this trouble share. */
 static gboolean refine_trouble(Candidate *candidate, const RuleHit *hit)
 {
-    static Pattern diagnostic = PATTERN(RULE_LOCATION "error: ");
+    static Pattern diagnostic = PATTERN(
+        RULE_LOCATION "error: |^\\W*+(?:FAIL:? |not ok |\\d++\\) )| (?:FAIL|FAILED|ERROR)$");
     static Pattern severity =
         PATTERN("^(?:(?!s?ccache)[^ ]{1,500} ?: )?(?:fatal error|error|fatal|FATAL|ERROR):? ");
-    /* An ordinary compile error may quote these words, for example from a static_assert. */
-    if (pattern_test(&diagnostic, hit->text))
+    /* A test's name or an ordinary compile error, such as a static_assert, may have these words. */
+    if (pattern_test(&diagnostic, hit->text) ||
+        (candidate->rank != RANK_DISK && !block_is_bounded(hit->block) && was_survived(hit)))
         return FALSE;
     g_autofree char *fault = rule_group(hit, "key");
     g_autofree char *message = pattern_replace(&severity, hit->text, "");
@@ -35,10 +54,12 @@ static gboolean refine_trouble(Candidate *candidate, const RuleHit *hit)
     return TRUE;
 }
 
-/* Tests provoke these errors on purpose, and a broken program causes them too. */
+/* Tests provoke these errors on purpose, a broken program causes them too, and builds retry. */
 static gboolean refine_outside_tests(Candidate *candidate, const RuleHit *hit)
 {
-    return !block_is_test(hit->block) && refine_trouble(candidate, hit);
+    const LogBlock *block = hit->block;
+    return !block_is_test(block) && (block->target || block->end != END_ORDINARY) &&
+           refine_trouble(candidate, hit);
 }
 
 /* A script that lacks its executable bit is the change's fault, so "denied" alone is too little. */
@@ -47,6 +68,15 @@ static gboolean refine_denied(Candidate *candidate, const RuleHit *hit)
     static Pattern writing = PATTERN("(?i)writ|open|creat|remov|renam|delet|unlink|copy|mkdir"
                                      "|WinError|^Access is|publickey");
     return pattern_test(&writing, hit->text) && refine_outside_tests(candidate, hit);
+}
+
+/* Twisted prints a traceback below this line when the worker cannot start a step's program. */
+static gboolean refine_not_started(Candidate *candidate, const RuleHit *hit)
+{
+    int error = rule_find(hit, BLOCK_CLOSING_LINES, WORDS("[Errno "));
+    candidate_set_summary(candidate, "cannot start the step: %s", block_text(hit->block, error));
+    candidate->key_suffices = TRUE;
+    return candidate->cause->generic = error >= 0;
 }
 
 static gboolean refine_step_timeout(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
@@ -66,11 +96,10 @@ BuiltinRule machine_rules[] = {
      PATTERN("(?<key>[Nn]o space left on device|not enough space on the disk"
              "|[Dd]isk quota exceeded|[Ii]nsufficient disk space|disk full)"),
      KIND_INFRA, RANK_DISK, refine_trouble},
-    {"Read-only file system|Input/output error|Stale file handle|Too many open files"
-     "|Structure needs cleaning",
-     PATTERN("(?<key>Read-only file system|Input/output error|Stale file handle"
-             "|Too many open files|Structure needs cleaning)"),
+    {ANY_OF("Read-only file system|Input/output error|Stale file handle|Too many open files"
+            "|Structure needs cleaning"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+    {ANY_OF("Upon execvpe"), KIND_INFRA, RANK_MACHINE, refine_not_started},
 
     /* Memory */
     {"Killed|signal 9",
@@ -94,7 +123,7 @@ BuiltinRule machine_rules[] = {
      PATTERN(
          "(?<key>^ssh: (?:connect to host|Could not resolve)|_exchange_identification"
          "|^adb: .{0,80}device .{0,40}(?:offline|not found|unauthorized)|no devices/emulators found"
-         "|ConnectionLost|^remoteFailed|no (?:CUDA|ROCm)-capable device"
+         "|ConnectionLost\\b|^remoteFailed|no (?:CUDA|ROCm)-capable device"
          "|[Dd]river/library version mismatch|Error in hsa_init"
          "|^client_loop: send disconnect|^Connection to \\S++ closed by remote host)"),
      KIND_INFRA, RANK_MACHINE, refine_trouble},
@@ -121,10 +150,8 @@ BuiltinRule machine_rules[] = {
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
 
     /* Package managers, containers and clean-up */
-    {"Could not get lock|dpkg was interrupted|Hash Sum mismatch|Docker daemon|Directory not empty"
-     "|directory is not empty",
-     PATTERN("(?<key>^E: Could not get lock|dpkg was interrupted|Hash Sum mismatch"
-             "|Cannot connect to the Docker daemon|[Dd]irectory (?:is )?not empty)"),
+    {ANY_OF("E: Could not get lock|dpkg was interrupted|Hash Sum mismatch|Directory not empty"
+            "|directory not empty|directory is not empty|Cannot connect to the Docker daemon"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
 
     /* Compiler caches and locked files */
@@ -138,7 +165,7 @@ BuiltinRule machine_rules[] = {
              "|LNK1104(?=: cannot open file '[^']{1,500}\\.(?:exe|dll|pdb|ilk)')|LNK1168|LNK1201"
              "|error C1041|user-mapped section|error c101008d)"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
-    {"ermission denied|Access is denied", PATTERN("(?<key>[Pp]ermission denied|Access is denied)"),
-     KIND_INFRA, RANK_MACHINE, refine_denied},
+    {ANY_OF("Permission denied|permission denied|Access is denied"), KIND_INFRA, RANK_MACHINE,
+     refine_denied},
     {0},
 };

@@ -1,4 +1,4 @@
-/* Python tracebacks: lldb's tests, lit itself, and the scripts that run builds. */
+/* Python's tracebacks and test frameworks: unittest, doctest and pytest. */
 #include "cause/rules/rules.h"
 
 #define MAX_DETAIL_LINES 40
@@ -35,21 +35,6 @@ static int find_detail(const LogBlock *block, int exception)
     return detail;
 }
 
-/* Outside lit, unittest's heading is the only place with the test's name. */
-static void name_test(Candidate *candidate, const RuleHit *hit)
-{
-    static Pattern heading = PATTERN("^(?:FAIL|ERROR): (\\w++) \\((?:\\w++\\.)*?(\\w++)"
-                                     "(?:\\.\\1)?\\)");
-    int index = rule_find(hit, -3, WORDS("FAIL: ", "ERROR: "));
-    g_autoptr(GMatchInfo) match = pattern_match(&heading, block_text(hit->block, index));
-    if (!match || block_is_test(hit->block))
-        return;
-    g_autofree char *method = pattern_group(match, 1);
-    g_autofree char *class_name = pattern_group(match, 2);
-    candidate->cause->test = g_strjoin(".", class_name, method, NULL);
-    candidate->cause->kind = KIND_TEST;
-}
-
 static gboolean refine_traceback(Candidate *candidate, const RuleHit *hit)
 {
     const LogBlock *block = hit->block;
@@ -79,8 +64,7 @@ static gboolean refine_traceback(Candidate *candidate, const RuleHit *hit)
     g_string_replace(summary, "lldbsuite.test_event.build_exception.", "", 1);
     candidate_set_summary(candidate, "%s %s", summary->str, block_unindented(block, detail));
     rule_read_location(candidate, &frame, block_text(block, best_frame));
-    name_test(candidate, hit);
-    if (best_score == 4 && candidate->cause->kind == KIND_COMPILE && !block->target)
+    if (best_score == 4 && candidate->cause->kind == KIND_UNKNOWN)
         candidate->cause->kind = KIND_TEST;
     if (best_frame >= 0 && best_frame + 1 < exception)
         candidate_quote(candidate, best_frame + 1);
@@ -108,6 +92,73 @@ static gboolean refine_exception(Candidate *candidate, const RuleHit *hit)
     return TRUE;
 }
 
+/* Sets the summary from the values that a doctest compares, if they are in the `count` lines. */
+static gboolean read_doctest(Candidate *candidate, const RuleHit *hit, int count)
+{
+    int index = rule_find(hit, count, WORDS("Expected:", "Expected nothing", "Exception raised:"));
+    g_autofree char *values = block_paragraph(hit->block, index, 4);
+    if (index >= 0)
+        candidate_set_summary(candidate, "%.*s", (int)strcspn(values, "*"), values);
+    candidate_quote_paragraph(candidate, index, CANDIDATE_EXCERPT_LINES);
+    return index >= 0;
+}
+
+static gboolean refine_doctest(Candidate *candidate, const RuleHit *hit)
+{
+    return line_after(rule_text(hit, 1), "Failed example:") &&
+           read_doctest(candidate, hit, MAX_DETAIL_LINES);
+}
+
+/* Outside lit, unittest's heading is the only place with the test's name. */
+static gboolean refine_unittest(Candidate *candidate, const RuleHit *hit)
+{
+    if (block_is_test(hit->block) || rule_find(hit, 2, WORDS("----------")) < 0)
+        return FALSE;
+    g_autofree char *method = rule_group(hit, "method");
+    g_autofree char *owner = rule_group(hit, "owner");
+    candidate->cause->test = owner ? g_strjoin(".", owner, method, NULL) : g_strdup(method);
+    for (int i = hit->index + 1;
+         *rule_text(hit, i - hit->index) && i < hit->index + BLOCK_CONTEXT_LINES &&
+         !line_after(block_text(hit->block, i), "==========");
+         i++)
+        if (line_after(block_text(hit->block, i), TRACEBACK) &&
+            refine_traceback(candidate, &(RuleHit){.block = hit->block, .index = i}))
+            return TRUE;
+    candidate->cause->generic = TRUE;
+    return TRUE;
+}
+
+/* A test's section in pytest's output marks the error with "E". */
+static gboolean refine_section(Candidate *candidate, const RuleHit *hit)
+{
+    int end = rule_find(hit, BLOCK_CONTEXT_LINES, WORDS("___ ", "=== "));
+    int count = end < 0 ? BLOCK_CONTEXT_LINES : end - hit->index;
+    for (int i = 1; i < count; i++) {
+        if (line_after(rule_text(hit, i), "E   ")) {
+            candidate_set_summary(candidate, "%s", rule_text(hit, i) + 1);
+            candidate_quote_paragraph(candidate, hit->index + i, 3);
+            return !block_is_test(hit->block);
+        }
+    }
+    if (!read_doctest(candidate, hit, count)) {
+        candidate_set_summary(candidate, "failed");
+        candidate->cause->generic = TRUE;
+    }
+    return !block_is_test(hit->block);
+}
+
+/* pytest shortens or drops the message to fit the terminal; the test's own section has it whole. */
+static gboolean refine_pytest(Candidate *candidate, const RuleHit *hit)
+{
+    g_autofree char *message = rule_group(hit, "summary");
+    g_autofree char *test = rule_group(hit, "test");
+    g_autofree char *title = g_strconcat(strrchr(test, ':') + 1, " _", NULL);
+    int section = rule_find(hit, -block_length(hit->block), WORDS(title));
+    if (section >= 0 && (!message || g_str_has_suffix(message, "...")))
+        refine_section(candidate, &(RuleHit){.block = hit->block, .index = section});
+    return TRUE;
+}
+
 void python_follow_heading(Candidate *candidate, const RuleHit *hit)
 {
     if (!g_str_has_suffix(candidate->cause->summary, ":"))
@@ -125,5 +176,24 @@ BuiltinRule python_rules[] = {
     {"UNEXPECTED SUCCESS: |unexpected successes=",
      PATTERN("^(?:UNEXPECTED SUCCESS: .+|FAILED \\(.*unexpected successes=.+)"), KIND_TEST,
      RANK_MISMATCH, NULL},
+    {0},
+};
+
+BuiltinRule python_test_rules[] = {
+    {"FAIL: |ERROR: ",
+     PATTERN("^(?:FAIL|ERROR): (?<method>\\w++) \\((?:\\w++\\.)*?(?<owner>\\w++)(?:\\.\\1)?\\)"),
+     KIND_TEST, RANK_FAILURE, refine_unittest},
+    {"FAIL: |ERROR: ",
+     PATTERN("^(?:FAIL|ERROR): (?:Doctest: )?(?:(?<owner>\\w++)\\.)*+(?<method>\\w++)(?:$| ?[[(])"),
+     KIND_TEST, RANK_FAILURE, refine_unittest},
+    {"File \"", PATTERN("^File \"(?<file>[^\"]++)\", line (?<line>\\d++), in (?<test>\\S++)$"),
+     KIND_TEST, RANK_FAILURE, refine_doctest},
+    {"___ |_ test|_ Test|_ ERROR ",
+     PATTERN(
+         "^_++ (?:ERROR (?:collecting|at \\w++ of) |\\[doctest\\] |(?=\\S*[Tt]est))(?<test>\\S.*?) _++$"),
+     KIND_TEST, RANK_SECTION, refine_section},
+    {"FAILED |ERROR ",
+     PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++)(?: - (?<summary>.+)|$)"),
+     KIND_TEST, RANK_FAILURE, refine_pytest},
     {0},
 };

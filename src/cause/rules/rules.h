@@ -9,18 +9,17 @@
 #include <string.h>
 
 extern BuiltinRule machine_rules[], sanitizer_rules[], crash_rules[], unit_test_rules[],
-    lit_rules[], python_rules[], linker_rules[], sphinx_rules[], build_system_rules[],
-    compiler_rules[], fallback_rules[];
+    lit_rules[], python_rules[], python_test_rules[], linker_rules[], sphinx_rules[],
+    build_system_rules[], compiler_rules[], message_rules[];
 
 /* Returns the first hunk of a diff, or NULL. This is no rule because "1c1" has no keyword. */
 Candidate *diff_find(const LogBlock *block);
 
-/* Returns the first line that reads like an error, or else a failed command's last, or NULL. */
-Candidate *fallback_guess(const LogBlock *block);
+/* Returns the index of a failed command's last line, if that may be its reason, or else -1. */
+int message_find_last(const LogBlock *block);
 
-/* Whether an output line has words such as "cannot", and does not just follow from another error.
- */
-gboolean fallback_reads_like_error(const LogLine *line);
+/* Makes a cause of a line that no rule knows. Returns NULL if `index` is -1. */
+Candidate *message_read(const LogBlock *block, int index, CandidateRank rank);
 
 /* Returns a crash if something failed while a unit test was running, or NULL. */
 Candidate *unit_test_find_unfinished(const LogBlock *block);

@@ -79,10 +79,12 @@ static gboolean refine_bare_location(Candidate *candidate, const RuleHit *hit)
            refine_failure(candidate, hit);
 }
 
-/* A test runner's result line counts only in a step that runs tests, and outside other tests. */
-static gboolean refine_outside_lit(G_GNUC_UNUSED Candidate *candidate, const RuleHit *hit)
+/* A test runner's result line counts only where tests may run, and outside other tests. */
+static gboolean refine_outside_lit(Candidate *candidate, const RuleHit *hit)
 {
-    return !block_is_test(hit->block) && block_default_kind(hit->block) == KIND_TEST;
+    if (g_str_has_suffix(candidate->cause->summary, ")") && strstr(hit->text, "(Wstat: "))
+        candidate_set_summary(candidate, "%s", rule_text(hit, 1));
+    return !block_is_bounded(hit->block);
 }
 
 /* Rust and Go name the test in one line and say why in the next. */
@@ -113,29 +115,11 @@ static gboolean refine_panic(Candidate *candidate, const RuleHit *hit)
 static gboolean refine_result(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
 {
     const char *result = candidate->cause->summary;
-    if (line_has_any(result, WORDS("Timeout", "TIMEOUT")))
+    if (line_has_any(result, WORDS("Timeout", "TIMEOUT", "timed out")))
         candidate->cause->kind = KIND_TIMEOUT;
     else if (line_has_any(result, WORDS("Exception", "aborted", "SEGFAULT", "ILLEGAL", "signal")))
         candidate->cause->kind = KIND_CRASH;
     signature_set_key(candidate, "result");
-    return TRUE;
-}
-
-/* pytest shortens or drops the message to fit the terminal; the test's own section has it whole. */
-static gboolean refine_pytest(Candidate *candidate, const RuleHit *hit)
-{
-    g_autofree char *message = rule_group(hit, "summary");
-    g_autofree char *test = rule_group(hit, "test");
-    if (message && !g_str_has_suffix(message, "..."))
-        return TRUE;
-    g_autofree char *title = g_strconcat(strrchr(test, ':') + 1, " _", NULL);
-    int section = rule_find(hit, -BLOCK_CONTEXT_LINES, WORDS(title));
-    for (int i = section; i >= 0 && i < hit->index; i++) {
-        if (line_after(block_text(hit->block, i), "E   ")) {
-            candidate_set_summary(candidate, "%s", block_text(hit->block, i) + 1);
-            break;
-        }
-    }
     return TRUE;
 }
 
@@ -158,19 +142,25 @@ BuiltinRule unit_test_rules[] = {
     {"unittests", PATTERN("^(?<file>\\S{1,500}):(?<line>\\d++)$"), KIND_TEST, RANK_FAILURE,
      refine_bare_location},
 
-    /* Boost.Test, doctest, TAP, Automake, pytest, Catch2, cargo, go, CTest, Meson and bazel */
+    /* Boost.Test, doctest, TAP, Automake, DejaGnu, prove, regrtest, Catch2, cargo, go, CTest, Meson
+       and bazel */
     {"error: in \"",
      PATTERN(RULE_LOCATION "(?:fatal )?error: in \"(?<test>[^\"]++)\": (?<summary>.+)"), KIND_TEST,
      RANK_FAILURE, NULL},
     {" is NOT correct!| THREW exception", PATTERN(RULE_LOCATION "(?:FATAL )?ERROR: (?<summary>.+)"),
      KIND_TEST, RANK_FAILURE, NULL},
-    {"not ok ", PATTERN("^not ok \\d++ (?:- )?(?<test>[^#]++)$"), KIND_TEST, RANK_MISMATCH,
+    {"not ok ", PATTERN("^not ok \\d++ (?:- )?(?<test>[^#]++)$"), KIND_TEST, RANK_RESULT,
      refine_outside_lit},
-    {"FAIL: ", PATTERN("^FAIL: (?<test>[\\w./-]++)$"), KIND_TEST, RANK_MISMATCH,
-     refine_outside_lit},
-    {"FAILED |ERROR ",
-     PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++)(?: - (?<summary>.+)|$)"),
-     KIND_TEST, RANK_FAILURE, refine_pytest},
+    {"FAIL|XPASS: |UNRESOLVED: ",
+     PATTERN(
+         "^(?:FAIL:?|XPASS:|UNRESOLVED:) (?|(?<test>[\\w./-]++)$|(?<test>[\\w.+-]++/[^\\s:]++):? ++(?!:))"),
+     KIND_TEST, RANK_RESULT, refine_outside_lit},
+    {"(Wstat: ", PATTERN("^(?<test>\\S++) ++\\(Wstat: (?!0 Tests: \\d++ Failed: 0)"), KIND_TEST,
+     RANK_RESULT, refine_outside_lit},
+    {" failed| crashed| timed out",
+     PATTERN(
+         "^(?:test |[\\d:]++ load avg: \\S++ \\[[ \\d/]++\\] )(?<test>test_[\\w.]++) (?<summary>(?:failed|crashed|timed out).*)"),
+     KIND_TEST, RANK_RESULT, refine_result},
     {": FAILED:", PATTERN(RULE_LOCATION "FAILED:$"), KIND_TEST, RANK_FAILURE, refine_catch},
     {"panicked at ",
      PATTERN("^thread '(?<test>[^']++)' (?:\\(\\d++\\) )?panicked at "
@@ -181,17 +171,17 @@ BuiltinRule unit_test_rules[] = {
     {"***Failed|***Timeout|***Exception|***Not Run",
      PATTERN("^\\s*+\\d++/\\d++ Test ++#\\d++: (?<test>\\S++) \\.*+ ?(?:\\*\\*\\*)?"
              "(?<summary>.{1,80}?) ++[\\d.]++ sec"),
-     KIND_TEST, RANK_MISMATCH, refine_result},
+     KIND_TEST, RANK_RESULT, refine_result},
     {"(Failed)|(Timeout)|(SEGFAULT)|(ILLEGAL)|aborted)|(Not Run)",
-     PATTERN("^\\s++\\d++ - (?<test>\\S++) \\((?<summary>[\\w ]++)\\)"), KIND_TEST, RANK_MISMATCH,
+     PATTERN("^\\s++\\d++ - (?<test>\\S++) \\((?<summary>[\\w ]++)\\)"), KIND_TEST, RANK_RESULT,
      refine_result},
     {" FAIL | TIMEOUT ",
      PATTERN(
          "^ *+\\d++/\\d++ (?<test>\\S.{0,300}?) ++(?<summary>(?:FAIL|TIMEOUT) ++[\\d.]++s\\b.*)"),
-     KIND_TEST, RANK_MISMATCH, refine_result},
+     KIND_TEST, RANK_RESULT, refine_result},
     {"FAILED in |TIMEOUT in ",
      PATTERN("^(?<test>(?:@[^\\s/]*+)?//\\S++) ++(?<summary>(?:FAILED|TIMEOUT) in .+)"), KIND_TEST,
-     RANK_MISMATCH, refine_result},
+     RANK_RESULT, refine_result},
     {0},
 };
 
