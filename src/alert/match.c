@@ -30,18 +30,26 @@ static gboolean follows_culprit(const Filter *filter, const Report *report, cons
     return follows_any(filter, people);
 }
 
+/* Its owner has asked Buildbot to tell no author of its failures. */
+static gboolean is_silent(const Selection *selection, const Report *report)
+{
+    const BuilderState *builder = selection_builder(selection, report->builder);
+    return builder && list_has_string(builder->tags, "silent");
+}
+
 Choice alert_match_report(const Report *report, const Failure *failure, gconstpointer data)
 {
-    const Recipient *recipient = data;
+    const AlertReader *reader = data;
     Choice choice = CHOICE_SKIP;
-    EACH (const Rule, rule, recipient->rules) {
+    EACH (const Rule, rule, reader->recipient->rules) {
         if (!rule->alert || report->time < rule->floor)
             continue;
         Choice match = digest_match(rule->filter, report, failure);
         if (match != CHOICE_SKIP && follows_machines(rule->filter))
             choice = MAX(choice, CHOICE_TAKE);
         else if (match != CHOICE_SKIP && failure_verdict(failure) == VERDICT_LIKELY &&
-                 follows_culprit(rule->filter, report, failure_incident(failure)->culprit))
+                 follows_culprit(rule->filter, report, failure_incident(failure)->culprit) &&
+                 !is_silent(reader->selection, report))
             choice = MAX(choice, match);
     }
     return choice;

@@ -8,8 +8,13 @@
 /* What is older than this when we learn of it waits for the edition. */
 #define ALERT_MAX_AGE DAY
 
-/* A DigestChooser for the failures of urgent incidents. `data` is a Recipient, and only its alert
- * rules count. */
+typedef struct {
+    const Recipient *recipient;
+    const Selection *selection;
+} AlertReader;
+
+/* A DigestChooser for the failures of urgent incidents. `data` is an AlertReader, and only its
+ * alert rules count. */
 Choice alert_match_report(const Report *report, const Failure *failure, gconstpointer data);
 
 gboolean alert_match_revert(const Recipient *recipient, const Revert *revert);

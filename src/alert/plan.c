@@ -261,7 +261,8 @@ AlertPlan *alert_plan_new(const Context *context, const AlertNews *news, const R
     /* Within this window, times are given without their date. */
     Window today = {moment_on_day(context->now, zone, 0, 0), context->now, TRUE};
     g_autoptr(Digest) digest =
-        digest_choose(news->selection, news->urgent, &today, alert_match_report, recipient);
+        digest_choose(news->selection, news->urgent, &today, alert_match_report,
+                      &(AlertReader){recipient, news->selection});
     g_autoptr(Outline) outline = outline_new(digest, NULL, NULL);
     AlertPlanner planner = {
         context,

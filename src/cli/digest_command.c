@@ -6,6 +6,7 @@
 #include "job/ingest.h"
 #include "store/reports.h"
 #include "store/save.h"
+#include "view/caveats.h"
 #include "view/digest_model.h"
 #include "view/json.h"
 #include "view/load.h"
@@ -65,6 +66,9 @@ static char *render(const Cli *cli, const DigestOptions *options, GError **error
     g_autoptr(Digest) earlier =
         options->only_open ? NULL : digest_filter(loaded, SPAN_EARLIER, filter);
     g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
+    /* Named files are all that was asked about, and lack nothing. */
+    g_autoptr(GPtrArray) caveats =
+        *cli->operands ? g_ptr_array_new() : caveats_load(&cli->context, &options->window);
     View view = {.digest = digest,
                  .outline = outline,
                  .config = cli->config,
@@ -74,7 +78,8 @@ static char *render(const Cli *cli, const DigestOptions *options, GError **error
                  .set_aside = loaded->set_aside,
                  .filtered = !filter_is_empty(filter),
                  .filter = filter,
-                 .only_open = options->only_open};
+                 .only_open = options->only_open,
+                 .caveats = caveats};
     g_autoptr(cJSON) model = options->format == AS_JSON ? json_digest(&view) : view_model(&view);
     if (options->format == AS_JSON)
         return json_print(model, TRUE);

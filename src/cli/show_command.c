@@ -7,6 +7,7 @@
 #include "store/incidents.h"
 #include "store/queries.h"
 #include "view/at_commit.h"
+#include "view/caveats.h"
 #include "view/json.h"
 #include "view/load.h"
 #include "view/phrase.h"
@@ -52,10 +53,12 @@ static gboolean show_commit(const Cli *cli, const char *digits, gboolean as_json
     if (!loaded)
         return FALSE;
     g_autoptr(Digest) digest = at_commit_digest(loaded, commit);
+    g_autoptr(GPtrArray) caveats = caveats_load(&cli->context, &WINDOW_ALL);
     View view = {.digest = digest,
                  .config = cli->config,
                  .zone = cli->config->digest.timezone,
-                 .set_aside = loaded->set_aside};
+                 .set_aside = loaded->set_aside,
+                 .caveats = caveats};
     g_autoptr(cJSON) model = as_json ? json_digest(&view) : at_commit_model(&view, commit);
     if (as_json)
         json_put_text(model, "commit", commit->sha);

@@ -12,7 +12,7 @@ typedef struct {
     const Selection *selection;
     const Reverts *reverts;
     DeliveredMarks marks;
-    const GPtrArray *warnings; /* char * */
+    const GPtrArray *caveats; /* as in a View */
     const char *token_key;
 } EditionPeriod;
 

@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "buildbot/gaps.h"
 #include "edition/build.h"
 #include "incidents/update.h"
 #include "model/address.h"
@@ -12,6 +11,7 @@
 #include "store/outbox.h"
 #include "store/queries.h"
 #include "store/recipients.h"
+#include "view/caveats.h"
 #include "view/load.h"
 
 #define HOLD_LIMIT DAY
@@ -23,7 +23,6 @@ typedef struct {
 
 /* What the editions of this run may lack. */
 typedef struct {
-    GPtrArray *warnings; /* char * */
     gboolean any_failed; /* some source, at its last try */
     gboolean any_silent;
 } Gaps;
@@ -95,12 +94,13 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
     if (loaded)
         g_ptr_array_extend_and_steal(loaded->set_aside,
                                      mails_set_aside(store, 0, reach.late.since, cutoff));
+    g_autoptr(GPtrArray) caveats = caveats_load(context, &window);
     g_autoptr(Reverts) reverts = reverts_load(store, &reach.reverts);
     if (!store_commit(store, error) || !loaded)
         return FALSE;
     g_info("read %u reports once, for %u edition%s", g_hash_table_size(loaded->reports), count,
            text_plural(count));
-    EditionPeriod period = {cutoff, loaded, reverts, marks, gaps->warnings, token_key};
+    EditionPeriod period = {cutoff, loaded, reverts, marks, caveats, token_key};
     return edition_build(context, &period, recipients, error);
 }
 
@@ -116,25 +116,14 @@ gboolean edition_keep_list(const Context *context, GError **error)
     return store_commit(context->store, error);
 }
 
-/* Adds a sentence to `warnings` for each source that is stale or failed at its last try. */
-static Gaps list_source_gaps(const Context *context, GPtrArray *warnings)
+static Gaps find_gaps(const Context *context)
 {
-    Gaps gaps = {.warnings = warnings};
+    Gaps gaps = {0};
     EACH (const SourceConfig, source, context->config->sources) {
         if (config_is_command_source(context->config, source))
             continue;
         g_auto(SourceState) state = cursors_get(context->store, source->name, source->account.url);
         gint64 silence = cursors_silence(&state, source->stale_after, context->now);
-        g_autofree char *span = moment_describe_span(silence);
-        /* The problem itself is for the operator: it may name hosts and logins. */
-        if (state.problem)
-            g_ptr_array_add(
-                warnings, g_strdup_printf("Source %s could not be read, so reports may be missing. "
-                                          "They will come in a later digest.",
-                                          source->name));
-        else if (silence)
-            g_ptr_array_add(warnings, g_strdup_printf("Source %s has brought no report for %s.",
-                                                      source->name, span));
         gaps.any_failed = gaps.any_failed || state.problem;
         gaps.any_silent = gaps.any_silent || silence || cursors_silence(&state, DAY, context->now);
     }
@@ -146,9 +135,7 @@ gboolean edition_build_due(const Context *context, GError **error)
     g_autoptr(GPtrArray) recipients = recipients_all(context->store);
     if (!store_check(context->store, error))
         return FALSE;
-    g_autoptr(GPtrArray) warnings = list_new(g_free);
-    Gaps gaps = list_source_gaps(context, warnings);
-    gaps_list(context, warnings);
+    Gaps gaps = find_gaps(context);
     g_autoptr(GArray) due = find_due(context, recipients, gaps.any_failed);
     if (!store_check(context->store, error))
         return FALSE;

@@ -4,31 +4,71 @@
 #include "site/feed.h"
 #include "site/pages.h"
 #include "store/builders.h"
+#include "store/builds.h"
 #include "store/reports.h"
-#include "view/builder_status.h"
+#include "store/revisions.h"
 
 #define WORKERS_NAMED 4
 
-/* Appends the builder's row to a table. Its state is what watching says, or else what Buildbot said
- * after its latest report. Returns NULL for a builder that has neither a state nor a report. */
-static cJSON *append_row(cJSON *rows, const Site *site, const BuilderCounts *counts)
+/* In the store: the time of the outdated poll that the kept site shows. */
+#define OUTDATED_POLL "site_outdated_poll"
+
+void builder_page_note_poll(const Site *site)
+{
+    StatusContext context = page_status_context(site);
+    g_autofree char *shown = store_get(site->store, OUTDATED_POLL);
+    g_autofree char *outdated =
+        context.config->buildbot.watch && builder_status_is_outdated(&context)
+            ? moment_iso(context.polled)
+            : NULL;
+    if (g_strcmp0(shown, outdated) == 0)
+        return;
+    store_set(site->store, OUTDATED_POLL, outdated);
+    g_autoptr(GPtrArray) states = builders_all(site->store);
+    EACH (const BuilderState, state, states)
+        revisions_add(site->store, REVISED_BUILDER, state->name);
+}
+
+/* Returns FALSE if the builder has no report. */
+static gboolean put_last_recovery(cJSON *row, const Site *site, const char *name)
+{
+    g_autoptr(Report) report = reports_get(
+        site->store, site_rows_last_report(site->store, ROW_SCOPE(ROWS_OF_BUILDER, name)));
+    if (!report)
+        return FALSE;
+    const Recovery *recovery = report_recovery(report, NULL);
+    json_put_flag(row, "red", recovery->state == RECOVERY_RED);
+    json_take_text(row, "health", phrase_sentence(parts_recovery(site, recovery)));
+    return TRUE;
+}
+
+/* Appends the builder's row to a table, with `counts` from `since` on. Its state is what watching
+ * says, or else what Buildbot said after its latest report. Returns NULL if it is not watched and
+ * has no report. */
+static cJSON *append_row(cJSON *rows, const Site *site, const BuilderCounts *counts, gint64 since)
 {
     cJSON *row = parts_append_builder(rows, counts);
     g_autoptr(BuilderState) state = builders_find(site->store, counts->name);
-    builder_status_put(row, site->context->config, &site->clock, state);
-    gboolean is_watched = page_text(row, "standing") != NULL;
-    gint64 latest = site_rows_last_report(site->store, ROW_SCOPE(ROWS_OF_BUILDER, counts->name));
-    g_autoptr(Report) report = is_watched ? NULL : reports_get(site->store, latest);
-    Recovery recovery = report ? *report_recovery(report, NULL) : (Recovery){0};
-    gboolean is_red = is_watched ? state->red_since != 0 : recovery.state == RECOVERY_RED;
-    json_put_flag(row, "red", is_red);
-    json_take_text(row, "health",
-                   is_watched ? g_strdup(is_red ? "Still red." : "Green now.")
-                              : phrase_sentence(parts_recovery(site, &recovery)));
-    if (latest || is_watched)
-        return row;
-    cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
-    return NULL;
+    StatusContext context = page_status_context(site);
+    builder_status_put(row, &context, state);
+    if (builder_status_is_watched(context.config, state)) {
+        json_put_flag(row, "red", state->red_since != 0);
+        json_take_text(row, "health", builder_status_brief(&context, state));
+        int failed =
+            page_shows_everything(site) ? builds_count_failed(site->store, state->key, since) : 0;
+        json_put_number(row, "failed_builds", MAX(failed, counts->reports));
+    } else if (!put_last_recovery(row, site, counts->name)) {
+        cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
+        return NULL;
+    }
+    return row;
+}
+
+static void put_configuration(cJSON *model, const Site *site, const char *name)
+{
+    g_autoptr(BuilderState) state = builders_find(site->store, name);
+    json_take_text(model, "tags", state ? list_join(state->tags, ", ") : NULL);
+    json_put_text(model, "cmake", state ? state->cmake : NULL);
 }
 
 static int compare_noisiest_first(gconstpointer a, gconstpointer b)
@@ -47,13 +87,13 @@ cJSON *builder_page_list(Site *site, RowScope recent)
     list_sort(failed, compare_noisiest_first);
     EACH (const BuilderCounts, counts, failed) {
         g_hash_table_add(listed, counts->name);
-        append_row(rows, site, counts);
+        append_row(rows, site, counts, recent.since);
     }
     g_autoptr(GPtrArray) names =
         site_pages_names(site->store, REVISED_BUILDER, page_shows_everything(site));
     EACH (char, name, names)
         if (!g_hash_table_contains(listed, name))
-            append_row(rows, site, &(BuilderCounts){.name = name});
+            append_row(rows, site, &(BuilderCounts){.name = name}, recent.since);
     return rows;
 }
 
@@ -66,7 +106,7 @@ gboolean builder_page_write(Site *site, const char *name, GError **error)
     BuilderCounts counts = {.name = (char *)name};
     counts.reports = site_rows_count(site->store, recent, counts.verdicts);
     g_autoptr(cJSON) table = cJSON_CreateArray();
-    cJSON *totals = append_row(table, site, &counts);
+    cJSON *totals = append_row(table, site, &counts, recent.since);
     if (!totals)
         return page_remove(site, feed, error) && page_remove(site, path, error);
     g_autoptr(GPtrArray) rows = parts_newest(site, scope);
@@ -81,7 +121,14 @@ gboolean builder_page_write(Site *site, const char *name, GError **error)
     json_put_flag(model, "red", cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(totals, "red")));
     json_put(model, "totals", cJSON_DetachItemViaPointer(table, totals));
     json_put_text(model, "feed_href", feed);
+    const cJSON *failed = cJSON_GetObjectItemCaseSensitive(totals, "failed_builds");
+    int unreported = failed ? failed->valueint - counts.reports : 0;
     json_take_text(model, "builds", phrase_count(counts.reports, "failed build"));
+    json_take_text(model, "unreported",
+                   unreported
+                       ? phrase_count(unreported, rows->len ? "more failed build" : "failed build")
+                       : NULL);
+    put_configuration(model, site, name);
     json_take_text(model, "since",
                    rows->len ? parts_date(site, site_rows_first_time(site->store, recent)) : NULL);
     json_take_text(model, "workers", phrase_some(workers, WORKERS_NAMED));

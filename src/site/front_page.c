@@ -4,7 +4,9 @@
 #include "site/chart.h"
 #include "site/feed.h"
 #include "site/pages.h"
+#include "store/builders.h"
 #include "store/queries.h"
+#include "view/caveats.h"
 
 #define OPEN_DAYS (INCIDENT_STALE_AFTER / DAY)
 #define FLAKES_LISTED 200
@@ -43,6 +45,20 @@ static void put_rankings(cJSON *model, const Site *site, const cJSON *builders,
         cJSON_AddItemReferenceToArray(rows, row);
 }
 
+/* Returns whether there are any. */
+static gboolean put_caveats(cJSON *model, const Site *site)
+{
+    g_autoptr(Selection) selection = selection_new(site->store, &site->window, site->clock.as_of);
+    g_ptr_array_extend_and_steal(selection->builders, builders_all(site->store));
+    g_autoptr(GPtrArray) caveats = caveats_load(site->context, &site->window);
+    caveats_put(model, &(View){.digest = &(Digest){.selection = selection},
+                               .config = site->context->config,
+                               .filter = site->filter,
+                               .only_open = TRUE,
+                               .caveats = caveats});
+    return cJSON_GetObjectItemCaseSensitive(model, "caveats")->child != NULL;
+}
+
 gboolean front_page_write(Site *site, gboolean has_news, GError **error)
 {
     RowScope recent = parts_last_days(site, ALL_ROWS, PARTS_RECENT_DAYS);
@@ -56,9 +72,13 @@ gboolean front_page_write(Site *site, gboolean has_news, GError **error)
            newest = site_rows_last_time(site->store, ALL_ROWS);
     json_take_text(model, "checked",
                    checked ? moment_format(checked, site->zone, TIME_FORMAT) : NULL);
+    gboolean has_caveats = put_caveats(model, site);
     if (newest) {
         g_autoptr(GPtrArray) open = site_rows_open_breakages(site->store, NULL, site->clock.as_of);
         cards_put_sections(model, site, open, TRUE);
+        if (has_caveats && !open->len)
+            cJSON_ReplaceItemInObjectCaseSensitive(
+                model, "headline", cJSON_CreateString("Nothing is known to need attention"));
         json_take_text(model, "newest", moment_format(newest, site->zone, TIME_FORMAT));
         json_take_text(model, "newest_href", site_path_day(newest, site->zone));
         json_take_text(model, "overview",

@@ -10,6 +10,12 @@ gboolean page_shows_everything(const Site *site)
            (!site->filter || filter_is_empty(site->filter));
 }
 
+StatusContext page_status_context(const Site *site)
+{
+    return (StatusContext){site->context->config, site->store, site->clock, site->polled,
+                           site->context->now};
+}
+
 const char *page_root(const char *path)
 {
     return strchr(path, '/') ? "../" : "";

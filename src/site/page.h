@@ -4,6 +4,7 @@
 #include "site/output_dir.h"
 #include "store/context.h"
 #include "store/site_pages.h"
+#include "view/builder_status.h"
 #include "view/json.h"
 #include "view/links.h"
 #include "view/phrase.h"
@@ -15,7 +16,8 @@ typedef struct {
     Window window;
     const Filter *filter; /* may be NULL */
     TimeFormat clock;
-    char *name; /* "llvm CI" */
+    gint64 polled; /* from load_last_poll */
+    char *name;    /* "llvm CI" */
     OutputDir *output;
 
     /* These are set only if a window or a filter leaves reports out. */
@@ -32,6 +34,8 @@ typedef struct {
 
 /* Whether neither a window nor a filter leaves reports out. */
 gboolean page_shows_everything(const Site *site);
+
+StatusContext page_status_context(const Site *site);
 
 /* Where the links lead whose pages such a site lacks. */
 #define PAGE_LEFT_OUT "left-out.html"

@@ -26,5 +26,8 @@ gboolean day_page_write_lists(Site *site, GError **error);
 /* The rows of builders.html, with the figures of `recent`. */
 cJSON *builder_page_list(Site *site, RowScope recent);
 
+/* Gives every builder a new revision if the last poll has become outdated, or is so no longer. */
+void builder_page_note_poll(const Site *site);
+
 /* With `has_news`, also the lists of builders and flakes, and the site's feed. */
 gboolean front_page_write(Site *site, gboolean has_news, GError **error);

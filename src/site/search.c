@@ -214,12 +214,14 @@ static gboolean write_names(Site *site, GError **error)
         json_put_text(states, verdict_state_names[state], phrase_state(state));
     /* These have a page even if they never failed. */
     cJSON *pages = json_put_array(names, "pages");
+    StatusContext context = page_status_context(site);
     g_autoptr(GPtrArray) watched = builders_all(site->store);
     EACH (const BuilderState, state, watched) {
         g_autofree char *path = site_path_builder(state->name);
-        if (page_shows_everything(site) && state->ended &&
-            build_is_watched(config->buildbot.watch, state->name))
-            append_page(pages, "Builder", state->name, NULL, path);
+        if (!page_shows_everything(site) || !builder_status_is_watched(config, state))
+            continue;
+        g_autofree char *status = builder_status_brief(&context, state);
+        append_page(pages, "Builder", state->name, status, path);
     }
     return store_check(site->store, error) &&
            write_call(site, "search/names.js", "addNames", names, error);

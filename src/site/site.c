@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "incidents/update.h"
+#include "site/pages.h"
 #include "site/setup.h"
 #include "site/update.h"
 #include "store/queries.h"
@@ -68,6 +69,7 @@ static Site site_new(const Context *context, const Window *window, const Filter 
                   .window = *window,
                   .filter = filter,
                   .clock.zone = zone,
+                  .polled = load_last_poll(context),
                   .name = name_of(context->config),
                   .day_counts = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
 }
@@ -153,6 +155,7 @@ static gboolean begin_update(Site *site, SiteStamp *stamp, GError **error)
         revisions_add_aged(store, MIN(stamp->as_of, now), MAX(stamp->as_of, now),
                            PHRASE_RED_CURRENT);
     }
+    builder_page_note_poll(site);
     stamp->begun = revisions_latest(store);
     stamp->as_of = now;
     g_autofree char *latest = g_strdup_printf("%" G_GINT64_FORMAT, stamp->begun);

@@ -4,6 +4,7 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "store/builders.h"
+#include "store/revisions.h"
 #include "store/sql.h"
 #include "store/step_logs.h"
 
@@ -33,8 +34,11 @@ void builds_put(Store *store, const Build *build)
     g_autoptr(GPtrArray) names = sql_texts(
         store, "UPDATE builders SET projects = iif(?, ?, projects) WHERE id = ? RETURNING name",
         NUMBER(build->kind == BUILD_OF_BRANCH), TEXT(build->projects), NUMBER(build->builder_id));
-    EACH (const char, name, names)
+    EACH (const char, name, names) {
         builders_mark_changed(store, name, build->started);
+        if (build_is_failure(build->result)) /* the site counts it */
+            revisions_add(store, REVISED_BUILDER, name);
+    }
 }
 
 void builds_place(Store *store)
@@ -190,11 +194,20 @@ BuildCounts builds_count(Store *store, gint64 builder, const Window *window)
     /* No build takes a week, so the key bounds the search. */
     g_auto(Query) row = sql_query(
         store,
-        "SELECT count(*), total(" FAILED "), total(" FAILED
-        " AND NOT position) FROM builds WHERE builder = ?1 AND started >= ?2 - ?4 AND started < ?3 AND ended >= max(?2, 1) AND ended < ?3 AND kind != 2",
+        "SELECT count(*), total(" FAILED "), total(" FAILED " AND NOT position), total(" FAILED
+        " AND position AND NOT steps_state) FROM builds WHERE builder = ?1 AND started >= ?2 - ?4 AND started < ?3 AND ended >= max(?2, 1) AND ended < ?3 AND kind != 2",
         NUMBER(builder), NUMBER(MAX(window->since, 0)), NUMBER(window_end(window)), NUMBER(WEEK));
-    return sql_next(&row) ? (BuildCounts){sql_int(&row, 0), sql_int(&row, 1), sql_int(&row, 2)}
+    return sql_next(&row) ? (BuildCounts){sql_int(&row, 0), sql_int(&row, 1), sql_int(&row, 2),
+                                          sql_int(&row, 3)}
                           : (BuildCounts){0};
+}
+
+int builds_count_failed(Store *store, gint64 builder, gint64 since)
+{
+    return (int)sql_value(
+        store,
+        "SELECT count(*) FROM builds INDEXED BY failed_builds WHERE builder = ? AND ended >= ? AND " FAILED,
+        NUMBER(builder), NUMBER(since));
 }
 
 void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon)

@@ -54,9 +54,13 @@ typedef struct {
     int all;
     int failed;
     int unplaced; /* those that failed, and are of no known commit of the branch */
+    int unread;   /* the other failed ones whose steps were not read */
 } BuildCounts;
 
 BuildCounts builds_count(Store *store, gint64 builder, const Window *window);
+
+/* Their `failed` from `since` on, quickly. */
+int builds_count_failed(Store *store, gint64 builder, gint64 since);
 
 /* Deletes all builds from before `horizon`, and the passes from before `pass_horizon` that lie
  * between two others. */

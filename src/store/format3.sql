@@ -210,6 +210,7 @@ CREATE TABLE builds (
     PRIMARY KEY (builder, started, number)) WITHOUT ROWID;
 CREATE INDEX running_builds ON builds (id) WHERE ended = 0;
 CREATE INDEX unplaced_builds ON builds (revision) WHERE revision NOT NULL AND kind = 0;
+CREATE INDEX failed_builds ON builds (builder, ended) WHERE result IN (2, 4) AND kind != 2;
 CREATE INDEX needed_builds ON builds (need) WHERE need;
 CREATE TABLE step_logs (
     key INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -169,6 +169,7 @@ CREATE TABLE builds (
     PRIMARY KEY (builder, started, number)) WITHOUT ROWID;
 CREATE INDEX running_builds ON builds (id) WHERE ended = 0;
 CREATE INDEX unplaced_builds ON builds (revision) WHERE revision NOT NULL AND kind = 0;
+CREATE INDEX failed_builds ON builds (builder, ended) WHERE result IN (2, 4) AND kind != 2;
 CREATE INDEX needed_builds ON builds (need) WHERE need;
 
 -- The kept part of a failed step's log, packed, with a line in `symptoms` for each cause. Later builds

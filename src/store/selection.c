@@ -69,6 +69,7 @@ Selection *selection_new(Store *store, const Window *window, gint64 as_of)
         .commits = table_of((GDestroyNotify)commit_free),
         .incidents = table_of((GDestroyNotify)incident_free),
         .sightings = table_of((GDestroyNotify)incident_sighting_free),
+        .build_counts = table_of(g_free),
     };
     return selection;
 }
@@ -78,8 +79,9 @@ void selection_free(Selection *selection)
     g_ptr_array_unref(selection->failures);
     g_ptr_array_unref(selection->set_aside);
     g_ptr_array_unref(selection->builders);
-    GHashTable *tables[] = {selection->background, selection->reports,   selection->pulls,
-                            selection->commits,    selection->incidents, selection->sightings};
+    GHashTable *tables[] = {selection->background,  selection->reports,   selection->pulls,
+                            selection->commits,     selection->incidents, selection->sightings,
+                            selection->build_counts};
     for (gsize i = 0; i < G_N_ELEMENTS(tables); i++)
         g_hash_table_unref(tables[i]);
     g_free(selection);
@@ -341,6 +343,28 @@ void selection_read(Selection *selection, GArray *serials, GArray *background)
     g_autoptr(GHashTable) failures = table_of(NULL);
     EACH (const ReadReport, read, added)
         add_to_failures(selection, failures, read);
+}
+
+const BuilderState *selection_builder(const Selection *selection, const char *name)
+{
+    EACH (const BuilderState, state, selection->builders)
+        if (g_str_equal(state->name, name))
+            return state;
+    return NULL;
+}
+
+BuildCounts selection_count_builds(const Selection *selection, const BuilderState *builder,
+                                   const Window *window)
+{
+    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s",
+                                           window->since, window_end(window), builder->name);
+    const BuildCounts *known = g_hash_table_lookup(selection->build_counts, key);
+    if (known)
+        return *known;
+    BuildCounts counts = builds_count(selection->store, builder->key, window);
+    g_hash_table_insert(selection->build_counts, g_steal_pointer(&key),
+                        g_memdup2(&counts, sizeof counts));
+    return counts;
 }
 
 const Pull *selection_pull_of(const Selection *selection, const Report *report)

@@ -10,11 +10,11 @@ const Family families[FAMILY_COUNT] = {
     [FAMILY_STATUS] = {"status.", "comments other prs"},
     [FAMILY_EXPLAIN] = {"explain.", "branch commit id login pattern url"},
     [FAMILY_DIGEST] = {"", "action author_count began branch builder_count builders cause_id "
-                           "duplicates href incident incidents inherited is_over key last_green "
-                           "pr_count "
-                           "problem recovery red_now red_since report_count repository "
-                           "resolved_by revert_reason schema set_aside since state_label step "
-                           "time totals unclear until watched"},
+                           "duplicates failed_builds href incident incidents inherited is_over "
+                           "key last_green log_cut pr_count problem recovery red_now red_since "
+                           "report_count reports repository resolved_by revert_reason schema "
+                           "set_aside since state_label status step time totals unclear "
+                           "unplaced_builds until watched"},
 };
 
 FamilyId families_find(const char *name)

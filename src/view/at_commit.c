@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "store/queries.h"
 #include "view/card.h"
+#include "view/caveats.h"
 
 #include <string.h>
 
@@ -77,6 +78,7 @@ cJSON *at_commit_model(const View *view, const Commit *commit)
     json_take_text(model, "count",
                    incidents->len ? phrase_count(incidents->len, "breakage") : NULL);
     json_put_number(model, "reach_days", REACH_DAYS);
+    caveats_put(model, view);
     cJSON *breakages = json_put_array(model, "breakages");
     g_autoptr(GPtrArray) closing = g_ptr_array_new();
     EACH (const Incident, incident, incidents) {

@@ -1,101 +1,116 @@
 #include "view/builder_status.h"
 
 #include "base/list.h"
-#include "base/text.h"
+#include "store/commits.h"
 
-static char *describe_standing(const TimeFormat *clock, const BuilderState *state)
+StatusContext builder_status_context(const View *view)
 {
-    g_autofree char *red = state->red_since ? phrase_time(clock, state->red_since) : NULL;
-    /* With no pass seen, it may have been red before watching began. */
-    if (!state->green_revision)
-        return g_strdup_printf("Red since %s or earlier.", red);
-    g_autofree char *green = phrase_at(clock, state->green_time);
-    return red ? g_strdup_printf("Red since %s. Its last green commit is %.*s, built %s.", red,
-                                 PHRASE_SHA_DIGITS, state->green_revision, green)
-               : g_strdup_printf("Green now. Its last green commit is %.*s, built %s.",
-                                 PHRASE_SHA_DIGITS, state->green_revision, green);
+    const Selection *selection = view->digest->selection;
+    return (StatusContext){view->config, selection->store, phrase_clock(view), selection->polled,
+                           selection->now};
 }
 
-void builder_status_put(cJSON *object, const Config *config, const TimeFormat *clock,
-                        const BuilderState *state)
+gboolean builder_status_is_outdated(const StatusContext *context)
 {
-    gboolean is_watched = state && build_is_watched(config->buildbot.watch, state->name);
-    json_put_flag(object, "watched", is_watched);
-    static const char *const names[] = {
-        [STATUS_GREEN] = "green", [STATUS_RED] = "red", [STATUS_UNKNOWN] = "unknown"};
-    json_put_text(object, "status", is_watched ? names[build_status(state)] : NULL);
-    if (!is_watched || !state->ended)
-        return;
-    json_put_flag(object, "red_now", state->red_since != 0);
-    json_put_time(object, "red_since", state->red_since);
-    json_take_text(object, "standing", describe_standing(clock, state));
+    return context->now - context->polled > BUILDER_STATUS_CURRENT;
+}
+
+gboolean builder_status_is_watched(const Config *config, const BuilderState *state)
+{
+    return state && build_is_watched(config->buildbot.watch, state->name);
+}
+
+/* What speaks against the builder's last build telling the present; NULL if nothing does. */
+static char *describe_doubt(const StatusContext *context, const BuilderState *state)
+{
+    if (!context->polled || !state->watched_since)
+        return g_strdup("its builds have not all been read yet");
+    static const char *const words[] = {
+        [DOUBT_NEVER_BUILT] = "it has never built while it was watched",
+        [DOUBT_UNREAD] = "its last pass is not checked yet",
+        [DOUBT_UNPLACED] = "its builds are of no known commit",
+        [DOUBT_OFFLINE] = "its workers have been offline",
+        [DOUBT_LAGGING] = "commits have waited for it",
+    };
+    g_autoptr(GPtrArray) clauses = list_new(g_free);
+    if (state->doubt_since) {
+        g_autofree char *since = phrase_time(&context->clock, state->doubt_since);
+        g_ptr_array_add(clauses, g_strconcat(words[state->doubt], " since ", since, NULL));
+    } else if (!state->red_since) {
+        list_add_string_once(clauses, words[state->doubt]);
+    }
+    if (builder_status_is_outdated(context)) {
+        g_autofree char *when = phrase_at(&context->clock, context->polled);
+        g_ptr_array_add(clauses, g_strconcat("Buildbot was last read ", when, NULL));
+    }
+    return clauses->len ? list_join(clauses, ", and ") : NULL;
+}
+
+static BuilderStatus status_of(const StatusContext *context, const BuilderState *state)
+{
+    BuilderStatus status = build_status(state);
+    gboolean is_current = state->watched_since && !builder_status_is_outdated(context);
+    return status == STATUS_GREEN && !is_current ? STATUS_UNKNOWN : status;
+}
+
+/* `red` is the sentence for a red builder. */
+static char *describe_status(const StatusContext *context, const BuilderState *state,
+                             const char *red)
+{
+    BuilderStatus status = status_of(context, state);
+    if (status == STATUS_GREEN)
+        return g_strdup("Green now.");
+    g_autofree char *doubt = describe_doubt(context, state);
+    if (status == STATUS_UNKNOWN)
+        return g_strconcat("Unknown: ", doubt, ".", NULL);
+    g_autofree char *more = phrase_sentence(g_steal_pointer(&doubt));
+    return g_strjoin(" ", red, more, NULL);
+}
+
+char *builder_status_brief(const StatusContext *context, const BuilderState *state)
+{
+    return describe_status(context, state, "Still red.");
+}
+
+static char *describe_standing(const StatusContext *context, const BuilderState *state)
+{
+    g_autofree char *since = phrase_time(&context->clock, state->red_since);
+    /* With no pass seen, it may have been red before watching began. */
+    g_autofree char *red =
+        g_strconcat("Red since ", since, state->green_revision ? "." : " or earlier.", NULL);
+    g_autofree char *status = describe_status(context, state, red);
     if (!state->green_revision)
-        return;
+        return g_steal_pointer(&status);
+    g_autofree char *green = phrase_at(&context->clock, state->green_time);
+    return g_strdup_printf("%s Its last green commit is %.*s, built %s.", status, PHRASE_SHA_DIGITS,
+                           state->green_revision, green);
+}
+
+static void put_last_green(cJSON *object, const StatusContext *context, const BuilderState *state)
+{
+    const Project *project = &context->config->project;
+    const char *sha = state->green_revision;
+    g_autoptr(Commit) commit = commits_get(context->store, sha);
     cJSON *green = json_put_object(object, "last_green");
-    json_put_text(green, "commit", state->green_revision);
-    json_take_text(green, "short_commit", g_strndup(state->green_revision, PHRASE_SHA_DIGITS));
-    json_take_text(green, "url", project_page(&config->project, 0, state->green_revision));
+    json_put_text(green, "commit", sha);
+    json_take_text(green, "short_commit", g_strndup(sha, PHRASE_SHA_DIGITS));
+    json_take_text(green, "url",
+                   commit ? commit_page(project, 0, commit) : project_page(project, 0, sha));
     json_put_time(green, "time", state->green_time);
 }
 
-const BuilderState *builder_status_find(const View *view, const char *name)
+void builder_status_put(cJSON *object, const StatusContext *context, const BuilderState *state)
 {
-    EACH (const BuilderState, state, view->digest->selection->builders)
-        if (g_str_equal(state->name, name))
-            return state;
-    return NULL;
-}
-
-static gboolean names_builder(const Filter *filter, const char *name)
-{
-    EACH (const char, pattern, filter->values[FILTER_BUILDER])
-        if (text_matches(pattern, name))
-            return TRUE;
-    return FALSE;
-}
-
-/* The reader's filters, as const Filter *; none if the reader gets everything. */
-static GPtrArray *filters_of(const View *view)
-{
-    GPtrArray *filters = g_ptr_array_new();
-    if (view->filter)
-        g_ptr_array_add(filters, (gpointer)view->filter);
-    if (view->rules)
-        EACH (const Rule, rule, view->rules)
-            g_ptr_array_add(filters, rule->filter);
-    return filters;
-}
-
-gboolean builder_status_is_followed(const View *view, const char *name)
-{
-    g_autoptr(GPtrArray) filters = filters_of(view);
-    EACH (const Filter, filter, filters)
-        if (names_builder(filter, name) && !filter_has(filter, FILTER_AUTHOR))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean is_asked_for(const GPtrArray *filters, const char *name)
-{
-    EACH (const Filter, filter, filters)
-        if (!filter_has(filter, FILTER_BUILDER) || names_builder(filter, name))
-            return TRUE;
-    return filters->len == 0;
-}
-
-char *builder_status_silence(const View *view)
-{
-    g_autoptr(GPtrArray) filters = filters_of(view);
-    guint watched = 0, others = 0;
-    EACH (const BuilderState, state, view->digest->selection->builders)
-        if (is_asked_for(filters, state->name))
-            *(build_is_watched(view->config->buildbot.watch, state->name) ? &watched : &others) +=
-                1;
-    if (!watched)
-        return g_strdup(
-            "Builds of several commits are not reported, so silence does not mean green.");
-    g_autofree char *count = phrase_count(others, "builder");
-    return others ? g_strdup_printf("%s %s not watched, and there silence does not mean green.",
-                                    count, others == 1 ? "is" : "are")
-                  : NULL;
+    static const char *const names[] = {
+        [STATUS_GREEN] = "green", [STATUS_RED] = "red", [STATUS_UNKNOWN] = "unknown"};
+    gboolean is_watched = builder_status_is_watched(context->config, state);
+    json_put_flag(object, "watched", is_watched);
+    json_put_text(object, "status", names[is_watched ? status_of(context, state) : STATUS_UNKNOWN]);
+    if (!is_watched)
+        return;
+    json_put_flag(object, "red_now", state->red_since != 0);
+    json_put_time(object, "red_since", state->red_since);
+    json_take_text(object, "standing", describe_standing(context, state));
+    if (state->green_revision)
+        put_last_green(object, context, state);
 }

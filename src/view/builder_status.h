@@ -1,20 +1,31 @@
-/* Where a watched builder stands now, and what silence means for a reader. */
+/* Where a watched builder stands now. Every table and page takes its status and words from here. */
 #pragma once
 
 #include "base/json.h"
 #include "view/phrase.h"
 
-/* Sets "watched", and for a watched builder that has built something: "red_now", "red_since",
- * "last_green" {"commit", "short_commit", "url", "time"} and the sentence "standing". `state` may
- * be NULL. */
-void builder_status_put(cJSON *object, const Config *config, const TimeFormat *clock,
-                        const BuilderState *state);
+/* What was read longer ago than this does not tell the present. */
+#define BUILDER_STATUS_CURRENT DAY
 
-/* The state of one of the evidence's builders, or NULL. */
-const BuilderState *builder_status_find(const View *view, const char *name);
+typedef struct {
+    const Config *config;
+    Store *store;
+    TimeFormat clock;
+    gint64 polled; /* when Buildbot was last read to the end; 0 if never */
+    gint64 now;
+} StatusContext;
 
-/* Whether the reader asks for this builder by name, and for no author. */
-gboolean builder_status_is_followed(const View *view, const char *name);
+StatusContext builder_status_context(const View *view);
 
-/* The note that silence does not mean green, or NULL if all that the reader asks for is watched. */
-char *builder_status_silence(const View *view);
+/* Whether the last poll is too old to call any builder green. */
+gboolean builder_status_is_outdated(const StatusContext *context);
+
+/* `state` may be NULL. */
+gboolean builder_status_is_watched(const Config *config, const BuilderState *state);
+
+/* "Green now.", "Still red." or "Unknown: it has never built.", for a watched builder. */
+char *builder_status_brief(const StatusContext *context, const BuilderState *state);
+
+/* Sets "watched" and "status", and for a watched builder "red_now", "red_since", "last_green" and
+ * the sentences "standing". `state` may be NULL. */
+void builder_status_put(cJSON *object, const StatusContext *context, const BuilderState *state);

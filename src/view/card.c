@@ -194,6 +194,10 @@ static void put_cause(cJSON *card, const Incident *incident, const Report *shown
     json_put_text(card, "reproduce", cause->reproduce);
     json_put_text(card, "build_url", shown->url);
     json_put_text(card, "log_url", shown->log_url);
+    json_put_text(card, "log_note",
+                  shown->is_log_cut
+                      ? "The log was too large to read whole, so causes may be missing."
+                      : NULL);
 
     g_autoptr(GPtrArray) proof = list_new(g_free);
     EACH (const char, line, cause->excerpt) {

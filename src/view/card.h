@@ -14,7 +14,7 @@
  *           closed_by (a revert_card_commit, with guess), health, red, standing (resolution and
  *           health in a clause), course (state and extent in sentences), after_revert, discussion
  * Cause     cause_id, kind, kind_label, test, file, line, place, summary, cause, short_cause,
- *           lines[] (of proof), others[], more_causes, reproduce, build_url, log_url
+ *           lines[] (of proof), others[], more_causes, reproduce, build_url, log_url, log_note
  * Extent    first and began (the same), last, builders[] (names), prs[] (numbers), builder_count,
  *           report_count, pr_count, author_count, several, builder_names, worker, extent, spread,
  *           damage, links[] {label, url, first, last}, more_links, more_names

@@ -4,7 +4,8 @@
 #include "base/text.h"
 #include "model/address.h"
 #include "model/site_path.h"
-#include "view/builder_status.h"
+#include "view/builder_scope.h"
+#include "view/caveats.h"
 #include "view/headline.h"
 #include "view/json.h"
 #include "view/links.h"
@@ -43,6 +44,19 @@ static char *describe_days(const View *view)
     return phrase_days(&covered, view->zone);
 }
 
+static const char *describe_no_report(const View *view)
+{
+    if (view->only_open) {
+        g_autoptr(GPtrArray) caveats = caveats_of(view);
+        return caveats->len ? "No known breakage " : "No breakage ";
+    }
+    g_autoptr(GPtrArray) states = builder_scope_list(view, SCOPE_ANY);
+    EACH (const BuilderState, state, states)
+        if (builder_scope_count(view, state).failed)
+            return "No matching report, ";
+    return "No failed builds reported, ";
+}
+
 static char *overview_of(const View *view)
 {
     const Digest *digest = view->digest;
@@ -51,17 +65,19 @@ static char *overview_of(const View *view)
                                               : phrase_period(&digest->window, view->zone);
     g_autofree char *filter = view->filter && view->filtered ? filter_describe(view->filter) : NULL;
     g_autofree char *only = g_strconcat(filter ? ", only for " : "", filter, NULL);
-    if (!digest->reports)
-        return g_strconcat(view->only_open ? "No breakage " : "No failed builds reported, ", period,
-                           only, NULL);
-    g_autofree char *builds = phrase_count(digest->reports, "failed build");
-    g_autofree char *builders = phrase_count(digest->builders->len, "builder");
+    Unlisted unlisted = view->only_open ? (Unlisted){0} : builder_scope_unlisted(view, NULL);
+    if (!digest->reports && !unlisted.all)
+        return g_strconcat(describe_no_report(view), period, only, NULL);
+    g_autofree char *builds = phrase_count(digest->reports + unlisted.all, "failed build");
+    g_autofree char *builders = phrase_count(digest->builders->len + unlisted.builders, "builder");
     gint64 earliest = 0;
     int before = count_from_before(digest, &earliest);
     g_autofree char *since = moment_format(earliest, view->zone, "%-d %b %H:%M");
     g_autofree char *back =
         before ? g_strdup_printf(", with %d from before that, back to %s", before, since) : NULL;
-    return g_strdup_printf("%s on %s, %s%s%s", builds, builders, period, back ? back : "", only);
+    g_autofree char *rest = builder_scope_describe(&unlisted);
+    return g_strconcat(builds, " on ", builders, ", ", period, back ? back : "", only,
+                       rest ? "; " : NULL, rest, NULL);
 }
 
 static void add_set_aside_notes(GPtrArray *notes, const GPtrArray *mails)
@@ -80,9 +96,13 @@ static void add_set_aside_notes(GPtrArray *notes, const GPtrArray *mails)
                             mails->len));
 }
 
-static GPtrArray *notes_of(const View *view)
+static void put_warnings_and_notes(cJSON *model, const View *view)
 {
-    GPtrArray *notes = list_new(g_free);
+    g_autoptr(GPtrArray) warnings = list_new(g_free);
+    g_autoptr(GPtrArray) notes = list_new(g_free);
+    g_autoptr(GPtrArray) caveats = caveats_of(view);
+    EACH (const Caveat, caveat, caveats)
+        g_ptr_array_add(caveats_is_warning(caveat) ? warnings : notes, g_strdup(caveat->message));
     add_set_aside_notes(notes, view->set_aside);
     if (view->too_late)
         g_ptr_array_add(
@@ -93,10 +113,11 @@ static GPtrArray *notes_of(const View *view)
     if (duplicates)
         g_ptr_array_add(notes, g_strdup_printf("%d duplicate mail%s dropped.", duplicates,
                                                text_plural(duplicates)));
-    char *silence = builder_status_silence(view);
+    char *silence = builder_scope_silence(view);
     if (silence)
         g_ptr_array_add(notes, silence);
-    return notes;
+    json_put_strings(model, "warnings", warnings);
+    json_put_strings(model, "notes", notes);
 }
 
 /* The site's page of the day, if the digest is that day and nothing else; or else its front page.
@@ -138,10 +159,7 @@ cJSON *view_model(const View *view)
     *headline = g_ascii_toupper(*headline);
     json_put_text(model, "headline", headline);
     json_take_text(model, "overview", overview_of(view));
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    json_put_strings(model, "warnings", view->warnings ? view->warnings : none);
-    g_autoptr(GPtrArray) notes = notes_of(view);
-    json_put_strings(model, "notes", notes);
+    put_warnings_and_notes(model, view);
     revert_card_put_all(model, view, view->reverts);
     put_links(model, view);
     return model;

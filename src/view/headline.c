@@ -2,6 +2,8 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "view/builder_scope.h"
+#include "view/caveats.h"
 #include "view/phrase.h"
 
 typedef struct {
@@ -25,17 +27,26 @@ static TopicCounts count_topics(const Outline *outline)
     return counts;
 }
 
+static const char *describe_calm(const View *view)
+{
+    g_autoptr(GPtrArray) caveats = caveats_of(view);
+    EACH (const Caveat, caveat, caveats)
+        if (view->only_open || caveats_is_warning(caveat))
+            return "nothing is known to need attention";
+    return "nothing needs attention";
+}
+
 static char *describe_quiet(const View *view, const TopicCounts *counts)
 {
     int noise = counts->builds[SECTION_RECURRING] + counts->builds[SECTION_MACHINE];
     int inherited = counts->builds[SECTION_INHERITED];
     if (view->only_open)
-        return g_strdup("nothing needs attention");
+        return g_strdup(describe_calm(view));
     if (view->reverts && view->reverts->len)
         return g_strdup_printf("%u PR%s reverted", view->reverts->len,
                                text_plural(view->reverts->len));
     if (noise || inherited)
-        return g_strdup_printf("nothing needs attention, %d %s failure%s", noise + inherited,
+        return g_strdup_printf("%s, %d %s failure%s", describe_calm(view), noise + inherited,
                                !noise       ? "inherited"
                                : !inherited ? "recurring or machine"
                                             : "inherited or recurring",
@@ -44,6 +55,11 @@ static char *describe_quiet(const View *view, const TopicCounts *counts)
         return phrase_count(view->too_late, "late report");
     if (view->set_aside && view->set_aside->len)
         return phrase_count(view->set_aside->len, "unreadable report");
+    Unlisted unlisted = builder_scope_unlisted(view, NULL);
+    if (unlisted.all)
+        return g_strdup_printf("%d failed build%s, %s", unlisted.all, text_plural(unlisted.all),
+                               unlisted.nothing_new == unlisted.all ? "nothing new"
+                                                                    : "with no report");
     return g_strdup(view->filter && view->filtered ? "no matching failures"
                                                    : "no failures reported");
 }

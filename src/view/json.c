@@ -1,7 +1,9 @@
 #include "view/json.h"
 
 #include "base/list.h"
+#include "view/builder_scope.h"
 #include "view/builder_status.h"
+#include "view/caveats.h"
 #include "view/discussion.h"
 #include "view/phrase.h"
 #include "view/reason.h"
@@ -59,6 +61,7 @@ cJSON *json_build(const Report *report, const Pull *pull)
     json_put(build, "recovery", recovery_of(report_recovery(report, NULL)));
     json_put_flag(build, "after_revert", failure_after_revert(pull, report));
     json_put_text(build, "log_url", report->log_url);
+    json_put_flag(build, "log_cut", report->is_log_cut);
     return build;
 }
 
@@ -188,7 +191,7 @@ void json_put_counts(cJSON *object, const Counts *counts)
     json_put_number(object, "noise_percent", json_noise_percent(counts));
 }
 
-cJSON *json_builder(const DigestBuilder *builder)
+cJSON *json_builder(const View *view, const DigestBuilder *builder)
 {
     cJSON *object = cJSON_CreateObject();
     json_put_text(object, "name", builder->name);
@@ -198,7 +201,29 @@ cJSON *json_builder(const DigestBuilder *builder)
     EACH (const Report, report, builder->reports)
         if (report->pr && g_hash_table_add(seen, GINT_TO_POINTER(report->pr)))
             cJSON_AddItemToArray(prs, cJSON_CreateNumber(report->pr));
+    const BuilderState *state = selection_builder(view->digest->selection, builder->name);
+    StatusContext context = builder_status_context(view);
+    builder_status_put(object, &context, state);
+    /* `show` has no outline, and no window to count in. */
+    if (view->outline && builder_status_is_watched(view->config, state)) {
+        BuildCounts counts = builder_scope_count(view, state);
+        json_put_number(object, "failed_builds", MAX(counts.failed, builder->counts.reports));
+        json_put_number(object, "unplaced_builds", counts.unplaced);
+    }
     return object;
+}
+
+static void put_builders(cJSON *root, const View *view)
+{
+    cJSON *builders = json_put_array(root, "builders");
+    EACH (const DigestBuilder, builder, view->digest->builders)
+        cJSON_AddItemToArray(builders, json_builder(view, builder));
+    g_autoptr(GPtrArray) named = builder_scope_list(view, SCOPE_NAMED);
+    g_autoptr(GPtrArray) none = g_ptr_array_new();
+    EACH (const BuilderState, state, named)
+        if (!builder_scope_reports(view, state->name))
+            cJSON_AddItemToArray(builders,
+                                 json_builder(view, &(DigestBuilder){state->name, none, {0}}));
 }
 
 static cJSON *pull_with_failures(const DigestPull *entry, GTimeZone *zone)
@@ -230,19 +255,18 @@ cJSON *json_digest(const View *view)
     json_put_number(totals, "prs", digest->prs);
     json_put_number(totals, "builders", digest->builders->len);
 
+    if (view->outline && !view->only_open && view->config->buildbot.watch)
+        json_put_number(root, "failed_builds",
+                        digest->reports + builder_scope_unlisted(view, NULL).all);
+    caveats_put(root, view);
+
     cJSON *prs = json_put_array(root, "prs");
     EACH (const DigestPull, entry, digest->pulls)
         cJSON_AddItemToArray(prs, pull_with_failures(entry, view->zone));
     cJSON *incidents = json_put_array(root, "incidents");
     EACH (const Incident, incident, digest->incidents)
         cJSON_AddItemToArray(incidents, incident_of(incident, view->zone));
-    cJSON *builders = json_put_array(root, "builders");
-    EACH (const DigestBuilder, builder, digest->builders) {
-        cJSON *object = json_builder(builder);
-        TimeFormat clock = phrase_clock(view);
-        builder_status_put(object, view->config, &clock, builder_status_find(view, builder->name));
-        cJSON_AddItemToArray(builders, object);
-    }
+    put_builders(root, view);
     cJSON *unparsed = json_put_array(root, "set_aside");
     EACH (const SetAside, mail, view->set_aside) {
         cJSON *object = json_append_object(unparsed);

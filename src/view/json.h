@@ -19,7 +19,7 @@ cJSON *json_failure(const Failure *failure, GTimeZone *zone);
 
 cJSON *json_build(const Report *report, const Pull *pull);
 cJSON *json_cause(const Cause *cause);
-cJSON *json_builder(const DigestBuilder *builder);
+cJSON *json_builder(const View *view, const DigestBuilder *builder);
 
 /* Sets "reports", a count for each verdict, and "noise_percent". */
 void json_put_counts(cJSON *object, const Counts *counts);

@@ -1,5 +1,6 @@
 #include "view/load.h"
 
+#include "buildbot/watch.h"
 #include "store/builders.h"
 #include "store/mails.h"
 #include "store/queries.h"
@@ -10,6 +11,14 @@ gint64 load_as_of(const Context *context, const Window *window)
 {
     gint64 latest = MIN(queries_latest_time(context->store), context->now);
     return window->until == WINDOW_NO_END ? latest : MAX(latest, MIN(window->until, context->now));
+}
+
+gint64 load_last_poll(const Context *context)
+{
+    if (!context->config->buildbot.watch)
+        return 0;
+    g_auto(WatchCursors) cursors = watch_cursors(context);
+    return cursors.answered;
 }
 
 static GArray *background_of(Store *store, const LoadRequest *request, gint64 as_of)
@@ -37,8 +46,10 @@ Selection *load_reports(const Context *context, const LoadRequest *request, GErr
     if (!request->serials)
         g_ptr_array_extend_and_steal(selection->set_aside,
                                      mails_set_aside(store, 0, window->since, window_end(window)));
-    if (context->config->buildbot.watch)
+    if (context->config->buildbot.url)
         g_ptr_array_extend_and_steal(selection->builders, builders_all(store));
+    selection->polled = load_last_poll(context);
+    selection->now = context->now;
     return store_commit(store, error) ? g_steal_pointer(&selection) : NULL;
 }
 

@@ -19,6 +19,9 @@ Selection *load_reports(const Context *context, const LoadRequest *request, GErr
  * that otherwise the same store gives the same result. */
 gint64 load_as_of(const Context *context, const Window *window);
 
+/* When the watched Buildbot was last read to the end, or 0. */
+gint64 load_last_poll(const Context *context);
+
 /* Reads `serials` a part at a time, to bound the memory, and calls `visit` for each part until that
  * fails. A part never ends between two reports that are next to each other and on one PR. */
 typedef gboolean (*PartVisitor)(const Selection *part, gpointer data, GError **error);

@@ -1,9 +1,11 @@
 libbotdigest_a_SOURCES += \
 	src/view/at_commit.c src/view/at_commit.h \
+	src/view/builder_scope.c src/view/builder_scope.h \
 	src/view/builder_status.c src/view/builder_status.h \
 	src/view/card.c src/view/card.h \
 	src/view/card_context.h \
 	src/view/card_extent.c src/view/card_extent.h \
+	src/view/caveats.c src/view/caveats.h \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
 	src/view/discussion.c src/view/discussion.h \

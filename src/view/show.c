@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "template/templates.h"
 #include "view/card.h"
+#include "view/caveats.h"
 #include "view/json.h"
 #include "view/load.h"
 #include "view/pull_model.h"
@@ -14,6 +15,7 @@ typedef struct {
     const Context *context;
     const ShowRequest *request;
     FILE *out;
+    const GPtrArray *caveats;
     gboolean has_printed;
     cJSON *rest;           /* the JSON so far, without its PRs */
     GHashTable *incidents; /* the set of the ids in it */
@@ -120,7 +122,8 @@ static gboolean print_digest(Printer *printer, Digest *digest, GError **error)
     View view = {.digest = digest,
                  .config = config,
                  .zone = config->digest.timezone,
-                 .set_aside = digest->selection->set_aside};
+                 .set_aside = digest->selection->set_aside,
+                 .caveats = printer->caveats};
     if (!printer->request->as_json)
         return print_text(printer, &view, error);
     print_json(printer, &view);
@@ -156,7 +159,9 @@ gboolean show_print(const Context *context, const ShowRequest *request, FILE *ou
 {
     g_autoptr(GHashTable) incidents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
-    Printer printer = {context, request, out, .incidents = incidents, .builders = builders};
+    g_autoptr(GPtrArray) caveats = request->as_json ? caveats_load(context, &WINDOW_ALL) : NULL;
+    Printer printer = {
+        context, request, out, caveats, .incidents = incidents, .builders = builders};
     if (request->as_json)
         fputs("{\n\t\"prs\":\t[", out);
     gboolean printed = request->serials->len ? load_in_parts(context, &WINDOW_ALL, request->serials,

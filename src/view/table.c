@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "template/wrap.h"
+#include "view/builder_scope.h"
 #include "view/builder_status.h"
 #include "view/json.h"
 #include "view/links.h"
@@ -13,14 +14,36 @@
 #define SHORT_TABLE_ROWS 12
 #define NAME_COLUMNS 39 /* with the count of failures */
 
+static int count_failed(const View *view, const DigestBuilder *builder, Unlisted *unlisted)
+{
+    const BuilderState *state = selection_builder(view->digest->selection, builder->name);
+    *unlisted = builder_status_is_watched(view->config, state) ? builder_scope_unlisted(view, state)
+                                                               : (Unlisted){0};
+    return builder->counts.reports + unlisted->all;
+}
+
+static char *describe_health(const View *view, const DigestBuilder *builder, const cJSON *row,
+                             const Unlisted *unlisted)
+{
+    const char *standing = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(row, "standing"));
+    TimeFormat clock = phrase_clock(view);
+    if (!standing)
+        return phrase_health(&clock, builder->reports);
+    g_autofree char *rest = builder_scope_describe(unlisted);
+    return rest ? g_strdup_printf("%s Of its failed builds, %s.", standing, rest)
+                : g_strdup(standing);
+}
+
 static cJSON *row_of(const View *view, const DigestBuilder *builder)
 {
-    cJSON *row = json_builder(builder);
-    TimeFormat clock = phrase_clock(view);
+    cJSON *row = json_builder(view, builder);
     const int *verdicts = builder->counts.verdicts;
     int other = verdicts[VERDICT_UNCLEAR] + verdicts[VERDICT_INHERITED];
     json_put_number(row, "other", other);
-    g_autofree char *failed = g_strdup_printf(" %u", builder->reports->len);
+    Unlisted unlisted;
+    int count = count_failed(view, builder, &unlisted);
+    json_put_number(row, "failed", count);
+    g_autofree char *failed = g_strdup_printf(" %d", count);
     g_autofree char *name = text_truncate(builder->name, WRAP_COLUMNS);
     gsize width = text_width(name, strlen(name));
     gboolean fits = width + strlen(failed) <= NAME_COLUMNS;
@@ -30,10 +53,7 @@ static cJSON *row_of(const View *view, const DigestBuilder *builder)
                                    verdicts[VERDICT_LIKELY], verdicts[VERDICT_RECURRING],
                                    verdicts[VERDICT_MACHINE], other,
                                    json_noise_percent(&builder->counts)));
-    builder_status_put(row, view->config, &clock, builder_status_find(view, builder->name));
-    const char *standing = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(row, "standing"));
-    json_take_text(row, "health",
-                   standing ? g_strdup(standing) : phrase_health(&clock, builder->reports));
+    json_take_text(row, "health", describe_health(view, builder, row, &unlisted));
     json_take_text(row, "history_url",
                    links_site_url(view->config, site_path_builder(builder->name)));
     return row;
@@ -43,32 +63,38 @@ static cJSON *row_of(const View *view, const DigestBuilder *builder)
 static gboolean has_nothing_to_tell(const View *view, const DigestBuilder *builder)
 {
     return !view->own_builders && view->digest->builders->len > SHORT_TABLE_ROWS &&
-           builder->reports->len == 1 && digest_noise(&builder->counts) == 0;
+           digest_noise(&builder->counts) == 0 && count_failed(view, builder, &(Unlisted){0}) == 1;
 }
 
-/* The watched builders (const BuilderState *) that the reader follows, the red ones first. */
-static GPtrArray *followed_builders(const View *view)
+static int compare_red_first(gconstpointer a, gconstpointer b)
 {
-    GPtrArray *followed = g_ptr_array_new();
-    int red = 0;
-    EACH (BuilderState, state, view->digest->selection->builders)
-        if (state->ended && builder_status_is_followed(view, state->name) &&
-            build_is_watched(view->config->buildbot.watch, state->name))
-            g_ptr_array_insert(followed, state->red_since ? red++ : -1, state);
-    return followed;
+    return COMPARE(build_status(b) == STATUS_RED, build_status(a) == STATUS_RED);
 }
 
-static gboolean has_failed(const Digest *digest, const char *name)
+/* The watched builders (const BuilderState *) that get a row without any report: those that failed,
+ * and those that the reader follows. Of many followed ones, the green ones get none. */
+static GPtrArray *builders_without_reports(const View *view)
 {
-    EACH (const DigestBuilder, builder, digest->builders)
-        if (g_str_equal(builder->name, name))
-            return TRUE;
-    return FALSE;
+    g_autoptr(GPtrArray) followed = builder_scope_list(view, SCOPE_FOLLOWED);
+    g_autoptr(GPtrArray) asked =
+        builder_scope_list(view, view->own_builders ? SCOPE_FOLLOWED : SCOPE_WHOLE);
+    GPtrArray *states = g_ptr_array_new();
+    EACH (BuilderState, state, view->digest->selection->builders) {
+        gboolean is_wanted =
+            g_ptr_array_find(followed, state, NULL) &&
+            (followed->len <= SHORT_TABLE_ROWS || build_status(state) != STATUS_GREEN);
+        if ((is_wanted ||
+             (g_ptr_array_find(asked, state, NULL) && builder_scope_count(view, state).failed)) &&
+            !builder_scope_reports(view, state->name))
+            g_ptr_array_add(states, state);
+    }
+    list_sort(states, compare_red_first);
+    return states;
 }
 
 const char *table_title(const View *view)
 {
-    g_autoptr(GPtrArray) followed = followed_builders(view);
+    g_autoptr(GPtrArray) followed = builder_scope_list(view, SCOPE_FOLLOWED);
     if (view->own_builders || (view->rules && followed->len))
         return "Your builders";
     return view->brief && !followed->len && view->by == BY_PR ? NULL : "Builders";
@@ -86,12 +112,10 @@ int table_fill(cJSON *section, const View *view, int most)
         else if (wanted++ < most)
             cJSON_AddItemToArray(rows, row_of(view, builder));
     }
-    /* Followed builders get a row without any report. Of many, only the red ones do. */
-    g_autoptr(GPtrArray) followed = followed_builders(view);
+    g_autoptr(GPtrArray) others = builders_without_reports(view);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    EACH (const BuilderState, state, followed)
-        if (!has_failed(view->digest, state->name) &&
-            (state->red_since || followed->len <= SHORT_TABLE_ROWS) && wanted++ < most)
+    EACH (const BuilderState, state, others)
+        if (wanted++ < most)
             cJSON_AddItemToArray(rows, row_of(view, &(DigestBuilder){state->name, none, {0}}));
     json_take_text(section, "other_rows",
                    quiet ? g_strdup_printf("%d more builder%s failed once, with no noise.", quiet,

@@ -28,13 +28,13 @@ typedef struct {
     gboolean filtered; /* by `filter`, or by a subscriber's rules */
     const Filter *filter;
     gboolean only_open;
+    const GPtrArray *caveats; /* from caveats_load */
 
     /* For editions. */
-    const GPtrArray *warnings; /* char *: what this edition lacks */
-    int too_late;              /* reports that are counted but not listed */
-    GHashTable *own_builders;  /* a set of names; the table then comes first, with only these */
-    const GPtrArray *reverts;  /* const Revert *: of the reader's PRs */
-    const GPtrArray *rules;    /* const Rule *: the subscriber's */
+    int too_late;             /* reports that are counted but not listed */
+    GHashTable *own_builders; /* a set of names; the table then comes first, with only these */
+    const GPtrArray *reverts; /* const Revert *: of the reader's PRs */
+    const GPtrArray *rules;   /* const Rule *: the subscriber's */
     const Footer *footer;
 } View;
 

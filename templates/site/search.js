@@ -43,7 +43,8 @@ function load(src) {
 
 function addPages(list) {
   for (const [kind, name, detail, href] of list)
-    pages.set(href, { kind, name, detail, href, keys: [name, kind === "Author" ? detail : ""].map(fold) });
+    if (detail || !pages.has(href)) // only the list of names has a builder's status
+      pages.set(href, { kind, name, detail, href, keys: [name, kind === "Author" ? detail : ""].map(fold) });
 }
 
 function addNames(names) {

@@ -27,7 +27,8 @@ OFFERS = {
 }
 # Words that those passages set as code, but which are values, commands, settings or files.
 NOT_VARIABLES = {
-    "digest.txt": "alert attention detail fix green handled resolved revert show stale still_red",
+    "digest.txt": "alert attention buildbot detail fix green handled resolved revert show source "
+                  "stale still_red unknown unknown_builders unplaced watch",
     "subscribe/answer.txt": "active waiting",
     "status.txt": "buildbot mail run site status subscriptions",
     "explain.txt": "explain",

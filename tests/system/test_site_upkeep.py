@@ -29,7 +29,7 @@ class Kept:
         """Returns what changed, having checked that the site is what a new export would be."""
         self.bot("run", **options)
         shutil.rmtree(self.bot.home / "fresh", ignore_errors=True)
-        self.bot("export", "--format", "site", "-o", "fresh")
+        self.bot("export", "--format", "site", "-o", "fresh", now=options.get("now"))
         assert files(self.path) == files(self.bot.home / "fresh")
         return self.watcher.changes()
 
