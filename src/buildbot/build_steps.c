@@ -162,11 +162,13 @@ static gboolean read_checkouts(const BuildReading *reading, GError **error)
 }
 
 /* A log's first line is the command, behind the letter of its stream. */
-static gboolean read_cmake(const BuildReading *reading, GError **error)
+static gboolean read_cmake(const BuildReading *reading, gint64 max_age, GError **error)
 {
     static Pattern name = PATTERN("(?i)(?<![a-z])cmake(?![a-z])"),
                    command = PATTERN("^h(.*cmake.*)");
     BuilderState *builder = reading->builder;
+    if (reading->poller->context->now - builder->cmake_read <= max_age)
+        return TRUE;
     EACH (const cJSON, step, reading->steps) {
         if (!pattern_test(&name, api_text(step, "name")) || is_cleaning(step))
             continue;
@@ -212,15 +214,11 @@ static gboolean read_unread(BuildReading *reading, GError **error)
         build->steps_state = STEPS_READ;
     else
         return FALSE;
-    if (!reading->builder->watched_since)
+    /* The command can wait until the causes of all red builders are known. */
+    if (!reading->builder->watched_since || build->need == NEED_RED_NOW ||
+        !api_has_half_the_budget(reading->poller->api))
         return TRUE;
-    /* An alert may follow from a new log. Otherwise the command can wait for a quiet run. */
-    gboolean is_news = g_hash_table_size(reading->kept) > 0;
-    gint64 age = reading->poller->context->now - reading->builder->cmake_read;
-    gboolean wants_cmake =
-        is_news ? age > DAY : age > WEEK && api_has_half_the_budget(reading->poller->api);
-    return (!is_news || read_checkouts(reading, error)) &&
-           (!wants_cmake || read_cmake(reading, error));
+    return read_cmake(reading, WEEK, error);
 }
 
 static int compare_numbers(gconstpointer a, gconstpointer b)
@@ -248,8 +246,10 @@ static gboolean read_build(BuildReading *reading, GError **error)
             g_ptr_array_add(steps, step);
     }
     list_sort(steps, compare_numbers);
-    return reading->build->steps_state ? read_checkouts(reading, error)
-                                       : read_unread(reading, error);
+    if (!reading->build->steps_state)
+        return read_unread(reading, error);
+    /* A failure begins beside this build, and an alert may follow. */
+    return read_checkouts(reading, error) && read_cmake(reading, DAY, error);
 }
 
 static void save(const BuildReading *reading)

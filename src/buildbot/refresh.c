@@ -13,6 +13,7 @@
 #include "store/episodes.h"
 
 #define MAX_FAILURES_IN_A_ROW 3
+#define QUIET_REQUESTS 15 /* a run that has made more reads only what it must */
 #define LONGEST_PAUSE DAY
 #define SERVER_DIGITS 16
 
@@ -94,6 +95,13 @@ static gboolean read_builds(PollRun *run, const char *name, GError **error)
         g_autoptr(Build) build = builds_next_needed(context->store, name, context->now, &builder);
         if (!build)
             break;
+        if (build->need == NEED_STILL_GREEN && run->poller.api->requests >= QUIET_REQUESTS) {
+            store_begin(context->store);
+            builds_drop_need(context->store, NEED_STILL_GREEN);
+            if (!store_commit(context->store, error))
+                return FALSE;
+            continue;
+        }
         if (!name)
             progress_update("reading the steps and logs of builds", done, 0);
         int requests = run->poller.api->requests, tries = build->tries;

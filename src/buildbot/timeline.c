@@ -15,6 +15,7 @@
 
 /* How long a build that has ended waits for an earlier one, which decides whether it is news. */
 #define OVERTAKEN_WAIT (2 * HOUR)
+#define RECENT_GREEN (3 * HOUR)
 #define SHA_DIGITS 40
 
 typedef struct {
@@ -137,15 +138,21 @@ static char *changed_checkout(const char *before, const char *after)
 static void find_start(Timeline *timeline, guint index, const Sought *sought, Episode *episode)
 {
     const Build *own = build_at(timeline, index);
+    guint own_index = index;
     Presence presence = PRESENCE_PRESENT;
     while (presence == PRESENCE_PRESENT)
         presence = presence_next(timeline->builds, &index, -1, sought);
     const Build *base = build_at(timeline, index);
-    gboolean lacks_checkouts =
-        presence == PRESENCE_ABSENT && own->checkouts && *own->checkouts && !base->checkouts;
-    if (presence == PRESENCE_UNCHECKED || lacks_checkouts)
+    if (presence == PRESENCE_UNKNOWN)
+        return;
+    gboolean lacks_own = own->steps_state && !own->checkouts;
+    gboolean lacks_base = own->checkouts && *own->checkouts && !base->checkouts;
+    if (lacks_own)
+        need(timeline, own_index, NEED_BOUND);
+    if (presence == PRESENCE_UNCHECKED || lacks_base)
         need(timeline, index, NEED_BOUND);
-    if (presence != PRESENCE_ABSENT || (lacks_checkouts && !base->tries))
+    if (presence == PRESENCE_UNCHECKED || (lacks_own && !own->tries) ||
+        (lacks_base && !base->tries))
         return;
     episode->base = base->position;
     episode->other_checkout = changed_checkout(base->checkouts, own->checkouts);
@@ -233,6 +240,13 @@ static void update_episodes(Timeline *timeline)
     }
 }
 
+static Need need_of_last_pass(const BuilderState *builder, const Build *build)
+{
+    return builder->last_doubt || builder->green_time <= build->ended - RECENT_GREEN
+               ? NEED_GREEN_NOW
+               : NEED_STILL_GREEN;
+}
+
 static void need_unread(Timeline *timeline)
 {
     int last = last_placed(timeline), run = last + 1;
@@ -251,7 +265,8 @@ static void need_unread(Timeline *timeline)
                 need(timeline, i, NEED_RED_NOW);
             continue;
         }
-        Need why = i == last         ? (has_failed ? NEED_RED_NOW : NEED_GREEN_NOW)
+        Need why = i == last
+                       ? (has_failed ? NEED_RED_NOW : need_of_last_pass(timeline->builder, build))
                    : !has_failed     ? NEED_NONE
                    : i < run         ? NEED_PAST
                    : is_first_of_run ? NEED_BOUND
@@ -313,9 +328,9 @@ void timeline_follow(const Poller *poller, const char *name)
     find_reports(&timeline);
     builder->changed_since = update_reports(&timeline);
     update_episodes(&timeline);
+    update_standing(&timeline);
     need_unread(&timeline);
     save_needs(&timeline);
-    update_standing(&timeline);
     builders_put(store, builder);
 }
 

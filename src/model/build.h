@@ -65,11 +65,12 @@ typedef enum {
 /* Why a build should be read, the most urgent first. */
 typedef enum {
     NEED_NONE,
-    NEED_RED_NOW,   /* it is its builder's last, and failed */
-    NEED_BOUND,     /* a cause may begin or end with it */
-    NEED_GREEN_NOW, /* it is its builder's last, and passed */
-    NEED_RED_RUN,   /* it failed, and its builder has not passed since */
-    NEED_PAST,      /* it failed */
+    NEED_RED_NOW,     /* it is its builder's last, and failed */
+    NEED_BOUND,       /* a cause may begin or end with it */
+    NEED_GREEN_NOW,   /* it is its builder's last, and passed */
+    NEED_RED_RUN,     /* it failed, and its builder has not passed since */
+    NEED_PAST,        /* it failed */
+    NEED_STILL_GREEN, /* as NEED_GREEN_NOW, but it would only renew a recent green commit */
 } Need;
 
 typedef struct {

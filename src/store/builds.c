@@ -169,6 +169,12 @@ void builds_give_up(Store *store, gint64 time)
         NUMBER(time));
 }
 
+void builds_drop_need(Store *store, Need need)
+{
+    sql_run(store, "UPDATE builds INDEXED BY needed_builds SET need = 0 WHERE need AND need = ?",
+            NUMBER(need));
+}
+
 UnreadBuilds builds_unread(Store *store)
 {
     g_auto(Query) row = sql_query(

@@ -36,6 +36,8 @@ void builds_set_problem(Store *store, gint64 builder, const Build *build, const 
 /* Stops waiting for the builds from before `time` that are running or cannot be read. */
 void builds_give_up(Store *store, gint64 time);
 
+void builds_drop_need(Store *store, Need need);
+
 /* The needed builds that a reader is missing. */
 typedef struct {
     int failures;

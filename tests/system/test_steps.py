@@ -381,3 +381,32 @@ def test_reports_and_episodes_do_not_depend_on_the_order_of_reading(bot, farm, a
     bot.configure(buildbot={**settings, "max_requests": 1000}, store={"path": bot.home / "once.db"})
     bot("refresh")
     assert piecemeal[0] and result() == piecemeal
+
+
+def test_checkouts_and_commands_wait_until_every_red_builder_is_read(bot, farm):
+    names = [f"b{n}" for n in range(100)]
+    farm.start(*names)
+    farm.commits(100)
+    for name in names:
+        steps = [*checkouts(farm, "old"), step("cmake"), step("check", mails.lit_log(f"{name}.ll"))]
+        farm.build(name, steps=steps, minutes=0.1)
+    bot.configure(buildbot={"url": farm.ci.url, "watch": "*", "max_requests": 330})
+    bot("refresh", now=farm.tick() + "Z")
+    assert stored(bot, "SELECT count(*) FROM reports") == [(100,)]
+
+
+def test_a_busy_poll_reads_few_passes_of_builders_that_stay_green(bot, farm):
+    names = [f"b{n}" for n in range(40)]
+    farm.start(*names)
+    farm.poll()
+    for pr, hours, most, least in [(100, 0, 15, 1), (101, 3, 40, 40)]:
+        farm.tick(hours=hours)
+        farm.commits(pr)
+        for name in names:
+            farm.build(name, minutes=0.1)
+        farm.ci.take()
+        farm.poll()
+        assert least <= sum(path.endswith("/steps") for path in farm.ci.take()) <= most
+        assert stored(bot, "SELECT count(*) FROM builders WHERE doubt OR red_since") == [(0,)]
+        farm.poll()
+        assert not [path for path in farm.ci.take() if path.endswith("/steps")]
