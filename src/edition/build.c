@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/progress.h"
+#include "base/text.h"
 #include "edition/size_limit.h"
 #include "store/outbox.h"
 #include "view/digest_model.h"
@@ -10,8 +11,7 @@
 
 /* Sizes are in reports, and an edition counts as this many more. */
 #define EDITION_SIZE 25
-#define BATCH_SIZE 5000  /* for one transaction, which the CGI has to wait for */
-#define CACHE_SIZE 20000 /* bounds the memory that kept models take */
+#define BATCH_SIZE 5000 /* for one transaction, which the CGI has to wait for */
 
 typedef struct {
     const Recipient *recipient;
@@ -24,8 +24,8 @@ typedef struct {
     const EditionPeriod *period;
     GPtrArray *batch; /* Edition *: rendered, and not yet stored */
     int batch_size;
-    GHashTable *models; /* a key from key_of, to the model of an edition that fitted its size */
-    int cache_size;
+    cJSON *model; /* of the last edition that was laid out */
+    char *key;    /* its key_of */
     int laid_out;
 } EditionBuilder;
 
@@ -65,29 +65,44 @@ static View view_of(const EditionBuilder *builder, const Contents *contents,
     };
 }
 
-/* Editions with one key differ only in their footers. */
-static char *key_of(const Contents *contents, const Recipient *recipient, const View *view)
+static char *describe_wishes(const Config *config, const Recipient *recipient)
 {
-    g_autofree char *told = contents_key(contents);
-    GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s %d %d %s", told, recipient->is_list, recipient->preferences.format,
-                    g_time_zone_get_identifier(view->zone));
+    Preferences defaults = config_preferences(config);
+    GTimeZone *zone = recipient_schedule(&recipient->preferences, &defaults).zone;
+    GString *wishes = g_string_new(NULL);
+    g_string_printf(wishes, "%d %d %s", recipient->is_list, recipient->preferences.format,
+                    g_time_zone_get_identifier(zone));
     EACH (const Rule, rule, recipient->rules) {
         g_autofree char *options = filter_to_options(rule->filter);
-        g_string_append_printf(key, "\n%s", options);
+        g_string_append_printf(wishes, "\n%s", options);
     }
-    return g_string_free(key, FALSE);
+    return g_string_free(wishes, FALSE);
 }
 
-/* Takes `key` and `model`. */
-static void keep_model(EditionBuilder *builder, char *key, cJSON *model, int size)
+/* Puts the recipients with the same wishes next to each other, so that they can share a model. */
+static GPtrArray *order_by_wishes(const Config *config, const GPtrArray *recipients)
 {
-    if (builder->cache_size > CACHE_SIZE) {
-        g_hash_table_remove_all(builder->models);
-        builder->cache_size = 0;
+    g_autoptr(GHashTable) by_wishes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GPtrArray) groups = list_new(g_ptr_array_unref);
+    EACH (Recipient, recipient, recipients) {
+        char *wishes = describe_wishes(config, recipient);
+        GPtrArray *group = g_hash_table_lookup(by_wishes, wishes);
+        if (!group)
+            g_ptr_array_add(groups, group = g_ptr_array_new());
+        g_hash_table_insert(by_wishes, wishes, group);
+        g_ptr_array_add(group, recipient);
     }
-    g_hash_table_replace(builder->models, key, model);
-    builder->cache_size += size;
+    GPtrArray *ordered = g_ptr_array_new();
+    EACH (GPtrArray, group, groups)
+        g_ptr_array_extend(ordered, group, NULL, NULL);
+    return ordered;
+}
+
+/* Editions with one key differ only in their footers. */
+static char *key_of(const Config *config, const Contents *contents, const Recipient *recipient)
+{
+    g_autofree char *told = contents_key(contents), *wishes = describe_wishes(config, recipient);
+    return g_strconcat(told, wishes, NULL);
 }
 
 static ComposedMail *compose(EditionBuilder *builder, const Contents *contents,
@@ -99,17 +114,17 @@ static ComposedMail *compose(EditionBuilder *builder, const Contents *contents,
     View view = view_of(builder, contents, &envelope);
     gsize budget = recipient->is_list ? config->digest.list_max_size : config->digest.max_size;
     g_autofree char *label = moment_format(builder->period->cutoff, NULL, "digest.%Y%m%dT%H%MZ");
-    g_autofree char *key = key_of(contents, recipient, &view);
-    MailContent content = {"digest", g_hash_table_lookup(builder->models, key), .label = label};
-    if (content.model) {
+    g_autofree char *key = key_of(config, contents, recipient);
+    MailContent content = {"digest", builder->model, .label = label};
+    if (g_strcmp0(key, builder->key) == 0) {
         g_autoptr(ComposedMail) mail = envelope_compose(&envelope, &content, error);
         /* A longer address can be enough to pass the limit. */
         if (!mail || strlen(mail->bytes) <= budget)
             return g_steal_pointer(&mail);
     } else {
-        content.model = view_model(&view);
-        keep_model(builder, g_steal_pointer(&key), content.model,
-                   size_of(contents) + contents->earlier->reports);
+        cJSON_Delete(builder->model);
+        content.model = builder->model = view_model(&view);
+        text_replace(&builder->key, g_steal_pointer(&key));
     }
     builder->laid_out++;
     return size_limit_fit(&envelope, &view, &content, budget, error);
@@ -153,14 +168,15 @@ gboolean edition_build(const Context *context, const EditionPeriod *period,
                        const GPtrArray *recipients, GError **error)
 {
     g_autoptr(GPtrArray) batch = list_new(edition_free);
-    g_autoptr(GHashTable) models =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)cJSON_Delete);
-    EditionBuilder builder = {context, period, .batch = batch, .models = models};
+    g_autoptr(GPtrArray) ordered = order_by_wishes(context->config, recipients);
+    EditionBuilder builder = {context, period, .batch = batch};
     gboolean made = TRUE;
     for (guint i = 0; made && i < recipients->len; i++) {
         progress_update("making editions", i, recipients->len);
-        made = add_edition(&builder, recipients->pdata[i], error);
+        made = add_edition(&builder, ordered->pdata[i], error);
     }
+    cJSON_Delete(builder.model);
+    g_free(builder.key);
     progress_end();
     g_info("laid out %d of them", builder.laid_out);
     return made && store_batch(&builder, error);
