@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-#define MARKS_AT_ONCE 1000 /* bounds the memory */
+#define REPORTS_AT_ONCE 1000 /* between the marks of one round; it bounds the memory */
 
 /* A report can change an occasion within EVIDENCE_REACH, that a flake's proof within the next, and
  * that proof's hits a breakage within the third. */
@@ -50,26 +50,45 @@ static gint64 mark_time(const GArray *marks, guint index)
     return g_array_index(marks, DirtyTime, index).time;
 }
 
-/* Takes the first marks, as far as each is within reach of the one before. */
-static void choose_spans(CauseUpdate *update)
+/* Takes marks as far as each is within reach of the one before. Returns whether some of those had
+ * to be left. Touched marks come first, because each round of them may make the same further marks.
+ */
+static gboolean take_marks(CauseUpdate *update)
 {
     Store *store = update->store;
-    GArray *marks = update->marks = dirty_times(store, DIRTY_CAUSE, update->id, MARKS_AT_ONCE + 1);
-    guint count = marks->len ? 1 : 0;
-    for (gint64 reach = 0; count < MIN(marks->len, MARKS_AT_ONCE); count++)
-        if (mark_time(marks, count) > reach &&
-            mark_time(marks, count) > (reach = reach_from(update, mark_time(marks, count - 1), 1)))
+    gint64 first = dirty_first_touched(store, DIRTY_CAUSE, update->id);
+    GArray *marks = update->marks =
+        dirty_times(store, DIRTY_CAUSE, update->id, first == WINDOW_NO_END ? G_MININT64 : first,
+                    REPORTS_AT_ONCE + 1);
+    if (!marks->len)
+        return FALSE;
+    gint64 limit = history_time_of_reports(store, update->id, mark_time(marks, 0), REPORTS_AT_ONCE);
+    guint count = 1;
+    gboolean is_cut = FALSE;
+    for (gint64 reach = 0; count < marks->len; count++) {
+        gint64 time = mark_time(marks, count);
+        if (time > reach && time > (reach = reach_from(update, mark_time(marks, count - 1), 1)))
             break;
-    gint64 next = count < marks->len ? mark_time(marks, count) : WINDOW_NO_END;
+        is_cut = time > limit || count == REPORTS_AT_ONCE;
+        if (is_cut)
+            break;
+    }
     g_array_set_size(marks, count);
-    if (!count)
-        return;
-    Span marked = {mark_time(marks, 0), mark_time(marks, count - 1)};
+    dirty_remove(store, DIRTY_CAUSE, update->id, mark_time(marks, 0), mark_time(marks, count - 1));
+    return is_cut;
+}
+
+static void choose_spans(CauseUpdate *update, gboolean is_cut)
+{
+    Store *store = update->store;
+    const GArray *marks = update->marks;
+    Span marked = {mark_time(marks, 0), mark_time(marks, marks->len - 1)};
     update->changed = history_whole_incidents(store, update->id, widen(update, marked));
     update->read = widen(update, update->changed);
     update->read.first = history_first_candidate(store, update->id, update->read);
     /* The next round reaches back from its first mark, and judges all that follows that. */
-    if (count == MARKS_AT_ONCE) {
+    if (is_cut) {
+        gint64 next = dirty_first_touched(store, DIRTY_CAUSE, update->id);
         update->changed.last = MIN(update->changed.last, next - 1);
         update->read.last = MIN(update->read.last, next - 1);
     }
@@ -265,10 +284,10 @@ static void judge(const CauseUpdate *update, SuspectScorer *scorer)
 int cause_update(Records *records, SuspectScorer *scorer, const char *id)
 {
     CauseUpdate update = {records, records->store, id, .cause = history_cause(records->store, id)};
-    choose_spans(&update);
+    gboolean is_cut = take_marks(&update);
     g_autoptr(GArray) marks = update.marks;
     if (marks->len) {
-        dirty_remove(update.store, DIRTY_CAUSE, id, mark_time(marks, marks->len - 1));
+        choose_spans(&update, is_cut);
         judge(&update, scorer);
     }
     return (int)marks->len;

@@ -174,7 +174,7 @@ const Pull *pull_get(Records *records, const char *name)
 void pull_update(Records *records, const char *name)
 {
     Store *store = records->store;
-    dirty_remove(store, DIRTY_PULL, name, 0);
+    dirty_remove(store, DIRTY_PULL, name, 0, 0);
     if (!pulls_has(store, name))
         return;
     pulls_remove(store, name);
@@ -246,7 +246,7 @@ static GPtrArray *numbers_reverted_by(Store *store, const Commit *commit)
 void pull_update_reverted(Records *records, const char *sha)
 {
     Store *store = records->store;
-    dirty_remove(store, DIRTY_REVERT, sha, 0);
+    dirty_remove(store, DIRTY_REVERT, sha, 0, 0);
     g_autoptr(GPtrArray) commits = records_commits(records, commits_starting_with(store, sha));
     const Commit *commit = commits->len ? commits->pdata[0] : NULL;
     if (!commit || commit->intent.action != ACTION_REVERT)

@@ -174,22 +174,31 @@ char *dirty_next(Store *store, DirtyKind *kind)
     return sql_text(&row, 1);
 }
 
-GArray *dirty_times(Store *store, DirtyKind kind, const char *name, int most)
+gint64 dirty_first_touched(Store *store, DirtyKind kind, const char *name)
+{
+    return sql_value(
+        store,
+        "SELECT coalesce(min(time), ?3) FROM dirty WHERE kind = ?1 AND subject = ?2 AND touched",
+        NUMBER(kind), TEXT(name), NUMBER(WINDOW_NO_END));
+}
+
+GArray *dirty_times(Store *store, DirtyKind kind, const char *name, gint64 since, int most)
 {
     GArray *times = g_array_new(FALSE, FALSE, sizeof(DirtyTime));
-    g_auto(Query) row = sql_query(
-        store,
-        "SELECT time, touched FROM dirty WHERE kind = ? AND subject = ? ORDER BY time LIMIT ?",
-        NUMBER(kind), TEXT(name), NUMBER(most));
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT time, touched FROM dirty WHERE kind = ? AND subject = ? AND time >= ? "
+                  "ORDER BY time LIMIT ?",
+                  NUMBER(kind), TEXT(name), NUMBER(since), NUMBER(most));
     while (sql_next(&row))
         g_array_append_vals(times, &(DirtyTime){sql_number(&row, 0), sql_int(&row, 1)}, 1);
     return times;
 }
 
-void dirty_remove(Store *store, DirtyKind kind, const char *name, gint64 time)
+void dirty_remove(Store *store, DirtyKind kind, const char *name, gint64 first, gint64 last)
 {
-    sql_run(store, "DELETE FROM dirty WHERE kind = ? AND subject = ? AND time <= ?", NUMBER(kind),
-            TEXT(name), NUMBER(time));
+    sql_run(store, "DELETE FROM dirty WHERE kind = ? AND subject = ? AND time BETWEEN ? AND ?",
+            NUMBER(kind), TEXT(name), NUMBER(first), NUMBER(last));
 }
 
 gint64 dirty_count(Store *store)

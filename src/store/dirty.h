@@ -74,11 +74,14 @@ typedef struct {
     gboolean touched;
 } DirtyTime;
 
-/* Returns the first `most` marks of something, as DirtyTime. */
-GArray *dirty_times(Store *store, DirtyKind kind, const char *name, int most);
+/* The time of the first touched mark of something, or WINDOW_NO_END. */
+gint64 dirty_first_touched(Store *store, DirtyKind kind, const char *name);
 
-/* Removes the marks of something up to `time`. */
-void dirty_remove(Store *store, DirtyKind kind, const char *name, gint64 time);
+/* Returns its first `most` marks from `since` on, as DirtyTime. */
+GArray *dirty_times(Store *store, DirtyKind kind, const char *name, gint64 since, int most);
+
+/* Removes the marks of something from `first` to `last`. */
+void dirty_remove(Store *store, DirtyKind kind, const char *name, gint64 first, gint64 last);
 
 /* The number of marks on causes, as a measure of the work. */
 gint64 dirty_count(Store *store);

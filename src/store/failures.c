@@ -106,5 +106,5 @@ void failures_update(Store *store, ReportFiler file)
     }
     file_marked(store, file);
     revisions_add_dirty_reports(store, DIRTY_REPORT);
-    dirty_remove(store, DIRTY_REPORT, "", G_MAXINT64);
+    dirty_remove(store, DIRTY_REPORT, "", 0, G_MAXINT64);
 }

@@ -34,6 +34,14 @@ gboolean history_has_report_at(Store *store, const char *id, gint64 time)
                      NUMBER(time)) != 0;
 }
 
+gint64 history_time_of_reports(Store *store, const char *id, gint64 since, int reports)
+{
+    return sql_value(store,
+                     "SELECT coalesce((SELECT time FROM causes WHERE id = ?1 AND time >= ?2 "
+                     "ORDER BY time LIMIT 1 OFFSET ?3 - 1), ?4)",
+                     TEXT(id), NUMBER(since), NUMBER(reports), NUMBER(WINDOW_NO_END));
+}
+
 gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64 to, guint authors)
 {
     /* As for a flake's proof, a batch counts as an author of its own. */

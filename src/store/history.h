@@ -18,6 +18,9 @@ GArray *history_reports(Store *store, const char *id, Span span);
 
 gboolean history_has_report_at(Store *store, const char *id, gint64 time);
 
+/* The time by which so many reports from `since` on show the cause; or else WINDOW_NO_END. */
+gint64 history_time_of_reports(Store *store, const char *id, gint64 since, int reports);
+
 /* The time of the flake's hit by which, going from `from` towards `to`, so many authors were hit;
  * or else `to`. */
 gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64 to, guint authors);
