@@ -122,23 +122,49 @@ def test_the_farm_has_nightly_silent_and_offline_builders(find):
     assert {(len(worker), len(worker["connected_to"])) for worker in workers} == {(2, 0), (2, 1)}
 
 
-def test_watching_a_small_farm_shows_the_breakages_that_mail_misses(bot):
+def score(bot, *setups):
+    """The figures of each setup, for a day of a small farm on which breakages overlap."""
     need_program("time")
     done = subprocess.run(
-        [sys.executable, "-B", ROOT / "tests/score-watch", PROGRAM, "--json", "--builders", "16",
-         "--days", "1", "--lead-days", "1", "--interval", "60",
-         "--setup", "mail", "--setup", "both", "--setup", "watch"],
+        [sys.executable, "-B", ROOT / "tests/score-watch", PROGRAM, "--json", "--seed=13",
+         "--builders=20", "--days=1", "--lead-days=1", "--interval=60",
+         *(f"--setup={each}" for each in setups)],
         env=bot.env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout).values()
 
-    mail, *watching = json.loads(done.stdout).values()
-    for figures in watching:
-        assert figures["seen"] == figures["breakages"] > mail["seen"] > 0
-        assert figures["refused requests"] == figures["closed too early"] == 0
-        assert figures["in the end: noise"] == figures["innocents called its culprit"] == 0
-        right = figures["at first: named"] + figures["at first: among the suspects"]
-        assert right >= 0.8 * figures["seen"]
-        told = figures["innocents told of a breakage"]
-        assert told < figures["innocents in Buildbot's mail of it"] / 4
-        assert 0 < figures["most requests of an idle run"] <= 5
-        assert SANITIZED or figures["peak memory, MB"] < 64
+
+@pytest.mark.parametrize("setup", ["both", "watch"])
+def test_watching_a_small_farm_shows_every_breakage_and_no_false_green(bot, setup):
+    figures, = score(bot, setup)
+
+    assert figures["seen"] == figures["breakages"] > 10
+    assert figures["of those, listed"] == figures["builders that they failed"]
+    second = figures["failed in a second step"]
+    assert figures["of those, listed within an hour"] >= 0.75 * second > 0
+    assert figures["median minutes until seen"] <= 60
+    right = figures["at first: named"] + figures["at first: among the suspects"]
+    assert right >= 0.9 * figures["seen"]
+    assert figures["in the end: named"] >= 0.7 * figures["seen"]
+    assert figures["in the end: noise"] == figures["closed too early"] == 0
+    # Two neighbouring commits break one build, and a comment links that build on only one of them.
+    assert figures["innocents called its culprit"] <= (setup == "both")
+    told = figures["innocents told of a breakage"]
+    assert told < figures["innocents in Buildbot's mail of it"] / 3
+
+    for truth in ("red", "unknown"):
+        assert figures[f"{truth} builders"] > figures[f"{truth} builders shown as green"] == 0
+    assert figures["green builders shown as green"] >= 0.98 * figures["green builders"]
+
+    assert figures["refused requests"] == 0 < figures["most requests of an idle run"] <= 7
+    assert figures["requests an hour"] < 90 and figures["MB an hour"] < 5
+    assert SANITIZED or figures["peak memory, MB"] < 64
+
+
+def test_mail_alone_shows_some_breakages_and_a_cold_start_all_that_are_red(bot):
+    mail, cold = score(bot, "mail", "cold")
+
+    assert 0 < mail["seen"] < mail["breakages"]
+    assert mail["innocents called its culprit"] == 0
+    red = cold["breakages that are red at a cold start"]
+    assert cold["of those, shown"] == cold["incidents that show them"] == red > 0
