@@ -127,9 +127,23 @@ static GPtrArray *both_of(const GPtrArray *first, const GPtrArray *second)
     return all;
 }
 
+gboolean terms_claims_no_effect(const char *title)
+{
+    /* clang-format is also a project, and whitespace and comments are what a lexer reads. */
+    static Pattern claim = PATTERN(
+        "(?i)(?<!non-|not )\\bNFCI?\\b|\\bno functional(?:ity)? changes?\\b|\\bre-?(?:format|indent)(?:ted|ting|ed)?\\b"
+        "|\\b(?:(?:re-?)?run|ran|apply|fix) (?:git[ -])?clang-format(?:ting)?(?: (?:on|over|to|in|for|after)\\b| *(?:$|[.(]))"
+        "|(?:^|[]:] *)clang-format (?:[\\w/]+\\.\\w+|the|some|all)\\b"
+        "|\\b(?:fix|remove|strip|trim|delete|drop|clean ?up) (?:(?:some|the|a|code|trailing|extra|stray) )*"
+        "(?:white ?spaces?|formatting|indentation)(?: *(?:$|[.(])| (?:in|of|from) [\\w/]+\\.\\w)"
+        "|\\btrailing white ?spaces? *(?:$|[.(])|\\b(?:white ?space|formatting|comments?)[ -](?:only|cleanups?)\\b"
+        "|\\b(?:typos?|spelling|grammar) in (?:\\w+ ){0,2}comments?\\b|\\bcomment typos?\\b"
+        "|\\b(?:fix|update|reword|clarify) (?:(?:an?|the|some|stale|outdated) )*comments? *(?:$|[.(])");
+    return pattern_test(&claim, title);
+}
+
 ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
 {
-    static Pattern no_effect = PATTERN("\\bNFCI?\\b");
     static Pattern tags = PATTERN("^((?:\\[[^]]*+] *+)++|[\\w/-]++:)");
     ChangeTerms *terms = g_new(ChangeTerms, 1);
     *terms = (ChangeTerms){
@@ -143,7 +157,7 @@ ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
         .changes_code = commit->files->len == 0,
         .is_revert =
             g_str_has_prefix(commit->title, "Revert ") && !strstr(commit->title, "\"Revert "),
-        .claims_no_effect = pattern_test(&no_effect, commit->title),
+        .claims_no_effect = terms_claims_no_effect(commit->title),
     };
     add_words(terms->title_words, commit->title, strlen(commit->title), strings);
     g_autofree char *message = g_strndup(commit->message, MESSAGE_READ_BYTES);

@@ -15,9 +15,12 @@ typedef struct {
     GPtrArray *projects;
     GPtrArray *author; /* empty if unknown */
     gboolean changes_code;
-    gboolean claims_no_effect; /* its title says NFC */
+    gboolean claims_no_effect;
     gboolean is_revert;
 } ChangeTerms;
+
+/* Whether a commit's title says that it changes no behaviour: NFC, formatting, or only comments. */
+gboolean terms_claims_no_effect(const char *title);
 
 ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings);
 void terms_change_free(ChangeTerms *terms);
