@@ -14,6 +14,7 @@ from rig import rounds, seeded
 from site_reader import crawl, files
 
 DIRTY_CAUSE = 2  # of src/store/dirty.h
+RED, GREEN = 1, 2  # of src/model/report.h
 PEOPLE = [mails.ADA, mails.BO, mails.CY, mails.DI, mails.person("Ed")]
 BUILDERS = ["linux", "mac", "aix", "lldb (arm)"]
 TESTS = ["CodeGen/merge.ll", "Analysis/ranges.ll", "MC/relax.s"]
@@ -101,9 +102,11 @@ class History:
     def answer_from_buildbot(self):
         report = self.draw.choice(self.reports[self.draw.choice([0, -5]):])
         with closing(sqlite3.connect(self.bot.db)) as store, store:
-            store.execute("REPLACE INTO recoveries (report, state, url, time, next_passed) "
-                          "SELECT serial, ?, url, ?, 0 FROM reports WHERE number = ?",
-                          (self.draw.choice(["red", "red", "green"]), int(self.now.timestamp()),
+            store.execute("REPLACE INTO episodes (report, cause, state, url, time, listed_until, "
+                          "base, repeats, last_position, next_passed, green_position) "
+                          "SELECT serial, causes.id, ?, reports.url, ?, number, 0, 0, 0, 0, 0 "
+                          "FROM reports JOIN causes ON report = serial WHERE number = ?",
+                          (self.draw.choice([RED, RED, GREEN]), int(self.now.timestamp()),
                            report["number"]))
             store.execute("REPLACE INTO dirty SELECT ?, id, time, 1 FROM causes WHERE report IN "
                           "(SELECT serial FROM reports WHERE number = ?)",
