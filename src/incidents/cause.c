@@ -5,6 +5,7 @@
 #include "judge/breakage.h"
 #include "judge/findings.h"
 #include "judge/judgement.h"
+#include "judge/sighting.h"
 #include "store/incidents.h"
 
 #include <stdlib.h>
@@ -125,7 +126,7 @@ static GPtrArray *read_history(const CauseUpdate *update, Evidence *evidence)
     g_autoptr(GPtrArray) near = records_reports(update->records, g_array_copy(serials));
     EACH (const Report, report, near) {
         evidence_note_report(evidence, report);
-        const Pull *pull = evidence->pull_of_report(evidence, report);
+        const Pull *pull = sighting_pull_of(evidence, report);
         if (pull->intent.action == ACTION_RELAND)
             add_first_tries(update, report, pull, serials);
     }

@@ -100,6 +100,8 @@ static const GPtrArray *follow_ups(Evidence *evidence, const Report *report, gbo
         EACH (const Cause, cause, report->causes) {
             add_file_keys(keys, cause->file, report->time);
             add_file_keys(keys, cause->test_file, report->time);
+            if (cause->test_file)
+                g_ptr_array_add(keys, commit_removal_key(cause->test_file));
         }
     }
     Dependent dependent = dependent_of(stored, report);

@@ -294,7 +294,7 @@ void breakage_finish(Incident *incident)
 {
     const Report *first = incident->reports->pdata[0];
     g_autofree char *anchor =
-        first->pr ? pull_name_of(first->repository, first->pr)
+        first->pr ? pull_name(((const Sighting *)incident->sightings->pdata[0])->pull)
                   : g_strdup_printf("%s %" G_GINT64_FORMAT, first->url, first->time);
     const Sighting *lead = incident->lead;
     incident->id = incident_id(lead->cause->id, anchor);

@@ -8,23 +8,224 @@
 
 #include <string.h>
 
-/* Whether the PR had another failure that the fix was more probably meant for. */
-static gboolean fixes_another_failure(Evidence *evidence, const Commit *fix,
-                                      const Incident *incident, const Sighting *suspect)
+/* That a commit closes a breakage. */
+typedef struct {
+    Evidence *evidence;
+    const Incident *incident;
+    const Sighting *suspect; /* its PR is taken for the culprit */
+    const Commit *commit;
+    const GPtrArray *found_with; /* const Commit *: they include any revert of it */
+} Claim;
+
+static gboolean is_among(const Claim *claim, const GPtrArray *commits)
 {
-    const GPtrArray *reports = evidence->reports_on_pull(evidence, suspect->pull);
-    EACH (const Report, report, reports) {
-        const Cause *other = report_main_cause(report);
-        if (report->time > fix->time || other->kind == KIND_INFRA ||
-            report_cause(report, suspect->cause->id))
-            continue;
-        if (incident->first > fix->time ||
-            (cause_is_build_error(other) && !cause_is_build_error(suspect->cause) &&
-             cause_file_among(other, fix->files)))
+    return g_ptr_array_find((GPtrArray *)commits, claim->commit, NULL);
+}
+
+/* Buildbot may use a number again, so the commit must be from about the build's time. */
+static gboolean links_build(const Commit *commit, const GPtrArray *targets, const Report *report)
+{
+    g_autofree char *key = targets->len ? commit_build_key(report->url) : NULL;
+    return key && list_has_string(targets, key) &&
+           ABS(commit->time - report->time) <= EVIDENCE_REACH;
+}
+
+static gboolean links_breakage(const Claim *claim, const GPtrArray *targets)
+{
+    EACH (const Report, report, claim->incident->reports)
+        if (links_build(claim->commit, targets, report))
             return TRUE;
-    }
     return FALSE;
 }
+
+static gboolean changes_failing_file(const Claim *claim)
+{
+    return cause_file_among(claim->suspect->cause, claim->commit->files) != NULL;
+}
+
+static gboolean changes_only_tests(const Commit *commit)
+{
+    EACH (const char, file, commit->files)
+        if (!llvm_is_test_file(file) && !strstr(file, "/unittests/") && !strstr(file, "/tests/"))
+            return FALSE;
+    return TRUE;
+}
+
+/* A change to some lit tests does nothing for another, unless it is to a file that tests share. */
+static gboolean changes_only_other_tests(const Claim *claim)
+{
+    const GPtrArray *files = claim->commit->files;
+    EACH (const char, file, files)
+        if (!llvm_is_lit_input(file) || strstr(file, "/lit.") || strstr(file, "/Inputs/"))
+            return FALSE;
+    return claim->suspect->cause->test_file && files->len && !changes_failing_file(claim);
+}
+
+static gboolean cannot_affect_failure(const Claim *claim)
+{
+    return !relevance_is_possible(claim->commit->files, claim->suspect->cause);
+}
+
+static gboolean disables_test(const Claim *claim)
+{
+    return claim->commit->intent.disables && changes_only_tests(claim->commit) &&
+           !cause_is_build_error(claim->suspect->cause);
+}
+
+static gboolean is_near_report(const Claim *claim)
+{
+    EACH (const Report, report, claim->incident->reports)
+        if (ABS(claim->commit->time - report->time) <= DAY)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether the PR had another failure before the commit, of which `is_meant` holds. */
+static gboolean has_other_failure(const Claim *claim,
+                                  gboolean (*is_meant)(const Claim *, const Report *))
+{
+    const Sighting *suspect = claim->suspect;
+    const GPtrArray *reports = claim->evidence->reports_on_pull(claim->evidence, suspect->pull);
+    EACH (const Report, report, reports)
+        if (report->time <= claim->commit->time && report_main_cause(report)->kind != KIND_INFRA &&
+            !report_cause(report, suspect->cause->id) && is_meant(claim, report))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_meant_by_fix(const Claim *claim, const Report *other)
+{
+    const Cause *cause = report_main_cause(other);
+    return claim->incident->first > claim->commit->time ||
+           (cause_is_build_error(cause) && !cause_is_build_error(claim->suspect->cause) &&
+            cause_file_among(cause, claim->commit->files));
+}
+
+static gboolean is_meant_by_part(const Claim *claim, const Report *other)
+{
+    const Commit *commit = claim->commit;
+    return links_build(commit, commit->intent.mentions, other) ||
+           cause_file_among(report_main_cause(other), commit->files);
+}
+
+/* Whether a revert restores some of the PR's files, and leaves others that can cause the failure.
+ * A failing test that stays is no sign of that, if all the code that it tests goes. */
+static gboolean restores_only_some_files(const Claim *claim)
+{
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    gboolean restores_any = FALSE, restores_only_tests = changes_only_tests(claim->commit);
+    EACH (char, file, claim->suspect->pull->files) {
+        if (list_has_string(claim->commit->files, file))
+            restores_any = TRUE;
+        else if (restores_only_tests || !llvm_is_lit_input(file))
+            g_ptr_array_add(left, file);
+    }
+    return restores_any && left->len && relevance_is_possible(left, claim->suspect->cause);
+}
+
+/* Whether a partial revert leaves the part that the breakage comes from. */
+static gboolean takes_out_another_part(const Claim *claim)
+{
+    if (links_breakage(claim, claim->commit->intent.mentions) || changes_failing_file(claim))
+        return FALSE;
+    const Sighting *suspect = claim->suspect;
+    gboolean leaves_failing_file =
+        claim->commit->files->len && cause_file_among(suspect->cause, suspect->pull->files);
+    return leaves_failing_file || cannot_affect_failure(claim) || changes_only_other_tests(claim) ||
+           has_other_failure(claim, is_meant_by_part);
+}
+
+/* The ways to close a breakage */
+
+static gboolean reverts_culprit(const Claim *claim)
+{
+    return is_among(claim, claim->suspect->pull->outcome.reverts) &&
+           !(restores_only_some_files(claim) && takes_out_another_part(claim));
+}
+
+/* A reland shows that there was a revert, even if that was not seen. */
+static gboolean relands_culprit(const Claim *claim)
+{
+    const PullOutcome *outcome = &claim->suspect->pull->outcome;
+    EACH (const Commit, fix, outcome->fixes)
+        if (fix->intent.is_partial)
+            return FALSE;
+    return !outcome->reverts->len && outcome->relands->len &&
+           outcome->relands->pdata[0] == claim->commit;
+}
+
+static gboolean addresses_breakage(const Claim *claim)
+{
+    if (claim->commit->intent.is_partial)
+        return !takes_out_another_part(claim);
+    return changes_failing_file(claim) || !has_other_failure(claim, is_meant_by_fix);
+}
+
+static gboolean fixes_culprit(const Claim *claim)
+{
+    return is_among(claim, claim->suspect->pull->outcome.fixes) && addresses_breakage(claim);
+}
+
+static gboolean fixes_build(const Claim *claim)
+{
+    const Intent *intent = &claim->commit->intent;
+    return links_breakage(claim, intent->body_targets) ||
+           links_breakage(claim, intent->title_targets);
+}
+
+static gboolean refers_to_culprit(const Claim *claim)
+{
+    return claim->incident->culprit && resolution_refers_to(claim->commit, claim->suspect->pull) &&
+           addresses_breakage(claim);
+}
+
+static gboolean refers_to_build(const Claim *claim)
+{
+    return links_breakage(claim, claim->commit->intent.mentions);
+}
+
+static gboolean repairs_file(const Claim *claim)
+{
+    return (claim->commit->intent.is_repair || disables_test(claim)) &&
+           changes_failing_file(claim) && is_near_report(claim);
+}
+
+/* Only a commit's mail says which files are gone. Without that, its title has to. */
+static gboolean removes_test(const Claim *claim)
+{
+    const Commit *commit = claim->commit;
+    Cause test = {.test_file = claim->suspect->cause->test_file};
+    return cause_file_among(&test, commit->removed) ||
+           (commit->intent.moves_test && changes_only_tests(commit) &&
+            cause_file_among(&test, commit->files) && is_near_report(claim));
+}
+
+/* How sure a way is, the surest first. The values are bits, so that a limit can name several. */
+typedef enum { BY_REVERT = 1, BY_FIX = 2, BY_GUESS = 4 } Certainty;
+
+typedef struct {
+    const char *name; /* as in docs/verdicts.md */
+    IncidentState state;
+    gboolean (*applies)(const Claim *claim);
+} Way;
+
+static const Way ways[] = {
+    {"revert", STATE_REVERTED, reverts_culprit},
+    {"reland", STATE_REVERTED, relands_culprit},
+    {"fix of the culprit", STATE_FIXED, fixes_culprit},
+    {"fix of a build", STATE_FIXED, fixes_build},
+    {"reference to the culprit", STATE_PROBABLY_FIXED, refers_to_culprit},
+    {"reference to a build", STATE_PROBABLY_FIXED, refers_to_build},
+    {"repair of the file", STATE_PROBABLY_FIXED, repairs_file},
+    {"removal of the test", STATE_PROBABLY_FIXED, removes_test},
+};
+
+static Certainty certainty_of(const Way *way)
+{
+    return way->state == STATE_REVERTED ? BY_REVERT : way->state == STATE_FIXED ? BY_FIX : BY_GUESS;
+}
+
+/* The limits that the ways share */
 
 gboolean closing_was_built(const Incident *incident, const Commit *commit)
 {
@@ -34,117 +235,143 @@ gboolean closing_was_built(const Incident *incident, const Commit *commit)
     return FALSE;
 }
 
-/* A fix did not work if a build that contains it failed in the same way. */
-static gboolean failed_with(const Incident *incident, const Commit *fix)
-{
-    EACH (const Sighting, sighting, incident->sightings)
-        if (sighting->pull->commit && sighting->pull->commit->time >= fix->time)
-            return TRUE;
-    return closing_was_built(incident, fix);
-}
-
-static gboolean addresses(Evidence *evidence, const Commit *fix, const Incident *incident,
-                          const Sighting *suspect)
-{
-    return cause_file_among(suspect->cause, fix->files) ||
-           (relevance_is_possible(fix->files, suspect->cause) &&
-            !fixes_another_failure(evidence, fix, incident, suspect));
-}
-
-static gboolean disables_test(const Commit *commit, const Cause *cause)
-{
-    EACH (const char, file, commit->files)
-        if (!llvm_is_test_file(file) && !strstr(file, "/unittests/") && !strstr(file, "/tests/"))
-            return FALSE;
-    return commit->intent.disables && !cause_is_build_error(cause);
-}
-
-/* Keeps the earliest commit that was neither reverted by one of `others` nor disproved. */
-static void consider(Closing *best, const Incident *incident, const Commit *commit,
-                     const GPtrArray *others, IncidentState state)
-{
-    if ((!best->commit || commit->time < best->commit->time) && !failed_with(incident, commit) &&
-        !commit_is_backdated(commit, incident->lead->pull->commit) &&
-        !resolution_is_reverted(commit, others))
-        *best = (Closing){commit,
-                          disables_test(commit, incident->lead->cause) ? STATE_DISABLED : state};
-}
-
-/* Buildbot may use a number again, so the commit must be from about the build's time. */
-static gboolean links_build(const Commit *commit, const GPtrArray *targets, const Report *report)
-{
-    g_autofree char *key = commit_build_key(report->url);
-    return key && list_has_string(targets, key) &&
-           ABS(commit->time - report->time) <= EVIDENCE_REACH;
-}
-
 /* A slow builder may get a revert together with a reland that fails again. */
-static gboolean outlasts_revert(const Incident *incident, const Commit *revert,
-                                const GPtrArray *relands)
+static gboolean fails_with_revert(const Claim *claim)
 {
-    EACH (const Report, report, incident->reports) {
-        gint64 last = report_last_failing(report, incident->lead->cause->id);
-        if (commit_is_in_build(revert, last) &&
+    const GPtrArray *relands = claim->suspect->pull->outcome.relands;
+    EACH (const Report, report, claim->incident->reports) {
+        gint64 last = report_last_failing(report, claim->suspect->cause->id);
+        if (commit_is_in_build(claim->commit, last) &&
             !(relands->len && commit_is_in_build(relands->pdata[0], last)))
             return TRUE;
     }
     return FALSE;
 }
 
-Closing closing_find(Evidence *evidence, const Incident *incident, const Sighting *suspect)
+static gboolean fails_with_fix(const Claim *claim)
 {
-    const PullOutcome *outcome = &suspect->pull->outcome;
-    /* A reland shows that there was a revert, even if that was not seen. */
-    const GPtrArray *undoing = outcome->reverts->len ? outcome->reverts : outcome->relands;
-    if (undoing->len && !outlasts_revert(incident, undoing->pdata[0], outcome->relands))
-        return (Closing){undoing->pdata[0], STATE_REVERTED};
-    Closing best = {0};
-    EACH (const Commit, fix, outcome->fixes)
-        if (addresses(evidence, fix, incident, suspect))
-            consider(&best, incident, fix, suspect->pull->related, STATE_FIXED);
-    EACH (const Report, report, incident->reports) {
-        const GPtrArray *commits = evidence->follow_ups(evidence, report, FALSE);
-        EACH (const Commit, fix, commits) {
-            if ((links_build(fix, fix->intent.body_targets, report) ||
-                 links_build(fix, fix->intent.title_targets, report)) &&
-                relevance_is_possible(fix->files, suspect->cause))
-                consider(&best, incident, fix, commits, STATE_FIXED);
+    EACH (const Sighting, sighting, claim->incident->sightings)
+        if (sighting->pull->commit && sighting->pull->commit->time >= claim->commit->time)
+            return TRUE;
+    return closing_was_built(claim->incident, claim->commit);
+}
+
+static gboolean was_reverted(const Claim *claim)
+{
+    return resolution_is_reverted(claim->commit, claim->found_with);
+}
+
+static gboolean is_backdated(const Claim *claim)
+{
+    return commit_is_backdated(claim->commit, claim->incident->lead->pull->commit);
+}
+
+static gboolean may_fail_with_guess(const Claim *claim)
+{
+    EACH (const Sighting, sighting, claim->incident->sightings)
+        if (sighting != claim->suspect && sighting_merged_after(sighting, claim->commit->time))
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean is_too_early(const Claim *claim)
+{
+    const Sighting *suspect = claim->suspect;
+    const Commit *commit = claim->commit;
+    if (suspect->pull->commit)
+        return commit->time < suspect->pull->commit->time;
+    return suspect->last_position && commit->position ? commit->position <= suspect->last_position
+                                                      : commit->time < claim->incident->first;
+}
+
+static gboolean is_too_late(const Claim *claim)
+{
+    return claim->commit->time > claim->incident->first + WEEK;
+}
+
+static gboolean is_reland(const Claim *claim)
+{
+    return claim->commit->intent.action == ACTION_RELAND;
+}
+
+typedef struct {
+    const char *name;
+    unsigned binds; /* Certainty */
+    gboolean (*applies)(const Claim *claim);
+} Limit;
+
+static const Limit limits[] = {
+    {"still fails", BY_REVERT, fails_with_revert},
+    {"still fails", BY_FIX | BY_GUESS, fails_with_fix},
+    {"out of reach", BY_FIX | BY_GUESS, cannot_affect_failure},
+    {"reverted", BY_FIX | BY_GUESS, was_reverted},
+    {"backdated", BY_FIX | BY_GUESS, is_backdated},
+    {"may still fail", BY_GUESS, may_fail_with_guess},
+    {"too early", BY_GUESS, is_too_early},
+    {"too late", BY_GUESS, is_too_late},
+    {"a reland", BY_GUESS, is_reland},
+    {"other tests", BY_GUESS, changes_only_other_tests},
+};
+
+/* Returns the first way of this certainty in which the commit closes the breakage, or NULL. */
+static const Way *find_way(const Claim *claim, Certainty certainty)
+{
+    const Way *way = NULL;
+    for (gsize i = 0; !way && i < G_N_ELEMENTS(ways); i++)
+        if (certainty_of(&ways[i]) == certainty && ways[i].applies(claim))
+            way = &ways[i];
+    for (gsize i = 0; way && i < G_N_ELEMENTS(limits); i++) {
+        if ((limits[i].binds & certainty) && limits[i].applies(claim)) {
+            g_debug("%s (%s) closes nothing: %s", claim->commit->sha, way->name, limits[i].name);
+            return NULL;
         }
     }
+    return way;
+}
+
+static void keep_earliest(Closing *best, Claim claim, const GPtrArray *commits, Certainty certainty)
+{
+    claim.found_with = commits;
+    EACH (const Commit, commit, commits) {
+        if (best->commit && best->commit->time <= commit->time)
+            continue;
+        claim.commit = commit;
+        const Way *way = find_way(&claim, certainty);
+        if (way)
+            *best =
+                (Closing){commit, certainty != BY_REVERT && disables_test(&claim) ? STATE_DISABLED
+                                                                                  : way->state};
+    }
+}
+
+static Closing find_earliest(Evidence *evidence, const Incident *incident, const Sighting *suspect,
+                             Certainty certainty)
+{
+    Closing best = {0};
+    Claim claim = {.evidence = evidence, .incident = incident, .suspect = suspect};
+    keep_earliest(&best, claim, suspect->pull->related, certainty);
+    if (certainty != BY_REVERT)
+        EACH (const Report, report, incident->reports)
+            keep_earliest(&best, claim,
+                          evidence->follow_ups(evidence, report, certainty == BY_GUESS), certainty);
     return best;
 }
 
-/* A change to some lit tests does nothing for another, unless it is to a file that tests share. */
-static gboolean changes_only_other_tests(const Commit *commit, const Cause *cause)
+Closing closing_find(Evidence *evidence, const Incident *incident, const Sighting *suspect)
 {
-    EACH (const char, file, commit->files)
-        if (!llvm_is_lit_input(file) || strstr(file, "/lit.") || strstr(file, "/Inputs/"))
-            return FALSE;
-    return cause->test_file && commit->files->len && !cause_file_among(cause, commit->files);
+    Closing revert = find_earliest(evidence, incident, suspect, BY_REVERT);
+    return revert.commit ? revert : find_earliest(evidence, incident, suspect, BY_FIX);
 }
 
-static gboolean may_guess(const Incident *incident, const Commit *commit)
+void closing_guess(Evidence *evidence, Incident *incident)
 {
-    const Sighting *lead = incident->lead;
-    EACH (const Sighting, sighting, incident->sightings)
-        if (sighting != lead && sighting_merged_after(sighting, commit->time))
-            return FALSE;
-    gboolean follows = lead->pull->commit ? commit->time >= lead->pull->commit->time
-                       : lead->last_position && commit->position
-                           ? commit->position > lead->last_position
-                           : commit->time >= incident->first;
-    return follows && commit->time <= incident->first + WEEK &&
-           commit->intent.action != ACTION_RELAND &&
-           relevance_is_possible(commit->files, lead->cause) &&
-           !changes_only_other_tests(commit, lead->cause);
-}
-
-/* A commit that says what it fixes is not taken for the repair of anything else. */
-static gboolean repairs_file(const Commit *commit, const Report *report, const Cause *cause)
-{
-    return commit->intent.action == ACTION_NONE && ABS(commit->time - report->time) <= DAY &&
-           (commit->intent.is_repair || disables_test(commit, cause)) &&
-           cause_file_among(cause, commit->files);
+    Closing guess = incident->closed_by
+                        ? (Closing){0}
+                        : find_earliest(evidence, incident, incident->lead, BY_GUESS);
+    if (guess.commit) {
+        incident->closed_by = guess.commit;
+        incident->state = guess.state;
+    }
 }
 
 static gboolean acts_on_pull(const Commit *commit, const Pull *pull)
@@ -163,29 +390,4 @@ gboolean closing_may_be_fix(const Commit *commit, const Sighting *sighting)
         if (acts_on_pull(commit, suspect->pull))
             return TRUE;
     return cause_file_among(sighting->cause, commit->files) || acts_on_pull(commit, sighting->pull);
-}
-
-void closing_guess(Evidence *evidence, Incident *incident)
-{
-    if (incident->closed_by)
-        return;
-    const Sighting *lead = incident->lead;
-    Closing best = {0};
-    EACH (const Commit, commit, lead->pull->related)
-        if (incident->culprit && resolution_refers_to(commit, lead->pull) &&
-            may_guess(incident, commit) && addresses(evidence, commit, incident, lead))
-            consider(&best, incident, commit, lead->pull->related, STATE_PROBABLY_FIXED);
-    EACH (const Report, report, incident->reports) {
-        const GPtrArray *commits = evidence->follow_ups(evidence, report, TRUE);
-        EACH (const Commit, commit, commits) {
-            if ((links_build(commit, commit->intent.mentions, report) ||
-                 repairs_file(commit, report, lead->cause)) &&
-                may_guess(incident, commit))
-                consider(&best, incident, commit, commits, STATE_PROBABLY_FIXED);
-        }
-    }
-    if (best.commit) {
-        incident->closed_by = best.commit;
-        incident->state = best.state;
-    }
 }

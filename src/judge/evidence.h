@@ -25,7 +25,8 @@ struct Evidence {
     const GPtrArray *(*reports_on_pull)(Evidence *evidence, const Pull *pull);
 
     /* The commits (const Commit *, by time) that link the report's build, and their reverts. With
-     * `and_repairs`, also those that may repair a failing file at about its time. */
+     * `and_repairs`, also those that may repair a failing file at about its time, or that
+     * remove a failing test. */
     const GPtrArray *(*follow_ups)(Evidence *evidence, const Report *report, gboolean and_repairs);
 
     /* The commits (const Commit *) from `since` to the end of the build that passed next. */

@@ -18,22 +18,31 @@ static void add_filing(GPtrArray *filings, Filing filing)
     g_ptr_array_add(filings, g_memdup2(&filing, sizeof filing));
 }
 
+/* The reports on a PR may be of its reland, whose failure is another one. */
+static char *failure_key(const JudgedCause *main_cause)
+{
+    return g_strjoin(" ", main_cause->cause, main_cause->pull, NULL);
+}
+
 GPtrArray *filing_of_pull(const char *pull, const GPtrArray *causes)
 {
     GPtrArray *filings = list_new(g_free);
-    g_autoptr(GHashTable) deciding = g_hash_table_new(g_str_hash, g_str_equal); /* by main cause */
+    g_autoptr(GHashTable) deciding = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     const JudgedCause *main_cause = NULL;
     EACH (const JudgedCause, cause, causes) {
         if (!main_cause || main_cause->report != cause->report) {
             main_cause = cause;
             add_filing(filings, (Filing){cause, NULL, pull, FALSE});
         }
-        const JudgedCause *current = g_hash_table_lookup(deciding, main_cause->cause);
+        g_autofree char *key = failure_key(main_cause);
+        const JudgedCause *current = g_hash_table_lookup(deciding, key);
         if (!current || is_outweighed(current, cause))
-            g_hash_table_insert(deciding, (gpointer)main_cause->cause, (gpointer)cause);
+            g_hash_table_insert(deciding, g_steal_pointer(&key), (gpointer)cause);
     }
-    EACH (Filing, filing, filings)
-        filing->deciding = g_hash_table_lookup(deciding, filing->shown->cause);
+    EACH (Filing, filing, filings) {
+        g_autofree char *key = failure_key(filing->shown);
+        filing->deciding = g_hash_table_lookup(deciding, key);
+    }
     return filings;
 }
 

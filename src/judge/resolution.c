@@ -134,8 +134,24 @@ static gboolean is_plain_reland(const Commit *commit, const Pull *pull)
 static gboolean reverts_pull(const Commit *commit, const Pull *pull)
 {
     return commit->intent.action == ACTION_REVERT
-               ? acts_on_pull(commit, pull)
+               ? !commit->intent.is_partial && acts_on_pull(commit, pull)
                : pull->intent.action == ACTION_REVERT && is_plain_reland(commit, pull);
+}
+
+/* A change may be taken out in steps, of which none says that it is only a part. */
+static gboolean reverts_rest(const Commit *commit, const Pull *pull)
+{
+    if (commit->intent.action != ACTION_REVERT || pull->outcome.relands->len ||
+        !acts_on_pull(commit, pull))
+        return FALSE;
+    EACH (const char, file, pull->files) {
+        gboolean is_left = TRUE;
+        EACH (const Commit, revert, pull->outcome.reverts)
+            is_left &= revert->files->len && !list_has_string(revert->files, file);
+        if (is_left && list_has_string(commit->files, file))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 static gboolean changes_most_files(const Commit *commit, const Pull *pull)
@@ -175,11 +191,15 @@ static gboolean relands_reverted_pull(const Commit *commit, const Pull *pull)
            (shares_title(intent, &own) || refers_to(intent, &own));
 }
 
+/* A partial revert leaves the PR on the branch, as a fix does. */
 static gboolean fixes_pull(const Commit *commit, const Pull *pull)
 {
     ChangeRef own = change_of_pull(pull);
-    return commit->intent.action == ACTION_FIX && is_target(&commit->intent, &own) &&
-           !resolution_is_reverted(commit, pull->related);
+    const Intent *intent = &commit->intent;
+    gboolean says_so = intent->action == ACTION_FIX
+                           ? is_target(intent, &own)
+                           : intent->is_partial && acts_on_pull(commit, pull);
+    return says_so && !resolution_is_reverted(commit, pull->related);
 }
 
 /* An earlier change may have had the same title, so a title alone must not reach back in time. */
@@ -214,7 +234,9 @@ PullOutcome resolution_decide(const Pull *original)
         if (came_before(commit, &pull))
             continue;
         if (outcome->resolution == RESOLUTION_REVERTED) {
-            if (relands_reverted_pull(commit, &pull))
+            if (reverts_rest(commit, &pull))
+                record(outcome, RESOLUTION_REVERTED, outcome->reverts, commit);
+            else if (relands_reverted_pull(commit, &pull))
                 record(outcome, RESOLUTION_RELANDED, outcome->relands, commit);
         } else if (reverts_pull(commit, &pull)) {
             record(outcome, RESOLUTION_REVERTED, outcome->reverts, commit);
@@ -232,7 +254,7 @@ gboolean resolution_is_reverted(const Commit *commit, const GPtrArray *others)
 {
     ChangeRef change = change_of_commit(commit);
     EACH (const Commit, other, others)
-        if (other->intent.action == ACTION_REVERT && other != commit &&
+        if (other->intent.action == ACTION_REVERT && !other->intent.is_partial && other != commit &&
             other->time >= commit->time && reverts(other, &change))
             return TRUE;
     return FALSE;
@@ -242,6 +264,46 @@ gboolean resolution_refers_to(const Commit *commit, const Pull *pull)
 {
     ChangeRef own = change_of_pull(pull);
     return names(commit->intent.mentions, &own);
+}
+
+gboolean resolution_refers_to_commit(const Commit *commit, const Commit *other)
+{
+    ChangeRef change = change_of_commit(other);
+    return refers_to(&commit->intent, &change);
+}
+
+static gboolean has_number_in_title(const Commit *commit, const Pull *pull)
+{
+    g_autofree char *number = g_strdup_printf(COMMIT_PR_MARK "%d\\b", pull->number);
+    return ends_in_number(commit, pull) || g_regex_match_simple(number, commit->title, 0, 0);
+}
+
+/* A builder reports the first try only once, and a slow one mostly repeats what others found. */
+static gboolean may_be_late(const Report *report, const GPtrArray *on_pull, gint64 relanded)
+{
+    gboolean is_known = FALSE;
+    EACH (const Report, earlier, on_pull) {
+        if (earlier->time >= relanded)
+            continue;
+        if (g_str_equal(earlier->builder, report->builder))
+            return FALSE;
+        EACH (const Cause, cause, report->causes)
+            is_known |= report_cause(earlier, cause->id) != NULL;
+    }
+    return is_known;
+}
+
+const Commit *resolution_reland_built(const Pull *pull, const Report *report,
+                                      const GPtrArray *on_pull)
+{
+    const Commit *built = NULL;
+    EACH (const Commit, reland, pull->outcome.relands)
+        if (report->position && reland->position
+                ? commit_is_in_build(reland, report->position)
+                : reland->time < report->time && has_number_in_title(reland, pull) &&
+                      !may_be_late(report, on_pull, reland->time))
+            built = reland;
+    return built;
 }
 
 gboolean resolution_is_reland_of(const Pull *later, const Pull *earlier)

@@ -50,7 +50,7 @@ gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *repo
 
 gboolean sighting_is_new_failure(const Sighting *sighting)
 {
-    return sighting->pull->number || sighting->has_only_batches;
+    return pull_is_change(sighting->pull) || sighting->has_only_batches;
 }
 
 gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
@@ -60,6 +60,19 @@ gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
            (pull->commit ? pull->commit->time : sighting->first - USUAL_REPORT_DELAY) > moment;
 }
 
+const Pull *sighting_pull_of(Evidence *evidence, const Report *report)
+{
+    const Pull *pull = evidence->pull_of_report(evidence, report);
+    const Commit *reland =
+        pull->outcome.relands->len
+            ? resolution_reland_built(pull, report, evidence->reports_on_pull(evidence, pull))
+            : NULL;
+    if (!reland)
+        return pull;
+    BranchCommit built = {.position = reland->position, .sha = reland->sha, .pr = reland->pr};
+    return evidence->pull_of_commit(evidence, report, &built);
+}
+
 GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *reports)
 {
     GPtrArray *sightings = g_ptr_array_new();
@@ -67,9 +80,9 @@ GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *re
     EACH (Report, report, reports) {
         if (report_is_batch(report))
             continue;
-        const Pull *pull = evidence->pull_of_report(evidence, report);
+        const Pull *pull = sighting_pull_of(evidence, report);
         const Cause *cause = report_cause(report, id);
-        Sighting *sighting = pull->number ? g_hash_table_lookup(of_pull, pull) : NULL;
+        Sighting *sighting = pull_is_change(pull) ? g_hash_table_lookup(of_pull, pull) : NULL;
         if (sighting) {
             sighting_add(sighting, report);
         } else {

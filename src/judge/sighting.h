@@ -8,6 +8,9 @@ Sighting *sighting_new(const Pull *pull, const Report *report, const Cause *caus
 /* Adds a report that shows its cause. */
 void sighting_add(Sighting *sighting, const Report *report);
 
+/* The change that was built: the report's PR, or a reland of it. */
+const Pull *sighting_pull_of(Evidence *evidence, const Report *report);
+
 /* Returns Sighting *, by time, which the caller must free. It leaves out the batches. */
 GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *reports);
 

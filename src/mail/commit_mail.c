@@ -40,15 +40,21 @@ static const char *find_file_lists(const char *log, const char *end)
     return last;
 }
 
-static void read_files(Commit *commit, const char *line, const char *end)
+static void read_files(GPtrArray *files, const char *line, const char *end)
 {
     for (const char *next; line < end; line = next + 1) {
         next = strchrnul(line, '\n');
         gsize indent = strspn(line, " \t");
         if (indent > 0 && line + indent < next)
-            g_ptr_array_add(commit->files,
-                            g_strchomp(g_strndup(line + indent, next - line - indent)));
+            g_ptr_array_add(files, g_strchomp(g_strndup(line + indent, next - line - indent)));
     }
+}
+
+static void read_removed(Commit *commit, const char *lists, const char *end)
+{
+    const char *removed = memmem(lists, end - lists, "\nRemoved:", strlen("\nRemoved:"));
+    if (removed)
+        read_files(commit->removed, removed, end);
 }
 
 gboolean commit_mail_is_complete(const char *text)
@@ -82,7 +88,8 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
     commit->author = text_one_line(author);
     commit->sha = pattern_group(match, 2);
     commit_read_message(commit, log, lists);
-    read_files(commit, lists, end);
+    read_files(commit->files, lists, end);
+    read_removed(commit, lists, end);
     commit->intent = intent_parse(commit->title, commit->message, project->repository);
     return commit;
 }

@@ -13,6 +13,9 @@
 #define RELAND "re-?(?:land|appl[yi]|commit|submit)(?:e?s|t?ed|t?ing)?"
 #define FIX "(?:(?:hot|build|test)?fix(?:e[sd]|ing|[ -]?up|[ -]forward)?|unbreaks?|repairs?)"
 #define CAUSED_BY "(?:introduced|caused|broken?)\\s+(?:by|in|with|after)"
+#define PARTLY "(?:partial(?:ly)?|partly)"
+#define PART_OF \
+    "(?:[^\\s\"@#]+ ){0,4}?(?:parts?|portions?|half|some|(?!(?:all|the|my) )[^\\s\"@#]+ changes?) (?:of|from|in) "
 #define ISSUE "gh-\\d+: "
 #define NUMBER "\\(" COMMIT_PR_MARK "\\d+\\)"
 // clang-format on
@@ -42,7 +45,7 @@ static void read_title(Intent *intent, const char *title, const char *repository
 {
     static Pattern layer =
         PATTERN("(?i)^[\"' ]*+((?:\\[(?!revert]|" RELAND "])[^]]*+] *+|\\w+: |" ISSUE ")*?)"
-                "(?:temporarily |speculatively )?\\[?"
+                "(?:temporarily |speculatively |" PARTLY " )?\\[?"
                 "(?:(revert(?:s|ed|ing)?)|" RELAND "|restore(?= (?:PR )?[#\"]))"
                 "(?:]|\\b(?![-_]))(?: of| \\(again\\)| again)?:? *");
     static Pattern leading = PATTERN("^@");
@@ -81,6 +84,19 @@ static void read_title(Intent *intent, const char *title, const char *repository
     intent->title_key = g_strdup(key->str);
 }
 
+/* Returns the title without the words that make a revert a partial one. Those in a quoted title are
+ * that change's own. */
+static char *without_part(const char *title)
+{
+    // clang-format off
+    static Pattern part = PATTERN(
+        "(?i)^[^\"]*?\\K[(\\[]?\\b" PARTLY "[)\\]]? (?=revert)|"
+        "^[^\"]*?\\brevert\\w* \\K" PART_OF "(?=[\"'#]|commit |PR ?#?\\d|https?:|[0-9a-f]{7})|"
+        "^[^\"]*?\\brevert\\b.*[\"\\d)]\\K,? [(\\[]?(?:" PARTLY "|in part)[)\\]]?$");
+    // clang-format on
+    return pattern_replace(&part, title, "");
+}
+
 static void read_reland(Intent *intent, const GPtrArray *in_message)
 {
     static Pattern relands = PATTERN("(?im)" THIS_CHANGE "(?:is an? )?" RELAND "(?: of)?:?\\s+@");
@@ -98,6 +114,19 @@ static void read_revert(Intent *intent, const GPtrArray *in_message)
     static Pattern reverts = PATTERN("(?im)" THIS_CHANGE "revert(?:s|ing)?:?\\s+@");
     if (collect(intent->body_targets, in_message, &reverts) && intent->action == ACTION_NONE)
         intent->action = ACTION_REVERT;
+}
+
+/* Under another title than a revert's, a partial revert is one way to fix what it names. */
+static void read_partial_revert(Intent *intent, const GPtrArray *in_message, const char *message)
+{
+    // clang-format off
+    static Pattern of_change = PATTERN(
+        "(?i)(?<!the |that |have to |need to )\\b(?:" PARTLY " revert(?:s|ing)?(?: of)?:?\\s+|revert(?:s|ing)? " PART_OF ")@");
+    static Pattern of_this = PATTERN("(?im)" THIS_CHANGE "(?:is (?:only )?an? )?" PARTLY " revert");
+    // clang-format on
+    if (intent->action != ACTION_RELAND)
+        intent->is_partial |= collect(intent->body_targets, in_message, &of_change) ||
+                              (intent->action == ACTION_REVERT && pattern_test(&of_this, message));
 }
 
 static void drop_passing_mentions(GPtrArray *references)
@@ -123,7 +152,7 @@ static gboolean says_fixed(const Reference *reference, gboolean title_is_fix)
     // clang-format off
     static Pattern fixes_build = PATTERN("(?is)\\b(?:" FIX "|address(?:es)?|resolves?)\\b.*@");
     static Pattern fixes_change = PATTERN(
-        "(?is)(?<!the |that |have to |need to )\\b(?:" FIX "|partially reverts)\\b"
+        "(?is)(?<!the |that |have to |need to )\\b" FIX "\\b"
         "(?::?(?: for| to)?|.{0,160}\\b(?:after|from|since|" CAUSED_BY "|"
         "(?:reported|added)\\s+(?:by|in|on|with)|(?:caused|broken) on))\\s+@");
     static Pattern blames = PATTERN(
@@ -161,6 +190,28 @@ static gboolean says_disabled(const char *title, const char *message)
            !pattern_test(&enables, title);
 }
 
+static gboolean says_repair(const Intent *intent, gboolean title_is_fix, const char *title,
+                            const char *message)
+{
+    // clang-format off
+    static Pattern cosmetic = PATTERN("(?i)\\b(?:comments?|formatting|indentation|spelling)\\b");
+    static Pattern of_builds = PATTERN("(?i)\\b" FIX "(?:\\s+\\w+){0,3}\\s+(?:build|bots?\\b|break|failure)");
+    // clang-format on
+    return (title_is_fix || (intent->action == ACTION_FIX && pattern_test(&of_builds, message))) &&
+           !pattern_test(&cosmetic, title);
+}
+
+/* "Remove a line from a test" does not remove the test. */
+static gboolean says_moved(const char *title)
+{
+    // clang-format off
+    static Pattern moves = PATTERN(
+        "(?i)\\b(?:(?:mov|remov|renam|relocat|delet)(?:e[sd]?|ing)|drop)"
+        "(?: (?!(?:from|in|of|for|on) )\\S+){0,4}? (?:test(?:s|cases?)?\\b|\\S+\\.[a-z]{1,5}\\b)");
+    // clang-format on
+    return pattern_test(&moves, title);
+}
+
 /* A revert that says what it reverts may name other changes only as its reason. */
 static void add_mentions(Intent *intent, const GPtrArray *references)
 {
@@ -178,30 +229,34 @@ Intent intent_parse(const char *title, const char *message, const char *reposito
     static Pattern fix = PATTERN(
         "(?i)\\b(?:" FIX "|(?:update|regenerate|adjust|disable|xfail)\\b.{0,60}\\b(?:tests?|checks)|"
         "add (?:an? |the )?missing|silence|suppress|(?-i:REQUIRES))\\b");
-    static Pattern cosmetic = PATTERN("(?i)\\b(?:comments?|formatting|indentation|spelling)\\b");
     // clang-format on
     title = title ? title : "";
+    message = message ? message : "";
     Intent intent = {.body_targets = list_new(g_free),
                      .title_targets = list_new(g_free),
                      .mentions = list_new(g_free)};
     g_autoptr(GPtrArray) in_title = reference_list(title, repository);
     g_autoptr(GPtrArray) in_message = reference_list(message, repository);
-    read_title(&intent, title, repository);
+    g_autofree char *whole = without_part(title);
+    read_title(&intent, whole, repository);
+    intent.is_partial = intent.action == ACTION_REVERT && !g_str_equal(whole, title);
     read_reland(&intent, in_message);
     read_revert(&intent, in_message);
+    read_partial_revert(&intent, in_message, message);
 
     /* Neither a port to another build system nor the revert of a fix repairs what it names. */
     gboolean title_is_fix = pattern_test(&fix, title);
     if (pattern_test(&other_build_system, title) ||
-        (intent.action == ACTION_REVERT && title_is_fix))
+        (intent.action == ACTION_REVERT && title_is_fix && !intent.is_partial))
         return intent;
     drop_passing_mentions(in_title);
     drop_passing_mentions(in_message);
     if (intent.action == ACTION_NONE) {
         read_fix(&intent, title_is_fix, in_title, in_message);
         add_mentions(&intent, in_title);
-        intent.is_repair = title_is_fix && !pattern_test(&cosmetic, title);
-        intent.disables = says_disabled(title, message ? message : "");
+        intent.is_repair = says_repair(&intent, title_is_fix, title, message);
+        intent.disables = says_disabled(title, message);
+        intent.moves_test = says_moved(title);
     }
     add_mentions(&intent, in_message);
     return intent;

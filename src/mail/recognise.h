@@ -6,7 +6,7 @@
 #include "model/raw_mail.h"
 
 /* Raise this with any change to how reports or intents are read: stored ones are read again. */
-#define RECOGNISE_VERSION 6
+#define RECOGNISE_VERSION 7
 
 /* ParsedMail *: none for most mail, several for a digest or a forward. No time is later than `now`.
  * Reports come without causes. */

@@ -5,6 +5,7 @@
 #include "base/moment.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "model/llvm_tree.h"
 #include "model/report.h"
 
 #include <string.h>
@@ -17,6 +18,7 @@ Commit *commit_new(void)
 {
     Commit *commit = g_new0(Commit, 1);
     commit->files = list_new(g_free);
+    commit->removed = list_new(g_free);
     return commit;
 }
 
@@ -28,6 +30,7 @@ void commit_free(Commit *commit)
     g_free(commit->message);
     g_free(commit->url);
     g_ptr_array_unref(commit->files);
+    g_ptr_array_unref(commit->removed);
     commit_intent_clear(&commit->intent);
     g_free(commit);
 }
@@ -106,9 +109,13 @@ GPtrArray *commit_mentioned_keys(const Commit *commit)
         EACH (const char, target, lists[i])
             g_ptr_array_add(keys, commit_target_is_sha(target) ? g_strndup(target, SHORT_SHA_DIGITS)
                                                                : g_strdup(target));
-    if (intent->action == ACTION_NONE && (intent->is_repair || intent->disables))
+    if (commit->files && (intent->is_repair || intent->disables || intent->moves_test))
         EACH (const char, file, commit->files)
             g_ptr_array_add(keys, commit_file_key(file, commit->time));
+    if (commit->removed)
+        EACH (const char, file, commit->removed)
+            if (llvm_below_tests(file))
+                g_ptr_array_add(keys, commit_removal_key(file));
     return keys;
 }
 
@@ -117,6 +124,13 @@ char *commit_file_key(const char *path, gint64 time)
 {
     g_autofree char *name = g_path_get_basename(path);
     return g_strdup_printf("%" G_GINT64_FORMAT " %s", time / DAY, name);
+}
+
+/* Removals are rare, so they need no day. */
+char *commit_removal_key(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return g_strconcat("removed ", name, NULL);
 }
 
 char *commit_build_key(const char *build_url)

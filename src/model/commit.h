@@ -15,7 +15,9 @@ typedef struct {
     GPtrArray *title_targets;
     GPtrArray *mentions; /* all that it refers to other than in passing */
     char *title_key;     /* the title without reverts, relands, numbers and punctuation */
-    gboolean is_repair;  /* by its title, whether or not it says of what */
+    gboolean is_repair;  /* by its own words, whether or not it says of what */
+    gboolean is_partial; /* it says that it reverts only a part of its targets */
+    gboolean moves_test; /* its title speaks of moving, renaming or deleting a test */
     gboolean disables;   /* it speaks of switching something off, which may be a test */
 } Intent;
 
@@ -26,8 +28,9 @@ typedef struct {
     char *author; /* may be NULL */
     char *title;  /* without that number */
     char *message;
-    char *url;        /* its page, if Buildbot gave one */
-    GPtrArray *files; /* char * */
+    char *url;          /* its page, if Buildbot gave one */
+    GPtrArray *files;   /* char * */
+    GPtrArray *removed; /* char *: those of `files` that are gone; only its mail tells */
     Intent intent;
     gboolean reverts_stored_commit; /* its message does so by SHA; set when it is loaded */
     gint64 position; /* as in BranchCommit, and set likewise; 0 if Buildbot has not given it */
@@ -67,6 +70,9 @@ gboolean commit_key_is_title(const char *key);
 
 /* Returns the key that a commit mentions if it may repair this file on the day of `time`. */
 char *commit_file_key(const char *path, gint64 time);
+
+/* Returns the key that a commit mentions if it deletes or moves this test. */
+char *commit_removal_key(const char *path);
 
 /* Returns the key that a commit mentions if it links this build. All spellings of a
  * build's URL, and the pages of its steps, have one key. Returns NULL for any other URL. */

@@ -4,11 +4,12 @@
 
 Commit *commits_get(Store *store, const char *sha)
 {
-    g_auto(Query) row = sql_query(store,
-                                  "SELECT pr, time, author, title, message, files, "
-                                  "(SELECT url FROM changes WHERE sha = ?1) FROM all_commits "
-                                  "WHERE sha = ?1 AND repository = ''",
-                                  TEXT(sha));
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT pr, time, author, title, message, files, "
+                  "(SELECT url FROM changes WHERE sha = ?1), removed FROM all_commits "
+                  "WHERE sha = ?1 AND repository = ''",
+                  TEXT(sha));
     if (!sql_next(&row))
         return NULL;
     Commit *commit = commit_new();
@@ -20,6 +21,7 @@ Commit *commits_get(Store *store, const char *sha)
     commit->message = g_strdup(sql_peek(&row, 4));
     sql_lines(&row, 5, commit->files);
     commit->url = sql_text(&row, 6);
+    sql_lines(&row, 7, commit->removed);
     return commit;
 }
 

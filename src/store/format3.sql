@@ -8,11 +8,12 @@ PRAGMA writable_schema = RESET;
 CREATE TABLE all_commits (
     sha TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL, lossy INTEGER NOT NULL,
     author TEXT, title TEXT NOT NULL, message TEXT NOT NULL, files TEXT,
-    repository TEXT NOT NULL DEFAULT '', unconfirmed INTEGER NOT NULL DEFAULT 0,
+    repository TEXT NOT NULL DEFAULT '', unconfirmed INTEGER NOT NULL DEFAULT 0, removed TEXT,
     PRIMARY KEY (sha, repository));
-INSERT INTO all_commits SELECT *, '', 0 FROM commits ORDER BY rowid;
+INSERT INTO all_commits SELECT *, '', 0, NULL FROM commits ORDER BY rowid;
 INSERT OR IGNORE INTO all_commits
-    SELECT sha, pr, time, lossy, author, title, message, files, repository, 0 FROM former_commits;
+    SELECT sha, pr, time, lossy, author, title, message, files, repository, 0, NULL
+    FROM former_commits;
 DROP TABLE commits;
 DROP TABLE former_commits;
 CREATE INDEX commits_by_pr ON all_commits (pr);

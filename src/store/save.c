@@ -94,15 +94,35 @@ static SaveResult save_set_aside(Store *store, const ParsedMail *parsed, const c
     return SAVED_NEW;
 }
 
-void save_mentions(Store *store, const Commit *commit)
+static void add_mentions(Store *store, const Commit *commit)
 {
-    commit_history_index(store, commit);
-    sql_run(store, "DELETE FROM mentions WHERE sha = ?", TEXT(commit->sha));
     g_autoptr(GPtrArray) keys = commit_mentioned_keys(commit);
     EACH (const char, key, keys)
         sql_run(store, "INSERT OR IGNORE INTO mentions VALUES (?, ?)", TEXT(key),
                 TEXT(commit->sha));
     dirty_add_commit(store, commit->sha);
+}
+
+void save_mentions(Store *store, const Commit *commit)
+{
+    commit_history_index(store, commit);
+    /* The key of a removal may have come from another copy of the commit. */
+    sql_run(store, "DELETE FROM mentions WHERE sha = ? AND key NOT GLOB 'removed *'",
+            TEXT(commit->sha));
+    add_mentions(store, commit);
+}
+
+/* Buildbot's copy of a commit is otherwise the better one, but does not say which files are gone.
+ */
+static void save_removed(Store *store, const Commit *commit)
+{
+    g_autofree char *removed = list_join(commit->removed, "\n");
+    if (commit->removed->len &&
+        sql_value(store,
+                  "UPDATE all_commits SET removed = ?1 WHERE sha = ?2 AND repository = '' "
+                  "AND length(?1) > coalesce(length(removed), 0) RETURNING 1",
+                  TEXT(removed), TEXT(commit->sha)))
+        add_mentions(store, commit);
 }
 
 /* Of several copies, the one with the lowest `loss` is kept. */
@@ -113,18 +133,21 @@ static SaveResult save_commit(Store *store, const Commit *commit, int loss)
                               "SELECT 1 + ((lossy, time) <= (?, ?)) FROM all_commits "
                               "WHERE sha = ? AND repository = ''",
                               NUMBER(loss), NUMBER(commit->time), TEXT(commit->sha));
-    if (stored == AS_GOOD)
+    if (stored == AS_GOOD) {
+        save_removed(store, commit);
         return SAVED_KNOWN;
+    }
     if (stored == WORSE)
         dirty_add_commit(store, commit->sha);
     g_autofree char *files = list_join(commit->files, "\n");
     sql_run(store,
-            "INSERT INTO all_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '', 0) "
+            "INSERT INTO all_commits VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, '', 0, NULL) "
             "ON CONFLICT DO UPDATE "
             "SET pr = ?2, time = ?3, lossy = ?4, author = ?5, title = ?6, message = ?7, files = ?8",
             TEXT(commit->sha), NUMBER(commit->pr), NUMBER(commit->time), NUMBER(loss),
             TEXT(commit->author), TEXT(commit->title), TEXT(commit->message), TEXT(files));
     save_mentions(store, commit);
+    save_removed(store, commit);
     return SAVED_NEW;
 }
 

@@ -81,11 +81,12 @@ CREATE INDEX former_ids_by_id ON former_ids (id);
 
 -- `repository` is empty for the project's own. Other rows wait there until [project] names their
 -- repository again. `unconfirmed` marks a mailed commit that Buildbot should know and does not.
--- Of several copies, the one with the lowest `lossy` is kept.
+-- Of several copies, the one with the lowest `lossy` is kept. `removed` has those of `files`
+-- that the commit deletes or moves away, from any copy that tells.
 CREATE TABLE all_commits (
     sha TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL, lossy INTEGER NOT NULL,
     author TEXT, title TEXT NOT NULL, message TEXT NOT NULL, files TEXT,
-    repository TEXT NOT NULL DEFAULT '', unconfirmed INTEGER NOT NULL DEFAULT 0,
+    repository TEXT NOT NULL DEFAULT '', unconfirmed INTEGER NOT NULL DEFAULT 0, removed TEXT,
     PRIMARY KEY (sha, repository));
 CREATE INDEX commits_by_pr ON all_commits (pr);
 CREATE INDEX commits_by_time ON all_commits (time);

@@ -184,8 +184,10 @@ static gboolean matches_as(const Filter *filter, const Report *batch, const Pull
 static gboolean matches(const Filter *filter, const Report *report, const Failure *failure)
 {
     const Sighting *sighting = failure->sighting;
-    if (!report_is_batch(report))
-        return filter_matches(filter, report, failure->pull, sighting->verdict);
+    if (!report_is_batch(report)) /* its sighting may be of a reland */
+        return filter_matches(filter, report, failure->pull, sighting->verdict) ||
+               (sighting->pull != failure->pull &&
+                matches_as(filter, report, sighting->pull, sighting->verdict));
     if (sighting->verdict > VERDICT_UNCLEAR)
         return matches_as(filter, report, failure->pull, sighting->verdict);
     EACH (const Suspect, suspect, sighting->suspects)

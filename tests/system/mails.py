@@ -108,15 +108,15 @@ def blame(builder="linux", number=1, time=NOON, log=None, blamed=(ADA, BO), url=
 
 
 def commit(pr, title=None, message="", time="2026-03-03T10:00", author=ADA,
-           files=("llvm/lib/Other.cpp",), sha=None, prefix=""):
+           files=("llvm/lib/Other.cpp",), sha=None, prefix="", removed=()):
     """`pr` is None for a direct push. The SHA defaults to sha_of(pr)."""
     sha = sha or sha_of(pr or title)
     line = (title or f"Change {pr}") + (f" (#{pr})" if pr else "")
-    listed = "\n    ".join(files)
+    listed, gone = "\n    ".join(files), "\n    ".join(removed)
     body = (f"\nAuthor: {author.name}\nDate: {moment(time).isoformat()}\nNew Revision: {sha}\n\n"
             f"URL: {REPOSITORY}/commit/{sha}\nDIFF: {REPOSITORY}/commit/{sha}.diff\n\n"
             f"LOG: {line}\n\n{message}\n\nAdded: \n    \n\nModified: \n    {listed}\n\n"
-            f"Removed: \n    \n\n\n{'#' * 80}\ndiff  --git a/x b/x\n")
+            f"Removed: \n    {gone}\n\n\n{'#' * 80}\ndiff  --git a/x b/x\n")
     return mail(f"{prefix}[llvm] {sha[:7]} - {line}", body, time)
 
 

@@ -1,7 +1,7 @@
 """Which commit closes a breakage, which only probably does, and which brings a PR back."""
 import pytest
 
-from mails import BO, DI, build_url, commit, sha_of
+from mails import BO, DI, build_url, commit, compile_log, sha_of
 from test_incidents import (DOCS, ELSEWHERE, SOURCE, SPILL, TEST, at, broken, culprit, fails, flake,
                             incidents, load, merge, revert)
 
@@ -28,7 +28,7 @@ AFTER_A_COMPILE_ERROR = {
     "a repair before the merge": (follow_up("Fix a warning", SOURCE, time=at(5)), OPEN),
     "a repair of a namesake": (follow_up("Fix a warning", "lld/ELF/Fixups.cpp"), OPEN),
     "a repair of a comment": (follow_up("Fix a comment", SOURCE), OPEN),
-    "a repair of another PR": (follow_up("Fix a leak after #7", SOURCE), OPEN),
+    "a repair that names another PR": (follow_up("Fix a clash with #7", SOURCE), GUESSED),
     "other work on the file": (follow_up("Skip empty fragments", SOURCE), OPEN),
     "a reference": (follow_up("Declare what PR 10 uses"), GUESSED),
     "a reference by SHA": (follow_up("Declare it", message=f"{sha_of(10)[:9]} uses it."), GUESSED),
@@ -83,6 +83,53 @@ def test_a_guess_does_not_make_a_culprit_of_a_flakes_hit(bot):
          fails(10, 2, at(6.5), SPILL, author=DI), follow_up("Fix a test", TEST))
     assert [(each["verdict"], culprit(each), each["closed_by"]) for each in incidents(bot)] == [
         ("recurring", None, None)]
+
+
+@pytest.mark.parametrize("removed, state", [
+    ([TEST], "probably_fixed"), ([OTHER_TEST], "open"), ([], "open")])
+def test_a_commit_that_removes_the_test_closes_it_in_any_words(bot, removed, state):
+    load(bot, merge(10, at(6), SOURCE), fails(10, 3, at(6.5), SPILL))
+    assert standing(bot)[0] == "open"
+    load(bot, [commit(20, "Tidy up", time=at(7, 3), removed=removed,
+                      files=sorted({SOURCE, TEST, OTHER_TEST} - {*removed}))], now=at(8, 3))
+    assert standing(bot)[0] == state
+
+
+@pytest.mark.parametrize("title, message, resolution", [
+    ("Partially revert #10", "", "fixed"),
+    ('Partial revert of "Change 10"', "", "fixed"),
+    ("Revert the MLIR part of #10 to fix the bots", "", "fixed"),
+    ("Revert the MLIR changes from #10", "", "fixed"),
+    ('Revert "Change 10 (#10)" (partially)', "", "fixed"),
+    ('Revert "Change 10"', f"This partially reverts commit {sha_of(10)}.", "fixed"),
+    ("Bring the old dialect back", "This reverts part of #10.", "fixed"),
+    ('Revert "Change 10"', f"This reverts commit {sha_of(10)}.", "reverted")])
+def test_a_partial_revert_closes_only_its_own_part(bot, title, message, resolution):
+    load(bot, merge(10, at(6), SOURCE, ELSEWHERE), fails(10, ["arm"], at(6.4)),
+         fails(10, ["mlir"], at(6.5), compile_log(ELSEWHERE, "addType")),
+         follow_up(title, ELSEWHERE, message=message))
+    assert [each["state"] for each in incidents(bot)] == ["open", resolution]
+    assert resolutions(bot) == {10: resolution}
+
+
+def test_a_title_with_the_word_partial_is_reverted_whole(bot):
+    load(bot, merge(10, at(6), SOURCE, title="Undo part of #7 for partial stores"),
+         fails(10, 1, at(6.5), title="Undo part of #7 for partial stores"),
+         follow_up('Revert "Undo part of #7 for partial stores"', SOURCE, message="Reverts #10"))
+    assert standing(bot) == ("reverted", 20)
+
+
+@pytest.mark.parametrize("reland_comes_last", [False, True])
+def test_a_report_on_the_first_try_may_be_the_relands(bot, reland_comes_last):
+    reland = merge(21, at(9), SOURCE, author=BO, title='Reapply "Change 10 (#10)"')
+    again = fails(10, ["quick00"], at(9.5), number=77)
+    load(bot, broken(), revert(20, 10, at(7)), fails(10, ["slow"], at(9.2)))
+    for mails in [again, reland] if reland_comes_last else [reland, again]:
+        load(bot, mails)
+    assert [(culprit(each), each["state"]) for each in incidents(bot)] == [
+        (10, "reverted"), (21, "open")]
+    assert [culprit(each) for each in incidents(bot, "--all", "--author", BO.login)] == [21]
+    assert resolutions(bot)[10] == "relanded"
 
 
 def resolutions(bot):

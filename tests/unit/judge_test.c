@@ -283,6 +283,9 @@ static const Story batches[] = {
 };
 
 #define SEE(pr, of, ...) MERGE(pr, __VA_ARGS__, .message = "See #" #of ".")
+#define SECOND_FILE "llvm/lib/IR/Table.cpp"
+#define TWO_PARTS MERGE(100, 0, .files = SOURCE_FILE " " SECOND_FILE), REPORT(100, "linux", 1, .cause = &compile), REPORT(100, "mac", 1.5)
+#define RELANDED BROKEN, REVERT(101, 100, 2), RELAND(102, 100, 4)
 
 static const Story closings[] = {
     {"reverted", EVENTS(BROKEN, REVERT(101, 100, 2)), BROKEN_WORDS "; reverted by #101"},
@@ -311,7 +314,32 @@ static const Story closings[] = {
     {"guess-by-a-repair-of-the-file", EVENTS(BROKEN, MERGE(101, 24, .title = "Fix a test", .files = TEST_FILE)),
      BROKEN_WORDS "; probably_fixed by #101"},
     {"no-repair-after-a-day", EVENTS(BROKEN, MERGE(101, 26, .title = "Fix a test", .files = TEST_FILE)), BROKEN_WORDS},
-    {"no-repair-that-names-another", EVENTS(BROKEN, FIX(101, 200, 2, .files = TEST_FILE)), BROKEN_WORDS},
+    {"a-repair-that-names-another", EVENTS(BROKEN, FIX(101, 200, 2, .files = TEST_FILE)), BROKEN_WORDS "; probably_fixed by #101"},
+    {"a-repair-by-its-message", EVENTS(BROKEN, MERGE(101, 2, .message = "This fixes the build after #200.", .files = TEST_FILE)),
+     BROKEN_WORDS "; probably_fixed by #101"},
+    {"no-repair-by-closing-an-issue", EVENTS(BROKEN, MERGE(101, 2, .message = "Fixes #200.", .files = TEST_FILE)), BROKEN_WORDS},
+    {"a-renamed-test", EVENTS(BROKEN, MERGE(101, 2, .title = "Rename sink-merge.ll", .files = TEST_FILE " " OTHER_TEST_FILE)),
+     BROKEN_WORDS "; probably_fixed by #101"},
+    {"not-a-line-removed-from-the-test", EVENTS(BROKEN, MERGE(101, 2, .title = "Remove attributes from tests", .files = TEST_FILE)), BROKEN_WORDS},
+    {"a-reland-shows-an-unseen-revert", EVENTS(BROKEN, RELAND(102, 100, 3)), BROKEN_WORDS "; reverted by #102"},
+    {"no-guess-by-a-reland", EVENTS(BROKEN, RELAND(101, 200, 2, .message = "See " BUILD("linux", 100))), BROKEN_WORDS},
+    {"a-partial-revert-by-its-files", EVENTS(TWO_PARTS, MERGE(101, 2, .title = "Partially revert #100", .files = SOURCE_FILE)),
+     BROKEN_WORDS "; fixed by #101 | #100* unclear (too_little)"},
+    {"a-partial-revert-by-its-link", EVENTS(TWO_PARTS, MERGE(101, 2, .title = "Revert a part of #100", .message = "For " BUILD("mac", 100), .files = SECOND_FILE)),
+     BROKEN_WORDS " | #100* unclear (too_little); fixed by #101"},
+    {"a-revert-of-some-files", EVENTS(TWO_PARTS, REVERT(101, 100, 2, .files = SOURCE_FILE)),
+     BROKEN_WORDS "; reverted by #101 | #100* unclear (too_little)"},
+    {"and-a-revert-of-the-rest", EVENTS(TWO_PARTS, REVERT(101, 100, 2, .files = SECOND_FILE), REVERT(102, 100, 3, .files = SOURCE_FILE)),
+     BROKEN_WORDS "; reverted by #102 | #100* unclear (too_little); reverted by #101"},
+    {"a-revert-that-keeps-the-test", EVENTS(MERGE(100, 0, .files = SOURCE_FILE " " TEST_FILE), REPORT(100, "linux", 1), REVERT(101, 100, 2, .files = SOURCE_FILE)),
+     BROKEN_WORDS "; reverted by #101"},
+    {"a-reland-fails-on-the-first-pr", EVENTS(RELANDED, REPORT(100, "linux", 5, .build = 102)),
+     BROKEN_WORDS "; reverted by #101 | #102* likely (relands)"},
+    {"a-reland-with-a-new-error", EVENTS(RELANDED, REPORT(100, "mac", 5, .cause = &compile)),
+     BROKEN_WORDS "; reverted by #101 | #102* likely (new_build_error)"},
+    {"a-late-report-of-the-first-try", EVENTS(RELANDED, REPORT(100, "slow", 5)), "#100* x2 likely (changes_file); reverted by #101"},
+    {"a-watched-build-of-the-first-try", EVENTS(RELANDED, REPORT(100, "mac", 5, .cause = &compile, .repeats = 1)),
+     BROKEN_WORDS "; reverted by #101 | #100* unclear (cannot_cause); reverted by #101"},
     {"disabled", EVENTS(BROKEN, MERGE(101, 2, .title = "XFAIL a test", .files = TEST_FILE)), BROKEN_WORDS "; disabled by #101"},
     {"disabled-by-a-fix", EVENTS(BROKEN, FIX(101, 100, 2, .message = "Mark it UNSUPPORTED.", .files = TEST_FILE)),
      BROKEN_WORDS "; disabled by #101"},
