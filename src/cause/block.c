@@ -98,7 +98,8 @@ CauseKind block_default_kind(const LogBlock *block)
          PATTERN("(?:^|[/_-])(?:(?:check|tests?)(?:[_-][\\w-]++)?|test-suite\\.log)$")},
         {TRUE, KIND_COMPILE, PATTERN("\\.\\w++$|-build$")},
         {FALSE, KIND_INFRA,
-         PATTERN("(?i)checkout|\\b(?:git|update|fetch|clean|upload|download)\\b")},
+         PATTERN("(?i)^(?!.*\\b(?:tests?|check|build(?!.dir))\\b).*?"
+                 "(?:checkout|\\b(?:git|update|fetch|clean|upload|download)\\b)")},
         {FALSE, KIND_DOCS, PATTERN("(?i)\\bdocs?\\b|sphinx|doxygen")},
         {FALSE, KIND_CONFIGURE, PATTERN("(?i)configure|cmake")},
         {FALSE, KIND_TEST,
@@ -109,7 +110,7 @@ CauseKind block_default_kind(const LogBlock *block)
         return KIND_TEST;
     for (gsize i = 0; i < G_N_ELEMENTS(hints); i++) {
         const char *name = hints[i].of_target ? block->target : block->step;
-        /* A failed build target is never a failed checkout, even in a step named "clean-build". */
+        /* A failed build target is never a failed checkout, whatever its step is called. */
         if (block->target && hints[i].kind == KIND_INFRA)
             continue;
         if (name && pattern_test(&hints[i].pattern, name))

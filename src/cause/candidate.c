@@ -6,15 +6,10 @@
 
 #include <string.h>
 
-#define EXCERPT_LINE_CHARS 240
-
-static const char *const rank_names[] = {
-    [RANK_NONE] = "none",         [RANK_SYMPTOM] = "symptom", [RANK_GUESS] = "guess",
-    [RANK_MISMATCH] = "mismatch", [RANK_MESSAGE] = "message", [RANK_ERROR] = "error",
-    [RANK_FAILURE] = "failure",   [RANK_SIGNAL] = "signal",   [RANK_ABORT] = "abort",
-    [RANK_RESULT] = "result",     [RANK_SECTION] = "section", [RANK_OUTCOME] = "outcome",
-    [RANK_MACHINE] = "machine",   [RANK_DISK] = "disk",       [RANK_CUSTOM] = "custom",
-};
+/* Indexed by CandidateRank. */
+static const char *const rank_names[] = {"none",   "symptom", "guess",   "mismatch", "message",
+                                         "result", "error",   "section", "failure",  "signal",
+                                         "abort",  "outcome", "machine", "disk",     "custom"};
 
 Candidate *candidate_new(const LogBlock *block, CauseKind kind, CandidateRank rank)
 {
@@ -60,7 +55,7 @@ void candidate_quote_text(Candidate *candidate, const char *text)
     if (candidate->cause->excerpt->len >= CANDIDATE_EXCERPT_LINES || !*text || line_is_caret(text))
         return;
     g_autofree char *shortened = path_shorten_all(text);
-    g_autofree char *cut = text_truncate(shortened, EXCERPT_LINE_CHARS);
+    g_autofree char *cut = text_truncate(shortened, TRACE_LINE_CHARS);
     list_add_string_once(candidate->cause->excerpt, cut);
 }
 

@@ -1,12 +1,13 @@
 #include "cause/line.h"
 
+#include "base/pattern.h"
 #include "base/text.h"
-#include "cause/margin.h"
 
 #include <string.h>
 
 /* The margin is measured on this many lines at the start of a log. */
 #define MARGIN_LINES 20
+#define MARGIN " \t>"
 
 const char *line_unindented(const char *text)
 {
@@ -165,14 +166,43 @@ static const char *unwrap_msbuild(char *text, gsize length)
     return end > node && *end == '>' ? end + 1 : text;
 }
 
+#define MAX_DATE_BYTES 32
+
+#define DATE                                                                                       \
+    "(?:\\d{4}[-/]\\d\\d[-/]\\d\\d[T ]|(?:\\w{3},? )?(?:\\w{3} ++\\d\\d?|\\d\\d? \\w{3} \\d{4}) )"
+#define TIME DATE "?\\d\\d:\\d\\d:\\d\\d(?:[.,]\\d++)?(?:Z|[+-]\\d\\d:?\\d\\d| GMT| UTC)?"
+
+/* For speed, this spares most lines the pattern. */
+static gboolean may_have_time(const char *text)
+{
+    const char *colon = memchr(text, ':', strnlen(text, MAX_DATE_BYTES));
+    const char *unit =
+        *text == '[' || *text == '#' ? text + 1 + strspn(text + 1, G_CSET_DIGITS " ") : "";
+    return *unit == '.' || *unit == 's' ||
+           (colon && colon > text && g_ascii_isdigit(colon[-1]) && g_ascii_isdigit(colon[1]));
+}
+
+static const char *skip_time(const char *text)
+{
+    /* The last two forms are the seconds since the start, of a package builder and of Docker. */
+    static Pattern stamp =
+        PATTERN("^(?:[ >]*+(?:" TIME ":?|\\[" TIME "\\]:?|\\[ *+\\d++(?:s|\\.\\d++s?)\\]"
+                "|#\\d++ \\d++\\.\\d++)(?: |$)){1,3}");
+    g_autoptr(GMatchInfo) match = may_have_time(text) ? pattern_match(&stamp, text) : NULL;
+    int end = 0;
+    if (match)
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    return text + end;
+}
+
 void line_reader_init(LineReader *reader, const char *log, gsize length)
 {
     *reader = (LineReader){.at = log, .end = log + length, .margin = LIMIT_LINE_BYTES};
     for (int i = 0; i < MARGIN_LINES && reader->at < reader->end; i++) {
         take_line(reader);
-        const char *text = margin_skip_time(reader->text);
-        if (text[margin_width(text)])
-            reader->margin = MIN(reader->margin, margin_width(text));
+        const char *text = skip_time(reader->text);
+        if (text[strspn(text, MARGIN)])
+            reader->margin = MIN(reader->margin, strspn(text, MARGIN));
     }
     reader->at = log;
     reader->newlines = 0;
@@ -188,8 +218,8 @@ static gboolean belongs_in_first_column(const char *text)
 /* Returns the length of the time stamp and margin of the current line. */
 static gsize measure_prefix(LineReader *reader)
 {
-    const char *text = margin_skip_time(reader->text);
-    gsize width = margin_width(text);
+    const char *text = skip_time(reader->text);
+    gsize width = strspn(text, MARGIN);
     if (text[width] && (width < reader->margin ||
                         (width > reader->margin && belongs_in_first_column(text + width))))
         reader->margin = width;

@@ -5,7 +5,6 @@ libbotdigest_a_SOURCES += \
 	src/cause/candidate.c src/cause/candidate.h \
 	src/cause/diagnose.c src/cause/diagnose.h \
 	src/cause/line.c src/cause/line.h \
-	src/cause/margin.c src/cause/margin.h \
 	src/cause/marker.c src/cause/marker.h \
 	src/cause/matcher.c src/cause/matcher.h \
 	src/cause/path.c src/cause/path.h \

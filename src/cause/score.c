@@ -7,50 +7,51 @@
 #define SCORE_BYTES (96 * KIB)
 #define LAST_LINES 6 /* in these, and in a single command's output, any score is enough */
 #define LATE_LINES 64
+#define MAX_WORD_BYTES 16
+#define SEPARATORS " \t:,;!()[]<>\"`*"
 
-#define SHAPE(text) PATTERN("(?m)" text)
-/* A part of a path or an option is no word. */
-#define WORD(list) PATTERN("(?i)\\b(?<![/\\\\.=-])(?:" list ")(?![\\w/\\\\=-]|\\.\\w)")
+#define SHAPE(text) "", PATTERN("(?m)" text)
 
 typedef struct {
     const char *name;
     int weight, if_first; /* for each line of this class, and in addition for the first */
-    Pattern pattern;
+    const char *words;    /* in lower case; "-" joins two words */
+    Pattern shape;
 } LineClass;
 
 /* Rows of the table. */
-enum { LAST_OF_WORDS = 4, RED = 10, ANY, LATE };
+enum { LAST_OF_WORDS = 4, RED = 10, ANY, LATE, INDENTED };
+#define UP_TO(row) ((2U << (row)) - 1)
 
 /* tests/fit-scorer sets the weights. A line can be chosen only for a class up to "red". */
 /* clang-format off */
 static LineClass table[] = {
-    {"error",       5,   2, WORD("error|fatal|panic|exception|critical")},
-    {"failure",   -11, -16, WORD("fail(?:s|ed|ures?|ing)?")},
-    {"problem",    -7,   2, WORD("can(?:not|'t)|could(?: not|n't)|failed to|no such|missing|denied"
-        "|not (?:found|exist|defined|supported|available)|invalid|illegal|incorrect|refused|conflict"
-        "|un(?:able|defined|declared|known|recognized|expected|supported|available)|corrupt(?:ed)?"
-        "|malformed")},
-    {"mismatch",   19,  18, WORD("assert(?:ion|ing)?|expect(?:ed|ing)|actual|mismatch|differs?"
-        "|not (?:match|equal)")},
-    {"stop",        7,   6, WORD("timed out|crashed|killed|aborted|segmentation")},
-    {"verdict",   -12,  23, SHAPE("FAIL(?:ED|URE)?\\b|ERROR\\b|✗|✖|✘|✕|●|^ *+not ok ")},
-    {"label",      15,  17, SHAPE("(?:rror|RROR|atal|ailure)(?:\\[\\w++\\])?[:!]|^[E!] ")},
+    {"error",       6,   4, "error fatal panic exception critical", {0}},
+    {"failure",   -10, -15, "fail fails failed failure failures failing", {0}},
+    {"problem",    -7,   2, "cannot can't couldn't could-not failed-to unable not-found no-such "
+        "not-exist missing undefined undeclared not-defined unknown unrecognized unexpected "
+        "invalid illegal denied refused unsupported not-supported unavailable not-available "
+        "corrupt corrupted malformed incorrect conflict", {0}},
+    {"mismatch",   19,  18, "assert assertion asserting expected expecting actual mismatch "
+        "not-match not-equal differ differs", {0}},
+    {"stop",        6,   6, "timed-out crashed killed aborted segmentation", {0}},
+    {"verdict",   -13,  23, SHAPE("FAIL(?:ED|URE)?\\b|ERROR\\b|✗|✖|✘|✕|●|not ok \\d")},
+    {"label",      14,  17, SHAPE("(?:rror|RROR|atal|ailure)(?:\\[\\w++\\])?[:!]|\n[E!] ")},
     {"exception",   9,  15, SHAPE("(?<=[A-Za-z])E(?:rror|xception)(?:[:)]|$)")},
-    {"location",   -2,  21, SHAPE("^[ \\t]*+(?:\\[\\w++\\] )?(?:[^\\s:(]++(?<=[a-z])"
-     "(?:: ?| ?\\()\\d++[:,)].{9}|\\d++:\\d++\\s++\\D)| (?:at|on) line \\d")},
+    {"location",   -2,  21, SHAPE("^(?:[ \\t]*+(?:\\[\\w++\\] )?(?:[^\\s:(]++(?<=[a-z])(?:: ?| ?\\()"
+        "\\d++[:,)].{9}|\\d++:\\d++\\s++\\D)|.*? (?:at|on) line \\d)")},
     {"numbered",    1,   7, SHAPE("^ *+\\d{1,3}\\)(?: |$)")},
-    {"red",         6, -15, {0}},
-    {"any",        10,   0, {0}},
-    {"late",        7,   0, {0}},
-    {"warning",    -7,   0, WORD("warn(?:ings?)?|deprecated|notice|debug|info")},
-    {"success",     0,   0, WORD("ok|(?:pass|skip|ignor|retry|success)[a-z]{0,5}|optional")},
-    {"wrapper",   -15,   0, WORD("exit(?:ed)?|command|build|make|npm|task|recipe|tests")},
-    {"advice",     11,   0, WORD("please|see|try|your?|help|usage|should")},
-    {"indented",    5,   0, SHAPE("^[ \\t]")},
+    {"red",         7, -14, "", {0}},
+    {"any",         9,   0, "", {0}},
+    {"late",        7,   0, "", {0}},
+    {"indented",    7,   0, "", {0}},
+    {"warning",    -5,   0, "warning warnings warn deprecated notice debug info", {0}},
+    {"success",    -4,   0, "ok pass passed passing success successful successfully skip skipped "
+        "skipping ignored ignoring retry retrying optional", {0}},
+    {"wrapper",   -14,   0, "exit exited command build make npm task recipe tests", {0}},
+    {"advice",     10,   0, "please see try you your help usage should", {0}},
 };
 /* clang-format on */
-
-#define UP_TO(last) ((2U << (last)) - 1)
 
 gboolean score_is_excluded(const LogBlock *block, int index)
 {
@@ -86,12 +87,47 @@ gboolean score_is_excluded(const LogBlock *block, int index)
            pattern_test(&counts, text);
 }
 
+/* Maps each word to its row. */
+static gpointer index_words(G_GNUC_UNUSED gpointer unused)
+{
+    GHashTable *words = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint row = 0; row < G_N_ELEMENTS(table); row++) {
+        g_autofree char **list = g_strsplit(table[row].words, " ", -1);
+        for (char **word = list; *word; word++)
+            g_hash_table_insert(words, *word, &table[row]);
+    }
+    return words;
+}
+
+/* Returns a bit for each row that has a word of `text`. A part of a path or option is no word. */
+static guint find_words(const char *text)
+{
+    static GOnce once = G_ONCE_INIT;
+    GHashTable *words = g_once(&once, index_words, NULL);
+    char pair[2 * MAX_WORD_BYTES + 2] = "";
+    guint found = 0;
+    for (gsize length, kept = 0; *(text += strspn(text, SEPARATORS)); text += length) {
+        length = strcspn(text, SEPARATORS);
+        gsize size = length - (text[length - 1] == '.');
+        if (size > MAX_WORD_BYTES)
+            continue;
+        for (gsize i = 0; i < size; i++)
+            pair[kept + i] = (char)(text[i] | (g_ascii_isupper(text[i]) ? 0x20 : 0));
+        pair[kept + size] = '\0';
+        const LineClass *row = kept ? g_hash_table_lookup(words, pair) : NULL;
+        row = row ? row : g_hash_table_lookup(words, pair + kept);
+        found |= row ? 1U << (row - table) : 0;
+        memmove(pair, pair + kept, size);
+        pair[size] = '-';
+        kept = size + 1;
+    }
+    return found;
+}
+
 gboolean score_reads_like_error(const LogBlock *block, int index)
 {
-    for (guint row = 0; row <= LAST_OF_WORDS; row++)
-        if (pattern_test(&table[row].pattern, block_text(block, index)))
-            return !score_is_excluded(block, index);
-    return FALSE;
+    return (find_words(block_text(block, index)) & UP_TO(LAST_OF_WORDS)) &&
+           !score_is_excluded(block, index);
 }
 
 int score_start(const LogBlock *block)
@@ -102,7 +138,7 @@ int score_start(const LogBlock *block)
     return start;
 }
 
-/* Sets a bit in found[i] for each row that line start + i has. For speed, each pattern is searched
+/* Sets a bit in found[i] for each row that line start + i has. For speed, each shape is searched
  * for in all the lines at once. */
 static void find_classes(const LogBlock *block, int start, int count, guint *found)
 {
@@ -110,12 +146,13 @@ static void find_classes(const LogBlock *block, int start, int count, guint *fou
     int ends[SCORE_LINES];
     for (int i = 0; i < count; i++) {
         const LogLine *line = block_line(block, start + i);
-        found[i] = (guint)line->red << RED | 1U << ANY | (guint)(count - i <= LATE_LINES) << LATE;
+        found[i] = find_words(line->text) | (guint)g_ascii_isspace(*line->text) << INDENTED |
+                   (guint)line->red << RED | 1U << ANY | (guint)(count - i <= LATE_LINES) << LATE;
         ends[i] = (int)g_string_append_c(g_string_append(text, line->text), '\n')->len;
     }
     for (guint row = 0; row < G_N_ELEMENTS(table); row++) {
         g_autoptr(GMatchInfo) match =
-            table[row].pattern.source ? pattern_match(&table[row].pattern, text->str) : NULL;
+            table[row].shape.source ? pattern_match(&table[row].shape, text->str) : NULL;
         for (int i = 0, at; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
             g_match_info_fetch_pos(match, 0, &at, NULL);
             while (i + 1 < count && ends[i] <= at)
@@ -125,45 +162,46 @@ static void find_classes(const LogBlock *block, int start, int count, guint *fou
     }
 }
 
-static int add_weights(const LogBlock *block, int index, guint classes, guint first)
+/* `reasons` may be NULL. */
+static int add_weights(guint classes, guint first, GString *reasons)
 {
-    g_autoptr(GString) reasons = block->trace ? g_string_new(NULL) : NULL;
     int score = 0;
-    for (guint row = 0; row < G_N_ELEMENTS(table); row++) {
+    for (guint row = 0; classes >> row; row++) {
         guint has = classes >> row & 1, is_first = first >> row & 1;
         score += (int)has * table[row].weight + (int)is_first * table[row].if_first;
         if (reasons && has)
             g_string_append_printf(reasons, ", %s%s", is_first ? "first " : "", table[row].name);
     }
-    if (reasons)
-        trace_set_outcome(trace_add(block->trace, "scorer", block_line(block, index)->number,
-                                    block_text(block, index), "guess"),
-                          "scores %d for%s", score, reasons->str + 1);
     return score;
 }
 
 int score_choose(const LogBlock *block)
 {
-    int start = score_start(block), count = block_length(block) - start, best = -1,
-        best_score = G_MININT;
+    int start = score_start(block), end = block_length(block), best = -1, to_beat = G_MININT;
+    int lenient = block_is_bounded(block) ? start : end - LAST_LINES;
     guint found[SCORE_LINES], seen = 0;
-    if (count > 0)
-        find_classes(block, start, count, found);
-    for (int i = 0; i < count; i++) {
-        const LogLine *line = block_line(block, start + i);
+    if (start < end)
+        find_classes(block, start, end - start, found);
+    for (int i = start; i < end; i++) {
+        const LogLine *line = block_line(block, i);
+        guint classes = found[i - start], first = classes & UP_TO(RED) & ~seen;
         /* The errors of a script's earlier commands count only if the later ones show none. */
         if (line_is_trace(line))
-            best_score = G_MININT;
-        if (line->role != LINE_OUTPUT || line->harmless || !(found[i] & UP_TO(RED)) ||
-            score_is_excluded(block, start + i))
+            to_beat = G_MININT;
+        if (line->role != LINE_OUTPUT || line->harmless || !(classes & UP_TO(RED)))
             continue;
-        int score = add_weights(block, start + i, found[i], found[i] & ~seen & UP_TO(RED));
-        seen |= found[i];
-        if (score > best_score &&
-            (score > 0 || count - i <= LAST_LINES || block_is_bounded(block))) {
-            best = start + i;
-            best_score = score;
-        }
+        g_autoptr(GString) reasons = block->trace ? g_string_new(NULL) : NULL;
+        int score = add_weights(classes, first, reasons);
+        gboolean wins = score > to_beat && (score > 0 || i >= lenient);
+        /* The exclusions are slow, so they are tried only where they matter. */
+        if (!(wins || first || reasons) || score_is_excluded(block, i))
+            continue;
+        if (reasons)
+            trace_set_outcome(trace_add(block->trace, "scorer", line->number, line->text, "guess"),
+                              "scores %d for%s", score, reasons->str + 1);
+        seen |= classes;
+        best = wins ? i : best;
+        to_beat = wins ? score : to_beat;
     }
     return best;
 }

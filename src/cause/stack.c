@@ -14,7 +14,7 @@ static void frame_clear(StackFrame *frame)
 {
     g_free(frame->function);
     g_free(frame->file);
-    g_free(frame->outside_path);
+    g_free(frame->path);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StackFrame, frame_clear)
 
@@ -37,9 +37,8 @@ static void cut_location(char *rest, StackFrame *frame)
     char *space = strrchr(g_strchomp(rest), ' ');
     g_autoptr(GMatchInfo) match = space ? pattern_match(&location, space + 1) : NULL;
     if (match) {
-        g_autofree char *path = pattern_group(match, 1);
-        frame->file = path_portable(path);
-        frame->outside_path = path_outside(path);
+        frame->path = pattern_group(match, 1);
+        frame->file = path_portable(frame->path);
         frame->line = (int)MIN(pattern_number(match, 2), G_MAXINT);
         *space = '\0';
     }
@@ -95,7 +94,7 @@ static gboolean is_helper_frame(const LogBlock *block, const StackFrame *frame)
 
 static void copy_frame(StackFrame *to, const StackFrame *from)
 {
-    *to = (StackFrame){g_strdup(from->function), g_strdup(from->file), g_strdup(from->outside_path),
+    *to = (StackFrame){g_strdup(from->function), g_strdup(from->file), g_strdup(from->path),
                        from->line, from->index};
 }
 
@@ -138,7 +137,7 @@ void stack_attach(const StackTrace *stack, Candidate *candidate)
     candidate_quote(candidate, frame->index);
     if (!cause->file && frame->file) {
         cause->file = g_strdup(frame->file);
-        text_replace(&cause->outside_path, g_strdup(frame->outside_path));
+        text_replace(&cause->outside_path, path_outside(frame->path));
         cause->line = frame->line;
     }
     text_replace(&cause->test_file, g_strdup(stack->test_file));

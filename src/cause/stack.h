@@ -4,9 +4,9 @@
 #include "cause/candidate.h"
 
 typedef struct {
-    char *function;     /* as symbol_name gives it */
-    char *file;         /* portable, or NULL */
-    char *outside_path; /* as in Cause */
+    char *function; /* as symbol_name gives it */
+    char *file;     /* portable, or NULL */
+    char *path;     /* as printed */
     int line;
     int index; /* in the block */
 } StackFrame;

@@ -288,42 +288,19 @@ static gboolean refine_fatal_warning(Candidate *candidate, const RuleHit *hit)
     return refine_diagnostic(candidate, &(RuleHit){hit->block, index, text, hit->match});
 }
 
-/* gfortran prints the location first, then the source, and the message last. */
-static gboolean refine_gfortran(Candidate *candidate, const RuleHit *hit)
+/* rustc prints the location below the message. gfortran and OCaml print it above the source. */
+static gboolean refine_nearby_location(Candidate *candidate, const RuleHit *hit)
 {
-    static Pattern location = PATTERN("^(?<file>.{1,500}?):(?<line>\\d++):[\\d-]++:$");
-    int index = hit->index - 1;
-    while (index > hit->index - 6 && block_line(hit->block, index)->role == LINE_QUOTED)
-        index--;
-    if (!rule_read_location(candidate, &location, block_text(hit->block, index)))
-        return FALSE;
-    quote_source(candidate, hit->block, index);
-    candidate->key_suffices = !block_is_test(hit->block);
-    return TRUE;
-}
-
-/* rustc prints the location below the message. */
-static gboolean refine_rustc(Candidate *candidate, const RuleHit *hit)
-{
-    static Pattern location = PATTERN("^\\s*+--> (?<file>[^:]++):(?<line>\\d++)");
-    if (!rule_read_location(candidate, &location, rule_text(hit, 1)))
-        return FALSE;
-    candidate_quote(candidate, hit->index + 3);
-    candidate_quote(candidate, hit->index);
-    candidate->key_suffices = !block_is_test(hit->block);
-    return TRUE;
-}
-
-/* OCaml prints the location first, in the same form as Python. */
-static gboolean refine_ocaml(Candidate *candidate, const RuleHit *hit)
-{
-    static Pattern location = PATTERN("^File \"(?<file>[^\"]++)\", lines? (?<line>\\d++)");
-    int index = rule_find(hit, -10, WORDS("File \""));
-    if (!rule_read_location(candidate, &location, block_text(hit->block, index)))
-        return FALSE;
-    for (int i = hit->index + 1; i < hit->index + 4 && *block_text(hit->block, i) == ' '; i++)
-        candidate_append(candidate, " ", block_unindented(hit->block, i));
-    candidate_quote_paragraph(candidate, index, CANDIDATE_EXCERPT_LINES);
+    static Pattern location = PATTERN(
+        "^(?|\\s*+--> (?<file>[^:]++):(?<line>\\d++)|(?<file>.{1,500}?):(?<line>\\d++):[\\d-]++:$"
+        "|File \"(?<file>[^\"]++)\", lines? (?<line>\\d++))");
+    int offset = strstr(rule_text(hit, 1), "--> ") ? 1 : -1;
+    while (!rule_read_location(candidate, &location, rule_text(hit, offset)))
+        if (offset > 0 || *hit->text == 'e' || --offset < -10)
+            return FALSE;
+    for (int i = 1; offset < 0 && i < 4 && *rule_text(hit, i) == ' '; i++)
+        candidate_append(candidate, " ", line_unindented(rule_text(hit, i)));
+    candidate_quote_paragraph(candidate, hit->index + MIN(offset, 0), CANDIDATE_EXCERPT_LINES);
     candidate->key_suffices = !block_is_test(hit->block);
     return TRUE;
 }
@@ -384,12 +361,9 @@ BuiltinRule compiler_rules[] = {
     {"error: ",
      PATTERN("^error: (?<file>(?:[A-Za-z]:)?[^\\s:]++):(?<line>\\d++):\\d++: (?<summary>.+)"),
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
-    {"Error: ", PATTERN("^(?:Fatal )?Error: (?<summary>.+)"), KIND_COMPILE, RANK_ERROR,
-     refine_gfortran},
-    {"Error: |Error (", PATTERN("^Error(?: \\([^)]++\\))?: (?<summary>.+)"), KIND_COMPILE,
-     RANK_ERROR, refine_ocaml},
-    {"error: |error[E", PATTERN("^error(?:\\[E\\d++\\])?: (?<summary>.+)"), KIND_COMPILE,
-     RANK_ERROR, refine_rustc},
+    {"rror: |Error (|error[E",
+     PATTERN("^(?:Fatal )?[Ee]rror(?:\\[E\\d++\\]| \\([^)]++\\))?: (?<summary>.+)"), KIND_COMPILE,
+     RANK_ERROR, refine_nearby_location},
     {".go:", PATTERN("^(?<file>\\S{1,500}\\.go):(?<line>\\d++):\\d++: (?<summary>.+)"),
      KIND_COMPILE, RANK_ERROR, refine_diagnostic},
     {"nvlink ", PATTERN("^nvlink (?:error|fatal) ++: (?<summary>.+)"), KIND_LINK, RANK_ERROR, NULL},

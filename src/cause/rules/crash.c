@@ -165,20 +165,14 @@ static gboolean refine_gpu_fault(Candidate *candidate, G_GNUC_UNUSED const RuleH
 
 static gboolean refine_signal(Candidate *candidate, const RuleHit *hit)
 {
+    g_autofree char *code = rule_group(hit, "code");
+    /* Tests print stack traces on purpose, but not from LLVM's signal handler. */
+    if ((code && !signal_is_exit_code(code)) ||
+        (block_is_test(hit->block) && line_after(line_unindented(hit->text), "#0 ") &&
+         !strstr(hit->text, "PrintStackTrace")))
+        return FALSE;
     signal_describe(candidate, hit->index);
     return TRUE;
-}
-
-/* Tests print stack traces on purpose, but not from LLVM's signal handler. */
-static gboolean refine_bare_stack(Candidate *candidate, const RuleHit *hit)
-{
-    return (!block_is_test(hit->block) || strstr(hit->text, "PrintStackTrace")) &&
-           refine_signal(candidate, hit);
-}
-
-static gboolean refine_exit_code(Candidate *candidate, const RuleHit *hit)
-{
-    return signal_is_exit_code(candidate->cause->summary) && refine_signal(candidate, hit);
 }
 
 BuiltinRule crash_rules[] = {
@@ -272,11 +266,10 @@ BuiltinRule crash_rules[] = {
      KIND_CRASH, RANK_ABORT, refine_gpu_fault},
 
     /* Crashes without a message */
-    {"PLEASE submit a bug|Stack dump|Exception Code: |failed due to signal|received signal",
-     PATTERN("^(?:PLEASE submit a bug|Stack dump|Exception Code: |Program received signal)"
+    {"PLEASE submit a bug|Stack dump|Exception Code: |failed due to signal|received signal|#0 0x|#0  0x",
+     PATTERN("^(?:PLEASE submit a bug|Stack dump|Exception Code: |Program received signal| *+#0 )"
              "|command failed due to signal"),
      KIND_CRASH, RANK_SIGNAL, refine_signal},
-    {"#0 0x|#0  0x", PATTERN("^ *+#0 "), KIND_CRASH, RANK_SIGNAL, refine_bare_stack},
     {"Segmentation fault|Abort|Illegal instruction|Bus error|Floating point exception|Trace/"
      "|by signal|with signal|uncaught target signal",
      PATTERN("(?:^|\\d |[:\\]] )(?:Segmentation fault|Aborted|Abort trap|Illegal instruction"
@@ -285,7 +278,7 @@ BuiltinRule crash_rules[] = {
      KIND_CRASH, RANK_SIGNAL, refine_signal},
     {"exit status: |exit: |with exit code ",
      PATTERN("(?:command failed with exit (?:status:|code)|^exit:) "
-             "(?<summary>-\\d++|0x[0-9a-fA-F]++|\\d{3,}+)"),
-     KIND_CRASH, RANK_SIGNAL, refine_exit_code},
+             "(?<code>-\\d++|0x[0-9a-fA-F]++|\\d{3,}+)"),
+     KIND_CRASH, RANK_SIGNAL, refine_signal},
     {0},
 };

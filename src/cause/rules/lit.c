@@ -185,9 +185,9 @@ BuiltinRule lit_rules[] = {
      PATTERN("(?<summary>(?<key>shell parser error)(?: on RUN: at line \\d++)?)"), KIND_TEST,
      RANK_FAILURE, NULL},
     {"Test has ", PATTERN("^Test has (?:no|unterminated) "), KIND_TEST, RANK_FAILURE, NULL},
-    {"Reached timeout", PATTERN("^(?:Timeout: )?(?<summary>Reached timeout of .+)"), KIND_TIMEOUT,
-     RANK_OUTCOME, refine_timeout},
-    {"command reached timeout: True", PATTERN("^(?:# )?error: (?<summary>command reached timeout)"),
+    {"eached timeout",
+     PATTERN(
+         "^(?|(?:Timeout: )?(?<summary>Reached timeout of .+)|(?:# )?error: (?<summary>command reached timeout): True)"),
      KIND_TIMEOUT, RANK_OUTCOME, refine_timeout},
     {"' is missing", PATTERN("^Executable '.+' is missing"), KIND_TEST, RANK_OUTCOME,
      refine_not_built},

@@ -91,10 +91,9 @@ BuiltinRule machine_rules[] = {
     {"attempting to kill|command timed out",
      PATTERN("(?<summary>\\b\\d{1,9} seconds (?:without output|elapsed))"), KIND_TIMEOUT,
      RANK_MACHINE, refine_step_timeout},
-    {"o space left on device|not enough space on the disk|isk quota exceeded|nsufficient disk space"
-     "|disk full",
-     PATTERN("(?<key>[Nn]o space left on device|not enough space on the disk"
-             "|[Dd]isk quota exceeded|[Ii]nsufficient disk space|disk full)"),
+    {ANY_OF(
+         "No space left on device|no space left on device|not enough space on the disk|disk full"
+         "|Disk quota exceeded|disk quota exceeded|Insufficient disk space|insufficient disk space"),
      KIND_INFRA, RANK_DISK, refine_trouble},
     {ANY_OF("Read-only file system|Input/output error|Stale file handle|Too many open files"
             "|Structure needs cleaning"),

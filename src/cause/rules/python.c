@@ -170,9 +170,9 @@ void python_follow_heading(Candidate *candidate, const RuleHit *hit)
 
 BuiltinRule python_rules[] = {
     {TRACEBACK, PATTERN("^Traceback "), KIND_FROM_CONTEXT, RANK_FAILURE, refine_traceback},
-    {"CalledProcessError", PATTERN("CalledProcessError"), KIND_FROM_CONTEXT, RANK_NONE, NULL},
-    {"Error: |Exception: ", PATTERN("^(?:\\w++\\.)*+[A-Z]\\w+(?:Error|Exception): "),
-     KIND_FROM_CONTEXT, RANK_MESSAGE, refine_exception},
+    {"Error: |Exception: ",
+     PATTERN("^(?:\\w++\\.)*+(?!CalledProcess)[A-Z]\\w+(?:Error|Exception): "), KIND_FROM_CONTEXT,
+     RANK_MESSAGE, refine_exception},
     {"UNEXPECTED SUCCESS: |unexpected successes=",
      PATTERN("^(?:UNEXPECTED SUCCESS: .+|FAILED \\(.*unexpected successes=.+)"), KIND_TEST,
      RANK_MISMATCH, NULL},

@@ -123,12 +123,6 @@ static gboolean refine_result(Candidate *candidate, G_GNUC_UNUSED const RuleHit 
     return TRUE;
 }
 
-static gboolean refine_catch(Candidate *candidate, const RuleHit *hit)
-{
-    read_message(candidate, hit->index + 1, NULL);
-    return TRUE;
-}
-
 BuiltinRule unit_test_rules[] = {
     {": Failure", PATTERN("^(?:unknown file|(?<file>.{1,500}):(?<line>\\d++)): Failure$"),
      KIND_TEST, RANK_FAILURE, refine_failure},
@@ -161,7 +155,7 @@ BuiltinRule unit_test_rules[] = {
      PATTERN(
          "^(?:test |[\\d:]++ load avg: \\S++ \\[[ \\d/]++\\] )(?<test>test_[\\w.]++) (?<summary>(?:failed|crashed|timed out).*)"),
      KIND_TEST, RANK_RESULT, refine_result},
-    {": FAILED:", PATTERN(RULE_LOCATION "FAILED:$"), KIND_TEST, RANK_FAILURE, refine_catch},
+    {": FAILED:", PATTERN(RULE_LOCATION "FAILED:$"), KIND_TEST, RANK_FAILURE, refine_failure},
     {"panicked at ",
      PATTERN("^thread '(?<test>[^']++)' (?:\\(\\d++\\) )?panicked at "
              "(?<file>[^ :]++):(?<line>\\d++):\\d++:$"),
