@@ -179,7 +179,7 @@ int score_choose(const LogBlock *block)
 {
     int start = score_start(block), end = block_length(block), best = -1, to_beat = G_MININT;
     int lenient = block_is_bounded(block) ? start : end - LAST_LINES;
-    guint found[SCORE_LINES], seen = 0;
+    guint found[SCORE_LINES] = {0}, seen = 0;
     if (start < end)
         find_classes(block, start, end - start, found);
     for (int i = start; i < end; i++) {

@@ -112,7 +112,8 @@ static gboolean refine_doctest(Candidate *candidate, const RuleHit *hit)
 /* Outside lit, unittest's heading is the only place with the test's name. */
 static gboolean refine_unittest(Candidate *candidate, const RuleHit *hit)
 {
-    if (block_is_test(hit->block) || rule_find(hit, 2, WORDS("----------")) < 0)
+    gboolean is_cut = hit->index + 2 >= block_length(hit->block) && strchr(hit->text, '(');
+    if (block_is_test(hit->block) || !(is_cut || rule_find(hit, 2, WORDS("----------")) >= 0))
         return FALSE;
     g_autofree char *method = rule_group(hit, "method");
     g_autofree char *owner = rule_group(hit, "owner");
@@ -145,6 +146,15 @@ static gboolean refine_section(Candidate *candidate, const RuleHit *hit)
         candidate->cause->generic = TRUE;
     }
     return !block_is_test(hit->block);
+}
+
+/* If the section's heading was cut off, the source that pytest quotes still has the test's name. */
+static gboolean refine_cut_section(Candidate *candidate, const RuleHit *hit)
+{
+    static Pattern definition = PATTERN("def (test\\w*+)\\(");
+    int index = rule_find(hit, -BLOCK_CONTEXT_LINES, WORDS("def test"));
+    candidate->cause->test = pattern_capture(&definition, block_text(hit->block, index), 1);
+    return candidate->cause->test && !block_is_test(hit->block);
 }
 
 /* pytest shortens or drops the message to fit the terminal; the test's own section has it whole. */
@@ -192,6 +202,7 @@ BuiltinRule python_test_rules[] = {
      PATTERN(
          "^_++ (?:ERROR (?:collecting|at \\w++ of) |\\[doctest\\] |(?=\\S*[Tt]est))(?<test>\\S.*?) _++$"),
      KIND_TEST, RANK_SECTION, refine_section},
+    {"E   ", PATTERN("^E   ++(?<summary>.+)"), KIND_TEST, RANK_SECTION, refine_cut_section},
     {"FAILED |ERROR ",
      PATTERN("^(?:FAILED|ERROR) (?<test>(?<file>[^ :]++)::\\S++)(?: - (?<summary>.+)|$)"),
      KIND_TEST, RANK_FAILURE, refine_pytest},

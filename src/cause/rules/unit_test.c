@@ -84,7 +84,10 @@ static gboolean refine_outside_lit(Candidate *candidate, const RuleHit *hit)
 {
     if (g_str_has_suffix(candidate->cause->summary, ")") && strstr(hit->text, "(Wstat: "))
         candidate_set_summary(candidate, "%s", rule_text(hit, 1));
-    return !block_is_bounded(hit->block);
+    else if (!candidate->cause->test && line_after(rule_text(hit, 1), "    test_"))
+        candidate->cause->test = g_strndup(line_unindented(rule_text(hit, 1)),
+                                           strcspn(line_unindented(rule_text(hit, 1)), " "));
+    return !block_is_bounded(hit->block) && candidate->cause->test;
 }
 
 /* Rust and Go name the test in one line and say why in the next. */
@@ -148,6 +151,10 @@ BuiltinRule unit_test_rules[] = {
     {"FAIL|XPASS: |UNRESOLVED: ",
      PATTERN(
          "^(?:FAIL:?|XPASS:|UNRESOLVED:) (?|(?<test>[\\w./-]++)$|(?<test>[\\w.+-]++/[^\\s:]++):? ++(?!:))"),
+     KIND_TEST, RANK_RESULT, refine_outside_lit},
+    {"... FAIL|... ERROR| failed:",
+     PATTERN(
+         "^(?:(?<test>test\\w++) \\([\\w.]++\\) \\.\\.\\. (?:FAIL|ERROR)|\\d++ tests? failed:)$"),
      KIND_TEST, RANK_RESULT, refine_outside_lit},
     {"(Wstat: ", PATTERN("^(?<test>\\S++) ++\\(Wstat: (?!0 Tests: \\d++ Failed: 0)"), KIND_TEST,
      RANK_RESULT, refine_outside_lit},
