@@ -112,6 +112,16 @@ static const GPtrArray *follow_ups(Evidence *evidence, const Report *report, gbo
     return search.found;
 }
 
+static const GPtrArray *mentioners(Evidence *evidence, const Report *report, const Commit *commit)
+{
+    StoredEvidence *stored = stored_of(evidence);
+    Dependent dependent = dependent_of(stored, report);
+    CommitSearch search = {stored->records, &dependent, keep(stored, g_ptr_array_new()), commit};
+    records_add_mentioners(&search, commit_keys(commit->pr, commit->sha, NULL), commit->time);
+    records_finish_search(&search);
+    return search.found;
+}
+
 static const GPtrArray *commits_until_pass(Evidence *evidence, const Report *report, gint64 since)
 {
     StoredEvidence *stored = stored_of(evidence);
@@ -228,7 +238,7 @@ Evidence *evidence_new(Records *records, SuspectScorer *scorer, const char *caus
     StoredEvidence *stored = g_new(StoredEvidence, 1);
     *stored = (StoredEvidence){
         {pull_get(records, ""), pull_of_report, pull_of_commit, reports_of_pull, follow_ups,
-         commits_until_pass, relation, ranking},
+         commits_until_pass, relation, ranking, mentioners},
         records,
         scorer,
         cause,

@@ -15,6 +15,7 @@ typedef struct {
     const Sighting *suspect; /* its PR is taken for the culprit */
     const Commit *commit;
     const GPtrArray *found_with; /* const Commit *: they include any revert of it */
+    gboolean is_part;            /* it need not have been enough by itself */
 } Claim;
 
 static gboolean is_among(const Claim *claim, const GPtrArray *commits)
@@ -250,6 +251,8 @@ static gboolean fails_with_revert(const Claim *claim)
 
 static gboolean fails_with_fix(const Claim *claim)
 {
+    if (claim->is_part)
+        return FALSE;
     EACH (const Sighting, sighting, claim->incident->sightings)
         if (sighting->pull->commit && sighting->pull->commit->time >= claim->commit->time)
             return TRUE;
@@ -269,7 +272,8 @@ static gboolean is_backdated(const Claim *claim)
 static gboolean may_fail_with_guess(const Claim *claim)
 {
     EACH (const Sighting, sighting, claim->incident->sightings)
-        if (sighting != claim->suspect && sighting_merged_after(sighting, claim->commit->time))
+        if (!claim->is_part && sighting != claim->suspect &&
+            sighting_merged_after(sighting, claim->commit->time))
             return TRUE;
     return FALSE;
 }
@@ -372,6 +376,15 @@ void closing_guess(Evidence *evidence, Incident *incident)
         incident->closed_by = guess.commit;
         incident->state = guess.state;
     }
+}
+
+IncidentState closing_as_part(Evidence *evidence, const Incident *incident, const Commit *commit,
+                              const GPtrArray *others)
+{
+    Claim claim = {evidence, incident, incident->lead, commit, others, .is_part = TRUE};
+    const Way *way = find_way(&claim, BY_FIX);
+    way = way ? way : find_way(&claim, BY_GUESS);
+    return way ? way->state : STATE_OPEN;
 }
 
 static gboolean acts_on_pull(const Commit *commit, const Pull *pull)

@@ -16,6 +16,11 @@ Closing closing_find(Evidence *evidence, const Incident *incident, const Sightin
  * be no evidence for a culprit, a verdict or a flake. */
 void closing_guess(Evidence *evidence, Incident *incident);
 
+/* The state that a fix or a guess would give if it had been enough by itself: STATE_FIXED,
+ * STATE_PROBABLY_FIXED, or else STATE_OPEN. `others` (const Commit *) has any revert of it. */
+IncidentState closing_as_part(Evidence *evidence, const Incident *incident, const Commit *commit,
+                              const GPtrArray *others);
+
 /* Whether watching saw the failure in a build that contains `commit`. */
 gboolean closing_was_built(const Incident *incident, const Commit *commit);
 

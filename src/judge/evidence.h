@@ -38,4 +38,8 @@ struct Evidence {
     /* Its candidates as RankedCommit *, the most related first: the first SIGHTING_SUSPECTS, and
      * any others that stand out. */
     const GPtrArray *(*ranking)(Evidence *evidence, const Sighting *sighting);
+
+    /* The commits (const Commit *, by time) that refer to a commit which acts on the report's
+     * failure, and their reverts. */
+    const GPtrArray *(*mentioners)(Evidence *evidence, const Report *report, const Commit *commit);
 };

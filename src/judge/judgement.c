@@ -4,6 +4,7 @@
 #include "judge/batch.h"
 #include "judge/breakage.h"
 #include "judge/closing.h"
+#include "judge/fix_parts.h"
 #include "judge/flake.h"
 #include "judge/machine.h"
 #include "judge/sighting.h"
@@ -37,6 +38,7 @@ static GPtrArray *judge_breakages(Evidence *evidence, const GPtrArray *sightings
     EACH (Incident, breakage, breakages) {
         breakage_finish(breakage);
         closing_guess(evidence, breakage);
+        fix_parts_add(evidence, breakage);
     }
     return breakages;
 }

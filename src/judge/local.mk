@@ -5,6 +5,7 @@ libbotdigest_a_SOURCES += \
 	src/judge/evidence.h \
 	src/judge/filing.c src/judge/filing.h \
 	src/judge/findings.c src/judge/findings.h \
+	src/judge/fix_parts.c src/judge/fix_parts.h \
 	src/judge/flake.c src/judge/flake.h \
 	src/judge/judgement.c src/judge/judgement.h \
 	src/judge/machine.c src/judge/machine.h \

@@ -49,7 +49,8 @@ int incident_width_as_flake(const Sighting *sighting)
 Incident *incident_new(void)
 {
     Incident *incident = g_new(Incident, 1);
-    *incident = (Incident){.sightings = g_ptr_array_new(),
+    *incident = (Incident){.parts = list_new(g_free),
+                           .sightings = g_ptr_array_new(),
                            .reports = g_ptr_array_new(),
                            .extent = {.builders = list_new(g_free),
                                       .workers = list_new(g_free),
@@ -60,6 +61,7 @@ Incident *incident_new(void)
 void incident_free(Incident *incident)
 {
     g_free(incident->id);
+    g_ptr_array_unref(incident->parts);
     g_ptr_array_unref(incident->sightings);
     g_ptr_array_unref(incident->reports);
     g_ptr_array_unref(incident->extent.builders);
@@ -79,6 +81,11 @@ void incident_add(Incident *incident, Sighting *sighting)
         report_insert(incident->reports, report);
         incident->last = MAX(incident->last, report->time);
     }
+}
+
+void incident_add_part(Incident *incident, const Commit *commit, gboolean is_guess)
+{
+    g_ptr_array_add(incident->parts, g_memdup2(&(FixPart){commit, is_guess}, sizeof(FixPart)));
 }
 
 gboolean incident_is_breakage(const Incident *incident)

@@ -102,6 +102,12 @@ typedef struct {
     GPtrArray *prs; /* the pull_name of each PR */
 } Extent;
 
+/* One of the commits that together end a breakage. */
+typedef struct {
+    const Commit *commit;
+    gboolean is_guess;
+} FixPart;
+
 /* One fault over one stretch of time: a breakage, a flake or machine trouble. */
 typedef struct Incident {
     char *id;
@@ -110,6 +116,7 @@ typedef struct Incident {
     const Sighting *lead;    /* the sighting that the reason is about; a flake's last hit */
     const Pull *culprit;     /* NULL for noise, and if no PR or commit stands out */
     const Commit *closed_by; /* NULL unless a commit gave the state */
+    GPtrArray *parts;        /* FixPart *: that commit, and the other parts of its fix */
     gint64 first;
     gint64 last;
 
@@ -148,6 +155,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Incident, incident_free)
 
 /* Sightings must be added in the order of time. The first becomes the lead. */
 void incident_add(Incident *incident, Sighting *sighting);
+
+void incident_add_part(Incident *incident, const Commit *commit, gboolean is_guess);
 
 gboolean incident_is_breakage(const Incident *incident);
 

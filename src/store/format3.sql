@@ -87,7 +87,7 @@ CREATE TABLE incidents (
     reports INTEGER NOT NULL, batches INTEGER NOT NULL, authors INTEGER NOT NULL,
     since INTEGER NOT NULL, red INTEGER NOT NULL, green INTEGER NOT NULL,
     green_since INTEGER NOT NULL, red_seen INTEGER NOT NULL, builders TEXT NOT NULL,
-    workers TEXT NOT NULL, prs TEXT NOT NULL);
+    workers TEXT NOT NULL, prs TEXT NOT NULL, parts TEXT NOT NULL);
 CREATE INDEX incidents_by_cause ON incidents (cause, last);
 CREATE INDEX incidents_by_time ON incidents (last);
 CREATE INDEX incidents_by_culprit ON incidents (culprit) WHERE culprit NOT NULL;

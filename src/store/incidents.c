@@ -184,11 +184,16 @@ static gboolean put_row(Store *store, const Incident *incident, const char *caus
     g_autofree char *builders = list_join(extent->builders, "\n");
     g_autofree char *workers = list_join(extent->workers, "\n"),
                     *prs = list_join(extent->prs, "\n");
+    g_autoptr(GString) parts = g_string_new(NULL);
+    EACH (const FixPart, part, incident->parts)
+        g_string_append_printf(parts, "%s%s%s", parts->len ? "\n" : "", part->is_guess ? "?" : "",
+                               part->commit->sha);
 #define COLUMNS                                                                                     \
     "(verdict, state, lead, culprit, closed_by, first, last, began, recognised, reports, batches, " \
-    "authors, since, red, green, green_since, red_seen, builders, workers, prs)"
-#define VALUES                                                                                     \
-    "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22"
+    "authors, since, red, green, green_since, red_seen, builders, workers, prs, parts)"
+#define VALUES                                                                                      \
+    "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21, ?22, " \
+    "?23"
     if (!sql_run(store,
                  "INSERT INTO incidents VALUES (?1, ?2, " VALUES ") ON CONFLICT DO UPDATE "
                  "SET " COLUMNS " = (" VALUES ") WHERE " COLUMNS " IS NOT (" VALUES ")",
@@ -199,7 +204,7 @@ static gboolean put_row(Store *store, const Incident *incident, const char *caus
                  NUMBER(incident->recognised), NUMBER(extent->reports), NUMBER(extent->batches),
                  NUMBER(extent->authors), NUMBER(extent->since), NUMBER(health->red),
                  NUMBER(health->green), NUMBER(health->green_since), NUMBER(health->red_seen),
-                 TEXT(builders), TEXT(workers), TEXT(prs)))
+                 TEXT(builders), TEXT(workers), TEXT(prs), TEXT(parts->str)))
         return FALSE;
     sql_run(store, "REPLACE INTO incident_ids VALUES (?, ?, ?)", TEXT(incident->id),
             NUMBER(first_report), TEXT(cause));

@@ -239,7 +239,8 @@ CREATE INDEX links_by_time ON links (resolution, time);
 
 -- `lead` is the first report of the sighting that the reason is about. The state is never `stale`,
 -- which follows from the clock. A flake `began` with the first report of its series. The columns
--- from `reports` on are the Extent and Health of src/model/incident.h.
+-- from `reports` to `prs` are the Extent and Health of src/model/incident.h. `parts` has a line for
+-- each commit of the revert or fix: its SHA, behind a "?" if it is a guess.
 CREATE TABLE incidents (
     id TEXT PRIMARY KEY, cause TEXT NOT NULL, verdict INTEGER NOT NULL, state INTEGER NOT NULL,
     lead INTEGER NOT NULL, culprit TEXT, closed_by TEXT, first INTEGER NOT NULL,
@@ -247,7 +248,7 @@ CREATE TABLE incidents (
     reports INTEGER NOT NULL, batches INTEGER NOT NULL, authors INTEGER NOT NULL,
     since INTEGER NOT NULL, red INTEGER NOT NULL, green INTEGER NOT NULL,
     green_since INTEGER NOT NULL, red_seen INTEGER NOT NULL, builders TEXT NOT NULL,
-    workers TEXT NOT NULL, prs TEXT NOT NULL);
+    workers TEXT NOT NULL, prs TEXT NOT NULL, parts TEXT NOT NULL);
 CREATE INDEX incidents_by_cause ON incidents (cause, last);
 CREATE INDEX incidents_by_time ON incidents (last);
 CREATE INDEX incidents_by_culprit ON incidents (culprit) WHERE culprit NOT NULL;

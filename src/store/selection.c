@@ -232,6 +232,18 @@ static void read_culprit(Selection *selection, Incident *incident, const char *n
             discussion_last_comment(selection->store, culprit->repository, culprit->number);
 }
 
+static void read_parts(Selection *selection, Incident *incident, const Query *row, int column)
+{
+    g_autoptr(GPtrArray) lines = list_new(g_free);
+    sql_lines(row, column, lines);
+    EACH (const char, line, lines) {
+        gboolean is_guess = *line == '?';
+        const Commit *commit = read_commit(selection, line + is_guess);
+        if (commit)
+            incident_add_part(incident, commit, is_guess);
+    }
+}
+
 const Incident *selection_incident(Selection *selection, const char *id)
 {
     Incident *incident = id ? g_hash_table_lookup(selection->incidents, id) : NULL;
@@ -240,8 +252,8 @@ const Incident *selection_incident(Selection *selection, const char *id)
     g_auto(Query) row = sql_query(
         selection->store,
         "SELECT cause, lead, verdict, state, culprit, closed_by, first, last, began, recognised, "
-        "reports, batches, authors, since, red, green, green_since, red_seen, builders, workers, prs "
-        "FROM incidents WHERE id = ?",
+        "reports, batches, authors, since, red, green, green_since, red_seen, builders, workers, prs, "
+        "parts FROM incidents WHERE id = ?",
         TEXT(id));
     Sighting *lead =
         sql_next(&row) ? read_head(selection, sql_number(&row, 1), sql_peek(&row, 0)) : NULL;
@@ -269,6 +281,7 @@ const Incident *selection_incident(Selection *selection, const char *id)
     sql_lines(&row, 18, extent->builders);
     sql_lines(&row, 19, extent->workers);
     sql_lines(&row, 20, extent->prs);
+    read_parts(selection, incident, &row, 21);
     incident->health = (Health){(int)extent->builders->len, sql_int(&row, 14), sql_int(&row, 15),
                                 sql_number(&row, 16), sql_number(&row, 17)};
     incident->state =

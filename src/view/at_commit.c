@@ -55,11 +55,6 @@ static void put_commit(cJSON *object, const Commit *commit)
     json_put_known_number(object, "pr", commit->pr);
 }
 
-static gboolean is_guess(const Incident *incident)
-{
-    return incident->state == STATE_PROBABLY_FIXED || incident->state == STATE_DISABLED;
-}
-
 static int compare_commits(gconstpointer a, gconstpointer b)
 {
     const Commit *first = a, *second = b;
@@ -80,13 +75,17 @@ cJSON *at_commit_model(const View *view, const Commit *commit)
     json_put_number(model, "reach_days", REACH_DAYS);
     caveats_put(model, view);
     cJSON *breakages = json_put_array(model, "breakages");
-    g_autoptr(GPtrArray) closing = g_ptr_array_new();
+    g_autoptr(GPtrArray) closing = g_ptr_array_new(), stated = g_ptr_array_new();
     EACH (const Incident, incident, incidents) {
         cJSON *card = card_new(&context, incident);
         card_set_form(card, FORM_COURSE);
         cJSON_AddItemToArray(breakages, card);
-        if (incident->closed_by && !g_ptr_array_find(closing, incident->closed_by, NULL))
-            g_ptr_array_add(closing, (gpointer)incident->closed_by);
+        EACH (const FixPart, part, incident->parts) {
+            if (part->commit->time > commit->time && !g_ptr_array_find(closing, part->commit, NULL))
+                g_ptr_array_add(closing, (gpointer)part->commit);
+            if (!part->is_guess)
+                g_ptr_array_add(stated, (gpointer)part->commit);
+        }
     }
     list_sort(closing, compare_commits);
     json_put_flag(model, "has_picks", closing->len > 0);
@@ -94,10 +93,7 @@ cJSON *at_commit_model(const View *view, const Commit *commit)
     g_autoptr(GPtrArray) guesses = list_new(g_free);
     EACH (const Commit, pick, closing) {
         put_commit(json_append_object(picks), pick);
-        gboolean is_stated = FALSE;
-        EACH (const Incident, incident, incidents)
-            is_stated |= incident->closed_by == pick && !is_guess(incident);
-        if (!is_stated)
+        if (!g_ptr_array_find(stated, pick, NULL))
             g_ptr_array_add(guesses, g_strndup(pick->sha, PHRASE_SHA_DIGITS));
     }
     g_autofree char *names = phrase_some(guesses, G_MAXUINT);

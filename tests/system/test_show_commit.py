@@ -2,6 +2,8 @@
 import csv
 import io
 
+import pytest
+
 import mails
 from mails import commit, own_failure, sha_of
 
@@ -30,6 +32,27 @@ def test_a_breakage_is_present_from_its_culprit_up_to_its_closing_commit(bot):
     assert "3 breakages at this commit" in text
     assert text.replace("\\", "").split()[-4:] == ["git", "cherry-pick", sha_of(110), sha_of(111)]
     assert "No known breakage" in bot("show", sha_of(99)).stdout
+
+
+def later(pr, title, message="", file="llvm/lib/F100.cpp"):
+    return commit(pr, title, message, f"2026-03-03T{pr - 100}:00", files=[file])
+
+
+@pytest.mark.parametrize("others, picks, guesses", [
+    ([later(111, "Fix another call after #100")], [111, 112], 0),
+    ([later(113, "Fix a test after #112"), later(114, "Fix one more after #113")],
+     [112, 113, 114], 0),
+    ([later(113, "Rename the last call", "Follow-up to #112.")], [112, 113], 1),
+    ([later(113, "Use it in lld", "See #112.", "lld/ELF/Writer.cpp")], [112], 0),
+    ([later(113, "Fix a leak after #7")], [112], 0),
+    ([later(113, "Fix the guide after #100", file="llvm/docs/Guide.rst")], [112], 0),
+    ([later(113, "Fix more after #100"), revert(114, 113, "2026-03-03T14:00")], [112], 0)])
+def test_every_part_of_a_fix_is_picked_in_order(bot, others, picks, guesses):
+    bot.load(*broken(100, "2026-03-03T10:00"), later(112, "Fix the build after #100"))
+    bot.load(*others)
+    words, command = bot("show", sha_of(100)).stdout.split("git cherry-pick")
+    assert command.replace("\\", "").split() == [sha_of(pr) for pr in picks]
+    assert " ".join(words.split()).count("is a guess") == guesses
 
 
 def test_a_number_or_an_id_with_reports_goes_before_a_commit(bot):

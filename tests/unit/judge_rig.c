@@ -279,6 +279,12 @@ static const GPtrArray *follow_ups(Evidence *evidence, G_GNUC_UNUSED const Repor
     return rig_of(evidence)->commits;
 }
 
+static const GPtrArray *mentioners(Evidence *evidence, G_GNUC_UNUSED const Report *report,
+                                   G_GNUC_UNUSED const Commit *commit)
+{
+    return rig_of(evidence)->commits;
+}
+
 static const GPtrArray *commits_until_pass(Evidence *evidence, const Report *report, gint64 since)
 {
     GPtrArray *commits = new_answer(rig_of(evidence), NULL);
@@ -374,7 +380,7 @@ Rig *rig_new(const Event *events)
 {
     Rig *rig = g_new(Rig, 1);
     *rig = (Rig){{NULL, pull_of_report, pull_of_commit, reports_on_pull, follow_ups,
-                  commits_until_pass, relation, ranking},
+                  commits_until_pass, relation, ranking, mentioners},
                  events,
                  .commits = list_new(commit_free),
                  .by_number = g_hash_table_new(NULL, NULL),
