@@ -25,6 +25,7 @@ typedef struct {
     const char *id;
     Cause cause;   /* only its kind, and whether it is generic */
     GArray *marks; /* DirtyTime: those that are worked off */
+    gint64 until;  /* what follows is left to the next round */
     Span changed;  /* where verdicts can change */
     Span read;     /* what judging those needs */
     Span sampled;  /* the rest of EVIDENCE_REACH around `changed`, which is read in part */
@@ -79,20 +80,13 @@ static gboolean take_marks(CauseUpdate *update)
     return is_cut;
 }
 
-static void choose_spans(CauseUpdate *update, gboolean is_cut)
+static void choose_spans(CauseUpdate *update, Span changed)
 {
-    Store *store = update->store;
-    const GArray *marks = update->marks;
-    Span marked = {mark_time(marks, 0), mark_time(marks, marks->len - 1)};
-    update->changed = history_whole_incidents(store, update->id, widen(update, marked));
-    update->read = widen(update, update->changed);
-    update->read.first = history_first_candidate(store, update->id, update->read);
-    /* The next round reaches back from its first mark, and judges all that follows that. */
-    if (is_cut) {
-        gint64 next = dirty_first_touched(store, DIRTY_CAUSE, update->id);
-        update->changed.last = MIN(update->changed.last, next - 1);
-        update->read.last = MIN(update->read.last, next - 1);
-    }
+    update->changed = changed;
+    update->read = widen(update, changed);
+    update->read.first = history_first_candidate(update->store, update->id, update->read);
+    update->changed.last = MIN(update->changed.last, update->until);
+    update->read.last = MIN(update->read.last, update->until);
     update->sampled =
         (Span){update->changed.first - EVIDENCE_REACH, update->changed.last + EVIDENCE_REACH};
 }
@@ -264,32 +258,78 @@ static void put_judgement(const CauseUpdate *update, Evidence *evidence, const J
     incidents_remove_empty(store, update->id, update->sampled);
 }
 
-static void judge(const CauseUpdate *update, SuspectScorer *scorer)
+static void include(Span *span, Span other)
+{
+    *span = (Span){MIN(span->first, other.first), MAX(span->last, other.last)};
+}
+
+/* `incident` is the sighting's new one, or NULL for a flake. */
+static void include_move(const CauseUpdate *update, const Sighting *sighting,
+                         const Incident *incident, Span *span)
+{
+    Span former = *span;
+    const Report *head = sighting->reports->pdata[0];
+    g_autofree char *id = history_incident_of(update->store, update->id, head->serial, &former);
+    if (g_strcmp0(id, incident ? incident->id : NULL) == 0)
+        return;
+    include(span, former);
+    if (incident)
+        include(span, (Span){incident->first, incident->last});
+}
+
+/* Widens `changed` to the incidents that sightings would join or leave. Those were judged on part
+ * of their evidence if they reach beyond it. Returns whether any does. */
+static gboolean widen_to_moves(CauseUpdate *update, const Judgement *judgement)
+{
+    Span before = update->changed, span = before;
+    EACH (const Sighting, sighting, judgement->sightings)
+        if (sighting->verdict == VERDICT_RECURRING && has_report_in(sighting->reports, before))
+            include_move(update, sighting, NULL, &span);
+    EACH (const Incident, incident, judgement->incidents)
+        if (has_report_in(incident->reports, before))
+            EACH (const Sighting, sighting, incident->sightings)
+                include_move(update, sighting, incident, &span);
+    if (span.first == before.first && MIN(span.last, update->until) == before.last)
+        return FALSE;
+    choose_spans(update, span);
+    return TRUE;
+}
+
+/* Returns FALSE if it has only widened the spans. */
+static gboolean judge(CauseUpdate *update, SuspectScorer *scorer)
 {
     Store *store = update->store;
-    gboolean can_spread = cause_can_be_flake(&update->cause) && has_touched_mark(update);
-    g_autofree char *before =
-        can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
     g_autoptr(Evidence) evidence = evidence_new(update->records, scorer, update->id);
     g_autoptr(GPtrArray) reports = read_history(update, evidence);
     g_auto(Judgement) judgement = judgement_of(evidence, update->id, reports);
+    if (widen_to_moves(update, &judgement))
+        return FALSE;
+    gboolean can_spread = cause_can_be_flake(&update->cause) && has_touched_mark(update);
+    g_autofree char *before =
+        can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
     put_judgement(update, evidence, &judgement);
     g_autofree char *after =
         can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
-    if (!can_spread || (g_str_equal(before, after) && !has_deleted_report(update)))
-        return;
-    history_mark_notable(store, update->id, update->sampled, update->changed);
-    dirty_add_readers(store, KEY_NOTABLE, update->id, update->changed.last + 1);
+    if (can_spread && (!g_str_equal(before, after) || has_deleted_report(update))) {
+        history_mark_notable(store, update->id, update->sampled, update->changed);
+        dirty_add_readers(store, KEY_NOTABLE, update->id, update->changed.last + 1);
+    }
+    return TRUE;
 }
 
 int cause_update(Records *records, SuspectScorer *scorer, const char *id)
 {
-    CauseUpdate update = {records, records->store, id, .cause = history_cause(records->store, id)};
-    gboolean is_cut = take_marks(&update);
+    Store *store = records->store;
+    CauseUpdate update = {records, store, id, .cause = history_cause(store, id)};
+    /* The next round reaches back from its first mark, and judges all that follows that. */
+    update.until =
+        take_marks(&update) ? dirty_first_touched(store, DIRTY_CAUSE, id) - 1 : WINDOW_NO_END;
     g_autoptr(GArray) marks = update.marks;
-    if (marks->len) {
-        choose_spans(&update, is_cut);
-        judge(&update, scorer);
-    }
+    if (!marks->len)
+        return 0;
+    Span marked = {mark_time(marks, 0), mark_time(marks, marks->len - 1)};
+    choose_spans(&update, history_whole_incidents(store, id, widen(&update, marked)));
+    while (!judge(&update, scorer))
+        ;
     return (int)marks->len;
 }

@@ -73,6 +73,19 @@ Span history_whole_incidents(Store *store, const char *id, Span span)
     return sql_next(&row) ? (Span){sql_number(&row, 0), sql_number(&row, 1)} : span;
 }
 
+char *history_incident_of(Store *store, const char *id, gint64 serial, Span *span)
+{
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT id, incidents.first, last FROM sightings CROSS JOIN incidents ON id = incident "
+        "WHERE report = ? AND sightings.cause = ? AND sightings.verdict != ?",
+        NUMBER(serial), TEXT(id), NUMBER(VERDICT_RECURRING));
+    if (!sql_next(&row))
+        return NULL;
+    *span = (Span){sql_number(&row, 1), sql_number(&row, 2)};
+    return sql_text(&row, 0);
+}
+
 gint64 history_first_candidate(Store *store, const char *id, Span span)
 {
     return sql_value(

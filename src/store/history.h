@@ -28,6 +28,10 @@ gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64
 /* Widens `span` to the whole of each stored sighting, breakage and machine trouble in it. */
 Span history_whole_incidents(Store *store, const char *id, Span span);
 
+/* Returns the id of the breakage or machine trouble that holds a report's sighting, and sets *span
+ * to its extent; or returns NULL. */
+char *history_incident_of(Store *store, const char *id, gint64 serial, Span *span);
+
 /* The time of the earliest commit that is new in a batch in `span`, or else the span's start. */
 gint64 history_first_candidate(Store *store, const char *id, Span span);
 
