@@ -61,6 +61,32 @@ static void name_source(Candidate *candidate)
         candidate->cause->file = path_portable(source);
 }
 
+/* An error in a header belongs to the file that included it, which the command or the chain of
+ * includes names. Failing that, the object's place in the build folder may show it. */
+static char *find_source(const Candidate *candidate)
+{
+    static Pattern named = PATTERN("(?:included from|^ ++from| [-/]c(?: --)?) (\\S{1,500}" LLVM_COMPILED ")(?:[:( ]|$)");
+    static Pattern object = PATTERN("^(?|(?:.*-bins/|(?:tools/(?:clang/tools/(?=extra))?|projects/))(.*?)|()(?=lib/.*/LLVM\\w*+\\.dir/))"
+                                    "(.*?)CMakeFiles/[^/]++/(.*)\\.(?:o|obj)$");
+    const LogBlock *block = candidate->block;
+    for (int i = block_length(block); i-- > 0;) {
+        const LogLine *line = block_line(block, i);
+        g_autofree char *path = line->number < candidate->line ? pattern_capture(&named, line->text, 1) : NULL;
+        /* Outside a target's own output, an earlier line may be of another command. */
+        if (path && block_is_bounded(block))
+            return llvm_relative_path(path);
+    }
+    g_autofree char *target = g_strdelimit(g_strdup(block->target ? block->target : ""), "\\", '/');
+    if (!pattern_test(&object, target))
+        return NULL;
+    g_autofree char *source = pattern_replace(&object, target, "\\1\\2\\3");
+    if (line_after(target, "lib/"))
+        return g_strconcat("llvm/", source, NULL);
+    if (line_after(source, "extra/"))
+        return g_strconcat("clang-tools-", source, NULL);
+    return llvm_project_of(source) ? g_steal_pointer(&source) : NULL;
+}
+
 static void tidy_summary(Cause *cause)
 {
     g_autofree char *summary = text_one_line(cause->summary);
@@ -91,9 +117,11 @@ static void complete(Candidate *candidate)
     /* This comes after the signature, because machine trouble is the same in every file. */
     if (cause->kind == KIND_INFRA && !cause->file)
         name_source(candidate);
+    if (cause->kind == KIND_COMPILE || cause_generated_file(cause))
+        cause->source = find_source(candidate);
     tidy_summary(cause);
     /* Patterns match bytes, so what they capture may end inside a character. */
-    char **captured[] = {&cause->test, &cause->file, &cause->test_file, &cause->reproduce};
+    char **captured[] = {&cause->test, &cause->file, &cause->source, &cause->test_file, &cause->reproduce};
     for (gsize i = 0; i < G_N_ELEMENTS(captured); i++)
         if (*captured[i])
             text_replace(captured[i], g_utf8_make_valid(*captured[i], -1));

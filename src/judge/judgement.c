@@ -57,12 +57,13 @@ Judgement judgement_of(Evidence *evidence, const char *id, const GPtrArray *repo
     batch_add_sightings(evidence, id, reports, sightings);
     sighting_compare_all(sightings);
     flake_mark_hits(evidence, sightings);
+    machine_mark_trouble(sightings);
 
     Judgement judgement = {list_new(incident_sighting_free), NULL};
     GPtrArray *of_machines = g_ptr_array_new();
     g_autoptr(GPtrArray) of_breakages = g_ptr_array_new();
     EACH (Sighting, sighting, sightings) {
-        if (sighting->cause->kind == KIND_INFRA && !machine_is_pulls_doing(sighting)) {
+        if (sighting->verdict == VERDICT_MACHINE) {
             split_by_report(evidence, sighting, of_machines);
             incident_sighting_free(sighting);
             continue;

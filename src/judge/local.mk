@@ -10,6 +10,7 @@ libbotdigest_a_SOURCES += \
 	src/judge/judgement.c src/judge/judgement.h \
 	src/judge/machine.c src/judge/machine.h \
 	src/judge/pull_summary.c src/judge/pull_summary.h \
+	src/judge/reach.c src/judge/reach.h \
 	src/judge/relevance.c src/judge/relevance.h \
 	src/judge/resolution.c src/judge/resolution.h \
 	src/judge/sighting.c src/judge/sighting.h \

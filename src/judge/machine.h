@@ -3,8 +3,9 @@
 
 #include "judge/evidence.h"
 
-/* Whether the PR is to blame although the cause is of kind `infra`. */
-gboolean machine_is_pulls_doing(const Sighting *sighting);
+/* Gives VERDICT_MACHINE to those of `sightings` (Sighting *, by time) whose cause is of kind `infra`,
+ * unless a change may be to blame for it. */
+void machine_mark_trouble(const GPtrArray *sightings);
 
 /* `sightings` holds Sighting * of one report each, by time. Returns finished Incident *. */
 GPtrArray *machine_join(const GPtrArray *sightings);

@@ -49,6 +49,20 @@ static void add_files(Pull *pull, const GPtrArray *files)
         g_ptr_array_add(pull->files, g_strdup(file));
 }
 
+/* One whole list makes up for those that were cut. */
+static void add_mailed_files(Pull *pull, const GPtrArray *all_facts)
+{
+    gboolean is_whole = FALSE;
+    EACH (const PullFacts, facts, all_facts) {
+        is_whole |= commit_files_are_whole(facts->files);
+        EACH (const char, file, facts->files)
+            if (strcmp(file, COMMIT_MORE_FILES) != 0)
+                list_add_string_once(pull->files, file);
+    }
+    if (pull->files->len && !is_whole)
+        g_ptr_array_add(pull->files, g_strdup(COMMIT_MORE_FILES));
+}
+
 Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered,
                        const char *project_repository)
 {
@@ -66,14 +80,14 @@ Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered,
         add_contributor(pull, facts->author);
         if (!pull->message)
             pull->message = g_strdup(facts->message);
-        if (!merge)
-            add_files(pull, facts->files);
     }
     EACH (const Person, person, records->reply_to)
         add_contributor(pull, person);
     complete_author(pull);
     if (merge)
         add_files(pull, merge->files);
+    else
+        add_mailed_files(pull, records->facts);
     pull->intent = intent_parse(pull->title, merge ? merge->message : pull->message, repository);
     return pull;
 }

@@ -1,6 +1,7 @@
 #include "judge/relevance.h"
 
 #include "base/list.h"
+#include "judge/reach.h"
 #include "model/llvm_tree.h"
 
 #include <math.h>
@@ -8,7 +9,9 @@
 
 /* The weights are per unit of the logarithm of how unlikely the evidence is by chance. */
 #define WEIGHT_WORD 0.25
+#define WEIGHT_TAG 0.3
 #define WEIGHT_SYMBOL 0.6
+#define WEIGHT_QUOTED 0.5 /* on top of WEIGHT_SYMBOL */
 #define WEIGHT_WITH_TEST 0.6
 #define WEIGHT_WITH_FOLDER 0.6
 #define WEIGHT_TESTS_WORD 1.0
@@ -53,19 +56,10 @@ typedef struct {
     const char *term;
 } TermWeight;
 
-static gboolean can_affect(const char *file, const Cause *cause)
-{
-    if (llvm_is_docs(file))
-        return cause->kind == KIND_DOCS || cause->kind == KIND_UNKNOWN;
-    if ((cause->kind == KIND_COMPILE || cause->kind == KIND_LINK) && llvm_is_lit_input(file))
-        return FALSE;
-    return !llvm_is_other_build_system(file);
-}
-
 gboolean relevance_is_possible(const GPtrArray *files, const Cause *cause)
 {
     EACH (const char, file, files)
-        if (can_affect(file, cause))
+        if (reach_is_possible(file, cause))
             return TRUE;
     return files->len == 0 || cause_file_among(cause, files);
 }
@@ -158,6 +152,10 @@ static void add_words(Tally *tally, const Scorer *scorer, const ChangeTerms *cha
                       path.weight > title.weight ? path.term : title.term};
     add_evidence(tally, path.weight > title.weight ? RELATION_PATH_WORD : RELATION_TITLE_WORD,
                  WEIGHT_WORD, all, NULL);
+    add_evidence(tally, RELATION_TITLE_WORD, WEIGHT_TAG,
+                 rarest_shared(scorer, failure->folders, change->tags, NULL), NULL);
+    add_evidence(tally, RELATION_NAMED_IN_LOG, WEIGHT_QUOTED,
+                 rarest_shared(scorer, failure->quoted, change->symbols, NULL), NULL);
     add_evidence(tally, RELATION_NAMED_IN_LOG, WEIGHT_SYMBOL,
                  rarest_shared(scorer, failure->symbols, change->symbols, NULL), NULL);
 }
@@ -246,6 +244,8 @@ Relation *relevance_score(const Scorer *scorer, const Commit *commit, const Chan
 {
     Tally tally = tally_of(scorer, terms);
     const char *failed = cause_file_among(scorer->cause, commit->files);
+    if (!failed)
+        failed = reach_generator_among(commit->files, scorer->cause);
     /* Authors run the tests that they edit, so a change that is closely related in other ways goes
      * first. */
     if (failed && scorer->cause->test && llvm_below_tests(failed))

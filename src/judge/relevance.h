@@ -4,7 +4,8 @@
 #include "judge/terms.h"
 #include "model/relation.h"
 
-/* Whether changing `files` (char *) can cause or cure the failure at all. Unknown files can. */
+/* Whether changing `files` (char *) can cause or cure the failure at all. Unknown files can,
+ * and so can those that are missing from a list that was cut. */
 gboolean relevance_is_possible(const GPtrArray *files, const Cause *cause);
 
 /* The commits before a change, as const ChangeTerms *, newest first. Any list may be empty. */

@@ -159,7 +159,9 @@ static gboolean changes_most_files(const Commit *commit, const Pull *pull)
     guint changed = 0;
     EACH (const char, file, pull->files)
         changed += list_has_string(commit->files, file);
-    return 2 * changed > pull->files->len;
+    /* Of a list that was cut, only the known part can be compared. */
+    gboolean is_cut = commit->files->len && !commit_files_are_whole(commit->files);
+    return 2 * changed > (is_cut ? MIN(commit->files->len, pull->files->len) : pull->files->len);
 }
 
 /* If a revert took out several changes, then undoing it may bring back only some. */
@@ -175,7 +177,8 @@ static gboolean undoes_revert(const Commit *commit, const Commit *revert, const 
     }
     return (says_so ||
             (commit->intent.action != ACTION_REVERT && refers_to(&commit->intent, &change))) &&
-           (pull->files->len ? changes_most_files(commit, pull) : says_so);
+           (changes_most_files(commit, pull) ||
+            (says_so && !(pull->files->len && commit_files_are_whole(commit->files))));
 }
 
 static gboolean relands_reverted_pull(const Commit *commit, const Pull *pull)

@@ -9,7 +9,8 @@
 #define ALPHANUMERIC G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS
 #define WORD_MIN_BYTES 3
 #define WORD_MAX_BYTES 64
-#define SYMBOL_MIN_BYTES 8
+#define SYMBOL_MIN_BYTES 8 /* in a log's lines, which are full of short names */
+#define SHORT_SYMBOL_MIN_BYTES 4
 #define SOURCES_READ 40
 #define MESSAGE_READ_BYTES 1000
 
@@ -89,22 +90,51 @@ static gsize without_extension(const char *path)
     return dot ? (gsize)(dot - path) : strlen(path);
 }
 
-/* A symbol is long and has a capital or an underscore inside, which no ordinary word has. */
-static void add_symbols(GPtrArray *symbols, const char *text, GStringChunk *strings)
+/* Adds each run of letters and digits as one word. */
+static void add_whole_words(GPtrArray *words, const char *text, GStringChunk *strings)
+{
+    for (const char *at = text; *(at += strcspn(at, ALPHANUMERIC));) {
+        gsize length = strspn(at, ALPHANUMERIC);
+        add_word(words, at, length, strings);
+        at += length;
+    }
+}
+
+/* A symbol has a capital or an underscore inside, which no ordinary word has. A short one may
+ * instead be written as code: `fold`, fold() or Value::fold. */
+static void add_symbols(GPtrArray *symbols, const char *text, gsize least, GStringChunk *strings)
 {
     for (const char *at = text; *(at += strcspn(at, ALPHANUMERIC));) {
         gsize length = strspn(at, ALPHANUMERIC "_");
-        g_autofree char *name = length >= SYMBOL_MIN_BYTES ? g_strndup(at, length) : NULL;
-        if (name && strpbrk(name + 1, G_CSET_A_2_Z "_") && strpbrk(name, G_CSET_a_2_z) &&
+        g_autofree char *name = length >= least ? g_strndup(at, length) : NULL;
+        gboolean is_code = least < SYMBOL_MIN_BYTES && (g_str_has_prefix(at + length, "()") ||
+                                                        (at > text && strchr("`:", at[-1])));
+        if (name && (is_code || (strpbrk(name + 1, G_CSET_A_2_Z "_") && strpbrk(name, G_CSET_a_2_z))) &&
             !llvm_is_common_symbol(name))
             add_term(symbols, name, strings);
         at += length;
     }
 }
 
+/* A tag is one name: "[InstCombine]" is not about "inst", in the title or in the paths. */
+static void drop_parts_of_tags(ChangeTerms *terms, const char *tags, const char *title,
+                               GStringChunk *strings)
+{
+    g_autoptr(GPtrArray) parts = g_ptr_array_new(), whole = g_ptr_array_new();
+    add_words(parts, tags, strlen(tags), strings);
+    add_whole_words(whole, title, strings);
+    EACH (const char, folder, terms->folders)
+        add_whole_words(whole, folder, strings);
+    EACH (char, part, parts) {
+        if (g_ptr_array_find(whole, part, NULL))
+            continue;
+        g_ptr_array_remove(terms->title_words, part);
+        g_ptr_array_remove(terms->path_words, part);
+    }
+}
+
 static void add_file(ChangeTerms *terms, const char *path, GStringChunk *strings)
 {
-    static Pattern code = PATTERN("\\.(?:c|cc|cpp|def|h|hpp|inc|mm|td)$");
     const char *below_project = strchrnul(path, '/');
     g_autofree char *project = g_strndup(path, below_project - path);
     add_term(terms->projects, project, strings);
@@ -114,8 +144,8 @@ static void add_file(ChangeTerms *terms, const char *path, GStringChunk *strings
     add_term(terms->sources, path, strings);
     add_term(terms->folders, folder, strings);
     add_words(terms->path_words, below_project, without_extension(below_project), strings);
-    add_symbols(terms->symbols, file_name(path), strings);
-    terms->changes_code = terms->changes_code || pattern_test(&code, path);
+    add_symbols(terms->symbols, file_name(path), SHORT_SYMBOL_MIN_BYTES, strings);
+    terms->changes_code = terms->changes_code || llvm_is_code(path);
 }
 
 static GPtrArray *both_of(const GPtrArray *first, const GPtrArray *second)
@@ -145,29 +175,38 @@ gboolean terms_claims_no_effect(const char *title)
 ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
 {
     static Pattern tags = PATTERN("^((?:\\[[^]]*+] *+)++|[\\w/-]++:)");
+    gboolean knows_files = commit_files_are_whole(commit->files);
     ChangeTerms *terms = g_new(ChangeTerms, 1);
     *terms = (ChangeTerms){
         .title_words = g_ptr_array_new(),
+        .tags = g_ptr_array_new(),
         .path_words = g_ptr_array_new(),
         .symbols = g_ptr_array_new(),
         .sources = g_ptr_array_new(),
         .folders = g_ptr_array_new(),
         .projects = g_ptr_array_new(),
         .author = g_ptr_array_new(),
-        .changes_code = commit->files->len == 0,
+        .changes_code = !knows_files,
         .is_revert =
             g_str_has_prefix(commit->title, "Revert ") && !strstr(commit->title, "\"Revert "),
         .claims_no_effect = terms_claims_no_effect(commit->title),
     };
     add_words(terms->title_words, commit->title, strlen(commit->title), strings);
     g_autofree char *message = g_strndup(commit->message, MESSAGE_READ_BYTES);
-    add_symbols(terms->symbols, commit->title, strings);
-    add_symbols(terms->symbols, message, strings);
+    add_symbols(terms->symbols, commit->title, SHORT_SYMBOL_MIN_BYTES, strings);
+    add_symbols(terms->symbols, message, SHORT_SYMBOL_MIN_BYTES, strings);
     EACH (const char, path, commit->files)
-        add_file(terms, path, strings);
-    g_autofree char *tagged = commit->files->len ? NULL : pattern_capture(&tags, commit->title, 1);
-    if (tagged)
-        add_words(terms->path_words, tagged, strlen(tagged), strings);
+        if (strcmp(path, COMMIT_MORE_FILES) != 0)
+            add_file(terms, path, strings);
+    if (!knows_files)
+        g_ptr_array_set_size(terms->projects, 0);
+    g_autofree char *tagged = pattern_capture(&tags, commit->title, 1);
+    if (tagged) {
+        add_whole_words(terms->tags, tagged, strings);
+        if (!knows_files)
+            add_whole_words(terms->path_words, tagged, strings);
+        drop_parts_of_tags(terms, tagged, commit->title, strings);
+    }
     if (commit->author)
         add_term(terms->author, commit->author, strings);
     terms->words = both_of(terms->title_words, terms->path_words);
@@ -177,7 +216,7 @@ ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
 void terms_change_free(ChangeTerms *terms)
 {
     GPtrArray *lists[] = {terms->title_words, terms->path_words, terms->words,    terms->symbols,
-                          terms->sources,     terms->folders,    terms->projects, terms->author};
+                          terms->sources,     terms->folders,    terms->projects, terms->author, terms->tags};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(terms);
@@ -205,12 +244,26 @@ static void read_path(FailureTerms *terms, const char *path, gboolean is_test,
     const char *name = file_name(path), *folders = terms->test ? terms->test : path;
     add_words(terms->name_words, name, without_extension(name), strings);
     add_words(terms->words, folders, without_extension(folders), strings);
+    g_autofree char *folder = g_path_get_dirname(folders);
+    if (terms->test)
+        add_whole_words(terms->folders, folder, strings);
+}
+
+/* The first name that a build error quotes is what is wrong; later ones are its class or types. */
+static void read_quoted(FailureTerms *terms, const char *summary, GStringChunk *strings)
+{
+    static Pattern quoted = PATTERN("(?:['`\"]|‘|symbol: )(?:(?:class|struct) )?(?:\\w++::)*+(\\w++)");
+    g_autofree char *name = pattern_capture(&quoted, summary, 1);
+    if (!name || llvm_is_common_symbol(name))
+        return;
+    add_term(terms->quoted, name, strings);
+    add_term(terms->symbols, name, strings);
 }
 
 FailureTerms *terms_of_failure(const Cause *cause, GStringChunk *strings)
 {
     FailureTerms *terms = g_new(FailureTerms, 1);
-    *terms = (FailureTerms){g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), NULL, NULL};
+    *terms = (FailureTerms){.name_words = g_ptr_array_new(), .words = g_ptr_array_new(), .symbols = g_ptr_array_new(), .folders = g_ptr_array_new(), .quoted = g_ptr_array_new()};
     const char *path = failing_path(cause);
     if (path)
         read_path(terms, path, cause->test_file != NULL, strings);
@@ -219,11 +272,13 @@ FailureTerms *terms_of_failure(const Cause *cause, GStringChunk *strings)
         add_words(terms->name_words, cause->test, strcspn(cause->test, "."), strings);
         add_words(terms->words, cause->test, strcspn(cause->test, "."), strings);
     }
-    add_symbols(terms->symbols, cause->summary, strings);
+    if (cause_is_build_error(cause))
+        read_quoted(terms, cause->summary, strings);
+    add_symbols(terms->symbols, cause->summary, SHORT_SYMBOL_MIN_BYTES, strings);
     EACH (const char, line, cause->excerpt)
         if (!path ||
             !strstr(line, file_name(path))) /* the test's own path has been read as words */
-            add_symbols(terms->symbols, line, strings);
+            add_symbols(terms->symbols, line, SYMBOL_MIN_BYTES, strings);
     return terms;
 }
 
@@ -232,5 +287,7 @@ void terms_failure_free(FailureTerms *terms)
     g_ptr_array_unref(terms->name_words);
     g_ptr_array_unref(terms->words);
     g_ptr_array_unref(terms->symbols);
+    g_ptr_array_unref(terms->folders);
+    g_ptr_array_unref(terms->quoted);
     g_free(terms);
 }

@@ -67,6 +67,7 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
     static Pattern fields =
         PATTERN("^Author:(.{0,300})\\nDate:.{0,80}\\nNew Revision: ([0-9a-f]{40})"
                 "\\s+(?:URL: (\\S{1,2000}).*\\s+)?(?:DIFF: .*\\s+)?LOG:");
+    static Pattern ended = PATTERN("\\nRemoved:.*+\\n(?:[ \\t].*+\\n)*+\\n");
     const char *text = text_skip_space(body->text);
     g_autoptr(GMatchInfo) match = pattern_match(&fields, text);
     g_autofree char *url = match ? pattern_group(match, 3) : NULL;
@@ -90,6 +91,10 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
     commit_read_message(commit, log, lists);
     read_files(commit->files, lists, end);
     read_removed(commit, lists, end);
+    /* Without the diff, the text may have ended anywhere, even within the last name. */
+    if (!diff && commit->files->len && !pattern_test(&ended, lists))
+        text_replace((char **)&commit->files->pdata[commit->files->len - 1],
+                     g_strdup(COMMIT_MORE_FILES));
     commit->intent = intent_parse(commit->title, commit->message, project->repository);
     return commit;
 }

@@ -56,10 +56,23 @@ static void read_file_list(PullFacts *facts, Pattern *listed, const char *start)
     read_diff_headers(facts, start);
 }
 
+/* Only the start of a mail is read, and a diffstat shortens long paths. So the list is compared
+ * with the numbers of files that `counted` captures, of which each patch has one. */
+static void mark_if_cut(PullFacts *facts, Pattern *counted, const char *text, gint64 patches)
+{
+    gint64 files = 0;
+    g_autoptr(GMatchInfo) match = pattern_match(counted, text);
+    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL), patches--)
+        files += pattern_number(match, 1);
+    if (facts->files->len && (patches > 0 || facts->files->len < files))
+        g_ptr_array_add(facts->files, g_strdup(COMMIT_MORE_FILES));
+}
+
 static PullFacts *parse_summary(const char *text, int number)
 {
     static Pattern author = PATTERN("(?m)^Author: (.{0,200}) \\(([^()\\s]{1,60})\\) *$");
-    static Pattern listed = PATTERN("(?m)^- \\((?:modified|added|removed|renamed)\\) (\\S+)");
+    static Pattern listed = PATTERN("(?m)^- \\((?:modified|added|removed|renamed)\\) (\\S++)\\s");
+    static Pattern counted = PATTERN("(?m)^(\\d{1,9}) Files Affected:");
     const char *details = strstr(text, "<details>");
     g_autofree char *top = details ? g_strndup(text, details - text) : g_strdup(text);
     g_autoptr(GMatchInfo) match = pattern_match(&author, top);
@@ -70,6 +83,7 @@ static PullFacts *parse_summary(const char *text, int number)
     g_autofree char *login = pattern_group(match, 2);
     facts->author = person_new(name, login, NULL);
     read_file_list(facts, &listed, text);
+    mark_if_cut(facts, &counted, text, 0);
     return facts;
 }
 
@@ -107,6 +121,8 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     static Pattern event = PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/\\d{1,9})");
     static Pattern number = PATTERN("/pull/(\\d{1,9})");
     static Pattern diffstat = PATTERN("(?m)^ ([^\\s.]\\S*+) ++\\| ");
+    static Pattern counted = PATTERN("(?m)^ (\\d{1,9}) files? changed");
+    static Pattern series = PATTERN("(?m)^Subject: \\[PATCH \\d++/(\\d{1,9})]");
     g_autoptr(GMatchInfo) match = pattern_match(&event, text);
     /* A gateway may leave nothing of the links, but an opening mail's id names the PR too. */
     g_autofree char *url =
@@ -128,6 +144,8 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     if (*message && strcmp(message, "None") != 0)
         facts->message = g_steal_pointer(&message);
     read_file_list(facts, &diffstat, patch);
+    g_autoptr(GMatchInfo) several = pattern_match(&series, patch);
+    mark_if_cut(facts, &counted, patch, several ? pattern_number(several, 1) : pattern_test(&diffstat, patch));
     return facts;
 }
 

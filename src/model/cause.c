@@ -27,6 +27,7 @@ void cause_free(Cause *cause)
     g_free(cause->test);
     g_free(cause->file);
     g_free(cause->outside_path);
+    g_free(cause->source);
     g_free(cause->test_file);
     g_ptr_array_unref(cause->excerpt);
     g_free(cause->reproduce);
@@ -75,6 +76,12 @@ gboolean cause_is_build_error(const Cause *cause)
 {
     return cause->kind == KIND_COMPILE || cause->kind == KIND_LINK ||
            cause->kind == KIND_CONFIGURE || cause->kind == KIND_DOCS;
+}
+
+const char *cause_generated_file(const Cause *cause)
+{
+    const char *at = cause->kind == KIND_INFRA ? strstr(cause->summary, CAUSE_NOT_GENERATED) : NULL;
+    return at ? at + strlen(CAUSE_NOT_GENERATED) : NULL;
 }
 
 gboolean cause_is_vague(const Cause *cause)

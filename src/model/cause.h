@@ -34,6 +34,7 @@ typedef struct {
     char *file;         /* relative to the repository, with forward slashes; or only a name */
     char *outside_path; /* the absolute path of `file`, if that is in no known checkout */
     int line;           /* 0 when unknown */
+    char *source; /* the file that was being compiled, like `file`; only for a build error */
     char *test_file;    /* the test's own source, like `file`, or just the end of that path */
     GPtrArray *excerpt; /* char *: the few lines that prove it, the most telling first */
     char *reproduce;    /* a shell command, to be run in the build folder */
@@ -47,6 +48,10 @@ typedef struct {
 
     char *id; /* set by cause_assign_ids */
 } Cause;
+
+/* The summaries of trouble in the build folder, which is of kind `infra`, start like this. */
+#define CAUSE_STALE_HEADER "stale precompiled header in the build folder: "
+#define CAUSE_NOT_GENERATED "generated file missing from the build folder: "
 
 /* This stands before each operator's pattern, and bounds its backtracking. */
 #define CAUSE_RULE_LIMIT "(*LIMIT_MATCH=100000)"
@@ -73,6 +78,9 @@ void cause_set_branch(const GPtrArray *causes, const char *branch);
 
 /* Whether the build stopped before any test ran: compile, link, configure or docs. */
 gboolean cause_is_build_error(const Cause *cause);
+
+/* The generated file that was missing, as it was included; NULL for any other cause. Borrowed. */
+const char *cause_generated_file(const Cause *cause);
 
 /* Whether it is generic and names no test, so that two reports of it need not share a fault. */
 gboolean cause_is_vague(const Cause *cause);

@@ -35,6 +35,11 @@ void commit_free(Commit *commit)
     g_free(commit);
 }
 
+gboolean commit_files_are_whole(const GPtrArray *files)
+{
+    return files->len && strcmp(files->pdata[files->len - 1], COMMIT_MORE_FILES) != 0;
+}
+
 void commit_read_message(Commit *commit, const char *start, const char *end)
 {
     static Pattern merged = PATTERN("^(.*?) ?\\(" COMMIT_PR_MARK "(\\d{1,9})\\)$");

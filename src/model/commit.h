@@ -6,6 +6,10 @@
 /* A regular expression for what stands before the number of a PR. */
 #define COMMIT_PR_MARK "(?:#|(?i:gh)-)"
 
+/* The last entry of a list of files that was cut. It stands for the missing files, and since it is
+ * in no known folder, it is neither a test nor docs and can reach anything. */
+#define COMMIT_MORE_FILES "..."
+
 typedef enum { ACTION_NONE, ACTION_REVERT, ACTION_RELAND, ACTION_FIX } Action;
 
 /* A target is a PR as "#123", 7 to 40 digits of a commit's SHA, or a commit_build_key. */
@@ -39,6 +43,9 @@ typedef struct {
 Commit *commit_new(void);
 void commit_free(Commit *commit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
+
+/* Whether `files` (char *) is known, and was not cut. */
+gboolean commit_files_are_whole(const GPtrArray *files);
 
 /* Sets the title, the PR and the message from the text between `start` and `end`. */
 void commit_read_message(Commit *commit, const char *start, const char *end);

@@ -45,6 +45,75 @@ static const LlvmSuite suites[] = {
     {"UBSan-*", "compiler-rt/test/ubsan", NULL, FALSE},
 };
 
+/* The projects outside the toolchain, and patterns for the paths that use them. Later stages are
+ * built with every other project. */
+static const struct {
+    const char *project;
+    const char *users[8];
+} leaves[] = {
+    {"bolt", {NULL}},
+    {"clang-tools-extra", {"libc/*", "libcxx/*"}}, /* they run clang-tidy */
+    {"cross-project-tests", {NULL}},
+    {"flang", {"flang-rt/*", "offload/*", "openmp/*"}},
+    {"flang-rt", {"flang/*", "offload/*", "openmp/*"}},
+    {"libclc", {"libsycl/*"}},
+    {"libsycl", {NULL}},
+    {"lldb", {"cross-project-tests*"}},
+    {"mlir", {"flang*", "clang/*CIR*", "offload/*", "openmp/*", "cross-project-tests*"}},
+    {"offload", {"openmp/*", "libc/*", "libsycl/*"}},
+    {"openmp", {"offload/*", "flang*", "mlir/test/*"}},
+    {"polly", {NULL}},
+};
+
+const char *llvm_project_of(const char *path)
+{
+    static const char *const projects[] = {PROJECTS};
+    gsize length = strcspn(path, "/");
+    for (gsize i = 0; i < G_N_ELEMENTS(projects); i++)
+        if (strncmp(path, projects[i], length) == 0 && !projects[i][length])
+            return projects[i];
+    return NULL;
+}
+
+gboolean llvm_is_used_by(const char *project, const char *path, gboolean only_to_compile)
+{
+    const char *user = llvm_project_of(path);
+    if (!user || strcmp(user, project) == 0)
+        return TRUE;
+    for (gsize i = 0; i < G_N_ELEMENTS(leaves); i++) {
+        if (strcmp(leaves[i].project, project) != 0)
+            continue;
+        for (const char *const *pattern = leaves[i].users; *pattern; pattern++)
+            if (text_matches(*pattern, path))
+                return TRUE;
+        return FALSE;
+    }
+    return !only_to_compile || strcmp(project, "lld") != 0;
+}
+
+gboolean llvm_is_compiled(const char *path)
+{
+    static Pattern compiled = PATTERN(LLVM_COMPILED "$");
+    return pattern_test(&compiled, path);
+}
+
+gboolean llvm_is_code(const char *path)
+{
+    static Pattern code = PATTERN("(?:" LLVM_COMPILED "|\\.(?:def|h|hpp|inc|td))$");
+    return pattern_test(&code, path);
+}
+
+gboolean llvm_is_cmake_file(const char *path)
+{
+    return g_str_has_suffix(path, "CMakeLists.txt") || strstr(path, ".cmake");
+}
+
+gboolean llvm_configures_project(const char *path)
+{
+    const char *below = strchrnul(path, '/');
+    return strcmp(below, "/CMakeLists.txt") == 0 || g_str_has_prefix(below, "/cmake/");
+}
+
 const LlvmSuite *llvm_suite_named(const char *name)
 {
     for (gsize i = 0; i < G_N_ELEMENTS(suites); i++)
@@ -177,7 +246,8 @@ const char *llvm_below_tests(const char *path)
 gboolean llvm_is_common_symbol(const char *name)
 {
     static Pattern common = PATTERN(
-        "^(?:FileCheck|CMake\\w*|\\w+Sanitizer|Small(?:Vector|PtrSet|String)\\w*|StringRef|ArrayRef|Dense(?:Map|Set)|raw_ostream|unique_ptr|static_\\w+|dyn_cast|u?int\\d+_t)$");
+        "^(?:FileCheck|CMake\\w*|\\w+Sanitizer|Small(?:Vector|PtrSet|String)\\w*|StringRef|ArrayRef|Dense(?:Map|Set)|raw_ostream|unique_ptr|static_\\w+|dyn_cast|u?int\\d+_t"
+        "|size_t|llvm|clang|mlir|const|void|bool|char|unsigned|auto)$");
     return pattern_test(&common, name);
 }
 

@@ -14,6 +14,9 @@
 /* A regular expression for the name of a folder that holds tests of any kind. */
 #define LLVM_TEST_FOLDERS "(?:tests?|lit|unittests?)"
 
+/* The same for the extension of a translation unit. */
+#define LLVM_COMPILED "\\.(?:c|cc|cpp|cxx|cppm|mm?|cu|cl|hip|[sS]|[fF]\\d\\d)"
+
 typedef struct {
     const char *name;   /* lit's name for the suite, as a pattern for text_matches */
     const char *source; /* its folder in the repository */
@@ -34,6 +37,22 @@ gboolean llvm_is_project(const char *name);
 
 /* Whether builders of any project may read this top folder or top-level file, as they do cmake/. */
 gboolean llvm_is_common_folder(const char *name);
+
+/* The project that holds `path`, as a static string; NULL for any other folder. */
+const char *llvm_project_of(const char *path);
+
+/* Whether `project` may be needed to build and run the test or source file at `path`, or with
+ * `only_to_compile`, to compile it. A path outside the known projects may need any. */
+gboolean llvm_is_used_by(const char *project, const char *path, gboolean only_to_compile);
+
+/* Whether the file is a translation unit; or that, a header or TableGen's input. */
+gboolean llvm_is_compiled(const char *path);
+gboolean llvm_is_code(const char *path);
+
+gboolean llvm_is_cmake_file(const char *path);
+
+/* Whether it is one of a project's main CMake files, which can set options for the whole build. */
+gboolean llvm_configures_project(const char *path);
 
 /* Makes a builder's path relative to the repository. Returns a new string, or NULL if the file is
  * outside the repository. */

@@ -16,7 +16,7 @@ void commit_history_index(Store *store, const Commit *commit)
     guint sources = 0;
     EACH (const char, path, commit->files)
         sources += !llvm_below_tests(path);
-    if (sources > SOURCES_MAX)
+    if (sources > SOURCES_MAX || !commit_files_are_whole(commit->files))
         return;
     g_autofree char *last_folder = NULL;
     EACH (const char, path, commit->files) {

@@ -5,6 +5,8 @@ PRAGMA writable_schema = ON;
 DELETE FROM sqlite_master WHERE type = 'trigger';
 PRAGMA writable_schema = RESET;
 
+ALTER TABLE causes ADD COLUMN source TEXT;
+
 CREATE TABLE all_commits (
     sha TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL, lossy INTEGER NOT NULL,
     author TEXT, title TEXT NOT NULL, message TEXT NOT NULL, files TEXT,

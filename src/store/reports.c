@@ -11,7 +11,7 @@ static void read_causes(Store *store, Report *report)
     g_auto(Query) row =
         sql_query(store,
                   "SELECT kind, id, summary, test, file, line, test_file, excerpt, reproduce, "
-                  "step, generic, outside_path FROM causes WHERE report = ? ORDER BY position",
+                  "step, generic, outside_path, source FROM causes WHERE report = ? ORDER BY position",
                   NUMBER(report->serial));
     while (sql_next(&row)) {
         int kind = text_choice(sql_peek(&row, 0), cause_kind_names);
@@ -27,6 +27,7 @@ static void read_causes(Store *store, Report *report)
         cause->step = sql_text(&row, 9);
         cause->generic = sql_int(&row, 10);
         cause->outside_path = sql_text(&row, 11);
+        cause->source = sql_text(&row, 12);
         cause->branch = g_strdup(report->branch);
         g_ptr_array_add(report->causes, cause);
     }
@@ -133,12 +134,12 @@ void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, co
     EACH (const Cause, cause, causes) {
         g_autofree char *excerpt = list_join(cause->excerpt, "\n");
         sql_run(store,
-                "INSERT INTO causes SELECT serial, ?, time, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? "
+                "INSERT INTO causes SELECT serial, ?, time, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? "
                 "FROM reports WHERE serial = ?",
                 NUMBER(position++), TEXT(cause->id), TEXT(cause_kind_names[cause->kind]),
                 TEXT(cause->summary), TEXT(cause->test), TEXT(cause->file), NUMBER(cause->line),
                 TEXT(cause->test_file), TEXT(excerpt), TEXT(cause->reproduce), TEXT(cause->step),
-                NUMBER(cause->generic), TEXT(cause->outside_path), NUMBER(serial));
+                NUMBER(cause->generic), TEXT(cause->outside_path), TEXT(cause->source), NUMBER(serial));
     }
     sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
             TEXT(log_url), NUMBER(serial));

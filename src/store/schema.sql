@@ -62,12 +62,13 @@ CREATE TABLE people (
     PRIMARY KEY (report, blamed, position)) WITHOUT ROWID;
 
 -- What the rules found in a report's log; the main cause has position 0. `outside_path` is the
--- failing file's whole path, if that lies outside the checkout.
+-- failing file's whole path, if that lies outside the checkout. `source` is the file that was being
+-- compiled.
 CREATE TABLE causes (
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, position INTEGER NOT NULL,
     time INTEGER NOT NULL, id TEXT NOT NULL, kind TEXT NOT NULL, summary TEXT NOT NULL, test TEXT,
     file TEXT, line INTEGER, test_file TEXT, excerpt TEXT, reproduce TEXT, step TEXT,
-    generic INTEGER NOT NULL, outside_path TEXT,
+    generic INTEGER NOT NULL, outside_path TEXT, source TEXT,
     PRIMARY KEY (report, position));
 CREATE INDEX causes_by_id ON causes (id, time, report);
 

@@ -63,6 +63,8 @@ static void say_what_is_missing(GString *out, const Sighting *sighting)
         g_string_append(out, "the build names no PR.");
     else if (pull->files->len == 0)
         g_string_append_printf(out, "the %s's files are not known.", noun_of(pull));
+    else if (!commit_files_are_whole(pull->files))
+        g_string_append_printf(out, "only some of the %s's files are known.", noun_of(pull));
     else if (cause->file || cause->test_file)
         g_string_append_printf(out, "the %s does not change %s.", noun_of(pull),
                                phrase_file_name(cause->test_file ? cause->test_file : cause->file));

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from mails import ADA, BO, CY, commit, lit_log, report, sha_of
+from mails import ADA, BO, CY, commit, created, lit_log, report, sha_of
 from rig import PROGRAM, need_shared
 
 TEST = "llvm/test/CodeGen/stack-probe.ll"
@@ -112,3 +112,38 @@ def test_a_real_history_keeps_its_scores(bot):
     scores = json.loads(subprocess.run([tool, PROGRAM, bot.home / "history"], check=True,
                                        capture_output=True).stdout)
     assert scores["caught"] >= 0.75 and scores["accused"] <= 0.05 and scores["top3"] >= 0.9
+
+
+def test_a_tag_is_evidence_without_the_files(bot):
+    bot.load(report(100, log=lit_log("Transforms/LoopUnroll/a.ll"), title="[LoopUnroll] Peel the last round"))
+    assert bot.json("show", "100")["prs"][0]["failures"][0]["verdict"] == "likely"
+
+
+SYSTEM_ERROR = "/usr/include/tty.h:4:1: error: unknown type name 'speed'\n"
+
+
+@pytest.mark.parametrize("log", [
+    "FAILED: tools/lldb/source/Host/CMakeFiles/lldbHost.dir/Tty.cpp.o\n",
+    "FAILED: Tty.cpp.o\nc++ -o Tty.cpp.o -c /b/llvm-project/lldb/source/Host/Tty.cpp\n",
+    "FAILED: Tty.cpp.o\nc++ @flags\nIn file included from /b/llvm-project/lldb/source/Host/Tty.cpp:3:\n",
+])
+@pytest.mark.parametrize("file, verdict", [("mlir/lib/IR/A.cpp", "unclear"), ("lldb/source/Core/A.cpp", "likely")])
+def test_an_error_in_a_header_belongs_to_the_compiled_file(bot, log, file, verdict):
+    assert judged(bot, "Tidy", [file], log=log + SYSTEM_ERROR)[0] == verdict
+
+
+BUILD_ERROR = "FAILED: a.o\nc++ @flags\n/b/llvm-project/llvm/lib/IR/Walk.cpp:9:1: error: expected ';'\n"
+MANY_TESTS = [f"llvm/test/CodeGen/a-folder-of-generated-tests/with-long-names/case-{n}.ll" for n in range(1200)]
+
+
+@pytest.mark.parametrize("files, verdict", [(MANY_TESTS + [FRAMES], "likely"), (MANY_TESTS[:50], "unclear")])
+def test_a_commits_list_that_was_cut_clears_nobody(bot, files, verdict):
+    assert judged(bot, "Tidy", files, log=BUILD_ERROR)[0] == verdict
+
+
+@pytest.mark.parametrize("files, verdict", [(MANY_TESTS[:300] + [FRAMES], "likely"), (MANY_TESTS[:5], "unclear")])
+def test_a_prs_list_that_was_cut_clears_nobody(bot, files, verdict):
+    stat = "".join(f" {file} | 1 +\n" for file in files) + f" {len(files)} files changed\n"
+    patch = f"None\n\nFrom {sha_of(1)} Mon Sep 17 00:00:00 2001\nSubject: [PATCH] Tidy\n\n---\n{stat}"
+    bot.load(created(100, "Tidy", patch, files=()), report(100, log=BUILD_ERROR, title="Tidy"))
+    assert bot.json("show", "100")["prs"][0]["failures"][0]["verdict"] == verdict

@@ -1,4 +1,6 @@
 /* A story for each rule of docs/verdicts.md, in its order. See judge_rig.h and judge_words.h. */
+#include "base/list.h"
+#include "judge/relevance.h"
 #include "judge_words.h"
 #include "model/incident.h"
 
@@ -200,6 +202,17 @@ static const Story reasons[] = {
 #define ONCE(...) MERGE(100, 0, __VA_ARGS__), REPORT(100, "linux", 1)
 #define OTHER_COMMITS MERGE(300, -40 * DAYS, .copies = 199)
 
+#define FAILS(with, ...) MERGE(100, 0, __VA_ARGS__), REPORT(100, "linux", 1, .cause = (with))
+#define SEEN(with) HIT_BY(200, "arm", -20 * DAYS, .cause = (with))
+#define SEEN_WORDS "#200* likely (new_build_error) | #100* "
+
+static const Cause in_folder = {.id = "folder", .kind = KIND_TEST, .summary = "no", .test = "LLVM :: Transforms/LoopUnroll/a.ll", .test_file = "llvm/test/Transforms/LoopUnroll/a.ll"};
+static const Cause like_a_part = {.id = "part", .kind = KIND_TEST, .summary = "no", .test = "LLVM :: MC/loop-align.s", .test_file = "llvm/test/MC/loop-align.s"};
+static const Cause short_name = {.id = "short", .kind = KIND_COMPILE, .summary = "no member named 'isOdd' in 'llvm::Bits'", .file = "clang/lib/AST/Eval.cpp"};
+static const Cause plain_name = {.id = "plain", .kind = KIND_LINK, .summary = "undefined symbol: llvm::peel(int)"};
+static const Cause not_generated = {.id = "race", .kind = KIND_INFRA, .summary = CAUSE_NOT_GENERATED "llvm/IR/Ops.inc", .file = "llvm/include/llvm/IR/Ops.h", .source = SOURCE_FILE};
+static const Cause stale_header = {.id = "stale", .kind = KIND_INFRA, .summary = CAUSE_STALE_HEADER "out of date", .generic = TRUE};
+
 static const Story relatedness[] = {
     {"words-of-the-test", EVENTS(ONCE(.title = RELATED_TITLE)), "#100* likely (related=codegen)"},
     {"not-common-words", EVENTS(MERGE(300, -40 * DAYS, .title = RELATED_TITLE, .copies = 99), ONCE(.title = RELATED_TITLE)),
@@ -220,7 +233,69 @@ static const Story relatedness[] = {
      "#100* unclear (too_little)"},
     {"not-with-only-tests", EVENTS(ONCE(.title = "Sink", .files = OTHER_TEST_FILE)), "#100* unclear (too_little)"},
     {"not-in-another-subproject", EVENTS(ONCE(.title = "Sink", .files = "lld/ELF/Driver.cpp")), "#100* unclear (too_little)"},
+    {"a-tag-that-is-the-folder", EVENTS(FAILS(&in_folder, .title = "[LoopUnroll] Peel twice before we rotate")), "#100* likely (related=loopunroll)"},
+    {"not-a-part-of-a-tag", EVENTS(FAILS(&like_a_part, .title = "[LoopUnroll] Peel")), "#100* unclear (too_little)"},
+    {"not-a-part-of-a-folder", EVENTS(FAILS(&like_a_part, .title = "[LoopUnroll] Peel", .files = "llvm/lib/LoopUnroll/LoopUnrollPass.cpp")), "#100* unclear (too_little)"},
+    {"a-short-quoted-name", EVENTS(SEEN(&short_name), FAILS(&short_name, .title = "Remove isOdd")), SEEN_WORDS "likely (related=isOdd)"},
+    {"a-plain-name-written-as-code", EVENTS(SEEN(&plain_name), FAILS(&plain_name, .title = "Tidy", .message = "Nobody calls peel().")), SEEN_WORDS "likely (related=peel)"},
+    {"not-a-plain-name-in-prose", EVENTS(SEEN(&plain_name), FAILS(&plain_name, .title = "Tidy", .message = "We peel less.")), SEEN_WORDS "unclear (too_little)"},
 };
+
+#define RACE(pr, on, at, ...) REPORT(pr, on, at, .cause = &not_generated, __VA_ARGS__)
+#define LLD_PR MERGE(100, 0, .files = "lld/ELF/Driver.cpp")
+
+static const Story build_folders[] = {
+    {"a-race", EVENTS(LLD_PR, RACE(100, "linux", 1)), "machine: #100"},
+    {"another-projects-tablegen", EVENTS(FAILS(&not_generated, .files = "lld/ELF/Options.td")), "machine: #100"},
+    {"changes-the-includer", EVENTS(FAILS(&not_generated, .files = "llvm/include/llvm/IR/Ops.h")), "#100* likely (changes_file)"},
+    {"changes-the-td", EVENTS(FAILS(&not_generated, .files = "llvm/include/llvm/IR/Ops.td")), "#100* likely (related=llvm/include/llvm/IR/Ops.td)"},
+    {"changes-its-cmake-file", EVENTS(FAILS(&not_generated, .files = "llvm/lib/Analysis/CMakeLists.txt")), "#100* likely (related=llvm/lib/Analysis/CMakeLists.txt)"},
+    {"changes-another-cmake-file", EVENTS(FAILS(&not_generated, .files = "llvm/lib/MC/CMakeLists.txt")), "#100* unclear (too_little)"},
+    {"the-next-build-too", EVENTS(MERGE(100, 0), RACE(100, "linux", 1, .repeats = 1)), "#100* likely (next_build)"},
+    {"three-workers", EVENTS(MERGE(100, 0), RACE(100, "linux", 1), RACE(100, "mac", 1), RACE(100, "arm", 1)), "#100* x3 likely (wider_than_flake)"},
+    {"a-stale-header-lasts", EVENTS(MERGE(100, 0), REPORT(100, "linux", 1, .cause = &stale_header, .repeats = 3)), "machine: #100"},
+};
+
+static void test_reach(void)
+{
+    static const Cause old_tool = {.kind = KIND_CONFIGURE, .summary = "Ninja 1.11 or newer is required"};
+    static const Cause no_package = {.kind = KIND_CONFIGURE, .summary = "Could NOT find SWIG (missing: SWIG_DIR), see Glue.cpp"};
+    static const Cause old_host = {.kind = KIND_CONFIGURE, .summary = "Host Clang version must be at least 9"};
+    static const Cause no_threads = {.kind = KIND_CONFIGURE, .summary = "Could NOT find Threads (missing: Threads_FOUND)"};
+    static const Cause no_source = {.kind = KIND_CONFIGURE, .summary = "Cannot find source file: Gone.cpp"};
+    static const Cause in_header = {.kind = KIND_COMPILE, .summary = "no", .file = "llvm/include/llvm/ADT/Set.h"};
+    static const Cause in_system = {.kind = KIND_COMPILE, .summary = "no", .file = "tty.h", .source = "lldb/source/Host/Tty.cpp"};
+    static const Cause in_flang = {.kind = KIND_COMPILE, .summary = "no", .file = "flang/lib/Lower/Call.cpp"};
+    static const Cause in_cir = {.kind = KIND_TEST, .summary = "no", .test = "Clang :: CIR/a.c", .test_file = "clang/test/CIR/a.c"};
+    static const Cause in_sema = {.kind = KIND_TEST, .summary = "no", .test = "Clang :: Sema/a.c", .test_file = "clang/test/Sema/a.c"};
+    static const struct { const char *files; const Cause *cause; gboolean reaches; } rows[] = {
+        {SOURCE_FILE, &old_tool, FALSE}, {SOURCE_FILE, &no_package, FALSE}, {SOURCE_FILE, &old_host, FALSE},
+        {"lldb/bindings/CMakeLists.txt", &no_package, TRUE}, {"lldb/Glue.cpp", &no_package, TRUE},
+        {SOURCE_FILE, &no_threads, TRUE}, {SOURCE_FILE, &no_source, TRUE},
+        {"mlir/lib/IR/A.cpp", &compile, FALSE}, {"mlir/lib/IR/A.cpp", &in_flang, TRUE}, {"mlir/lib/IR/A.cpp", &in_header, TRUE},
+        {"mlir/lib/IR/A.cpp", &in_cir, TRUE}, {"mlir/lib/IR/A.cpp", &in_sema, FALSE}, {"mlir/CMakeLists.txt", &in_sema, TRUE},
+        {"mlir/lib/IR/A.cpp", &in_system, FALSE}, {"lldb/source/Core/A.cpp", &in_system, TRUE}, {"clang/lib/Sema/A.cpp", &in_system, TRUE},
+        {"lld/ELF/A.cpp", &compile, FALSE}, {"lld/ELF/A.cpp", &in_sema, TRUE}, {"libcxx/src/a.cpp", &compile, TRUE},
+        {"newproject/A.cpp", &old_tool, TRUE}, {DOCS_FILE " " COMMIT_MORE_FILES, &compile, TRUE},
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autoptr(GPtrArray) files = list_split(rows[i].files, " "), excerpt = g_ptr_array_new();
+        Cause cause = *rows[i].cause;
+        cause.excerpt = excerpt;
+        g_test_message("%s, row %zu", rows[i].files, i);
+        g_assert_cmpint(relevance_is_possible(files, &cause), ==, rows[i].reaches);
+    }
+}
+
+static void test_claims_of_no_effect(void)
+{
+    static const char *const claims[] = {"[IR] Tidy (NFCI)", "[nfc] Tidy", "Reformat Ops.cpp", "Run clang-format on lld", "Remove trailing whitespace", "Fix a typo in a comment"};
+    static const char *const others[] = {"[clang-format] Fix a crash", "[Lex] Skip whitespace in pragmas", "Fix a typo in an option", "Parse nested comments"};
+    for (gsize i = 0; i < G_N_ELEMENTS(claims); i++)
+        g_assert_true(terms_claims_no_effect(claims[i]));
+    for (gsize i = 0; i < G_N_ELEMENTS(others); i++)
+        g_assert_false(terms_claims_no_effect(others[i]));
+}
 
 #define BOTH BATCH(100, 101, "linux", 1)
 #define UNDECIDED "batch unclear (several_candidates) suspects #100 #101"
@@ -528,6 +603,9 @@ int main(int argc, char **argv)
     ADD_STORIES(machines, words_of_incidents);
     ADD_STORIES(reasons, words_of_incidents);
     ADD_STORIES(relatedness, words_of_incidents);
+    ADD_STORIES(build_folders, words_of_incidents);
+    g_test_add_func("/judge/reach", test_reach);
+    g_test_add_func("/judge/claims-of-no-effect", test_claims_of_no_effect);
     ADD_STORIES(batches, words_of_incidents);
     ADD_STORIES(closings, words_of_incidents);
     ADD_STORIES(filings, words_of_filings);

@@ -79,6 +79,27 @@ static gboolean refine_not_started(Candidate *candidate, const RuleHit *hit)
     return candidate->cause->generic = error >= 0;
 }
 
+static gboolean refine_stale_header(Candidate *candidate, const RuleHit *hit)
+{
+    g_autofree char *what = rule_group(hit, "summary");
+    candidate_set_summary(candidate, CAUSE_STALE_HEADER "%s", what);
+    candidate_quote(candidate, hit->index);
+    candidate->key = g_strdup(CAUSE_STALE_HEADER);
+    candidate->key_suffices = candidate->cause->generic = TRUE;
+    return !block_is_test(hit->block);
+}
+
+/* The judge looks for a changed file among those that include it. */
+static gboolean refine_not_generated(Candidate *candidate, const RuleHit *hit)
+{
+    candidate_set_summary(candidate, CAUSE_NOT_GENERATED "%s", candidate->key);
+    candidate_quote(candidate, hit->index);
+    for (int i = -1; line_starts_with_any(block_unindented(hit->block, hit->index + i), WORDS("In file included from ", "from ")); i--)
+        candidate_quote(candidate, hit->index + i);
+    candidate->key_suffices = TRUE;
+    return !block_is_test(hit->block);
+}
+
 static gboolean refine_step_timeout(Candidate *candidate, G_GNUC_UNUSED const RuleHit *hit)
 {
     candidate_set_summary(candidate, "command timed out: %s", candidate->cause->summary);
@@ -152,6 +173,18 @@ BuiltinRule machine_rules[] = {
     {ANY_OF("E: Could not get lock|dpkg was interrupted|Hash Sum mismatch|Directory not empty"
             "|directory not empty|directory is not empty|Cannot connect to the Docker daemon"),
      KIND_INFRA, RANK_MACHINE, refine_outside_tests},
+
+    /* The build folder */
+    {"precompiled |Precompiled |PCH file|AST file|.gch: |C1853|C2859",
+     PATTERN("(?:error:? |^cc1\\w*+: )(?<summary>.{0,600}?(?:has been modified since the (?:precompiled header|[AP][SC][TH] file)"
+             "|(?:PCH|AST|precompiled) file .{0,500}?(?:different branch|older|newer|out of date)"
+             "|\\.gch: (?:not used because|created by a different|not compatible|had text segment)"
+             "|PCH files were found, but they were invalid|(?<=error )C(?:1853|1859|2859):).*)"),
+     KIND_INFRA, RANK_ERROR, refine_stale_header},
+    {"file not found|No such file or directory",
+     PATTERN(RULE_LOCATION "(?:fatal )?error(?: C1083: Cannot open include file)?: '?"
+             "(?<key>[\\w/.+-]{1,200}\\.(?:inc|gen|pb\\.h))(?:' file not found|'?: No such file)"),
+     KIND_INFRA, RANK_ERROR, refine_not_generated},
 
     /* Compiler caches and locked files */
     {"ccache: ",
