@@ -9,7 +9,7 @@
 
 /* The weights are per unit of the logarithm of how unlikely the evidence is by chance. */
 #define WEIGHT_WORD 0.25
-#define WEIGHT_TAG 0.3
+#define WEIGHT_TAG 0.5
 #define WEIGHT_SYMBOL 0.6
 #define WEIGHT_QUOTED 0.5 /* on top of WEIGHT_SYMBOL */
 #define WEIGHT_WITH_TEST 0.6
@@ -141,18 +141,34 @@ static void add_evidence(Tally *tally, RelationType type, double weight, TermWei
         *tally = (Tally){tally->score, weight, type, found.term, history};
 }
 
+/* A tag is one name: "[InstCombine]" is not about "inst", unless the failure has the whole tag. */
+static GPtrArray *without_tag_parts(const GPtrArray *words, const FailureTerms *failure,
+                                    const ChangeTerms *change)
+{
+    GPtrArray *kept = g_ptr_array_copy((GPtrArray *)words, NULL, NULL);
+    EACH (const char, tag, change->tags)
+        if (g_ptr_array_find(failure->words, tag, NULL))
+            return kept;
+    EACH (char, part, change->tag_parts)
+        g_ptr_array_remove(kept, part);
+    return kept;
+}
+
 static void add_words(Tally *tally, const Scorer *scorer, const ChangeTerms *change)
 {
     const FailureTerms *failure = scorer->failure;
-    TermWeight first = rarest_shared(scorer, failure->name_words, change->words, NULL);
-    TermWeight second = rarest_shared(scorer, failure->name_words, change->words, first.term);
-    TermWeight title = rarest_shared(scorer, failure->words, change->title_words, NULL);
-    TermWeight path = rarest_shared(scorer, failure->words, change->path_words, NULL);
+    g_autoptr(GPtrArray) names = without_tag_parts(failure->name_words, failure, change);
+    g_autoptr(GPtrArray) words = without_tag_parts(failure->words, failure, change);
+    TermWeight first = rarest_shared(scorer, names, change->words, NULL);
+    TermWeight second = rarest_shared(scorer, names, change->words, first.term);
+    TermWeight title = rarest_shared(scorer, words, change->title_words, NULL);
+    TermWeight path = rarest_shared(scorer, words, change->path_words, NULL);
     TermWeight all = {first.weight + second.weight + title.weight + path.weight,
                       path.weight > title.weight ? path.term : title.term};
     add_evidence(tally, path.weight > title.weight ? RELATION_PATH_WORD : RELATION_TITLE_WORD,
                  WEIGHT_WORD, all, NULL);
-    add_evidence(tally, RELATION_TITLE_WORD, WEIGHT_TAG,
+    /* Once the folder has a history, that shows which tags belong to it. */
+    add_evidence(tally, RELATION_TITLE_WORD, WEIGHT_TAG / (scorer->with_folder.commits + 1),
                  rarest_shared(scorer, failure->folders, change->tags, NULL), NULL);
     add_evidence(tally, RELATION_NAMED_IN_LOG, WEIGHT_QUOTED,
                  rarest_shared(scorer, failure->quoted, change->symbols, NULL), NULL);

@@ -116,21 +116,14 @@ static void add_symbols(GPtrArray *symbols, const char *text, gsize least, GStri
     }
 }
 
-/* A tag is one name: "[InstCombine]" is not about "inst", in the title or in the paths. */
-static void drop_parts_of_tags(ChangeTerms *terms, const char *tags, const char *title,
-                               GStringChunk *strings)
+static void add_tags(ChangeTerms *terms, const char *tags, const char *title, GStringChunk *strings)
 {
-    g_autoptr(GPtrArray) parts = g_ptr_array_new(), whole = g_ptr_array_new();
-    add_words(parts, tags, strlen(tags), strings);
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    add_whole_words(terms->tags, tags, strings);
+    add_words(terms->tag_parts, tags, strlen(tags), strings);
     add_whole_words(whole, title, strings);
-    EACH (const char, folder, terms->folders)
-        add_whole_words(whole, folder, strings);
-    EACH (char, part, parts) {
-        if (g_ptr_array_find(whole, part, NULL))
-            continue;
-        g_ptr_array_remove(terms->title_words, part);
-        g_ptr_array_remove(terms->path_words, part);
-    }
+    EACH (char, word, whole)
+        g_ptr_array_remove(terms->tag_parts, word);
 }
 
 static void add_file(ChangeTerms *terms, const char *path, GStringChunk *strings)
@@ -180,6 +173,7 @@ ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
     *terms = (ChangeTerms){
         .title_words = g_ptr_array_new(),
         .tags = g_ptr_array_new(),
+        .tag_parts = g_ptr_array_new(),
         .path_words = g_ptr_array_new(),
         .symbols = g_ptr_array_new(),
         .sources = g_ptr_array_new(),
@@ -201,12 +195,10 @@ ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
     if (!knows_files)
         g_ptr_array_set_size(terms->projects, 0);
     g_autofree char *tagged = pattern_capture(&tags, commit->title, 1);
-    if (tagged) {
-        add_whole_words(terms->tags, tagged, strings);
-        if (!knows_files)
-            add_whole_words(terms->path_words, tagged, strings);
-        drop_parts_of_tags(terms, tagged, commit->title, strings);
-    }
+    if (tagged)
+        add_tags(terms, tagged, commit->title, strings);
+    if (tagged && !knows_files)
+        add_words(terms->path_words, tagged, strlen(tagged), strings);
     if (commit->author)
         add_term(terms->author, commit->author, strings);
     terms->words = both_of(terms->title_words, terms->path_words);
@@ -216,7 +208,7 @@ ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
 void terms_change_free(ChangeTerms *terms)
 {
     GPtrArray *lists[] = {terms->title_words, terms->path_words, terms->words,    terms->symbols,
-                          terms->sources,     terms->folders,    terms->projects, terms->author, terms->tags};
+                          terms->sources,     terms->folders,    terms->projects, terms->author, terms->tags, terms->tag_parts};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(terms);

@@ -8,6 +8,7 @@
 typedef struct {
     GPtrArray *title_words;
     GPtrArray *tags; /* those of its title, each as one word */
+    GPtrArray *tag_parts; /* the words that its title has only as parts of those */
     GPtrArray *path_words; /* from its sources, or from its title's tags if those are unknown */
     GPtrArray *words;      /* both */
     GPtrArray *symbols;    /* identifiers in its title and message, and its sources' names */

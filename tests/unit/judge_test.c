@@ -238,7 +238,7 @@ static const Story relatedness[] = {
     {"not-a-part-of-a-folder", EVENTS(FAILS(&like_a_part, .title = "[LoopUnroll] Peel", .files = "llvm/lib/LoopUnroll/LoopUnrollPass.cpp")), "#100* unclear (too_little)"},
     {"a-short-quoted-name", EVENTS(SEEN(&short_name), FAILS(&short_name, .title = "Remove isOdd")), SEEN_WORDS "likely (related=isOdd)"},
     {"a-plain-name-written-as-code", EVENTS(SEEN(&plain_name), FAILS(&plain_name, .title = "Tidy", .message = "Nobody calls peel().")), SEEN_WORDS "likely (related=peel)"},
-    {"not-a-plain-name-in-prose", EVENTS(SEEN(&plain_name), FAILS(&plain_name, .title = "Tidy", .message = "We peel less.")), SEEN_WORDS "unclear (too_little)"},
+    {"not-a-plain-name-in-prose", EVENTS(SEEN(&plain_name), FAILS(&plain_name, .title = "Tidy", .message = "We peel less.")), SEEN_WORDS "unclear (too_little other_prs)"},
 };
 
 #define RACE(pr, on, at, ...) REPORT(pr, on, at, .cause = &not_generated, __VA_ARGS__)
@@ -252,7 +252,7 @@ static const Story build_folders[] = {
     {"changes-its-cmake-file", EVENTS(FAILS(&not_generated, .files = "llvm/lib/Analysis/CMakeLists.txt")), "#100* likely (related=llvm/lib/Analysis/CMakeLists.txt)"},
     {"changes-another-cmake-file", EVENTS(FAILS(&not_generated, .files = "llvm/lib/MC/CMakeLists.txt")), "#100* unclear (too_little)"},
     {"the-next-build-too", EVENTS(MERGE(100, 0), RACE(100, "linux", 1, .repeats = 1)), "#100* likely (next_build)"},
-    {"three-workers", EVENTS(MERGE(100, 0), RACE(100, "linux", 1), RACE(100, "mac", 1), RACE(100, "arm", 1)), "#100* x3 likely (wider_than_flake)"},
+    {"three-workers", EVENTS(MERGE(100, 0), RACE(100, "linux", 1), RACE(100, "mac", 1), RACE(100, "arm", 1)), "#100* x3 likely (builders_agree)"},
     {"a-stale-header-lasts", EVENTS(MERGE(100, 0), REPORT(100, "linux", 1, .cause = &stale_header, .repeats = 3)), "machine: #100"},
 };
 

@@ -92,7 +92,8 @@ static gboolean refine_stale_header(Candidate *candidate, const RuleHit *hit)
 /* The judge looks for a changed file among those that include it. */
 static gboolean refine_not_generated(Candidate *candidate, const RuleHit *hit)
 {
-    candidate_set_summary(candidate, CAUSE_NOT_GENERATED "%s", candidate->key);
+    g_autofree char *file = rule_group(hit, "key");
+    candidate_set_summary(candidate, CAUSE_NOT_GENERATED "%s", file);
     candidate_quote(candidate, hit->index);
     for (int i = -1; line_starts_with_any(block_unindented(hit->block, hit->index + i), WORDS("In file included from ", "from ")); i--)
         candidate_quote(candidate, hit->index + i);
