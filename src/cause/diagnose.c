@@ -65,13 +65,16 @@ static void name_source(Candidate *candidate)
  * includes names. Failing that, the object's place in the build folder may show it. */
 static char *find_source(const Candidate *candidate)
 {
-    static Pattern named = PATTERN("(?:included from|^ ++from| [-/]c(?: --)?) (\\S{1,500}" LLVM_COMPILED ")(?:[:( ]|$)");
-    static Pattern object = PATTERN("^(?|(?:.*-bins/|(?:tools/(?:clang/tools/(?=extra))?|projects/))(.*?)|()(?=lib/.*/LLVM\\w*+\\.dir/))"
-                                    "(.*?)CMakeFiles/[^/]++/(.*)\\.(?:o|obj)$");
+    static Pattern named = PATTERN(
+        "(?:included from|^ ++from| [-/]c(?: --)?) (\\S{1,500}" LLVM_COMPILED ")(?:[:( ]|$)");
+    static Pattern object = PATTERN(
+        "^(?|(?:.*-bins/|(?:tools/(?:clang/tools/(?=extra))?|projects/))(.*?)|()(?=lib/.*/LLVM\\w*+\\.dir/))"
+        "(.*?)CMakeFiles/[^/]++/(.*)\\.(?:o|obj)$");
     const LogBlock *block = candidate->block;
     for (int i = block_length(block); i-- > 0;) {
         const LogLine *line = block_line(block, i);
-        g_autofree char *path = line->number < candidate->line ? pattern_capture(&named, line->text, 1) : NULL;
+        g_autofree char *path =
+            line->number < candidate->line ? pattern_capture(&named, line->text, 1) : NULL;
         /* Outside a target's own output, an earlier line may be of another command. */
         if (path && block_is_bounded(block))
             return llvm_relative_path(path);
@@ -121,7 +124,8 @@ static void complete(Candidate *candidate)
         cause->source = find_source(candidate);
     tidy_summary(cause);
     /* Patterns match bytes, so what they capture may end inside a character. */
-    char **captured[] = {&cause->test, &cause->file, &cause->source, &cause->test_file, &cause->reproduce};
+    char **captured[] = {&cause->test, &cause->file, &cause->source, &cause->test_file,
+                         &cause->reproduce};
     for (gsize i = 0; i < G_N_ELEMENTS(captured); i++)
         if (*captured[i])
             text_replace(captured[i], g_utf8_make_valid(*captured[i], -1));

@@ -130,8 +130,8 @@ static gboolean takes_out_another_part(const Claim *claim)
     if (links_breakage(claim, claim->commit->intent.mentions) || changes_failing_file(claim))
         return FALSE;
     const Sighting *suspect = claim->suspect;
-    gboolean leaves_failing_file =
-        claim->commit->files->len && cause_file_among(suspect->cause, suspect->pull->files);
+    gboolean leaves_failing_file = commit_files_are_whole(claim->commit->files) &&
+                                   cause_file_among(suspect->cause, suspect->pull->files);
     return leaves_failing_file || cannot_affect_failure(claim) || changes_only_other_tests(claim) ||
            has_other_failure(claim, is_meant_by_part);
 }

@@ -41,7 +41,8 @@ static gboolean is_more_than_race(const Sighting *sighting, const GPtrArray *sig
         if (ABS(other->first - sighting->first) > WORKER_GAP)
             continue;
         /* Blame mail also reports a builder that was red already. */
-        gboolean goes_on = !sighting_is_new_failure(other) && sighting_shares_builder(other, reports);
+        gboolean goes_on =
+            !sighting_is_new_failure(other) && sighting_shares_builder(other, reports);
         if (goes_on || other->repeats || may_have_forgotten_it(other))
             return TRUE;
         g_ptr_array_extend(reports, other->reports, NULL, NULL);

@@ -147,7 +147,8 @@ static gboolean reverts_rest(const Commit *commit, const Pull *pull)
     EACH (const char, file, pull->files) {
         gboolean is_left = TRUE;
         EACH (const Commit, revert, pull->outcome.reverts)
-            is_left &= revert->files->len && !list_has_string(revert->files, file);
+            is_left &=
+                commit_files_are_whole(revert->files) && !list_has_string(revert->files, file);
         if (is_left && list_has_string(commit->files, file))
             return TRUE;
     }

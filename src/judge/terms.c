@@ -109,7 +109,8 @@ static void add_symbols(GPtrArray *symbols, const char *text, gsize least, GStri
         g_autofree char *name = length >= least ? g_strndup(at, length) : NULL;
         gboolean is_code = least < SYMBOL_MIN_BYTES && (g_str_has_prefix(at + length, "()") ||
                                                         (at > text && strchr("`:", at[-1])));
-        if (name && (is_code || (strpbrk(name + 1, G_CSET_A_2_Z "_") && strpbrk(name, G_CSET_a_2_z))) &&
+        if (name &&
+            (is_code || (strpbrk(name + 1, G_CSET_A_2_Z "_") && strpbrk(name, G_CSET_a_2_z))) &&
             !llvm_is_common_symbol(name))
             add_term(symbols, name, strings);
         at += length;
@@ -208,7 +209,8 @@ ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)
 void terms_change_free(ChangeTerms *terms)
 {
     GPtrArray *lists[] = {terms->title_words, terms->path_words, terms->words,    terms->symbols,
-                          terms->sources,     terms->folders,    terms->projects, terms->author, terms->tags, terms->tag_parts};
+                          terms->sources,     terms->folders,    terms->projects, terms->author,
+                          terms->tags,        terms->tag_parts};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(terms);
@@ -244,7 +246,8 @@ static void read_path(FailureTerms *terms, const char *path, gboolean is_test,
 /* The first name that a build error quotes is what is wrong; later ones are its class or types. */
 static void read_quoted(FailureTerms *terms, const char *summary, GStringChunk *strings)
 {
-    static Pattern quoted = PATTERN("(?:['`\"]|‘|symbol: )(?:(?:class|struct) )?(?:\\w++::)*+(\\w++)");
+    static Pattern quoted =
+        PATTERN("(?:['`\"]|‘|symbol: )(?:(?:class|struct) )?(?:\\w++::)*+(\\w++)");
     g_autofree char *name = pattern_capture(&quoted, summary, 1);
     if (!name || llvm_is_common_symbol(name))
         return;
@@ -255,7 +258,11 @@ static void read_quoted(FailureTerms *terms, const char *summary, GStringChunk *
 FailureTerms *terms_of_failure(const Cause *cause, GStringChunk *strings)
 {
     FailureTerms *terms = g_new(FailureTerms, 1);
-    *terms = (FailureTerms){.name_words = g_ptr_array_new(), .words = g_ptr_array_new(), .symbols = g_ptr_array_new(), .folders = g_ptr_array_new(), .quoted = g_ptr_array_new()};
+    *terms = (FailureTerms){.name_words = g_ptr_array_new(),
+                            .words = g_ptr_array_new(),
+                            .symbols = g_ptr_array_new(),
+                            .folders = g_ptr_array_new(),
+                            .quoted = g_ptr_array_new()};
     const char *path = failing_path(cause);
     if (path)
         read_path(terms, path, cause->test_file != NULL, strings);

@@ -7,8 +7,8 @@
 
 typedef struct {
     GPtrArray *title_words;
-    GPtrArray *tags; /* those of its title, each as one word */
-    GPtrArray *tag_parts; /* the words that its title has only as parts of those */
+    GPtrArray *tags;       /* those of its title, each as one word */
+    GPtrArray *tag_parts;  /* the words that its title has only as parts of those */
     GPtrArray *path_words; /* from its sources, or from its title's tags if those are unknown */
     GPtrArray *words;      /* both */
     GPtrArray *symbols;    /* identifiers in its title and message, and its sources' names */
@@ -31,8 +31,8 @@ typedef struct {
     GPtrArray *name_words; /* from the name of the failing test or file */
     GPtrArray *words;      /* those, and the words of its folders */
     GPtrArray *symbols;    /* identifiers and files' names in the log */
-    GPtrArray *folders; /* its folders, each as one word */
-    GPtrArray *quoted; /* the identifier that a build error is about */
+    GPtrArray *folders;    /* its folders, each as one word */
+    GPtrArray *quoted;     /* the identifier that a build error is about */
     const char *project;   /* NULL if unknown */
     const char *test;      /* its path below the folder of tests; NULL if it has none */
 } FailureTerms;

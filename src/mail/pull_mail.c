@@ -145,7 +145,8 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
         facts->message = g_steal_pointer(&message);
     read_file_list(facts, &diffstat, patch);
     g_autoptr(GMatchInfo) several = pattern_match(&series, patch);
-    mark_if_cut(facts, &counted, patch, several ? pattern_number(several, 1) : pattern_test(&diffstat, patch));
+    mark_if_cut(facts, &counted, patch,
+                several ? pattern_number(several, 1) : pattern_test(&diffstat, patch));
     return facts;
 }
 

@@ -34,7 +34,7 @@ typedef struct {
     char *file;         /* relative to the repository, with forward slashes; or only a name */
     char *outside_path; /* the absolute path of `file`, if that is in no known checkout */
     int line;           /* 0 when unknown */
-    char *source; /* the file that was being compiled, like `file`; only for a build error */
+    char *source;       /* the file that was being compiled, like `file`; only for a build error */
     char *test_file;    /* the test's own source, like `file`, or just the end of that path */
     GPtrArray *excerpt; /* char *: the few lines that prove it, the most telling first */
     char *reproduce;    /* a shell command, to be run in the build folder */

@@ -107,7 +107,8 @@ static cJSON *heading_of(const Site *site, const Pull *pull)
     gboolean is_cut = known->len && !commit_files_are_whole(known);
     g_ptr_array_set_size(known, (int)known->len - is_cut);
     g_autofree char *files = phrase_some(known, FILES_NAMED);
-    json_take_text(model, "files", g_strconcat(files, is_cut ? " (the mail's list was cut)" : "", NULL));
+    json_take_text(model, "files",
+                   g_strconcat(files, is_cut ? " (the mail's list was cut)" : "", NULL));
     json_put(model, "merge",
              pull->commit ? revert_card_commit(config, &site->clock, pull, pull->commit)
                           : cJSON_CreateNull());

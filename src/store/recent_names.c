@@ -35,7 +35,8 @@ GPtrArray *recent_names(Store *store, FilterKey key, gint64 since)
         sql_lines(&row, 0, lines);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (char, name, lines)
-        if (*g_strstrip(name) && !strchr(name, '@') && strcmp(name, COMMIT_MORE_FILES) != 0 && g_hash_table_add(seen, name))
+        if (*g_strstrip(name) && !strchr(name, '@') && strcmp(name, COMMIT_MORE_FILES) != 0 &&
+            g_hash_table_add(seen, name))
             g_ptr_array_add(names, g_strdup(name));
     list_sort(names, (GCompareFunc)strcmp);
     return names;

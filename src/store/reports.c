@@ -8,11 +8,11 @@
 
 static void read_causes(Store *store, Report *report)
 {
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT kind, id, summary, test, file, line, test_file, excerpt, reproduce, "
-                  "step, generic, outside_path, source FROM causes WHERE report = ? ORDER BY position",
-                  NUMBER(report->serial));
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT kind, id, summary, test, file, line, test_file, excerpt, reproduce, "
+        "step, generic, outside_path, source FROM causes WHERE report = ? ORDER BY position",
+        NUMBER(report->serial));
     while (sql_next(&row)) {
         int kind = text_choice(sql_peek(&row, 0), cause_kind_names);
         Cause *cause = cause_new(kind < 0 ? KIND_UNKNOWN : kind);
@@ -139,7 +139,8 @@ void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, co
                 NUMBER(position++), TEXT(cause->id), TEXT(cause_kind_names[cause->kind]),
                 TEXT(cause->summary), TEXT(cause->test), TEXT(cause->file), NUMBER(cause->line),
                 TEXT(cause->test_file), TEXT(excerpt), TEXT(cause->reproduce), TEXT(cause->step),
-                NUMBER(cause->generic), TEXT(cause->outside_path), TEXT(cause->source), NUMBER(serial));
+                NUMBER(cause->generic), TEXT(cause->outside_path), TEXT(cause->source),
+                NUMBER(serial));
     }
     sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
             TEXT(log_url), NUMBER(serial));

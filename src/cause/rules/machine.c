@@ -95,7 +95,9 @@ static gboolean refine_not_generated(Candidate *candidate, const RuleHit *hit)
     g_autofree char *file = rule_group(hit, "key");
     candidate_set_summary(candidate, CAUSE_NOT_GENERATED "%s", file);
     candidate_quote(candidate, hit->index);
-    for (int i = -1; line_starts_with_any(block_unindented(hit->block, hit->index + i), WORDS("In file included from ", "from ")); i--)
+    for (int i = -1; line_starts_with_any(block_unindented(hit->block, hit->index + i),
+                                          WORDS("In file included from ", "from "));
+         i--)
         candidate_quote(candidate, hit->index + i);
     candidate->key_suffices = TRUE;
     return !block_is_test(hit->block);
@@ -177,13 +179,15 @@ BuiltinRule machine_rules[] = {
 
     /* The build folder */
     {"precompiled |Precompiled |PCH file|AST file|.gch: |C1853|C2859",
-     PATTERN("(?:error:? |^cc1\\w*+: )(?<summary>.{0,600}?(?:has been modified since the (?:precompiled header|[AP][SC][TH] file)"
-             "|(?:PCH|AST|precompiled) file .{0,500}?(?:different branch|older|newer|out of date)"
-             "|\\.gch: (?:not used because|created by a different|not compatible|had text segment)"
-             "|PCH files were found, but they were invalid|(?<=error )C(?:1853|1859|2859):).*)"),
+     PATTERN(
+         "(?:error:? |^cc1\\w*+: )(?<summary>.{0,600}?(?:has been modified since the (?:precompiled header|[AP][SC][TH] file)"
+         "|(?:PCH|AST|precompiled) file .{0,500}?(?:different branch|older|newer|out of date)"
+         "|\\.gch: (?:not used because|created by a different|not compatible|had text segment)"
+         "|PCH files were found, but they were invalid|(?<=error )C(?:1853|1859|2859):).*)"),
      KIND_INFRA, RANK_ERROR, refine_stale_header},
     {"file not found|No such file or directory",
-     PATTERN(RULE_LOCATION "(?:fatal )?error(?: C1083: Cannot open include file)?: '?"
+     PATTERN(RULE_LOCATION
+             "(?:fatal )?error(?: C1083: Cannot open include file)?: '?"
              "(?<key>[\\w/.+-]{1,200}\\.(?:inc|gen|pb\\.h))(?:' file not found|'?: No such file)"),
      KIND_INFRA, RANK_ERROR, refine_not_generated},
 
