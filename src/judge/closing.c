@@ -121,7 +121,8 @@ static gboolean restores_only_some_files(const Claim *claim)
         else if (restores_only_tests || !llvm_is_lit_input(file))
             g_ptr_array_add(left, file);
     }
-    return restores_any && left->len && relevance_is_possible(left, claim->suspect->cause);
+    return restores_any && left->len && commit_files_are_whole(claim->commit->files) &&
+           relevance_is_possible(left, claim->suspect->cause);
 }
 
 /* Whether a partial revert leaves the part that the breakage comes from. */

@@ -115,7 +115,8 @@ def test_a_real_history_keeps_its_scores(bot):
 
 
 def test_a_tag_is_evidence_without_the_files(bot):
-    bot.load(report(100, log=lit_log("Transforms/LoopUnroll/a.ll"), title="[LoopUnroll] Peel the last round"))
+    bot.load(report(100, log=lit_log("Transforms/LoopUnroll/a.ll"),
+                    title="[LoopUnroll] Peel the last round"))
     assert bot.json("show", "100")["prs"][0]["failures"][0]["verdict"] == "likely"
 
 
@@ -125,25 +126,30 @@ SYSTEM_ERROR = "/usr/include/tty.h:4:1: error: unknown type name 'speed'\n"
 @pytest.mark.parametrize("log", [
     "FAILED: tools/lldb/source/Host/CMakeFiles/lldbHost.dir/Tty.cpp.o\n",
     "FAILED: Tty.cpp.o\nc++ -o Tty.cpp.o -c /b/llvm-project/lldb/source/Host/Tty.cpp\n",
-    "FAILED: Tty.cpp.o\nc++ @flags\nIn file included from /b/llvm-project/lldb/source/Host/Tty.cpp:3:\n",
+    "FAILED: Tty.cpp.o\nc++ @flags\n"
+    "In file included from /b/llvm-project/lldb/source/Host/Tty.cpp:3:\n",
 ])
-@pytest.mark.parametrize("file, verdict", [("mlir/lib/IR/A.cpp", "unclear"), ("lldb/source/Core/A.cpp", "likely")])
+@pytest.mark.parametrize("file, verdict",
+                         [("mlir/lib/IR/A.cpp", "unclear"), ("lldb/source/Core/A.cpp", "likely")])
 def test_an_error_in_a_header_belongs_to_the_compiled_file(bot, log, file, verdict):
     assert judged(bot, "Tidy", [file], log=log + SYSTEM_ERROR)[0] == verdict
 
 
-BUILD_ERROR = "FAILED: a.o\nc++ @flags\n/b/llvm-project/llvm/lib/IR/Walk.cpp:9:1: error: expected ';'\n"
-MANY_TESTS = [f"llvm/test/CodeGen/a-folder-of-generated-tests/with-long-names/case-{n}.ll" for n in range(1200)]
+BUILD_ERROR = "FAILED: a.o\nc++ @f\n/b/llvm-project/llvm/lib/IR/Walk.cpp:9:1: error: expected\n"
+MANY_TESTS = [f"llvm/test/CodeGen/a-folder-of-generated-tests/with-long-names/case-{n}.ll"
+              for n in range(1200)]
 
 
-@pytest.mark.parametrize("files, verdict", [(MANY_TESTS + [FRAMES], "likely"), (MANY_TESTS[:50], "unclear")])
+@pytest.mark.parametrize("files, verdict",
+                         [(MANY_TESTS + [FRAMES], "likely"), (MANY_TESTS[:50], "unclear")])
 def test_a_commits_list_that_was_cut_clears_nobody(bot, files, verdict):
     assert judged(bot, "Tidy", files, log=BUILD_ERROR)[0] == verdict
 
 
-@pytest.mark.parametrize("files, verdict", [(MANY_TESTS[:300] + [FRAMES], "likely"), (MANY_TESTS[:5], "unclear")])
+@pytest.mark.parametrize("files, verdict",
+                         [(MANY_TESTS[:300] + [FRAMES], "likely"), (MANY_TESTS[:5], "unclear")])
 def test_a_prs_list_that_was_cut_clears_nobody(bot, files, verdict):
     stat = "".join(f" {file} | 1 +\n" for file in files) + f" {len(files)} files changed\n"
-    patch = f"None\n\nFrom {sha_of(1)} Mon Sep 17 00:00:00 2001\nSubject: [PATCH] Tidy\n\n---\n{stat}"
+    patch = f"None\n\nFrom {sha_of(1)} Mon Sep 17 00:00:00 2001\nSubject: Tidy\n\n---\n{stat}"
     bot.load(created(100, "Tidy", patch, files=()), report(100, log=BUILD_ERROR, title="Tidy"))
     assert bot.json("show", "100")["prs"][0]["failures"][0]["verdict"] == verdict
