@@ -227,7 +227,7 @@ static void keep_input(BlockSplitter *splitter, const LogLine *line)
 static gboolean is_message(const char *text)
 {
     gsize word = strcspn(text, " ");
-    return (word > 1 && text[word - 1] == ':') ||
+    return (word > 1 && text[word - 1] == ':') || line_after(text, "fatal error: ") ||
            line_has_any(text, WORDS(": error", ": fatal error"));
 }
 

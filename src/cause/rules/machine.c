@@ -180,10 +180,9 @@ BuiltinRule machine_rules[] = {
     /* The build folder */
     {"precompiled |Precompiled |PCH file|AST file|.gch: |C1853|C2859",
      PATTERN(
-         "(?:error:? |^note: |^cc1\\w*+: )(?<summary>.{0,600}?(?:has been modified since the (?:precompiled header|[AP][SC][TH] file)"
+         "(?:error:? |^cc1\\w*+: )(?<summary>.{0,600}?(?:has been modified since the (?:precompiled header|[AP][SC][TH] file)"
          "|(?:PCH|AST|precompiled) file .{0,500}?(?:different branch|older|newer|out of date)"
          "|\\.gch: (?:not used because|created by a different|not compatible|had text segment)"
-         "|please rebuild precompiled (?:header|file)"
          "|PCH files were found, but they were invalid|(?<=error )C(?:1853|1859|2859):).*)"),
      KIND_INFRA, RANK_ERROR, refine_stale_header},
     {"file not found|No such file or directory",
