@@ -312,6 +312,11 @@ def test_the_upgrade_keeps_every_row_serial_and_index(bot, smtp):
     del old_tables["site_mark"]
     for name in ("commits", "pull_facts"):
         old_tables[f"all_{name}"] = old_tables.pop(name)
+    # Episodes hold the recoveries, and what is still to be asked follows from them.
+    del old_tables["questions"]
+    tables["recoveries"] = rows(bot, "SELECT report, CASE state WHEN 1 THEN 'red' WHEN 2 THEN "
+                                     "'green' END, url, time, next_passed FROM episodes")
+    assert rows(bot, "SELECT report FROM episodes WHERE listed_until != -1") == [(3,)]
     assert rows(bot, "PRAGMA foreign_key_check") == []
     for name, old in old_tables.items():
         assert {row[:len(old[0])] for row in tables[name]} == set(old), name
