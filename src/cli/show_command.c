@@ -106,7 +106,7 @@ static gboolean show(const Cli *cli, const char *target, gboolean as_json, GErro
                          error_set(error, ERROR_NO_INPUT, "the store has no report of %s", target);
     g_autoptr(Outfile) file = outfile_open("-", error);
     return file &&
-           show_print(&cli->context, &(ShowRequest){serials, pull, incident, as_json},
+           show_print(&cli->context, &(ShowRequest){serials, pull, incident, as_json, cli->verbose},
                       outfile_stream(file), error) &&
            outfile_commit(file, FALSE, error);
 }

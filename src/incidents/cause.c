@@ -2,7 +2,6 @@
 
 #include "base/list.h"
 #include "incidents/evidence.h"
-#include "judge/breakage.h"
 #include "judge/findings.h"
 #include "judge/judgement.h"
 #include "judge/sighting.h"
@@ -175,15 +174,15 @@ static gboolean has_deleted_report(const CauseUpdate *update)
 static gboolean is_notable(const Sighting *sighting)
 {
     const Pull *pull = sighting->pull;
-    return sighting->verdict != VERDICT_RECURRING || sighting->builders >= BREAKAGE_WIDE_BUILDERS ||
+    return sighting->verdict != VERDICT_RECURRING || sighting->builders >= SIGHTING_WIDE ||
            pull->outcome.relands->len || pull->intent.action == ACTION_RELAND;
 }
 
 /* Returns whether anything about it or its reports has changed. */
-static gboolean put_sighting(const CauseUpdate *update, Evidence *evidence, Sighting *sighting,
-                             const char *incident)
+static gboolean put_sighting(const CauseUpdate *update, Evidence *evidence,
+                             const Judgement *judgement, Sighting *sighting, const char *incident)
 {
-    findings_add(evidence, sighting);
+    findings_add(evidence, judgement->sightings, sighting);
     gboolean has_changed =
         incidents_put_sighting(update->store, sighting, incident, is_notable(sighting));
     /* It may have left an incident that lies outside of what is judged now. */
@@ -205,11 +204,11 @@ static char *flake_id(const CauseUpdate *update, Span series)
     return incident_id(update->id, anchor);
 }
 
-static void put_hits(const CauseUpdate *update, Evidence *evidence, const GPtrArray *sightings)
+static void put_hits(const CauseUpdate *update, Evidence *evidence, const Judgement *judgement)
 {
     Span series = {0};
     g_autofree char *id = NULL;
-    EACH (Sighting, sighting, sightings) {
+    EACH (Sighting, sighting, judgement->sightings) {
         if (sighting->verdict != VERDICT_RECURRING ||
             !has_report_in(sighting->reports, update->changed))
             continue;
@@ -218,7 +217,7 @@ static void put_hits(const CauseUpdate *update, Evidence *evidence, const GPtrAr
             g_free(id);
             id = flake_id(update, series);
         }
-        put_sighting(update, evidence, sighting, id);
+        put_sighting(update, evidence, judgement, sighting, id);
     }
 }
 
@@ -241,7 +240,7 @@ static void put_judgement(const CauseUpdate *update, Evidence *evidence, const J
 {
     Store *store = update->store;
     incidents_remove_lost_sightings(store, update->id, update->changed);
-    put_hits(update, evidence, judgement->sightings);
+    put_hits(update, evidence, judgement);
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     EACH (Incident, incident, judgement->incidents) {
@@ -249,7 +248,7 @@ static void put_judgement(const CauseUpdate *update, Evidence *evidence, const J
             continue;
         g_ptr_array_add(written, incident);
         EACH (Sighting, sighting, incident->sightings)
-            if (put_sighting(update, evidence, sighting, incident->id))
+            if (put_sighting(update, evidence, judgement, sighting, incident->id))
                 g_hash_table_add(changed, incident);
     }
     EACH (Incident, incident, written)

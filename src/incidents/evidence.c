@@ -132,6 +132,24 @@ static const GPtrArray *commits_until_pass(Evidence *evidence, const Report *rep
     return keep(stored, records_commits(stored->records, commits_between(store, since, until)));
 }
 
+static const GPtrArray *crashes_of_test(Evidence *evidence, const Sighting *sighting, gint64 since,
+                                        gint64 until)
+{
+    StoredEvidence *stored = stored_of(evidence);
+    Store *store = stored->records->store;
+    Dependent dependent = dependent_of(stored, sighting->reports->pdata[0]);
+    dirty_depend_on_span(store, &dependent, KEY_CRASHES, sighting->cause->test, since, until);
+    GPtrArray *reports = keep(
+        stored, records_reports(stored->records,
+                                reports_of_other_crashes(store, sighting->cause, since, until)));
+    /* The judge asks for their PRs, and those bear on this sighting. */
+    EACH (const Report, report, reports) {
+        g_autofree char *name = pull_name_of(report->repository, report->pr);
+        read_pull(stored, sighting->reports->pdata[0], name);
+    }
+    return reports;
+}
+
 static void ranked_free(RankedCommit *ranked)
 {
     relation_free(ranked->relation);
@@ -238,7 +256,7 @@ Evidence *evidence_new(Records *records, SuspectScorer *scorer, const char *caus
     StoredEvidence *stored = g_new(StoredEvidence, 1);
     *stored = (StoredEvidence){
         {pull_get(records, ""), pull_of_report, pull_of_commit, reports_of_pull, follow_ups,
-         commits_until_pass, relation, ranking, mentioners},
+         commits_until_pass, crashes_of_test, relation, ranking, mentioners},
         records,
         scorer,
         cause,
@@ -272,11 +290,8 @@ void evidence_note_report(Evidence *evidence, const Report *report)
     }
     const Episode *episode = report_episode(report, stored->cause);
     const GPtrArray *commits = episode->commits;
-    if (!commits->len)
+    if (!commits->len || !report_is_batch(report))
         return;
-    g_autofree char *build = commit_build_key(report->url);
-    if (build)
-        dirty_depend(store, &dependent, build, NULL);
     dirty_depend_on_span(store, &dependent, KEY_MENTIONED, NULL, episode->since,
                          ((const BranchCommit *)commits->pdata[commits->len - 1])->time);
 }

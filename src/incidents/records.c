@@ -68,14 +68,9 @@ static void read_range(Records *records, const Report *report, Episode *episode)
 
 static void read_ranges(Records *records, Report *report)
 {
-    if (!report_is_batch(report))
-        return;
     EACH (Episode, episode, report->episodes)
-        if (report_has_range(report, episode->cause))
+        if (report->position && report_has_range(report, episode->cause))
             read_range(records, report, episode);
-    g_autofree char *key = commit_build_key(report->url);
-    changes_add_linking_pulls(records->store, key, report->time - EVIDENCE_REACH,
-                              report->time + EVIDENCE_REACH, report->linked_from);
 }
 
 GPtrArray *records_reports(Records *records, GArray *serials)

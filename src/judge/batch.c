@@ -3,10 +3,11 @@
 #include "base/list.h"
 #include "judge/relevance.h"
 #include "judge/sighting.h"
+#include "judge/weigh.h"
 
 #include <math.h>
 
-/* Among so few commits, weak evidence is worth telling, and a revert is no coincidence. */
+/* Among so few commits, weak evidence is worth telling. */
 #define SMALL_BATCH 10
 
 /* The lead in score that puts a commit well ahead. More commits give chance more tries. */
@@ -25,14 +26,6 @@ static void cluster_free(Cluster *cluster)
     g_free(cluster);
 }
 
-static gboolean has_commit_within(const GPtrArray *commits, gint64 after, gint64 last)
-{
-    EACH (const Commit, commit, commits)
-        if (commit->position > after && commit_is_in_build(commit, last))
-            return TRUE;
-    return FALSE;
-}
-
 /* NULL for the many commits that nothing refers to, which saves reading their PRs. */
 static const Pull *mentioned_pull(Evidence *evidence, const Report *report,
                                   const BranchCommit *commit)
@@ -45,9 +38,9 @@ static gboolean is_cleared(const Pull *pull, const Report *report, const Cause *
 {
     const PullOutcome *outcome = pull ? &pull->outcome : NULL;
     gint64 last = report_last_failing(report, cause->id);
-    return outcome && (has_commit_within(outcome->reverts, 0, report->position) ||
-                       (has_commit_within(outcome->reverts, 0, last) &&
-                        !has_commit_within(outcome->relands, 0, last)));
+    return outcome && (commit_any_between(outcome->reverts, 0, report->position) ||
+                       (commit_any_between(outcome->reverts, 0, last) &&
+                        !commit_any_between(outcome->relands, 0, last)));
 }
 
 static Cluster *cluster_of_batch(Evidence *evidence, const Report *report, const char *id)
@@ -149,88 +142,69 @@ static gboolean join(const Cluster *batch, const GPtrArray *clusters)
     return TRUE;
 }
 
-/* One candidate of a sighting. */
-typedef struct {
-    const Sighting *sighting;
-    const BranchCommit *commit;
-    const Pull *pull; /* as mentioned_pull gives it */
-    gconstpointer data;
-} Trial;
-
-static void choose(Evidence *evidence, Sighting *sighting, const BranchCommit *commit, Singling how)
+/* Makes `commit` the sighting's suspect. */
+static void choose(Sighting *sighting, const BranchCommit *commit, const Pull *pull)
 {
     sighting->singled_out = commit;
-    sighting->singling = how;
-    sighting->pull = evidence->pull_of_commit(evidence, sighting->reports->pdata[0], commit);
+    sighting->pull = pull;
     sighting->changed_file = cause_file_among(sighting->cause, commit->files);
 }
 
-/* Singles out the only candidate that passes `test`. Returns whether any passes. */
-static gboolean single_out(Evidence *evidence, Sighting *sighting, Singling how,
-                           gboolean (*test)(const Trial *trial), gconstpointer data)
+static const Relation *relation_in(const GPtrArray *ranking, const BranchCommit *commit)
 {
-    const BranchCommit *found = NULL;
-    EACH (const BranchCommit, commit, sighting->candidates) {
-        const Pull *pull = mentioned_pull(evidence, sighting->reports->pdata[0], commit);
-        if (!test(&(Trial){sighting, commit, pull, data}))
-            continue;
-        if (found)
-            return TRUE;
-        found = commit;
+    for (guint i = 0; ranking && i < ranking->len; i++)
+        if (((const RankedCommit *)ranking->pdata[i])->commit == commit)
+            return ((const RankedCommit *)ranking->pdata[i])->relation;
+    return NULL;
+}
+
+/* What the candidates of a sighting are told apart with. */
+typedef struct {
+    Evidence *evidence;
+    Sighting *sighting;
+    const GPtrArray *sightings; /* may be NULL, like `ranking` */
+    const GPtrArray *ranking;
+} Choice;
+
+static const Pull *pull_of(const Choice *choice, const BranchCommit *commit)
+{
+    return choice->evidence->pull_of_commit(choice->evidence, choice->sighting->reports->pdata[0],
+                                            commit);
+}
+
+/* Whether this kind of evidence would hold against `commit` as the suspect. */
+static gboolean would_hold(const Choice *choice, const BranchCommit *commit, FindingType type)
+{
+    /* Most commits have no evidence at all, which saves reading their PRs. */
+    if (type == FINDING_CHANGES_FILE ? !cause_file_among(choice->sighting->cause, commit->files)
+                                     : !commit->is_mentioned)
+        return FALSE;
+    Sighting suspect = *choice->sighting;
+    choose(&suspect, commit, pull_of(choice, commit));
+    suspect.relation = relation_in(choice->ranking, commit);
+    if (choice->sightings)
+        suspect.first_try = sighting_first_try(&suspect, choice->sightings);
+    return weigh_holds(&(Trial){choice->evidence, .suspect = &suspect}, type);
+}
+
+/* Narrows the candidates by each kind of evidence in turn, and singles out the last one left. */
+static void single_out(const Choice *choice, const FindingType *types, gsize count)
+{
+    g_autoptr(GPtrArray) left = g_ptr_array_ref(choice->sighting->candidates);
+    for (gsize i = 0; i < count && left->len > 1; i++) {
+        g_autoptr(GPtrArray) fitting = g_ptr_array_new();
+        EACH (BranchCommit, commit, left)
+            if (would_hold(choice, commit, types[i]))
+                g_ptr_array_add(fitting, commit);
+        if (fitting->len) {
+            g_ptr_array_unref(left);
+            left = g_steal_pointer(&fitting);
+        }
     }
-    if (found)
-        choose(evidence, sighting, found, how);
-    return found != NULL;
-}
-
-static gboolean changes_file(const Trial *trial)
-{
-    return cause_file_among(trial->sighting->cause, trial->commit->files) != NULL;
-}
-
-/* `data` holds all sightings. */
-static gboolean relands_sighting(const Trial *trial)
-{
-    if (trial->pull && commit_is_undoing(trial->pull->commit))
-        EACH (const Sighting, earlier, (const GPtrArray *)trial->data)
-            if (g_ptr_array_find(earlier->pull->outcome.relands, trial->pull->commit, NULL))
-                return TRUE;
-    return FALSE;
-}
-
-static gboolean any_links(const GPtrArray *commits, const Report *report)
-{
-    g_autofree char *key = commits->len ? commit_build_key(report->url) : NULL;
-    EACH (const Commit, commit, commits)
-        if (key && (list_has_string(commit->intent.mentions, key) ||
-                    list_has_string(commit->intent.body_targets, key)))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean is_linked(const Trial *trial)
-{
-    const PullOutcome *outcome = trial->pull ? &trial->pull->outcome : NULL;
-    EACH (const Report, report, trial->sighting->reports)
-        if (g_ptr_array_find(report->linked_from, GINT_TO_POINTER(trial->commit->pr), NULL) ||
-            (outcome && (any_links(outcome->reverts, report) || any_links(outcome->fixes, report))))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean changes_file_and_is_linked(const Trial *trial)
-{
-    return changes_file(trial) && is_linked(trial);
-}
-
-static void single_out_plainly(Evidence *evidence, Sighting *sighting, const GPtrArray *sightings)
-{
-    if (sighting->candidates->len == 1)
-        choose(evidence, sighting, sighting->candidates->pdata[0], SINGLED_AS_LAST);
-    else if (!single_out(evidence, sighting, SINGLED_BY_LINK, changes_file_and_is_linked, NULL) &&
-             !single_out(evidence, sighting, SINGLED_BY_FILE, changes_file, NULL) &&
-             !single_out(evidence, sighting, SINGLED_BY_LINK, is_linked, NULL))
-        single_out(evidence, sighting, SINGLED_AS_RELAND, relands_sighting, sightings);
+    if (left->len != 1)
+        return;
+    choose(choice->sighting, left->pdata[0], pull_of(choice, left->pdata[0]));
+    choice->sighting->relation = relation_in(choice->ranking, left->pdata[0]);
 }
 
 static int compare_sizes(gconstpointer a, gconstpointer b)
@@ -266,37 +240,33 @@ void batch_add_sightings(Evidence *evidence, const char *id, const GPtrArray *re
         cluster->sighting->candidates = g_steal_pointer(&cluster->commits);
     }
     list_sort(sightings, incident_compare_sightings);
+    static const FindingType plain[] = {FINDING_CHANGES_FILE, FINDING_LINKED, FINDING_RELANDS};
     EACH (Sighting, sighting, sightings)
         if (sighting->candidates)
-            single_out_plainly(evidence, sighting, sightings);
+            single_out(&(Choice){evidence, sighting, sightings, NULL}, plain, G_N_ELEMENTS(plain));
 }
 
-/* Whether the builders that have passed did so first with the commit's revert or fix. `data` is the
- * ranking. */
-static gboolean is_cured(const Trial *trial)
+/* Singles out the most related commit that no veto excuses, if it is well ahead of the next. */
+static void single_out_by_rank(const Choice *choice)
 {
-    const Sighting *sighting = trial->sighting;
-    const PullOutcome *outcome = trial->pull ? &trial->pull->outcome : NULL;
-    gint64 green = 0;
-    EACH (const Report, report, sighting->reports) {
-        gint64 position = report_episode(report, sighting->cause->id)->green_position;
-        green = position ? MIN(green ? green : G_MAXINT64, position) : green;
+    Sighting *sighting = choice->sighting;
+    double lead = LEAD_LEAST + LEAD_PER_LOG_COMMITS * log(sighting->candidates->len);
+    for (guint i = 0; i < choice->ranking->len; i++) {
+        const RankedCommit *first = choice->ranking->pdata[i];
+        const RankedCommit *next =
+            i + 1 < choice->ranking->len ? choice->ranking->pdata[i + 1] : NULL;
+        if (!first->relation->stands_out)
+            return;
+        Sighting suspect = *sighting;
+        choose(&suspect, first->commit, pull_of(choice, first->commit));
+        suspect.relation = first->relation;
+        suspect.singled_by_rank = TRUE;
+        if (!weigh_holds(&(Trial){choice->evidence, .suspect = &suspect}, FINDING_RELATED))
+            continue;
+        if (!next || first->relation->score - next->relation->score >= lead)
+            *sighting = suspect;
+        return;
     }
-    if (!outcome || !(has_commit_within(outcome->reverts, sighting->last_position, green) ||
-                      has_commit_within(outcome->fixes, sighting->last_position, green)))
-        return FALSE;
-    /* Many commits hold one that is reverted for another reason. */
-    EACH (const RankedCommit, ranked, (const GPtrArray *)trial->data)
-        if (ranked->commit == trial->commit && ranked->relation->stands_out)
-            return TRUE;
-    return sighting->candidates->len <= SMALL_BATCH || sighting->repeats || sighting->builders > 1;
-}
-
-static gboolean is_well_ahead(const GPtrArray *ranking, guint candidates)
-{
-    const RankedCommit *first = ranking->pdata[0], *second = ranking->pdata[1];
-    return first->relation->stands_out && first->relation->score - second->relation->score >=
-                                              LEAD_LEAST + LEAD_PER_LOG_COMMITS * log(candidates);
 }
 
 static gboolean is_worth_naming(const Sighting *sighting, const RankedCommit *ranked)
@@ -309,24 +279,20 @@ static gboolean is_worth_naming(const Sighting *sighting, const RankedCommit *ra
 
 void batch_use_ranking(Evidence *evidence, Sighting *sighting)
 {
-    if (!incident_is_undecided(sighting) || sighting->candidates->len < 2)
+    if (!incident_is_undecided(sighting) || !sighting_has_rivals(sighting))
         return;
     const GPtrArray *ranking = evidence->ranking(evidence, sighting);
     if (ranking->len < 2) /* the store has failed */
         return;
-    single_out(evidence, sighting, SINGLED_BY_CURE, is_cured, ranking);
-    if (!sighting->singled_out && is_well_ahead(ranking, sighting->candidates->len)) {
-        const RankedCommit *first = ranking->pdata[0];
-        choose(evidence, sighting, first->commit, SINGLED_BY_RANK);
-        sighting->relation = first->relation;
-    }
+    Choice choice = {evidence, sighting, NULL, ranking};
+    single_out(&choice, &(FindingType){FINDING_CURED}, 1);
+    if (!sighting->singled_out)
+        single_out_by_rank(&choice);
     for (guint i = 0; !sighting->singled_out && i < MIN(ranking->len, SIGHTING_SUSPECTS); i++) {
         const RankedCommit *ranked = ranking->pdata[i];
         if (!is_worth_naming(sighting, ranked))
             continue;
-        Suspect suspect = {
-            evidence->pull_of_commit(evidence, sighting->reports->pdata[0], ranked->commit),
-            relation_copy(ranked->relation)};
+        Suspect suspect = {pull_of(&choice, ranked->commit), relation_copy(ranked->relation)};
         g_ptr_array_add(sighting->suspects, g_memdup2(&suspect, sizeof suspect));
     }
 }

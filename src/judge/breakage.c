@@ -2,141 +2,45 @@
 
 #include "base/list.h"
 #include "judge/closing.h"
-#include "judge/relevance.h"
 #include "judge/sighting.h"
+#include "judge/veto.h"
+#include "judge/weigh.h"
 
 #define CERTAIN_REPEATS 2
-#define SLOWEST_BUILDER WEEK
 
-typedef enum { SUPPORT_NONE, SUPPORT_LIKELY, SUPPORT_CERTAIN } Support;
-
-static gboolean is_wide(const Sighting *sighting, int builders)
-{
-    return builders >= BREAKAGE_WIDE_BUILDERS && builders > sighting->usual_builders;
-}
-
-/* What a sighting says of its PR, apart from the incident that it may join. */
-static Reason own_reason(const Sighting *sighting)
-{
-    if (sighting->changed_file)
-        return REASON_CHANGES_FILE;
-    if (sighting->first_try)
-        return REASON_RELAND;
-    if (!relevance_is_possible(sighting->pull->files, sighting->cause))
-        return REASON_CANNOT_CAUSE;
-    if (sighting->singling == SINGLED_BY_LINK || sighting->singling == SINGLED_BY_CURE)
-        return sighting->singling == SINGLED_BY_LINK ? REASON_LINKED : REASON_CURED;
-    if (sighting->singling == SINGLED_BY_RANK)
-        return REASON_RELATED;
-    if (is_wide(sighting, sighting->builders))
-        return REASON_WIDER_THAN_FLAKE;
-    return sighting->builders > 1 ? REASON_BUILDERS_AGREE
-           : sighting->repeats    ? REASON_NEXT_BUILD
-                                  : REASON_NONE;
-}
-
-static Support support_of(Reason reason)
-{
-    return reason <= REASON_WIDER_THAN_FLAKE ? SUPPORT_CERTAIN
-           : reason < REASON_NONE            ? SUPPORT_LIKELY
-                                             : SUPPORT_NONE;
-}
+/* A build of a commit from this long after a breakage's last report does not belong to it. */
+#define LONGEST_PAUSE WEEK
 
 gboolean breakage_is_certain(const Incident *incident)
 {
     /* A wide or lasting failure is no flake, even if its PR cannot have caused it. */
     EACH (const Sighting, sighting, incident->sightings)
-        if (is_wide(sighting, sighting->builders) || sighting->repeats >= CERTAIN_REPEATS)
+        if (sighting_is_wide(sighting) || sighting->repeats >= CERTAIN_REPEATS)
             return TRUE;
-    return support_of(incident->reason) == SUPPORT_CERTAIN;
+    return incident->weight.support == SUPPORT_CERTAIN;
 }
 
-static gboolean merged_before(const Sighting *a, const Sighting *b)
+static gboolean is_better_suspect(const Trial *trial)
 {
-    return a->pull->commit && b->pull->commit && a->pull->commit->time < b->pull->commit->time;
-}
-
-/* Counts the builders that failed on the suspect's PR, or in blame mail. If the failure
- * was never seen before, the next day's builds of later commits count too. */
-static int count_agreeing(const Incident *incident, const Sighting *suspect)
-{
-    g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
-    const Sighting *first = incident->sightings->pdata[0];
-    EACH (const Sighting, other, incident->sightings) {
-        gboolean is_echo = !first->seen_before && merged_before(suspect, other) &&
-                           other->first <= suspect->first + DAY;
-        if (other == suspect || !sighting_is_new_failure(other) || is_echo)
-            EACH (const Report, report, other->reports)
-                g_hash_table_add(builders, report->builder);
-    }
-    return (int)g_hash_table_size(builders);
-}
-
-static gboolean failed_next_build(const Incident *incident, const Sighting *suspect)
-{
-    EACH (const Sighting, later, incident->sightings)
-        if (!sighting_is_new_failure(later) && later->first > suspect->first &&
-            sighting_shares_builder(later, suspect->reports))
-            return pull_is_change(suspect->pull);
-    return FALSE;
-}
-
-static Reason reason_among_commits(const Incident *incident, const Sighting *suspect)
-{
-    Reason own = own_reason(suspect);
-    if (suspect != incident->sightings->pdata[0] && sighting_merged_after(suspect, incident->first))
-        return REASON_CANNOT_CAUSE;
-    if (own != REASON_NONE)
-        return own;
-    int agreeing = count_agreeing(incident, suspect);
-    if (!pull_is_change(suspect->pull) && is_wide(suspect, agreeing))
-        return REASON_WIDER_THAN_FLAKE;
-    if (agreeing > 1)
-        return REASON_BUILDERS_AGREE;
-    if (failed_next_build(incident, suspect))
-        return REASON_NEXT_BUILD;
-    const Sighting *first = incident->sightings->pdata[0];
-    if (cause_is_build_error(suspect->cause) && !first->seen_before)
-        return REASON_NEW_BUILD_ERROR;
-    return suspect->relation && suspect->relation->stands_out ? REASON_RELATED : REASON_NONE;
-}
-
-/* Another repository's new commit is in the same builds, so it counts as a candidate that only
- * evidence about the change itself can outweigh. */
-static Reason reason_within(const Incident *incident, const Sighting *suspect)
-{
-    Reason reason = reason_among_commits(incident, suspect);
-    gboolean is_about_change = reason == REASON_CHANGES_FILE || reason == REASON_RELAND ||
-                               reason == REASON_LINKED || reason == REASON_CURED;
-    if (!suspect->other_checkout || is_about_change || reason == REASON_CANNOT_CAUSE)
-        return reason;
-    return suspect->relation && suspect->relation->stands_out ? REASON_RELATED
-                                                              : REASON_OTHER_CHECKOUT;
-}
-
-static gboolean is_better_suspect(Evidence *evidence, const Incident *incident,
-                                  const Sighting *suspect)
-{
-    const Sighting *lead = incident->lead;
-    Reason reason = reason_within(incident, suspect);
-    if (!pull_is_change(suspect->pull) || reason == REASON_CANNOT_CAUSE)
+    const Incident *incident = trial->incident;
+    const Sighting *lead = incident->lead, *suspect = trial->suspect;
+    Weight ours = weigh(trial), theirs = incident->weight;
+    if (!pull_is_change(suspect->pull) || ours.is_cleared)
         return FALSE;
     if (!pull_is_change(lead->pull))
         return TRUE;
     /* A build contains no later commit, so the earlier PR is the culprit unless its failure may be
      * a coincidence. */
-    gboolean lead_is_plausible =
-        incident->reason == REASON_NONE && (!lead->seen_before || incident->closed_by);
-    if (merged_before(lead, suspect) &&
-        (support_of(incident->reason) ||
-         (lead_is_plausible && support_of(reason) != SUPPORT_CERTAIN)))
+    gboolean lead_is_plausible = !theirs.strength && (!lead->seen_before || incident->closed_by);
+    if (sighting_merged_before(lead, suspect) &&
+        (theirs.support || (lead_is_plausible && ours.support != SUPPORT_CERTAIN)))
         return FALSE;
-    if (merged_before(suspect, lead) && support_of(own_reason(suspect)))
+    if (sighting_merged_before(suspect, lead) && suspect->support)
         return TRUE;
-    if (reason != incident->reason)
-        return reason < incident->reason;
+    if (ours.strength != theirs.strength)
+        return ours.strength > theirs.strength;
     return suspect->builders > lead->builders ||
-           (!incident->closed_by && closing_find(evidence, incident, suspect).commit);
+           (!incident->closed_by && closing_find(trial->evidence, incident, suspect).commit);
 }
 
 static gboolean has_other_pull(const Incident *incident)
@@ -147,20 +51,20 @@ static gboolean has_other_pull(const Incident *incident)
     return FALSE;
 }
 
-static void add_and_judge(Evidence *evidence, Incident *incident, Sighting *sighting)
+static void add_and_judge(Trial trial, Incident *incident, Sighting *sighting)
 {
     incident_add(incident, sighting);
-    if (sighting != incident->lead && is_better_suspect(evidence, incident, sighting))
+    trial.incident = incident;
+    trial.suspect = sighting;
+    if (sighting != incident->lead && is_better_suspect(&trial))
         incident->lead = sighting;
-    const Sighting *lead = incident->lead;
-    incident->reason = reason_within(incident, lead);
-    incident->agreeing = count_agreeing(incident, lead);
-    incident->verdict = support_of(incident->reason) && !incident_is_undecided(lead)
-                            ? VERDICT_LIKELY
-                            : VERDICT_UNCLEAR;
-    Closing closing = closing_find(evidence, incident, lead);
+    const Sighting *lead = trial.suspect = incident->lead;
+    Closing closing = closing_find(trial.evidence, incident, lead);
     incident->closed_by = closing.commit;
     incident->state = closing.state;
+    incident->weight = weigh(&trial);
+    incident->verdict =
+        incident->weight.support && !incident_is_undecided(lead) ? VERDICT_LIKELY : VERDICT_UNCLEAR;
     gboolean stands_out =
         incident->verdict == VERDICT_LIKELY || closing.commit || !has_other_pull(incident);
     incident->culprit = stands_out && pull_is_change(lead->pull) ? lead->pull : NULL;
@@ -175,7 +79,7 @@ static gboolean belongs_despite_closing(const Incident *incident, const Sighting
         return !commit_is_in_build(closing, sighting->last_position);
     if (built ? built->time < closing->time : sighting->first <= closing->time)
         return TRUE;
-    gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
+    gboolean has_own_culprit = sighting->support == SUPPORT_CERTAIN;
     if (sighting->first > closing->time + DAY || (has_own_culprit && built != closing))
         return FALSE;
     return !built || incident->state != STATE_REVERTED;
@@ -184,10 +88,10 @@ static gboolean belongs_despite_closing(const Incident *incident, const Sighting
 /* A test can fail for two unrelated reasons on one day, so the order of the merges must fit. */
 static gboolean fits_order_of_merges(const Incident *incident, const Sighting *sighting)
 {
-    Support own = support_of(own_reason(sighting)), theirs = support_of(incident->reason);
+    Support own = sighting->support, theirs = incident->weight.support;
     if (own > theirs && (own == SUPPORT_CERTAIN || incident->lead->seen_before))
         return incident->closed_by || !sighting_merged_after(sighting, incident->first);
-    return own || !theirs || !merged_before(sighting, incident->lead);
+    return own || !theirs || !sighting_merged_before(sighting, incident->lead);
 }
 
 /* Batches that share no candidate have different faults, unless the fault does not always show. So
@@ -229,16 +133,27 @@ static gboolean was_green_before(const Incident *incident, const Sighting *sight
     return health.green == health.builders && health.green_since <= sighting->first;
 }
 
+/* The time of the newest commit in its builds, which on a slow builder is long before its report.
+ */
+static gint64 built_at(const Sighting *sighting)
+{
+    const GPtrArray *candidates = sighting->candidates;
+    if (candidates && candidates->len)
+        return ((const BranchCommit *)candidates->pdata[candidates->len - 1])->time;
+    return sighting->pull->commit ? sighting->pull->commit->time : sighting->first;
+}
+
 static gboolean can_join(const Incident *incident, const Sighting *sighting, JoinMode mode)
 {
     const Cause *cause = sighting->cause;
     gint64 gap = sighting->first - incident->last;
     if (cause_is_vague(cause) || sighting->first_try ||
+        built_at(sighting) - incident->last > LONGEST_PAUSE ||
         (gap > DAY && mode == JOIN_OCCASIONS && incident->verdict != VERDICT_LIKELY))
         return FALSE;
     if (mode == JOIN_BREAKAGES && !fits_ranges(incident, sighting))
         return FALSE;
-    gboolean has_own_culprit = support_of(own_reason(sighting)) == SUPPORT_CERTAIN;
+    gboolean has_own_culprit = sighting->support == SUPPORT_CERTAIN;
     if (has_own_culprit && sighting_merged_after(sighting, incident->first + DAY))
         return FALSE;
     if (sighting_shares_builder(sighting, incident->reports) &&
@@ -255,7 +170,7 @@ static gboolean can_join(const Incident *incident, const Sighting *sighting, Joi
 /* A PR that was merged before an incident's lead is unlikely to have inherited from it. */
 static int fit_of(const Incident *incident, const Sighting *sighting)
 {
-    return merged_before(sighting, incident->lead) ? -1 : (int)support_of(incident->reason);
+    return sighting_merged_before(sighting, incident->lead) ? -1 : (int)incident->weight.support;
 }
 
 /* Returns the best fitting of the incidents that the sighting can join, or NULL. Drops from
@@ -265,7 +180,8 @@ static Incident *find_incident(GPtrArray *active, const Sighting *sighting, Join
     Incident *best = NULL;
     for (guint i = active->len; i-- > 0;) {
         Incident *incident = active->pdata[i];
-        if (sighting->first - incident->last > SLOWEST_BUILDER)
+        gboolean has_origin = incident->verdict == VERDICT_LIKELY || incident->closed_by;
+        if (sighting->first - incident->last > (has_origin ? EVIDENCE_REACH : LONGEST_PAUSE))
             g_ptr_array_remove_index(active, i);
         else if ((!best || fit_of(incident, sighting) > fit_of(best, sighting)) &&
                  can_join(incident, sighting, mode))
@@ -278,20 +194,39 @@ GPtrArray *breakage_join(Evidence *evidence, const GPtrArray *sightings, JoinMod
 {
     GPtrArray *incidents = list_new(incident_free);
     g_autoptr(GPtrArray) active = g_ptr_array_new();
+    /* Until the flakes are known, a failure elsewhere may be one of their hits. */
+    Trial trial = {evidence, .sightings = mode == JOIN_BREAKAGES ? sightings : NULL};
     EACH (Sighting, sighting, sightings) {
+        sighting->support = weigh(&(Trial){evidence, .suspect = sighting}).support;
         Incident *incident = find_incident(active, sighting, mode);
         if (!incident) {
             incident = incident_new();
             g_ptr_array_add(incidents, incident);
             g_ptr_array_add(active, incident);
         }
-        add_and_judge(evidence, incident, sighting);
+        add_and_judge(trial, incident, sighting);
     }
     return incidents;
 }
 
-void breakage_finish(Incident *incident)
+/* Gives an unclear crash the culprit, and the closing, of the known crash that it repeats. */
+static gboolean inherit_crash(const Trial *trial, Incident *incident)
 {
+    Sighting inherited = *incident->lead;
+    inherited.pull = incident->verdict == VERDICT_UNCLEAR ? veto_known_culprit(trial) : NULL;
+    if (!inherited.pull)
+        return FALSE;
+    Closing closing = closing_find(trial->evidence, incident, &inherited);
+    incident->culprit = inherited.pull;
+    incident->closed_by = closing.commit;
+    incident->state = closing.state;
+    return TRUE;
+}
+
+void breakage_finish(Evidence *evidence, const GPtrArray *sightings, Incident *incident)
+{
+    gboolean is_inherited =
+        inherit_crash(&(Trial){evidence, incident->lead, sightings, incident}, incident);
     const Report *first = incident->reports->pdata[0];
     g_autofree char *anchor =
         first->pr ? pull_name(((const Sighting *)incident->sightings->pdata[0])->pull)
@@ -307,7 +242,8 @@ void breakage_finish(Incident *incident)
     gboolean has_origin = incident->verdict == VERDICT_LIKELY || incident->closed_by;
     EACH (Sighting, sighting, incident->sightings) {
         sighting->incident = incident;
-        sighting->verdict =
-            has_origin && sighting->pull != lead->pull ? VERDICT_INHERITED : incident->verdict;
+        sighting->verdict = is_inherited || (has_origin && sighting->pull != lead->pull)
+                                ? VERDICT_INHERITED
+                                : incident->verdict;
     }
 }

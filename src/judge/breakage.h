@@ -3,9 +3,6 @@
 
 #include "judge/evidence.h"
 
-/* A failure on so many builders at once is no flake, unless the flake is usually as wide. */
-#define BREAKAGE_WIDE_BUILDERS 3
-
 typedef enum {
     JOIN_BREAKAGES,
     JOIN_OCCASIONS, /* a builder that passed and then failed again starts a new incident */
@@ -18,4 +15,4 @@ GPtrArray *breakage_join(Evidence *evidence, const GPtrArray *sightings, JoinMod
 gboolean breakage_is_certain(const Incident *incident);
 
 /* Sets its id, and gives each sighting its incident and verdict. */
-void breakage_finish(Incident *incident);
+void breakage_finish(Evidence *evidence, const GPtrArray *sightings, Incident *incident);

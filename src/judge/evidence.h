@@ -32,6 +32,11 @@ struct Evidence {
     /* The commits (const Commit *) from `since` to the end of the build that passed next. */
     const GPtrArray *(*commits_until_pass)(Evidence *evidence, const Report *report, gint64 since);
 
+    /* The reports (const Report *, by time) from that span in which the sighting's test crashed in
+     * another way. */
+    const GPtrArray *(*crashes_of_test)(Evidence *evidence, const Sighting *sighting, gint64 since,
+                                        gint64 until);
+
     /* How the sighting's PR is related to its cause. */
     const Relation *(*relation)(Evidence *evidence, const Sighting *sighting);
 

@@ -3,67 +3,47 @@
 #include "base/list.h"
 #include "judge/closing.h"
 #include "judge/sighting.h"
+#include "judge/veto.h"
+#include "judge/weigh.h"
 
-static void add_likely(GPtrArray *findings, const Incident *incident)
+static void add_undecided(Sighting *sighting)
 {
-    static const FindingType types[] = {
-        [REASON_CHANGES_FILE] = FINDING_CHANGES_FILE,
-        [REASON_RELAND] = FINDING_RELANDS,
-        [REASON_WIDER_THAN_FLAKE] = FINDING_WIDER_THAN_FLAKE,
-        [REASON_LINKED] = FINDING_LINKED,
-        [REASON_CURED] = FINDING_CURED,
-        [REASON_NEXT_BUILD] = FINDING_NEXT_BUILD,
-        [REASON_BUILDERS_AGREE] = FINDING_BUILDERS_AGREE,
-        [REASON_NEW_BUILD_ERROR] = FINDING_NEW_BUILD_ERROR,
-        [REASON_RELATED] = FINDING_RELATED,
-    };
-    const Sighting *lead = incident->lead;
-    FindingType type = types[incident->reason];
-    if (type == FINDING_WIDER_THAN_FLAKE && !lead->usual_builders)
-        type = FINDING_BUILDERS_AGREE;
-    g_autofree char *text = type == FINDING_RELANDS   ? pull_name(lead->first_try)
-                            : type == FINDING_RELATED ? relation_to_text(lead->relation)
-                                                      : g_strdup(lead->changed_file);
-    finding_add(findings, type, incident->agreeing, text);
-}
-
-static void add_unclear(Sighting *sighting)
-{
-    const Incident *incident = sighting->incident;
-    GPtrArray *findings = sighting->findings;
-    if (incident_is_undecided(sighting)) {
-        int count = (int)sighting->candidates->len;
-        gboolean has_range = report_has_range(sighting->reports->pdata[0], sighting->cause->id);
-        finding_add(findings,
-                    count       ? FINDING_SEVERAL_CANDIDATES
-                    : has_range ? FINDING_NO_CANDIDATE
-                                : FINDING_NO_KNOWN_PASS,
-                    count, NULL);
-        if (sighting->repeats)
-            finding_add(findings, FINDING_REPEATED, 0, NULL);
-    } else if (sighting_merged_after(sighting, incident->first)) {
-        finding_add(findings, FINDING_BEFORE_MERGE, 0, NULL);
-    } else if (sighting == incident->lead && incident->reason == REASON_CANNOT_CAUSE) {
-        finding_add(findings, FINDING_CANNOT_CAUSE, 0, NULL);
-    } else if (!sighting->other_checkout) {
-        finding_add(findings, FINDING_TOO_LITTLE, sighting->builders, NULL);
-    }
+    int count = (int)sighting->candidates->len;
+    gboolean has_range = report_has_range(sighting->reports->pdata[0], sighting->cause->id);
+    finding_add(sighting->findings,
+                count       ? FINDING_SEVERAL_CANDIDATES
+                : has_range ? FINDING_NO_CANDIDATE
+                            : FINDING_NO_KNOWN_PASS,
+                count, NULL);
+    if (sighting->repeats)
+        finding_add(sighting->findings, FINDING_REPEATED, 0, NULL);
     if (sighting->other_checkout)
-        finding_add(findings, FINDING_OTHER_CHECKOUT, (int)findings->len, sighting->other_checkout);
-    if (sighting->other_prs)
-        finding_add(findings, FINDING_OTHER_PRS, sighting->other_prs, NULL);
+        finding_add(sighting->findings, FINDING_OTHER_CHECKOUT, 0, sighting->other_checkout);
 }
 
-/* Says how a commit was told from the others in its builds. */
+/* A suspect with evidence of its own can still be unclear, because its breakage's lead is. */
+static void add_unclear(const Trial *trial, GPtrArray *findings)
+{
+    weigh_explain(trial, findings);
+    gboolean has_evidence = FALSE, has_reason = FALSE;
+    EACH (Finding, finding, findings) {
+        has_evidence |= finding_is_evidence(finding->type);
+        finding->is_detail |= finding_is_evidence(finding->type);
+        has_reason |= !finding->is_detail && (has_evidence || finding->type != FINDING_PASSED_NEXT);
+    }
+    if (has_reason)
+        return;
+    finding_add(findings, FINDING_TOO_LITTLE, trial->suspect->builders, NULL);
+    g_ptr_array_insert(findings, 0, g_ptr_array_steal_index(findings, findings->len - 1));
+}
+
+/* Says why no other commit in its builds is a candidate. */
 static void add_singling(Sighting *sighting)
 {
     guint smallest = G_MAXUINT;
     EACH (const Report, report, sighting->reports)
         smallest = MIN(smallest, report_episode(report, sighting->cause->id)->commits->len);
-    if (sighting->candidates->len > 1)
-        finding_add(sighting->findings, FINDING_ONE_OF_CANDIDATES, (int)sighting->candidates->len,
-                    NULL);
-    else if (smallest > 1)
+    if (smallest > 1)
         finding_add(sighting->findings,
                     sighting->reports->len > 1 ? FINDING_ONLY_IN_ALL_BUILDS : FINDING_ONLY_POSSIBLE,
                     0, NULL);
@@ -75,30 +55,12 @@ static gboolean outlasted_resolution(const Incident *incident)
     return commit && !incident->closed_by && closing_was_built(incident, commit);
 }
 
-/* A pass right after a plausible fix says nothing about a flake. */
-static gboolean passed_unaided(Evidence *evidence, const Sighting *sighting, const Report *report)
-{
-    const Commit *closing = sighting->incident ? sighting->incident->closed_by : NULL;
-    const Episode *episode = report_episode(report, sighting->cause->id);
-    if (!episode->recovery.next_passed || (closing && episode->recovery.time >= closing->time))
-        return FALSE;
-    const GPtrArray *built = episode->commits;
-    gint64 since = built->len ? ((const BranchCommit *)built->pdata[built->len - 1])->time
-                   : sighting->pull->commit ? sighting->pull->commit->time
-                                            : report->time - HOUR;
-    const GPtrArray *commits = evidence->commits_until_pass(evidence, report, since);
-    EACH (const Commit, commit, commits)
-        if (!commit_is_in_build(commit, report->position) && closing_may_be_fix(commit, sighting))
-            return FALSE;
-    return TRUE;
-}
-
 static void add_passes(Evidence *evidence, Sighting *sighting)
 {
     int passed = 0;
     const char *builder = NULL;
     EACH (const Report, report, sighting->reports) {
-        if (passed_unaided(evidence, sighting, report)) {
+        if (veto_passed_unaided(evidence, sighting, report)) {
             passed++;
             builder = report->builder;
         }
@@ -108,17 +70,27 @@ static void add_passes(Evidence *evidence, Sighting *sighting)
                     sighting->reports->len > 1 ? builder : NULL);
 }
 
-void findings_add(Evidence *evidence, Sighting *sighting)
+void findings_add(Evidence *evidence, const GPtrArray *sightings, Sighting *sighting)
 {
+    const Incident *incident = sighting->incident;
+    GPtrArray *findings = sighting->findings;
     Verdict verdict = sighting->verdict;
     if (verdict == VERDICT_LIKELY)
-        add_likely(sighting->findings, sighting->incident);
+        weigh_explain(&(Trial){evidence, incident->lead, sightings, incident}, findings);
+    else if (verdict == VERDICT_UNCLEAR && incident_is_undecided(sighting))
+        add_undecided(sighting);
     else if (verdict == VERDICT_UNCLEAR)
-        add_unclear(sighting);
-    if (verdict <= VERDICT_UNCLEAR && sighting->singled_out)
+        add_unclear(&(Trial){evidence, sighting, sightings, incident}, findings);
+    /* Even a likely culprit's reason admits that there were others. */
+    EACH (Finding, finding, findings)
+        finding->is_detail &= finding->type != FINDING_ONE_OF_CANDIDATES;
+    if (verdict == VERDICT_UNCLEAR && sighting->other_prs)
+        finding_add(findings, FINDING_OTHER_PRS, sighting->other_prs, NULL);
+    if (verdict <= VERDICT_UNCLEAR && sighting->singled_out && !sighting_has_rivals(sighting))
         add_singling(sighting);
-    if (verdict <= VERDICT_UNCLEAR && outlasted_resolution(sighting->incident))
-        finding_add(sighting->findings, FINDING_OUTLASTED, 0, NULL);
-    if (verdict <= VERDICT_UNCLEAR || verdict == VERDICT_RECURRING)
+    if (verdict <= VERDICT_UNCLEAR && outlasted_resolution(incident))
+        finding_add(findings, FINDING_OUTLASTED, 0, NULL);
+    if ((verdict == VERDICT_UNCLEAR || verdict == VERDICT_RECURRING) &&
+        !finding_find(findings, FINDING_PASSED_NEXT))
         add_passes(evidence, sighting);
 }

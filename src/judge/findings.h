@@ -3,5 +3,5 @@
 
 #include "judge/evidence.h"
 
-/* Fills in the findings of a sighting that has been judged. */
-void findings_add(Evidence *evidence, Sighting *sighting);
+/* Fills in the findings of a sighting that has been judged, among the `sightings` of its cause. */
+void findings_add(Evidence *evidence, const GPtrArray *sightings, Sighting *sighting);

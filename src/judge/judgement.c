@@ -36,7 +36,7 @@ static GPtrArray *judge_breakages(Evidence *evidence, const GPtrArray *sightings
         breakages = breakage_join(evidence, sightings, JOIN_BREAKAGES);
     } while (score_unclear(evidence, breakages));
     EACH (Incident, breakage, breakages) {
-        breakage_finish(breakage);
+        breakage_finish(evidence, sightings, breakage);
         closing_guess(evidence, breakage);
         fix_parts_add(evidence, breakage);
     }

@@ -14,7 +14,10 @@ libbotdigest_a_SOURCES += \
 	src/judge/relevance.c src/judge/relevance.h \
 	src/judge/resolution.c src/judge/resolution.h \
 	src/judge/sighting.c src/judge/sighting.h \
-	src/judge/terms.c src/judge/terms.h
+	src/judge/terms.c src/judge/terms.h \
+	src/judge/trial.c src/judge/trial.h \
+	src/judge/veto.c src/judge/veto.h \
+	src/judge/weigh.c src/judge/weigh.h
 
 check_PROGRAMS += tests/unit/judge_test
 tests_unit_judge_test_SOURCES = tests/unit/judge_test.c \

@@ -23,11 +23,21 @@ static gboolean has_builder(const GPtrArray *reports, const char *builder)
     return FALSE;
 }
 
+static gboolean has_worker(const GPtrArray *reports, const char *worker)
+{
+    EACH (const Report, report, reports)
+        if (strcmp(report_worker(report), worker) == 0)
+            return TRUE;
+    return FALSE;
+}
+
 void sighting_add(Sighting *sighting, const Report *report)
 {
     GPtrArray *reports = sighting->reports;
     const Cause *cause = report_cause(report, sighting->cause->id);
-    sighting->builders += !has_builder(reports, report->builder);
+    gboolean is_new_builder = !has_builder(reports, report->builder);
+    sighting->builders += is_new_builder;
+    sighting->workers += is_new_builder && !has_worker(reports, report_worker(report));
     if (report_insert(reports, report) == 0) {
         sighting->cause = cause;
         sighting->first = report->time;
@@ -53,11 +63,30 @@ gboolean sighting_is_new_failure(const Sighting *sighting)
     return pull_is_change(sighting->pull) || sighting->has_only_batches;
 }
 
+gint64 sighting_merge_time(const Sighting *sighting)
+{
+    const Commit *merge = sighting->pull->commit;
+    return merge ? merge->time : sighting->first - USUAL_REPORT_DELAY;
+}
+
 gboolean sighting_merged_after(const Sighting *sighting, gint64 moment)
 {
-    const Pull *pull = sighting->pull;
-    return pull_is_change(pull) &&
-           (pull->commit ? pull->commit->time : sighting->first - USUAL_REPORT_DELAY) > moment;
+    return pull_is_change(sighting->pull) && sighting_merge_time(sighting) > moment;
+}
+
+gboolean sighting_merged_before(const Sighting *a, const Sighting *b)
+{
+    return a->pull->commit && b->pull->commit && a->pull->commit->time < b->pull->commit->time;
+}
+
+gboolean sighting_has_rivals(const Sighting *sighting)
+{
+    return sighting->candidates && sighting->candidates->len > 1;
+}
+
+gboolean sighting_is_wide(const Sighting *sighting)
+{
+    return sighting->workers >= SIGHTING_WIDE && sighting->builders > sighting->usual_builders;
 }
 
 const Pull *sighting_pull_of(Evidence *evidence, const Report *report)
@@ -96,10 +125,10 @@ GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *re
     return sightings;
 }
 
-static const Pull *find_first_try(const Sighting *sighting, const GPtrArray *sightings)
+const Pull *sighting_first_try(const Sighting *sighting, const GPtrArray *sightings)
 {
     EACH (const Sighting, other, sightings) {
-        if (other == sighting)
+        if (other->reports == sighting->reports)
             break;
         if (resolution_is_reland_of(sighting->pull, other->pull))
             return other->pull;
@@ -139,6 +168,6 @@ void sighting_compare_all(const GPtrArray *sightings)
         while ((*nearby)->first < sighting->first - EVIDENCE_REACH)
             nearby++;
         compare_with_others(sighting, nearby, end);
-        sighting->first_try = find_first_try(sighting, sightings);
+        sighting->first_try = sighting_first_try(sighting, sightings);
     }
 }

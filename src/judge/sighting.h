@@ -3,6 +3,9 @@
 
 #include "judge/evidence.h"
 
+/* A failure on so many workers at once is no flake, unless the flake is usually as wide. */
+#define SIGHTING_WIDE 3
+
 Sighting *sighting_new(const Pull *pull, const Report *report, const Cause *cause);
 
 /* Adds a report that shows its cause. */
@@ -27,3 +30,17 @@ gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *repo
 /* Whether the PR is known to have been merged after `moment`, and so was not in any build that had
  * ended by then. */
 gboolean sighting_merged_after(const Sighting *sighting, gint64 moment);
+
+/* When its PR was merged, or a guess from its first report. */
+gint64 sighting_merge_time(const Sighting *sighting);
+
+/* Whether both merges were seen, and that of `a` came first. */
+gboolean sighting_merged_before(const Sighting *a, const Sighting *b);
+
+gboolean sighting_is_wide(const Sighting *sighting);
+
+/* The PR of an earlier one of `sightings` that its PR relands, or NULL. */
+const Pull *sighting_first_try(const Sighting *sighting, const GPtrArray *sightings);
+
+/* Whether its builds have several commits that may each have caused it. */
+gboolean sighting_has_rivals(const Sighting *sighting);

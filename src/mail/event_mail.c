@@ -3,7 +3,6 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/intent.h"
 #include "mail/pull_mail.h"
 #include "model/address.h"
 
@@ -72,29 +71,6 @@ static const char *find_closing_url(const char *text, int pr)
     return text + start;
 }
 
-/* Returns the builds that the writer links other than in passing, or whose mail they paste; NULL if
- * there are none. */
-static GPtrArray *linked_builds(const char *comment, const char *words, const char *repository)
-{
-    static Pattern pasted = PATTERN("(?m)^ *+Full details are available at:?\\s++<?(http\\S++)");
-    if (!strstr(comment, "builders/"))
-        return NULL;
-    g_autoptr(GPtrArray) builds = list_new(g_free);
-    g_auto(Intent) intent = intent_parse(NULL, words, repository);
-    const GPtrArray *lists[] = {intent.mentions, intent.body_targets};
-    for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
-        EACH (const char, target, lists[i])
-            if (strchr(target, '/'))
-                list_add_string_once(builds, target);
-    g_autoptr(GMatchInfo) match = pattern_match(&pasted, comment);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
-        g_autofree char *url = pattern_group(match, 1);
-        g_autofree char *key = commit_build_key(url);
-        list_add_string_once(builds, key);
-    }
-    return builds->len ? g_steal_pointer(&builds) : NULL;
-}
-
 PullEvent *event_mail_parse(const MailBody *body, const Subject *subject, MailType type)
 {
     g_autoptr(GMatchInfo) opening = match_opening(text_skip_space(body->text));
@@ -114,10 +90,9 @@ PullEvent *event_mail_parse(const MailBody *body, const Subject *subject, MailTy
     }
     g_autofree char *comment = g_strndup(text, url - text);
     g_autofree char *words = own_words(comment);
-    event->builds = linked_builds(comment, words, event->repository);
     address_mask(words);
     event->text = text_truncate(words, COMMENT_CHARS);
-    return (*words || event->builds) && mail_type_is_person(event->login, strlen(event->login))
+    return *words && mail_type_is_person(event->login, strlen(event->login))
                ? g_steal_pointer(&event)
                : NULL;
 }

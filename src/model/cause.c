@@ -2,11 +2,15 @@
 
 #include "base/limits.h"
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/text.h"
 
 #include <string.h>
 
 #define ID_DIGITS 12
+
+/* Where no function is named, lines this close are taken to be in one. */
+#define FUNCTION_LINES 30
 
 const char *const cause_kind_names[] = {
     "compile",   "link",    "configure", "docs",    "test", "crash",
@@ -82,6 +86,34 @@ const char *cause_generated_file(const Cause *cause)
 {
     const char *at = cause->kind == KIND_INFRA ? strstr(cause->summary, CAUSE_NOT_GENERATED) : NULL;
     return at ? at + strlen(CAUSE_NOT_GENERATED) : NULL;
+}
+
+gboolean cause_is_crash_of_test(const Cause *cause)
+{
+    return cause->test && (cause->kind == KIND_CRASH || cause->kind == KIND_SANITIZER);
+}
+
+/* Returns the qualified name of the function in which it crashed, or NULL. */
+static char *function_of(const Cause *cause)
+{
+    static Pattern in_summary = PATTERN(" in (?:\\w++::)*?(\\w++::~?\\w++)(?!::)");
+    static Pattern in_log = PATTERN("\\b(\\w++::~?\\w++)\\(");
+    char *name = pattern_capture(&in_summary, cause->summary, 1);
+    EACH (const char, line, cause->excerpt)
+        name = name ? name : pattern_capture(&in_log, line, 1);
+    return name;
+}
+
+gboolean cause_crashes_alike(const Cause *a, const Cause *b)
+{
+    if (!cause_is_crash_of_test(a) || !cause_is_crash_of_test(b) || g_str_equal(a->id, b->id) ||
+        !g_str_equal(a->test, b->test))
+        return FALSE;
+    g_autofree char *ours = function_of(a), *theirs = function_of(b);
+    if (ours && theirs)
+        return g_str_equal(ours, theirs);
+    return a->line && b->line && g_strcmp0(a->file, b->file) == 0 &&
+           ABS(a->line - b->line) <= FUNCTION_LINES;
 }
 
 gboolean cause_is_vague(const Cause *cause)

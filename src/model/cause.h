@@ -82,6 +82,12 @@ gboolean cause_is_build_error(const Cause *cause);
 /* The generated file that was missing, as it was included; NULL for any other cause. Borrowed. */
 const char *cause_generated_file(const Cause *cause);
 
+/* Whether it is a crash, a failed assertion or a sanitizer's report in a named test. */
+gboolean cause_is_crash_of_test(const Cause *cause);
+
+/* Whether two different causes are such crashes of one test, in one function. */
+gboolean cause_crashes_alike(const Cause *a, const Cause *b);
+
 /* Whether it is generic and names no test, so that two reports of it need not share a fault. */
 gboolean cause_is_vague(const Cause *cause);
 

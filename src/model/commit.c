@@ -149,6 +149,14 @@ char *commit_build_key(const char *build_url)
                : NULL;
 }
 
+gboolean commit_any_between(const GPtrArray *commits, gint64 after, gint64 last)
+{
+    EACH (const Commit, commit, commits)
+        if (commit->position > after && commit_is_in_build(commit, last))
+            return TRUE;
+    return FALSE;
+}
+
 gboolean commit_is_backdated(const Commit *commit, const Commit *target)
 {
     return target && target->position && !commit->position && commit->time < target->time;

@@ -57,6 +57,9 @@ char *commit_page(const Project *project, int pr, const Commit *commit);
 /* Whether a build of the commit at `position` is known to contain this one. */
 gboolean commit_is_in_build(const Commit *commit, gint64 position);
 
+/* Whether one of `commits` (const Commit *) is in a build at `last`, and not in one at `after`. */
+gboolean commit_any_between(const GPtrArray *commits, gint64 after, gint64 last);
+
 /* Whether only a mail tells of `commit`, and dates it before a `target` that Buildbot has given.
  * It then cannot act on that. `target` may be NULL. */
 gboolean commit_is_backdated(const Commit *commit, const Commit *target);

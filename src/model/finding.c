@@ -5,10 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-void finding_add(GPtrArray *findings, FindingType type, int count, const char *text)
+Finding *finding_add(GPtrArray *findings, FindingType type, int count, const char *text)
 {
-    Finding finding = {type, count, g_strdup(text ? text : "")};
-    g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
+    Finding *finding = g_new(Finding, 1);
+    *finding = (Finding){type, count, g_strdup(text ? text : ""), FALSE};
+    g_ptr_array_add(findings, finding);
+    return finding;
 }
 
 void finding_free(Finding *finding)
@@ -17,19 +19,30 @@ void finding_free(Finding *finding)
     g_free(finding);
 }
 
-gboolean finding_is_among(FindingType type, const GPtrArray *findings)
+gboolean finding_is_evidence(FindingType type)
+{
+    return type < FINDING_BEFORE_MERGE;
+}
+
+gboolean finding_is_veto(FindingType type)
+{
+    return !finding_is_evidence(type) && type < FINDING_SEVERAL_CANDIDATES;
+}
+
+const Finding *finding_find(const GPtrArray *findings, FindingType type)
 {
     EACH (const Finding, finding, findings)
         if (finding->type == type)
-            return TRUE;
-    return FALSE;
+            return finding;
+    return NULL;
 }
 
 char *finding_list_to_text(const GPtrArray *findings)
 {
     GString *text = g_string_new(NULL);
     EACH (const Finding, finding, findings)
-        g_string_append_printf(text, "%d %d %s\n", finding->type, finding->count, finding->text);
+        g_string_append_printf(text, "%d %d %d %s\n", finding->type, finding->is_detail,
+                               finding->count, finding->text);
     return g_string_free(text, FALSE);
 }
 
@@ -39,7 +52,8 @@ void finding_add_from_text(GPtrArray *findings, const char *text)
     for (char **line = lines; *line && **line; line++) {
         char *rest = NULL;
         FindingType type = (FindingType)strtol(*line, &rest, 10);
+        gboolean is_detail = strtol(rest, &rest, 10) != 0;
         int count = (int)strtol(rest, &rest, 10);
-        finding_add(findings, type, count, rest + (*rest == ' '));
+        finding_add(findings, type, count, rest + (*rest == ' '))->is_detail = is_detail;
     }
 }

@@ -24,15 +24,15 @@ typedef struct {
     Relation *relation;
 } Suspect;
 
-/* What tells one commit from the other candidates. */
-typedef enum {
-    SINGLED_AS_LAST, /* no other is left */
-    SINGLED_BY_FILE,
-    SINGLED_BY_LINK, /* a comment on its PR, its revert or its fix links one of the builds */
-    SINGLED_AS_RELAND,
-    SINGLED_BY_CURE, /* the builders passed once it was reverted or fixed */
-    SINGLED_BY_RANK,
-} Singling;
+/* How much the evidence says for a culprit. What is certain outweighs a history of flaking. */
+typedef enum { SUPPORT_NONE, SUPPORT_LIKELY, SUPPORT_CERTAIN } Support;
+
+/* What judge/weigh.h makes of a suspect. */
+typedef struct {
+    Support support;
+    int strength;        /* orders suspects; 0 with no evidence, and less if it is all vetoed */
+    gboolean is_cleared; /* it cannot be the culprit */
+} Weight;
 
 /* One cause on one PR, whether or not it is the main cause of its reports. A batch joins the
  * sighting of a PR that it contains, or else that of other batches. Any other build with no PR is a
@@ -50,11 +50,13 @@ typedef struct {
 
     /* The rest is known only while it is judged. */
     int builders;
+    int workers;
     int repeats;           /* the most further builds of one builder that failed alike */
     gint64 last_position;  /* of the newest commit that it failed at; 0 if not known */
     GPtrArray *candidates; /* const BranchCommit *, oldest first, if it has only batches */
     const BranchCommit *singled_out;
-    Singling singling;
+    gboolean singled_by_rank;
+    Support support;            /* apart from the incident that it joins */
     const char *changed_file;   /* the failing file or test, if the PR changes it */
     const char *other_checkout; /* the step whose other repository changed too; may be NULL */
     const Pull *first_try;      /* what the PR relands, if that failed alike at any time */
@@ -64,22 +66,6 @@ typedef struct {
     const Relation *relation;   /* NULL until it is needed */
     gint64 recognised;          /* of a flake's hit: when there was enough evidence for the flake */
 } Sighting;
-
-/* The evidence for a breakage's verdict, the strongest first. */
-typedef enum {
-    REASON_CHANGES_FILE,
-    REASON_RELAND,
-    REASON_WIDER_THAN_FLAKE,
-    REASON_LINKED,
-    REASON_CURED,
-    REASON_NEXT_BUILD,
-    REASON_BUILDERS_AGREE,
-    REASON_NEW_BUILD_ERROR,
-    REASON_RELATED,
-    REASON_NONE,
-    REASON_OTHER_CHECKOUT,
-    REASON_CANNOT_CAUSE,
-} Reason;
 
 /* What Buildbot said of some reports' builders. Each builder counts once, by its latest report. */
 typedef struct {
@@ -130,9 +116,7 @@ typedef struct Incident {
     gint64 began;      /* of a breakage: the merge of its culprit or last candidate, or `first` */
     gint64 recognised; /* of a flake: when there was first enough evidence for it */
 
-    /* These are known only while a breakage is judged. */
-    Reason reason;
-    int agreeing; /* the builders that point at the lead */
+    Weight weight; /* of its lead; known only while a breakage is judged */
 } Incident;
 
 /* Returns a sighting without any reports yet. */

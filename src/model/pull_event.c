@@ -5,6 +5,5 @@ void pull_event_free(PullEvent *event)
     g_free(event->repository);
     g_free(event->login);
     g_free(event->text);
-    g_clear_pointer(&event->builds, g_ptr_array_unref);
     g_free(event);
 }

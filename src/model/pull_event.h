@@ -13,8 +13,6 @@ typedef struct {
     gint64 time;
     char *login;
     char *text; /* of a comment: one line of its own words, with addresses masked; may be empty */
-    GPtrArray
-        *builds; /* char *: the commit_build_key of each build that a comment links; may be NULL */
 } PullEvent;
 
 void pull_event_free(PullEvent *event);

@@ -31,7 +31,6 @@ Report *report_new(void)
     report->blamed = list_new(person_free);
     report->causes = list_new(cause_free);
     report->episodes = list_new(report_episode_free);
-    report->linked_from = g_ptr_array_new();
     return report;
 }
 
@@ -55,7 +54,6 @@ void report_free(Report *report)
     g_free(report->log_url);
     g_free(report->projects);
     g_ptr_array_unref(report->episodes);
-    g_ptr_array_unref(report->linked_from);
     g_free(report);
 }
 

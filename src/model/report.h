@@ -39,7 +39,7 @@ typedef struct {
     gint64 listed_until;   /* each build up to this number is stored and has ended; or
                               EPISODE_IS_FINAL */
 
-    /* These are filled when a batch is loaded as evidence. */
+    /* These are filled when a watched report is loaded as evidence. */
     gint64 since;       /* the time of the first commit after `base` */
     GPtrArray *commits; /* const BranchCommit *, oldest first: those that concern the builder */
 } Episode;
@@ -76,11 +76,9 @@ typedef struct {
     char *log_url;       /* set if the causes come from this full log and not from the excerpt */
     gboolean is_log_cut; /* that log was too large to read whole */
 
-    gint64 position;        /* of the commit that was built; 0 if the build was not watched */
-    char *projects;         /* those that start a build on its builder, with commas; NULL for any */
-    GPtrArray *episodes;    /* Episode *: of the causes that Buildbot has been asked about */
-    GPtrArray *linked_from; /* GINT_TO_POINTER: of a batch as evidence, the PRs on which a person
-                               linked it */
+    gint64 position;     /* of the commit that was built; 0 if the build was not watched */
+    char *projects;      /* those that start a build on its builder, with commas; NULL for any */
+    GPtrArray *episodes; /* Episode *: of the causes that Buildbot has been asked about */
 } Report;
 
 Report *report_new(void);

@@ -94,13 +94,3 @@ Person *changes_author(Store *store, const Commit *commit)
         author->login = reports_find_login(store, author);
     return author;
 }
-
-void changes_add_linking_pulls(Store *store, const char *build, gint64 since, gint64 until,
-                               GPtrArray *numbers)
-{
-    g_auto(Query) row = sql_query(
-        store, "SELECT DISTINCT pr FROM build_links WHERE build = ? AND time >= ? AND time < ?",
-        TEXT(build), NUMBER(since), NUMBER(until));
-    while (sql_next(&row))
-        g_ptr_array_add(numbers, GINT_TO_POINTER(sql_int(&row, 0)));
-}

@@ -29,8 +29,3 @@ BranchCommit *changes_get(Store *store, gint64 position);
 /* The commit's author with the address that Buildbot gave, and any login that PR mail links to
  * them. NULL if the commit is not among the changes. */
 Person *changes_author(Store *store, const Commit *commit);
-
-/* Adds the PRs (GINT_TO_POINTER) on which a person linked a build, given by its commit_build_key.
- */
-void changes_add_linking_pulls(Store *store, const char *build, gint64 since, gint64 until,
-                               GPtrArray *numbers);

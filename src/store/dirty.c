@@ -68,6 +68,12 @@ void dirty_add_causes_of(Store *store, gint64 serial)
 {
     sql_run(store, "INSERT INTO dirty SELECT ?, id, time, 1 FROM causes WHERE report = ?" OR_TOUCH,
             NUMBER(DIRTY_CAUSE), NUMBER(serial));
+    g_auto(Query) crash = sql_query(store,
+                                    "SELECT test, time FROM causes WHERE report = ? "
+                                    "AND +kind IN ('crash', 'sanitizer') AND test NOT NULL",
+                                    NUMBER(serial));
+    while (sql_next(&crash))
+        dirty_add_readers(store, KEY_CRASHES, sql_peek(&crash, 0), sql_number(&crash, 1));
 }
 
 void dirty_add_report(Store *store, gint64 serial)

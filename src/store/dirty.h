@@ -29,6 +29,7 @@ typedef struct {
 /* These are read for a span of time. */
 #define KEY_COMMITS "commits"     /* all commits */
 #define KEY_MENTIONED "mentioned" /* which of them other commits refer to */
+#define KEY_CRASHES "crashes "    /* the reports in which this test crashed */
 #define KEY_NOTABLE "notable "    /* the notable sightings of this cause */
 
 /* Records that `dependent` has read the key `prefix` and `value`. `dependent` and `value` may be

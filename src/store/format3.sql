@@ -66,6 +66,8 @@ ALTER TABLE reports ADD COLUMN branch TEXT;
 DROP TABLE site_changes;
 CREATE INDEX former_ids_by_id ON former_ids (id);
 DROP TABLE alert_mark;
+DROP TABLE build_links;
+CREATE INDEX crashes_by_test ON causes (test, time) WHERE kind IN ('crash', 'sanitizer');
 
 CREATE TABLE pulls (
     name TEXT PRIMARY KEY, repository TEXT, number INTEGER NOT NULL, sha TEXT, title TEXT, url TEXT,

@@ -85,7 +85,7 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
                                    is_head ? NUMBER(incident_width_as_flake(sighting)) : none,
                                    is_head ? TEXT(findings) : none,
                                    is_head ? TEXT(candidates) : none,
-                                   is_head ? NUMBER(sighting->singling == SINGLED_BY_RANK) : none,
+                                   is_head ? NUMBER(sighting->singled_by_rank) : none,
                                    is_head ? NUMBER(sighting->recognised) : none,
                                    NO_VALUES};
         /* `recognised` counts only for a flake's first hit, so a new value is no change. */

@@ -85,10 +85,6 @@ static void prune_commits(Store *store, gint64 horizon)
             NO_VALUES);
     sql_run(store, "DELETE FROM changes WHERE time < ?", NUMBER(horizon));
     sql_run(store, "DELETE FROM test_changes WHERE time < ?", NUMBER(horizon));
-    g_autoptr(GPtrArray) builds =
-        sql_texts(store, "DELETE FROM build_links WHERE time < ? RETURNING build", NUMBER(horizon));
-    EACH (const char, build, builds)
-        dirty_add_readers(store, build, NULL, 0);
 }
 
 static void prune_pulls(Store *store, gint64 horizon)

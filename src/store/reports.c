@@ -113,6 +113,14 @@ GArray *reports_on_pull(Store *store, const char *repository, int number)
                        NUMBER(number), TEXT(repository));
 }
 
+GArray *reports_of_other_crashes(Store *store, const Cause *cause, gint64 since, gint64 until)
+{
+    return sql_numbers(store,
+                       "SELECT report FROM causes WHERE kind IN ('crash', 'sanitizer') "
+                       "AND test = ? AND time BETWEEN ? AND ? AND id != ?",
+                       TEXT(cause->test), NUMBER(since), NUMBER(until), TEXT(cause->id));
+}
+
 gint64 reports_next(Store *store, gint64 serial)
 {
     return sql_value(store, "SELECT min(serial) FROM reports WHERE serial > ?", NUMBER(serial));

@@ -17,6 +17,10 @@ char *reports_find_login(Store *store, const Person *person);
 /* The serials (gint64) of the reports on a PR. `repository` is NULL for the project's own. */
 GArray *reports_on_pull(Store *store, const char *repository, int number);
 
+/* The serials of the reports from `since` to `until` in which the test of `cause` crashed with
+ * another cause. */
+GArray *reports_of_other_crashes(Store *store, const Cause *cause, gint64 since, gint64 until);
+
 /* The next serial after `serial`; 0 at the end. */
 gint64 reports_next(Store *store, gint64 serial);
 

@@ -207,16 +207,8 @@ static SaveResult save_facts(Store *store, const ParsedMail *parsed)
 static SaveResult save_event(Store *store, const ParsedMail *parsed)
 {
     const PullEvent *event = parsed->event;
-    /* Only the project's own PRs are suspects. */
     g_autofree char *own = store_get(store, "repository");
     gboolean is_other = own && project_is_other_repository(own, event->repository);
-    if (event->builds && own && !is_other) {
-        EACH (const char, build, event->builds) {
-            sql_run(store, "INSERT OR IGNORE INTO build_links VALUES (?, ?, ?)", TEXT(build),
-                    NUMBER(event->pr), NUMBER(event->time));
-            dirty_add_readers(store, build, NULL, 0);
-        }
-    }
     int changed =
         sql_run(store,
                 "INSERT INTO pull_events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE "

@@ -71,6 +71,7 @@ CREATE TABLE causes (
     generic INTEGER NOT NULL, outside_path TEXT, source TEXT,
     PRIMARY KEY (report, position));
 CREATE INDEX causes_by_id ON causes (id, time, report);
+CREATE INDEX crashes_by_test ON causes (test, time) WHERE kind IN ('crash', 'sanitizer');
 
 -- The ids that a report's main cause had under earlier rules.
 CREATE TABLE former_ids (
@@ -132,11 +133,6 @@ CREATE TABLE pull_events (
     pr INTEGER NOT NULL, repository TEXT NOT NULL COLLATE NOCASE, time INTEGER NOT NULL,
     kind INTEGER NOT NULL, login TEXT NOT NULL, lossy INTEGER NOT NULL, text TEXT,
     PRIMARY KEY (pr, repository, time, kind, login)) WITHOUT ROWID;
-
--- The PRs on which a person linked a build.
-CREATE TABLE build_links (
-    build TEXT NOT NULL, pr INTEGER NOT NULL, time INTEGER NOT NULL,
-    PRIMARY KEY (build, pr, time)) WITHOUT ROWID;
 
 -- Buildbot's answers
 

@@ -137,6 +137,20 @@ static char *describe_after_revert(const Incident *incident)
     return late ? g_strdup_printf("%u reported after the revert.", late) : NULL;
 }
 
+static void put_evidence(cJSON *card, const Incident *incident)
+{
+    gboolean is_breakage = incident_is_breakage(incident);
+    g_autoptr(GPtrArray) pro =
+        is_breakage ? reason_list(incident->lead, finding_is_evidence) : g_ptr_array_new();
+    g_autoptr(GPtrArray) contra =
+        is_breakage ? reason_list(incident->lead, finding_is_veto) : g_ptr_array_new();
+    json_put_strings(card, "evidence_for", pro);
+    json_put_strings(card, "evidence_against", contra);
+    json_put_flag(card, "has_evidence", pro->len || contra->len);
+    json_take_text(card, "weighed",
+                   pull_is_change(incident->lead->pull) ? phrase_pull(incident->lead->pull) : NULL);
+}
+
 static cJSON *closing_commit(const CardContext *context, const Incident *incident)
 {
     if (!incident->closed_by)
@@ -164,7 +178,7 @@ static void put_state(cJSON *card, const CardContext *context, const Topic *topi
                    is_culprit ? links_closing(context->config, incident) : NULL);
     json_put_flag(card, "unresolved",
                   incident_is_breakage(incident) && pull_is_change(lead->pull) &&
-                      !incident->closed_by && !finding_is_among(FINDING_OUTLASTED, lead->findings));
+                      !incident->closed_by && !finding_find(lead->findings, FINDING_OUTLASTED));
     json_put(card, "closed_by", closing_commit(context, incident));
     json_take_text(card, "course", describe_course(&context->clock, incident));
     json_take_text(card, "after_revert", describe_after_revert(incident));
@@ -232,6 +246,7 @@ cJSON *card_of_topic(const CardContext *context, const Topic *topic)
     json_put_flag(card, "full", context->full);
     put_heading(card, topic, shown);
     put_verdict(card, topic, context->clock.zone);
+    put_evidence(card, incident);
     put_state(card, context, topic);
     put_cause(card, incident, shown);
     card_extent_put(card, context, topic, reports);

@@ -5,7 +5,8 @@
  *
  * Name      id and incident (the same), href (its page, from the site's root), history_url (the
  *           same in the configured site)
- * Verdict   verdict, is_breakage, is_flake, is_machine, urgent (it is likely), reason
+ * Verdict   verdict, is_breakage, is_flake, is_machine, urgent (it is likely), reason,
+ *           evidence_for[], evidence_against[], has_evidence, weighed (whom they are about)
  * Heading   label, url, title and author of the culprit, or words that stand in for one; has_pr,
  *           is_push, commit (the culprit's SHA), culprit {pr, commit}, and for a batch
  *           suspects[] {label, url, title, author, reason}

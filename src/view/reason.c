@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "view/phrase.h"
 
+#include <string.h>
+
 char *reason_of_relation(const Relation *relation)
 {
     const char *name = relation->name;
@@ -82,91 +84,109 @@ static void say_related(GString *out, const Finding *finding)
 static void say_passed(GString *out, const Finding *finding)
 {
     if (finding->count > 1)
-        g_string_append_printf(out, " %d builders passed their next build", finding->count);
+        g_string_append_printf(out, "%d builders passed their next build", finding->count);
     else
-        g_string_append_printf(out, " %s passed its next build",
-                               *finding->text ? finding->text : "The builder");
+        g_string_append_printf(out, "%s passed its next build",
+                               *finding->text ? finding->text : "the builder");
     g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
 }
 
 static void say_outlasted(GString *out, const Pull *culprit)
 {
     const Commit *commit = culprit->outcome.resolved_by;
-    g_autofree char *name = commit ? phrase_commit(culprit, commit) : g_strdup("A later commit");
-    g_string_append_printf(out, " %s did not fix it.", name);
+    g_autofree char *name = commit ? phrase_commit(culprit, commit) : g_strdup("a later commit");
+    g_string_append_printf(out, "%s did not fix it.", name);
 }
 
-/* Those that follow another finding begin with a space. */
-static const char *const plain_findings[] = {
-    [FINDING_LINKED] = "a comment on it, or its revert or fix, links the failed build.",
+/* Each may have a "%s" for the finding's text. */
+static const char *const sentences[] = {
+    [FINDING_LINKED] = "its revert or fix links the failed build.",
     [FINDING_CURED] = "the failure ended with its revert or fix.",
     [FINDING_NEXT_BUILD] = "the builder's next build failed the same way.",
     [FINDING_NEW_BUILD_ERROR] = "the build error is new.",
-    [FINDING_NO_CANDIDATE] = "no commit that is new in the build can have caused it.",
-    [FINDING_NO_KNOWN_PASS] = "no recent pass of the builder is known, and so no suspects.",
     [FINDING_BEFORE_MERGE] = "it was first reported before this PR was merged.",
     [FINDING_CANNOT_CAUSE] = "the PR changes nothing that could cause it.",
-    [FINDING_REPEATED] = " The next build failed the same way.",
-    [FINDING_ONLY_IN_ALL_BUILDS] = " No other commit that could cause it is in all of the builds.",
-    [FINDING_ONLY_POSSIBLE] = " No other commit in the build could have caused it.",
+    [FINDING_RED_WITHOUT] = "%s fails the same way without this change.",
+    [FINDING_SEEN_WITHOUT] = "%s failed the same way without this change.",
+    [FINDING_KNOWN_CRASH] =
+        "on %s, the same test crashed in the same function without this change.",
+    [FINDING_ONE_WORKER] = "the builders all ran on one worker, %s, which may be at fault.",
+    [FINDING_OTHER_CHECKOUT] =
+        "the step \"%s\" also checked out a new commit of another repository, which may be the cause.",
+    [FINDING_NO_CANDIDATE] = "no commit that is new in the build can have caused it.",
+    [FINDING_NO_KNOWN_PASS] = "no recent pass of the builder is known, and so no suspects.",
+    [FINDING_REPEATED] = "the next build failed the same way.",
+    [FINDING_ONLY_IN_ALL_BUILDS] = "no other commit that could cause it is in all of the builds.",
+    [FINDING_ONLY_POSSIBLE] = "no other commit in the build could have caused it.",
 };
 
-static void say_finding(GString *out, const Finding *finding, const Sighting *sighting,
-                        gboolean is_further_cause)
+/* The same, for findings whose text is a pull_name. */
+static const char *const sentences_with_pull[] = {
+    [FINDING_RELANDS] = "it relands %s, which failed the same way.",
+    [FINDING_BLAMED_ELSEWHERE] = "%s links this build, and reverts or fixes another change.",
+    [FINDING_NO_EFFECT] = "it says that it changes no behaviour, and %s is related to the failure.",
+};
+
+static void say_plainly(GString *out, const Finding *finding)
 {
+    const char *with_pull = finding->type < G_N_ELEMENTS(sentences_with_pull)
+                                ? sentences_with_pull[finding->type]
+                                : NULL;
+    g_autofree char *text = with_pull ? phrase_pull_name(finding->text) : g_strdup(finding->text);
+    g_string_append(out, with_pull ? with_pull : sentences[finding->type]);
+    g_string_replace(out, "%s", text, 1);
+}
+
+static char *sentence_of(const Finding *finding, const Sighting *sighting,
+                         gboolean is_further_cause, gboolean has_capital)
+{
+    GString *out = g_string_new(NULL);
     int count = finding->count;
     switch (finding->type) {
     case FINDING_CHANGES_FILE:
-        g_string_append_printf(out, "it changes %s%s.", phrase_file_name(finding->text),
-                               is_further_cause ? ", which failed here too" : "");
+        g_string_printf(out, "it changes %s%s.", phrase_file_name(finding->text),
+                        is_further_cause ? ", which failed here too" : "");
         break;
-    case FINDING_RELANDS: {
-        g_autofree char *first_try = phrase_pull_name(finding->text);
-        g_string_append_printf(out, "it relands %s, which failed the same way.", first_try);
-        break;
-    }
     case FINDING_RELATED:
         say_related(out, finding);
         break;
+    case FINDING_WIDE:
     case FINDING_BUILDERS_AGREE:
-    case FINDING_WIDER_THAN_FLAKE:
-        g_string_append_printf(
-            out, "%d builders fail the same way%s.", count,
-            finding->type == FINDING_WIDER_THAN_FLAKE ? ", more than it hit at once before" : "");
+        g_string_printf(out, "%d builders fail the same way%s.", count,
+                        *finding->text ? ", more than it hit at once before" : "");
         break;
     case FINDING_SEVERAL_CANDIDATES:
-        g_string_append_printf(out, "any of %d commits may have caused it%s.", count,
-                               sighting->suspects->len ? "" : ", and nothing points to one");
+        g_string_printf(out, "any of %d commits may have caused it%s.", count,
+                        sighting->suspects->len ? "" : ", and nothing points to one");
         break;
     case FINDING_TOO_LITTLE:
-        g_string_append_printf(out, count > 1 ? "%d builders, and " : "one builder, and ", count);
+        g_string_printf(out, count > 1 ? "%d builders, and " : "one builder, and ", count);
         say_what_is_missing(out, sighting);
         break;
     case FINDING_OTHER_PRS:
-        g_string_append_printf(out, " It also hit %d other PR%s%s.", count, text_plural(count),
-                               sighting->cause->generic
-                                   ? ", but says too little to be called a flake"
-                               : count > 1 ? ", but not on three occasions with different authors"
-                                           : "");
+        g_string_printf(out, "it also hit %d other PR%s%s.", count, text_plural(count),
+                        sighting->cause->generic ? ", but says too little to be called a flake"
+                        : count > 1 ? ", but not on three occasions with different authors"
+                                    : "");
         break;
     case FINDING_ONE_OF_CANDIDATES:
-        g_string_append_printf(out, " It is one of %d commits that could have caused it.", count);
+        g_string_printf(out, "it is one of %d commits that could have caused it.", count);
         break;
     case FINDING_OUTLASTED:
         say_outlasted(out, sighting->incident->lead->pull);
-        break;
-    case FINDING_OTHER_CHECKOUT:
-        g_string_append_printf(
-            out,
-            "%s step \"%s\" also checked out a new commit of another repository, which may be the cause.",
-            count ? " The" : "the", finding->text);
         break;
     case FINDING_PASSED_NEXT:
         say_passed(out, finding);
         break;
     default:
-        g_string_append(out, plain_findings[finding->type]);
+        say_plainly(out, finding);
     }
+    /* A name or a SHA keeps its case. */
+    gboolean begins_with_name = (*finding->text && g_str_has_prefix(out->str, finding->text)) ||
+                                strspn(out->str, "0123456789abcdef") > strlen("added");
+    if (has_capital && !begins_with_name)
+        out->str[0] = g_ascii_toupper(out->str[0]);
+    return g_string_free(out, FALSE);
 }
 
 static void say_inherited(GString *out, const Incident *incident)
@@ -215,9 +235,15 @@ static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTim
         say_recurring(out, &incident->extent, zone);
     else
         say_machine(out, incident);
-    EACH (const Finding, finding, sighting->findings)
-        say_finding(out, finding, sighting, is_further_cause);
-    if (is_further_cause && !finding_is_among(FINDING_CHANGES_FILE, sighting->findings)) {
+    EACH (const Finding, finding, sighting->findings) {
+        if (finding->is_detail)
+            continue;
+        gboolean is_first = g_str_has_suffix(out->str, ": ");
+        g_autofree char *sentence = sentence_of(finding, sighting, is_further_cause, !is_first);
+        g_string_append_printf(out, "%s%s", is_first ? "" : " ", sentence);
+    }
+    const Finding *changed = finding_find(sighting->findings, FINDING_CHANGES_FILE);
+    if (is_further_cause && (!changed || changed->is_detail)) {
         g_autofree char *what = phrase_what_broke(sighting->cause);
         g_string_append_printf(out, " This is about %s: more failed in this build.", what);
     }
@@ -233,4 +259,16 @@ char *reason_of_failure(const Failure *failure, GTimeZone *zone)
 char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone)
 {
     return reason_of(sighting, FALSE, zone);
+}
+
+GPtrArray *reason_list(const Sighting *sighting, gboolean (*is_wanted)(FindingType type))
+{
+    GPtrArray *lines = list_new(g_free);
+    EACH (const Finding, finding, sighting->findings) {
+        /* A wide failure says that its builders agree. */
+        if (is_wanted(finding->type) && (finding->type != FINDING_BUILDERS_AGREE ||
+                                         !finding_find(sighting->findings, FINDING_WIDE)))
+            g_ptr_array_add(lines, sentence_of(finding, sighting, FALSE, TRUE));
+    }
+    return lines;
 }

@@ -12,3 +12,6 @@ char *reason_of_relation(const Relation *relation);
 
 /* The same for a suspect in a batch. */
 char *reason_of_suspect(const Suspect *suspect);
+
+/* A sentence (char *) for each of its findings that is wanted, including the details. */
+GPtrArray *reason_list(const Sighting *sighting, gboolean (*is_wanted)(FindingType type));

@@ -103,6 +103,7 @@ static gboolean print_text(Printer *printer, const View *view, GError **error)
     else if (printer->request->incident && view->digest->incidents->len)
         json_put(model, "asked", card_of_asked(view));
     printer->has_printed = TRUE;
+    json_put_flag(model, "verbose", printer->request->verbose);
     g_autofree char *text = templates_render(printer->context->templates, "show.txt", model, error);
     if (text)
         fputs(text, printer->out);

@@ -10,6 +10,7 @@ typedef struct {
     const char *pull;      /* the pull_name of the PR to show if there are none */
     const char *incident;  /* the id of the only incident to describe; or NULL */
     gboolean as_json;
+    gboolean verbose; /* text also lists what counted for and against each culprit */
 } ShowRequest;
 
 gboolean show_print(const Context *context, const ShowRequest *request, FILE *out, GError **error);

@@ -136,15 +136,6 @@ static void add_episode(const Rig *rig, Report *report, const Event *event, cons
             g_ptr_array_add(episode->commits, commit);
 }
 
-static void add_links(const Rig *rig, Report *report)
-{
-    for (const Event *comment = rig->events; comment->type; comment++) {
-        if (comment->type == EVENT_LINK && comment->build == report->number &&
-            g_str_equal(comment->builder, report->builder))
-            g_ptr_array_add(report->linked_from, GINT_TO_POINTER(comment->number));
-    }
-}
-
 static void add_report(Rig *rig, const Event *event)
 {
     Report *report = report_new();
@@ -162,10 +153,8 @@ static void add_report(Rig *rig, const Event *event)
     add_cause(rig, report, event->cause ? event->cause : &failed_test);
     if (event->also)
         add_cause(rig, report, event->also);
-    if (event->type == EVENT_BATCH || event->repeats || event->green_with) {
+    if (event->type == EVENT_BATCH || event->repeats || event->green_with || event->first)
         report->position = position_of(rig, event->number);
-        add_links(rig, report);
-    }
     EACH (const Cause, cause, report->causes)
         add_episode(rig, report, event, cause);
     report_insert(rig->reports, report);
@@ -294,6 +283,12 @@ static const GPtrArray *commits_until_pass(Evidence *evidence, const Report *rep
     return commits;
 }
 
+static const GPtrArray *crashes_of_test(Evidence *evidence, G_GNUC_UNUSED const Sighting *sighting,
+                                        G_GNUC_UNUSED gint64 since, G_GNUC_UNUSED gint64 until)
+{
+    return rig_of(evidence)->reports;
+}
+
 /* `path` is a test or a folder of tests. */
 static gboolean changes_tests(const Commit *commit, const char *path)
 {
@@ -366,7 +361,7 @@ static void judge_cause(Rig *rig, const char *id)
             g_ptr_array_add(reports, report);
     Judgement judgement = judgement_of(&rig->evidence, id, reports);
     EACH (Sighting, sighting, judgement.sightings)
-        findings_add(&rig->evidence, sighting);
+        findings_add(&rig->evidence, judgement.sightings, sighting);
     g_ptr_array_add(rig->judgements, g_memdup2(&judgement, sizeof judgement));
 }
 
@@ -380,7 +375,7 @@ Rig *rig_new(const Event *events)
 {
     Rig *rig = g_new(Rig, 1);
     *rig = (Rig){{NULL, pull_of_report, pull_of_commit, reports_on_pull, follow_ups,
-                  commits_until_pass, relation, ranking, mentioners},
+                  commits_until_pass, crashes_of_test, relation, ranking, mentioners},
                  events,
                  .commits = list_new(commit_free),
                  .by_number = g_hash_table_new(NULL, NULL),

@@ -18,7 +18,6 @@ typedef enum {
     EVENT_OPEN,
     EVENT_REPORT,
     EVENT_BATCH,
-    EVENT_LINK,
 } EventType;
 
 /* Commits are named by their `number`, of three digits: that of their PR, or any other for a direct
@@ -64,9 +63,6 @@ typedef struct {
 #define REPORT(pr, on, ...) {EVENT_REPORT, pr, .builder = (on), .hour = __VA_ARGS__}
 #define BLAME(on, ...) REPORT(0, on, __VA_ARGS__)
 #define BATCH(from, to, on, ...) {EVENT_BATCH, to, .first = (from), .builder = (on), .hour = __VA_ARGS__}
-
-/* A person links a build on a PR. */
-#define COMMENT(pr, on, linked) {EVENT_LINK, pr, .builder = (on), .build = (linked)}
 
 #define EVENTS(...) ((const Event[]){__VA_ARGS__, {EVENT_END}})
 // clang-format on

@@ -53,6 +53,8 @@ static const Story joining[] = {
      BROKEN_WORDS ", #101 inherited"},
     {"not-a-slow-builder-after-a-week", EVENTS(BROKEN, HIT(101, "slow", 8 * DAYS)),
      BROKEN_WORDS " | #101* unclear (too_little other_prs)"},
+    {"a-builder-that-lags-over-a-week", EVENTS(BROKEN, MERGE(101, 1), FIX(102, 100, 2), REPORT(101, "slow", 20 * DAYS)),
+     BROKEN_WORDS ", #101 inherited; fixed by #102"},
     {"not-merged-after-the-revert", EVENTS(BROKEN, REVERT(101, 100, 2), HIT(102, "mac", 3)),
      BROKEN_WORDS "; reverted by #101 | #102* unclear (too_little other_prs)"},
     {"late-report-of-an-older-build", EVENTS(BROKEN, MERGE(101, 1), REVERT(102, 100, 2), REPORT(101, "mac", 9)),
@@ -154,7 +156,7 @@ static const Story reasons[] = {
     {"1-reland-whose-merge-is-unseen", EVENTS(HIT(100, "linux", 0), REVERT(101, 100, 2), REPORT(102, "linux", 4, .title = "Reland #100")),
      "#100* unclear (too_little other_prs); reverted by #101 | #102* likely (relands)"},
     {"2-three-builders", EVENTS(FLAKE, ON_THREE(100, 0)),
-     FLAKE_WORDS " | #100* x3 likely (wider_than_flake)"},
+     FLAKE_WORDS " | #100* x3 likely (wide)"},
     {"2-not-if-the-flake-is-as-wide", EVENTS(ON_THREE(100, 0), ON_THREE(101, 2 * DAYS), ON_THREE(102, 4 * DAYS)),
      "flake: #100 x3, #101 x3, #102 x3"},
     {"3-flake-outweighs-two-builders", EVENTS(FLAKE, MERGE(100, 0), TWO_FAIL), FLAKE_WORDS ", #100 x2"},
@@ -163,6 +165,8 @@ static const Story reasons[] = {
     {"5-blame-mail-of-the-next-build", EVENTS(HIT(100, "linux", 0), BLAME("linux", 2)),
      "#100* likely (next_build), blame inherited"},
     {"5-watched-next-build", EVENTS(HIT_BY(100, "linux", 0, .repeats = 1)), "#100* likely (next_build)"},
+    {"5-its-revert-links-the-build", EVENTS(HIT(100, "linux", 0), REVERT(101, 100, 2, .message = "It broke " BUILD("linux", 100))),
+     "#100* likely (linked); reverted by #101"},
     {"5-two-builders", EVENTS(MERGE(100, 0), TWO_FAIL), "#100* x2 likely (builders_agree)"},
     {"5-later-prs-agree", EVENTS(HIT(100, "linux", 0), HIT(101, "mac", 2)),
      "#100* likely (builders_agree), #101 inherited"},
@@ -197,6 +201,65 @@ static const Story reasons[] = {
      BROKEN_WORDS},
     {"outside-path-has-only-its-name", EVENTS(MERGE(100, 0, .files = "lld/Table.cpp"), REPORT(100, "linux", 1, .cause = &outside, .repeats = 1)),
      "#100* likely (next_build)"},
+};
+
+#define CRASH(name, of_kind, words) {.id = (name), .kind = (of_kind), .summary = (words), .test = "LLVM :: MC/relax.s"}
+static const Cause segv = CRASH("segv", KIND_CRASH, "crashed with SIGSEGV in llvm::Layout::relax");
+static const Cause asan = CRASH("asan", KIND_SANITIZER, "AddressSanitizer: heap-use-after-free in llvm::Layout::relax");
+static const Cause asan_elsewhere = CRASH("asan", KIND_SANITIZER, "AddressSanitizer: heap-use-after-free in llvm::Lexer::next");
+
+#define SEGV_THEN(second) MERGE(100, 0), MERGE(101, 0.5), REPORT(100, "linux", 1, .cause = &segv), REPORT(101, "asan", 4, .cause = (second)), REPORT(101, "hwasan", 4, .cause = (second))
+#define REFORMATTED .title = "[NFC] Run clang-format", .files = SOURCE_FILE
+#define RENAMED .title = "Rename getShiftCost"
+
+static const Story vetoes[] = {
+    {"before-merge", EVENTS(HIT(100, "linux", 0), HIT(101, "linux", 2)),
+     "#100 unclear (too_little other_prs), #101 unclear (before_merge other_prs)"},
+    {"cannot-cause", EVENTS(MERGE(100, 0, .files = DOCS_FILE), TWO_FAIL), "#100* x2 unclear (cannot_cause)"},
+    {"red-without", EVENTS(MERGE(100, 0, .files = DOCS_FILE), BATCH(100, 100, "nightly", 1), MERGE(101, 2, .files = TEST_FILE), REPORT(101, "linux", 3)),
+     "batch unclear (no_candidate other_prs) | #101* unclear (red_without)"},
+    {"not-red-once-it-passed", EVENTS(MERGE(100, 0, .files = DOCS_FILE), BATCH(100, 100, "nightly", 1, .green = 1.5), MERGE(101, 2, .files = TEST_FILE), REPORT(101, "linux", 3)),
+     "batch unclear (no_candidate other_prs) | #101* likely (changes_file)"},
+    {"seen-without", EVENTS(HIT(100, "slow", 0), ON_THREE(101, 2)),
+     "#100* unclear (too_little other_prs) | #101* x3 unclear (seen_without other_prs)"},
+    {"not-seen-long-before", EVENTS(HIT(100, "slow", 0), ON_THREE(101, 2 * DAYS)),
+     "#100* unclear (too_little other_prs) | #101* x3 likely (wide)"},
+    {"not-seen-by-what-may-be-a-flake", EVENTS(HIT(200, "slow", -3 * DAYS), HIT(100, "slow", 0), ON_THREE(101, 2)),
+     "#200* unclear (too_little other_prs) | #100* unclear (too_little other_prs) | #101* x3 likely (wide)"},
+    {"not-seen-before-a-revert", EVENTS(HIT(100, "slow", 0), REVERT(102, 100, 1.5), ON_THREE(101, 2)),
+     "#100* unclear (too_little other_prs); reverted by #102 | #101* x3 likely (wide)"},
+    {"a-flake-is-not-seen-without", EVENTS(FLAKE, HIT(203, "arm", -2), MERGE(100, 0), TWO_FAIL, REPORT(100, "win", 1)),
+     FLAKE_WORDS ", #203 | #100* x3 likely (wide)"},
+    {"known-crash", EVENTS(SEGV_THEN(&asan)), "#100* unclear (too_little) | #101* x2 unclear (known_crash)"},
+    {"known-crash-with-a-culprit", EVENTS(SEGV_THEN(&asan), REVERT(102, 100, 2)),
+     "#100* unclear (too_little); reverted by #102 | #101 x2 inherited; reverted by #102"},
+    {"not-a-crash-in-another-function", EVENTS(SEGV_THEN(&asan_elsewhere)), "#100* unclear (too_little) | #101* x2 likely (builders_agree)"},
+    {"blamed-elsewhere", EVENTS(MERGE(200, -1), MERGE(100, 0), TWO_FAIL, REVERT(101, 200, 2, .message = "It broke " BUILD("mac", 100))),
+     "#100* x2 unclear (blamed_elsewhere); probably_fixed by #101"},
+    {"not-blamed-elsewhere-for-another-cause", EVENTS(MERGE(200, -1), MERGE(100, 0, .files = TEST_FILE), REPORT(100, "mac", 1, .also = &other_test), REVERT(101, 200, 2, .message = "It broke " BUILD("mac", 100))),
+     BROKEN_WORDS "; probably_fixed by #101 | #100* unclear (too_little); probably_fixed by #101"},
+    {"no-effect-in-a-batch", EVENTS(MERGE(100, 0, RENAMED), MERGE(101, 0, REFORMATTED), BATCH(100, 101, "linux", 1, .cause = &compile)),
+     "#100* likely (related=getShiftCost one_of_candidates)"},
+    {"no-effect-on-its-own-report", EVENTS(MERGE(100, 0, RENAMED), MERGE(101, 0.1, REFORMATTED), REPORT(100, "mac", 1, .cause = &compile), REPORT(101, "linux", 1.1, .cause = &compile)),
+     "#100* likely (builders_agree), #101 inherited"},
+    {"no-effect-needs-a-rival", EVENTS(MERGE(100, 0), MERGE(101, 0, REFORMATTED), BATCH(100, 101, "linux", 1, .cause = &compile)),
+     "#101* likely (changes_file one_of_candidates)"},
+    {"passed-next", EVENTS(HIT_BY(100, "linux", 0, .cause = &compile, .green = 3, .at_once = TRUE), MERGE(101, 2)),
+     "#100* unclear (passed_next)"},
+    {"not-passed-with-a-possible-fix", EVENTS(HIT_BY(100, "linux", 0, .cause = &compile, .green = 3, .at_once = TRUE), MERGE(101, 2, .files = SOURCE_FILE)),
+     BROKEN_BUILD_WORDS},
+    {"several-passed-with-a-quiet-fix", EVENTS(HIT_BY(100, "linux", 0, .green = 3, .at_once = TRUE), REPORT(100, "mac", 1, .green = 3, .at_once = TRUE), MERGE(101, 2)),
+     "#100* x2 likely (builders_agree)"},
+    {"a-pass-does-not-excuse-its-own-test", EVENTS(MERGE(100, 0, .files = TEST_FILE), REPORT(100, "linux", 1, .green = 3, .at_once = TRUE)),
+     BROKEN_WORDS},
+    {"one-worker", EVENTS(HIT(100, "linux", 0), REPORT(100, "mac", 1, .worker = "linux"), REPORT(100, "arm", 1, .worker = "linux")),
+     "#100* x3 unclear (one_worker)"},
+    {"two-workers-are-not-wide", EVENTS(HIT(100, "linux", 0), REPORT(100, "mac", 1), REPORT(100, "arm", 1, .worker = "linux")),
+     "#100* x3 likely (builders_agree)"},
+    {"one-of-candidates", EVENTS(MERGE(100, 0, .files = "runtimes/CMakeLists.txt"), MERGE(101, 0.5), REPORT(101, "linux", 1, .first = 100, .repeats = 1)),
+     "#101* unclear (one_of_candidates)"},
+    {"other-checkout", EVENTS(HIT_BY(100, "linux", 0, .cause = &compile, .other_checkout = "suite")), "#100* unclear (other_checkout)"},
+    {"other-checkout-and-its-file", EVENTS(MERGE(100, 0, .files = TEST_FILE), REPORT(100, "linux", 1, .other_checkout = "suite")), BROKEN_WORDS},
 };
 
 #define ONCE(...) MERGE(100, 0, __VA_ARGS__), REPORT(100, "linux", 1)
@@ -252,7 +315,7 @@ static const Story build_folders[] = {
     {"changes-its-cmake-file", EVENTS(FAILS(&not_generated, .files = "llvm/lib/Analysis/CMakeLists.txt")), "#100* likely (related=llvm/lib/Analysis/CMakeLists.txt)"},
     {"changes-another-cmake-file", EVENTS(FAILS(&not_generated, .files = "llvm/lib/MC/CMakeLists.txt")), "#100* unclear (too_little)"},
     {"the-next-build-too", EVENTS(MERGE(100, 0), RACE(100, "linux", 1, .repeats = 1)), "#100* likely (next_build)"},
-    {"three-workers", EVENTS(MERGE(100, 0), RACE(100, "linux", 1), RACE(100, "mac", 1), RACE(100, "arm", 1)), "#100* x3 likely (builders_agree)"},
+    {"three-workers", EVENTS(MERGE(100, 0), RACE(100, "linux", 1), RACE(100, "mac", 1), RACE(100, "arm", 1)), "#100* x3 likely (wide)"},
     {"a-stale-header-lasts", EVENTS(MERGE(100, 0), REPORT(100, "linux", 1, .cause = &stale_header, .repeats = 3)), "machine: #100"},
 };
 
@@ -333,9 +396,6 @@ static const Story batches[] = {
     {"changes-the-file", EVENTS(MERGE(100, 0), MERGE(101, 0, .files = TEST_FILE), BOTH),
      "#101* likely (changes_file one_of_candidates)"},
     {"not-if-two-change-the-file", EVENTS(MERGE(100, 0, .files = TEST_FILE, .copies = 1), BOTH), UNDECIDED},
-    {"a-comment-links-the-build", EVENTS(TWO_COMMITS, BOTH, COMMENT(100, "linux", 101)),
-     "#100* likely (linked one_of_candidates)"},
-    {"not-if-two-are-linked", EVENTS(TWO_COMMITS, BOTH, COMMENT(100, "linux", 101), COMMENT(101, "linux", 101)), UNDECIDED},
     {"its-revert-links-the-build", EVENTS(TWO_COMMITS, BOTH, REVERT(102, 100, 2, .message = "It broke " BUILD("linux", 101))),
      "#100* likely (linked one_of_candidates); reverted by #102"},
     {"not-a-link-in-passing", EVENTS(TWO_COMMITS, BOTH, REVERT(102, 100, 2, .message = "This does not fix " BUILD("linux", 101))),
@@ -401,7 +461,7 @@ static const Story closings[] = {
     {"a-partial-revert-by-its-files", EVENTS(TWO_PARTS, MERGE(101, 2, .title = "Partially revert #100", .files = SOURCE_FILE)),
      BROKEN_WORDS "; fixed by #101 | #100* unclear (too_little)"},
     {"a-partial-revert-by-its-link", EVENTS(TWO_PARTS, MERGE(101, 2, .title = "Revert a part of #100", .message = "For " BUILD("mac", 100), .files = SECOND_FILE)),
-     BROKEN_WORDS " | #100* unclear (too_little); fixed by #101"},
+     BROKEN_WORDS " | #100* likely (linked); fixed by #101"},
     {"a-revert-of-some-files", EVENTS(TWO_PARTS, REVERT(101, 100, 2, .files = SOURCE_FILE)),
      BROKEN_WORDS "; reverted by #101 | #100* unclear (too_little)"},
     {"and-a-revert-of-the-rest", EVENTS(TWO_PARTS, REVERT(101, 100, 2, .files = SECOND_FILE), REVERT(102, 100, 3, .files = SOURCE_FILE)),
@@ -602,6 +662,7 @@ int main(int argc, char **argv)
     ADD_STORIES(flakes, words_of_incidents);
     ADD_STORIES(machines, words_of_incidents);
     ADD_STORIES(reasons, words_of_incidents);
+    ADD_STORIES(vetoes, words_of_incidents);
     ADD_STORIES(relatedness, words_of_incidents);
     ADD_STORIES(build_folders, words_of_incidents);
     g_test_add_func("/judge/reach", test_reach);

@@ -13,7 +13,14 @@ static const char *const finding_names[] = {
     [FINDING_NEXT_BUILD] = "next_build",
     [FINDING_NEW_BUILD_ERROR] = "new_build_error",
     [FINDING_BUILDERS_AGREE] = "builders_agree",
-    [FINDING_WIDER_THAN_FLAKE] = "wider_than_flake",
+    [FINDING_WIDE] = "wide",
+    [FINDING_RED_WITHOUT] = "red_without",
+    [FINDING_SEEN_WITHOUT] = "seen_without",
+    [FINDING_KNOWN_CRASH] = "known_crash",
+    [FINDING_BLAMED_ELSEWHERE] = "blamed_elsewhere",
+    [FINDING_NO_EFFECT] = "no_effect",
+    [FINDING_ONE_WORKER] = "one_worker",
+    [FINDING_OTHER_CHECKOUT] = "other_checkout",
     [FINDING_SEVERAL_CANDIDATES] = "several_candidates",
     [FINDING_NO_CANDIDATE] = "no_candidate",
     [FINDING_NO_KNOWN_PASS] = "no_known_pass",
@@ -61,13 +68,15 @@ static void add_sighting(GString *words, const Sighting *sighting)
 {
     add_sighting_name(words, sighting);
     g_string_append_printf(words, " %s", verdict_names[sighting->verdict]);
+    int said = 0;
     EACH (const Finding, finding, sighting->findings) {
-        g_string_append_printf(words, "%s%s", finding == sighting->findings->pdata[0] ? " (" : " ",
-                               finding_names[finding->type]);
+        if (finding->is_detail)
+            continue;
+        g_string_append_printf(words, "%s%s", said++ ? " " : " (", finding_names[finding->type]);
         if (finding->type == FINDING_RELATED)
             g_string_append_printf(words, "=%s", sighting->relation->name);
     }
-    g_string_append(words, sighting->findings->len ? ")" : "");
+    g_string_append(words, said ? ")" : "");
     g_string_append(words, sighting->suspects->len ? " suspects" : "");
     EACH (const Suspect, suspect, sighting->suspects)
         add_pull(g_string_append_c(words, ' '), suspect->pull, "");
@@ -150,7 +159,7 @@ static JudgedCause *judged_cause(const Rig *rig, const Report *report, const Cau
         .pull = g_string_chunk_insert(strings, pull),
         .is_culprit = incident && incident->culprit == sighting->pull,
         .position = sighting->pull->commit ? sighting->pull->commit->position : 0,
-        .singled_by_rank = sighting->singling == SINGLED_BY_RANK,
+        .singled_by_rank = sighting->singled_by_rank,
         .candidates =
             sighting->has_only_batches ? g_string_chunk_insert(strings, positions->str) : NULL};
     return g_memdup2(&judged, sizeof judged);
