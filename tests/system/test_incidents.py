@@ -13,7 +13,7 @@ from rig import seeded
 SOURCE = "llvm/lib/MC/Fixups.cpp"
 TEST = "llvm/test/CodeGen/spill.ll"
 DOCS = "llvm/docs/Guide.rst"
-ELSEWHERE = "mlir/lib/IR/Dialect.cpp"
+ELSEWHERE = "llvm/lib/IR/Dialect.cpp"
 ERROR = compile_log(SOURCE, "applyFixup")
 SPILL = lit_log("CodeGen/spill.ll")
 KILLED = ("FAILED: lib/MC/CMakeFiles/LLVMMC.dir/Fixups.cpp.o\n"
