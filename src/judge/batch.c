@@ -164,37 +164,37 @@ typedef struct {
     Sighting *sighting;
     const GPtrArray *sightings; /* may be NULL, like `ranking` */
     const GPtrArray *ranking;
-} Choice;
+} Singling;
 
-static const Pull *pull_of(const Choice *choice, const BranchCommit *commit)
+static const Pull *pull_of(const Singling *singling, const BranchCommit *commit)
 {
-    return choice->evidence->pull_of_commit(choice->evidence, choice->sighting->reports->pdata[0],
-                                            commit);
+    return singling->evidence->pull_of_commit(singling->evidence,
+                                              singling->sighting->reports->pdata[0], commit);
 }
 
 /* Whether this kind of evidence would hold against `commit` as the suspect. */
-static gboolean would_hold(const Choice *choice, const BranchCommit *commit, FindingType type)
+static gboolean would_hold(const Singling *singling, const BranchCommit *commit, FindingType type)
 {
     /* Most commits have no evidence at all, which saves reading their PRs. */
-    if (type == FINDING_CHANGES_FILE ? !cause_file_among(choice->sighting->cause, commit->files)
+    if (type == FINDING_CHANGES_FILE ? !cause_file_among(singling->sighting->cause, commit->files)
                                      : !commit->is_mentioned)
         return FALSE;
-    Sighting suspect = *choice->sighting;
-    choose(&suspect, commit, pull_of(choice, commit));
-    suspect.relation = relation_in(choice->ranking, commit);
-    if (choice->sightings)
-        suspect.first_try = sighting_first_try(&suspect, choice->sightings);
-    return weigh_holds(&(Trial){choice->evidence, .suspect = &suspect}, type);
+    Sighting suspect = *singling->sighting;
+    choose(&suspect, commit, pull_of(singling, commit));
+    suspect.relation = relation_in(singling->ranking, commit);
+    if (singling->sightings)
+        suspect.first_try = sighting_first_try(&suspect, singling->sightings);
+    return weigh_holds(&(Trial){singling->evidence, .suspect = &suspect}, type);
 }
 
 /* Narrows the candidates by each kind of evidence in turn, and singles out the last one left. */
-static void single_out(const Choice *choice, const FindingType *types, gsize count)
+static void single_out(const Singling *singling, const FindingType *types, gsize count)
 {
-    g_autoptr(GPtrArray) left = g_ptr_array_ref(choice->sighting->candidates);
+    g_autoptr(GPtrArray) left = g_ptr_array_ref(singling->sighting->candidates);
     for (gsize i = 0; i < count && left->len > 1; i++) {
         g_autoptr(GPtrArray) fitting = g_ptr_array_new();
         EACH (BranchCommit, commit, left)
-            if (would_hold(choice, commit, types[i]))
+            if (would_hold(singling, commit, types[i]))
                 g_ptr_array_add(fitting, commit);
         if (fitting->len) {
             g_ptr_array_unref(left);
@@ -203,8 +203,8 @@ static void single_out(const Choice *choice, const FindingType *types, gsize cou
     }
     if (left->len != 1)
         return;
-    choose(choice->sighting, left->pdata[0], pull_of(choice, left->pdata[0]));
-    choice->sighting->relation = relation_in(choice->ranking, left->pdata[0]);
+    choose(singling->sighting, left->pdata[0], pull_of(singling, left->pdata[0]));
+    singling->sighting->relation = relation_in(singling->ranking, left->pdata[0]);
 }
 
 static int compare_sizes(gconstpointer a, gconstpointer b)
@@ -243,25 +243,26 @@ void batch_add_sightings(Evidence *evidence, const char *id, const GPtrArray *re
     static const FindingType plain[] = {FINDING_CHANGES_FILE, FINDING_LINKED, FINDING_RELANDS};
     EACH (Sighting, sighting, sightings)
         if (sighting->candidates)
-            single_out(&(Choice){evidence, sighting, sightings, NULL}, plain, G_N_ELEMENTS(plain));
+            single_out(&(Singling){evidence, sighting, sightings, NULL}, plain,
+                       G_N_ELEMENTS(plain));
 }
 
 /* Singles out the most related commit that no veto excuses, if it is well ahead of the next. */
-static void single_out_by_rank(const Choice *choice)
+static void single_out_by_rank(const Singling *singling)
 {
-    Sighting *sighting = choice->sighting;
+    Sighting *sighting = singling->sighting;
     double lead = LEAD_LEAST + LEAD_PER_LOG_COMMITS * log(sighting->candidates->len);
-    for (guint i = 0; i < choice->ranking->len; i++) {
-        const RankedCommit *first = choice->ranking->pdata[i];
+    for (guint i = 0; i < singling->ranking->len; i++) {
+        const RankedCommit *first = singling->ranking->pdata[i];
         const RankedCommit *next =
-            i + 1 < choice->ranking->len ? choice->ranking->pdata[i + 1] : NULL;
+            i + 1 < singling->ranking->len ? singling->ranking->pdata[i + 1] : NULL;
         if (!first->relation->stands_out)
             return;
         Sighting suspect = *sighting;
-        choose(&suspect, first->commit, pull_of(choice, first->commit));
+        choose(&suspect, first->commit, pull_of(singling, first->commit));
         suspect.relation = first->relation;
         suspect.singled_by_rank = TRUE;
-        if (!weigh_holds(&(Trial){choice->evidence, .suspect = &suspect}, FINDING_RELATED))
+        if (!weigh_holds(&(Trial){singling->evidence, .suspect = &suspect}, FINDING_RELATED))
             continue;
         if (!next || first->relation->score - next->relation->score >= lead)
             *sighting = suspect;
@@ -284,15 +285,15 @@ void batch_use_ranking(Evidence *evidence, Sighting *sighting)
     const GPtrArray *ranking = evidence->ranking(evidence, sighting);
     if (ranking->len < 2) /* the store has failed */
         return;
-    Choice choice = {evidence, sighting, NULL, ranking};
-    single_out(&choice, &(FindingType){FINDING_CURED}, 1);
+    Singling singling = {evidence, sighting, NULL, ranking};
+    single_out(&singling, &(FindingType){FINDING_CURED}, 1);
     if (!sighting->singled_out)
-        single_out_by_rank(&choice);
+        single_out_by_rank(&singling);
     for (guint i = 0; !sighting->singled_out && i < MIN(ranking->len, SIGHTING_SUSPECTS); i++) {
         const RankedCommit *ranked = ranking->pdata[i];
         if (!is_worth_naming(sighting, ranked))
             continue;
-        Suspect suspect = {pull_of(&choice, ranked->commit), relation_copy(ranked->relation)};
+        Suspect suspect = {pull_of(&singling, ranked->commit), relation_copy(ranked->relation)};
         g_ptr_array_add(sighting->suspects, g_memdup2(&suspect, sizeof suspect));
     }
 }

@@ -78,11 +78,12 @@ static GPtrArray *builders_without_reports(const View *view)
     g_autoptr(GPtrArray) followed = builder_scope_list(view, SCOPE_FOLLOWED);
     g_autoptr(GPtrArray) asked =
         builder_scope_list(view, view->own_builders ? SCOPE_FOLLOWED : SCOPE_WHOLE);
+    StatusContext context = builder_status_context(view);
+    gboolean wants_all = followed->len <= SHORT_TABLE_ROWS || builder_status_is_outdated(&context);
     GPtrArray *states = g_ptr_array_new();
     EACH (BuilderState, state, view->digest->selection->builders) {
-        gboolean is_wanted =
-            g_ptr_array_find(followed, state, NULL) &&
-            (followed->len <= SHORT_TABLE_ROWS || build_status(state) != STATUS_GREEN);
+        gboolean is_wanted = g_ptr_array_find(followed, state, NULL) &&
+                             (wants_all || build_status(state) != STATUS_GREEN);
         if ((is_wanted ||
              (g_ptr_array_find(asked, state, NULL) && builder_scope_count(view, state).failed)) &&
             !builder_scope_reports(view, state->name))
