@@ -282,7 +282,7 @@ static gboolean is_one_of_candidates(const Trial *trial, Finding *finding)
 
 static gboolean has_other_checkout(const Trial *trial, Finding *finding)
 {
-    finding->text = g_strdup(trial->incident ? trial->suspect->other_checkout : NULL);
+    finding->text = g_strdup(trial->suspect->other_checkout);
     return finding->text != NULL;
 }
 
@@ -308,7 +308,7 @@ static const struct {
     {FINDING_PASSED_NEXT, IT_IS_REAL | OF(RELATED), went_away},
     {FINDING_ONE_WORKER, OF(BUILDERS_AGREE), has_one_worker},
     {FINDING_ONE_OF_CANDIDATES, IT_IS_REAL, is_one_of_candidates},
-    {FINDING_OTHER_CHECKOUT, IT_IS_REAL, has_other_checkout},
+    {FINDING_OTHER_CHECKOUT, IT_IS_REAL | OF(CURED), has_other_checkout},
 };
 
 gboolean veto_clears(const Trial *trial)

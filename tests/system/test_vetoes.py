@@ -30,7 +30,7 @@ def test_both_sides_are_listed_on_request_and_on_the_page(bot, tmp_path):
     assert pro not in flat(bot("show", "100").stdout)
     for target in ("100", incident["id"]):
         assert f"For blaming #100: {pro} Against: {contra}" in flat(bot("show", "-v", target).stdout)
-    bot("export", "--site", tmp_path / "site")
+    bot("export", "--format", "site", "-o", tmp_path / "site")
     page = (tmp_path / "site" / "incident" / f"{incident['id']}.html").read_text()
     assert page.index("For and against blaming #100") < page.index(pro) < page.index(contra)
 

@@ -259,6 +259,8 @@ static const Story vetoes[] = {
     {"one-of-candidates", EVENTS(MERGE(100, 0, .files = "runtimes/CMakeLists.txt"), MERGE(101, 0.5), REPORT(101, "linux", 1, .first = 100, .repeats = 1)),
      "#101* unclear (one_of_candidates)"},
     {"other-checkout", EVENTS(HIT_BY(100, "linux", 0, .cause = &compile, .other_checkout = "suite")), "#100* unclear (other_checkout)"},
+    {"other-checkout-and-a-cure", EVENTS(MERGE(100, 0, .copies = 1), REVERT(102, 100, 2), BATCH(100, 101, "linux", 1, .green = 3, .green_with = 102, .other_checkout = "suite")),
+     "batch unclear (several_candidates other_checkout) suspects #100 #101"},
     {"other-checkout-and-its-file", EVENTS(MERGE(100, 0, .files = TEST_FILE), REPORT(100, "linux", 1, .other_checkout = "suite")), BROKEN_WORDS},
 };
 
