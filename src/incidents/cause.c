@@ -2,9 +2,11 @@
 
 #include "base/list.h"
 #include "incidents/evidence.h"
+#include "incidents/flake.h"
 #include "judge/findings.h"
 #include "judge/judgement.h"
 #include "judge/sighting.h"
+#include "store/flake_ends.h"
 #include "store/incidents.h"
 
 #include <stdlib.h>
@@ -15,8 +17,8 @@
  * that proof's hits a breakage within the third. */
 #define FLAKE_REACHES 3
 
-/* Hits by so many authors prove a flake several times over, so no change reaches past them. */
-#define AUTHORS_PAST_DOUBT 8
+/* Occasions by so many authors prove a flake twice over, so no change reaches past them. */
+#define AUTHORS_PAST_DOUBT 6
 
 typedef struct {
     Records *records;
@@ -25,6 +27,7 @@ typedef struct {
     Cause cause;   /* only its kind, and whether it is generic */
     GArray *marks; /* DirtyTime: those that are worked off */
     gint64 until;  /* what follows is left to the next round */
+    GArray *ends;  /* FlakeEnd, by time */
     Span changed;  /* where verdicts can change */
     Span read;     /* what judging those needs */
     Span sampled;  /* the rest of EVIDENCE_REACH around `changed`, which is read in part */
@@ -35,10 +38,12 @@ static gint64 reach_from(const CauseUpdate *update, gint64 time, gint64 directio
 {
     if (!cause_can_be_flake(&update->cause))
         return time + direction * (update->cause.kind == KIND_INFRA ? DAY : EVIDENCE_REACH);
+    time = flake_skip_mixed_hits(update->ends, time, direction);
     gint64 proven = history_time_of_authors(update->store, update->id, time,
                                             time + direction * FLAKE_REACHES * EVIDENCE_REACH,
                                             AUTHORS_PAST_DOUBT);
-    return time + direction * MAX(ABS(proven - time), DAY);
+    return flake_skip_mixed_hits(update->ends, time + direction * MAX(ABS(proven - time), DAY),
+                                 direction);
 }
 
 static Span widen(const CauseUpdate *update, Span span)
@@ -198,41 +203,17 @@ static gboolean put_sighting(const CauseUpdate *update, Evidence *evidence,
     return has_changed;
 }
 
-static char *flake_id(const CauseUpdate *update, Span series)
-{
-    g_autofree char *anchor = g_strdup_printf("flake %" G_GINT64_FORMAT, series.first);
-    return incident_id(update->id, anchor);
-}
-
 static void put_hits(const CauseUpdate *update, Evidence *evidence, const Judgement *judgement)
 {
     Span series = {0};
-    g_autofree char *id = NULL;
     EACH (Sighting, sighting, judgement->sightings) {
         if (sighting->verdict != VERDICT_RECURRING ||
             !has_report_in(sighting->reports, update->changed))
             continue;
-        if (!id || sighting->first > series.last) {
+        if (!series.last || sighting->first > series.last)
             series = history_series(update->store, update->id, sighting->first);
-            g_free(id);
-            id = flake_id(update, series);
-        }
+        g_autofree char *id = flake_id(update->id, series, sighting->flake_end);
         put_sighting(update, evidence, judgement, sighting, id);
-    }
-}
-
-/* A report can join two series or change the start of one, and its deletion can part one. */
-static void put_flakes(const CauseUpdate *update)
-{
-    Store *store = update->store;
-    for (gboolean are_named = FALSE; are_named <= TRUE; are_named++) {
-        Span rest = update->sampled;
-        for (gint64 hit; (hit = incidents_first_hit(store, update->id, rest));) {
-            Span series = history_series(store, update->id, hit);
-            g_autofree char *id = flake_id(update, series);
-            (are_named ? incidents_put_flake : incidents_name_flake)(store, update->id, id, series);
-            rest.first = series.last + 1;
-        }
     }
 }
 
@@ -253,7 +234,7 @@ static void put_judgement(const CauseUpdate *update, Evidence *evidence, const J
     }
     EACH (Incident, incident, written)
         incidents_put(store, incident, g_hash_table_contains(changed, incident));
-    put_flakes(update);
+    flake_put_all(store, update->id, update->ends, update->sampled);
     incidents_remove_empty(store, update->id, update->sampled);
 }
 
@@ -300,7 +281,7 @@ static gboolean judge(CauseUpdate *update, SuspectScorer *scorer)
     Store *store = update->store;
     g_autoptr(Evidence) evidence = evidence_new(update->records, scorer, update->id);
     g_autoptr(GPtrArray) reports = read_history(update, evidence);
-    g_auto(Judgement) judgement = judgement_of(evidence, update->id, reports);
+    g_auto(Judgement) judgement = judgement_of(evidence, update->id, reports, update->ends);
     if (widen_to_moves(update, &judgement))
         return FALSE;
     gboolean can_spread = cause_can_be_flake(&update->cause) && has_touched_mark(update);
@@ -316,19 +297,41 @@ static gboolean judge(CauseUpdate *update, SuspectScorer *scorer)
     return TRUE;
 }
 
+/* Returns the time of the first end that has changed, or WINDOW_NO_END. */
+static gint64 update_ends(CauseUpdate *update, SuspectScorer *scorer)
+{
+    g_autoptr(Evidence) evidence = evidence_new(update->records, scorer, update->id);
+    for (guint i = 0; i < update->marks->len; i++)
+        if (g_array_index(update->marks, DirtyTime, i).touched)
+            flake_update_votes(update->records, evidence, update->id, mark_time(update->marks, i));
+    g_autoptr(GArray) before = update->ends;
+    update->ends = flake_ends_get(update->store, update->id);
+    return flake_first_difference(before, update->ends);
+}
+
+static void judge_marked(CauseUpdate *update, SuspectScorer *scorer)
+{
+    Store *store = update->store;
+    gint64 moved = update_ends(update, scorer);
+    Span marked = {mark_time(update->marks, 0), mark_time(update->marks, update->marks->len - 1)};
+    choose_spans(update, history_whole_incidents(store, update->id, widen(update, marked)));
+    while (!judge(update, scorer))
+        ;
+    if (moved != WINDOW_NO_END)
+        history_mark_since(store, update->id, moved - 2 * EVIDENCE_REACH, update->changed);
+}
+
 int cause_update(Records *records, SuspectScorer *scorer, const char *id)
 {
     Store *store = records->store;
     CauseUpdate update = {records, store, id, .cause = history_cause(store, id)};
+    update.ends = flake_ends_get(store, id);
     /* The next round reaches back from its first mark, and judges all that follows that. */
     update.until =
         take_marks(&update) ? dirty_first_touched(store, DIRTY_CAUSE, id) - 1 : WINDOW_NO_END;
     g_autoptr(GArray) marks = update.marks;
-    if (!marks->len)
-        return 0;
-    Span marked = {mark_time(marks, 0), mark_time(marks, marks->len - 1)};
-    choose_spans(&update, history_whole_incidents(store, id, widen(&update, marked)));
-    while (!judge(&update, scorer))
-        ;
+    if (marks->len)
+        judge_marked(&update, scorer);
+    g_array_unref(update.ends);
     return (int)marks->len;
 }

@@ -67,10 +67,14 @@ static gboolean cannot_affect_failure(const Claim *claim)
     return !relevance_is_possible(claim->commit->files, claim->suspect->cause);
 }
 
+gboolean closing_disables_test(const Commit *commit, const Cause *cause)
+{
+    return commit->intent.disables && changes_only_tests(commit) && !cause_is_build_error(cause);
+}
+
 static gboolean disables_test(const Claim *claim)
 {
-    return claim->commit->intent.disables && changes_only_tests(claim->commit) &&
-           !cause_is_build_error(claim->suspect->cause);
+    return closing_disables_test(claim->commit, claim->suspect->cause);
 }
 
 static gboolean is_near_report(const Claim *claim)

@@ -21,6 +21,9 @@ void closing_guess(Evidence *evidence, Incident *incident);
 IncidentState closing_as_part(Evidence *evidence, const Incident *incident, const Commit *commit,
                               const GPtrArray *others);
 
+/* Whether the commit changes only tests, and speaks of switching one off. */
+gboolean closing_disables_test(const Commit *commit, const Cause *cause);
+
 /* Whether watching saw the failure in a build that contains `commit`. */
 gboolean closing_was_built(const Incident *incident, const Commit *commit);
 

@@ -101,7 +101,7 @@ static void forget_other_prs(const GPtrArray *sightings, const Sighting *hit)
             sighting->other_prs = 0;
 }
 
-void flake_mark_hits(Evidence *evidence, const GPtrArray *sightings)
+static void mark_hits(Evidence *evidence, const GPtrArray *sightings)
 {
     if (sightings->len < AUTHORS_FOR_FLAKE ||
         !cause_can_be_flake(((const Sighting *)sightings->pdata[0])->cause))
@@ -110,9 +110,12 @@ void flake_mark_hits(Evidence *evidence, const GPtrArray *sightings)
     g_autoptr(GHashTable) hits = g_hash_table_new(NULL, NULL);
     FlakeSearch search = {occasions, hits};
     mark_occasions(&search);
-    EACH (const Incident, occasion, occasions)
+    EACH (const Incident, occasion, occasions) {
         if (breakage_is_certain(occasion))
             mark_during_breakage(&search, occasion, sightings);
+        EACH (Sighting, sighting, occasion->sightings)
+            sighting->is_proof = sighting == occasion->lead && counts(occasion);
+    }
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     EACH (Sighting, sighting, sightings)
         if (!g_hash_table_contains(hits, sighting))
@@ -126,5 +129,19 @@ void flake_mark_hits(Evidence *evidence, const GPtrArray *sightings)
         if (sighting->has_only_batches) /* no commit of a batch is to blame for a flake */
             sighting->pull = evidence->no_pull;
         forget_other_prs(others, sighting);
+    }
+}
+
+void flake_mark_hits(Evidence *evidence, const GPtrArray *sightings)
+{
+    g_autoptr(GHashTable) done = g_hash_table_new(g_int64_hash, g_int64_equal);
+    EACH (Sighting, first, sightings) {
+        if (!g_hash_table_add(done, &first->flake_end))
+            continue;
+        g_autoptr(GPtrArray) alike = g_ptr_array_new();
+        EACH (Sighting, sighting, sightings)
+            if (sighting->flake_end == first->flake_end)
+                g_ptr_array_add(alike, sighting);
+        mark_hits(evidence, alike);
     }
 }

@@ -6,6 +6,7 @@
 #include "judge/closing.h"
 #include "judge/fix_parts.h"
 #include "judge/flake.h"
+#include "judge/flake_end.h"
 #include "judge/machine.h"
 #include "judge/sighting.h"
 
@@ -51,10 +52,12 @@ static void split_by_report(Evidence *evidence, const Sighting *sighting, GPtrAr
                                             report_cause(report, sighting->cause->id)));
 }
 
-Judgement judgement_of(Evidence *evidence, const char *id, const GPtrArray *reports)
+Judgement judgement_of(Evidence *evidence, const char *id, const GPtrArray *reports,
+                       const GArray *flake_ends)
 {
     g_autoptr(GPtrArray) sightings = sighting_list(evidence, id, reports);
     batch_add_sightings(evidence, id, reports, sightings);
+    flake_end_place(flake_ends, sightings);
     sighting_compare_all(sightings);
     flake_mark_hits(evidence, sightings);
     machine_mark_trouble(sightings);

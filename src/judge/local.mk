@@ -7,6 +7,7 @@ libbotdigest_a_SOURCES += \
 	src/judge/findings.c src/judge/findings.h \
 	src/judge/fix_parts.c src/judge/fix_parts.h \
 	src/judge/flake.c src/judge/flake.h \
+	src/judge/flake_end.c src/judge/flake_end.h \
 	src/judge/judgement.c src/judge/judgement.h \
 	src/judge/machine.c src/judge/machine.h \
 	src/judge/pull_summary.c src/judge/pull_summary.h \

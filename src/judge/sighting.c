@@ -149,7 +149,8 @@ static void compare_with_others(Sighting *sighting, Sighting **nearby, Sighting 
     int widest = 0;
     for (; nearby < end && (*nearby)->first <= sighting->first + EVIDENCE_REACH; nearby++) {
         const Sighting *other = *nearby;
-        if (other == sighting || !sighting_is_new_failure(other))
+        if (other == sighting || !sighting_is_new_failure(other) ||
+            other->flake_end != sighting->flake_end)
             continue;
         sighting->other_prs += other->pull->number != 0;
         sighting->seen_before |= other->first < sighting->first;

@@ -212,6 +212,24 @@ static gboolean says_moved(const char *title)
     return pattern_test(&moves, title);
 }
 
+/* Neither a search for a flake's reason nor the revert of its cure counts. */
+static gboolean says_flaky(const Intent *intent, const char *title, const char *message)
+{
+    // clang-format off
+    static Pattern flaky = PATTERN(
+        "(?i)\\b(?:(?:de-?|un)?flak(?:e|y|i)|intermittent|sporadic|(?:non-?|in)?determinis|racy\\b|"
+        "race\\b|unreliabl|(?:un|in)stab|stabili[sz]e|now and then|from time to time|"
+        "(?:occasional|random|spurious|sometimes)\\w*\\s+(?:fail|time|hang|crash)|"
+        "(?:fail|time|hang|crash)\\w*\\s+(?:out\\s+)?(?:occasionally|randomly|spuriously|sometimes))");
+    static Pattern searches = PATTERN("(?i)\\b(?:to (?:debug|diagnose)|investigat|logging)");
+    static Pattern quoted = PATTERN("\"(.*)\"");
+    // clang-format on
+    g_autofree char *undone =
+        intent->action == ACTION_REVERT ? pattern_capture(&quoted, title, 1) : NULL;
+    return (pattern_test(&flaky, title) || pattern_test(&flaky, message)) &&
+           !pattern_test(&searches, title) && !(undone && pattern_test(&flaky, undone));
+}
+
 /* A revert that says what it reverts may name other changes only as its reason. */
 static void add_mentions(Intent *intent, const GPtrArray *references)
 {
@@ -243,6 +261,7 @@ Intent intent_parse(const char *title, const char *message, const char *reposito
     read_reland(&intent, in_message);
     read_revert(&intent, in_message);
     read_partial_revert(&intent, in_message, message);
+    intent.is_about_flake = says_flaky(&intent, title, message ? message : "");
 
     /* Neither a port to another build system nor the revert of a fix repairs what it names. */
     gboolean title_is_fix = pattern_test(&fix, title);

@@ -121,6 +121,11 @@ GPtrArray *commit_mentioned_keys(const Commit *commit)
         EACH (const char, file, commit->removed)
             if (llvm_below_tests(file))
                 g_ptr_array_add(keys, commit_removal_key(file));
+    if (commit->files && (intent->is_about_flake || intent->disables))
+        EACH (const char, file, commit->files)
+            for (gint64 step = -1; step <= 1; step++)
+                g_ptr_array_add(keys,
+                                commit_flake_key(file, commit->time + step * COMMIT_FLAKE_REACH));
     return keys;
 }
 
@@ -136,6 +141,12 @@ char *commit_removal_key(const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
     return g_strconcat("removed ", name, NULL);
+}
+
+char *commit_flake_key(const char *path, gint64 time)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    return g_strdup_printf("flake %" G_GINT64_FORMAT " %s", time / COMMIT_FLAKE_REACH, name);
 }
 
 char *commit_build_key(const char *build_url)

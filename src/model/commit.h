@@ -1,6 +1,7 @@
 /* A commit on main, and what it says it does to earlier ones. */
 #pragma once
 
+#include "base/moment.h"
 #include "model/project.h"
 
 /* A regular expression for what stands before the number of a PR. */
@@ -10,6 +11,9 @@
  * in no known folder, it is neither a test nor docs and can reach anything. */
 #define COMMIT_MORE_FILES "..."
 
+/* How far from a hit commit_flake_key finds a commit. */
+#define COMMIT_FLAKE_REACH (30 * DAY)
+
 typedef enum { ACTION_NONE, ACTION_REVERT, ACTION_RELAND, ACTION_FIX } Action;
 
 /* A target is a PR as "#123", 7 to 40 digits of a commit's SHA, or a commit_build_key. */
@@ -17,12 +21,13 @@ typedef struct {
     Action action;
     GPtrArray *body_targets; /* char *, like the next two: what the action is done to */
     GPtrArray *title_targets;
-    GPtrArray *mentions; /* all that it refers to other than in passing */
-    char *title_key;     /* the title without reverts, relands, numbers and punctuation */
-    gboolean is_repair;  /* by its own words, whether or not it says of what */
-    gboolean is_partial; /* it says that it reverts only a part of its targets */
-    gboolean moves_test; /* its title speaks of moving, renaming or deleting a test */
-    gboolean disables;   /* it speaks of switching something off, which may be a test */
+    GPtrArray *mentions;     /* all that it refers to other than in passing */
+    char *title_key;         /* the title without reverts, relands, numbers and punctuation */
+    gboolean is_repair;      /* by its own words, whether or not it says of what */
+    gboolean is_partial;     /* it says that it reverts only a part of its targets */
+    gboolean moves_test;     /* its title speaks of moving, renaming or deleting a test */
+    gboolean disables;       /* it speaks of switching something off, which may be a test */
+    gboolean is_about_flake; /* it speaks of something that fails only at times */
 } Intent;
 
 typedef struct {
@@ -83,6 +88,9 @@ char *commit_file_key(const char *path, gint64 time);
 
 /* Returns the key that a commit mentions if it deletes or moves this test. */
 char *commit_removal_key(const char *path);
+
+/* Returns the key that a commit mentions if it may end a flake that hit this file at `time`. */
+char *commit_flake_key(const char *path, gint64 time);
 
 /* Returns the key that a commit mentions if it links this build. All spellings of a
  * build's URL, and the pages of its steps, have one key. Returns NULL for any other URL. */

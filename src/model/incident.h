@@ -18,6 +18,17 @@
 
 #define SIGHTING_SUSPECTS 3
 
+/* A build that is reported this long after the end of a flake is taken to contain that commit. */
+#define FLAKE_END_LAG WEEK
+
+/* A commit that ends a flake. */
+typedef struct {
+    char *sha;
+    gint64 time;
+    gint64 position; /* as in Commit */
+    IncidentState state;
+} FlakeEnd;
+
 /* A change that may have caused a failure in a batch. */
 typedef struct {
     const Pull *pull;
@@ -65,6 +76,8 @@ typedef struct {
     int usual_builders;         /* how many builders it hits at once if it is a flake */
     const Relation *relation;   /* NULL until it is needed */
     gint64 recognised;          /* of a flake's hit: when there was enough evidence for the flake */
+    gboolean is_proof;          /* of a flake's hit: it leads an occasion that counts */
+    gint64 flake_end;           /* the time of the last FlakeEnd that it was built with, or 0 */
 } Sighting;
 
 /* What Buildbot said of some reports' builders. Each builder counts once, by its latest report. */

@@ -96,7 +96,6 @@ static void add_breakage_events(GPtrArray *events, const Site *site, const Incid
         json_take_text(event, "label",
                        pull_is_change(sighting->pull) ? phrase_pull(sighting->pull) : NULL);
     }
-    add_commit(events, site, incident->lead->pull, incident->closed_by, "is_closing");
     if (culprit)
         EACH (const Commit, commit, culprit->related)
             if (commit != incident->closed_by)
@@ -119,6 +118,7 @@ static void put_timeline(cJSON *model, const Site *site, const Incident *inciden
         add_breakage_events(events, site, incident);
     else
         add_plain_event(events, incident->first, "is_first");
+    add_commit(events, site, incident->lead->pull, incident->closed_by, "is_closing");
     gint64 last_told =
         incident->sightings->len
             ? ((const Sighting *)incident->sightings->pdata[incident->sightings->len - 1])->first

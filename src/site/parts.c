@@ -192,6 +192,7 @@ void parts_put_flakes(cJSON *model, const Site *site, const GPtrArray *flakes, g
         cJSON *row = json_append_object(rows);
         parts_put_cause(row, flake->cause);
         json_take_text(row, "builder_names", phrase_some(flake->builders, BUILDERS_NAMED));
+        json_put_text(row, "ended", flake->ended ? phrase_state(flake->ended) : NULL);
         json_put_number(row, "prs", flake->prs);
         json_put_number(row, "reports", flake->reports);
         json_take_text(row, "last_seen", parts_date(site, flake->last));

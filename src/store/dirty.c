@@ -162,6 +162,7 @@ void dirty_add_everything(Store *store)
 {
     sql_script(store, "DELETE FROM links; DELETE FROM pulls; DELETE FROM incidents;"
                       "DELETE FROM sightings; DELETE FROM suspects; DELETE FROM failures;"
+                      "DELETE FROM flake_ends WHERE seen != 0;"
                       "DELETE FROM scores; DELETE FROM dependencies; DELETE FROM dirty");
     sql_run(store,
             "INSERT OR IGNORE INTO dirty SELECT ?, id, time, 1 FROM causes "

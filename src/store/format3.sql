@@ -103,7 +103,8 @@ CREATE TABLE sightings (
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, builder TEXT NOT NULL,
     head INTEGER NOT NULL, incident TEXT NOT NULL, verdict INTEGER NOT NULL, pull TEXT NOT NULL,
     notable INTEGER NOT NULL, width INTEGER, findings TEXT, candidates TEXT,
-    singled_by_rank INTEGER, recognised INTEGER,
+    singled_by_rank INTEGER, recognised INTEGER, flake_end INTEGER NOT NULL,
+    is_proof INTEGER NOT NULL,
     PRIMARY KEY (cause, first, report)) WITHOUT ROWID;
 CREATE UNIQUE INDEX sightings_by_report ON sightings (report, cause);
 CREATE INDEX sightings_by_incident ON sightings (incident, first);
@@ -114,6 +115,11 @@ CREATE TABLE suspects (
     position INTEGER NOT NULL, pull TEXT NOT NULL, relation TEXT NOT NULL,
     PRIMARY KEY (report, cause, position)) WITHOUT ROWID;
 CREATE INDEX suspects_by_pull ON suspects (pull);
+
+CREATE TABLE flake_ends (
+    cause TEXT NOT NULL, seen INTEGER NOT NULL, sha TEXT NOT NULL, state INTEGER NOT NULL,
+    time INTEGER NOT NULL, position INTEGER NOT NULL,
+    PRIMARY KEY (cause, seen, sha, state)) WITHOUT ROWID;
 
 CREATE TABLE failures (
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, position INTEGER NOT NULL,

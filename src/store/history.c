@@ -28,6 +28,12 @@ GArray *history_reports(Store *store, const char *id, Span span)
         TEXT(id), SPAN(span));
 }
 
+GArray *history_reports_at(Store *store, const char *id, gint64 time)
+{
+    return sql_numbers(store, "SELECT report FROM causes WHERE id = ? AND time = ?", TEXT(id),
+                       NUMBER(time));
+}
+
 gboolean history_has_report_at(Store *store, const char *id, gint64 time)
 {
     return sql_value(store, "SELECT 1 FROM causes WHERE id = ? AND time = ?", TEXT(id),
@@ -48,7 +54,7 @@ gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64
 #define HITS(order)                                                                                \
     "SELECT first, iif(candidates IS NULL, author, report) FROM sightings "                        \
     "LEFT JOIN pulls ON name = pull WHERE cause = ? AND first BETWEEN ? AND ? AND verdict = ? "    \
-    "AND report = head AND NOT notable ORDER BY first " order
+    "AND report = head AND is_proof AND NOT notable ORDER BY first " order
     g_auto(Query) row =
         sql_query(store, to < from ? HITS("DESC") : HITS("ASC"), TEXT(id), NUMBER(MIN(from, to)),
                   NUMBER(MAX(from, to)), NUMBER(VERDICT_RECURRING));
@@ -115,7 +121,8 @@ char *history_describe_sample(Store *store, const char *id, Span span)
 {
     g_auto(Query) row = sql_query(
         store,
-        "SELECT group_concat(DISTINCT iif(notable, head || ' ' || coalesce(width, 0), builder)) "
+        "SELECT group_concat(DISTINCT iif(notable, head || ' ' || coalesce(width, 0), builder) "
+        "|| ' ' || flake_end) "
         "FROM sightings WHERE cause = ? AND first BETWEEN ? AND ?",
         TEXT(id), SPAN(span));
     return g_strdup(sql_next(&row) ? sql_peek(&row, 0) : "");
@@ -127,6 +134,14 @@ void history_mark_notable(Store *store, const char *id, Span outer, Span inner)
             "INSERT OR IGNORE INTO dirty SELECT ?6, cause, first, 0" BEFORE " AND notable "
             "UNION SELECT ?6, cause, first, 0" AFTER " AND notable",
             TEXT(id), SPAN(outer), SPAN(inner), NUMBER(DIRTY_CAUSE));
+}
+
+void history_mark_since(Store *store, const char *id, gint64 since, Span inner)
+{
+    sql_run(store,
+            "INSERT OR IGNORE INTO dirty SELECT ?, id, time, 0 FROM causes "
+            "WHERE id = ? AND time >= ? AND time NOT BETWEEN ? AND ?",
+            NUMBER(DIRTY_CAUSE), TEXT(id), NUMBER(since), SPAN(inner));
 }
 
 GArray *history_of_pull(Store *store, const char *id, const char *pull)

@@ -16,13 +16,14 @@ Cause history_cause(Store *store, const char *id);
 /* The reports in `span`, and all others on their PRs, that show the cause. */
 GArray *history_reports(Store *store, const char *id, Span span);
 
+GArray *history_reports_at(Store *store, const char *id, gint64 time);
 gboolean history_has_report_at(Store *store, const char *id, gint64 time);
 
 /* The time by which so many reports from `since` on show the cause; or else WINDOW_NO_END. */
 gint64 history_time_of_reports(Store *store, const char *id, gint64 since, int reports);
 
-/* The time of the flake's hit by which, going from `from` towards `to`, so many authors were hit;
- * or else `to`. */
+/* The time of the flake's hit by which, going from `from` towards `to`, so many authors were hit
+ * on occasions that count; or else `to`. */
 gint64 history_time_of_authors(Store *store, const char *id, gint64 from, gint64 to, guint authors);
 
 /* Widens `span` to the whole of each stored sighting, breakage and machine trouble in it. */
@@ -43,6 +44,9 @@ char *history_describe_sample(Store *store, const char *id, Span span);
 
 /* Marks the notable sightings in `outer` but not in `inner` as dirty. */
 void history_mark_notable(Store *store, const char *id, Span outer, Span inner);
+
+/* Marks the reports from `since` on that are not in `inner` as dirty. */
+void history_mark_since(Store *store, const char *id, gint64 since, Span inner);
 
 /* The reports of the cause's sighting on the PR with this pull_name. */
 GArray *history_of_pull(Store *store, const char *id, const char *pull);

@@ -87,13 +87,18 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
                                    is_head ? TEXT(candidates) : none,
                                    is_head ? NUMBER(sighting->singled_by_rank) : none,
                                    is_head ? NUMBER(sighting->recognised) : none,
+                                   NUMBER(sighting->flake_end),
+                                   NUMBER(sighting->is_proof),
                                    NO_VALUES};
-        /* `recognised` counts only for a flake's first hit, so a new value is no change. */
+        /* `recognised` counts only for a flake's first hit, and `is_proof` only for what is read,
+         * so a new value is no change. */
         gint64 stored = sql_first_number(sql_prepare(
             store,
-            "UPDATE sightings SET recognised = ?14 WHERE report = ?3 AND cause = ?1 RETURNING "
+            "UPDATE sightings SET recognised = ?14, is_proof = ?16 "
+            "WHERE report = ?3 AND cause = ?1 RETURNING "
             "1 + ((first, builder, head, incident, verdict, pull, notable, width, findings, "
-            "candidates, singled_by_rank) IS (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13))",
+            "candidates, singled_by_rank, flake_end) "
+            "IS (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?15))",
             values));
         if (stored == SAME &&
             (!is_head || !candidates || has_suspects(store, sighting, head->serial)))
@@ -101,7 +106,7 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
         if (stored != ABSENT)
             remove_sighting(store, report->serial, cause);
         sql_finish(sql_prepare(
-            store, "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            store, "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             values));
         if (is_head)
             put_suspects(store, sighting, head->serial);
@@ -236,19 +241,22 @@ gint64 incidents_first_hit(Store *store, const char *cause, Span span)
                      TEXT(cause), SPAN(span), NUMBER(VERDICT_RECURRING));
 }
 
-void incidents_name_flake(Store *store, const char *cause, const char *id, Span series)
+void incidents_name_flake(Store *store, const char *cause, const char *id, Span series,
+                          gint64 flake_end)
 {
     g_autoptr(GArray) renamed = sql_numbers(
         store,
         "UPDATE sightings INDEXED BY sightings_by_incident SET incident = ?2 "
-        "WHERE first BETWEEN ?3 AND ?4 AND incident IN (SELECT id FROM incidents WHERE cause = ?1 "
+        "WHERE first BETWEEN ?3 AND ?4 AND flake_end = ?6 "
+        "AND incident IN (SELECT id FROM incidents WHERE cause = ?1 "
         "AND last >= ?3 AND first <= ?4 AND verdict = ?5 AND id != ?2) RETURNING report",
-        TEXT(cause), TEXT(id), SPAN(series), NUMBER(VERDICT_RECURRING));
+        TEXT(cause), TEXT(id), SPAN(series), NUMBER(VERDICT_RECURRING), NUMBER(flake_end));
     for (guint i = 0; i < renamed->len; i++)
         incidents_refile(store, g_array_index(renamed, gint64, i));
 }
 
-void incidents_put_flake(Store *store, const char *cause, const char *id, Span series)
+void incidents_put_flake(Store *store, const char *cause, const char *id, Span series,
+                         gint64 flake_end, const FlakeEnd *next)
 {
 #define HIT(end, order)                                                                            \
     "SELECT head, first, recognised FROM sightings CROSS JOIN reports ON serial = report "         \
@@ -262,9 +270,15 @@ void incidents_put_flake(Store *store, const char *cause, const char *id, Span s
     g_autoptr(Incident) flake = incident_new();
     flake->id = g_strdup(id);
     flake->verdict = VERDICT_RECURRING;
-    flake->began = series.first;
-    flake->first = series.first < recent ? series.first : sql_number(&first, 1);
+    flake->began = MAX(series.first, flake_end);
+    flake->first =
+        series.first < recent && series.first > flake_end ? series.first : sql_number(&first, 1);
     flake->recognised = sql_number(&first, 2);
+    Commit closing = {.sha = next->sha};
+    if (next->time <= sql_number(&last, 1) + EVIDENCE_REACH) {
+        flake->closed_by = &closing;
+        flake->state = next->state;
+    }
     add_up(store, flake, recent);
     if (put_row(store, flake, cause, sql_number(&last, 0), sql_number(&first, 0))) {
         revisions_add(store, REVISED_INCIDENT, id);

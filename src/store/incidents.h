@@ -22,11 +22,13 @@ void incidents_put(Store *store, Incident *incident, gboolean touched);
 /* The time of the cause's first hit as a flake in `span`, or 0. */
 gint64 incidents_first_hit(Store *store, const char *cause, Span span);
 
-/* Gives the id to all hits in the series. */
-void incidents_name_flake(Store *store, const char *cause, const char *id, Span series);
+/* Gives the id to all hits in the series that have this `flake_end`. */
+void incidents_name_flake(Store *store, const char *cause, const char *id, Span series,
+                          gint64 flake_end);
 
-/* Writes the flake that has those hits. */
-void incidents_put_flake(Store *store, const char *cause, const char *id, Span series);
+/* Writes the flake that has those hits. `next` closes it, if it is within EVIDENCE_REACH. */
+void incidents_put_flake(Store *store, const char *cause, const char *id, Span series,
+                         gint64 flake_end, const FlakeEnd *next);
 
 /* Deletes the cause's incidents in `span` that have no sighting left. */
 void incidents_remove_empty(Store *store, const char *cause, Span span);

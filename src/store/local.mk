@@ -12,6 +12,7 @@ libbotdigest_a_SOURCES += \
 	src/store/discussion.c src/store/discussion.h \
 	src/store/episodes.c src/store/episodes.h \
 	src/store/failures.c src/store/failures.h \
+	src/store/flake_ends.c src/store/flake_ends.h \
 	src/store/history.c src/store/history.h \
 	src/store/incidents.c src/store/incidents.h \
 	src/store/mails.c src/store/mails.h \

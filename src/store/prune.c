@@ -43,6 +43,8 @@ static void keep_ids(Store *store, gint64 horizon)
             "WHERE causes.id = cause AND time < ?1) AS deleted FROM incidents "
             "WHERE last >= ?1 AND began < ?1 AND verdict = ?2 AND deleted NOT NULL",
             NUMBER(horizon), NUMBER(VERDICT_RECURRING));
+    sql_run(store, "UPDATE OR REPLACE flake_ends SET seen = 0 WHERE seen BETWEEN 1 AND ? - 1",
+            NUMBER(horizon));
     g_autoptr(GArray) holders = sql_numbers(
         store,
         "UPDATE incident_ids SET report = coalesce((SELECT later.report FROM sightings AS own "

@@ -253,14 +253,15 @@ CREATE INDEX red_incidents ON incidents (last) WHERE red;
 CREATE INDEX incidents_by_verdict ON incidents (verdict, last);
 
 -- A row for each cause of each report. `head` is the sighting's first report, and `first` its time.
--- Only the head's row has the columns from `width` on. A sighting is `notable` if it can matter to
--- others however many hits of a flake lie in between.
+-- Only the head's row has the columns from `width` to `recognised`. A sighting is `notable` if it can
+-- matter to others however many hits of a flake lie in between.
 CREATE TABLE sightings (
     cause TEXT NOT NULL, first INTEGER NOT NULL,
     report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, builder TEXT NOT NULL,
     head INTEGER NOT NULL, incident TEXT NOT NULL, verdict INTEGER NOT NULL, pull TEXT NOT NULL,
     notable INTEGER NOT NULL, width INTEGER, findings TEXT, candidates TEXT,
-    singled_by_rank INTEGER, recognised INTEGER,
+    singled_by_rank INTEGER, recognised INTEGER, flake_end INTEGER NOT NULL,
+    is_proof INTEGER NOT NULL,
     PRIMARY KEY (cause, first, report)) WITHOUT ROWID;
 CREATE UNIQUE INDEX sightings_by_report ON sightings (report, cause);
 CREATE INDEX sightings_by_incident ON sightings (incident, first);
@@ -272,6 +273,13 @@ CREATE TABLE suspects (
     position INTEGER NOT NULL, pull TEXT NOT NULL, relation TEXT NOT NULL,
     PRIMARY KEY (report, cause, position)) WITHOUT ROWID;
 CREATE INDEX suspects_by_pull ON suspects (pull);
+
+-- What the cause's reports at the time `seen` say of a commit that may end a flake. Retention sets
+-- `seen` to 0, and such a row stays for good, so that the flakes on both sides keep their ids.
+CREATE TABLE flake_ends (
+    cause TEXT NOT NULL, seen INTEGER NOT NULL, sha TEXT NOT NULL, state INTEGER NOT NULL,
+    time INTEGER NOT NULL, position INTEGER NOT NULL,
+    PRIMARY KEY (cause, seen, sha, state)) WITHOUT ROWID;
 
 -- Under which PR and cause a report is listed. A batch has a row for each of its breakages, the most
 -- urgent at position 0. The deciding sighting gives the incident and the verdict.

@@ -138,8 +138,8 @@ static GPtrArray *read_flakes(Query query)
     g_auto(Query) row = query;
     GPtrArray *flakes = list_new(flake_rank_free);
     while (sql_next(&row)) {
-        FlakeRank flake = {site_cause_read(&row, 4), sql_number(&row, 0), sql_int(&row, 1),
-                           sql_int(&row, 2), list_new(g_free)};
+        FlakeRank flake = {site_cause_read(&row, 5), sql_number(&row, 0), sql_int(&row, 1),
+                           sql_int(&row, 2),         list_new(g_free),    sql_int(&row, 4)};
         sql_lines(&row, 3, flake.builders);
         g_ptr_array_add(flakes, g_memdup2(&flake, sizeof flake));
     }
@@ -148,7 +148,7 @@ static GPtrArray *read_flakes(Query query)
 
 /* `ranked` has the columns of a FlakeRank, and a report that shows the cause. */
 #define FLAKES(ranked)                                                                             \
-    "SELECT last, prs, reports, builders, " SITE_CAUSE " FROM (" ranked ") AS flake "              \
+    "SELECT last, prs, reports, builders, ended, " SITE_CAUSE " FROM (" ranked ") AS flake "       \
     "CROSS JOIN causes ON causes.report = flake.report AND +causes.id = cause "
 
 GPtrArray *site_pages_flakes(Store *store, gint64 recent, guint most)
@@ -157,7 +157,8 @@ GPtrArray *site_pages_flakes(Store *store, gint64 recent, guint most)
         store,
         FLAKES("SELECT cause, lead AS report, max(last) AS last, " LINES(
             "prs") " AS prs, reports, "
-                   "builders FROM (SELECT * FROM incidents WHERE verdict = ? AND " IS_SHOWN
+                   "builders, iif(closed_by IS NULL, 0, state) AS ended "
+                   "FROM (SELECT * FROM incidents WHERE verdict = ? AND " IS_SHOWN
                    " ORDER BY last DESC, id LIMIT ?) GROUP BY cause") "ORDER BY last < ?, prs DESC, reports DESC, cause",
         NUMBER(VERDICT_RECURRING), NUMBER(most), NUMBER(recent)));
 }
@@ -168,6 +169,7 @@ GPtrArray *site_pages_flakes_of(Store *store, const char *builder, gint64 since)
         store,
         FLAKES(
             "SELECT sightings.cause, report, max(time) AS last, count(*) AS reports, ?1 AS builders, "
+            "0 AS ended, "
             "count(DISTINCT iif(instr(failures.pull, '#'), failures.pull, NULL)) AS prs "
             "FROM failures CROSS JOIN sightings USING (report) WHERE failures.builder = ?1 "
             "AND time >= ?2 AND position = 0 AND sightings.verdict = ?3 AND is_shown(report) "

@@ -38,6 +38,7 @@ typedef struct {
     gint64 last;
     int prs, reports;
     GPtrArray *builders; /* char * */
+    IncidentState ended; /* STATE_OPEN unless a commit ended it; a builder's list does not say */
 } FlakeRank;
 
 /* The `most` flakes (FlakeRank *) that were seen last, with the figures of their incidents. Those

@@ -38,8 +38,10 @@ static char *describe_new_flake(const Incident *flake)
     g_autofree char *all = phrase_cause(cause);
     g_autofree char *what = cause->test ? g_strdup(cause->test) : text_truncate(all, SUMMARY_CHARS);
     g_autofree char *names = phrase_some(flake->extent.builders, BUILDERS_NAMED);
-    return g_strdup_printf("New flake: %s%s on %s", what,
-                           cause->test && cause->kind == KIND_TIMEOUT ? " times out" : "", names);
+    g_autofree char *closing = phrase_closing(NULL, flake);
+    return g_strdup_printf("New flake: %s%s on %s%s%s", what,
+                           cause->test && cause->kind == KIND_TIMEOUT ? " times out" : "", names,
+                           closing ? "; " : "", closing ? closing : "");
 }
 
 static char *describe_machine(const Topic *topic)
@@ -74,6 +76,7 @@ GPtrArray *noise_lines(const View *view, int names)
     GPtrArray *lines = list_new(g_free), *machine_lines = list_new(g_free);
     g_autoptr(GPtrArray) all = g_ptr_array_new();
     g_autoptr(GPtrArray) known = g_ptr_array_new();
+    g_autoptr(GPtrArray) ended = g_ptr_array_new();
     g_autoptr(GPtrArray) more_machines = g_ptr_array_new();
     EACH (Topic, topic, view->outline->topics) {
         if (topic->section != SECTION_RECURRING && topic->section != SECTION_MACHINE)
@@ -86,9 +89,10 @@ GPtrArray *noise_lines(const View *view, int names)
         else if (is_new(view, outline_lead(topic)) && lines->len < LINES_OF_A_KIND)
             g_ptr_array_add(lines, describe_new_flake(outline_lead(topic)));
         else
-            g_ptr_array_add(known, topic);
+            g_ptr_array_add(outline_lead(topic)->closed_by ? ended : known, topic);
     }
     add_count(lines, known, lines->len == LINES_OF_A_KIND ? "more flake" : "known flake");
+    add_count(lines, ended, "ended flake");
     g_ptr_array_extend_and_steal(lines, machine_lines);
     add_count(lines, more_machines, "more machine fault");
 

@@ -205,7 +205,7 @@ static char *describe_commit(const TimeFormat *clock, const char *action, const 
 
 static gboolean is_relanded(const Incident *incident)
 {
-    return incident->state == STATE_REVERTED &&
+    return incident_is_breakage(incident) && incident->state == STATE_REVERTED &&
            incident->lead->pull->outcome.resolution == RESOLUTION_RELANDED;
 }
 

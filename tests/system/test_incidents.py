@@ -275,6 +275,52 @@ def test_less_than_that_is_no_flake(bot, case):
     assert verdicts and verdicts <= {"likely", "inherited", "unclear"}
 
 
+ENDS = {
+    "fixed": ("Join the thread", f"Fixes {mails.build_url('arm', 51)}", [SOURCE]),
+    "probably_fixed": ("Sort the output", "It failed intermittently.", [TEST]),
+    "disabled": ("Mark spill.ll as UNSUPPORTED on Arm", "", [TEST]),
+    "reverted": ('Revert "Change 9"', f"Reverts #9\n\n{mails.build_url('arm', 52)}", [SOURCE]),
+}
+
+
+def ending(state, time):
+    title, message, files = ENDS[state]
+    return [commit(70, title, message, time=time, files=files)]
+
+
+@pytest.mark.parametrize("state", ENDS)
+def test_a_commit_ends_a_flake_days_after_its_last_hit(bot, state):
+    load(bot, flake((-16, -14, -12)))
+    [before] = incidents(bot)
+
+    load(bot, ending(state, at(3, -1)), flake((0,), first_pr=80))
+
+    ended, later = incidents(bot)
+    assert (ended["id"], ended["state"], ended["closed_by"]["pr"]) == (before["id"], state, 70)
+    assert (sorted(ended["prs"]), later["verdict"]) == ([50, 51, 52], "unclear")
+    assert "by #70" in " ".join(bot("show", ended["id"]).stdout.split())
+    assert "by #70" in " ".join(bot("digest", "--all", "--full").stdout.split())
+
+
+def test_late_hits_stay_with_an_ended_flake_and_later_ones_form_another(bot):
+    load(bot, flake((-16, -14, -12)), ending("fixed", at(3, -7)), flake(first_pr=80),
+         [commit(60, time=at(2, -7)), report(60, "slow", time=at(3, -5), log=SPILL)])
+
+    old, new = incidents(bot)
+
+    assert (old["state"], sorted(old["prs"])) == ("fixed", [50, 51, 52, 60])
+    assert (new["verdict"], new["state"], sorted(new["prs"])) == ("recurring", "open", [80, 81, 82])
+
+
+def test_a_flake_goes_on_once_its_fix_is_reverted(bot):
+    load(bot, flake(), ending("fixed", at(3, -1)), flake((0,), first_pr=80))
+    load(bot, [commit(71, 'Revert "Join the thread"', "Reverts #70", time=at(5))])
+
+    [incident] = incidents(bot)
+
+    assert (incident["state"], sorted(incident["prs"])) == ("open", [50, 51, 52, 80])
+
+
 def test_a_cause_that_never_comes_first_can_be_a_flake(bot):
     load(bot, flake(log=SPILL + "\n" + lit_log("MC/align.s")))
     assert sorted((each["test"], each["verdict"]) for each in incidents(bot)) == [

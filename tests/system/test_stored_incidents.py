@@ -24,7 +24,8 @@ IN_USE = ("(SELECT pull FROM sightings UNION SELECT pull FROM suspects "
 DERIVED = {
     "incidents": "SELECT * FROM incidents",
     "sightings": "SELECT cause, first, report, builder, head, incident, verdict, pull, notable, "
-                 "width, findings, candidates, singled_by_rank FROM sightings",
+                 "width, findings, candidates, singled_by_rank, flake_end FROM sightings",
+    "flake_ends": "SELECT DISTINCT cause, sha, state, time, position FROM flake_ends",
     "suspects": "SELECT * FROM suspects",
     "failures": "SELECT * FROM failures",
     "pulls": f"SELECT * FROM pulls WHERE name IN {IN_USE}",
@@ -79,6 +80,19 @@ def undo(draw, pr, hour, files, log):
         yield commit(new, "Fix a test", **details)
 
 
+def end_flake(draw, pr, hour, test, builder):
+    """A commit that may end a flake that hit a PR, and at times its revert."""
+    later, new = hour + draw.choice([1, 20, 200]) * draw.uniform(1, 2), pr + 30000
+    link, files = mails.build_url(builder, pr), [f"llvm/test/{test}"]
+    title, message = draw.choice([
+        ("Wait for the thread", f"Fixes {link}"), ("Disable a test", ""), ("Deflake a test", ""),
+        (f'Revert "Change {pr // 2}"', f"Reverts #{pr // 2}\n\nSee {link}")])
+    yield commit(new, title, message, time=iso(later), files=files)
+    if draw.random() < 0.25:
+        yield commit(new + 10000, f'Revert "{title}"', f"Reverts #{new}", time=iso(later + 9),
+                     files=files)
+
+
 def story(draw, count=330):
     """Months of mail, with a spell in which one flake hits every few hours, and a long pause."""
     hour, found = 0, []
@@ -102,6 +116,8 @@ def story(draw, count=330):
                 found.append(mails.blame(builder, pr + draw.choice([0, 5000]), late, log, [author]))
         if draw.random() < 0.12:
             found += undo(draw, pr, hour, files, log)
+        if draw.random() < 0.025:
+            found += end_flake(draw, pr, hour, test, builder)
         if draw.random() < 0.05:
             found.append(comment(pr, author.login, "Looking.", iso(hour + 2)))
     return found
@@ -161,6 +177,8 @@ def test_watching_leaves_the_tables_of_a_rebuild(bot, farm, attempt):
         farm.tick(minutes=draw.uniform(1, 90))
         if broken and draw.random() < 0.25:
             farm.revert(pr, broken.popitem()[0], files=["llvm/lib/R.cpp"])
+        elif pr % 50 == 10:
+            farm.commit(pr, title="Deflake a test", files=[f"llvm/test/{TESTS[0]}"])
         else:
             file = f"llvm/lib/F{pr}.cpp"
             farm.commit(pr, author=draw.choice(PEOPLE), files=[file])
@@ -189,6 +207,19 @@ def test_a_flake_keeps_its_id_when_retention_deletes_its_first_hits(bot):
         bot("run", now=iso(24 * day))
     [after] = bot.json("digest", "--all")["incidents"]
     assert len(bot.builds()) < 41 and after == before
+
+
+def test_a_flake_keeps_its_id_when_retention_deletes_the_one_that_ended_before_it(bot):
+    bot.now = iso(24 * 60)
+    bot.load(*(report(n, "lldb", time=iso(24 * n), log=lit_log(), author=PEOPLE[n % 25])
+               for n in range(1, 60)),
+             commit(99, "Wait", f"Fixes {mails.build_url('lldb', 2)}", time=iso(24 * 9 + 5)))
+    [before] = [each for each in bot.json("digest", "--all")["incidents"] if not each["closed_by"]]
+    for days in (55, 45, 40):
+        bot.configure(store={"retention": f"{days}d"}, source_list={"url": bot.mbox()})
+        bot("run")
+        assert before["id"] in [each["id"] for each in bot.json("digest", "--all")["incidents"]]
+    assert_equals_rebuild(bot)
 
 
 def test_every_id_leads_to_the_incident_that_holds_its_first_report(bot):

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "judge/findings.h"
+#include "judge/flake_end.h"
 #include "judge/judgement.h"
 #include "judge/pull_summary.h"
 #include "judge/relevance.h"
@@ -353,13 +354,37 @@ static const GPtrArray *ranking(Evidence *evidence, const Sighting *sighting)
 
 /* Judging */
 
+/* Counts the votes as the store does. */
+static GArray *find_flake_ends(Rig *rig, const char *id, const GPtrArray *reports)
+{
+    g_autoptr(GArray) votes = g_array_new(FALSE, FALSE, sizeof(FlakeEnd));
+    EACH (const Report, report, reports) {
+        g_autoptr(GArray) own =
+            flake_end_votes(&rig->evidence, report, report_cause(report, id), rig->commits);
+        g_array_append_vals(votes, own->data, own->len);
+    }
+    GArray *ends = g_array_new(FALSE, FALSE, sizeof(FlakeEnd));
+    EACH (const Commit, commit, rig->commits) {
+        const FlakeEnd *best = NULL;
+        for (guint i = 0; i < votes->len; i++) {
+            const FlakeEnd *vote = &g_array_index(votes, FlakeEnd, i);
+            if (vote->sha == commit->sha && (!best || vote->state < best->state))
+                best = vote;
+        }
+        if (best && best->state != STATE_OPEN)
+            g_array_append_vals(ends, best, 1);
+    }
+    return ends;
+}
+
 static void judge_cause(Rig *rig, const char *id)
 {
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     EACH (Report, report, rig->reports)
         if (report_cause(report, id))
             g_ptr_array_add(reports, report);
-    Judgement judgement = judgement_of(&rig->evidence, id, reports);
+    g_autoptr(GArray) ends = find_flake_ends(rig, id, reports);
+    Judgement judgement = judgement_of(&rig->evidence, id, reports, ends);
     EACH (Sighting, sighting, judgement.sightings)
         findings_add(&rig->evidence, judgement.sightings, sighting);
     g_ptr_array_add(rig->judgements, g_memdup2(&judgement, sizeof judgement));

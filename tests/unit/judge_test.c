@@ -79,6 +79,11 @@ static const Story joining[] = {
      BROKEN_WORDS ", blame inherited"},
 };
 
+#define DEFLAKE(pr, at) MERGE(pr, at, .title = "Sort the output", .message = "It failed intermittently.", .files = TEST_FILE)
+#define LATER HIT(100, "arm", 0)
+#define ENDED FLAKE_WORDS " | #100* unclear (too_little)"
+#define GOES_ON FLAKE_WORDS ", #100"
+
 static const Story flakes[] = {
     {"three-occasions-and-authors", EVENTS(FLAKE), FLAKE_WORDS},
     {"not-two", EVENTS(HIT(100, "arm", 0), HIT(101, "arm", 2 * DAYS)),
@@ -115,7 +120,22 @@ static const Story flakes[] = {
      "flake: #200, #201, #100 | " BROKEN_BUILD_WORDS},
     {"goes-on-during-a-breakage", EVENTS(FLAKE, BROKEN, HIT(101, "arm", 2), HIT(102, "mac", 3)),
      FLAKE_WORDS ", #101 | " BROKEN_WORDS ", #102 inherited"},
-    {"no-commit-closes-it", EVENTS(FLAKE, REVERT(100, 202, 0)), FLAKE_WORDS},
+    {"ends-with-a-fix-that-links-a-hit", EVENTS(FLAKE, MERGE(300, -9, .message = "Fixes " BUILD("arm", 201)), LATER), ENDED},
+    {"ends-with-a-revert-that-links-a-hit", EVENTS(MERGE(199, -7 * DAYS), FLAKE, REVERT(300, 199, -9, .message = "See " BUILD("arm", 201)), LATER), ENDED},
+    {"ends-when-its-test-is-disabled", EVENTS(FLAKE, MERGE(300, -9, .title = "Mark a test as UNSUPPORTED", .files = TEST_FILE), LATER), ENDED},
+    {"ends-with-a-change-that-speaks-of-it", EVENTS(FLAKE, DEFLAKE(300, -9), LATER), ENDED},
+    {"not-with-any-change-to-its-test", EVENTS(FLAKE, MERGE(300, -9, .files = TEST_FILE), LATER), GOES_ON},
+    {"not-with-the-cure-of-another-test", EVENTS(FLAKE, MERGE(300, -9, .title = "Deflake a test", .files = OTHER_TEST_FILE), LATER), GOES_ON},
+    {"not-with-a-mistaken-revert", EVENTS(FLAKE, REVERT(300, 201, -9, .message = "See " BUILD("arm", 201)), LATER), GOES_ON},
+    {"not-with-a-cure-that-was-reverted", EVENTS(FLAKE, DEFLAKE(300, -9), REVERT(301, 300, -8, .message = "Still flaky.", .files = TEST_FILE), LATER), GOES_ON},
+    {"not-with-the-fix-of-a-breakage", EVENTS(FLAKE, BROKEN, MERGE(300, 2, .message = "Fixes " BUILD("linux", 100), .files = TEST_FILE), HIT(101, "arm", 2 * DAYS)),
+     FLAKE_WORDS ", #101 | " BROKEN_WORDS "; fixed by #300"},
+    {"not-with-a-revert-that-links-an-inherited-build", EVENTS(FLAKE, BROKEN, HIT(101, "mac", 1), REVERT(300, 100, 3, .message = "See " BUILD("mac", 101)), HIT(102, "arm", 2 * DAYS)),
+     FLAKE_WORDS ", #102 | " BROKEN_WORDS ", #101 inherited; reverted by #300"},
+    {"keeps-a-late-hit-on-an-older-tree", EVENTS(FLAKE, MERGE(203, -10), DEFLAKE(300, -9), LATER, REPORT(203, "slow", 9)),
+     FLAKE_WORDS ", #203 | #100* unclear (too_little)"},
+    {"comes-back-with-three-new-occasions", EVENTS(FLAKE, DEFLAKE(300, -9), LATER, HIT(101, "arm", 2), HIT(102, "arm", 4)),
+     GOES_ON ", #101, #102"},
 };
 
 #define FULL(pr, on, at) REPORT(pr, on, at, .cause = &disk)
