@@ -158,7 +158,7 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
         if (candidate_trace(candidate, all->families[i], line)->match)
             candidate->match->pattern = rule->pattern.source;
         gboolean is_trouble =
-            candidate->rank == RANK_MACHINE && rule->kind == KIND_INFRA && !block_is_test(block);
+            candidate->rank >= RANK_MACHINE && rule->kind == KIND_INFRA && !block_is_test(block);
         candidate_keep_better(is_trouble ? trouble : best, candidate);
         return;
     }

@@ -243,7 +243,7 @@ GPtrArray *ranking_finish(CauseRanking *ranking)
     guint others = 0;
     EACH (RankedCause, entry, ranking->entries)
         if (ranking->names_test && entry->cause->kind == KIND_INFRA && !entry->cause->test &&
-            entry->tier > TIER_DISK)
+            entry->tier != TIER_CUSTOM)
             entry->tier = MAX(entry->tier, TIER_MACHINE_BESIDE_TEST);
     list_sort(ranking->entries, compare_entries);
     EACH (RankedCause, entry, ranking->entries) {

@@ -43,7 +43,7 @@ static gboolean refine_trouble(Candidate *candidate, const RuleHit *hit)
         PATTERN("^(?:(?!s?ccache)[^ ]{1,500} ?: )?(?:fatal error|error|fatal|FATAL|ERROR):? ");
     /* A test's name or an ordinary compile error, such as a static_assert, may have these words. */
     if (pattern_test(&diagnostic, hit->text) ||
-        (candidate->rank != RANK_DISK && !block_is_bounded(hit->block) && was_survived(hit)))
+        (!block_is_bounded(hit->block) && was_survived(hit)))
         return FALSE;
     g_autofree char *fault = rule_group(hit, "key");
     g_autofree char *message = pattern_replace(&severity, hit->text, "");
