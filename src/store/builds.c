@@ -191,7 +191,13 @@ gint64 builds_usual_wait(Store *store, gint64 builder)
 {
     return sql_value(
         store,
-        "SELECT avg(ended - (SELECT time FROM changes WHERE position = previous + 1)) FROM (SELECT ended, position AS built, lag(position) OVER (ORDER BY started) AS previous FROM (SELECT * FROM builds WHERE builder = ? AND position AND ended AND kind = 0 ORDER BY started DESC LIMIT ?)) WHERE built > previous",
+        "WITH recent AS (SELECT started, ended, position FROM builds "
+        "WHERE builder = ? AND position AND ended AND kind = 0 ORDER BY started DESC LIMIT ?), "
+        "ranges AS (SELECT ended, position AS built, "
+        "lag(position) OVER (ORDER BY started) AS previous FROM recent), "
+        "waits AS (SELECT ended - time AS wait FROM ranges "
+        "CROSS JOIN changes ON position = previous + 1 WHERE built > previous) "
+        "SELECT wait FROM waits ORDER BY wait LIMIT 1 OFFSET (SELECT (count(*) - 1) / 2 FROM waits)",
         NUMBER(builder), NUMBER(USUAL_BUILDS));
 }
 

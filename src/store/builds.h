@@ -48,7 +48,8 @@ typedef struct {
 
 UnreadBuilds builds_unread(Store *store);
 
-/* The mean time from the first new commit of a build to its end, over the builder's last few. */
+/* The time from the first new commit of a build to its end, over the builder's last few; or 0.
+ * It is the median, so that one outage does not count. */
 gint64 builds_usual_wait(Store *store, gint64 builder);
 
 /* The scheduled builds that ended in a window. */

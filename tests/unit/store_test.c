@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "store/builds.h"
 #include "store/open.h"
 #include "store/schema.h"
 #include "store/sql.h"
@@ -81,6 +82,26 @@ static void one_failed_statement_undoes_its_whole_transaction(Fixture *fixture,
     assert_mark(store, "kept");
 }
 
+static void an_outage_does_not_raise_the_usual_wait(Fixture *fixture,
+                                                    G_GNUC_UNUSED gconstpointer data)
+{
+    static const struct {
+        int wait, usual;
+    } builds[] = {{500, 0}, {600, 600}, {200000, 600}, {700, 700}, {400, 600}};
+    Store *store = fixture->store;
+    sql_run(store, "INSERT INTO builders (key, name) VALUES (1, ?)", TEXT("linux"));
+    for (gsize i = 0; i < G_N_ELEMENTS(builds); i++) {
+        SqlValue number = NUMBER(i + 1), time = NUMBER(i * 1000000);
+        sql_run(store, "INSERT INTO changes (position, sha, time) VALUES (?1, ?1, ?2)", number,
+                time);
+        sql_run(store,
+                "INSERT INTO builds (builder, number, id, position, started, ended, result, kind) "
+                "VALUES (1, ?1, ?1, ?1, ?2, ?2 + ?3, 0, 0)",
+                number, time, NUMBER(builds[i].wait));
+        g_assert_cmpint(builds_usual_wait(store, 1), ==, builds[i].usual);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -90,5 +111,7 @@ int main(int argc, char **argv)
                a_migration_that_fails_changes_nothing, tear_down);
     g_test_add("/store/failed-statement", Fixture, NULL, set_up,
                one_failed_statement_undoes_its_whole_transaction, tear_down);
+    g_test_add("/store/usual-wait", Fixture, NULL, set_up, an_outage_does_not_raise_the_usual_wait,
+               tear_down);
     return g_test_run();
 }
