@@ -51,13 +51,14 @@ static gboolean is_undecided(const JudgedCause *cause)
     return cause->candidates && !*cause->pull;
 }
 
-/* One mistake can fail many tests, and among many tests chance puts some other commit ahead. */
+/* One mistake can fail many tests of a step, and among many tests chance puts some other commit
+ * ahead. Only a common culprit ties two steps together. */
 static gboolean explains(const JudgedCause *known, const JudgedCause *other)
 {
     if (known->verdict >= VERDICT_RECURRING)
         return known->verdict == VERDICT_MACHINE;
-    if (*other->pull && !other->singled_by_rank)
-        return g_str_equal(other->pull, known->pull);
+    if (!g_str_equal(other->step, known->step) || (*other->pull && !other->singled_by_rank))
+        return *other->pull && g_str_equal(other->pull, known->pull);
     g_autofree char *position = g_strdup_printf(" %" G_GINT64_FORMAT " ", known->position);
     return !other->candidates || is_undecided(known) || strstr(other->candidates, position);
 }

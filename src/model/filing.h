@@ -8,6 +8,7 @@
 typedef struct {
     gint64 report;
     const char *cause;
+    const char *step; /* "" if it is not known */
     gboolean is_vague;
     Verdict verdict;
     Urgency urgency;

@@ -43,6 +43,7 @@ static void add_cause(FilingGroup *group, const Query *row)
     JudgedCause cause = {
         .report = sql_number(row, 3),
         .cause = g_string_chunk_insert(strings, sql_peek(row, 4)),
+        .step = g_string_chunk_insert(strings, sql_peek(row, 13)),
         .is_vague = sql_int(row, 5),
         .verdict = sql_int(row, 6),
         .urgency = failure_urgency_of(sql_int(row, 6), sql_int(row, 7)),
@@ -64,7 +65,7 @@ static void file_marked(Store *store, ReportFiler file)
         "SELECT reports.repository, pr, NOT from_list AND built, serial, causes.id, generic AND test IS NULL, "
         "own.verdict, state, own.pull, own.pull = culprit, "
         "(SELECT position FROM pulls CROSS JOIN changes USING (sha) WHERE name = own.pull), "
-        "head.singled_by_rank, head.candidates "
+        "head.singled_by_rank, head.candidates, causes.step "
         "FROM reports CROSS JOIN causes ON causes.report = serial "
         "CROSS JOIN sightings AS own ON own.report = serial AND own.cause = causes.id "
         "CROSS JOIN sightings AS head ON head.report = own.head AND head.cause = own.cause "

@@ -11,6 +11,7 @@
 
 // clang-format off
 static const Cause other_test = {.id = "other", .kind = KIND_TEST, .summary = "bad offset", .test = "LLVM :: MC/relax.s", .test_file = OTHER_TEST_FILE};
+static const Cause later_step = {.id = "later", .kind = KIND_TEST, .summary = "bad offset", .test = "LLVM :: MC/relax.s", .test_file = OTHER_TEST_FILE, .step = "stage 2"};
 static const Cause compile = {.id = "compile", .kind = KIND_COMPILE, .summary = "no member named 'getShiftCost'", .file = SOURCE_FILE};
 static const Cause outside = {.id = "outside", .kind = KIND_CRASH, .summary = "abort", .file = "Table.cpp", .outside_path = "/srv/llvm/lib/IR/Table.cpp"};
 static const Cause docs = {.id = "docs", .kind = KIND_DOCS, .summary = "bad markup"};
@@ -524,6 +525,11 @@ static const Story filings[] = {
     {"a-batch-under-two-culprits", EVENTS(MERGE(100, 0, .files = TEST_FILE), MERGE(101, 0, .files = OTHER_TEST_FILE), BATCH(100, 101, "linux", 1, .also = &other_test)),
      "#100 test likely, also #101 other likely"},
     {"one-culprit-explains-other-tests", EVENTS(MERGE(100, 0, .files = TEST_FILE), MERGE(101, 0), BATCH(100, 101, "linux", 1, .also = &other_test)),
+     "#100 test likely"},
+    {"not-those-of-another-step", EVENTS(MERGE(100, 0, .files = TEST_FILE), MERGE(101, 0), BATCH(100, 101, "linux", 1, .also = &later_step)),
+     "#100 test likely, also no PR later unclear"},
+    {"two-steps-with-suspects", EVENTS(TWO_COMMITS, BATCH(100, 101, "linux", 1, .also = &later_step)), "no PR test unclear, also no PR later unclear"},
+    {"two-steps-with-one-culprit", EVENTS(MERGE(100, 0, .files = TEST_FILE " " OTHER_TEST_FILE), MERGE(101, 0), BATCH(100, 101, "linux", 1, .also = &later_step)),
      "#100 test likely"},
 };
 

@@ -153,6 +153,7 @@ static JudgedCause *judged_cause(const Rig *rig, const Report *report, const Cau
     JudgedCause judged = {
         .report = report->serial,
         .cause = cause->id,
+        .step = cause->step ? cause->step : "",
         .is_vague = cause_is_vague(cause),
         .verdict = sighting->verdict,
         .urgency = failure_urgency_of(sighting->verdict, incident ? incident->state : STATE_OPEN),
