@@ -147,8 +147,7 @@ def test_watching_a_small_farm_shows_every_breakage_and_no_false_green(bot, setu
     assert right >= 0.9 * figures["seen"]
     assert figures["in the end: named"] >= 0.7 * figures["seen"]
     assert figures["in the end: noise"] == figures["closed too early"] == 0
-    # Two neighbouring commits break one build, and a comment links that build on only one of them.
-    assert figures["innocents called its culprit"] <= (setup == "both")
+    assert figures["innocents called its culprit"] == 0
     told = figures["innocents told of a breakage"]
     assert told < figures["innocents in Buildbot's mail of it"] / 3
 
