@@ -3,8 +3,9 @@ import random
 from datetime import datetime, timedelta
 
 from .breakages import breakage
+from .misleading import mislead
 from .noise import flake_for_a_day, full_disk, new_flake, outage
-from .reports import announce
+from .reports import announce, fill_in_links
 from .traffic import VERBS, new_pull, review
 from .world import Builder, Person, World
 
@@ -80,7 +81,9 @@ def merge_a_day(world: World, start: datetime) -> None:
         world.pulls.append(pull)
 
 
-def simulate(seed: int, start: datetime, days: int, chatter: bool, first_pr: int) -> World:
+def simulate(
+    seed: int, start: datetime, days: int, chatter: bool, first_pr: int, misleading: bool = False
+) -> World:
     world = new_world(seed, chatter, first_pr)
     rng = world.rng
     for day in range(days):
@@ -99,9 +102,12 @@ def simulate(seed: int, start: datetime, days: int, chatter: bool, first_pr: int
         full_disk(world, workers[day % len(workers)], rng.choice(pulls))
         if day % 7 == 4:
             outage(world, rng.choice(pulls))
+    if misleading:
+        mislead(world)
     world.reports.sort(key=lambda report: report.time)
     for report in world.reports:
         announce(world, report)
+    fill_in_links(world)
     world.mails.sort(key=lambda mail: mail.time)
     return world
 
@@ -113,7 +119,7 @@ def truth(world: World) -> dict[str, object]:
         "reports": [
             {
                 "url": report.url,
-                "pr": report.pull and report.pull.number,
+                "pr": report.thread and report.thread.number,
                 "builder": report.builder.name,
                 "worker": report.builder.worker,
                 "time": report.time.isoformat(),
@@ -142,7 +148,7 @@ def truth(world: World) -> dict[str, object]:
                 "files": pull.files,
                 "resolution": world.resolutions.get(pull.number, "unresolved"),
             }
-            for pull in (report.pull for report in world.reports)
+            for pull in (report.thread for report in world.reports)
             if pull
         },
     }

@@ -15,6 +15,11 @@ SUITES = {
     "libcxx/test/": "llvm-libc++-shared.cfg.in",
     "openmp/runtime/test/": "libomp",
 }
+EXPIRIES = [
+    "error: the signing key expired yesterday",
+    "error: cannot verify the peer: certificate has expired",
+    "error: timestamp lies in the past",
+]
 
 
 def lit_name(path: str) -> str:
@@ -53,23 +58,51 @@ def build_failure(
     ]
 
 
-def lit_failure(world: World, test: str, lines: list[str]) -> tuple[str, list[str]]:
+def lit_failure(
+    world: World, test: str, lines: list[str], result: str = "FAIL"
+) -> tuple[str, list[str]]:
     stars = "*" * 20
+    if result == "FAIL":
+        lines = ["Exit Code: 1", "", "Command Output (stderr):", "--", *lines, "", "--", ""]
     return "test-build-unified-tree-check-llvm", [
         "...",
         *passes(world, 9),
-        f"FAIL: {test} ({world.rng.randrange(57350)} of 57350)",
+        f"{result}: {test} ({world.rng.randrange(57350)} of 57350)",
         f"{stars} TEST '{test}' FAILED {stars}",
-        "Exit Code: 1",
-        "",
-        "Command Output (stderr):",
-        "--",
         *lines,
-        "",
-        "--",
-        "",
         stars,
         *passes(world, 22),
+    ]
+
+
+def old_cmake(symptom: Symptom) -> list[str]:
+    needed, found = 20 + symptom.line % 9, 10 + symptom.line % 7
+    return [
+        f"CMake Error at {symptom.source}CMakeLists.txt:{symptom.line % 5 + 2} "
+        "(cmake_minimum_required):",
+        f"  CMake 3.{needed}.0 or higher is required.  You are running version 3.{found}.2",
+        "",
+        "-- Configuring incomplete, errors occurred!",
+    ]
+
+
+def memory_error(world: World, symptom: Symptom, builder: Builder) -> list[str]:
+    """A sanitizer's report where the builder has one, and a plain crash elsewhere."""
+    place = f"llvm::{symptom.symbol}(llvm::Function&) {builder.path(symptom.source)}:{symptom.line}"
+    if builder.slow:
+        error = ["heap-use-after-free", "heap-buffer-overflow"][symptom.line % 2]
+        return [
+            f"=={world.rng.randrange(99999)}==ERROR: AddressSanitizer: {error} on address "
+            f"0x{world.hex(12)}",
+            f"READ of size 4 at 0x{world.hex(12)} thread T0",
+            f"    #0 0x{world.hex(12)} in {place}:7",
+        ]
+    return [
+        "Stack dump:",
+        "0.\tProgram arguments: opt -S",
+        f" #0 0x0000{world.hex(12)} llvm::sys::PrintStackTrace(llvm::raw_ostream&, int)",
+        f" #1 0x0000{world.hex(12)} {place}:7",
+        "Segmentation fault (core dumped)",
     ]
 
 
@@ -103,8 +136,19 @@ def failure_log(world: World, symptom: Symptom, builder: Builder) -> tuple[str, 
         return "checkout", [
             f"fatal: unable to access '{REPO}.git/': Could not resolve host: github.com"
         ]
+    if kind == "cmake":
+        return "cmake-configure", old_cmake(symptom)
     test, path = lit_name(symptom.test), builder.path(symptom.test)
     run = f"RUN: at line 1: opt -S {path} | FileCheck {path}"
+    if kind == "expiry":
+        return lit_failure(world, test, [run, EXPIRIES[line % len(EXPIRIES)]])
+    if kind == "memory":
+        return lit_failure(world, test, [run, *memory_error(world, symptom, builder)])
+    if kind == "stray":
+        return lit_failure(world, test, ["Test has no 'RUN:' line"], "UNRESOLVED")
+    if kind == "timeout":
+        limit = f"Timeout: Reached timeout of {60 * (line % 9 + 1)} seconds"
+        return lit_failure(world, test, [limit], "TIMEOUT")
     if kind == "crash":
         return lit_failure(
             world,

@@ -12,10 +12,17 @@ def announce(world: World, report: Report) -> None:
     report.url = f"https://lab.llvm.org/buildbot/#/builders/{builder.id}/builds/{builder.builds}"
     step, lines = failure_log(world, report.fault.symptom, builder)
     log = "\n".join([f"Step 6 ({step}) failure: build (failure)", *lines])
-    if report.pull:
-        comment_on(world, report.pull, report, step, log)
+    if report.thread:
+        comment_on(world, report.thread, report, step, log)
     else:
         mail_blamelist(world, report, step, log)
+
+
+def fill_in_links(world: World) -> None:
+    for report in world.linked:
+        link = report.link
+        for mail in world.mails:
+            mail.body = mail.body.replace(link, report.url)
 
 
 def comment_on(world: World, pull: Pull, report: Report, step: str, log: str) -> None:

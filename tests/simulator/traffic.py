@@ -57,12 +57,13 @@ def new_pull(world: World, merged: datetime, title: str = "", author: Person | N
 
 def commit_mail(world: World, pull: Pull, list_name: str = "llvm-commits") -> None:
     url = f"{REPO}/commit/{pull.sha}"
-    modified = "\n    ".join(pull.files)
+    files, removed = "\n    ".join(pull.files), "\n    ".join(pull.removed)
+    added, modified = (files, "") if removed else ("", files)
     body = (
         f"\nAuthor: {pull.author.name}\nDate: {pull.merged.isoformat()}\nNew "
         f"Revision: {pull.sha}\n\n"
         f"URL: {url}\nDIFF: {url}.diff\n\nLOG: {pull.first_line}\n\n{pull.message}\n\n"
-        f"Added: \n    \n\nModified: \n    {modified}\n\nRemoved: \n    \n\n"
+        f"Added: \n    {added}\n\nModified: \n    {modified}\n\nRemoved: \n    {removed}\n\n"
         f"\n{'#' * 80}\n{diff(world, pull.files)}\n"
     )
     prefix = "" if list_name == "llvm-commits" else f"[{list_name}] "

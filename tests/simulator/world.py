@@ -35,6 +35,7 @@ class Pull:
     stem: str
     area: str
     message: str = ""
+    removed: list[str] = field(default_factory=list)  # by moving them to `files`
 
     @property
     def first_line(self) -> str:
@@ -83,7 +84,7 @@ class Builder:
 class Symptom:
     """What a log shows. Equal symptoms have one signature."""
 
-    kind: str  # compile, test, crash, disk or network
+    kind: str  # a branch of logs.failure_log
     source: str = ""
     test: str = ""
     symbol: str = ""
@@ -116,10 +117,22 @@ class Report:
     blamed: list[Person] = field(default_factory=list)
     url: str = ""
     copies: int = 1
+    posted_on: Pull | None = None  # if that is not the PR that was built
+
+    @property
+    def thread(self) -> Pull | None:
+        return self.posted_on or self.pull
+
+    @property
+    def link(self) -> str:
+        """Stands for the URL in a mail that is written before the builds are numbered."""
+        return f"<build of {self.builder.name} at {self.time}>"
 
     @property
     def verdict(self) -> str:
         if self.fault.type == "breakage":
+            if not self.fault.culprit:
+                return "unclear"
             return "likely" if self.pull is self.fault.culprit else "inherited"
         return "recurring" if self.fault.type == "flake" else "machine"
 
@@ -136,6 +149,7 @@ class World:
     breakages: list[Fault] = field(default_factory=list)
     reports: list[Report] = field(default_factory=list)
     built: set[tuple[int, int]] = field(default_factory=set)  # PR number and builder id
+    linked: list[Report] = field(default_factory=list)  # those whose `link` is in some mail
     resolutions: dict[int, str] = field(default_factory=dict)
     next_number: int = 300000
 
