@@ -61,7 +61,9 @@ static gboolean is_present_without(const Trial *trial, Finding *finding, gboolea
         cause_is_vague(suspect->cause))
         return FALSE;
     EACH (const Sighting, other, trial->sightings) {
-        gboolean may_be_flake = other->seen_before && other->workers == 1 && !other->repeats;
+        /* The later of the two has always been seen before, if only in the other. */
+        gboolean may_be_flake =
+            other->seen_before && suspect->seen_before && other->workers == 1 && !other->repeats;
         const Report *report = may_be_flake ? NULL : report_without(other, suspect);
         if (report && (report->position != 0) == is_watched) {
             finding->text = g_strdup(report->builder);
