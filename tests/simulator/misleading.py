@@ -14,7 +14,7 @@ from .breakages import (
     unrelated_test,
 )
 from .noise import new_flake
-from .traffic import NOUNS, review
+from .traffic import NOUNS, new_pull, review
 from .world import AREAS, Builder, Fault, Pull, Report, Symptom, World
 
 DAY = timedelta(days=1)
@@ -40,7 +40,12 @@ def expired_test(world: World, pull: Pull, later: Pull) -> None:
     symptom = Symptom("expiry", test=unrelated_test(world, pull), line=pull.number)
     fault = Fault(f"expiry-{pull.number}", "breakage", "expired test", symptom)
     first, *others = fast_builders(world, 3, 7)
-    fail_on(world, fault, "first report of an expired test", pull, [first])
+    story = "first report of an expired test"
+    if world.rng.random() < 0.5:  # a PR that plainly cannot have caused it
+        pull, story = new_pull(world, pull.merged, f"[docs] Explain {pull.stem}"), fault.story
+        pull.files = [f"llvm/docs/{pull.stem}.md"]
+        review(world, pull)
+    fail_on(world, fault, story, pull, [first])
     fail_on(world, fault, fault.story, later, others)
 
 
