@@ -13,18 +13,18 @@ typedef struct {
     const Report *report;
     const Cause *cause;
     GPtrArray *pulls;      /* const Pull *; of a batch, only those that a commit mentions */
-    gboolean is_lasting;   /* it failed on many builders, or in several builds in a row */
+    gboolean is_lasting;   /* it failed on many workers, or in several builds in a row */
     gboolean is_explained; /* a new change touches the failing file, or is a reland */
 } Witness;
 
-static int count_builders(Evidence *evidence, const Pull *pull, const char *id)
+static int count_workers(Evidence *evidence, const Pull *pull, const char *id)
 {
-    g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) workers = g_hash_table_new(g_str_hash, g_str_equal);
     const GPtrArray *reports = evidence->reports_on_pull(evidence, pull);
     EACH (const Report, report, reports)
         if (report_cause(report, id))
-            g_hash_table_add(builders, report->builder);
-    return (int)g_hash_table_size(builders);
+            g_hash_table_add(workers, report->worker ? report->worker : report->builder);
+    return (int)g_hash_table_size(workers);
 }
 
 static Witness witness_of(Evidence *evidence, const Report *report, const Cause *cause)
@@ -36,7 +36,7 @@ static Witness witness_of(Evidence *evidence, const Report *report, const Cause 
         cause,
         g_ptr_array_new(),
         episode->repeats >= LASTING_REPEATS ||
-            count_builders(evidence, pull, cause->id) >= SIGHTING_WIDE,
+            count_workers(evidence, pull, cause->id) >= SIGHTING_WIDE,
         cause_file_among(cause, pull->files) || pull->intent.action == ACTION_RELAND,
     };
     g_ptr_array_add(witness.pulls, (gpointer)pull);
