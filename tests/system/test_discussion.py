@@ -78,13 +78,13 @@ def test_bots_other_repositories_and_earlier_comments_give_no_reply(bot):
 def test_the_last_comment_and_the_open_proposals_do_not_depend_on_the_order_of_mail(bot):
     bot.load(FIX, REVERT, *BROKEN)
     both = [(114, "revert"), (115, "fix")]
-    for mail, reply, open_ones in [
+    for news, reply, open_ones in [
             (event(114, "closed", "2026-03-03T14:00"), None, both[1:]),
             (comment(100, "bo", "Second", "2026-03-03T15:00"), "Second", both[1:]),
             (comment(100, "ada", "First", LATER), "Second", both[1:]),
             (event(114, "reopened", "2026-03-03T16:00"), "Second", both),
             (event(114, "closed", "2026-03-03T15:30"), "Second", both)]:
-        bot.load(mail)
+        bot.load(news)
         assert ((incident(bot)["reply"] or {}).get("text"), proposed(bot)) == (reply, open_ones)
     assert incident(bot)["state"] == "open"
 

@@ -175,18 +175,14 @@ def test_a_known_breakage_does_not_hide_a_new_one_in_the_same_build(bot, farm):
     assert "split.ll" in own and "#100" not in own
 
 
-@pytest.mark.parametrize("login, text, counts", [
-    ("bo", "I think that this broke the bot: {}", True),
-    ("bo", "Full details are available at: {}", True),
-    ("bo", "The failure in {} is unrelated.", False),
-    ("bo", "> See {}\n\nThanks!", False),
-    ("some-bot", "This broke {}", False)])
-def test_a_persons_comment_that_links_the_build_counts_for_its_pr(bot, farm, login, text, counts):
+@pytest.mark.parametrize("text", ["Is {} mine?", "Full details are available at: {}",
+                                  "Not my doing: {}"])
+def test_a_comment_that_links_the_build_accuses_nobody(bot, farm, text):
     farm.start()
     farm.commits(*range(100, 106))
     page = farm.ci.page("slow", farm.build(log=TEST))
-    bot.load(mails.comment(105, login, text.format(page), farm.tick()))
-    assert culprit(farm.incident()) == (105 if counts else None)
+    bot.load(mails.comment(105, "bo", text.format(page), farm.tick()))
+    assert culprit(farm.incident()) is None
 
 
 def test_a_revert_that_links_the_build_singles_out_its_commit_at_once(farm):

@@ -29,7 +29,8 @@ def test_both_sides_are_listed_on_request_and_on_the_page(bot, tmp_path):
     assert incident["reason"] == "Unclear: t" + contra[1:]
     assert pro not in flat(bot("show", "100").stdout)
     for target in ("100", incident["id"]):
-        assert f"For blaming #100: {pro} Against: {contra}" in flat(bot("show", "-v", target).stdout)
+        shown = flat(bot("show", "-v", target).stdout)
+        assert f"For blaming #100: {pro} Against: {contra}" in shown
     bot("export", "--format", "site", "-o", tmp_path / "site")
     page = (tmp_path / "site" / "incident" / f"{incident['id']}.html").read_text()
     assert page.index("For and against blaming #100") < page.index(pro) < page.index(contra)
@@ -40,7 +41,8 @@ def test_both_sides_are_listed_on_request_and_on_the_page(bot, tmp_path):
 def test_another_face_of_a_known_crash_is_inherited_whichever_mail_comes_first(bot, log,
                                                                                known_first):
     known = [commit(100), report(100, log=SEGV, time="2026-03-03T10:20"),
-             commit(110, 'Revert "Change 100"', "Reverts llvm/llvm-project#100", "2026-03-03T11:00")]
+             commit(110, 'Revert "Change 100"', "Reverts llvm/llvm-project#100",
+                    "2026-03-03T11:00")]
     other = [commit(101, time="2026-03-03T10:10", author=BO, files=["llvm/lib/IR/Value.cpp"]),
              *(report(101, name, log=log, author=BO) for name in ("slow", "slower"))]
     for batch in (known, other) if known_first else (other, known):
