@@ -81,8 +81,7 @@ static void mark_during_breakage(FlakeSearch *search, const Incident *breakage,
                                  const GPtrArray *sightings)
 {
     EACH (Sighting, late, breakage->sightings) {
-        if (late == breakage->lead || late->builders > MAX(late->usual_builders, 1) ||
-            late->changed_file)
+        if (late == breakage->lead || sighting_is_wide(late) || late->changed_file)
             continue;
         EACH (const Sighting, other, sightings) {
             gpointer proof = g_hash_table_lookup(search->hits, other);

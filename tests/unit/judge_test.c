@@ -158,6 +158,7 @@ static const Story machines[] = {
      "#100* x3 likely (changes_file)"},
     {"its-file-on-two-workers", EVENTS(MERGE(100, 0, .files = SOURCE_FILE), REPORT(100, "linux", 1, .cause = &memory), REPORT(100, "mac", 1, .cause = &memory), REPORT(100, "arm", 1, .cause = &memory, .worker = "mac")),
      "machine: #100, #100 | machine: #100"},
+    {"two-builders-during-a-breakage", EVENTS(FLAKE, BROKEN, HIT(101, "arm", 2), REPORT(101, "mac", 3)), FLAKE_WORDS ", #101 x2 | " BROKEN_WORDS},
     {"no-commit-closes-it", EVENTS(MERGE(100, 0), FULL(100, "linux", 1), REVERT(101, 100, 2)),
      "machine: #100"},
 };
