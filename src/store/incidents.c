@@ -176,6 +176,18 @@ static void add_up(Store *store, Incident *incident, gint64 since)
         g_hash_table_unref(seen[i]);
 }
 
+/* The search finds a report by the ids that are tied to it, so a move revises both reports. */
+static void tie_id(Store *store, const char *id, gint64 serial, const char *cause)
+{
+    gint64 former = sql_value(store, "SELECT report FROM incident_ids WHERE id = ?", TEXT(id));
+    sql_run(store, "REPLACE INTO incident_ids VALUES (?, ?, ?)", TEXT(id), NUMBER(serial),
+            TEXT(cause));
+    if (former && former != serial) {
+        revisions_add_report(store, former);
+        revisions_add_report(store, serial);
+    }
+}
+
 /* Returns whether the row differs from before. `first_report` is the one that its id is tied to. */
 static gboolean put_row(Store *store, const Incident *incident, const char *cause, gint64 lead,
                         gint64 first_report)
@@ -211,8 +223,7 @@ static gboolean put_row(Store *store, const Incident *incident, const char *caus
                  NUMBER(health->green), NUMBER(health->green_since), NUMBER(health->red_seen),
                  TEXT(builders), TEXT(workers), TEXT(prs), TEXT(parts->str)))
         return FALSE;
-    sql_run(store, "REPLACE INTO incident_ids VALUES (?, ?, ?)", TEXT(incident->id),
-            NUMBER(first_report), TEXT(cause));
+    tie_id(store, incident->id, first_report, cause);
     return TRUE;
 }
 
