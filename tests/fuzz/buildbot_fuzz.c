@@ -9,7 +9,8 @@
 
 static void read_item(const cJSON *item)
 {
-    g_autoptr(Build) build = build_json_read(item, "main");
+    Config config = {.project = PROJECT_LLVM};
+    g_autoptr(Build) build = build_json_read(item, &config.project);
     if (build) {
         fuzz_assert_clean(build->revision);
         fuzz_assert_clean(build->projects);
@@ -17,7 +18,6 @@ static void read_item(const cJSON *item)
     }
     static Store *store;
     store = store ? store : store_open(NULL, STORE_WRITE, NULL);
-    Config config = {.project = PROJECT_LLVM};
     change_json_stream.save(&(Context){&config, store, NULL, FUZZ_NOW}, item);
     g_assert_true(store_check(store, NULL));
 }
