@@ -47,7 +47,7 @@ Choice alert_match_report(const Report *report, const Failure *failure, gconstpo
         Choice match = digest_match(rule->filter, report, failure);
         if (match != CHOICE_SKIP && follows_machines(rule->filter))
             choice = MAX(choice, CHOICE_TAKE);
-        else if (match != CHOICE_SKIP && failure_verdict(failure) == VERDICT_LIKELY &&
+        else if (match != CHOICE_SKIP && failure->verdict == VERDICT_LIKELY &&
                  follows_culprit(rule->filter, report, failure_incident(failure)->culprit) &&
                  !is_silent(reader->selection, report))
             choice = MAX(choice, match);

@@ -124,7 +124,8 @@ static GPtrArray *read_history(const CauseUpdate *update, Evidence *evidence)
     g_autoptr(GPtrArray) near = records_reports(update->records, g_array_copy(serials));
     EACH (const Report, report, near) {
         evidence_note_report(evidence, report);
-        const Pull *pull = sighting_pull_of(evidence, report);
+        const Cause *cause = report_cause(report, update->id);
+        const Pull *pull = cause ? sighting_pull_of(evidence, report, cause) : evidence->no_pull;
         if (pull->intent.action == ACTION_RELAND)
             add_first_tries(update, report, pull, serials);
     }

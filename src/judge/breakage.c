@@ -6,8 +6,6 @@
 #include "judge/veto.h"
 #include "judge/weigh.h"
 
-#define CERTAIN_REPEATS 2
-
 /* A build of a commit from this long after a breakage's last report does not belong to it. */
 #define LONGEST_PAUSE WEEK
 
@@ -15,7 +13,7 @@ gboolean breakage_is_certain(const Incident *incident)
 {
     /* A wide or lasting failure is no flake, even if its PR cannot have caused it. */
     EACH (const Sighting, sighting, incident->sightings)
-        if (sighting_is_wide(sighting) || sighting->repeats >= CERTAIN_REPEATS)
+        if (sighting_is_wide(sighting) || sighting->repeats >= SIGHTING_LASTING)
             return TRUE;
     return incident->weight.support == SUPPORT_CERTAIN;
 }
@@ -127,10 +125,10 @@ static gboolean fails_without_pause(const Incident *incident, const Sighting *si
     return FALSE;
 }
 
-static gboolean was_green_before(const Incident *incident, const Sighting *sighting)
+static gboolean was_green_before(const Incident *incident, gint64 moment)
 {
-    Health health = incident_health(incident->reports, sighting->cause->id);
-    return health.green == health.builders && health.green_since <= sighting->first;
+    Health health = incident_health(incident->reports, incident->lead->cause->id);
+    return health.green == health.builders && health.green_since <= moment;
 }
 
 /* The time of the newest commit in its builds, which on a slow builder is long before its report.
@@ -153,13 +151,15 @@ static gboolean can_join(const Incident *incident, const Sighting *sighting, Joi
         return FALSE;
     if (mode == JOIN_BREAKAGES && !fits_ranges(incident, sighting))
         return FALSE;
+    if (built_at(sighting) < sighting->first && was_green_before(incident, built_at(sighting)))
+        return FALSE;
     gboolean has_own_culprit = sighting->support == SUPPORT_CERTAIN;
     if (has_own_culprit && sighting_merged_after(sighting, incident->first + DAY))
         return FALSE;
     if (sighting_shares_builder(sighting, incident->reports) &&
         !fails_without_pause(incident, sighting)) {
         gboolean passed_between = sighting_is_new_failure(sighting);
-        if (gap > DAY || was_green_before(incident, sighting) ||
+        if (gap > DAY || was_green_before(incident, sighting->first) ||
             (passed_between && (mode == JOIN_OCCASIONS || has_own_culprit)))
             return FALSE;
     }

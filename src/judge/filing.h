@@ -8,5 +8,6 @@
 /* For one batch: its most urgent cause, and each breakage that those before it do not explain. */
 GPtrArray *filing_of_batch(const GPtrArray *causes);
 
-/* For the reports on the PR `pull`, by time, or for one report with no PR. */
+/* For the reports on the PR `pull`, by time, or for one report with no PR. A report that shows
+ * another change's breakage is filed under that change too. */
 GPtrArray *filing_of_pull(const char *pull, const GPtrArray *causes);

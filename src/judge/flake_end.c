@@ -6,8 +6,6 @@
 #include "judge/resolution.h"
 #include "judge/sighting.h"
 
-#define LASTING_REPEATS 2
-
 /* A report, and the changes that were new in its build. */
 typedef struct {
     const Report *report;
@@ -29,13 +27,13 @@ static int count_workers(Evidence *evidence, const Pull *pull, const char *id)
 
 static Witness witness_of(Evidence *evidence, const Report *report, const Cause *cause)
 {
-    const Pull *pull = sighting_pull_of(evidence, report);
+    const Pull *pull = sighting_pull_of(evidence, report, cause);
     const Episode *episode = report_episode(report, cause->id);
     Witness witness = {
         report,
         cause,
         g_ptr_array_new(),
-        episode->repeats >= LASTING_REPEATS ||
+        episode->repeats >= SIGHTING_LASTING ||
             count_workers(evidence, pull, cause->id) >= SIGHTING_WIDE,
         cause_file_among(cause, pull->files) || pull->intent.action == ACTION_RELAND,
     };

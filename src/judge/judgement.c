@@ -75,6 +75,8 @@ Judgement judgement_of(Evidence *evidence, const char *id, const GPtrArray *repo
         if (sighting->verdict != VERDICT_RECURRING)
             g_ptr_array_add(of_breakages, sighting);
     }
+    EACH (Sighting, sighting, of_breakages)
+        sighting->may_be_chance = sighting_may_be_chance(sighting, judgement.sightings);
     judgement.incidents = judge_breakages(evidence, of_breakages);
     list_sort(of_machines, incident_compare_sightings);
     g_ptr_array_extend_and_steal(judgement.incidents, machine_join(of_machines));

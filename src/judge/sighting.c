@@ -89,9 +89,26 @@ gboolean sighting_is_wide(const Sighting *sighting)
     return sighting->workers >= SIGHTING_WIDE && sighting->builders > sighting->usual_builders;
 }
 
-const Pull *sighting_pull_of(Evidence *evidence, const Report *report)
+/* The only commit in a watched build that changes the failing file, or NULL. */
+static const BranchCommit *only_commit_with_file(const Report *report, const Cause *cause)
+{
+    const BranchCommit *found = NULL;
+    EACH (const BranchCommit, commit, report_episode(report, cause->id)->commits) {
+        if (!cause_file_among(cause, commit->files))
+            continue;
+        if (found)
+            return NULL;
+        found = commit;
+    }
+    return found;
+}
+
+const Pull *sighting_pull_of(Evidence *evidence, const Report *report, const Cause *cause)
 {
     const Pull *pull = evidence->pull_of_report(evidence, report);
+    const BranchCommit *other = report->pr ? only_commit_with_file(report, cause) : NULL;
+    if (other && other->position != report->position)
+        return evidence->pull_of_commit(evidence, report, other);
     const Commit *reland =
         pull->outcome.relands->len
             ? resolution_reland_built(pull, report, evidence->reports_on_pull(evidence, pull))
@@ -109,8 +126,8 @@ GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *re
     EACH (Report, report, reports) {
         if (report_is_batch(report))
             continue;
-        const Pull *pull = sighting_pull_of(evidence, report);
         const Cause *cause = report_cause(report, id);
+        const Pull *pull = sighting_pull_of(evidence, report, cause);
         Sighting *sighting = pull_is_change(pull) ? g_hash_table_lookup(of_pull, pull) : NULL;
         if (sighting) {
             sighting_add(sighting, report);
@@ -125,12 +142,25 @@ GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *re
     return sightings;
 }
 
+/* Whether each builder passed its next build before the PR was reverted. */
+static gboolean passed_before_revert(const Sighting *sighting)
+{
+    const GPtrArray *reverts = sighting->pull->outcome.reverts;
+    EACH (const Report, report, sighting->reports) {
+        const Recovery *recovery = report_recovery(report, sighting->cause->id);
+        if (!recovery->next_passed ||
+            (reverts->len && ((const Commit *)reverts->pdata[0])->time <= recovery->time))
+            return FALSE;
+    }
+    return TRUE;
+}
+
 const Pull *sighting_first_try(const Sighting *sighting, const GPtrArray *sightings)
 {
     EACH (const Sighting, other, sightings) {
         if (other->reports == sighting->reports)
             break;
-        if (resolution_is_reland_of(sighting->pull, other->pull))
+        if (resolution_is_reland_of(sighting->pull, other->pull) && !passed_before_revert(other))
             return other->pull;
     }
     return NULL;
@@ -171,4 +201,30 @@ void sighting_compare_all(const GPtrArray *sightings)
         compare_with_others(sighting, nearby, end);
         sighting->first_try = sighting_first_try(sighting, sightings);
     }
+}
+
+/* Whether `other` was a short failure that had ended when `sighting` began. */
+static gboolean came_and_went(const Sighting *other, const Sighting *sighting)
+{
+    if (other->first >= sighting->first || other->first < sighting->first - EVIDENCE_REACH ||
+        other->flake_end != sighting->flake_end || !sighting_is_new_failure(other) ||
+        other->changed_file || other->repeats >= SIGHTING_LASTING || sighting_is_wide(other))
+        return FALSE;
+    Health health = incident_health(other->reports, other->cause->id);
+    return other->first < sighting->first - DAY ||
+           (health.green == health.builders && health.green_since <= sighting->first);
+}
+
+gboolean sighting_may_be_chance(const Sighting *sighting, const GPtrArray *sightings)
+{
+    if (!sighting->last_position || sighting->repeats || !cause_can_be_flake(sighting->cause))
+        return FALSE;
+    g_autoptr(GPtrArray) earlier = g_ptr_array_new();
+    EACH (const Sighting, other, sightings)
+        if (came_and_went(other, sighting))
+            g_ptr_array_extend(earlier, other->reports, NULL, NULL);
+    int new_builders = 0;
+    EACH (const Report, report, sighting->reports)
+        new_builders += !has_builder(earlier, report->builder);
+    return earlier->len && new_builders <= 1;
 }

@@ -6,13 +6,17 @@
 /* A failure on so many workers at once is no flake, unless the flake is usually as wide. */
 #define SIGHTING_WIDE 3
 
+/* Nor is one that so many further builds of a builder repeat. */
+#define SIGHTING_LASTING 2
+
 Sighting *sighting_new(const Pull *pull, const Report *report, const Cause *cause);
 
 /* Adds a report that shows its cause. */
 void sighting_add(Sighting *sighting, const Report *report);
 
-/* The change that was built: the report's PR, or a reland of it. */
-const Pull *sighting_pull_of(Evidence *evidence, const Report *report);
+/* The change that a report is about. That is its PR, unless the build was of a reland, or also had
+ * a commit that starts no build and changes the failing file. */
+const Pull *sighting_pull_of(Evidence *evidence, const Report *report, const Cause *cause);
 
 /* Returns Sighting *, by time, which the caller must free. It leaves out the batches. */
 GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *reports);
@@ -39,8 +43,13 @@ gboolean sighting_merged_before(const Sighting *a, const Sighting *b);
 
 gboolean sighting_is_wide(const Sighting *sighting);
 
-/* The PR of an earlier one of `sightings` that its PR relands, or NULL. */
+/* The PR of an earlier one of `sightings` that its PR relands, or NULL. One that passed again
+ * before its revert does not count. */
 const Pull *sighting_first_try(const Sighting *sighting, const GPtrArray *sightings);
 
 /* Whether its builds have several commits that may each have caused it. */
 gboolean sighting_has_rivals(const Sighting *sighting);
+
+/* TRUE if it is watched, no builder has failed twice in a row, and all of its builders but one have
+ * had short failures of its cause before. `sightings` are those of the cause. */
+gboolean sighting_may_be_chance(const Sighting *sighting, const GPtrArray *sightings);

@@ -248,6 +248,11 @@ static gboolean went_away(const Trial *trial, Finding *finding)
     return TRUE;
 }
 
+static gboolean came_and_went(const Trial *trial, G_GNUC_UNUSED Finding *finding)
+{
+    return trial->suspect->may_be_chance;
+}
+
 static gboolean has_one_worker(const Trial *trial, Finding *finding)
 {
     g_autoptr(GPtrArray) reports = trial_witnesses(trial), workers = report_workers(reports);
@@ -307,7 +312,8 @@ static const struct {
     {FINDING_KNOWN_CRASH, IT_IS_REAL | OF(RELATED), is_known_crash},
     {FINDING_BLAMED_ELSEWHERE, IT_IS_REAL | IT_IS_NEAR, is_blamed_elsewhere},
     {FINDING_NO_EFFECT, IT_IS_REAL | IT_IS_NEAR, has_no_effect},
-    {FINDING_PASSED_NEXT, IT_IS_REAL | OF(RELATED), went_away},
+    {FINDING_PASSED_NEXT, IT_IS_REAL | OF(RELATED) | OF(RELANDS), went_away},
+    {FINDING_CAME_AND_WENT, OF(WIDE) | OF(BUILDERS_AGREE) | OF(CURED) | OF(RELATED), came_and_went},
     {FINDING_ONE_WORKER, OF(BUILDERS_AGREE), has_one_worker},
     {FINDING_ONE_OF_CANDIDATES, IT_IS_REAL, is_one_of_candidates},
     {FINDING_OTHER_CHECKOUT, IT_IS_REAL | OF(CURED), has_other_checkout},

@@ -65,6 +65,21 @@ static gboolean is_linked(const Trial *trial, G_GNUC_UNUSED Finding *finding)
     return FALSE;
 }
 
+/* Whether the pass after `report` has a commit to the failing file that does not act on the
+ * suspect. */
+static gboolean has_other_cure(const Trial *trial, const Report *report, gint64 green)
+{
+    const Sighting *suspect = trial->suspect;
+    const GPtrArray *commits =
+        trial->evidence->commits_until_pass(trial->evidence, report, sighting_merge_time(suspect));
+    EACH (const Commit, commit, commits)
+        if (commit->position > suspect->last_position && commit->position <= green &&
+            cause_file_among(suspect->cause, commit->files) &&
+            !g_ptr_array_find(suspect->pull->related, commit, NULL))
+            return TRUE;
+    return FALSE;
+}
+
 /* Whether the builders that have passed did so first with the suspect's revert or fix. */
 static gboolean is_cured(const Trial *trial, G_GNUC_UNUSED Finding *finding)
 {
@@ -72,13 +87,19 @@ static gboolean is_cured(const Trial *trial, G_GNUC_UNUSED Finding *finding)
     if (!sighting_has_rivals(suspect))
         return FALSE;
     gint64 green = 0;
+    const Report *passed = NULL;
     EACH (const Report, report, suspect->reports) {
         gint64 position = report_episode(report, suspect->cause->id)->green_position;
-        green = position ? MIN(green ? green : G_MAXINT64, position) : green;
+        if (position && (!green || position < green)) {
+            green = position;
+            passed = report;
+        }
     }
     const PullOutcome *outcome = &suspect->pull->outcome;
-    if (!commit_any_between(outcome->reverts, suspect->last_position, green) &&
-        !commit_any_between(outcome->fixes, suspect->last_position, green))
+    if (!passed ||
+        (!commit_any_between(outcome->reverts, suspect->last_position, green) &&
+         !commit_any_between(outcome->fixes, suspect->last_position, green)) ||
+        has_other_cure(trial, passed, green))
         return FALSE;
     /* Many commits hold one that is reverted for another reason. */
     return suspect->candidates->len <= FEW_CANDIDATES || suspect->repeats ||

@@ -3,7 +3,8 @@
 Failure *failure_new_like(const Failure *failure, const Report *report)
 {
     Failure *copy = g_new(Failure, 1);
-    *copy = (Failure){failure->pull, report_cause(report, failure->cause->id), failure->sighting,
+    *copy = (Failure){failure->pull,       report_cause(report, failure->cause->id),
+                      failure->sighting,   failure->verdict,
                       failure->is_further, .reports = g_ptr_array_new()};
     g_ptr_array_add(copy->reports, (gpointer)report);
     return copy;
@@ -18,11 +19,6 @@ void failure_free(Failure *failure)
 const Report *failure_first_report(const Failure *failure)
 {
     return failure->reports->pdata[0];
-}
-
-Verdict failure_verdict(const Failure *failure)
-{
-    return failure->sighting->verdict;
 }
 
 const Incident *failure_incident(const Failure *failure)
@@ -43,7 +39,7 @@ Urgency failure_urgency_of(Verdict verdict, IncidentState state)
 
 Urgency failure_urgency(const Failure *failure)
 {
-    return failure_urgency_of(failure_verdict(failure), failure_incident(failure)->state);
+    return failure_urgency_of(failure->verdict, failure_incident(failure)->state);
 }
 
 Urgency failure_urgency_of_incident(const Incident *incident)

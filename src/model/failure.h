@@ -18,12 +18,13 @@ typedef struct {
     const Pull *pull;
     const Cause *cause; /* the main one, or in a batch the one that is this PR's */
 
-    /* It gives the verdict and the incident. It is that of `cause`, unless another cause in the
-     * same builds is more urgent: a flake must not hide a real failure. */
+    /* It gives the incident. It is that of `cause`, unless another cause in the same builds is more
+     * urgent: a flake must not hide a real failure. */
     const Sighting *sighting;
+    Verdict verdict; /* the sighting's, or inherited if that is of another change */
 
-    /* A batch can show the breakages of several commits. Its report then is in a failure for each,
-     * and all but the most urgent have this set. */
+    /* A report can concern several changes. It then is in a failure for each, and all but the first
+     * have this set. */
     gboolean is_further;
 
     GPtrArray *reports; /* const Report *, by time; never empty */
@@ -38,7 +39,6 @@ Failure *failure_new_like(const Failure *failure, const Report *report);
 void failure_free(Failure *failure);
 
 const Report *failure_first_report(const Failure *failure);
-Verdict failure_verdict(const Failure *failure);
 const Incident *failure_incident(const Failure *failure);
 
 Urgency failure_urgency_of(Verdict verdict, IncidentState state);

@@ -26,4 +26,5 @@ typedef struct {
     const JudgedCause *deciding; /* it may be of another report on the PR */
     const char *pull;
     gboolean is_further;
+    Verdict verdict; /* what the deciding cause is to that PR */
 } Filing;

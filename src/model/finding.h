@@ -25,7 +25,8 @@ typedef enum {
     FINDING_BLAMED_ELSEWHERE, /* `text` is the commit that does so, as a pull_name */
     FINDING_NO_EFFECT,        /* `text` is the pull_name of the related change */
     FINDING_PASSED_NEXT,      /* `count` builders did; `text` names one among several that failed */
-    FINDING_ONE_WORKER,       /* `text` is the worker */
+    FINDING_CAME_AND_WENT,
+    FINDING_ONE_WORKER,        /* `text` is the worker */
     FINDING_ONE_OF_CANDIDATES, /* `count` of them */
     FINDING_OTHER_CHECKOUT,    /* `text` is its step */
 

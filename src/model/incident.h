@@ -74,6 +74,7 @@ typedef struct {
     int other_prs;              /* within EVIDENCE_REACH, like the next two */
     gboolean seen_before;       /* one of those PRs showed it first */
     int usual_builders;         /* how many builders it hits at once if it is a flake */
+    gboolean may_be_chance;     /* as sighting_may_be_chance says */
     const Relation *relation;   /* NULL until it is needed */
     gint64 recognised;          /* of a flake's hit: when there was enough evidence for the flake */
     gboolean is_proof;          /* of a flake's hit: it leads an occasion that counts */

@@ -66,9 +66,8 @@ static void put_incident(cJSON *object, Site *site, const Failure *failure)
                    phrase_sentence(phrase_health(&site->clock, failure->reports)));
     json_put_flag(object, "red", incident_health(failure->reports, NULL).red > 0);
     json_put_text(object, "standing",
-                  failure_urgency(failure) == URGENCY_HANDLED
-                      ? "handled"
-                      : verdict_names[failure_verdict(failure)]);
+                  failure_urgency(failure) == URGENCY_HANDLED ? "handled"
+                                                              : verdict_names[failure->verdict]);
     if (incident->verdict != VERDICT_RECURRING)
         return;
     cJSON_DeleteItemFromObjectCaseSensitive(object, "state");

@@ -26,11 +26,11 @@ static void file_group(Store *store, FilingGroup *group, ReportFiler file)
         position = filing->is_further ? position + 1 : 0;
         sql_run(store,
                 "INSERT INTO failures SELECT serial, ?2, time, reports.builder, ?3, ?4, report, "
-                "cause, incident, verdict FROM reports, sightings "
+                "cause, incident, ?7 FROM reports, sightings "
                 "WHERE serial = ?1 AND report = ?5 AND cause = ?6",
                 NUMBER(filing->shown->report), NUMBER(position), TEXT(filing->pull),
                 TEXT(filing->shown->cause), NUMBER(filing->deciding->report),
-                TEXT(filing->deciding->cause));
+                TEXT(filing->deciding->cause), NUMBER(filing->verdict));
     }
     g_ptr_array_set_size(group->causes, 0);
     g_string_chunk_clear(group->strings);

@@ -23,6 +23,7 @@ typedef struct {
     const Cause *cause;
     gint64 deciding_head;
     char *deciding_cause;
+    Verdict verdict;
 } FailureRow;
 
 typedef struct {
@@ -120,7 +121,8 @@ static void read_rows(Selection *selection, ReadReport *read)
     }
     g_auto(Query) filed = sql_query(
         selection->store,
-        "SELECT failures.pull, failures.cause, head, deciding_cause FROM failures CROSS JOIN "
+        "SELECT failures.pull, failures.cause, head, deciding_cause, failures.verdict "
+        "FROM failures CROSS JOIN "
         "sightings ON sightings.report = deciding_report AND sightings.cause = deciding_cause "
         "WHERE failures.report = ? ORDER BY position",
         NUMBER(report->serial));
@@ -128,7 +130,8 @@ static void read_rows(Selection *selection, ReadReport *read)
         const Cause *cause = report_cause(report, sql_peek(&filed, 1));
         if (!cause)
             continue;
-        FailureRow row = {sql_text(&filed, 0), cause, sql_number(&filed, 2), sql_text(&filed, 3)};
+        FailureRow row = {sql_text(&filed, 0), cause, sql_number(&filed, 2), sql_text(&filed, 3),
+                          sql_int(&filed, 4)};
         if (!read->failures->len && !report->pr && *row.pull == '#')
             report->pr = (int)strtol(row.pull + 1, NULL, 10);
         g_ptr_array_add(read->failures, g_memdup2(&row, sizeof row));
@@ -312,7 +315,7 @@ static void add_to_failures(Selection *selection, GHashTable *failures, const Re
             read_sighting(selection, row->deciding_head, row->deciding_cause);
         if (!shown || !deciding)
             continue;
-        Failure like = {selection_pull(selection, row->pull), row->cause, deciding,
+        Failure like = {selection_pull(selection, row->pull), row->cause, deciding, row->verdict,
                         .is_further = row != read->failures->pdata[0]};
         g_autofree char *key =
             g_strdup_printf("%d %s %s %s", like.is_further, row->pull,

@@ -76,7 +76,7 @@ static void add_to_builder(Digest *digest, GHashTable *builders, const Failure *
         g_ptr_array_add(digest->builders, builder);
     }
     g_ptr_array_add(builder->reports, report);
-    digest_count(&builder->counts, failure_verdict(failure));
+    digest_count(&builder->counts, failure->verdict);
 }
 
 /* One mistake can fail many tests in a build, so a further cause shows its own incident only if
@@ -163,8 +163,8 @@ Digest *digest_choose(const Selection *selection, const GPtrArray *failures, con
     return digest;
 }
 
-/* Matches a batch as if it were a build of `pull` alone. */
-static gboolean matches_as(const Filter *filter, const Report *batch, const Pull *pull,
+/* Matches a report as if it were of a build of `pull` alone. */
+static gboolean matches_as(const Filter *filter, const Report *built, const Pull *pull,
                            Verdict verdict)
 {
     g_autoptr(GPtrArray) nobody = g_ptr_array_new();
@@ -173,7 +173,7 @@ static gboolean matches_as(const Filter *filter, const Report *batch, const Pull
         g_autofree char *project = g_strndup(file, strcspn(file, "/"));
         list_add_string_once(projects, project);
     }
-    Report report = *batch;
+    Report report = *built;
     report.pr = pull->number;
     report.blamed = nobody;
     report.tags = projects;
@@ -184,12 +184,10 @@ static gboolean matches_as(const Filter *filter, const Report *batch, const Pull
 static gboolean matches(const Filter *filter, const Report *report, const Failure *failure)
 {
     const Sighting *sighting = failure->sighting;
-    if (!report_is_batch(report)) /* its sighting may be of a reland */
-        return filter_matches(filter, report, failure->pull, sighting->verdict) ||
-               (sighting->pull != failure->pull &&
-                matches_as(filter, report, sighting->pull, sighting->verdict));
-    if (sighting->verdict > VERDICT_UNCLEAR)
-        return matches_as(filter, report, failure->pull, sighting->verdict);
+    if (!report_is_batch(report) && !failure->is_further)
+        return filter_matches(filter, report, failure->pull, failure->verdict);
+    if (failure->verdict > VERDICT_UNCLEAR)
+        return matches_as(filter, report, failure->pull, failure->verdict);
     EACH (const Suspect, suspect, sighting->suspects)
         if (matches_as(filter, report, suspect->pull, sighting->verdict))
             return TRUE;

@@ -69,7 +69,7 @@ cJSON *json_failure(const Failure *failure, GTimeZone *zone)
 {
     const Incident *incident = failure_incident(failure);
     cJSON *object = json_cause(failure->cause);
-    json_put_text(object, "verdict", verdict_names[failure_verdict(failure)]);
+    json_put_text(object, "verdict", verdict_names[failure->verdict]);
     json_take_text(object, "reason", reason_of_failure(failure, zone));
     json_put_text(object, "incident", incident->id);
     json_put_text(object, "state", verdict_state_names[incident->state]);

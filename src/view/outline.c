@@ -56,7 +56,7 @@ static void place(OutlineBuilder *builder, Section section, const Failure *failu
 /* Whether the reader asks about a PR that only inherited the incident. */
 static gboolean is_bystander(const OutlineBuilder *builder, const Failure *failure)
 {
-    return failure->for_pull && failure_verdict(failure) == VERDICT_INHERITED &&
+    return failure->for_pull && failure->verdict == VERDICT_INHERITED &&
            !g_hash_table_contains(builder->placed, failure_incident(failure));
 }
 
@@ -92,7 +92,7 @@ static Section earlier_section_of(const Failure *failure, gint64 as_of, const GA
 {
     const Incident *incident = failure_incident(failure);
     const Commit *closing = incident->closed_by;
-    if (failure->for_pull && failure_verdict(failure) == VERDICT_INHERITED)
+    if (failure->for_pull && failure->verdict == VERDICT_INHERITED)
         return NO_SECTION;
     if (has_red_report(failure) && (!closing || closing->time >= as_of - OUTLINE_RED_AFTER_CLOSING))
         return SECTION_STILL_RED;

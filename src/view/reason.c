@@ -110,6 +110,8 @@ static const char *const sentences[] = {
     [FINDING_SEEN_WITHOUT] = "%s failed the same way without this change.",
     [FINDING_KNOWN_CRASH] =
         "on %s, the same test crashed in the same function without this change.",
+    [FINDING_CAME_AND_WENT] =
+        "it has come and gone before, and no builder has failed twice in a row.",
     [FINDING_ONE_WORKER] = "the builders all ran on one worker, %s, which may be at fault.",
     [FINDING_OTHER_CHECKOUT] =
         "the step \"%s\" also checked out a new commit of another repository, which may be the cause.",
@@ -252,6 +254,11 @@ static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTim
 
 char *reason_of_failure(const Failure *failure, GTimeZone *zone)
 {
+    if (failure->verdict != failure->sighting->verdict) {
+        GString *out = g_string_new(NULL);
+        say_inherited(out, failure_incident(failure));
+        return g_string_free(out, FALSE);
+    }
     return reason_of(failure->sighting,
                      !g_str_equal(failure->sighting->cause->id, failure->cause->id), zone);
 }

@@ -125,6 +125,9 @@ def failure_log(world: World, symptom: Symptom, builder: Builder) -> tuple[str, 
             source,
             [error, f"  {line} |   return {symbol}(I);", "      |          ^"],
         )
+    if kind == "race":
+        error = f"{builder.path(source)}:{line}:10: fatal error: '{symbol}.inc' file not found"
+        return build_failure(world, builder, source, [error, f'  {line} | #include "{symbol}.inc"'])
     if kind == "disk":
         return build_failure(
             world,

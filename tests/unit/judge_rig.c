@@ -122,7 +122,7 @@ static void add_episode(const Rig *rig, Report *report, const Event *event, cons
 {
     Episode *episode = report_episode_new(cause->id);
     g_ptr_array_add(report->episodes, episode);
-    if (event->green > 0)
+    if (event->green != 0)
         episode->recovery = (Recovery){RECOVERY_GREEN, NULL, time_of(event->green), event->at_once};
     episode->green_position = position_of(rig, event->green_with);
     episode->base = event->first ? position_of(rig, event->first) - 1 : 0;

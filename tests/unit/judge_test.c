@@ -33,6 +33,9 @@ static const Cause generic_test = {.id = "generic", .kind = KIND_TEST, .summary 
 #define FLAKE HIT(200, "arm", -6 * DAYS), HIT(201, "arm", -4 * DAYS), HIT(202, "arm", -2 * DAYS)
 #define FLAKE_WORDS "flake: #200, #201, #202"
 
+#define CAME_AND_WENT HIT_BY(200, "arm", -2 * DAYS, .green = -46, .at_once = TRUE)
+#define CAME_AND_WENT_WORDS "#200* unclear (too_little passed_next other_prs) | "
+
 /* Nothing tells these from each other. */
 #define TWO_COMMITS MERGE(100, 0, .copies = 1)
 #define RELATED_TITLE "[CodeGen] Merge before we sink"
@@ -66,6 +69,10 @@ static const Story joining[] = {
      BROKEN_WORDS "; fixed by #101 | #102* unclear (too_little other_prs)"},
     {"not-after-all-builders-passed", EVENTS(MERGE(100, 0, .files = TEST_FILE), REPORT(100, "linux", 1, .green = 3), HIT(101, "linux", 5)),
      BROKEN_WORDS " | #101* unclear (too_little other_prs)"},
+    {"not-merged-after-all-builders-passed", EVENTS(MERGE(100, 0, .files = TEST_FILE), REPORT(100, "linux", 1, .green = 3), HIT(101, "mac", 5)),
+     BROKEN_WORDS " | #101* unclear (too_little other_prs)"},
+    {"merged-before-they-passed", EVENTS(MERGE(100, 0, .files = TEST_FILE), REPORT(100, "linux", 1, .green = 3), MERGE(101, 2), REPORT(101, "mac", 6)),
+     BROKEN_WORDS ", #101 inherited"},
     {"not-a-generic-cause", EVENTS(HIT_BY(100, "linux", 0, .cause = &unknown), HIT_BY(101, "mac", 0.5, .cause = &unknown)),
      "#100* unclear (too_little other_prs) | #101* unclear (too_little other_prs)"},
     {"a-generic-cause-that-names-a-test", EVENTS(HIT_BY(100, "linux", 0, .cause = &generic_test), HIT_BY(101, "mac", 0.5, .cause = &generic_test)),
@@ -280,6 +287,18 @@ static const Story vetoes[] = {
      "#100* x3 likely (builders_agree)"},
     {"one-of-candidates", EVENTS(MERGE(100, 0, .files = "runtimes/CMakeLists.txt"), MERGE(101, 0.5), REPORT(101, "linux", 1, .first = 100, .repeats = 1)),
      "#101* unclear (one_of_candidates)"},
+    {"came-and-went", EVENTS(CAME_AND_WENT, MERGE(100, 0), MERGE(101, 0, .title = RELATED_TITLE), BATCH(100, 101, "linux", 1)),
+     "#200* unclear (too_little passed_next) | batch unclear (several_candidates other_prs) suspects #101 #100"},
+    {"came-and-went-but-fails-twice", EVENTS(CAME_AND_WENT, MERGE(100, 0), MERGE(101, 0, .title = RELATED_TITLE), BATCH(100, 101, "linux", 1, .repeats = 1)),
+     "#200* unclear (too_little passed_next) | #101* likely (related=codegen one_of_candidates)"},
+    {"came-and-went-on-one-of-two", EVENTS(CAME_AND_WENT, MERGE(100, 0), BATCH(100, 100, "arm", 1), BATCH(100, 100, "linux", 1)),
+     CAME_AND_WENT_WORDS "#100* x2 unclear (came_and_went other_prs)"},
+    {"came-and-went-on-neither", EVENTS(CAME_AND_WENT, MERGE(100, 0), BATCH(100, 100, "mac", 1), BATCH(100, 100, "linux", 1)),
+     CAME_AND_WENT_WORDS "#100* x2 likely (builders_agree)"},
+    {"a-reland-that-passes-next", EVENTS(HIT(100, "linux", 0), REVERT(101, 100, 2), RELAND(102, 100, 3), REPORT(102, "linux", 4, .green = 5, .at_once = TRUE)),
+     "#100* unclear (too_little other_prs); reverted by #101 | #102* unclear (passed_next other_prs)"},
+    {"a-first-try-that-passed-before-its-revert", EVENTS(HIT_BY(100, "linux", 0, .green = 1.5, .at_once = TRUE), REVERT(101, 100, 2), RELAND(102, 100, 30), REPORT(102, "linux", 31)),
+     "#100* unclear (too_little passed_next other_prs); reverted by #101 | #102* unclear (too_little other_prs)"},
     {"other-checkout", EVENTS(HIT_BY(100, "linux", 0, .cause = &compile, .other_checkout = "suite")), "#100* unclear (other_checkout)"},
     {"other-checkout-and-a-cure", EVENTS(MERGE(100, 0, .copies = 1), REVERT(102, 100, 2), BATCH(100, 101, "linux", 1, .green = 3, .green_with = 102, .other_checkout = "suite")),
      "batch unclear (several_candidates other_checkout) suspects #100 #101"},
@@ -428,6 +447,8 @@ static const Story batches[] = {
      "#200* unclear (too_little other_prs); reverted by #201 | #101* likely (relands one_of_candidates)"},
     {"passed-with-its-revert", EVENTS(TWO_COMMITS, REVERT(102, 100, 2), BATCH(100, 101, "linux", 1, .green = 3, .green_with = 102)),
      "#100* likely (cured one_of_candidates); reverted by #102"},
+    {"not-if-that-pass-has-a-change-to-the-test", EVENTS(TWO_COMMITS, REVERT(102, 100, 2), MERGE(103, 2, .files = TEST_FILE), BATCH(100, 101, "linux", 1, .green = 3, .green_with = 103)),
+     UNDECIDED},
     {"not-so-among-many", EVENTS(MERGE(100, 0, .copies = 10), REVERT(111, 100, 2), BATCH(100, 110, "linux", 1, .green = 3, .green_with = 111)),
      "batch unclear (several_candidates)"},
     {"unless-it-was-seen-twice", EVENTS(MERGE(100, 0, .copies = 10), REVERT(111, 100, 2), BATCH(100, 110, "linux", 1, .repeats = 1, .green = 3, .green_with = 111)),
@@ -521,6 +542,10 @@ static const Story filings[] = {
      "#100 test unclear, #100 unknown likely"},
     {"machine-trouble-explains-the-rest", EVENTS(HIT_BY(100, "linux", 0, .cause = &disk, .also = &compile)), "#100 disk machine"},
     {"a-batch-under-its-culprit", EVENTS(MERGE(100, 0), MERGE(101, 0, .files = TEST_FILE), BOTH), "#101 test likely"},
+    {"a-reland-under-both-prs", EVENTS(RELANDED, REPORT(100, "linux", 5, .build = 102)),
+     "#100 test likely, #100 test inherited, also #102 test likely"},
+    {"a-commit-that-starts-no-build", EVENTS(MERGE(200, -1), MERGE(100, 0, .files = TEST_FILE), MERGE(101, 0), REPORT(101, "linux", 1, .first = 100)),
+     "#101 test inherited, also #100 test likely"},
     {"a-batch-with-suspects", EVENTS(TWO_COMMITS, BOTH), "no PR test unclear"},
     {"a-direct-push", EVENTS(PUSH(100, 0, .files = TEST_FILE), BATCH(100, 100, "linux", 1)), "no PR test likely"},
     {"a-batch-under-two-culprits", EVENTS(MERGE(100, 0, .files = TEST_FILE), MERGE(101, 0, .files = OTHER_TEST_FILE), BATCH(100, 101, "linux", 1, .also = &other_test)),

@@ -19,6 +19,7 @@ static const char *const finding_names[] = {
     [FINDING_KNOWN_CRASH] = "known_crash",
     [FINDING_BLAMED_ELSEWHERE] = "blamed_elsewhere",
     [FINDING_NO_EFFECT] = "no_effect",
+    [FINDING_CAME_AND_WENT] = "came_and_went",
     [FINDING_ONE_WORKER] = "one_worker",
     [FINDING_OTHER_CHECKOUT] = "other_checkout",
     [FINDING_SEVERAL_CANDIDATES] = "several_candidates",
@@ -182,7 +183,7 @@ static void add_filings(GPtrArray *parts, const Rig *rig, const Report *report)
             g_ptr_array_add(parts, g_strdup_printf("%s%s %s %s", filing->is_further ? "also " : "",
                                                    *filing->pull ? filing->pull : "no PR",
                                                    filing->deciding->cause,
-                                                   verdict_names[filing->deciding->verdict]));
+                                                   verdict_names[filing->verdict]));
 }
 
 char *words_of_filings(Rig *rig)

@@ -133,6 +133,21 @@ def new_flakes(farm: Farm, areas: list[Area]) -> list[FarmFault]:
     return flakes
 
 
+def new_race(farm: Farm, areas: list[Area]) -> FarmFault:
+    """A file is now and then compiled before the header that is generated for it."""
+    rng = farm.world.rng
+    source = some_source(rng, some_area(rng, areas))
+    symptom = Symptom("race", source, symbol=some_symbol(rng), line=rng.randrange(20, 60))
+    able = able_to_show(farm, symptom)
+    builders = rng.sample(able, min(len(able), 3))
+    return FarmFault(Fault("race", "flake", "race", symptom), builders, "build", chance=0.01)
+
+
+def reformat_of(farm: Farm, source: str, time: datetime) -> Pull:
+    title = f"[NFC] Run clang-format on {source.rsplit('/', 1)[-1]}"
+    return new_commit(farm.world, time, title, farm.world.rng.choice(farm.world.people), [source])
+
+
 def machine_trouble(farm: Farm, day: datetime, with_outage: bool) -> list[FarmFault]:
     """A full disk, and perhaps an outage of the network."""
     world = farm.world

@@ -32,6 +32,7 @@ from .records import (
 POLL_SECONDS = 120
 BREAKING = 0.09  # the share of changes to code that break something
 WITHDRAWN = 0.01  # and of those that are reverted although no builder fails
+REFORMATTED = 0.3  # the share of errors in an unchanged file that the next commit reformats
 TO_RUNTIMES, BREAKING_RUNTIMES = 0.015, 0.25  # the share of commits, and of those
 ELSEWHERE, BREAKING_ELSEWHERE = {ZORG: 2, SUITE: 1}, 0.2  # commits in a day, and their share
 TOLERATED = 10  # a breakage of more builders than this is always dealt with
@@ -110,6 +111,8 @@ class Schedule:
         if broken:
             broken.first = change.id
             self.add_fault(broken)
+            if broken.fault.story == "unchanged file" and self.rng.random() < REFORMATTED:
+                self.push(faults.reformat_of(self.farm, broken.fault.symptom.source, self.now))
         elif roll < BREAKING + WITHDRAWN:
             self.at(
                 self.now + self.world.minutes(60, 2000),
@@ -278,7 +281,7 @@ def simulate(seed: int, url: str, start: datetime, days: int, builders: int, com
     world = new_world(seed, chatter=False, first_pr=300000)
     farm = Farm(world, url, new_builders(world.rng, builders))
     schedule = Schedule(farm, start)
-    for flake in faults.new_flakes(farm, schedule.areas):
+    for flake in [*faults.new_flakes(farm, schedule.areas), faults.new_race(farm, schedule.areas)]:
         schedule.add_fault(flake)
     for builder in schedule.some_builders(ABSENT):
         schedule.take_offline(builder, start - DAY, 1000 * DAY)

@@ -53,7 +53,7 @@ class Observation:
     state: str = ""
     closed_early: str = ""  # the state and time of a digest that called it over too soon
     incidents: int = 0  # the most that one digest showed
-    accused: set[str] = field(default_factory=set)  # innocent logins that were called likely
+    accused: dict[str, str] = field(default_factory=dict)  # innocents called likely: when and why
     told: set[str] = field(default_factory=set)  # those, and innocent suspects
 
 
@@ -136,7 +136,9 @@ class Score:
                 logins = {each.author.login for each in self.named(incident)}
                 logins -= {culprit.author.login} if culprit else set()
                 observed.told |= logins
-                observed.accused |= logins if accuses(incident) else set()
+                why = f"at {now:%FT%TZ} in {incident['id']}: {incident['reason']}"
+                for login in logins if accuses(incident) else []:
+                    observed.accused.setdefault(login, why)
 
     def mailed_by_buildbot(self, fault: FarmFault) -> int:
         """The innocent authors of the builds that it turned red."""
@@ -202,6 +204,7 @@ class Score:
                     else "not seen"
                 )
             )
+            lines += [f"{real.name} accused {login} {why}" for login, why in said.accused.items()]
         for fault, build in self.failures:
             is_late = is_in_second_step(fault, build) and not self.is_prompt(fault, build)
             if is_late or not self.listed(fault, build):
