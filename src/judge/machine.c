@@ -38,7 +38,8 @@ static gboolean is_more_than_race(const Sighting *sighting, const GPtrArray *sig
 {
     g_autoptr(GPtrArray) reports = g_ptr_array_new();
     EACH (const Sighting, other, sightings) {
-        if (ABS(other->first - sighting->first) > WORKER_GAP)
+        if (ABS(other->first - sighting->first) > WORKER_GAP ||
+            (other != sighting && sighting_passed_at_once(other)))
             continue;
         /* Blame mail also reports a builder that was red already. */
         gboolean goes_on =

@@ -142,8 +142,7 @@ GPtrArray *sighting_list(Evidence *evidence, const char *id, const GPtrArray *re
     return sightings;
 }
 
-/* Whether each builder passed its next build before the PR was reverted. */
-static gboolean passed_before_revert(const Sighting *sighting)
+gboolean sighting_passed_at_once(const Sighting *sighting)
 {
     const GPtrArray *reverts = sighting->pull->outcome.reverts;
     EACH (const Report, report, sighting->reports) {
@@ -160,7 +159,7 @@ const Pull *sighting_first_try(const Sighting *sighting, const GPtrArray *sighti
     EACH (const Sighting, other, sightings) {
         if (other->reports == sighting->reports)
             break;
-        if (resolution_is_reland_of(sighting->pull, other->pull) && !passed_before_revert(other))
+        if (resolution_is_reland_of(sighting->pull, other->pull) && !sighting_passed_at_once(other))
             return other->pull;
     }
     return NULL;
@@ -208,7 +207,8 @@ static gboolean came_and_went(const Sighting *other, const Sighting *sighting)
 {
     if (other->first >= sighting->first || other->first < sighting->first - EVIDENCE_REACH ||
         other->flake_end != sighting->flake_end || !sighting_is_new_failure(other) ||
-        other->changed_file || other->repeats >= SIGHTING_LASTING || sighting_is_wide(other))
+        other->changed_file || other->repeats >= SIGHTING_LASTING || sighting_is_wide(other) ||
+        (other->verdict != VERDICT_RECURRING && other->pull->outcome.resolved_by))
         return FALSE;
     Health health = incident_health(other->reports, other->cause->id);
     return other->first < sighting->first - DAY ||
@@ -217,7 +217,8 @@ static gboolean came_and_went(const Sighting *other, const Sighting *sighting)
 
 gboolean sighting_may_be_chance(const Sighting *sighting, const GPtrArray *sightings)
 {
-    if (!sighting->last_position || sighting->repeats || !cause_can_be_flake(sighting->cause))
+    if (!sighting->last_position || sighting->repeats >= SIGHTING_LASTING ||
+        !cause_can_be_flake(sighting->cause))
         return FALSE;
     g_autoptr(GPtrArray) earlier = g_ptr_array_new();
     EACH (const Sighting, other, sightings)

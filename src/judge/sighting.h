@@ -43,13 +43,16 @@ gboolean sighting_merged_before(const Sighting *a, const Sighting *b);
 
 gboolean sighting_is_wide(const Sighting *sighting);
 
-/* The PR of an earlier one of `sightings` that its PR relands, or NULL. One that passed again
- * before its revert does not count. */
+/* Whether each builder passed its next build, before any revert of the PR. */
+gboolean sighting_passed_at_once(const Sighting *sighting);
+
+/* The PR of an earlier one of `sightings` that its PR relands and that did not pass at once, or
+ * NULL. */
 const Pull *sighting_first_try(const Sighting *sighting, const GPtrArray *sightings);
 
 /* Whether its builds have several commits that may each have caused it. */
 gboolean sighting_has_rivals(const Sighting *sighting);
 
-/* TRUE if it is watched, no builder has failed twice in a row, and all of its builders but one have
+/* TRUE if it is watched, is not lasting, and all of its builders but one have
  * had short failures of its cause before. `sightings` are those of the cause. */
 gboolean sighting_may_be_chance(const Sighting *sighting, const GPtrArray *sightings);

@@ -151,11 +151,11 @@ static GPtrArray *both_of(const GPtrArray *first, const GPtrArray *second)
     return all;
 }
 
-gboolean terms_claims_no_effect(const char *title)
+gboolean terms_only_formats(const char *title)
 {
     /* clang-format is also a project, and whitespace and comments are what a lexer reads. */
     static Pattern claim = PATTERN(
-        "(?i)(?<!non-|not )\\bNFCI?\\b|\\bno functional(?:ity)? changes?\\b|\\bre-?(?:format|indent)(?:ted|ting|ed)?\\b"
+        "(?i)\\bre-?(?:format|indent)(?:ted|ting|ed)?\\b"
         "|\\b(?:(?:re-?)?run|ran|apply|fix) (?:git[ -])?clang-format(?:ting)?(?: (?:on|over|to|in|for|after)\\b| *(?:$|[.(]))"
         "|(?:^|[]:] *)clang-format (?:[\\w/]+\\.\\w+|the|some|all)\\b"
         "|\\b(?:fix|remove|strip|trim|delete|drop|clean ?up) (?:(?:some|the|a|code|trailing|extra|stray) )*"
@@ -164,6 +164,13 @@ gboolean terms_claims_no_effect(const char *title)
         "|\\b(?:typos?|spelling|grammar) in (?:\\w+ ){0,2}comments?\\b|\\bcomment typos?\\b"
         "|\\b(?:fix|update|reword|clarify) (?:(?:an?|the|some|stale|outdated) )*comments? *(?:$|[.(])");
     return pattern_test(&claim, title);
+}
+
+gboolean terms_claims_no_effect(const char *title)
+{
+    static Pattern claim =
+        PATTERN("(?i)(?<!non-|not )\\bNFCI?\\b|\\bno functional(?:ity)? changes?\\b");
+    return pattern_test(&claim, title) || terms_only_formats(title);
 }
 
 ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings)

@@ -21,7 +21,10 @@ typedef struct {
     gboolean is_revert;
 } ChangeTerms;
 
-/* Whether a commit's title says that it changes no behaviour: NFC, formatting, or only comments. */
+/* Whether a commit's title says that it changes only formatting or comments. */
+gboolean terms_only_formats(const char *title);
+
+/* Whether it says that, or that it changes no behaviour (NFC). */
 gboolean terms_claims_no_effect(const char *title);
 
 ChangeTerms *terms_of_change(const Commit *commit, GStringChunk *strings);

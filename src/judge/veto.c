@@ -36,19 +36,20 @@ static const Report *report_without(const Sighting *other, const Sighting *suspe
 {
     gint64 merged = sighting_merge_time(suspect);
     const Commit *resolved_by = other->pull->outcome.resolved_by;
-    /* A builder that they share has passed in between. */
     if (other->reports == suspect->reports || other->verdict >= VERDICT_RECURRING ||
         other->first > suspect->first + DAY || other->first < merged - DAY ||
-        (resolved_by && resolved_by->time <= merged) ||
-        sighting_shares_builder(other, suspect->reports))
+        (resolved_by && resolved_by->time <= merged))
         return NULL;
+    /* By mail, a builder that they share has passed in between. Watching knows whether it has. */
+    gboolean needs_position = sighting_shares_builder(other, suspect->reports);
     EACH (const Report, report, other->reports) {
         const Episode *episode = report_episode(report, other->cause->id);
         gboolean has_ended = episode->recovery.state == RECOVERY_GREEN &&
                              (episode->recovery.time <= suspect->first ||
                               (suspect->pull->commit && episode->green_position &&
                                episode->green_position <= suspect->last_position));
-        if (!has_ended && lacks_suspect(report, other, suspect))
+        if (!has_ended && (report->position || !needs_position) &&
+            lacks_suspect(report, other, suspect))
             return report;
     }
     return NULL;
@@ -287,6 +288,12 @@ static gboolean is_one_of_candidates(const Trial *trial, Finding *finding)
     return finding->count > 1;
 }
 
+static gboolean only_formats(const Trial *trial, Finding *finding)
+{
+    const char *title = trial->suspect->pull->title;
+    return title && terms_only_formats(title) && is_one_of_candidates(trial, finding);
+}
+
 static gboolean has_other_checkout(const Trial *trial, Finding *finding)
 {
     finding->text = g_strdup(trial->suspect->other_checkout);
@@ -312,8 +319,9 @@ static const struct {
     {FINDING_KNOWN_CRASH, IT_IS_REAL | OF(RELATED), is_known_crash},
     {FINDING_BLAMED_ELSEWHERE, IT_IS_REAL | IT_IS_NEAR, is_blamed_elsewhere},
     {FINDING_NO_EFFECT, IT_IS_REAL | IT_IS_NEAR, has_no_effect},
+    {FINDING_ONLY_FORMATS, IT_IS_REAL | IT_IS_NEAR, only_formats},
     {FINDING_PASSED_NEXT, IT_IS_REAL | OF(RELATED) | OF(RELANDS), went_away},
-    {FINDING_CAME_AND_WENT, OF(WIDE) | OF(BUILDERS_AGREE) | OF(CURED) | OF(RELATED), came_and_went},
+    {FINDING_CAME_AND_WENT, IT_IS_REAL | IT_IS_NEAR | OF(CURED), came_and_went},
     {FINDING_ONE_WORKER, OF(BUILDERS_AGREE), has_one_worker},
     {FINDING_ONE_OF_CANDIDATES, IT_IS_REAL, is_one_of_candidates},
     {FINDING_OTHER_CHECKOUT, IT_IS_REAL | OF(CURED), has_other_checkout},

@@ -24,7 +24,8 @@ typedef enum {
     FINDING_KNOWN_CRASH,
     FINDING_BLAMED_ELSEWHERE, /* `text` is the commit that does so, as a pull_name */
     FINDING_NO_EFFECT,        /* `text` is the pull_name of the related change */
-    FINDING_PASSED_NEXT,      /* `count` builders did; `text` names one among several that failed */
+    FINDING_ONLY_FORMATS,
+    FINDING_PASSED_NEXT, /* `count` builders did; `text` names one among several that failed */
     FINDING_CAME_AND_WENT,
     FINDING_ONE_WORKER,        /* `text` is the worker */
     FINDING_ONE_OF_CANDIDATES, /* `count` of them */

@@ -110,8 +110,9 @@ static const char *const sentences[] = {
     [FINDING_SEEN_WITHOUT] = "%s failed the same way without this change.",
     [FINDING_KNOWN_CRASH] =
         "on %s, the same test crashed in the same function without this change.",
+    [FINDING_ONLY_FORMATS] = "it says that it changes only formatting or comments.",
     [FINDING_CAME_AND_WENT] =
-        "it has come and gone before, and no builder has failed twice in a row.",
+        "it has come and gone before, and no builder has failed three times in a row.",
     [FINDING_ONE_WORKER] = "the builders all ran on one worker, %s, which may be at fault.",
     [FINDING_OTHER_CHECKOUT] =
         "the step \"%s\" also checked out a new commit of another repository, which may be the cause.",

@@ -19,6 +19,7 @@ static const char *const finding_names[] = {
     [FINDING_KNOWN_CRASH] = "known_crash",
     [FINDING_BLAMED_ELSEWHERE] = "blamed_elsewhere",
     [FINDING_NO_EFFECT] = "no_effect",
+    [FINDING_ONLY_FORMATS] = "only_formats",
     [FINDING_CAME_AND_WENT] = "came_and_went",
     [FINDING_ONE_WORKER] = "one_worker",
     [FINDING_OTHER_CHECKOUT] = "other_checkout",
