@@ -110,6 +110,18 @@ static void close_window(Digest *digest)
         digest->window.until = last + 1;
 }
 
+/* A report on a PR is listed once: there, or else under the change that it is about. */
+static gboolean is_listed_elsewhere(const Digest *digest, const Failure *failure)
+{
+    const Report *report = failure_first_report(failure);
+    if (!failure->is_further || report_is_batch(report))
+        return FALSE;
+    EACH (const Failure, other, digest->failures)
+        if (!other->is_further && g_ptr_array_find(other->reports, report, NULL))
+            return TRUE;
+    return FALSE;
+}
+
 static void arrange(Digest *digest)
 {
     list_sort(digest->failures, compare_failures);
@@ -118,7 +130,8 @@ static void arrange(Digest *digest)
     g_autoptr(GHashTable) incidents = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (Failure, failure, digest->failures) {
-        add_to_pull(digest, entries, failure);
+        if (!is_listed_elsewhere(digest, failure))
+            add_to_pull(digest, entries, failure);
         EACH (Report, report, failure->reports) {
             add_incidents(digest, incidents, failure, report);
             if (!g_hash_table_add(counted, report))

@@ -133,7 +133,7 @@ class Report:
         if self.fault.type == "breakage":
             if not self.fault.culprit:
                 return "unclear"
-            return "likely" if self.pull is self.fault.culprit else "inherited"
+            return "likely" if self.thread is self.fault.culprit else "inherited"
         return "recurring" if self.fault.type == "flake" else "machine"
 
 

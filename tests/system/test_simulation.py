@@ -45,7 +45,7 @@ def test_the_simulator_tells_every_story_and_repeats_itself(bot):
         ("expired test", "unclear"), (UNDECIDABLE, "unclear"), ("old CMake", "machine"),
         ("overloaded worker", "machine"), ("stray file", "inherited"), ("crash", "likely"),
         ("crash under a sanitizer", "inherited"), ("lagging builder", "inherited"),
-        ("reland reported on the first try", "likely"), ("two parts", "likely"),
+        ("reland reported on the first try", "inherited"), ("two parts", "likely"),
         ("flake that is fixed", "recurring"), ("fixed flake broken", "likely")}
     assert {(each["ending"], each["state"]) for each in truth["faults"].values()} >= {
         ("revert", "reverted"), ("named fix", "fixed"), ("unnamed fix", "fixed"),

@@ -57,7 +57,8 @@ def result_of(builder: FarmBuilder, visits: list[Visit]) -> int:
 
 
 class Schedule:
-    def __init__(self, farm: Farm, start: datetime) -> None:
+    def __init__(self, farm: Farm, start: datetime, misleading: bool) -> None:
+        self.misleading = misleading
         self.farm, self.world, self.rng, self.now = farm, farm.world, farm.world.rng, start
         self.areas = tree.new_areas(farm.world)
         self.events: list[tuple[datetime, int, Callable[[], object]]] = []
@@ -111,7 +112,8 @@ class Schedule:
         if broken:
             broken.first = change.id
             self.add_fault(broken)
-            if broken.fault.story == "unchanged file" and self.rng.random() < REFORMATTED:
+            is_untouched = broken.fault.story == "unchanged file"
+            if self.misleading and is_untouched and self.rng.random() < REFORMATTED:
                 self.push(faults.reformat_of(self.farm, broken.fault.symptom.source, self.now))
         elif roll < BREAKING + WITHDRAWN:
             self.at(
@@ -276,13 +278,23 @@ class Schedule:
             self.add_fault(fault)
 
 
-def simulate(seed: int, url: str, start: datetime, days: int, builders: int, commits: int) -> Farm:
+def simulate(
+    seed: int,
+    url: str,
+    start: datetime,
+    days: int,
+    builders: int,
+    commits: int,
+    misleading: bool = False,
+) -> Farm:
     """`url` is Buildbot's front page, and `commits` the mean number in a day."""
     world = new_world(seed, chatter=False, first_pr=300000)
     farm = Farm(world, url, new_builders(world.rng, builders))
-    schedule = Schedule(farm, start)
-    for flake in [*faults.new_flakes(farm, schedule.areas), faults.new_race(farm, schedule.areas)]:
+    schedule = Schedule(farm, start, misleading)
+    for flake in faults.new_flakes(farm, schedule.areas):
         schedule.add_fault(flake)
+    if misleading:
+        schedule.add_fault(faults.new_race(farm, schedule.areas))
     for builder in schedule.some_builders(ABSENT):
         schedule.take_offline(builder, start - DAY, 1000 * DAY)
     for day in range(days):
