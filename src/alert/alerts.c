@@ -1,6 +1,5 @@
 #include "alert/alerts.h"
 
-#include "alert/match.h"
 #include "alert/plan.h"
 #include "base/list.h"
 #include "incidents/update.h"
@@ -9,9 +8,8 @@
 #include "store/outbox.h"
 #include "store/recipients.h"
 #include "store/revisions.h"
-#include "view/load.h"
 
-/* The limits on alerts lapse with time, and that changes no revision. */
+/* Limits lapse and builders stop with time, and that changes no revision. */
 #define SEARCH_ALL_EVERY HOUR
 
 static gboolean wants_alerts(const Recipient *recipient)
@@ -27,17 +25,19 @@ static gboolean has_changed(const AlertPlan *plan)
     EACH (const AlertRecord, record, plan->records)
         if (record->changed)
             return TRUE;
-    return FALSE;
+    return plan->withdrawn->len > 0;
 }
 
 static gboolean store_plan(const Context *context, const AlertPlan *plan, GError **error)
 {
     Store *store = context->store;
-    const Recipient *recipient = plan->recipient;
+    const Recipient *recipient = plan->reader;
     if (!has_changed(plan))
         return store_check(store, error);
     store_begin(store);
     if (delivered_is_active(store, recipient->id)) {
+        EACH (const char, message_id, plan->withdrawn)
+            outbox_withdraw(store, message_id);
         EACH (const AlertRecord, record, plan->records)
             if (record->changed)
                 alerts_put(store, recipient->id, record);
@@ -48,49 +48,29 @@ static gboolean store_plan(const Context *context, const AlertPlan *plan, GError
     return store_commit(store, error);
 }
 
-/* Returns the reports (gint64) that alerts and follow-ups can be about. */
-static GArray *reports_to_read(Store *store, const GPtrArray *urgent, gint64 after)
-{
-    GArray *serials = alerts_awaited_reports(store, after);
-    EACH (const char, id, urgent) {
-        g_autoptr(GArray) own = alerts_reports_of(store, id);
-        g_array_append_vals(serials, own->data, own->len);
-    }
-    return serials;
-}
-
-static GPtrArray *failures_of(const Selection *selection, const GPtrArray *incidents)
-{
-    GPtrArray *failures = g_ptr_array_new();
-    EACH (Failure, failure, selection->failures)
-        if (list_has_string(incidents, failure_incident(failure)->id))
-            g_ptr_array_add(failures, failure);
-    return failures;
-}
-
-/* Looks at what has a revision above *revision, and moves that on. */
-static gboolean search(const Context *context, const GPtrArray *recipients, gint64 *revision,
-                       GError **error)
+/* Looks at what has a revision above that of `last`, and moves that on. */
+static gboolean search(const Context *context, AlertSearch *last, gboolean all_open,
+                       gboolean is_adoption, GError **error)
 {
     Store *store = context->store;
     if (!incidents_begin_reading(context, error))
         return FALSE;
-    gint64 after = *revision;
-    *revision = revisions_latest(store);
-    g_autoptr(GPtrArray) ids = alerts_urgent_incidents(store, after, context->now, ALERT_MAX_AGE);
-    g_autoptr(GArray) serials = reports_to_read(store, ids, after);
-    g_autoptr(Selection) selection =
-        load_reports(context, &(LoadRequest){WINDOW_ALL, .serials = serials}, NULL);
-    g_autoptr(Reverts) reverts =
-        reverts_load(store, &(Window){context->now - ALERT_MAX_AGE, WINDOW_NO_END, FALSE});
-    g_autofree char *token_key = store_get(store, "token_key");
-    if (!store_commit(store, error) || !selection)
+    gint64 after = last->revision;
+    last->revision = revisions_latest(store);
+    g_autoptr(GPtrArray) all = recipients_all(store);
+    g_autoptr(GPtrArray) readers = g_ptr_array_new(), records = list_new(g_ptr_array_unref);
+    EACH (Recipient, recipient, all) {
+        if (wants_alerts(recipient)) {
+            g_ptr_array_add(readers, recipient);
+            g_ptr_array_add(records, alerts_of(store, recipient->id));
+        }
+    }
+    g_autoptr(News) news = readers->len ? news_load(context, records, after, all_open) : NULL;
+    if (!store_commit(store, error))
         return FALSE;
-    g_info("searched %u reports for alerts", serials->len);
-    g_autoptr(GPtrArray) urgent = failures_of(selection, ids);
-    AlertNews news = {selection, urgent, reverts, token_key};
-    EACH (const Recipient, recipient, recipients) {
-        g_autoptr(AlertPlan) plan = alert_plan_new(context, &news, recipient, error);
+    for (guint i = 0; news && i < readers->len; i++) {
+        g_autoptr(AlertPlan) plan =
+            plan_new(context, news, readers->pdata[i], records->pdata[i], is_adoption, error);
         if (!plan || !store_plan(context, plan, error))
             return FALSE;
     }
@@ -103,24 +83,25 @@ gboolean alerts_build_due(const Context *context, GError **error)
     if (!incidents_update(context, error))
         return FALSE;
     AlertSearch last = alerts_last_search(store);
-    if (context->now < last.time || context->now >= last.time + SEARCH_ALL_EVERY)
-        last = (AlertSearch){0, context->now};
-    else if (last.revision == revisions_latest(store))
+    gboolean all_open = context->now < last.time || context->now >= last.time + SEARCH_ALL_EVERY;
+    if (!all_open && last.revision == revisions_latest(store))
         return store_check(store, error);
+    last.time = all_open ? context->now : last.time;
     store_begin(store);
     alerts_begin_search(store, context->now);
-    if (!store_commit(store, error))
+    if (!store_commit(store, error) || !search(context, &last, all_open, FALSE, error))
         return FALSE;
-
-    g_autoptr(GPtrArray) all = recipients_all(store);
-    g_autoptr(GPtrArray) recipients = g_ptr_array_new();
-    EACH (Recipient, recipient, all)
-        if (wants_alerts(recipient))
-            g_ptr_array_add(recipients, recipient);
-    if (!recipients->len)
-        last.revision = revisions_latest(store);
-    else if (!search(context, recipients, &last.revision, error))
-        return FALSE;
+    store_begin(store);
     alerts_end_search(store, &last);
-    return store_check(store, error);
+    return store_commit(store, error);
+}
+
+gboolean alerts_adopt(const Context *context, GError **error)
+{
+    if (alerts_need_adoption(context->store)) {
+        if (!search(context, &(AlertSearch){0}, TRUE, TRUE, error))
+            return FALSE;
+        alerts_end_adoption(context->store);
+    }
+    return store_check(context->store, error);
 }

@@ -1,5 +1,7 @@
 libbotdigest_a_SOURCES += \
 	src/alert/alerts.c src/alert/alerts.h \
-	src/alert/match.c src/alert/match.h \
 	src/alert/model.c src/alert/model.h \
-	src/alert/plan.c src/alert/plan.h
+	src/alert/news.c src/alert/news.h \
+	src/alert/plan.c src/alert/plan.h \
+	src/alert/role.c src/alert/role.h \
+	src/alert/truth.c src/alert/truth.h

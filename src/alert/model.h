@@ -1,21 +1,33 @@
-/* The models that the templates of alerts are rendered from. docs/alerts.md lists the variables. */
+/* What the mails of alerts say. docs/alerts.md lists the templates and their variables. */
 #pragma once
 
+#include "alert/truth.h"
 #include "base/json.h"
-#include "view/reverts.h"
-#include "view/view.h"
 
-/* For "alert": a topic of the view's outline, which is a likely breakage or machine trouble. */
-cJSON *alert_model_topic(const View *view, const Topic *topic);
+typedef struct {
+    const Context *context;
+    const News *news;
+    const Recipient *reader;
+    GTimeZone *zone;
+    Window today; /* within it, times are given without their date */
+} AlertWriter;
 
-/* For "alert-revert": the PRs (const Revert *) that one commit reverts. */
-cJSON *alert_model_reverts(const View *view, const GPtrArray *reverts);
+AlertWriter alert_model_writer(const Context *context, const News *news, const Recipient *reader);
 
-/* For "alert-follow-up": `incident` was closed by a commit, or else is no longer blamed on what the
- * alert named. `others` (const Incident *) are the breakages of that culprit that are still open.
- */
-cJSON *alert_model_follow_up(const View *view, const Incident *incident, gboolean has_moved,
-                             const GPtrArray *others);
+typedef struct {
+    const char *template;
+    cJSON *model; /* the caller frees it */
+} AlertContent;
 
-/* Makes the subject that of a reply to `subject`, as some mail programs need for a thread. */
-void alert_model_reply_to(cJSON *model, const char *subject);
+/* `told` is what the thread's mails have said, or NULL for its first. `together` holds the truths
+ * (const Truth *) whose reverts share the mail. */
+AlertContent alert_model_truth(const AlertWriter *writer, const Truth *truth,
+                               const AlertRecord *told, const GPtrArray *together);
+
+/* `shown` is a report on one of the reader's `own` builders, which is a set of names. */
+AlertContent alert_model_machine(const AlertWriter *writer, const Incident *incident,
+                                 const Report *shown, GHashTable *own);
+
+/* For a builder that has stopped. `workers` holds the names (char *) of its own. */
+AlertContent alert_model_builder(const AlertWriter *writer, const BuilderState *builder,
+                                 const GPtrArray *workers);

@@ -1,286 +1,315 @@
 #include "alert/plan.h"
 
-#include "alert/match.h"
 #include "alert/model.h"
+#include "alert/role.h"
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "store/alerts.h"
-#include "view/digest_model.h"
-#include "view/phrase.h"
+#include "store/builders.h"
 
 #define ALERTS_A_DAY 10
+#define MAILS_A_WEEK 5 /* in one thread, before the one that says so */
 
 typedef struct {
-    const Context *context;
-    const AlertNews *news;
+    AlertWriter writer;
     AlertPlan *plan;
-    View view;
+    gboolean is_adoption;
     GError *error;
-} AlertPlanner;
+} Planner;
 
-/* The topics of records. Each kind has a spelling of its own, so they can be compared as text. */
+/* What has been mailed in one thread. */
+typedef struct {
+    const AlertRecord *first, *last; /* NULL if nothing has */
+    int all, recent;
+} Thread;
 
-static char *topic_of_culprit(const Pull *pull)
+static gint64 now_of(const Planner *planner)
 {
-    return pull ? phrase_pull(pull) : NULL;
+    return planner->writer.context->now;
 }
 
-static char *topic_of_revert(const Pull *pull, const Commit *commit)
+static Thread thread_of(const Planner *planner, const AlertRecord *member)
 {
-    g_autofree char *culprit = topic_of_culprit(pull);
-    return g_strjoin(" ", "revert", commit->sha, culprit, NULL);
+    Thread thread = {0};
+    EACH (const AlertRecord, record, planner->plan->records) {
+        if (!member || record->thread != member->thread || !record->message_id)
+            continue;
+        thread.first = thread.first ? thread.first : record;
+        thread.last = record;
+        thread.all++;
+        thread.recent += record->made > now_of(planner) - NEWS_LONGEST_PAUSE;
+    }
+    return thread;
 }
 
-static char *topic_of_worker(const Report *report)
+/* The daily limit counts the threads about other people's changes, and holds back only those. */
+static int alerts_left(const Planner *planner, AlertRole role)
 {
-    return g_strconcat("worker ", report_worker(report), NULL);
+    int left = ALERTS_A_DAY;
+    EACH (const AlertRecord, record, planner->plan->records)
+        left -= record->role < ROLE_COLLEAGUE && record->made > now_of(planner) - DAY &&
+                thread_of(planner, record).first == record;
+    return role < ROLE_COLLEAGUE ? left : G_MAXINT;
 }
 
-/* The latest record on `topic` from `since` on, or NULL. */
-static const AlertRecord *find_record(const AlertPlan *plan, const char *topic, gint64 since)
-{
-    const AlertRecord *found = NULL;
-    EACH (const AlertRecord, record, plan->records)
-        if (topic && g_strcmp0(record->topic, topic) == 0 && record->made >= since)
-            found = record;
-    return found;
-}
-
-/* Takes `topic`. */
-static AlertRecord *add_record(const AlertPlanner *planner, AlertKind kind, char *topic)
+/* It goes on from `told`, or with none begins a thread. */
+static AlertRecord *add_record(const Planner *planner, const AlertRecord *told)
 {
     AlertRecord *record = g_new(AlertRecord, 1);
-    *record =
-        (AlertRecord){.kind = kind, .topic = topic, .made = planner->context->now, .changed = TRUE};
+    *record = (AlertRecord){.thread = told ? told->thread : 1,
+                            .made = now_of(planner),
+                            .revert = told ? g_strdup(told->revert) : NULL,
+                            .subject = told ? g_strdup(told->subject) : NULL,
+                            .changed = TRUE};
+    EACH (const AlertRecord, other, planner->plan->records)
+        if (!told)
+            record->thread = MAX(record->thread, other->thread + 1);
     g_ptr_array_add(planner->plan->records, record);
     return record;
 }
 
+static void set_text(AlertRecord *record, char **field, const char *text)
+{
+    record->changed |= g_strcmp0(*field, text) != 0;
+    text_replace(field, g_strdup(text));
+}
+
 static void point_at(AlertRecord *record, const Incident *incident)
 {
-    record->report = ((const Report *)incident->lead->reports->pdata[0])->serial;
-    text_replace(&record->cause, g_strdup(incident->lead->cause->id));
-    text_replace(&record->incident, g_strdup(incident->id));
-    record->changed = TRUE;
+    if (incident && g_strcmp0(record->incident, incident->id) == 0)
+        return;
+    record->report = incident ? ((const Report *)incident->lead->reports->pdata[0])->serial : 0;
+    set_text(record, &record->cause, incident ? incident->lead->cause->id : NULL);
+    set_text(record, &record->incident, incident ? incident->id : NULL);
 }
 
-/* `thread` is the record of the alert that the mail follows, or NULL. Returns NULL on an error. */
-static const ComposedMail *add_mail(AlertPlanner *planner, const char *template, cJSON *model,
-                                    const AlertRecord *thread)
+static void record_truth(AlertRecord *record, const Truth *truth)
 {
-    if (planner->error)
-        return NULL;
-    if (thread)
-        alert_model_reply_to(model, thread->subject);
-    g_auto(Envelope) envelope =
-        envelope_new(planner->context, planner->plan->recipient, planner->news->token_key);
-    MailContent content = {template, model, "alert", TRUE, thread ? thread->message_id : NULL};
-    ComposedMail *mail = envelope_compose(&envelope, &content, &planner->error);
-    if (mail)
-        g_ptr_array_add(planner->plan->mails, mail);
-    return mail;
+    const Incident *lead = truth_lead(truth);
+    record->changed |= record->word != truth->word || record->role != truth->role;
+    record->word = truth->word;
+    record->role = truth->role;
+    point_at(record, lead);
+    set_text(record, &record->topic, truth->topic);
+    set_text(record, &record->closing, lead && lead->closed_by ? lead->closed_by->sha : NULL);
+    if (truth->revert)
+        set_text(record, &record->revert, truth->revert->commit->sha);
 }
 
-static int alerts_left_today(const AlertPlanner *planner)
+/* Makes the mail of a new record. Takes the model. */
+static void add_mail(Planner *planner, AlertRecord *record, AlertContent content)
 {
-    int left = ALERTS_A_DAY;
-    EACH (const AlertRecord, record, planner->plan->records)
-        left -= record->message_id && record->made > planner->context->now - DAY;
-    return left;
+    g_autoptr(cJSON) model = content.model;
+    Thread thread = thread_of(planner, record);
+    g_autofree char *reply = thread.first ? g_strconcat("Re: ", thread.first->subject, NULL) : NULL;
+    if (reply)
+        json_set_text(model, "subject", reply);
+    json_put_known_number(model, "limit",
+                          !thread.first && alerts_left(planner, record->role) == 1 ? ALERTS_A_DAY
+                                                                                   : 0);
+    json_put_flag(model, "is_last", thread.recent == MAILS_A_WEEK);
+    g_auto(Envelope) envelope = envelope_new(planner->writer.context, planner->plan->reader,
+                                             planner->writer.news->token_key);
+    /* A breakage that comes back may be told in the same words, and needs another Message-ID. */
+    g_autofree char *label = g_strdup_printf("alert.%d", thread.all + 1);
+    MailContent mail = {content.template,
+                        model,
+                        label,
+                        TRUE,
+                        thread.first ? thread.first->message_id : NULL,
+                        thread.last ? thread.last->message_id : NULL};
+    ComposedMail *composed =
+        planner->error ? NULL : envelope_compose(&envelope, &mail, &planner->error);
+    if (!composed)
+        return;
+    g_ptr_array_add(planner->plan->mails, composed);
+    record->message_id = g_strdup(composed->message_id);
+    if (!thread.first)
+        text_replace(&record->subject, g_strdup(json_text(model, "subject")));
 }
 
-/* Takes `model`. Call it only while alerts are left for the day. */
-static void begin_thread(AlertPlanner *planner, AlertRecord *record, const char *template,
-                         cJSON *model)
+/* TRUE if the breakage that the reader knows of has given way to another. One that merely passes
+ * sooner than its companions is no news. */
+static gboolean has_moved_on(const Planner *planner, const Truth *truth, const AlertRecord *told)
 {
-    json_put_known_number(model, "limit", alerts_left_today(planner) == 1 ? ALERTS_A_DAY : 0);
-    const ComposedMail *mail = add_mail(planner, template, model, NULL);
-    if (mail) {
-        record->message_id = g_strdup(mail->message_id);
-        record->subject = g_strdup(view_subject(model));
-        record->is_open = record->kind == ALERT_BREAKAGE;
-    }
-    cJSON_Delete(model);
+    const Incident *known = news_incident_of(planner->writer.news, told), *lead = truth_lead(truth);
+    return known && known != lead && (known->state != STATE_GREEN || lead->first > told->made);
 }
 
-/* The likely breakages (const Incident *) of the record's culprit that are open. */
-static GPtrArray *still_open(const Selection *selection, const AlertRecord *record)
+static gboolean differs(const Planner *planner, const Truth *truth, const AlertRecord *told)
 {
-    GPtrArray *open = g_ptr_array_new();
-    EACH (const Failure, failure, selection->failures) {
-        const Incident *incident = failure_incident(failure);
-        if (failure_urgency(failure) != URGENCY_ATTENTION || !incident->culprit)
-            continue;
-        g_autofree char *topic = topic_of_culprit(incident->culprit);
-        if (g_strcmp0(topic, record->topic) == 0 && !g_ptr_array_find(open, incident, NULL))
-            g_ptr_array_add(open, (gpointer)incident);
-    }
-    return open;
+    if (!told || (truth->revert && g_strcmp0(truth->revert->commit->sha, told->revert) != 0))
+        return TRUE;
+    if (alerts_is_open(truth->word) || alerts_is_open(told->word))
+        return truth->word != told->word || has_moved_on(planner, truth, told) ||
+               (truth->word == WORD_LIKELY && g_strcmp0(truth->topic, told->topic) != 0);
+    /* Once it is over, all that can be wrong is whether it was theirs. */
+    return truth->role >= ROLE_COLLEAGUE && told->word != WORD_ENDED &&
+           (truth->word == WORD_OVER) != (told->word == WORD_OVER);
 }
 
-static gboolean is_readers_commit(const AlertPlanner *planner, const Incident *incident)
+static gboolean was_ended_by_reader(const Planner *planner, const Truth *truth)
 {
-    const Pull *pull = incident->lead->pull;
+    const Incident *lead = truth_lead(truth);
+    if (truth->revert || truth->word == WORD_CLEARED || !lead || !lead->closed_by)
+        return FALSE;
     g_autoptr(Person) author =
-        reverts_commit_author(planner->context->store, pull, incident->closed_by);
-    return alert_match_is_reader(planner->plan->recipient, pull, author);
+        reverts_commit_author(planner->writer.context->store, lead->lead->pull, lead->closed_by);
+    return role_is_reader(planner->plan->reader, author);
 }
 
-static void follow_up(AlertPlanner *planner, AlertRecord *record, const Incident *incident)
+/* Takes back the thread's last mail, and returns the record before it, or NULL. */
+static AlertRecord *withdraw(const Planner *planner, AlertRecord *waiting)
 {
-    g_autofree char *topic = topic_of_culprit(incident->culprit);
-    if (topic && !record->topic) {
-        record->topic = g_strdup(topic);
-        record->changed = TRUE;
-    }
-    gboolean has_moved = !incident_is_breakage(incident) ||
-                         ((incident->verdict == VERDICT_LIKELY || incident->closed_by) &&
-                          g_strcmp0(topic, record->topic) != 0);
-    if (!has_moved && !incident->closed_by)
-        return;
-    g_autoptr(GPtrArray) others = still_open(planner->news->selection, record);
-    record->changed = TRUE;
-    record->is_open = FALSE;
-    if (!has_moved && is_readers_commit(planner, incident)) {
-        /* The follow-up is kept for what the reader's own fix left broken. */
-        record->is_open = others->len > 0;
-        if (others->len)
-            point_at(record, others->pdata[0]);
-        return;
-    }
-    g_autoptr(cJSON) model = alert_model_follow_up(&planner->view, incident, has_moved, others);
-    add_mail(planner, "alert-follow-up", model, record);
-    /* A culprit that is cleared gets a new alert if it turns out to have broken something. */
-    if (has_moved && !others->len)
-        text_replace(&record->topic, g_steal_pointer(&topic));
-    if (!has_moved && incident->state == STATE_REVERTED)
-        add_record(planner, ALERT_REVERT, topic_of_revert(incident->culprit, incident->closed_by));
+    AlertRecord *before = NULL;
+    EACH (AlertRecord, record, planner->plan->records)
+        if (record->thread == waiting->thread && record != waiting)
+            before = record;
+    g_ptr_array_add(planner->plan->withdrawn, g_strdup(waiting->message_id));
+    g_ptr_array_remove(planner->plan->records, waiting);
+    return before;
 }
 
-static void plan_follow_ups(AlertPlanner *planner)
+/* One commit that reverts several of the reader's changes makes one mail. */
+static GPtrArray *reverted_together(const Truth *truth, const GPtrArray *truths)
 {
-    const GPtrArray *records = planner->plan->records;
-    for (guint i = 0; i < records->len; i++) {
-        AlertRecord *record = records->pdata[i];
-        const Incident *incident =
-            record->is_open && record->incident
-                ? g_hash_table_lookup(planner->news->selection->incidents, record->incident)
-                : NULL;
-        if (incident)
-            follow_up(planner, record, incident);
+    GPtrArray *together = g_ptr_array_new();
+    EACH (Truth, other, truths)
+        if (other == truth || (!truth->told && !other->told && truth->revert && other->revert &&
+                               !alerts_is_open(truth->word) && !alerts_is_open(other->word) &&
+                               other->revert->commit == truth->revert->commit))
+            g_ptr_array_add(together, other);
+    return together;
+}
+
+static void tell(Planner *planner, Truth *truth, gboolean has_thread, const GPtrArray *truths)
+{
+    g_autoptr(GPtrArray) together = reverted_together(truth, truths);
+    AlertContent content =
+        alert_model_truth(&planner->writer, truth, has_thread ? truth->told : NULL, together);
+    AlertRecord *record = add_record(planner, truth->told);
+    record_truth(record, truth);
+    add_mail(planner, record, content);
+    EACH (Truth, other, together) {
+        if (other == truth)
+            continue;
+        other->told = add_record(planner, NULL);
+        other->told->message_id = g_strdup(record->message_id);
+        other->told->subject = g_strdup(record->subject);
+        record_truth(other->told, other);
     }
 }
 
-/* Whether a record is about this very incident, and has not been told that it is another's. */
-static gboolean has_record(const AlertPlanner *planner, AlertKind kind, const Incident *incident)
+static void plan_truth(Planner *planner, Truth *truth, const GPtrArray *truths)
 {
+    if (truth->told && truth->told->is_waiting && !planner->is_adoption &&
+        differs(planner, truth, truth->told))
+        truth->told = withdraw(planner, truth->told);
+    AlertRecord *told = truth->told;
+    Thread thread = thread_of(planner, told);
+    gboolean is_owed = (thread.first || truth->is_news) && differs(planner, truth, told) &&
+                       !was_ended_by_reader(planner, truth);
+    if (planner->is_adoption) {
+        /* The older release would have sent this follow-up too. */
+        const Incident *lead = truth_lead(truth);
+        if (is_owed && !(thread.first && alerts_is_open(told->word) && lead && lead->closed_by))
+            record_truth(told ? told : add_record(planner, NULL), truth);
+    } else if (!is_owed) {
+        if (told)
+            record_truth(told, truth);
+    } else if (thread.first ? thread.recent <= MAILS_A_WEEK
+                            : alerts_left(planner, truth->role) > 0) {
+        tell(planner, truth, thread.first != NULL, truths);
+    }
+}
+
+/* Takes `topic`. A notice gets no mail if the reader has had one on its topic from `since` on. */
+static AlertRecord *add_notice(const Planner *planner, char *topic, gint64 since, gboolean *is_owed)
+{
+    *is_owed = !planner->is_adoption;
     EACH (const AlertRecord, record, planner->plan->records)
-        if (record->kind == kind &&
-            (kind == ALERT_MACHINE || !record->topic || !incident->culprit) &&
-            g_strcmp0(record->incident, incident->id) == 0)
+        *is_owed &= g_strcmp0(record->topic, topic) != 0 || record->made < since;
+    AlertRecord *record = add_record(planner, NULL);
+    record->topic = topic;
+    record->role = ROLE_OWNER;
+    record->word = WORD_NOTICE;
+    return record;
+}
+
+static void plan_machine_trouble(Planner *planner, const Incident *incident)
+{
+    const News *news = planner->writer.news;
+    if (incident->verdict != VERDICT_MACHINE || incident->state != STATE_OPEN ||
+        !g_hash_table_contains(news->changed, incident->id))
+        return;
+    EACH (const AlertRecord, record, planner->plan->records)
+        if (g_strcmp0(record->incident, incident->id) == 0)
+            return;
+    const GPtrArray *reports = g_hash_table_lookup(news->reports, incident);
+    g_autoptr(GHashTable) own = role_own_builders(planner->plan->reader, incident, reports);
+    if (!own || alerts_left(planner, ROLE_OWNER) <= 0)
+        return;
+    /* One full disk shows as several causes, but a worker can have new trouble on another day. */
+    const Report *shown = report_first_on(reports, own);
+    gboolean is_owed = FALSE;
+    AlertRecord *record = add_notice(planner, g_strconcat("worker ", report_worker(shown), NULL),
+                                     now_of(planner) - DAY, &is_owed);
+    point_at(record, incident);
+    if (is_owed)
+        add_mail(planner, record, alert_model_machine(&planner->writer, incident, shown, own));
+}
+
+static void plan_stopped_builder(Planner *planner, const BuilderState *builder)
+{
+    const Context *context = planner->writer.context;
+    if (builder->doubt < DOUBT_UNPLACED || !builder->ended ||
+        !build_is_watched(context->config->buildbot.watch, builder->name))
+        return;
+    g_autofree char *topic = g_strconcat("builder ", builder->name, NULL);
+    EACH (const AlertRecord, record, planner->plan->records)
+        if (g_strcmp0(record->topic, topic) == 0 && record->made >= builder->doubt_since)
+            return;
+    g_autoptr(GPtrArray) workers = builders_workers_of(context->store, builder->name);
+    if (!role_owns_builder(planner->plan->reader, builder->name, workers) ||
+        alerts_left(planner, ROLE_OWNER) <= 0)
+        return;
+    gboolean is_owed = FALSE;
+    AlertRecord *record = add_notice(planner, g_steal_pointer(&topic), G_MAXINT64, &is_owed);
+    if (is_owed)
+        add_mail(planner, record, alert_model_builder(&planner->writer, builder, workers));
+}
+
+static gboolean is_owner(const Recipient *reader)
+{
+    EACH (const Rule, rule, reader->rules)
+        if (rule->alert && filter_is_owners(rule->filter))
             return TRUE;
     return FALSE;
 }
 
-static void plan_topic(AlertPlanner *planner, const Topic *topic)
-{
-    const Incident *incident = outline_lead(topic);
-    AlertKind kind = topic->section == SECTION_MACHINE ? ALERT_MACHINE : ALERT_BREAKAGE;
-    g_autofree char *name = kind == ALERT_MACHINE
-                                ? topic_of_worker(failure_first_report(topic->failures->pdata[0]))
-                                : topic_of_culprit(topic->pull);
-    /* One full disk shows as several causes, but a worker can have new trouble on another day. */
-    gboolean is_known =
-        find_record(planner->plan, name, kind == ALERT_MACHINE ? planner->context->now - DAY : 0) !=
-        NULL;
-    if ((is_known && kind == ALERT_BREAKAGE) || has_record(planner, kind, incident))
-        return;
-    AlertRecord *record = add_record(planner, kind, g_steal_pointer(&name));
-    point_at(record, incident);
-    if (!is_known && alerts_left_today(planner) > 0)
-        begin_thread(planner, record, "alert", alert_model_topic(&planner->view, topic));
-}
-
-static void plan_topics(AlertPlanner *planner, gboolean own)
-{
-    EACH (const Topic, topic, planner->view.outline->topics)
-        if (topic->own == own)
-            plan_topic(planner, topic);
-}
-
-/* `reverts` (const Revert *) are all by one commit. They join the thread of an earlier alert. */
-static void plan_revert(AlertPlanner *planner, const GPtrArray *reverts)
-{
-    const AlertRecord *thread = NULL;
-    AlertRecord *record = NULL;
-    EACH (const Revert, revert, reverts) {
-        g_autofree char *culprit = topic_of_culprit(revert->pull);
-        const AlertRecord *earlier = find_record(planner->plan, culprit, 0);
-        thread = earlier && earlier->message_id ? earlier : thread;
-        record = add_record(planner, ALERT_REVERT, topic_of_revert(revert->pull, revert->commit));
-    }
-    g_autoptr(cJSON) model = alert_model_reverts(&planner->view, reverts);
-    if (thread)
-        add_mail(planner, "alert-revert", model, thread);
-    else if (record && alerts_left_today(planner) > 0)
-        begin_thread(planner, record, "alert-revert", g_steal_pointer(&model));
-}
-
-static gboolean is_owed(const AlertPlan *plan, const Revert *revert)
-{
-    if (revert->pull->outcome.resolution != RESOLUTION_REVERTED ||
-        !alert_match_revert(plan->recipient, revert))
-        return FALSE;
-    g_autofree char *topic = topic_of_revert(revert->pull, revert->commit);
-    return !find_record(plan, topic, 0);
-}
-
-static void plan_reverts(AlertPlanner *planner)
-{
-    const GPtrArray *all = planner->news->reverts->list;
-    EACH (const Revert, first, all) {
-        if (!is_owed(planner->plan, first))
-            continue;
-        g_autoptr(GPtrArray) together = g_ptr_array_new();
-        EACH (Revert, revert, all)
-            if (revert->commit == first->commit && is_owed(planner->plan, revert))
-                g_ptr_array_add(together, revert);
-        plan_revert(planner, together);
-    }
-}
-
-AlertPlan *alert_plan_new(const Context *context, const AlertNews *news, const Recipient *recipient,
-                          GError **error)
+AlertPlan *plan_new(const Context *context, const News *news, const Recipient *reader,
+                    GPtrArray *records, gboolean is_adoption, GError **error)
 {
     g_autoptr(AlertPlan) plan = g_new(AlertPlan, 1);
-    *plan = (AlertPlan){recipient, alerts_of(context->store, recipient->id),
-                        list_new(envelope_mail_free)};
-    Preferences defaults = config_preferences(context->config);
-    GTimeZone *zone = recipient_schedule(&recipient->preferences, &defaults).zone;
-    /* Within this window, times are given without their date. */
-    Window today = {moment_on_day(context->now, zone, 0, 0), context->now, TRUE};
-    g_autoptr(Digest) digest =
-        digest_choose(news->selection, news->urgent, &today, alert_match_report,
-                      &(AlertReader){recipient, news->selection});
-    g_autoptr(Outline) outline = outline_new(digest, NULL, NULL);
-    AlertPlanner planner = {
-        context,
-        news,
-        plan,
-        {.digest = digest, .outline = outline, .config = context->config, .zone = zone},
-        NULL};
-    /* What is the reader's own comes first, in case the day's limit is reached. */
-    plan_follow_ups(&planner);
-    plan_topics(&planner, TRUE);
-    plan_reverts(&planner);
-    plan_topics(&planner, FALSE);
+    *plan = (AlertPlan){reader, g_ptr_array_ref(records), list_new(envelope_mail_free),
+                        list_new(g_free)};
+    Planner planner = {alert_model_writer(context, news, reader), plan, is_adoption, NULL};
+    g_autoptr(GPtrArray) truths = truth_list(news, reader, records);
+    EACH (Truth, truth, truths)
+        plan_truth(&planner, truth, truths);
+    if (is_owner(reader)) {
+        EACH (const Incident, incident, news->incidents)
+            plan_machine_trouble(&planner, incident);
+        EACH (const BuilderState, builder, news->selection->builders)
+            plan_stopped_builder(&planner, builder);
+    }
     return error_propagate(error, planner.error) ? g_steal_pointer(&plan) : NULL;
 }
 
-void alert_plan_free(AlertPlan *plan)
+void plan_free(AlertPlan *plan)
 {
     g_ptr_array_unref(plan->records);
     g_ptr_array_unref(plan->mails);
+    g_ptr_array_unref(plan->withdrawn);
     g_free(plan);
 }

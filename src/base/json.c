@@ -19,6 +19,12 @@ void json_take_text(cJSON *object, const char *key, char *text)
     g_free(text);
 }
 
+void json_set_text(cJSON *object, const char *key, const char *text)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    json_put_text(object, key, text);
+}
+
 void json_put_number(cJSON *object, const char *key, gint64 number)
 {
     json_put(object, key, cJSON_CreateNumber((double)number));
@@ -73,4 +79,9 @@ char *json_print(const cJSON *item, gboolean indented)
     char *line = g_strconcat(printed, "\n", NULL);
     cJSON_free(printed);
     return line;
+}
+
+const char *json_text(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
 }

@@ -9,6 +9,9 @@ void json_put(cJSON *object, const char *key, cJSON *item);
 void json_put_text(cJSON *object, const char *key, const char *text);
 void json_take_text(cJSON *object, const char *key, char *text);
 
+/* The others add a key, and this one may also replace it. */
+void json_set_text(cJSON *object, const char *key, const char *text);
+
 void json_put_number(cJSON *object, const char *key, gint64 number);
 
 /* The same, but 0 stands for an unknown number and becomes null. */
@@ -19,6 +22,9 @@ void json_put_time(cJSON *object, const char *key, gint64 moment);
 
 void json_put_flag(cJSON *object, const char *key, gboolean flag);
 void json_put_strings(cJSON *object, const char *key, const GPtrArray *strings);
+
+/* NULL unless the key has a text. Borrowed. */
+const char *json_text(const cJSON *object, const char *key);
 
 /* Each adds an empty container and returns it. */
 cJSON *json_put_array(cJSON *object, const char *key);

@@ -4,6 +4,7 @@ libbotdigest_a_SOURCES += \
 	src/cause/block_splitter.c src/cause/block_splitter.h \
 	src/cause/candidate.c src/cause/candidate.h \
 	src/cause/diagnose.c src/cause/diagnose.h \
+	src/cause/excerpt.c src/cause/excerpt.h \
 	src/cause/line.c src/cause/line.h \
 	src/cause/marker.c src/cause/marker.h \
 	src/cause/matcher.c src/cause/matcher.h \

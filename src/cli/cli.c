@@ -1,5 +1,6 @@
 #include "cli/cli.h"
 
+#include "alert/alerts.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/outfile.h"
@@ -144,18 +145,22 @@ gboolean cli_open_store_as_it_is(Cli *cli, StoreMode mode, GError **error)
     return store != NULL;
 }
 
+static gboolean prepare_for_adding(const Context *context, GError **error)
+{
+    return rediagnose_if_rules_changed(context, FOR_ADDING, error) && alerts_adopt(context, error);
+}
+
 gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error)
 {
     return cli_open_store_as_it_is(cli, mode, error) &&
-           rediagnose_if_rules_changed(&cli->context, mode == STORE_READ ? FOR_READING : FOR_ADDING,
-                                       error);
+           (mode == STORE_READ ? rediagnose_if_rules_changed(&cli->context, FOR_READING, error)
+                               : prepare_for_adding(&cli->context, error));
 }
 
 gboolean cli_lock_store(Cli *cli, GError **error)
 {
     return cli_open_store_as_it_is(cli, STORE_WRITE, error) &&
-           store_lock(cli->context.store, error) &&
-           rediagnose_if_rules_changed(&cli->context, FOR_ADDING, error);
+           store_lock(cli->context.store, error) && prepare_for_adding(&cli->context, error);
 }
 
 gboolean cli_judge(const Cli *cli, gboolean has_worked, GError **error)

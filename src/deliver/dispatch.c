@@ -22,6 +22,7 @@ struct Dispatch {
     Smtp *smtp;
     int cuts_in_a_row;
     int sent;
+    gboolean holds_old_alerts;
     GError *stopped; /* why nothing more is tried in this run */
     GError *given_up;
 
@@ -120,12 +121,12 @@ static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError 
     const char *problem = failure->message;
     if ((code == SEND_RECIPIENT_REFUSED || code == SEND_TEXT_REFUSED) &&
         record_refusal(dispatch, entry, answer)) {
-        outbox_drop(store, entry);
+        outbox_withdraw(store, entry->message_id);
     } else if ((!entry->recipient || entry->is_alert) &&
                dispatch->context.now - entry->made > MAX_AGE) {
         /* Anyone can cause a reply to any address, so one must not fail every run for ever. An
          * edition tells what the alert would have. */
-        outbox_drop(store, entry);
+        outbox_withdraw(store, entry->message_id);
         g_warning("gave up on %s to %s: %s", entry->is_alert ? "an alert" : "a reply",
                   entry->address, problem);
     } else {
@@ -170,6 +171,17 @@ static gboolean is_due(const OutboxEntry *entry, gint64 now)
     return entry->next_try <= now || entry->next_try > now + LONGEST_RETRY;
 }
 
+void dispatch_hold_old_alerts(Dispatch *dispatch)
+{
+    dispatch->holds_old_alerts = TRUE;
+}
+
+static gboolean must_wait(const Dispatch *dispatch, const OutboxEntry *entry)
+{
+    return (dispatch->holds_old_alerts && entry->is_alert && entry->made < dispatch->context.now) ||
+           outbox_must_wait(dispatch->context.store, entry);
+}
+
 static gboolean is_ready(Dispatch *dispatch)
 {
     const Account *account = &dispatch->context.config->smtp.account;
@@ -192,7 +204,7 @@ gboolean dispatch_due(Dispatch *dispatch, gboolean at_once, GError **error)
             give_up_in_doubt(dispatch, entry);
             store_works = store_commit(dispatch->context.store, error);
         } else if ((at_once || is_due(entry, dispatch->context.now)) &&
-                   !outbox_must_wait(dispatch->context.store, entry) && is_ready(dispatch)) {
+                   !must_wait(dispatch, entry) && is_ready(dispatch)) {
             store_works = attempt(dispatch, entry, error);
         }
     }

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "edition/size_limit.h"
+#include "edition/worth.h"
 #include "store/outbox.h"
 #include "view/digest_model.h"
 
@@ -137,12 +138,13 @@ static gboolean store_batch(EditionBuilder *builder, GError **error)
     store_begin(store);
     EACH (const Edition, edition, builder->batch) {
         const Recipient *recipient = edition->recipient;
-        if (!delivered_close_period(store, recipient, period->cutoff, &period->marks) ||
-            !edition->mail)
+        if (!delivered_close_period(store, recipient, period->cutoff, &period->marks))
             continue;
+        /* What was not worth an edition does not wait for the next either. */
         contents_record(store, edition->contents, recipient);
-        outbox_add(store, recipient->id, recipient->address, edition->mail->message_id,
-                   edition->mail->bytes, builder->context->now);
+        if (edition->mail)
+            outbox_add(store, recipient->id, recipient->address, edition->mail->message_id,
+                       edition->mail->bytes, builder->context->now);
     }
     g_ptr_array_set_size(builder->batch, 0);
     builder->batch_size = 0;
@@ -158,7 +160,7 @@ static gboolean add_edition(EditionBuilder *builder, const Recipient *recipient,
     builder->batch_size += size_of(edition->contents);
     if (!store_check(store, error))
         return FALSE;
-    if (contents_has_news(edition->contents) &&
+    if (worth_is_edition_due(store, edition->contents, recipient) &&
         !(edition->mail = compose(builder, edition->contents, recipient, error)))
         return FALSE;
     return builder->batch_size < BATCH_SIZE || store_batch(builder, error);

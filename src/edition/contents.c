@@ -190,14 +190,6 @@ void contents_free(Contents *contents)
     g_free(contents);
 }
 
-/* Breakages that are merely still open do not make an edition. */
-gboolean contents_has_news(const Contents *contents)
-{
-    const GPtrArray *topics = contents->outline->topics;
-    return (topics->len && ((const Topic *)topics->pdata[0])->section != SECTION_EARLIER) ||
-           contents->too_late->len || contents->set_aside->len || contents->reverts->len;
-}
-
 static void hash_number(GChecksum *hash, gint64 number)
 {
     g_checksum_update(hash, (const guchar *)&number, sizeof number);
@@ -220,6 +212,7 @@ char *contents_key(const Contents *contents)
     hash_pointers(hash, contents->listed_reverts);
     EACH (const Topic, topic, contents->outline->topics) {
         hash_number(hash, topic->section);
+        hash_number(hash, topic->was_alerted);
         EACH (const Failure, failure, topic->failures)
             hash_pointers(hash, failure->reports);
     }

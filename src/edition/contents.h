@@ -43,9 +43,6 @@ Contents *contents_choose(Store *store, const EditionPeriod *period, const Recip
 void contents_free(Contents *contents);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contents, contents_free)
 
-/* Whether there is enough to make an edition. */
-gboolean contents_has_news(const Contents *contents);
-
 /* A text that is the same for two contents of one period only if they tell the same, given the
  * same filters. */
 char *contents_key(const Contents *contents);

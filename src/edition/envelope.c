@@ -2,8 +2,8 @@
 
 #include "deliver/compose.h"
 #include "deliver/parts.h"
+#include "store/outbox.h"
 #include "subscribe/links.h"
-#include "view/digest_model.h"
 
 Envelope envelope_new(const Context *context, const Recipient *recipient, const char *token_key)
 {
@@ -25,18 +25,12 @@ void envelope_mail_free(ComposedMail *mail)
     g_free(mail);
 }
 
-static void replace_text(cJSON *model, const char *key, const char *text)
-{
-    cJSON_DeleteItemFromObjectCaseSensitive(model, key);
-    json_put_text(model, key, text);
-}
-
 static void put_footer(cJSON *model, const Footer *footer)
 {
-    replace_text(model, "why", footer->why);
-    replace_text(model, "manage_url", footer->manage_url);
-    replace_text(model, "unsubscribe_url", footer->unsubscribe_url);
-    replace_text(model, "how_to_stop", footer->how_to_stop);
+    json_set_text(model, "why", footer->why);
+    json_set_text(model, "manage_url", footer->manage_url);
+    json_set_text(model, "unsubscribe_url", footer->unsubscribe_url);
+    json_set_text(model, "how_to_stop", footer->how_to_stop);
 }
 
 /* Mail systems drop a mail whose Message-ID they have seen, so it depends on the content: a
@@ -58,7 +52,7 @@ static char *angled(const char *first, const char *second)
     return first || second ? g_strdup_printf("<%s>", first ? first : second) : NULL;
 }
 
-static char *compose_with_headers(const Envelope *envelope, Draft draft, const char *follows)
+static char *compose_with_headers(const Envelope *envelope, Draft draft, const char *thread)
 {
     const Config *config = envelope->context->config;
     const Footer *footer = &envelope->footer;
@@ -66,13 +60,18 @@ static char *compose_with_headers(const Envelope *envelope, Draft draft, const c
     g_autofree char *list_id = g_strdup_printf("<botdigest.%s>", domain);
     g_autofree char *unsubscribe = angled(footer->unsubscribe_url, footer->unsubscribe_mail);
     g_autofree char *archive = angled(config->site.url, NULL);
-    g_autofree char *parent = angled(follows, NULL);
+    g_autofree char *parent = angled(thread, NULL);
+    /* A relay may replace Message-IDs, so all mails of a thread also refer to one that none has. */
+    g_autofree char *references =
+        draft.is_alert ? g_strconcat("<" OUTBOX_THREAD_PREFIX, thread ? thread : draft.message_id,
+                                     thread ? "> " : ">", parent, NULL)
+                       : NULL;
     gboolean one_click =
         footer->unsubscribe_url && g_str_has_prefix(footer->unsubscribe_url, "https://");
     // clang-format off
     const char *headers[] = {
         "In-Reply-To", parent,
-        "References", parent,
+        "References", references,
         "List-Id", list_id,
         "List-Post", "NO",
         "List-Archive", archive,
@@ -97,14 +96,14 @@ ComposedMail *envelope_compose(const Envelope *envelope, const MailContent *cont
         return NULL;
     Draft draft = {.to = recipient->is_list ? config->digest.to : recipient->address,
                    .reply_to = config->digest.reply_to,
-                   .subject = view_subject(content->model),
+                   .subject = json_text(content->model, "subject"),
                    .date = envelope->context->now,
                    .text = parts.text,
                    .html = parts.html,
                    .is_alert = content->is_alert};
     ComposedMail *mail = g_new(ComposedMail, 1);
     draft.message_id = mail->message_id = message_id_of(envelope, content->label, &draft);
-    mail->bytes = compose_with_headers(envelope, draft, content->follows);
+    mail->bytes = compose_with_headers(envelope, draft, content->thread);
     mail->follows = g_strdup(content->follows);
     return mail;
 }

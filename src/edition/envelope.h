@@ -24,7 +24,8 @@ typedef struct {
     cJSON *model;         /* has the "subject", and gains this recipient's footer */
     const char *label;    /* begins the Message-ID */
     gboolean is_alert;
-    const char *follows; /* the Message-ID of the mail whose thread it joins, or NULL */
+    const char *thread;  /* the Message-ID of the first mail of its thread, or NULL */
+    const char *follows; /* that of the last one so far, which must go out first */
 } MailContent;
 
 typedef struct {

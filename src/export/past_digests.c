@@ -50,7 +50,7 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
         return FALSE;
     g_autofree char *message_id = message_id_of(config, day, filter);
     Draft draft = {.to = config->digest.to ? config->digest.to : config->digest.from,
-                   .subject = view_subject(model),
+                   .subject = json_text(model, "subject"),
                    .text = parts.text,
                    .html = parts.html,
                    .message_id = message_id,

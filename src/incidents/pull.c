@@ -16,6 +16,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define CONTRIBUTORS_MAX 50
 #define REVERTED_MAX 50 /* PRs for one commit */
 
 static const char *own_repository(const Records *records)
@@ -69,6 +70,38 @@ static Pull *read_push(Records *records, const char *sha)
         g_ptr_array_add(pull->files, g_strdup(file));
     pull->intent = intent_parse(commit->title, commit->message, own_repository(records));
     return pull;
+}
+
+static void depend_on_person(Store *store, const Dependent *dependent, const Person *person)
+{
+    dirty_depend_on_person(store, dependent, person->name);
+    dirty_depend_on_person(store, dependent, person->address);
+}
+
+/* Adds those who answer for a merged change besides its authors, and all logins that are known. */
+static void complete_contributors(const Records *records, const Dependent *dependent, Pull *pull)
+{
+    static Pattern trailer = PATTERN("(?im)^Co-authored-by: *([^<\\n]{0,200})<([^<>\\s]{3,200})>");
+    g_autoptr(GMatchInfo) match =
+        pull->commit ? pattern_match(&trailer, pull->commit->message) : NULL;
+    for (; match && g_match_info_matches(match) && pull->contributors->len < CONTRIBUTORS_MAX;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *name = pattern_group(match, 1), *address = pattern_group(match, 2);
+        g_autoptr(Person) person = person_new(name, NULL, address);
+        pull_summary_add_contributor(pull, person);
+    }
+    EACH (Person, person, pull->contributors) {
+        if (person->login)
+            continue;
+        depend_on_person(records->store, dependent, person);
+        person->login = reports_find_login(records->store, person);
+    }
+    g_autofree char *merger =
+        pull->commit && pull->number
+            ? discussion_last_closer(records->store, own_repository(records), pull->number)
+            : NULL;
+    if (merger && g_strcmp0(merger, pull->author->login) != 0)
+        pull_summary_add_contributor(pull, &(Person){.login = merger});
 }
 
 static GPtrArray *keys_of(const Pull *pull)
@@ -126,12 +159,6 @@ static char *author_key_of(Store *store, const Person *person)
     return key;
 }
 
-static void depend_on_person(Store *store, const Dependent *dependent, const Person *person)
-{
-    dirty_depend_on_person(store, dependent, person->name);
-    dirty_depend_on_person(store, dependent, person->address);
-}
-
 static void write_rows(Records *records, const Dependent *dependent, Pull *pull)
 {
     Store *store = records->store;
@@ -165,6 +192,7 @@ const Pull *pull_get(Records *records, const char *name)
         pulls_has(records->store, name) ? NULL : &(Dependent){DIRTY_PULL, name, 0};
     if (!repository)
         add_outcome(records, dependent, pull);
+    complete_contributors(records, dependent, pull);
     pull->author_key = author_key_of(records->store, pull->author);
     if (dependent)
         write_rows(records, dependent, pull);

@@ -28,11 +28,15 @@ gboolean run_send(const Context *context, gboolean at_once, GError **error)
     if (!config_check_sender(context->config, FALSE, error) || !edition_keep_list(context, error))
         return FALSE;
     g_autoptr(Dispatch) dispatch = dispatch_new(context);
-    if (!dispatch_due(dispatch, at_once, error))
-        return FALSE;
+    /* A waiting alert may no longer be true, and a waiting edition holds up the next. */
     GError *first = NULL, *fault = NULL;
-    run_build_due(context, &first);
-    if (dispatch_due(dispatch, FALSE, &fault))
+    if (!alerts_build_due(context, &first))
+        dispatch_hold_old_alerts(dispatch);
+    gboolean store_works = dispatch_due(dispatch, at_once, &fault);
+    if (store_works)
+        edition_build_due(context, &fault);
+    error_keep_first(&first, g_steal_pointer(&fault));
+    if (store_works && dispatch_due(dispatch, FALSE, &fault))
         dispatch_finish(dispatch, &fault);
     error_keep_first(&first, fault);
     return error_propagate(error, first);

@@ -17,6 +17,8 @@ static void add_undecided(Sighting *sighting)
                 count, NULL);
     if (sighting->repeats)
         finding_add(sighting->findings, FINDING_REPEATED, 0, NULL);
+    if (sighting->may_be_chance)
+        finding_add(sighting->findings, FINDING_CAME_AND_WENT, 0, NULL);
     if (sighting->other_checkout)
         finding_add(sighting->findings, FINDING_OTHER_CHECKOUT, 0, sighting->other_checkout);
 }

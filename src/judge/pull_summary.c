@@ -19,7 +19,7 @@ static const Commit *find_merge(const char *title, const GPtrArray *numbered,
     return NULL;
 }
 
-static void add_contributor(Pull *pull, const Person *person)
+void pull_summary_add_contributor(Pull *pull, const Person *person)
 {
     EACH (Person, known, pull->contributors) {
         if (person_same(known, person) &&
@@ -77,12 +77,12 @@ Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered,
     EACH (const PullFacts, facts, records->facts) {
         if (facts->origin != ORIGIN_UPDATED)
             person_complete(pull->author, facts->author);
-        add_contributor(pull, facts->author);
+        pull_summary_add_contributor(pull, facts->author);
         if (!pull->message)
             pull->message = g_strdup(facts->message);
     }
     EACH (const Person, person, records->reply_to)
-        add_contributor(pull, person);
+        pull_summary_add_contributor(pull, person);
     complete_author(pull);
     if (merge)
         add_files(pull, merge->files);

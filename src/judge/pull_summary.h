@@ -7,3 +7,6 @@
  * first. They must outlive the result. A PR of another repository ignores them. */
 Pull *pull_summary_new(const PullRecords *records, const GPtrArray *numbered,
                        const char *project_repository);
+
+/* Adds a copy of `person`, or completes the contributor who is the same. */
+void pull_summary_add_contributor(Pull *pull, const Person *person);

@@ -15,7 +15,7 @@ const char *const filter_key_names[] = {
 
 Filter *filter_new(void)
 {
-    Filter *filter = g_new(Filter, 1);
+    Filter *filter = g_new0(Filter, 1);
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         filter->values[key] = list_new(g_free);
         filter->patterns[key] = wildcards_new();
@@ -123,65 +123,121 @@ static void add_name(GPtrArray *names, const char *name)
         g_ptr_array_add(names, (char *)name);
 }
 
-static void add_person(GPtrArray *names, const Person *person)
+static gboolean follows(const Filter *filter, const Person *person)
 {
-    add_name(names, person->login);
-    add_name(names, person->address);
-    add_name(names, person->name);
+    if (filter_has(filter, FILTER_AUTHOR) && !person->login && person->address &&
+        filter->subscriber && g_ascii_strcasecmp(person->address, filter->subscriber) == 0)
+        return TRUE;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    person_add_names(person, names);
+    return wildcards_match(filter->patterns[FILTER_AUTHOR], names);
 }
 
-static gboolean key_matches(const Filter *filter, FilterKey key, const Report *report,
-                            const Pull *pull, Verdict verdict)
+static gboolean follows_any(const Filter *filter, const GPtrArray *people)
 {
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    g_autoptr(GPtrArray) projects = key == FILTER_PROJECT ? list_split(report->project, ",") : NULL;
-    char number[sizeof "-2147483648"];
-    switch (key) {
-    case FILTER_AUTHOR:
-        add_person(names, pull->author);
-        EACH (const Person, person, pull->contributors)
-            add_person(names, person);
-        EACH (const Person, person, report->blamed)
-            add_person(names, person);
-        break;
-    case FILTER_BUILDER:
-        add_name(names, report->builder);
-        break;
-    case FILTER_WORKER:
-        add_name(names, report->worker);
-        break;
-    case FILTER_PATH:
-        g_ptr_array_extend(names, pull->files, NULL, NULL);
-        EACH (const Cause, cause, report->causes) {
-            add_name(names, cause->file);
-            add_name(names, cause->test_file);
-        }
-        break;
-    case FILTER_PROJECT:
-        g_ptr_array_extend(names, report->tags, NULL, NULL);
-        g_ptr_array_extend(names, projects, NULL, NULL);
-        add_name(names, report->project);
-        break;
-    case FILTER_PR:
-        g_snprintf(number, sizeof number, "%d", report->pr);
-        add_name(names, report->pr ? number : NULL);
-        break;
-    case FILTER_KIND:
-        add_name(names, cause_kind_names[report_main_cause(report)->kind]);
-        break;
-    default:
-        add_name(names, verdict_names[verdict]);
+    EACH (const Person, person, people)
+        if (follows(filter, person))
+            return TRUE;
+    return FALSE;
+}
+
+gboolean filter_is_owners(const Filter *filter)
+{
+    return (filter_has(filter, FILTER_BUILDER) || filter_has(filter, FILTER_WORKER)) &&
+           !filter_has(filter, FILTER_AUTHOR) && !filter_has(filter, FILTER_PR);
+}
+
+/* What a filter is tried on. */
+typedef struct {
+    const Report *report; /* may be NULL */
+    const Pull *pull;
+    Verdict verdict;
+    gboolean is_built; /* the report names that PR, and its own people and projects count */
+} Tried;
+
+static void add_projects(GPtrArray *projects, const Tried *tried)
+{
+    const Report *report = tried->report;
+    if (report) {
+        g_ptr_array_extend_and_steal(projects, list_split(report->project, ","));
+        list_add_string_once(projects, report->project);
     }
+    if (report && tried->is_built) {
+        EACH (const char, tag, report->tags)
+            list_add_string_once(projects, tag);
+        return;
+    }
+    EACH (const char, file, tried->pull->files) {
+        g_autofree char *project = g_strndup(file, strcspn(file, "/"));
+        list_add_string_once(projects, project);
+    }
+}
+
+static void add_names_of_build(GPtrArray *names, FilterKey key, const Report *report)
+{
+    if (key == FILTER_BUILDER)
+        add_name(names, report->builder);
+    if (key == FILTER_WORKER)
+        add_name(names, report->worker);
+    if (key == FILTER_KIND)
+        add_name(names, cause_kind_names[report_main_cause(report)->kind]);
+    for (guint i = 0; key == FILTER_PATH && i < report->causes->len; i++) {
+        const Cause *cause = report->causes->pdata[i];
+        add_name(names, cause->file);
+        add_name(names, cause->test_file);
+    }
+}
+
+static gboolean key_matches(const Filter *filter, FilterKey key, const Tried *tried)
+{
+    const Pull *pull = tried->pull;
+    if (key == FILTER_AUTHOR)
+        return follows(filter, pull->author) || follows_any(filter, pull->contributors) ||
+               (tried->is_built && follows_any(filter, tried->report->blamed));
+    g_autoptr(GPtrArray) names = key == FILTER_PROJECT ? list_new(g_free) : g_ptr_array_new();
+    char number[sizeof "-2147483648"];
+    if (key == FILTER_PATH)
+        g_ptr_array_extend(names, pull->files, NULL, NULL);
+    if (key == FILTER_PROJECT)
+        add_projects(names, tried);
+    if (key == FILTER_PR && pull->number) {
+        g_snprintf(number, sizeof number, "%d", pull->number);
+        add_name(names, number);
+    }
+    if (key == FILTER_VERDICT)
+        add_name(names, verdict_names[tried->verdict]);
+    if (tried->report)
+        add_names_of_build(names, key, tried->report);
     return wildcards_match(filter->patterns[key], names);
 }
 
-gboolean filter_matches(const Filter *filter, const Report *report, const Pull *pull,
-                        Verdict verdict)
+gboolean filter_matches_change(const Filter *filter, const Report *report, const Pull *change,
+                               Verdict verdict)
 {
+    gboolean is_built = report && !report_is_batch(report) && report->pr == change->number &&
+                        (report->pr || !pull_is_change(change));
     for (int key = 0; key < FILTER_KEY_COUNT; key++)
-        if (filter_has(filter, key) && !key_matches(filter, key, report, pull, verdict))
+        if (filter_has(filter, key) &&
+            !key_matches(filter, key, &(Tried){report, change, verdict, is_built}))
             return FALSE;
     return TRUE;
+}
+
+gboolean filter_follows_change(const Filter *filter, const Pull *change)
+{
+    Tried tried = {.pull = change};
+    return (!filter_has(filter, FILTER_AUTHOR) || key_matches(filter, FILTER_AUTHOR, &tried)) &&
+           (!filter_has(filter, FILTER_PR) || key_matches(filter, FILTER_PR, &tried));
+}
+
+gboolean filter_matches_builder(const Filter *filter, const char *builder, const GPtrArray *workers)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    add_name(alone, builder);
+    return (!filter_has(filter, FILTER_BUILDER) ||
+            wildcards_match(filter->patterns[FILTER_BUILDER], alone)) &&
+           (!filter_has(filter, FILTER_WORKER) ||
+            wildcards_match(filter->patterns[FILTER_WORKER], workers));
 }
 
 char *filter_to_options(const Filter *filter)

@@ -23,6 +23,7 @@ extern const char *const filter_key_names[];
 typedef struct {
     GPtrArray *values[FILTER_KEY_COUNT];   /* char *, sorted; all empty matches everything */
     Wildcards *patterns[FILTER_KEY_COUNT]; /* the same, prepared for matching */
+    const char *subscriber;                /* the address whose rule it is, or NULL; borrowed */
 } Filter;
 
 Filter *filter_new(void);
@@ -43,8 +44,21 @@ gboolean filter_has(const Filter *filter, FilterKey key);
 gboolean filter_is_empty(const Filter *filter);
 guint filter_count_values(const Filter *filter);
 
-gboolean filter_matches(const Filter *filter, const Report *report, const Pull *pull,
-                        Verdict verdict);
+/* Tries a report as one of `change`. With no report, a filter that asks about the build does not
+ * match. */
+gboolean filter_matches_change(const Filter *filter, const Report *report, const Pull *change,
+                               Verdict verdict);
+
+/* Tries only its authors and PRs. Its authors include the subscriber's own address, where that has
+ * no known login. */
+gboolean filter_follows_change(const Filter *filter, const Pull *change);
+
+/* Tries only its builders and workers. `workers` holds names. */
+gboolean filter_matches_builder(const Filter *filter, const char *builder,
+                                const GPtrArray *workers);
+
+/* Whether it follows builders or workers for their own sake: it names no author and no PR. */
+gboolean filter_is_owners(const Filter *filter);
 
 /* As options for the shell, "--author ada --kind link"; "" if empty. Equal filters give equal
  * text, and filter_parse reads it back. */

@@ -29,6 +29,16 @@ gboolean finding_is_veto(FindingType type)
     return !finding_is_evidence(type) && type < FINDING_SEVERAL_CANDIDATES;
 }
 
+gboolean finding_points_elsewhere(FindingType type)
+{
+    return type >= FINDING_BEFORE_MERGE && type <= FINDING_NO_EFFECT;
+}
+
+gboolean finding_points_to_chance(FindingType type)
+{
+    return type >= FINDING_PASSED_NEXT && type <= FINDING_ONE_WORKER;
+}
+
 const Finding *finding_find(const GPtrArray *findings, FindingType type)
 {
     EACH (const Finding, finding, findings)

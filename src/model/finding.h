@@ -59,6 +59,10 @@ void finding_free(Finding *finding);
 gboolean finding_is_evidence(FindingType type);
 gboolean finding_is_veto(FindingType type);
 
+/* The vetoes which say that another change is at fault, and those which say that none may be. */
+gboolean finding_points_elsewhere(FindingType type);
+gboolean finding_points_to_chance(FindingType type);
+
 /* The one of this type, or NULL. */
 const Finding *finding_find(const GPtrArray *findings, FindingType type);
 

@@ -88,6 +88,11 @@ void incident_add_part(Incident *incident, const Commit *commit, gboolean is_gue
     g_ptr_array_add(incident->parts, g_memdup2(&(FixPart){commit, is_guess}, sizeof(FixPart)));
 }
 
+gboolean incident_is_over(const Incident *incident)
+{
+    return incident->state != STATE_OPEN && incident->state != STATE_STALE;
+}
+
 gboolean incident_is_breakage(const Incident *incident)
 {
     return incident->verdict < VERDICT_RECURRING;

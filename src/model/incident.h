@@ -158,6 +158,9 @@ void incident_add_part(Incident *incident, const Commit *commit, gboolean is_gue
 
 gboolean incident_is_breakage(const Incident *incident);
 
+/* Whether it is known to have ended. A stale one is not. */
+gboolean incident_is_over(const Incident *incident);
+
 /* The state at a moment, of an incident with this stored state, red builders and last report. */
 IncidentState incident_state_at(IncidentState stored, int red, gint64 last, gint64 moment);
 

@@ -1,5 +1,6 @@
 #include "model/person.h"
 
+#include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
 
@@ -53,14 +54,31 @@ static gboolean both_are(const char *a, const char *b)
 
 gboolean person_same(const Person *a, const Person *b)
 {
+    gboolean can_tell = (a->login && b->login) || (a->address && b->address);
     return both_are(a->login, b->login) || both_are(a->address, b->address) ||
-           both_are(a->name, b->name);
+           (!can_tell && both_are(a->name, b->name));
+}
+
+void person_add_names(const Person *person, GPtrArray *names)
+{
+    const char *name = person->name;
+    gboolean may_be_login =
+        name && !name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-")];
+    const char *all[] = {person->login, person->address,
+                         may_be_login && (person->login || person->address) ? NULL : name};
+    for (gsize i = 0; i < G_N_ELEMENTS(all); i++)
+        if (all[i])
+            g_ptr_array_add(names, (char *)all[i]);
 }
 
 gboolean person_matches(const Person *person, const char *pattern)
 {
-    return text_matches(pattern + (*pattern == '@'), person->login) ||
-           text_matches(pattern, person->address) || text_matches(pattern, person->name);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    person_add_names(person, names);
+    EACH (const char, name, names)
+        if (text_matches(pattern + (*pattern == '@'), name))
+            return TRUE;
+    return FALSE;
 }
 
 const char *person_label(const Person *person)

@@ -17,8 +17,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Person, person_free)
 /* Fills in what `person` lacks from `other`, which may be NULL. */
 void person_complete(Person *person, const Person *other);
 
-/* Whether the two share a name, a login or an address. */
+/* Whether the two share a login or an address, or else a name that neither of those contradicts. */
 gboolean person_same(const Person *a, const Person *b);
+
+/* Adds the borrowed texts by which a filter can choose the person. A name of one word may be
+ * someone else's login, so it counts only if nothing else is known. */
+void person_add_names(const Person *person, GPtrArray *names);
 
 gboolean person_matches(const Person *person, const char *pattern);
 

@@ -57,7 +57,8 @@ typedef struct {
     char *message;
     Person *author;   /* never NULL */
     char *author_key; /* the login in lower case, or else the name; NULL if neither is known */
-    GPtrArray *contributors; /* Person *: everyone with a commit in it */
+    GPtrArray *contributors; /* Person *: everyone with a commit in it, its co-authors, and who
+                                merged it */
     GPtrArray *files;        /* char * */
     Intent intent;           /* of its title and description */
     gint64 first_report;

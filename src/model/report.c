@@ -160,6 +160,14 @@ GPtrArray *report_other_causes(const GPtrArray *reports, const Cause *except)
     return others;
 }
 
+const Report *report_first_on(const GPtrArray *reports, GHashTable *builders)
+{
+    EACH (const Report, report, reports)
+        if (builders && g_hash_table_contains(builders, report->builder))
+            return report;
+    return NULL;
+}
+
 int report_compare(gconstpointer a, gconstpointer b)
 {
     const Report *first = a, *second = b;

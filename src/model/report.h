@@ -117,6 +117,9 @@ GPtrArray *report_builders(const GPtrArray *reports);
 GPtrArray *report_workers(const GPtrArray *reports);
 GPtrArray *report_other_causes(const GPtrArray *reports, const Cause *except);
 
+/* The first of `reports` (const Report *) on one of `builders`, a set of names; else NULL. */
+const Report *report_first_on(const GPtrArray *reports, GHashTable *builders);
+
 /* By time, then by identity. */
 int report_compare(gconstpointer a, gconstpointer b);
 

@@ -34,14 +34,14 @@ static char *marked_as_code(const char *text, gsize shortest, const char *paddin
 
 static void put_block(cJSON *object, const char *key, const char *from)
 {
-    const char *text = page_text(object, from);
+    const char *text = json_text(object, from);
     json_take_text(object, key, text ? marked_as_code(text, SHORTEST_FENCE, "\n") : NULL);
 }
 
 /* Outside code, GitHub takes "@main" for a person to notify and "#1" for an issue. */
 static void put_code(cJSON *object, const char *key, const char *from, gboolean in_table)
 {
-    g_autoptr(GString) text = g_string_new(page_text(object, from));
+    g_autoptr(GString) text = g_string_new(json_text(object, from));
     if (in_table)
         g_string_replace(text, "|", "\\|", 0);
     json_take_text(object, key, marked_as_code(text->str, 1, " "));

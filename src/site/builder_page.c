@@ -117,7 +117,7 @@ gboolean builder_page_write(Site *site, const char *name, GError **error)
     g_autofree char *query = parts_query("builder", name);
     g_autoptr(GPtrArray) workers = site_rows_workers(site->store, recent);
     g_autoptr(GPtrArray) flakes = site_pages_flakes_of(site->store, name, recent.since);
-    json_put_text(model, "health", page_text(totals, "health"));
+    json_put_text(model, "health", json_text(totals, "health"));
     json_put_flag(model, "red", cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(totals, "red")));
     json_put(model, "totals", cJSON_DetachItemViaPointer(table, totals));
     json_put_text(model, "feed_href", feed);

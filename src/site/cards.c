@@ -159,7 +159,7 @@ cJSON *cards_put_sections(cJSON *model, Site *site, const GPtrArray *incidents, 
         if (!incident)
             continue;
         Topic topic = {section_of(incident, listed->verdict, only_open), incident->culprit,
-                       g_ptr_array_new(), g_ptr_array_new(), FALSE};
+                       g_ptr_array_new(), g_ptr_array_new(), .own = FALSE};
         g_ptr_array_add(topic.incidents, (gpointer)incident);
         g_ptr_array_add(topics, g_memdup2(&topic, sizeof topic));
         counts[topic.section]++;

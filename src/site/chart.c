@@ -25,7 +25,7 @@ static gboolean has_rows_of(const cJSON *model, const char *day)
 {
     const cJSON *rows = cJSON_GetObjectItemCaseSensitive(model, "rows");
     return !cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(model, "older")) ||
-           g_strcmp0(page_text(rows->child->prev, "day"), day) < 0;
+           g_strcmp0(json_text(rows->child->prev, "day"), day) < 0;
 }
 
 static char *href_of(const cJSON *model, const char *day, const char *page, const char *query)

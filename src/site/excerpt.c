@@ -2,9 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "mail/recognise.h"
-#include "store/mails.h"
-#include "store/reports.h"
+#include "view/log.h"
 #include "view/phrase.h"
 
 #include <string.h>
@@ -12,26 +10,6 @@
 #define EXCERPT_BYTES (64 * KIB)
 #define CONTEXT_LINES 3
 #define CONTEXT_BYTES 240
-
-/* NULL if the log does not show the cause. */
-static char *find_cause(char *log, const Cause *cause)
-{
-    char *found = *cause->summary ? strstr(log, cause->summary) : NULL;
-    const char *proof = cause->excerpt->len ? cause->excerpt->pdata[0] : "";
-    return found || !*proof ? found : strstr(log, proof);
-}
-
-/* A watched build has no mail, but part of its full log. NULL if there is neither. */
-static char *read_log(Store *store, gint64 serial, const Cause *cause)
-{
-    g_autoptr(KeptMail) mail = mails_best_of_report(store, serial);
-    g_autofree char *mailed = mail ? recognise_log(&mail->raw) : NULL;
-    g_autofree char *url = NULL;
-    g_autoptr(GBytes) full =
-        mailed && find_cause(mailed, cause) ? NULL : reports_full_log(store, serial, &url);
-    return full ? text_clean(g_bytes_get_data(full, NULL), (gssize)g_bytes_get_size(full))
-                : g_steal_pointer(&mailed);
-}
 
 /* Ends the log within EXCERPT_BYTES of a start, which it returns. `error` lies between them. */
 static char *cut_around(char *log, gsize length, const char *error)
@@ -78,12 +56,12 @@ static void put_parts(cJSON *excerpt, const char *log, const char *error)
 
 void excerpt_put(cJSON *object, Store *store, gint64 serial, const Cause *cause, gsize *room)
 {
-    g_autofree char *log = *room ? read_log(store, serial, cause) : NULL;
+    g_autofree char *log = *room ? log_showing(store, serial, cause) : NULL;
     gsize length = log ? strlen(g_strchomp(log)) : 0;
     json_put_flag(object, "cut", !*room || length > EXCERPT_BYTES);
     if (!length)
         return;
-    const char *error = find_cause(log, cause);
+    const char *error = log_find_cause(log, cause);
     const char *start = length > EXCERPT_BYTES ? cut_around(log, length, error ? error : log) : log;
     put_parts(json_put_object(object, "log"), start, error);
     *room -= MIN(*room, MIN(length, EXCERPT_BYTES));

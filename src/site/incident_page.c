@@ -155,8 +155,8 @@ static gboolean write_incident(Site *site, const char *path, const Incident *inc
     json_put_flag(model, "is_noise", !incident_is_breakage(incident));
     const cJSON *card = cards_get(site, incident->id);
     g_autofree char *heading =
-        g_strjoin(" ", page_text(card, "label"),
-                  page_text(card, incident_is_breakage(incident) ? "damage" : "short_cause"), NULL);
+        g_strjoin(" ", json_text(card, "label"),
+                  json_text(card, incident_is_breakage(incident) ? "damage" : "short_cause"), NULL);
     return page_write(site, &(Page){.path = path, "incident.html", heading}, model, error);
 }
 

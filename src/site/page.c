@@ -21,11 +21,6 @@ const char *page_root(const char *path)
     return strchr(path, '/') ? "../" : "";
 }
 
-const char *page_text(const cJSON *object, const char *key)
-{
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
-}
-
 static void put_frame(const Site *site, const Page *page, cJSON *model)
 {
     json_put_text(model, "site_name", site->name);
@@ -85,7 +80,7 @@ gboolean page_write_forward(Site *site, const char *path, const char *heading, c
     json_put(model, "links", links);
     if (!links->child)
         return page_remove(site, path, error);
-    const char *only = links->child->next ? NULL : page_text(links->child, "href");
+    const char *only = links->child->next ? NULL : json_text(links->child, "href");
     json_put_text(model, "redirect", only);
     return page_write(site, &(Page){.path = path, "links.html", heading}, g_steal_pointer(&model),
                       error);

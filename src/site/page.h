@@ -62,6 +62,3 @@ gboolean page_write_forward(Site *site, const char *path, const char *heading, c
 
 /* The way from a page back to the site's root: "../" or "". */
 const char *page_root(const char *path);
-
-/* Borrowed; NULL unless it is a text. */
-const char *page_text(const cJSON *object, const char *key);

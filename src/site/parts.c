@@ -128,7 +128,7 @@ GPtrArray *parts_newest(const Site *site, RowScope scope)
 
 static void append_row(cJSON *list, const Site *site, const SiteRow *row)
 {
-    const char *last_day = list->child ? page_text(list->child->prev, "day") : NULL;
+    const char *last_day = list->child ? json_text(list->child->prev, "day") : NULL;
     cJSON *item = json_append_object(list);
     g_autofree char *day = moment_format(row->time, site->zone, "%Y-%m-%d %H:%M");
     char *space = strrchr(day, ' ');

@@ -3,45 +3,46 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "model/verdict.h"
-#include "store/revisions.h"
 #include "store/sql.h"
 
-#define FOLLOW_UP_LIMIT WEEK
-#define RECORD_LIMIT (60 * DAY)
-#define SEARCHED "alerts searched"
+#define THREAD_LIMIT (60 * DAY)
+#define SEARCHED "'alerts revision'"
+#define SEARCHED_ALL "'alerts time'"
+#define ADOPTION "'alerts adoption'"
 
 void alerts_record_free(AlertRecord *record)
 {
-    g_free(record->topic);
-    g_free(record->cause);
-    g_free(record->incident);
-    g_free(record->message_id);
-    g_free(record->subject);
+    char *texts[] = {record->topic,  record->cause,      record->incident, record->closing,
+                     record->revert, record->message_id, record->subject};
+    for (gsize i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
     g_free(record);
+}
+
+gboolean alerts_is_open(AlertWord word)
+{
+    return word == WORD_MAYBE || word == WORD_LIKELY;
 }
 
 GPtrArray *alerts_of(Store *store, gint64 recipient)
 {
     GPtrArray *records = list_new(alerts_record_free);
+    /* New rules may have given the report other causes. */
     g_auto(Query) row = sql_query(
         store,
-        "SELECT id, kind, topic, made, report, cause, message_id, subject, is_open, coalesce("
+        "SELECT id, thread, topic, role, word, made, report, cause, coalesce("
         "(SELECT incident FROM sightings WHERE report = alerts.report AND cause = alerts.cause), "
-        "(SELECT incident FROM causes CROSS JOIN sightings ON sightings.report = causes.report "
-        "AND cause = causes.id WHERE causes.report = alerts.report AND position = 0)) "
-        "FROM alerts WHERE recipient = ? ORDER BY id",
+        "(SELECT incident FROM failures WHERE report = alerts.report AND position = 0)), "
+        "closing, revert, message_id, subject, EXISTS (SELECT 1 FROM outbox WHERE recipient = ?1 "
+        "AND message_id = alerts.message_id AND NOT doubts) "
+        "FROM alerts WHERE recipient = ?1 ORDER BY id",
         NUMBER(recipient));
     while (sql_next(&row)) {
-        AlertRecord record = {.id = sql_number(&row, 0),
-                              .kind = sql_int(&row, 1),
-                              .topic = sql_text(&row, 2),
-                              .made = sql_number(&row, 3),
-                              .report = sql_number(&row, 4),
-                              .cause = sql_text(&row, 5),
-                              .message_id = sql_text(&row, 6),
-                              .subject = sql_text(&row, 7),
-                              .is_open = sql_int(&row, 8),
-                              .incident = sql_text(&row, 9)};
+        AlertRecord record = {sql_number(&row, 0), sql_number(&row, 1), sql_text(&row, 2),
+                              sql_int(&row, 3),    sql_int(&row, 4),    sql_number(&row, 5),
+                              sql_number(&row, 6), sql_text(&row, 7),   sql_text(&row, 8),
+                              sql_text(&row, 9),   sql_text(&row, 10),  sql_text(&row, 11),
+                              sql_text(&row, 12),  sql_int(&row, 13),   FALSE};
         g_ptr_array_add(records, g_memdup2(&record, sizeof record));
     }
     return records;
@@ -49,82 +50,94 @@ GPtrArray *alerts_of(Store *store, gint64 recipient)
 
 void alerts_put(Store *store, gint64 recipient, const AlertRecord *record)
 {
-    sql_run(store, "REPLACE INTO alerts VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            NUMBER(record->id), NUMBER(recipient), NUMBER(record->kind), TEXT(record->topic),
-            NUMBER(record->made), NUMBER(record->report), TEXT(record->cause),
-            TEXT(record->message_id), TEXT(record->subject), NUMBER(record->is_open));
+    sql_run(store, "REPLACE INTO alerts VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            NUMBER(record->id), NUMBER(recipient), NUMBER(record->thread), TEXT(record->topic),
+            NUMBER(record->role), NUMBER(record->word), NUMBER(record->made),
+            NUMBER(record->report), TEXT(record->cause), TEXT(record->closing),
+            TEXT(record->revert), TEXT(record->message_id), TEXT(record->subject));
+}
+
+GPtrArray *alerts_last_words(const GPtrArray *records)
+{
+    GPtrArray *last = g_ptr_array_new();
+    g_autoptr(GHashTable) threads = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint i = records->len; i-- > 0;) {
+        AlertRecord *record = records->pdata[i];
+        if (g_hash_table_add(threads, &record->thread))
+            g_ptr_array_add(last, record);
+    }
+    return last;
 }
 
 AlertSearch alerts_last_search(Store *store)
 {
-    g_autofree char *text = store_get(store, SEARCHED);
-    char *rest = text;
-    gint64 revision = text ? g_ascii_strtoll(text, &rest, 10) : 0;
-    return (AlertSearch){revision, text ? g_ascii_strtoll(rest, NULL, 10) : 0};
+    return (AlertSearch){
+        sql_value(store, "SELECT value FROM meta WHERE name = " SEARCHED, NO_VALUES),
+        sql_value(store, "SELECT value FROM meta WHERE name = " SEARCHED_ALL, NO_VALUES)};
 }
 
 void alerts_forget_search(Store *store)
 {
-    sql_run(store, "DELETE FROM meta WHERE name = '" SEARCHED "'", NO_VALUES);
+    sql_run(store, "DELETE FROM meta WHERE name = " SEARCHED_ALL, NO_VALUES);
 }
 
 void alerts_begin_search(Store *store, gint64 now)
 {
-    store_set(store, SEARCHED, "0 0");
-    sql_run(store, "DELETE FROM alerts WHERE made < ?", NUMBER(now - RECORD_LIMIT));
-    sql_run(store, "UPDATE alerts SET is_open = 0 WHERE is_open AND made < ?",
-            NUMBER(now - FOLLOW_UP_LIMIT));
-    sql_run(store, "DELETE FROM arrivals WHERE time < ?", NUMBER(now - RECORD_LIMIT));
+    sql_run(store, "REPLACE INTO meta VALUES (" SEARCHED_ALL ", 0)", NO_VALUES);
     sql_run(store,
-            "INSERT OR IGNORE INTO arrivals SELECT serial, ? FROM reports "
-            "ORDER BY serial DESC LIMIT 1",
-            NUMBER(now));
+            "DELETE FROM alerts WHERE (recipient, thread) IN (SELECT recipient, thread FROM alerts "
+            "GROUP BY recipient, thread HAVING max(made) < ?)",
+            NUMBER(now - THREAD_LIMIT));
 }
 
 void alerts_end_search(Store *store, const AlertSearch *search)
 {
-    sql_run(store, "UPDATE meta SET value = ? || ' ' || ? WHERE name = '" SEARCHED "'",
-            NUMBER(search->revision), NUMBER(search->time));
+    sql_run(store, "REPLACE INTO meta VALUES (" SEARCHED ", ?)", NUMBER(search->revision));
+    sql_run(store, "UPDATE meta SET value = ? WHERE name = " SEARCHED_ALL, NUMBER(search->time));
 }
 
-#define REVISED(id)                                                                                \
-    "EXISTS (SELECT 1 FROM revisions WHERE kind = ?1 AND name = " id " AND revision > ?2)"
+gboolean alerts_need_adoption(Store *store)
+{
+    return sql_value(store, "SELECT 1 FROM meta WHERE name = " ADOPTION, NO_VALUES) != 0;
+}
 
-GPtrArray *alerts_urgent_incidents(Store *store, gint64 after, gint64 now, gint64 max_age)
+void alerts_end_adoption(Store *store)
+{
+    sql_run(store, "DELETE FROM meta WHERE name = " ADOPTION, NO_VALUES);
+}
+
+GPtrArray *alerts_fresh_incidents(Store *store, gint64 since)
+{
+#define OPEN "SELECT id FROM incidents WHERE state = ?2 AND +verdict != ?3 AND "
+    return sql_texts(store, OPEN "last >= ?1 UNION " OPEN "red AND red_seen >= ?1", NUMBER(since),
+                     NUMBER(STATE_OPEN), NUMBER(VERDICT_RECURRING));
+}
+
+GPtrArray *alerts_suspects_of(Store *store, const char *incident)
 {
     return sql_texts(
         store,
-        "SELECT id FROM incidents WHERE last >= ?3 - ?4 AND state = ?5 "
-        "AND verdict IN (?6, ?7) AND " REVISED(
-            "id") " AND first + ?4 >= "
-                  "coalesce((SELECT time FROM arrivals WHERE serial >= (SELECT min(report) "
-                  "FROM sightings WHERE incident = id) ORDER BY serial LIMIT 1), 0)",
-        NUMBER(REVISED_INCIDENT), NUMBER(after), NUMBER(now), NUMBER(max_age), NUMBER(STATE_OPEN),
-        NUMBER(VERDICT_LIKELY), NUMBER(VERDICT_MACHINE));
+        "WITH own AS (SELECT * FROM sightings WHERE incident = ?1 AND verdict <= ?2) "
+        "SELECT pull FROM own WHERE pull != '' "
+        "UNION SELECT suspects.pull FROM own CROSS JOIN suspects USING (report, cause) "
+        "UNION SELECT culprit FROM incidents WHERE id = ?1 AND culprit NOT NULL",
+        TEXT(incident), NUMBER(VERDICT_UNCLEAR));
 }
 
-/* An incident can also decide the failure of a PR's report that does not show its cause. */
-#define REPORTS_OF(incidents)                                                                      \
-    "SELECT report FROM sightings WHERE incident IN (" incidents ") UNION "                        \
-    "SELECT report FROM failures WHERE +incident IN (" incidents ") AND pull IN "                  \
-    "(SELECT nullif(pull, '') FROM sightings WHERE incident IN (" incidents "))"
+GPtrArray *alerts_breakages_of(Store *store, const char *pull)
+{
+    return sql_texts(
+        store,
+        "SELECT incident FROM sightings WHERE pull = ?1 AND pull != '' AND verdict <= ?2 "
+        "UNION SELECT incident FROM suspects CROSS JOIN sightings USING (report, cause) "
+        "WHERE suspects.pull = ?1 AND verdict <= ?2 UNION SELECT id FROM incidents WHERE culprit = ?1",
+        TEXT(pull), NUMBER(VERDICT_UNCLEAR));
+}
 
 GArray *alerts_reports_of(Store *store, const char *incident)
 {
-    return sql_numbers(store, REPORTS_OF("?1"), TEXT(incident));
-}
-
-GArray *alerts_awaited_reports(Store *store, gint64 after)
-{
-    /* A topic has only the start of a direct push's SHA. */
-    // clang-format off
     return sql_numbers(store,
-        "WITH awaited AS (SELECT DISTINCT report, coalesce(topic, culprit) AS topic FROM alerts "
-        "  CROSS JOIN sightings USING (report) CROSS JOIN incidents ON incidents.id = incident "
-        "  WHERE is_open AND " REVISED("incident") "), "
-        "others AS (SELECT id FROM awaited CROSS JOIN incidents "
-        "  ON culprit >= topic AND culprit < topic || 'g' WHERE state = ?3) "
-        "SELECT report FROM awaited UNION " REPORTS_OF("SELECT id FROM others"),
-        NUMBER(REVISED_INCIDENT), NUMBER(after), NUMBER(STATE_OPEN));
-    // clang-format on
+                       "SELECT report FROM sightings CROSS JOIN failures USING (report, incident) "
+                       "WHERE incident = ? AND sightings.verdict != ?",
+                       TEXT(incident), NUMBER(VERDICT_RECURRING));
 }

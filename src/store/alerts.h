@@ -1,39 +1,65 @@
-/* Records what each recipient has been alerted to, and whether a search for alerts is due. */
+/* Records what each reader has been told by alerts, and how far the search for news has come. */
 #pragma once
 
 #include "store/store.h"
 
-/* The numbers are stored. */
-typedef enum { ALERT_BREAKAGE, ALERT_MACHINE, ALERT_REVERT } AlertKind;
+/* What a reader is told of a change or a breakage. The numbers of both enums are stored. */
+typedef enum {
+    WORD_CLEARED, /* it was another change, a flake or the machine */
+    WORD_ENDED,   /* it is over, and nobody was blamed */
+    WORD_OVER,
+    WORD_MAYBE, /* this one and the next are open */
+    WORD_LIKELY,
+    WORD_NOTICE, /* of machine trouble, or of a builder that has stopped; nothing follows it */
+} AlertWord;
 
-/* Something that a recipient was told, or that was left for the edition. */
+/* Why a reader hears of it. */
+typedef enum {
+    ROLE_NONE,
+    ROLE_OWNER,     /* of a builder that fails */
+    ROLE_FOLLOWER,  /* by a path, a project, a wildcard or everything */
+    ROLE_COLLEAGUE, /* by naming the PR or its author */
+    ROLE_AUTHOR,    /* or a co-author, or who merged it */
+} AlertRole;
+
+/* One mail, or what a reader knew without one. A thread's last record says where it stands. */
 typedef struct {
     gint64 id; /* 0 until it is stored */
-    AlertKind kind;
-    char *topic; /* the culprit, worker or revert that it is about; NULL if there is none */
+    gint64 thread;
+    char *topic; /* a pull_name, "worker NAME" or "builder NAME"; NULL if there is no culprit */
+    AlertRole role;
+    AlertWord word;
     gint64 made;
 
-    /* An incident's id changes if an earlier report joins it, so the incident is found again by the
-     * serial of one report and the id of one cause. They are 0 and NULL for a revert. */
+    /* An incident's id can change, so it is found again by the serial of one report and the id of
+     * one cause. They are 0 and NULL if no build failed. */
     gint64 report;
     char *cause;
-    char *incident; /* the id of the one that they lead to now; may be NULL */
+    char *incident; /* the id that they lead to now; may be NULL */
 
-    char *message_id; /* NULL unless it began a thread, like `subject` */
-    char *subject;
-    gboolean is_open; /* a follow-up may still come */
-    gboolean changed; /* since it was read */
+    char *closing;    /* the SHA of the commit that ended it; may be NULL, like the rest */
+    char *revert;     /* that of the last revert that the thread has told of */
+    char *message_id; /* of its mail */
+    char *subject;    /* of the thread's first mail */
+
+    gboolean is_waiting; /* no server can have taken its mail yet */
+    gboolean changed;    /* since it was read */
 } AlertRecord;
 
 void alerts_record_free(AlertRecord *record);
+
+gboolean alerts_is_open(AlertWord word);
 
 /* AlertRecord *, oldest first. */
 GPtrArray *alerts_of(Store *store, gint64 recipient);
 void alerts_put(Store *store, gint64 recipient, const AlertRecord *record);
 
+/* The last of `records` in each thread (AlertRecord *, borrowed), newest first. */
+GPtrArray *alerts_last_words(const GPtrArray *records);
+
 typedef struct {
     gint64 revision; /* the last that it handled */
-    gint64 time;     /* of the last search that looked at everything; 0 if the next one must */
+    gint64 time;     /* of the last search that looked at all that is open; 0 if the next must */
 } AlertSearch;
 
 AlertSearch alerts_last_search(Store *store);
@@ -41,18 +67,24 @@ AlertSearch alerts_last_search(Store *store);
 /* Call this when a rule changes. */
 void alerts_forget_search(Store *store);
 
-/* Notes which reports have arrived by now, and deletes the records that have expired. Commit this
- * before reading the rules, so that a later change of those is not lost. */
+/* Deletes the threads that have expired. Commit this before reading the rules, so that a later
+ * change of those is not lost. */
 void alerts_begin_search(Store *store, gint64 now);
 void alerts_end_search(Store *store, const AlertSearch *search);
 
-/* The ids (char *) of the likely breakages and the machine trouble that are open, have a revision
- * above `after`, and neither were last reported nor were first seen more than `max_age` late. */
-GPtrArray *alerts_urgent_incidents(Store *store, gint64 after, gint64 now, gint64 max_age);
+/* TRUE from a migration until alerts_end_adoption: the records are those of an older release. */
+gboolean alerts_need_adoption(Store *store);
+void alerts_end_adoption(Store *store);
 
-/* The serials (gint64) of the reports that show an incident, or whose failure it decides. */
+/* The ids (char *) of the breakages and the machine trouble that are open, and were reported or
+ * seen red from `since` on. */
+GPtrArray *alerts_fresh_incidents(Store *store, gint64 since);
+
+/* The pull_names (char *) of a breakage's culprit and suspects. */
+GPtrArray *alerts_suspects_of(Store *store, const char *incident);
+
+/* The ids of the breakages that have this change among those. */
+GPtrArray *alerts_breakages_of(Store *store, const char *pull);
+
+/* The serials (gint64) of the reports that are filed under an incident, unless it is a flake. */
 GArray *alerts_reports_of(Store *store, const char *incident);
-
-/* The serials of the reports whose alerts await a follow-up and whose incidents have a revision
- * above `after`, and those of their culprits' open breakages, which a follow-up names. */
-GArray *alerts_awaited_reports(Store *store, gint64 after);

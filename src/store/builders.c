@@ -126,6 +126,14 @@ void builders_keep_workers(Store *store, const GPtrArray *names)
             sql_run(store, "DELETE FROM workers WHERE name = ?", TEXT(name));
 }
 
+GPtrArray *builders_workers_of(Store *store, const char *builder)
+{
+    return sql_texts(store,
+                     "SELECT name FROM workers WHERE instr(char(10) || builders || char(10), "
+                     "char(10) || ? || char(10)) ORDER BY name",
+                     TEXT(builder));
+}
+
 char *builders_host_of(Store *store, const char *worker)
 {
     g_auto(Query) row = sql_query(store, "SELECT host FROM workers WHERE name = ?", TEXT(worker));

@@ -39,5 +39,8 @@ void builders_put_worker(Store *store, const char *name, const char *host,
 /* Removes all workers but those with these names. */
 void builders_keep_workers(Store *store, const GPtrArray *names);
 
+/* Their names, as char *. */
+GPtrArray *builders_workers_of(Store *store, const char *builder);
+
 /* NULL if it is not known. */
 char *builders_host_of(Store *store, const char *worker);

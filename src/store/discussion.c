@@ -24,6 +24,16 @@ PullEvent *discussion_last_comment(Store *store, const char *repository, int pr)
     return comment;
 }
 
+char *discussion_last_closer(Store *store, const char *repository, int pr)
+{
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT login FROM pull_events WHERE pr = ? AND repository = ? AND kind = ? "
+                  "ORDER BY time DESC, login LIMIT 1",
+                  NUMBER(pr), TEXT(repository), NUMBER(EVENT_CLOSED));
+    return sql_next(&row) ? sql_text(&row, 0) : NULL;
+}
+
 static gboolean is_open(Store *store, const char *repository, int pr)
 {
     return !sql_value(store,

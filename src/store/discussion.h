@@ -12,3 +12,6 @@ PullEvent *discussion_last_comment(Store *store, const char *repository, int pr)
  * by number. Each is the Commit that it would become, without an intent, at the time it was opened.
  * `repository` is the project's. */
 GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPtrArray *keys);
+
+/* The login of whoever last closed a PR, or NULL. To merge a PR is to close it. */
+char *discussion_last_closer(Store *store, const char *repository, int pr);

@@ -236,3 +236,26 @@ INSERT INTO builds (builder, started, number, id, ended, result, kind, position,
         NOT old.red_since
     FROM old_builders AS old JOIN builders USING (name) WHERE old.ended >= started AND old.ended;
 DROP TABLE old_builders;
+
+-- An old record is of a breakage (kind 0), of machine trouble (1), or of a revert (2), whose topic
+-- is "revert SHA PR". It names a direct push by the start of its SHA.
+CREATE TABLE old_alerts AS SELECT *, iif(kind = 2, substr(topic, 8), NULL) AS rest FROM alerts;
+UPDATE old_alerts SET topic = substr(rest, instr(rest, ' ') + 1),
+    rest = substr(rest, 1, instr(rest, ' ') - 1) WHERE kind = 2;
+UPDATE old_alerts SET topic = coalesce((SELECT sha FROM all_commits WHERE sha GLOB topic || '*'), topic)
+    WHERE kind != 1 AND topic NOT LIKE '%#%';
+DROP TABLE alerts;
+DROP TABLE arrivals;
+CREATE TABLE alerts (
+    id INTEGER PRIMARY KEY, recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,
+    thread INTEGER NOT NULL, topic TEXT, role INTEGER NOT NULL, word INTEGER NOT NULL,
+    made INTEGER NOT NULL, report INTEGER NOT NULL, cause TEXT, closing TEXT, revert TEXT,
+    message_id TEXT, subject TEXT);
+CREATE INDEX alerts_by_recipient ON alerts (recipient);
+INSERT INTO alerts
+    SELECT id, recipient, iif(kind = 1 OR topic IS NULL, id, min(id) OVER thread), topic, 1,
+        iif(kind = 1, 5, iif(is_open, 4, 2)), made, report, cause, NULL, rest, message_id,
+        iif(topic IS NULL, subject, coalesce(subject, max(subject) OVER thread))
+    FROM old_alerts WINDOW thread AS (PARTITION BY recipient, topic);
+DROP TABLE old_alerts;
+INSERT INTO meta SELECT 'alerts adoption', '' WHERE EXISTS (SELECT 1 FROM rules WHERE alert);

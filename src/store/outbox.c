@@ -96,12 +96,13 @@ void outbox_mark_sent(Store *store, const OutboxEntry *entry, gboolean in_doubt,
     if (!entry->is_alert)
         sql_run(store, "UPDATE recipients SET last_sent = ? WHERE id = ?", NUMBER(now),
                 NUMBER(entry->recipient));
-    outbox_drop(store, entry);
+    sql_run(store, "DELETE FROM outbox WHERE id = ?", NUMBER(entry->id));
 }
 
-void outbox_drop(Store *store, const OutboxEntry *entry)
+void outbox_withdraw(Store *store, const char *message_id)
 {
-    sql_run(store, "DELETE FROM outbox WHERE id = ?", NUMBER(entry->id));
+    sql_run(store, "DELETE FROM outbox WHERE message_id = ?", TEXT(message_id));
+    sql_run(store, "DELETE FROM alerts WHERE message_id = ?", TEXT(message_id));
 }
 
 char *outbox_sent_to(Store *store, const char *message_id)

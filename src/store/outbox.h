@@ -3,6 +3,9 @@
 
 #include "store/store.h"
 
+/* Before the Message-ID of a thread's first alert, this gives an id that all its mails refer to. */
+#define OUTBOX_THREAD_PREFIX "thread."
+
 /* Whether the last answer was a 5xx, and to what. The values are stored. */
 typedef enum { OUTBOX_NOT_REFUSED, OUTBOX_REFUSED, OUTBOX_TEXT_REFUSED } OutboxRefusal;
 
@@ -49,7 +52,8 @@ void outbox_update(Store *store, const OutboxEntry *entry);
 /* Removes a mail that a server took, or, if `in_doubt`, may have taken. */
 void outbox_mark_sent(Store *store, const OutboxEntry *entry, gboolean in_doubt, gint64 now);
 
-void outbox_drop(Store *store, const OutboxEntry *entry);
+/* Removes a mail that was not delivered. What an alert said then counts as not told. */
+void outbox_withdraw(Store *store, const char *message_id);
 
 /* The address that the mail with this Message-ID went to in the last weeks; NULL if none. */
 char *outbox_sent_to(Store *store, const char *message_id);

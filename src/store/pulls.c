@@ -211,10 +211,11 @@ Pull *pulls_read(Store *store, const char *name, CommitReader read_commit, gpoin
 
 GPtrArray *pulls_reverted(Store *store, const Window *window)
 {
-    return sql_texts(store,
-                     "SELECT DISTINCT pull FROM links CROSS JOIN pulls ON name = pull "
-                     "WHERE links.resolution = ? AND time >= ? AND time < ? AND pulls.action != ? "
-                     "AND number > 0",
-                     NUMBER(RESOLUTION_REVERTED), NUMBER(window->since), NUMBER(window_end(window)),
-                     NUMBER(ACTION_REVERT));
+    return sql_texts(
+        store,
+        "SELECT DISTINCT pull FROM links CROSS JOIN pulls ON name = pull "
+        "WHERE links.resolution IN (?1, ?5) AND time >= ?2 AND time < ?3 AND pulls.action != ?4 "
+        "AND number > 0 AND (links.resolution = ?1 OR links.action = ?4)",
+        NUMBER(RESOLUTION_REVERTED), NUMBER(window->since), NUMBER(window_end(window)),
+        NUMBER(ACTION_REVERT), NUMBER(RESOLUTION_FIXED));
 }

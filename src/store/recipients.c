@@ -20,11 +20,13 @@ static void read_rules(Store *store, Recipient *recipient)
         g_autoptr(GError) error = NULL;
         Rule rule = {sql_int(&row, 0), filter_parse(sql_peek(&row, 1), &error), sql_number(&row, 2),
                      sql_int(&row, 3)};
-        if (rule.filter)
+        if (rule.filter) {
+            rule.filter->subscriber = recipient->is_list ? NULL : recipient->address;
             g_ptr_array_add(recipient->rules, g_memdup2(&rule, sizeof rule));
-        else
+        } else {
             g_warning("rule %d of %s is ignored: %s", rule.number, recipient->address,
                       error->message);
+        }
     }
 }
 

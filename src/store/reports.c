@@ -48,7 +48,7 @@ char *reports_find_login(Store *store, const Person *person)
     g_auto(Query) row = sql_query(store,
         "SELECT coalesce(" ONLY_LOGIN(SAME_ADDRESS) ", "
                            ONLY_LOGIN(SAME_ADDRESS " AND " SAME_NAME) ", "
-                           ONLY_LOGIN(SAME_NAME) ")",
+                           ONLY_LOGIN(SAME_NAME " AND (?1 IS NULL OR address IS NULL)") ")",
         TEXT(person->address), TEXT(person->name));
     // clang-format on
     return sql_next(&row) ? sql_text(&row, 0) : NULL;

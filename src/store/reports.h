@@ -11,7 +11,8 @@ Report *reports_get(Store *store, gint64 serial);
 /* Adds only the people to a report that has its serial. */
 void reports_read_people(Store *store, Report *report);
 
-/* The login that PR mail links to this person, or NULL if there is none or several. */
+/* The login that PR mail links to this person, or NULL if there is none or several. A name links
+ * only where one of the two has no address. */
 char *reports_find_login(Store *store, const Person *person);
 
 /* The serials (gint64) of the reports on a PR. `repository` is NULL for the project's own. */

@@ -359,15 +359,13 @@ CREATE TABLE watched (
     time INTEGER NOT NULL,
     PRIMARY KEY (recipient, pr)) WITHOUT ROWID;
 
--- What each recipient was alerted of.
+-- What each reader was told by alerts, a row for each mail. See AlertRecord in src/store/alerts.h.
 CREATE TABLE alerts (
     id INTEGER PRIMARY KEY, recipient INTEGER NOT NULL REFERENCES recipients ON DELETE CASCADE,
-    kind INTEGER NOT NULL, topic TEXT, made INTEGER NOT NULL, report INTEGER NOT NULL, cause TEXT,
-    message_id TEXT, subject TEXT, is_open INTEGER NOT NULL);
+    thread INTEGER NOT NULL, topic TEXT, role INTEGER NOT NULL, word INTEGER NOT NULL,
+    made INTEGER NOT NULL, report INTEGER NOT NULL, cause TEXT, closing TEXT, revert TEXT,
+    message_id TEXT, subject TEXT);
 CREATE INDEX alerts_by_recipient ON alerts (recipient);
-
--- When a search for alerts first saw the reports up to a serial.
-CREATE TABLE arrivals (serial INTEGER PRIMARY KEY, time INTEGER NOT NULL);
 
 -- Subscribing
 

@@ -10,10 +10,14 @@ libbotdigest_a_SOURCES += \
 builtin_templates += \
 	templates/alert-bottom.html \
 	templates/alert-bottom.txt \
+	templates/alert-builder.html \
+	templates/alert-builder.txt \
 	templates/alert-commit.html \
 	templates/alert-commit.txt \
 	templates/alert-follow-up.html \
 	templates/alert-follow-up.txt \
+	templates/alert-open.html \
+	templates/alert-open.txt \
 	templates/alert-revert.html \
 	templates/alert-revert.txt \
 	templates/alert-top.html \

@@ -171,7 +171,7 @@ static void put_state(cJSON *card, const CardContext *context, const Topic *topi
     /* Beside a bystander's PR, "reverted" would be read as said of that PR. */
     gboolean is_culprit = topic->section != SECTION_INHERITED;
     json_put_text(card, "state_label", phrase_state(incident->state));
-    json_put_flag(card, "is_over", incident->state != STATE_OPEN && incident->state != STATE_STALE);
+    json_put_flag(card, "is_over", incident_is_over(incident));
     json_take_text(card, "resolution",
                    is_culprit ? phrase_closing(&context->clock, incident) : NULL);
     json_take_text(card, "resolution_url",
@@ -236,8 +236,11 @@ cJSON *card_of_topic(const CardContext *context, const Topic *topic)
     gboolean is_breakage = incident_is_breakage(incident);
     g_autoptr(GPtrArray) reports =
         is_breakage ? outline_reports(topic) : outline_chosen_reports(topic);
-    const Report *shown = is_breakage || !reports->len ? incident->lead->reports->pdata[0]
-                                                       : reports->pdata[reports->len - 1];
+    const Report *shown =
+        report_first_on(is_breakage ? incident->reports : reports, context->own_builders);
+    if (!shown)
+        shown = is_breakage || !reports->len ? incident->lead->reports->pdata[0]
+                                             : reports->pdata[reports->len - 1];
     cJSON *card = json_incident(incident);
     g_autofree char *page = site_path_incident(incident->id);
     json_put_text(card, "incident", incident->id);
@@ -264,7 +267,8 @@ cJSON *card_new(const CardContext *context, const Incident *incident)
 
 CardContext card_context(const View *view)
 {
-    return (CardContext){view->config, view->digest->selection, phrase_clock(view), .names = 0};
+    return (CardContext){view->config, view->digest->selection, phrase_clock(view),
+                         .own_builders = view->own_builders};
 }
 
 cJSON *card_set_form(cJSON *card, CardForm form)

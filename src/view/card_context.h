@@ -9,4 +9,5 @@ typedef struct {
     TimeFormat clock;
     gboolean full; /* the card's "full": there is room for what helps to mend it, and 12 builders */
     int names;     /* the most PRs that noise names */
+    GHashTable *own_builders; /* a set of names, which come first; may be NULL */
 } CardContext;

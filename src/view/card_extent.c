@@ -142,13 +142,24 @@ static void put_hits(cJSON *card, const Reach *reach, const CardContext *context
     json_take_text(card, "extent", g_strconcat(count, builds > 1 ? " since " : " ", when, NULL));
 }
 
+/* Returns a copy of `builders` (char *) with the reader's own first. */
+static GPtrArray *own_first(const GPtrArray *builders, GHashTable *own)
+{
+    GPtrArray *sorted = g_ptr_array_new();
+    int count = 0;
+    EACH (char, name, builders)
+        g_ptr_array_insert(sorted, own && g_hash_table_contains(own, name) ? count++ : -1, name);
+    return sorted;
+}
+
 void card_extent_put(cJSON *card, const CardContext *context, const Topic *topic,
                      const GPtrArray *reports)
 {
     const Incident *lead = outline_lead(topic);
     const Extent *stored = &lead->extent;
-    g_autoptr(GPtrArray) builders =
+    g_autoptr(GPtrArray) in_order =
         reports->len ? report_builders(reports) : g_ptr_array_ref(stored->builders);
+    g_autoptr(GPtrArray) builders = own_first(in_order, context->own_builders);
     g_autoptr(GPtrArray) workers =
         reports->len ? report_workers(reports) : g_ptr_array_ref(stored->workers);
     Reach reach = {topic, lead, &context->clock, reports, builders, lead->health, stored->since};

@@ -176,35 +176,17 @@ Digest *digest_choose(const Selection *selection, const GPtrArray *failures, con
     return digest;
 }
 
-/* Matches a report as if it were of a build of `pull` alone. */
-static gboolean matches_as(const Filter *filter, const Report *built, const Pull *pull,
-                           Verdict verdict)
-{
-    g_autoptr(GPtrArray) nobody = g_ptr_array_new();
-    g_autoptr(GPtrArray) projects = list_new(g_free);
-    EACH (const char, file, pull->files) {
-        g_autofree char *project = g_strndup(file, strcspn(file, "/"));
-        list_add_string_once(projects, project);
-    }
-    Report report = *built;
-    report.pr = pull->number;
-    report.blamed = nobody;
-    report.tags = projects;
-    return filter_matches(filter, &report, pull, verdict);
-}
-
 /* Of the many authors in a batch, only the culprit or the named suspects hear of it. */
 static gboolean matches(const Filter *filter, const Report *report, const Failure *failure)
 {
     const Sighting *sighting = failure->sighting;
-    if (!report_is_batch(report) && !failure->is_further)
-        return filter_matches(filter, report, failure->pull, failure->verdict);
-    if (failure->verdict > VERDICT_UNCLEAR)
-        return matches_as(filter, report, failure->pull, failure->verdict);
+    if (failure->verdict > VERDICT_UNCLEAR || !report_is_batch(report))
+        return filter_matches_change(
+            filter, report, failure->is_further ? sighting->pull : failure->pull, failure->verdict);
     EACH (const Suspect, suspect, sighting->suspects)
-        if (matches_as(filter, report, suspect->pull, sighting->verdict))
+        if (filter_matches_change(filter, report, suspect->pull, sighting->verdict))
             return TRUE;
-    return matches_as(filter, report, sighting->pull, sighting->verdict);
+    return filter_matches_change(filter, report, sighting->pull, sighting->verdict);
 }
 
 Choice digest_match(const Filter *filter, const Report *report, const Failure *failure)

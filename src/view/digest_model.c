@@ -212,8 +212,3 @@ void view_fill(cJSON *model, const View *view, const Room *room)
     if (view->brief && lines->len)
         json_put_strings(json_put_object(model, "noise"), "lines", lines);
 }
-
-const char *view_subject(const cJSON *model)
-{
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(model, "subject"));
-}

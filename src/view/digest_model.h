@@ -9,6 +9,3 @@ cJSON *view_model(const View *view);
 
 /* Sets or replaces those: "sections", "left_out", "noise" and "open_earlier". */
 void view_fill(cJSON *model, const View *view, const Room *room);
-
-/* Borrowed from the model. */
-const char *view_subject(const cJSON *model);

@@ -14,6 +14,7 @@ libbotdigest_a_SOURCES += \
 	src/view/left_out.c src/view/left_out.h \
 	src/view/links.c src/view/links.h \
 	src/view/load.c src/view/load.h \
+	src/view/log.c src/view/log.h \
 	src/view/noise.c src/view/noise.h \
 	src/view/outline.c src/view/outline.h \
 	src/view/phrase.c src/view/phrase.h \

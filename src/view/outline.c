@@ -40,7 +40,7 @@ static void place(OutlineBuilder *builder, Section section, const Failure *failu
     Topic *topic = g_hash_table_lookup(builder->by_key, key);
     if (!topic) {
         topic = g_new(Topic, 1);
-        *topic = (Topic){section, pull, g_ptr_array_new(), g_ptr_array_new(), FALSE};
+        *topic = (Topic){section, pull, g_ptr_array_new(), g_ptr_array_new(), .own = FALSE};
         g_ptr_array_add(builder->outline->topics, topic);
         g_hash_table_insert(builder->by_key, g_steal_pointer(&key), topic);
     }

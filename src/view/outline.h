@@ -29,6 +29,7 @@ typedef struct {
     GPtrArray *incidents; /* const Incident *, the most urgent first */
     GPtrArray *failures;  /* const Failure *: the digest's part of them */
     gboolean own;
+    gboolean was_alerted; /* the reader's last alert about it still holds */
 } Topic;
 
 typedef struct {

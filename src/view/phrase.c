@@ -11,7 +11,7 @@ TimeFormat phrase_clock(const View *view)
 {
     const Digest *digest = view->digest;
     return (TimeFormat){view->zone, view->only_open ? NULL : &digest->window,
-                        digest->selection->as_of};
+                        digest->selection->as_of, FALSE};
 }
 
 static gboolean hour_is_enough(const TimeFormat *clock, gint64 moment)
@@ -21,16 +21,21 @@ static gboolean hour_is_enough(const TimeFormat *clock, gint64 moment)
            moment < window_end(window);
 }
 
+static char *format_time(const TimeFormat *clock, gint64 moment, const char *day, const char *at)
+{
+    g_autofree char *format = g_strconcat(hour_is_enough(clock, moment) ? "" : day, at, "%H:%M",
+                                          clock->names_zone ? " %Z" : "", NULL);
+    return moment_format(moment, clock->zone, format);
+}
+
 char *phrase_time(const TimeFormat *clock, gint64 moment)
 {
-    return moment_format(moment, clock->zone,
-                         hour_is_enough(clock, moment) ? "%H:%M" : "%-d %b %H:%M");
+    return format_time(clock, moment, "%-d %b ", "");
 }
 
 char *phrase_at(const TimeFormat *clock, gint64 moment)
 {
-    return moment_format(moment, clock->zone,
-                         hour_is_enough(clock, moment) ? "at %H:%M" : "on %-d %b at %H:%M");
+    return format_time(clock, moment, "on %-d %b ", "at ");
 }
 
 static gboolean is_open(const Window *window)

@@ -14,6 +14,7 @@ typedef struct {
     GTimeZone *zone;
     const Window *window; /* within a window of a day, "03:12" is enough; may be NULL */
     gint64 as_of;
+    gboolean names_zone;
 } TimeFormat;
 
 TimeFormat phrase_clock(const View *view);

@@ -55,6 +55,7 @@ cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *
 {
     cJSON *card = cJSON_CreateObject();
     revert_card_put_pull(card, revert->pull);
+    json_put_flag(card, "partly", revert->is_partial);
     json_put(card, "by", revert_card_commit(config, clock, revert->pull, revert->commit));
     return card;
 }

@@ -1,6 +1,7 @@
 #include "view/reverts.h"
 
 #include "base/list.h"
+#include "store/changes.h"
 #include "store/pulls.h"
 
 #include <stdlib.h>
@@ -15,6 +16,8 @@ static void revert_free(Revert *revert)
 Person *reverts_commit_author(Store *store, const Pull *pull, const Commit *commit)
 {
     Person *author = pulls_commit_author(store, commit, pull_number_of_commit(pull, commit));
+    g_autoptr(Person) pushed = changes_author(store, commit);
+    person_complete(author, pushed);
     if (person_same(author, pull->author))
         person_complete(author, pull->author);
     return author;
@@ -22,10 +25,10 @@ Person *reverts_commit_author(Store *store, const Pull *pull, const Commit *comm
 
 gboolean reverts_is_own(const Pull *pull, const Person *person)
 {
-    if (person->login && pull->author->login)
-        return g_ascii_strcasecmp(person->login, pull->author->login) == 0;
-    return person_same(person, pull->author) ||
-           (pull->commit && person_same(person, &(Person){.name = pull->commit->author}));
+    /* A commit's mail may spell the name otherwise than GitHub does. */
+    Person merged = {pull->commit ? pull->commit->author : NULL, pull->author->login,
+                     pull->author->address};
+    return person_same(person, pull->author) || person_same(person, &merged);
 }
 
 static int compare_reverts(gconstpointer a, gconstpointer b)
@@ -54,12 +57,16 @@ Reverts *reverts_load(Store *store, const Window *window)
     g_autoptr(GPtrArray) names = pulls_reverted(store, window);
     EACH (const char, name, names) {
         const Pull *pull = selection_pull(reverts->selection, name);
-        EACH (const Commit, commit, pull->outcome.reverts) {
+        EACH (const Commit, commit, pull->related) {
+            gboolean is_partial = commit->intent.action == ACTION_REVERT &&
+                                  g_ptr_array_find(pull->outcome.fixes, commit, NULL);
+            if (!is_partial && !g_ptr_array_find(pull->outcome.reverts, commit, NULL))
+                continue;
             g_autoptr(Person) author = reverts_commit_author(store, pull, commit);
             if (commit->time < window->since || commit->time >= window_end(window) ||
                 reverts_is_own(pull, author) || reverts_other_pull(pull, commit))
                 continue;
-            Revert revert = {pull, commit, g_steal_pointer(&author)};
+            Revert revert = {pull, commit, g_steal_pointer(&author), is_partial};
             g_ptr_array_add(reverts->list, g_memdup2(&revert, sizeof revert));
         }
     }
@@ -76,15 +83,6 @@ void reverts_free(Reverts *reverts)
 
 gboolean reverts_match(const Filter *filter, const Revert *revert)
 {
-    if (!(filter_has(filter, FILTER_AUTHOR) || filter_has(filter, FILTER_PR)) ||
-        filter_has(filter, FILTER_KIND))
-        return FALSE;
-    /* Filters match reports, so this stands for the one that the PR might have had. */
-    g_autoptr(Report) report = report_new();
-    report->pr = revert->pull->number;
-    EACH (const char, file, revert->pull->files) {
-        g_autofree char *project = g_strndup(file, strcspn(file, "/"));
-        list_add_string_once(report->tags, project);
-    }
-    return filter_matches(filter, report, revert->pull, VERDICT_LIKELY);
+    return (filter_has(filter, FILTER_AUTHOR) || filter_has(filter, FILTER_PR)) &&
+           filter_matches_change(filter, NULL, revert->pull, VERDICT_LIKELY);
 }

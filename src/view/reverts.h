@@ -9,6 +9,7 @@ typedef struct {
     const Pull *pull;
     const Commit *commit; /* the one that reverts it */
     Person *author;       /* of that commit */
+    gboolean is_partial;
 } Revert;
 
 typedef struct {

@@ -89,6 +89,8 @@ static gboolean take(int *room)
 static CardForm form_of(SectionWriter *writer, const Topic *topic)
 {
     CardForm form = layouts[topic->section].form;
+    if (topic->was_alerted && form == FORM_DETAIL)
+        return FORM_LINE;
     if (!writer->view->brief)
         return form;
     return g_hash_table_add(writer->told, (gpointer)outline_lead(topic)) && form == FORM_DETAIL
@@ -112,7 +114,8 @@ static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
     CardContext context = next_context(writer, topic);
     cJSON *card = card_of_topic(&context, topic);
     cJSON *failures = card_set_form(card, form_of(writer, topic));
-    if (writer->view->brief || topic->incidents->len == 1)
+    json_put_flag(card, "was_alerted", topic->was_alerted && topic->section <= SECTION_UNCLEAR);
+    if (writer->view->brief || topic->was_alerted || topic->incidents->len == 1)
         return card;
     cJSON_ReplaceItemInArray(failures, 0, card_new(&context, outline_lead(topic)));
     for (guint i = 1; i < topic->incidents->len; i++) {

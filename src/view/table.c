@@ -25,7 +25,7 @@ static int count_failed(const View *view, const DigestBuilder *builder, Unlisted
 static char *describe_health(const View *view, const DigestBuilder *builder, const cJSON *row,
                              const Unlisted *unlisted)
 {
-    const char *standing = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(row, "standing"));
+    const char *standing = json_text(row, "standing");
     TimeFormat clock = phrase_clock(view);
     if (!standing)
         return phrase_health(&clock, builder->reports);

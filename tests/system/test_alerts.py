@@ -1,9 +1,10 @@
-"""One mail at once for a breakage, one when it is over, and nothing for noise."""
+"""One mail at once for a breakage, one for each change of the truth, and nothing for noise."""
 import pytest
 
 import mails
 from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
 from mails import ADA, BO, CY, DI, DISK_LOG, commit, created, lit_log, own_failure, report, sha_of
+from smtp_server import CUT
 from subscriptions import prs
 
 RANGES = "llvm/lib/Analysis/Ranges.cpp"
@@ -61,11 +62,11 @@ def test_an_alert_says_what_broke_and_how_to_take_it_out(scene):
     assert alert.recipients == [ADA.address]
     assert "#100 broke Ranges.cpp: use of undeclared identifier 'getCost'" in alert["Subject"]
     for part in (alert.words, alert.html):
-        for expected in ["Ranges.cpp:71", "On linux at 10:10", "it changes Ranges.cpp",
+        for expected in ["Ranges.cpp:71", "On linux at 10:10 UTC", "it changes Ranges.cpp",
                          f"git revert {sha_of(100)}", mails.build_url("linux", 100),
                          "?unsubscribe="]:
             assert expected in part
-    assert len(alert.text.splitlines()) <= 20
+    assert len(alert.text.splitlines()) <= 25
     assert "?unsubscribe=" in alert["List-Unsubscribe"] and alert["List-Unsubscribe-Post"]
     assert alert["List-Id"] == "<botdigest.example.org>"
     assert alert["Auto-Submitted"] == "auto-generated"
@@ -85,14 +86,15 @@ def test_more_builders_tests_echoes_and_late_reports_send_nothing_more(scene):
 
 
 @pytest.mark.parametrize("closing, words", [
-    (revert(110, 100, why="Red on every builder."), ["reverted at 11:00 by #110", "Red on"]),
-    (merged(110, at("11:00"), title="Fix build after #100", author=BO), ["fixed at 11:00 by #110"]),
+    (revert(110, 100, why="Red on every builder."), ["reverted at 11:00 UTC by #110", "Red on"]),
+    (merged(110, at("11:00"), title="Fix build after #100", author=BO), ["fixed at 11:00 UTC by #110"]),
 ], ids=["revert", "fix"])
 def test_one_follow_up_comes_in_the_thread_when_someone_else_ends_it(scene, closing, words):
     scene.follow()
     alert = scene.break_the_build()
     [over] = scene.send(at("11:01"), *closing)
-    assert over["In-Reply-To"] == over["References"] == alert["Message-ID"]
+    assert over["In-Reply-To"] == alert["Message-ID"] and alert["In-Reply-To"] is None
+    assert over["References"].split() == [alert["References"], alert["Message-ID"]]
     assert over["Subject"] == "Re: " + alert["Subject"] and over["List-Unsubscribe"]
     assert all(each in over.words and each in over.html for each in [*words, "Bo Example"])
     assert scene.send(at("13:01"), report(100, "slow", time=at("13:00"))) == []
@@ -125,14 +127,23 @@ def test_a_revert_after_a_fix_is_still_news_in_the_same_thread(scene):
     assert news["In-Reply-To"] == alert["Message-ID"] and "Still broken." in news.text
 
 
-def test_a_follow_up_names_what_is_still_open(scene):
+def test_a_fix_that_uncovers_another_breakage_brings_that_ones_evidence(scene):
     scene.follow()
     scene.break_the_build()
     fix = merged(110, at("11:00"), title="Fix build after #100", author=BO)
-    [over] = scene.send(at("11:30"), *fix, *(report(100, name, time=at("11:20"), log=lit_log())
+    [news] = scene.send(at("11:30"), *fix, *(report(100, name, time=at("11:20"), log=lit_log())
                                              for name in "abc"))
+    assert "The failure in Ranges.cpp is over, but there is one in merge.ll." in news.words
+    assert "; CHECK: call void @f()" in news.text and "git revert" in news.text
+
+
+def test_a_follow_up_names_what_is_still_open_but_unclear(scene):
+    scene.follow()
+    scene.break_the_build()
+    fix = merged(110, at("11:00"), title="Fix build after #100", author=BO)
+    [over] = scene.send(at("11:30"), *fix, report(100, "a", time=at("11:20"), log=lit_log()))
     assert "fixed at 11:00" in over.words
-    assert "Still open on #100: LLVM :: CodeGen/merge.ll" in over.words
+    assert "Also open: LLVM :: CodeGen/merge.ll" in over.words and "(unclear)" in over.words
 
 
 def test_when_the_blame_moves_the_accused_is_cleared_and_the_culprit_alerted(scene):
@@ -149,9 +160,11 @@ def test_when_the_blame_moves_the_accused_is_cleared_and_the_culprit_alerted(sce
     for mail, alert in zip([cleared, owners], first):
         assert mail["In-Reply-To"] == alert["Message-ID"] and "now points to #99" in mail.words
     assert accused.recipients == [BO.address] and "#99 broke" in accused["Subject"]
+    assert "no need to revert #100" in cleared.words and "git revert" not in owners.text
     [other] = scene.send(at("10:41"), *(report(100, name, time=at("10:40"), log=lit_log())
                                         for name in "abc"))[:1]
-    assert other.recipients == [ADA.address] and "#100 broke merge.ll" in other["Subject"]
+    assert other["In-Reply-To"] == first[0]["Message-ID"]
+    assert "There is another failure, in merge.ll." in other.words
 
 
 def test_a_breakage_that_turns_out_to_be_a_flake_is_taken_back(scene):
@@ -194,7 +207,8 @@ def test_what_is_old_or_over_when_we_learn_of_it_waits_for_the_edition(scene):
                         *merged(101, at("10:00", 4)), *broken(101, time=at("10:10", 4)),
                         *revert(111, 101, at("10:30", 4), ADA),
                         *merged(102), *revert(112, 102)) == []
-    assert scene.alerts(at("13:01", 4), report(100, "slow", time=at("13:00", 4))) == []
+    [alert] = scene.alerts(at("13:01", 4), report(100, "slow", time=at("13:00", 4)))
+    assert "#100 broke" in alert["Subject"]
 
 
 def test_a_report_dated_after_the_runs_clock_is_alerted_once(scene):
@@ -232,17 +246,18 @@ def test_an_owner_hears_once_of_machine_trouble_and_again_of_the_next(scene, rul
     assert len(scene.alerts(at("10:01", 9), again)) == 1
 
 
-def test_an_address_gets_ten_alerts_a_day_and_its_own_first(scene):
+def test_an_address_gets_ten_alerts_a_day_about_others_and_all_of_its_own(scene):
     scene.follow("--builder", "linux")
     scene.follow()
     sent = scene.send(at("12:01"), *(own_failure(pr, author=BO) for pr in range(1, 13)),
                       *broken(13))
-    assert len(sent) == 10 and "#13 " in sent[0]["Subject"]
-    assert ["10 alerts in a day" in mail.words for mail in sent] == [False] * 9 + [True]
-    [edition] = scene.send(at("11:01", 4), *broken(14, time=at("11:00", 4)))
-    assert prs(edition) == set(range(1, 14))
-    [alert] = scene.send(at("12:03", 4), *broken(15, time=at("12:02", 4)))
-    assert prs(alert) == {15}
+    assert len(sent) == 11 and "#13 " in sent[0]["Subject"]
+    assert ["10 alerts in a day" in mail.words for mail in sent] == [False] * 10 + [True]
+    own, edition = scene.send(at("11:01", 4), *broken(14, time=at("11:00", 4)),
+                              own_failure(15, author=BO, time=at("11:00", 4)))
+    assert prs(own) == {14} and prs(edition) == set(range(1, 14))
+    [held] = scene.send(at("12:03", 4))
+    assert prs(held) == {15}
 
 
 @pytest.mark.parametrize("title, message, reason", [
@@ -258,11 +273,13 @@ def test_an_address_gets_ten_alerts_a_day_and_its_own_first(scene):
 def test_a_revert_with_no_report_is_in_an_alert_the_edition_and_show(scene, title, message, reason):
     scene.follow()
     scene.follow("--builder", "linux", address="owner@example.org")
+    scene.bot("subscribe", "daily@example.org", "--author", "ada", now=at("00:30"))
     [alert] = scene.send(at("18:01"), *merged(100),
                          *merged(115, at("18:00"), title=title, message=message, author=BO))
     [edition] = scene.send(at("00:05", 4))
     assert alert["Subject"].endswith("#100 was reverted: Change 100")
     assert edition["Subject"].endswith("1 PR reverted")
+    assert edition.recipients == ["daily@example.org"]
     shown = " ".join(scene.bot("show", 100).stdout.split())
     for words in (alert.words, edition.words, shown):
         assert "#115" in words and (reason is None or f'"{reason}"' in words)
@@ -302,14 +319,33 @@ def test_a_waiting_edition_and_a_waiting_alert_do_not_hold_each_other_back(scene
     assert [mail["X-Botdigest"] for mail in scene.send(at("00:10", 4))] == ["alert", "edition"]
 
 
-def test_a_follow_up_does_not_overtake_its_alert(scene):
+def test_a_mail_that_no_server_has_taken_gives_way_to_the_truth(scene):
     scene.follow()
     scene.smtp.fail("RCPT", "450 4.2.0 busy")
     scene.send(at("10:11"), *merged(100), report(time=at("10:10")), code=75)
     scene.smtp.mend()
+    [news] = scene.send(at("10:20"), *revert(110, 100, at("10:12")))
+    assert "#100 was reverted" in news["Subject"] and news["In-Reply-To"] is None
+
+
+def test_a_waiting_follow_up_is_dropped_if_the_alert_is_true_again(scene):
+    scene.follow()
+    scene.break_the_build()
+    scene.smtp.fail("RCPT", "450 4.2.0 busy")
+    fix = merged(105, at("10:30"), title="Fix build after #100", author=BO)
+    scene.send(at("10:31"), *fix, code=75)
+    scene.smtp.mend()
+    assert scene.send(at("11:01"), *revert(110, 105, author=CY)) == []
+
+
+def test_a_follow_up_does_not_overtake_an_alert_that_may_have_arrived(scene):
+    scene.follow()
+    scene.smtp.fail("DONE", CUT)
+    [first] = scene.send(at("10:11"), *merged(100), report(time=at("10:10")), code=75)
+    scene.smtp.mend()
     assert scene.send(at("10:13"), *revert(110, 100, at("10:12")), code=75) == []
-    alert, over = scene.send(at("10:15"))
-    assert over["In-Reply-To"] == alert["Message-ID"]
+    again, over = scene.send(at("10:15"))
+    assert again.raw == first.raw and over["In-Reply-To"] == first["Message-ID"]
 
 
 def test_a_failing_source_and_new_rules_neither_hold_nor_repeat_an_alert(scene):

@@ -32,6 +32,10 @@ WANTED = {
 WANTED = {(address, "edition"): numbers for address, numbers in WANTED.items()}
 WANTED.update({("owner0@example.org", f"#{pr}"): {pr} for pr in (105, 108, 111)})
 WANTED["owner0@example.org", "Re:"] = {102, 200}
+# The alert about #103 waits, and gives way to the news of its revert.
+WANTED["waiting@example.org", "#103"] = {103, 201}
+WANTED[mails.LIST, "edition"].add(201)
+WANTED["owner1@example.org", "edition"].add(201)
 for address in (mails.LIST, "owner0@example.org"):
     WANTED[address, "edition"].add(200)
 
@@ -43,7 +47,7 @@ def kind_of(mail):
 
 class Scene:
     """A mailbox with a day's reports, the list, three subscribers, and a site. One subscriber is
-    owed alerts and a follow-up too."""
+    owed alerts and a follow-up too, and a fourth has an alert that is no longer true."""
 
     def __init__(self, bot, dovecot, smtp):
         self.bot, self.dovecot, self.smtp = bot, dovecot, smtp
@@ -56,6 +60,12 @@ class Scene:
         bot("subscribe", "owner0@example.org", "--builder", "b0", "--alert", now=EARLIER)
         bot("send", now=EARLIER)
         [self.alert] = smtp.take()
+        bot.load(mails.own_failure(103, "b1"))
+        bot("subscribe", "waiting@example.org", "--pr", "103", "--alert", now=EARLIER)
+        smtp.fail("RCPT", "450 4.2.0 busy")
+        bot("send", now=EARLIER, code=75)
+        smtp.mend()
+        bot.load(mails.commit(201, "Revert #103", time="2026-03-03T20:00", author=mails.BO))
         self.configure()
         for n in (1, 2):
             bot("subscribe", f"owner{n}@example.org", "--builder", f"b{n}", now=NOW)
@@ -215,7 +225,7 @@ def test_two_runs_and_the_cgi_at_once_are_harmless(scene):
         ]
         scene.smtp.deliveries.remove(confirmation)
         scene.recover()
-    assert "Subscribers: 3" in bot("status", "--db", "copy.db").stdout
+    assert "Subscribers: 4" in bot("status", "--db", "copy.db").stdout
 
 
 def test_a_damaged_store_is_named_and_a_backup_brings_everything_back(scene):

@@ -149,8 +149,8 @@ def offered(template):
 
 def listed():
     """The variables of families.c, by the template that stands for their family."""
-    rows = re.findall(r'\] = \{"(.*?)",(.*?)\}', (ROOT / "src/template/families.c").read_text(),
-                      re.S)
+    rows = re.findall(r'\] =\s+\{"(.*?)",(.*?)\}',
+                      (ROOT / "src/template/families.c").read_text(), re.S)
     assert len(rows) == len(OFFERS)
     return {next(name for name in OFFERS if name.startswith(prefix)):
             set(re.findall(r"\w+", names)) for prefix, names in rows}

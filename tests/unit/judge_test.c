@@ -293,7 +293,7 @@ static const Story vetoes[] = {
     {"one-of-candidates", EVENTS(MERGE(100, 0, .files = "runtimes/CMakeLists.txt"), MERGE(101, 0.5), REPORT(101, "linux", 1, .first = 100, .repeats = 1)),
      "#101* unclear (one_of_candidates)"},
     {"came-and-went", EVENTS(CAME_AND_WENT, MERGE(100, 0), MERGE(101, 0, .title = RELATED_TITLE), BATCH(100, 101, "linux", 1)),
-     "#200* unclear (too_little passed_next) | batch unclear (several_candidates other_prs) suspects #101 #100"},
+     "#200* unclear (too_little passed_next) | batch unclear (several_candidates came_and_went other_prs) suspects #101 #100"},
     {"came-and-went-but-lasts", EVENTS(CAME_AND_WENT, MERGE(100, 0), MERGE(101, 0, .title = RELATED_TITLE), BATCH(100, 101, "linux", 1, .repeats = 2)),
      "#200* unclear (too_little passed_next) | #101* likely (related=codegen one_of_candidates)"},
     {"came-and-went-on-one-of-two", EVENTS(CAME_AND_WENT, MERGE(100, 0), BATCH(100, 100, "arm", 1), BATCH(100, 100, "linux", 1)),

@@ -51,6 +51,7 @@ class Observation:
     first: str = ""  # one of OUTCOMES, when it was first shown
     last: str = ""
     state: str = ""
+    was_open_and_named: bool = False
     closed_early: str = ""  # the state and time of a digest that called it over too soon
     incidents: int = 0  # the most that one digest showed
     accused: dict[str, str] = field(default_factory=dict)  # innocents called likely: when and why
@@ -126,6 +127,7 @@ class Score:
         observed, culprit = self.observed[fault], fault.fault.culprit
         observed.last, observed.state = self.outcome(shown[0], culprit), shown[-1]["state"]
         observed.seen, observed.first = observed.seen or now, observed.first or observed.last
+        observed.was_open_and_named |= (observed.last, shown[0]["state"]) == ("named", "open")
         observed.incidents = max(observed.incidents, len(shown))
         observed.builders = {x: now for each in shown for x in each["builders"]} | observed.builders
         is_over = fault.fault.closed and fault.fault.closed <= now + SLACK
