@@ -88,8 +88,10 @@ GTimeZone *moment_zone(const char *name, GError **error)
             zone = g_time_zone_new_identifier(spellings[i]);
     }
     if (!zone)
-        error_set(error, ERROR_USAGE,
-                  "unknown time zone \"%s\"; write a name such as UTC or Europe/Berlin", name);
+        error_set(
+            error, ERROR_USAGE,
+            "unknown time zone \"%s\"; zones are named after their largest city, as in Europe/Berlin or America/Los_Angeles",
+            name);
     return zone;
 }
 

@@ -41,3 +41,12 @@ GPtrArray *recent_names(Store *store, FilterKey key, gint64 since)
     list_sort(names, (GCompareFunc)strcmp);
     return names;
 }
+
+gboolean recent_names_has_address(Store *store, const char *address, gint64 since)
+{
+#define FROM(table) RECENT("1", table) " AND address = ?2 COLLATE NOCASE"
+    return sql_value(store,
+                     FROM("changes") " UNION ALL " FROM("pull_facts") " UNION ALL " FROM(
+                         "reports JOIN people ON report = serial"),
+                     NUMBER(since), TEXT(address)) != 0;
+}

@@ -156,20 +156,12 @@ static gint64 subscriber_id(Store *store, const char *address)
 
 void recipients_edit_rule(Store *store, const char *address, int rule, const Filter *filter)
 {
-    gint64 id = subscriber_id(store, address);
     g_autofree char *options = filter_to_options(filter);
-    if (!sql_value(store, "SELECT 1 FROM rules WHERE recipient = ? AND number = ? AND filter = ?",
-                   NUMBER(id), NUMBER(rule), TEXT(options)))
+    if (sql_run(
+            store,
+            "UPDATE rules SET filter = ?3 WHERE recipient = ?1 AND number = ?2 AND filter != ?3",
+            NUMBER(subscriber_id(store, address)), NUMBER(rule), TEXT(options)))
         alerts_forget_search(store);
-    sql_run(
-        store,
-        "UPDATE rules SET filter = ?3, (floor, alert) = (SELECT min(floor), max(alert) FROM rules "
-        "WHERE recipient = ?1 AND (number = ?2 OR filter = ?3 COLLATE NOCASE)) "
-        "WHERE recipient = ?1 AND number = ?2",
-        NUMBER(id), NUMBER(rule), TEXT(options));
-    sql_run(store,
-            "DELETE FROM rules WHERE recipient = ? AND number != ? AND filter = ? COLLATE NOCASE",
-            NUMBER(id), NUMBER(rule), TEXT(options));
 }
 
 void recipients_set_alert(Store *store, const char *address, int rule, gboolean alert)
@@ -183,6 +175,10 @@ void recipients_set_alert(Store *store, const char *address, int rule, gboolean 
 
 static void drop_pending(Store *store, gint64 id)
 {
+    sql_run(
+        store,
+        "DELETE FROM alerts WHERE recipient = ?1 AND message_id IN (SELECT message_id FROM outbox WHERE recipient = ?1)",
+        NUMBER(id));
     sql_run(store, "DELETE FROM outbox WHERE recipient = ?", NUMBER(id));
     sql_run(store, "DELETE FROM watched WHERE recipient = ?", NUMBER(id));
 }

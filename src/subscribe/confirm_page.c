@@ -35,7 +35,7 @@ static void show_request(WebPage *page, const GPtrArray *changes)
                   subscriptions_removes_last_rule(page->context, page->address, changes));
     cJSON *requests = json_put_array(page->model, "requests");
     EACH (const Change, change, changes)
-        web_page_describe_change(page, json_append_object(requests), change);
+        web_page_describe_change(page, json_append_object(requests), change, page->address);
 }
 
 /* A link that has been used leads to the subscription as it now stands. */

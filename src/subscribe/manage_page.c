@@ -33,7 +33,13 @@ static gboolean read_edit(GHashTable *form, const Recipient *subscriber, Change 
     change->rule = rule_number(form);
     if (!subscriptions_rule(subscriber, change->rule))
         return error_set(error, ERROR_USAGE, "that rule has been removed meanwhile");
-    return web_form_read_rule(form, change, error);
+    if (!web_form_read_rule(form, change, error))
+        return FALSE;
+    int same = subscriptions_rule_number(subscriber, change->filter);
+    return same < 0 || same == change->rule ||
+           error_set(error, ERROR_USAGE,
+                     "rule %d has these filters already; remove rule %d if you do not need both",
+                     same, change->rule);
 }
 
 static gboolean read_removal(GHashTable *form, const Recipient *subscriber, GPtrArray *changes,
@@ -97,17 +103,21 @@ gboolean manage_page_post(WebPage *page, G_GNUC_UNUSED GError **error)
     g_autoptr(GPtrArray) changes = list_new(change_free);
     g_autoptr(GError) refusal = NULL;
     int action = text_choice(web_request_field(page->form, "action"), action_names);
-    if (!read_action(page, before, action, changes, &refusal) ||
-        !subscriptions_apply_all(page->context, page->address, changes, &refusal)) {
+    gboolean is_valid = read_action(page, before, action, changes, &refusal);
+    Change *added = is_valid && action == ADD ? changes->pdata[0] : NULL;
+    gboolean exists = added && subscriptions_rule_number(before, added->filter) > 0;
+    if (exists && added->alert == ALERT_OFF) /* only editing a rule turns its alerts off */
+        added->alert = ALERT_UNCHANGED;
+    if (!is_valid || !subscriptions_apply_all(page->context, page->address, changes, &refusal)) {
         web_page_refuse(page, refusal->message);
         return TRUE;
     }
     g_autoptr(Recipient) after = subscriptions_find(page->context, page->address);
-    int rule = action == ADD && after
-                   ? subscriptions_rule_number(after, ((const Change *)changes->pdata[0])->filter)
-                   : rule_number(page->form);
+    int rule =
+        added && after ? subscriptions_rule_number(after, added->filter) : rule_number(page->form);
     g_autofree char *number = g_strdup_printf("%d", rule);
     web_page_set(page, "done", action_names[action]);
+    web_page_set(page, "exists", exists ? "yes" : "");
     web_page_set(page, "rule", rule > 0 ? number : "");
     return TRUE;
 }
@@ -119,6 +129,8 @@ static char *notice_of(GHashTable *query, const Recipient *subscriber)
     const Rule *rule = subscriptions_rule(subscriber, number);
     switch (text_choice(web_request_field(query, "done"), action_names)) {
     case ADD:
+        if (rule && *web_request_field(query, "exists"))
+            return g_strdup_printf("You have that rule already: it is rule %d.", number);
         return rule ? g_strdup_printf("Rule %d is added.", number) : NULL;
     case EDIT:
         return rule ? g_strdup_printf("Rule %d is saved.", number) : NULL;

@@ -51,6 +51,17 @@ gboolean reply_limits_used_up(const Context *context, gint64 *until)
     return end != 0;
 }
 
+gint64 reply_limits_refuse_until(const Context *context, const char *address, const char *content)
+{
+    g_autofree char *mailbox = mailbox_of(address);
+    ReplyRecord record = {address, mailbox, FALSE, content};
+    return requests_was_sent(context->store, &record, context->now - REPEAT_AFTER)
+               ? 0
+               : requests_limit_ends(context->store, mailbox, FALSE,
+                                     context->config->subscriptions.confirmations_per_address,
+                                     context->now);
+}
+
 gboolean reply_limits_take(const Context *context, const char *address, ReplyKind kind,
                            const char *content)
 {

@@ -10,6 +10,10 @@ gboolean reply_limits_check_address(const Config *config, const char *address, G
  * *until, unless it is NULL, to when that ends. */
 gboolean reply_limits_used_up(const Context *context, gint64 *until);
 
+/* When the address may get a confirmation again; 0 if it may now, or has just had one with this
+ * `content`, which may be NULL. */
+gint64 reply_limits_refuse_until(const Context *context, const char *address, const char *content);
+
 typedef enum {
     REPLY_CONFIRMATION,
     REPLY_STATUS,

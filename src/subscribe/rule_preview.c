@@ -109,6 +109,23 @@ static gboolean needs_hint(RulePreview *preview, FilterKey key, const char *valu
     return TRUE;
 }
 
+gboolean rule_preview_finds_nobody(RulePreview *preview, const Filter *filter)
+{
+    const Context *context = preview->context;
+    gint64 since = context->now - RECENT;
+    if (!filter->subscriber || !filter_has(filter, FILTER_AUTHOR) ||
+        !rule_preview_names(preview, FILTER_AUTHOR)->len ||
+        recent_names_has_address(context->store, filter->subscriber, since))
+        return FALSE;
+    const GPtrArray *values = filter->values[FILTER_AUTHOR];
+    for (guint i = 0; i < MIN(values->len, CHECKED_MAX); i++)
+        if (strchr(values->pdata[i], '@')
+                ? recent_names_has_address(context->store, values->pdata[i], since)
+                : rule_preview_knows(preview, FILTER_AUTHOR, values->pdata[i]))
+            return FALSE;
+    return TRUE;
+}
+
 GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter)
 {
     GPtrArray *hints = list_new(g_free);
@@ -118,6 +135,13 @@ GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter)
             if (needs_hint(preview, key, values->pdata[i]))
                 g_ptr_array_add(hints, hint_for(preview, key, values->pdata[i]));
     }
+    if (rule_preview_finds_nobody(preview, filter))
+        g_ptr_array_add(
+            hints,
+            g_strdup_printf(
+                "No commit " RECENTLY
+                " matches this author or %s. If you commit with another address, add it as an author.",
+                filter->subscriber));
     return hints;
 }
 

@@ -18,6 +18,10 @@ const GPtrArray *rule_preview_names(RulePreview *preview, FilterKey key);
 /* Whether `value` matches one of them. */
 gboolean rule_preview_knows(RulePreview *preview, FilterKey key, const char *value);
 
+/* TRUE if it follows authors, and neither they nor its subscriber's address have a recent commit.
+ */
+gboolean rule_preview_finds_nobody(RulePreview *preview, const Filter *filter);
+
 /* Returns a sentence (char *) for each of the first values that match no recent name, with the
  * name that may be meant. */
 GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter);

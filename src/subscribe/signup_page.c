@@ -40,6 +40,7 @@ static gboolean read_signup(GHashTable *fields, Change *change, GError **error)
 {
     return asks_for_link(fields) ||
            (web_form_read_rule(fields, change, error) &&
+            change_set_list(change, "author", web_request_field(fields, "commit_address"), error) &&
             web_form_read_preferences(fields, &PREFERENCES_UNSET, change, error));
 }
 
@@ -70,47 +71,93 @@ gboolean signup_page_post(WebPage *page, GError **error)
         return TRUE;
     }
     web_page_keep_typed(page);
-    web_page_set(page, "sent", reply_limits_used_up(context, NULL) ? "limited" : "yes");
     page->queued_mail = TRUE;
     requests_prune(context->store, context->now);
     g_autofree char *content = content_of(page, address, change);
+    /* Links have an allowance of their own only for subscribers, so that one is not told. */
+    gboolean has_had_enough =
+        !asks_for_link(page->form) && reply_limits_refuse_until(context, address, content);
+    web_page_set(page, "sent",
+                 has_had_enough                        ? "enough"
+                 : reply_limits_used_up(context, NULL) ? "limited"
+                                                       : "yes");
     Reply reply = {.address = address, .content = content};
     return asks_for_link(page->form) ? reply_send_status(context, &reply, error)
                                      : reply_ask_to_confirm(context, &reply, changes, error);
 }
 
-/* "after 13:00 UTC on 4 Mar" if the day's confirmations are used up; else NULL. */
+/* "after 13:00 UTC on 4 Mar", or NULL if `until` is 0. */
+static char *describe_end(gint64 until)
+{
+    return until ? moment_format(until + MINUTE - 1, NULL, "after %H:%M UTC on %-d %b") : NULL;
+}
+
 static char *limit_ends(const Context *context)
 {
     gint64 until = 0;
-    if (!reply_limits_used_up(context, &until))
-        return NULL;
-    g_autofree char *time = moment_format(until + MINUTE - 1, NULL, "%H:%M UTC on %-d %b");
-    return g_strconcat("after ", time, NULL);
+    reply_limits_used_up(context, &until);
+    return describe_end(until);
+}
+
+/* Returns whether a mail is on its way. */
+static gboolean show_outcome(WebPage *page, const char *address)
+{
+    const char *sent = web_request_field(page->query, "sent");
+    g_autofree char *again = NULL, *notice = NULL;
+    if (g_str_equal(sent, "enough")) {
+        again = describe_end(reply_limits_refuse_until(page->context, address, NULL));
+        notice = g_strdup_printf(
+            "%s has had as many confirmations today as one address may. Follow the link in one "
+            "of those, and then change your rules, or try again %s.",
+            address, again ? again : "now");
+        web_page_notice(page, "No further mail was sent", notice);
+    } else if (g_str_equal(sent, "limited")) {
+        again = limit_ends(page->context);
+        notice = g_strdup_printf(
+            "We have sent as many confirmations today as we may, so %s gets a "
+            "mail only if it is subscribed already. Otherwise, please try again %s.",
+            address, again ? again : "now");
+        web_page_notice(page, "New sign-ups must wait", notice);
+    } else {
+        notice =
+            asks_for_link(page->query)
+                ? g_strdup_printf(
+                      "If %s is subscribed, it gets a mail with the link to its subscription.",
+                      address)
+                : g_strdup_printf("We are sending a mail to %s. Follow its link to confirm this:",
+                                  address);
+        web_page_notice(page, "Check your mail", notice);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+/* The form that asks for the address repeats the rest of the sign-up. */
+static void ask_for_commit_address(WebPage *page)
+{
+    cJSON *fields = json_put_array(json_put_object(page->model, "unknown_author"), "typed");
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, page->query);
+    for (gpointer name, value; g_hash_table_iter_next(&iterator, &name, &value);) {
+        if (!*(char *)value || g_str_equal(name, "commit_address"))
+            continue;
+        cJSON *field = json_append_object(fields);
+        json_put_text(field, "name", name);
+        json_put_text(field, "value", value);
+    }
 }
 
 static void show_sent(WebPage *page, const char *address, const Change *change)
 {
-    g_autofree char *again = limit_ends(page->context);
-    gboolean limited = g_str_equal(web_request_field(page->query, "sent"), "limited");
-    g_autofree char *notice =
-        limited ? g_strdup_printf(
-                      "We have sent as many confirmations today as we may, so %s gets a "
-                      "mail only if it is subscribed already. Otherwise, please try again %s.",
-                      address, again ? again : "now")
-        : asks_for_link(page->query)
-            ? g_strdup_printf(
-                  "We are sending a mail to %s. If that address is subscribed, the mail "
-                  "has the link to its subscription.",
-                  address)
-            : g_strdup_printf("We are sending a mail to %s. Follow its link to confirm this:",
-                              address);
-    web_page_notice(page, limited ? "New sign-ups must wait" : "Check your mail", notice);
+    gboolean is_sent = show_outcome(page, address);
     json_put_text(page->model, "address", address);
-    json_put_flag(page->model, "sent", !limited);
-    if (change->filter && !limited)
-        web_page_describe_change(page, json_put_object(page->model, "request"), change);
+    json_put_flag(page->model, "sent", is_sent);
     web_page_set(page, "sent", "");
+    if (change->filter && is_sent) {
+        web_page_describe_change(page, json_put_object(page->model, "request"), change, address);
+        if (page->preview && rule_preview_finds_nobody(page->preview, change->filter))
+            ask_for_commit_address(page);
+    }
     g_autofree char *typed = web_request_encode(page->query);
     json_take_text(page->model, "form_url",
                    links_with_query(page->context->config, typed ? typed : ""));

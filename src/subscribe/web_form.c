@@ -53,10 +53,10 @@ static GPtrArray *zone_names(void)
     return zones;
 }
 
-/* People type "New York" and do not pick the suggestion. */
+/* People type "São Paulo", and do not pick the suggestion. */
 static char *whole_zone_name(const char *typed)
 {
-    g_autofree char *city = g_strdelimit(g_strdup(typed), " ", '_');
+    g_autofree char *city = g_strdelimit(g_str_to_ascii(typed, "C"), " ", '_');
     g_autoptr(GPtrArray) zones = zone_names();
     EACH (const char, zone, zones)
         if (strchr(zone, '/') && g_ascii_strcasecmp(strrchr(zone, '/') + 1, city) == 0)
@@ -123,7 +123,7 @@ static void add_choices(cJSON *options, const char *const *values, const char *c
                         const cJSON *chosen, gboolean optional)
 {
     if (optional)
-        add_choice(options, "", "No change", cJSON_GetStringValue(chosen));
+        add_choice(options, "", "Default", cJSON_GetStringValue(chosen));
     for (int i = 0; labels[i]; i++)
         add_choice(options, values[i], labels[i], cJSON_GetStringValue(chosen));
 }

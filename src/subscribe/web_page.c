@@ -10,7 +10,8 @@ void web_page_set(WebPage *page, const char *name, const char *value)
 
 void web_page_keep_typed(WebPage *page)
 {
-    static const char *const others[] = {"action", "address", "alert", "everything", "rule", NULL};
+    static const char *const others[] = {"action",     "address", "alert", "commit_address",
+                                         "everything", "rule",    NULL};
     const char *const *lists[] = {filter_key_names, recipient_preference_names, others};
     for (gsize i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const char *const *name = lists[i]; *name; name++)
@@ -57,9 +58,12 @@ void web_page_unsubscribed(WebPage *page)
     web_page_notice(page, "You are unsubscribed", text);
 }
 
-void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change)
+void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change,
+                              const char *address)
 {
     json_take_text(object, "sentence", change_describe(change));
-    if (page->preview && change->filter && !change->removes)
-        rule_preview_put(page->preview, object, change->filter);
+    if (!page->preview || !change->filter || change->removes)
+        return;
+    change->filter->subscriber = address;
+    rule_preview_put(page->preview, object, change->filter);
 }

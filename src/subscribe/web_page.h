@@ -42,5 +42,7 @@ void web_page_notice(WebPage *page, const char *title, const char *text);
 /* The page for an address that is no longer subscribed. */
 void web_page_unsubscribed(WebPage *page);
 
-/* Adds to `object` the change's `sentence` and, if it adds a rule, that rule's `preview`. */
-void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change);
+/* Adds to `object` the change's `sentence` and, if it adds a rule, that rule's `preview` for
+ * `address`, which must outlive the change. */
+void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change,
+                              const char *address);

@@ -67,7 +67,8 @@ def test_no_page_tells_who_is_subscribed(bot, smtp, action):
     assert not [each for each in smtp.take() if "?manage=" in each.text]
     bot("subscribe", ADA)
     bot.now = "2026-03-05T13:00Z"
-    assert pages() == stranger
+    assert pages() == [each._replace(body=each.body.replace("on 4 Mar", "on 6 Mar"))
+                       for each in stranger]
     assert ["?manage=" in each.text for each in smtp.take()] == (
         [True] if action == "link" else [False] * 3)
 
@@ -399,9 +400,38 @@ def test_an_edited_rule_keeps_its_number_its_floor_and_what_it_is_owed(bot, smtp
     assert (after["number"], after["floor"]) == (1, before["floor"])
     bot("send")
     assert 101 in prs(smtp.take()[0])
-    submit(bot, links["manage"], {"action": "edit", "rule": 2, "builder": "mac, linux"})
-    [merged] = subscribers(bot)[ADA]["rules"]
-    assert (merged["number"], merged["floor"]) == (2, before["floor"])
+
+
+def test_a_rule_that_exists_is_neither_added_nor_overwritten(bot, links):
+    bot("subscribe", ADA, "--pr", "7", "--alert")
+    before = subscribers(bot)
+    page = submit(bot, links["manage"], {"action": "add", "pr": "7"})
+    assert "You have that rule already: it is rule 2." in page.words
+    page = submit(bot, links["manage"], {"action": "edit", "rule": 1, "pr": "7"})
+    assert "rule 2 has these filters already" in page.words and subscribers(bot) == before
+
+
+def test_the_fourth_sign_up_of_a_day_promises_no_mail(bot, smtp):
+    pages = [submit(bot, "", {"address": BO, "pr": n}).words for n in (1, 2, 3, 3, 4)]
+    assert ["We are sending a mail" in each for each in pages] == [True] * 4 + [False]
+    assert "No further mail was sent" in pages[-1] and len(smtp.take()) == 3
+
+
+@pytest.mark.parametrize("address, author, is_asked", [
+    (BO, "ada", False), (ADA, "unlinked", False), (BO, "unlinked", True),
+    (BO, f"unlinked, {ADA}", False)])
+def test_sign_up_asks_for_the_commit_address_if_it_finds_no_commit(bot, address, author, is_asked):
+    bot.load(mails.created(100))
+    page = submit(bot, "", {"address": address, "author": author}).words
+    assert ("No commit in the last 30 days matches" in page) == is_asked
+    assert ('name="commit_address"' in page) == is_asked
+
+
+def test_a_city_may_have_accents_and_one_that_names_no_zone_gets_advice(bot, links):
+    submit(bot, links["manage"], {"action": "preferences", "timezone": "São Paulo"})
+    assert subscribers(bot)[ADA]["timezone"] == "America/Sao_Paulo"
+    page = submit(bot, links["manage"], {"action": "preferences", "timezone": "Munich"})
+    assert "named after their largest city, as in Europe/Berlin" in page.words
 
 
 def test_the_tick_sets_alerts_and_the_other_forms_leave_them(bot, links):

@@ -219,7 +219,7 @@ def test_each_change_bears_reload_back_and_double_clicks(bot, smtp, url, driver)
     open_subscription(bot, smtp, url, driver)
     for opener, form, typed, button, said in [
             (None, None, {}, "Resume", "Delivery is resumed"),
-            ("Add a rule", "add", {"author": "bo"}, "Add the rule", "Rule 3 is added"),
+            ("Add a rule", "add", {"author": "bo"}, "Add the rule", "it is rule 3"),
             ("Edit rule 1", "edit", {"pr": "9", "alert": True}, "Save the rule", "Rule 1 is saved"),
             ("Change the schedule", "preferences", {"timezone": "Asia/Tokyo"}, "Save the schedule",
              "Asia/Tokyo"),
@@ -253,3 +253,24 @@ def test_going_back_does_not_add_a_removed_rule_again(bot, smtp, url, driver):
         leave_by(driver, driver.back)
         assert "is added" not in leave_by(driver, driver.refresh)
     assert rules(bot) == {ADA: ["pr 1"]}
+
+
+def test_a_box_that_back_fills_in_again_is_in_sight(bot, smtp, url, driver):
+    driver.get(url)
+    fill(driver, "signup", address=ADA, author="ada", builder="linux")
+    press(driver, "Subscribe")
+    leave_by(driver, driver.back)
+    box = driver.find_element("css selector", "#signup [name=builder]")
+    assert box.get_property("value") == "linux"
+    assert driver.execute_script("return arguments[0].checkVisibility()", box)
+
+
+def test_an_unknown_author_adds_the_address_of_their_commits(bot, smtp, url, driver):
+    bot.load(mails.created(100, time=datetime.now(timezone.utc).replace(tzinfo=None).isoformat()))
+    driver.get(url)
+    fill(driver, "signup", address="home@example.org", author="unlinked", timezone="Tokyo")
+    assert "No commit in the last 30 days matches" in press(driver, "Subscribe")
+    fill(driver, "commits", commit_address=ADA)
+    done = press(driver, "Follow that address too")
+    assert f'"author {ADA} or unlinked" with alerts and set timezone Asia/Tokyo' in done
+    assert "No commit in" not in done

@@ -47,14 +47,14 @@ class Readers:
     def __init__(self, farm: Farm, bot: Installation, now: datetime) -> None:
         self.farm, self.outbox = farm, bot.folder / "sent"
         self.mails: list[Mail] = []
-        self.logins = {x.address.split("@")[0]: x.login for x in farm.world.people}
+        self.logins = {x.email.split("@")[0]: x.login for x in farm.world.people}
         self.outbox.mkdir()
         sendmail = bot.folder / "sendmail"
         sendmail.write_text(f'#!/bin/sh\ncat >"$(mktemp -p "{self.outbox}")"\n')
         sendmail.chmod(0o700)
         with (bot.folder / "config").open("a") as config:
             config.write(f"[digest]\nfrom = digest@example.org\n[smtp]\nsendmail = {sendmail}\n")
-        rows = "".join(f"{each.address},{each.login},yes\n" for each in farm.world.people)
+        rows = "".join(f"{each.email},{each.login},yes\n" for each in farm.world.people)
         (bot.folder / "readers.csv").write_text("address,author,alert\n" + rows)
         bot.call(now, "subscribe", "--csv", str(bot.folder / "readers.csv"))
 
