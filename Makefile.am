@@ -26,6 +26,7 @@ include src/store/local.mk
 include src/buildbot/local.mk
 include src/incidents/local.mk
 include src/view/local.mk
+include src/notes/local.mk
 include src/deliver/local.mk
 include src/subscribe/local.mk
 include src/edition/local.mk

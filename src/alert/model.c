@@ -161,6 +161,8 @@ static cJSON *model_of_breakage(const AlertWriter *writer, const Truth *truth,
         json_set_text(card, "commit", NULL);
     json_put(model, "breakage", card);
     json_put_text(model, "incident_url", json_text(card, "history_url"));
+    json_put_flag(model, "can_reply", writer->context->config->subscriptions.address != NULL);
+    json_put_flag(model, "is_suspect", truth->role == ROLE_AUTHOR);
     put_build(model, writer, shown, lead);
     put_still_open(model, &context, truth->incidents, 1);
     put_subject(model, writer, describe_breakage(truth, shown));

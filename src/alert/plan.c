@@ -155,7 +155,28 @@ static gboolean was_ended_by_reader(const Planner *planner, const Truth *truth)
         return FALSE;
     g_autoptr(Person) author =
         reverts_commit_author(planner->writer.context->store, lead->lead->pull, lead->closed_by);
-    return role_is_reader(planner->plan->reader, author);
+    return recipient_is_person(planner->plan->reader, author);
+}
+
+/* TRUE if all that has changed is what the reader has said, or that an author disputes it. */
+static gboolean was_settled_by_note(const Planner *planner, const Truth *truth,
+                                    const AlertRecord *told)
+{
+    const Incident *known = told ? news_incident_of(planner->writer.news, told) : NULL;
+    if (!known || !alerts_is_open(told->word) || truth->revert || truth->word == WORD_LIKELY)
+        return FALSE;
+    EACH (const Note, note, known->notes) {
+        gboolean is_own = recipient_is_person(
+            planner->plan->reader, &(Person){.login = note->person, .address = note->person});
+        if (note->action == NOTE_NOT_MINE
+                ? g_strcmp0(note->pull, told->topic) == 0 &&
+                      (truth->word == WORD_CLEARED || truth_lead(truth) == known) &&
+                      !incident_is_over(known)
+                : is_own && note->action != NOTE_CLAIM && note->action != NOTE_ISSUE &&
+                      !alerts_is_open(truth->word) && incident_follows_note(known, note))
+            return TRUE;
+    }
+    return FALSE;
 }
 
 /* Takes back the thread's last mail, and returns the record before it, or NULL. */
@@ -208,7 +229,8 @@ static void plan_truth(Planner *planner, Truth *truth, const GPtrArray *truths)
     AlertRecord *told = truth->told;
     Thread thread = thread_of(planner, told);
     gboolean is_owed = (thread.first || truth->is_news) && differs(planner, truth, told) &&
-                       !was_ended_by_reader(planner, truth);
+                       !was_ended_by_reader(planner, truth) &&
+                       !was_settled_by_note(planner, truth, told);
     if (planner->is_adoption) {
         /* The older release would have sent this follow-up too. */
         const Incident *lead = truth_lead(truth);

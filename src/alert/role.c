@@ -4,39 +4,10 @@
 
 #include <string.h>
 
-static gboolean has_wildcard(const char *pattern)
-{
-    return strpbrk(pattern, "*?") != NULL;
-}
-
-static gboolean is_address(const char *pattern)
-{
-    return strchr(pattern + 1, '@') != NULL;
-}
-
-/* One person has a login and an address, but a reader who names two of a kind follows others too,
- * and may be none of them. A name alone may be a namesake's. */
-gboolean role_is_reader(const Recipient *reader, const Person *person)
-{
-    if (person_same(person, &(Person){.address = reader->address}))
-        return TRUE;
-    Person known = {person->login || person->address ? NULL : person->name, person->login,
-                    person->address};
-    gboolean names_them[2] = {FALSE, FALSE}, names_others[2] = {FALSE, FALSE};
-    EACH (const Rule, rule, reader->rules) {
-        EACH (const char, pattern, rule->filter->values[FILTER_AUTHOR]) {
-            names_them[is_address(pattern)] |=
-                !has_wildcard(pattern) && person_matches(&known, pattern);
-            names_others[is_address(pattern)] |= !person_matches(person, pattern);
-        }
-    }
-    return (names_them[FALSE] && !names_others[FALSE]) || (names_them[TRUE] && !names_others[TRUE]);
-}
-
 static gboolean names_exactly(const Filter *filter, FilterKey key)
 {
     EACH (const char, pattern, filter->values[key])
-        if (!has_wildcard(pattern))
+        if (!strpbrk(pattern, "*?"))
             return TRUE;
     return FALSE;
 }
@@ -45,9 +16,9 @@ static gboolean names_exactly(const Filter *filter, FilterKey key)
 static AlertRole role_by_rule(const Recipient *reader, const Filter *filter, const Person *author,
                               const GPtrArray *people)
 {
-    gboolean is_own = role_is_reader(reader, author);
+    gboolean is_own = recipient_is_person(reader, author);
     EACH (const Person, person, people)
-        is_own |= role_is_reader(reader, person);
+        is_own |= recipient_is_person(reader, person);
     if (is_own)
         return ROLE_AUTHOR;
     return names_exactly(filter, FILTER_AUTHOR) || names_exactly(filter, FILTER_PR) ? ROLE_COLLEAGUE
@@ -108,7 +79,7 @@ AlertRole role_in_revert(const Recipient *reader, const Revert *revert)
             role = MAX(role, own);
         }
     }
-    return role && !role_is_reader(reader, revert->author) ? role : ROLE_NONE;
+    return role && !recipient_is_person(reader, revert->author) ? role : ROLE_NONE;
 }
 
 GHashTable *role_own_builders(const Recipient *reader, const Incident *incident,

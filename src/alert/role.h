@@ -21,6 +21,3 @@ GHashTable *role_own_builders(const Recipient *reader, const Incident *incident,
 
 /* `workers` holds the names (char *) of the builder's. */
 gboolean role_owns_builder(const Recipient *reader, const char *builder, const GPtrArray *workers);
-
-/* Whether the reader seems to be this person. */
-gboolean role_is_reader(const Recipient *reader, const Person *person);

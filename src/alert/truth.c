@@ -46,36 +46,11 @@ static Truth *truth_about(TruthSearch *search, const Pull *change)
     return truth;
 }
 
-static gboolean has_finding(const Sighting *sighting, gboolean (*is_wanted)(FindingType))
-{
-    EACH (const Finding, finding, sighting->findings)
-        if (is_wanted(finding->type))
-            return TRUE;
-    return FALSE;
-}
-
-/* Returns the changes (const Pull *) that a breakage is held against. */
-static GPtrArray *suspects_of(const Incident *incident)
-{
-    GPtrArray *changes = g_ptr_array_new();
-    EACH (const Sighting, sighting, incident->sightings) {
-        gboolean is_cleared =
-            sighting->verdict == VERDICT_UNCLEAR && has_finding(sighting, finding_points_elsewhere);
-        if (sighting->verdict > VERDICT_UNCLEAR || is_cleared)
-            continue;
-        if (pull_is_change(sighting->pull) && !g_ptr_array_find(changes, sighting->pull, NULL))
-            g_ptr_array_add(changes, (gpointer)sighting->pull);
-        EACH (const Suspect, suspect, sighting->suspects)
-            g_ptr_array_add(changes, (gpointer)suspect->pull);
-    }
-    return changes;
-}
-
 /* TRUE if a second build has shown it, and nothing says that this may be chance. */
 static gboolean is_confirmed(const Incident *incident)
 {
     const Sighting *lead = incident->lead;
-    return !has_finding(lead, finding_points_to_chance) && !cause_is_vague(lead->cause) &&
+    return !finding_any(lead->findings, finding_points_to_chance) && !cause_is_vague(lead->cause) &&
            (incident->reports->len > 1 ||
             report_episode(incident->reports->pdata[0], lead->cause->id)->repeats);
 }
@@ -119,9 +94,11 @@ static AlertWord word_of(const Incident *incident)
 
 static gboolean is_fresh(const News *news, const Incident *incident)
 {
-    gint64 red_seen = incident->health.red ? incident->health.red_seen : 0;
-    return incident->state == STATE_OPEN &&
-           MAX(incident->last, red_seen) >= news->selection->now - NEWS_MAX_AGE;
+    gint64 last = MAX(incident->last, incident->health.red ? incident->health.red_seen : 0);
+    EACH (const Note, note, incident->notes)
+        if (note->action == NOTE_CAUSED_BY)
+            last = MAX(last, note->time);
+    return incident->state == STATE_OPEN && last >= news->selection->now - NEWS_MAX_AGE;
 }
 
 static void add_breakage(TruthSearch *search, const Incident *incident, const Pull *change,
@@ -153,7 +130,7 @@ static void add_breakage(TruthSearch *search, const Incident *incident, const Pu
 static gboolean add_to_suspects(TruthSearch *search, const Incident *incident)
 {
     const Selection *selection = search->news->selection;
-    g_autoptr(GPtrArray) suspects = suspects_of(incident);
+    g_autoptr(GPtrArray) suspects = incident_suspects(incident);
     gboolean is_added = FALSE;
     EACH (const Pull, change, suspects) {
         g_autofree char *topic = pull_name(change);

@@ -9,8 +9,8 @@
 #include "cli/terminal.h"
 #include "config/load.h"
 #include "config/private_files.h"
-#include "incidents/update.h"
 #include "job/rediagnose.h"
+#include "notes/give.h"
 
 void cli_clear(Cli *cli)
 {
@@ -165,7 +165,7 @@ gboolean cli_lock_store(Cli *cli, GError **error)
 
 gboolean cli_judge(const Cli *cli, gboolean has_worked, GError **error)
 {
-    return incidents_update(&cli->context, has_worked ? error : NULL) && has_worked;
+    return give_waiting_comments(&cli->context, has_worked ? error : NULL) && has_worked;
 }
 
 gboolean cli_output(char *text, const char *path, GError **error)

@@ -12,6 +12,7 @@ botdigest_SOURCES = \
 	src/cli/import_command.c \
 	src/cli/init_command.c \
 	src/cli/main.c \
+	src/cli/note_command.c \
 	src/cli/options.c src/cli/options.h \
 	src/cli/owner.c src/cli/owner.h \
 	src/cli/refresh_command.c \
@@ -22,5 +23,6 @@ botdigest_SOURCES = \
 	src/cli/status_command.c \
 	src/cli/subscribe_command.c \
 	src/cli/subscribers_command.c \
+	src/cli/target.c src/cli/target.h \
 	src/cli/terminal.c src/cli/terminal.h \
 	src/cli/unsubscribe_command.c

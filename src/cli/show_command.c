@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "cli/target.h"
 #include "incidents/update.h"
 #include "store/commits.h"
 #include "store/incidents.h"
@@ -12,8 +13,6 @@
 #include "view/load.h"
 #include "view/phrase.h"
 #include "view/show.h"
-
-#include <stdlib.h>
 
 #define SHAS_NAMED 3
 
@@ -65,22 +64,7 @@ static gboolean show_commit(const Cli *cli, const char *digits, gboolean as_json
     return print(cli, as_json ? NULL : "show-commit.txt", model, error);
 }
 
-static Pattern pull_pattern = PATTERN(
-    "^(?|#?()|([\\w.-]+/[\\w.-]+)#|https?://\\S*?([^/\\s]+/[^/\\s]+)/pull/)(\\d{1,9})(?:[/#?]\\S*)?$");
-static Pattern id_pattern =
-    PATTERN("^(?|(f[0-9a-f]+)|(?:\\S*/incident/)?(i[0-9a-f]+)(?:\\.html\\S*)?)$");
 static Pattern sha_pattern = PATTERN("^[0-9a-fA-F]{7,40}\\z");
-
-/* The pull_name of the PR that `target` names, or NULL. */
-static char *pull_of(const Config *config, const char *target)
-{
-    g_autofree char *number = pattern_capture(&pull_pattern, target, 2);
-    g_autofree char *repository = pattern_capture(&pull_pattern, target, 1);
-    gboolean is_other = repository && *repository &&
-                        project_is_other_repository(config->project.repository, repository);
-    return number ? pull_name_of(is_other ? repository : NULL, (int)strtol(number, NULL, 10))
-                  : NULL;
-}
 
 /* A PR that was reverted is worth showing even if no build was reported on it. */
 static gboolean was_reverted(Store *store, const char *name)
@@ -92,8 +76,8 @@ static gboolean was_reverted(Store *store, const char *name)
 static gboolean show(const Cli *cli, const char *target, gboolean as_json, GError **error)
 {
     Store *store = cli->context.store;
-    g_autofree char *pull = pull_of(cli->config, target);
-    g_autofree char *id = pattern_capture(&id_pattern, target, 1);
+    g_autofree char *pull = target_pull(cli->config, target);
+    g_autofree char *id = target_id(target);
     g_autofree char *incident = id && *id == 'i' ? incidents_find(store, id) : NULL;
     g_autoptr(GArray) serials = pull && *pull ? queries_of_pull(store, pull)
                                 : incident    ? queries_of_incident(store, incident)
@@ -122,14 +106,15 @@ static gboolean run(Cli *cli, GError **error)
         return FALSE;
     const char *target = cli->operands[0];
     g_autofree char *build = report_parse_url(target, NULL, NULL);
-    if (!build && !pattern_test(&pull_pattern, target) && !pattern_test(&id_pattern, target) &&
-        !pattern_test(&sha_pattern, target))
+    if (!cli_configure(cli, FALSE, error))
+        return FALSE;
+    g_autofree char *pull = target_pull(cli->config, target), *id = target_id(target);
+    if (!build && !pull && !id && !pattern_test(&sha_pattern, target))
         return error_set(error, ERROR_USAGE,
                          "\"%s\" is not a PR's number, a PR's or build's URL, an incident's or "
                          "failure's id, or 7 to 40 digits of a commit's SHA",
                          target);
-    if (!cli_configure(cli, FALSE, error) || !cli_open_store(cli, STORE_READ, error) ||
-        !incidents_begin_reading(&cli->context, error))
+    if (!cli_open_store(cli, STORE_READ, error) || !incidents_begin_reading(&cli->context, error))
         return FALSE;
     gboolean shown = show(cli, target, as_json, error);
     return store_commit(cli->context.store, shown ? error : NULL) && shown;

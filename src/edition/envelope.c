@@ -2,6 +2,7 @@
 
 #include "deliver/compose.h"
 #include "deliver/parts.h"
+#include "model/token.h"
 #include "store/outbox.h"
 #include "subscribe/links.h"
 
@@ -31,6 +32,28 @@ static void put_footer(cJSON *model, const Footer *footer)
     json_set_text(model, "manage_url", footer->manage_url);
     json_set_text(model, "unsubscribe_url", footer->unsubscribe_url);
     json_set_text(model, "how_to_stop", footer->how_to_stop);
+}
+
+static void put_note_url(const Envelope *envelope, cJSON *card)
+{
+    if (!cJSON_IsTrue(cJSON_GetObjectItem(card, "is_breakage")) || envelope->recipient->is_list ||
+        cJSON_IsTrue(cJSON_GetObjectItem(card, "is_over")))
+        return;
+    g_autofree char *token =
+        token_for_notes(envelope->recipient, json_text(card, "incident"), envelope->token_key);
+    g_autofree char *url = links_page(envelope->context->config, "note", token);
+    json_set_text(card, "note_url", url);
+}
+
+/* Recipients share a model, but each has links of their own. */
+static void put_note_urls(const Envelope *envelope, cJSON *model)
+{
+    put_note_url(envelope, cJSON_GetObjectItem(model, "breakage"));
+    cJSON *section, *card;
+    cJSON_ArrayForEach (section, cJSON_GetObjectItem(model, "sections"))
+        cJSON_ArrayForEach (card, cJSON_GetObjectItem(section, "cards"))
+            if (g_strcmp0(json_text(section, "key"), "inherited") != 0)
+                put_note_url(envelope, card);
 }
 
 /* Mail systems drop a mail whose Message-ID they have seen, so it depends on the content: a
@@ -89,13 +112,16 @@ ComposedMail *envelope_compose(const Envelope *envelope, const MailContent *cont
     const Config *config = envelope->context->config;
     const Recipient *recipient = envelope->recipient;
     put_footer(content->model, &envelope->footer);
+    put_note_urls(envelope, content->model);
     Preferences defaults = config_preferences(config);
     g_auto(MailParts) parts = {0};
     if (!parts_render(envelope->context->templates, content->template, content->model,
                       recipient_format(&recipient->preferences, &defaults), &parts, error))
         return NULL;
     Draft draft = {.to = recipient->is_list ? config->digest.to : recipient->address,
-                   .reply_to = config->digest.reply_to,
+                   .reply_to = content->is_alert && config->subscriptions.address
+                                   ? config->subscriptions.address
+                                   : config->digest.reply_to,
                    .subject = json_text(content->model, "subject"),
                    .date = envelope->context->now,
                    .text = parts.text,

@@ -3,6 +3,7 @@
 #include "base/csv.h"
 #include "base/list.h"
 #include "view/json.h"
+#include "view/note_card.h"
 #include "view/privacy.h"
 
 /* Without it, Excel reads the file in the system's legacy encoding. */
@@ -45,6 +46,7 @@ static const struct {
     {"state", "state", NULL},
     {"culprit", "culprit", NULL},
     {"commit", "commit", NULL},
+    {"notes", "notes", NULL},
 };
 
 static void move_member(cJSON *row, const char *new_key, cJSON *from, const char *key)
@@ -67,6 +69,7 @@ static cJSON *row_of(const Entry *entry, GTimeZone *zone)
     g_autoptr(cJSON) failure = json_failure(alone, zone);
     g_autoptr(cJSON) build = json_build(entry->report, alone->pull);
     g_autoptr(cJSON) pull = json_pull(alone->pull);
+    note_card_put_json(failure, failure_incident(alone));
     failure_free(alone);
 
     cJSON *row = cJSON_CreateObject();
@@ -93,12 +96,17 @@ static char *cell_of(const cJSON *value)
 {
     if (cJSON_IsNumber(value))
         return g_strdup_printf("%.0f", value->valuedouble);
-    if (!cJSON_IsArray(value))
-        return g_strdup(cJSON_IsString(value) ? value->valuestring : "");
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (const cJSON *name = value->child; name; name = name->next)
-        g_ptr_array_add(names, name->valuestring);
-    return list_join(names, "; ");
+    if (!cJSON_IsArray(value) && !cJSON_IsObject(value))
+        return g_strdup(cJSON_IsString(value) ? value->valuestring
+                        : cJSON_IsTrue(value) ? value->string
+                                              : "");
+    g_autoptr(GPtrArray) parts = list_new(g_free);
+    for (const cJSON *member = value->child; member; member = member->next) {
+        g_autofree char *part = cell_of(member);
+        if (*part)
+            g_ptr_array_add(parts, g_steal_pointer(&part));
+    }
+    return list_join(parts, cJSON_IsArray(value) ? "; " : " ");
 }
 
 /* A NULL `row` gives the heading. */

@@ -180,6 +180,9 @@ static gboolean has_deleted_report(const CauseUpdate *update)
 static gboolean is_notable(const Sighting *sighting)
 {
     const Pull *pull = sighting->pull;
+    EACH (const Report, report, sighting->reports)
+        if (report->notes->len)
+            return TRUE;
     return sighting->verdict != VERDICT_RECURRING || sighting->builders >= SIGHTING_WIDE ||
            pull->outcome.relands->len || pull->intent.action == ACTION_RELAND;
 }

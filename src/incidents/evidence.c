@@ -54,11 +54,16 @@ static const Pull *pull_of_report(Evidence *evidence, const Report *report)
                                                              : pull_get(stored->records, name);
 }
 
+static const Pull *pull_of_number(Evidence *evidence, const Report *report, int number)
+{
+    g_autofree char *name = pull_name_of(NULL, number);
+    return read_pull(stored_of(evidence), report, name);
+}
+
 static const Pull *pull_of_commit(Evidence *evidence, const Report *report,
                                   const BranchCommit *commit)
 {
-    g_autofree char *name = pull_name_of(NULL, commit->pr);
-    const Pull *pull = read_pull(stored_of(evidence), report, name);
+    const Pull *pull = pull_of_number(evidence, report, commit->pr);
     return pull->commit && g_str_equal(pull->commit->sha, commit->sha)
                ? pull
                : read_pull(stored_of(evidence), report, commit->sha);
@@ -255,8 +260,8 @@ Evidence *evidence_new(Records *records, SuspectScorer *scorer, const char *caus
 {
     StoredEvidence *stored = g_new(StoredEvidence, 1);
     *stored = (StoredEvidence){
-        {pull_get(records, ""), pull_of_report, pull_of_commit, reports_of_pull, follow_ups,
-         commits_until_pass, crashes_of_test, relation, ranking, mentioners},
+        {pull_get(records, ""), pull_of_report, pull_of_commit, pull_of_number, reports_of_pull,
+         follow_ups, commits_until_pass, crashes_of_test, relation, ranking, mentioners},
         records,
         scorer,
         cause,

@@ -11,6 +11,7 @@
 #include "job/health.h"
 #include "job/ingest.h"
 #include "job/self_service.h"
+#include "notes/give.h"
 #include "store/prune.h"
 #include "store/recipients.h"
 
@@ -73,9 +74,13 @@ gboolean run_all(const Context *context, GError **error)
         gboolean (*run)(const Context *, GError **);
         const char *part; /* for health_record; NULL if the step stores its own faults */
     } steps[] = {
-        {ingest_due_sources, NULL},    {self_service_read_mailbox, NULL},
-        {refresh_if_configured, NULL}, {send_if_wanted, HEALTH_MAIL},
-        {prune, HEALTH_STORE},         {export_site_if_configured, HEALTH_SITE},
+        {ingest_due_sources, NULL},
+        {refresh_if_configured, NULL},
+        {give_waiting_comments, NULL},
+        {self_service_read_mailbox, NULL},
+        {send_if_wanted, HEALTH_MAIL},
+        {prune, HEALTH_STORE},
+        {export_site_if_configured, HEALTH_SITE},
     };
     health_record_run(context);
     if (!store_check(context->store, error))

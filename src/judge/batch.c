@@ -1,6 +1,7 @@
 #include "judge/batch.h"
 
 #include "base/list.h"
+#include "judge/noted.h"
 #include "judge/relevance.h"
 #include "judge/sighting.h"
 #include "judge/weigh.h"
@@ -291,7 +292,9 @@ void batch_use_ranking(Evidence *evidence, Sighting *sighting)
         single_out_by_rank(&singling);
     for (guint i = 0; !sighting->singled_out && i < MIN(ranking->len, SIGHTING_SUSPECTS); i++) {
         const RankedCommit *ranked = ranking->pdata[i];
-        if (!is_worth_naming(sighting, ranked))
+        if (!is_worth_naming(sighting, ranked) ||
+            noted_disowning(sighting->reports, sighting->cause->id,
+                            pull_of(&singling, ranked->commit)))
             continue;
         Suspect suspect = {pull_of(&singling, ranked->commit), relation_copy(ranked->relation)};
         g_ptr_array_add(sighting->suspects, g_memdup2(&suspect, sizeof suspect));

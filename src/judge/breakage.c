@@ -27,6 +27,10 @@ static gboolean is_better_suspect(const Trial *trial)
         return FALSE;
     if (!pull_is_change(lead->pull))
         return TRUE;
+    if (lead->naming && !theirs.is_cleared)
+        return suspect->naming && note_compare(suspect->naming, lead->naming) > 0;
+    if (suspect->naming)
+        return TRUE;
     /* A build contains no later commit, so the earlier PR is the culprit unless its failure may be
      * a coincidence. */
     gboolean lead_is_plausible = !theirs.strength && (!lead->seen_before || incident->closed_by);
@@ -64,7 +68,9 @@ static void add_and_judge(Trial trial, Incident *incident, Sighting *sighting)
     incident->verdict =
         incident->weight.support && !incident_is_undecided(lead) ? VERDICT_LIKELY : VERDICT_UNCLEAR;
     gboolean stands_out =
-        incident->verdict == VERDICT_LIKELY || closing.commit || !has_other_pull(incident);
+        veto_is_disowned(&trial)
+            ? closing.state == STATE_REVERTED
+            : incident->verdict == VERDICT_LIKELY || closing.commit || !has_other_pull(incident);
     incident->culprit = stands_out && pull_is_change(lead->pull) ? lead->pull : NULL;
 }
 
@@ -72,7 +78,7 @@ static void add_and_judge(Trial trial, Incident *incident, Sighting *sighting)
  */
 static gboolean belongs_despite_closing(const Incident *incident, const Sighting *sighting)
 {
-    const Commit *closing = incident->closed_by, *built = sighting->pull->commit;
+    const Commit *closing = incident->closed_by, *built = sighting_built_pull(sighting)->commit;
     if (incident_is_undecided(sighting))
         return !commit_is_in_build(closing, sighting->last_position);
     if (built ? built->time < closing->time : sighting->first <= closing->time)
@@ -138,7 +144,8 @@ static gint64 built_at(const Sighting *sighting)
     const GPtrArray *candidates = sighting->candidates;
     if (candidates && candidates->len)
         return ((const BranchCommit *)candidates->pdata[candidates->len - 1])->time;
-    return sighting->pull->commit ? sighting->pull->commit->time : sighting->first;
+    const Commit *merge = sighting_built_pull(sighting)->commit;
+    return merge ? merge->time : sighting->first;
 }
 
 static gboolean can_join(const Incident *incident, const Sighting *sighting, JoinMode mode)
@@ -229,7 +236,7 @@ void breakage_finish(Evidence *evidence, const GPtrArray *sightings, Incident *i
         inherit_crash(&(Trial){evidence, incident->lead, sightings, incident}, incident);
     const Report *first = incident->reports->pdata[0];
     g_autofree char *anchor =
-        first->pr ? pull_name(((const Sighting *)incident->sightings->pdata[0])->pull)
+        first->pr ? pull_name(sighting_built_pull(incident->sightings->pdata[0]))
                   : g_strdup_printf("%s %" G_GINT64_FORMAT, first->url, first->time);
     const Sighting *lead = incident->lead;
     incident->id = incident_id(lead->cause->id, anchor);

@@ -1,6 +1,7 @@
 #include "judge/closing.h"
 
 #include "base/list.h"
+#include "judge/noted.h"
 #include "judge/relevance.h"
 #include "judge/resolution.h"
 #include "judge/sighting.h"
@@ -179,6 +180,13 @@ static gboolean fixes_build(const Claim *claim)
            links_breakage(claim, intent->title_targets);
 }
 
+static gboolean is_noted_fix(const Claim *claim)
+{
+    g_autoptr(GPtrArray) fixes =
+        noted_fixes(claim->evidence, claim->incident->reports, claim->suspect->cause->id);
+    return is_among(claim, fixes);
+}
+
 static gboolean refers_to_culprit(const Claim *claim)
 {
     return claim->incident->culprit && resolution_refers_to(claim->commit, claim->suspect->pull) &&
@@ -207,29 +215,26 @@ static gboolean removes_test(const Claim *claim)
 }
 
 /* How sure a way is, the surest first. The values are bits, so that a limit can name several. */
-typedef enum { BY_REVERT = 1, BY_FIX = 2, BY_GUESS = 4 } Certainty;
+typedef enum { BY_REVERT = 1, BY_FIX = 2, BY_NOTE = 4, BY_GUESS = 8 } Certainty;
 
 typedef struct {
     const char *name; /* as in docs/verdicts.md */
+    Certainty certainty;
     IncidentState state;
     gboolean (*applies)(const Claim *claim);
 } Way;
 
 static const Way ways[] = {
-    {"revert", STATE_REVERTED, reverts_culprit},
-    {"reland", STATE_REVERTED, relands_culprit},
-    {"fix of the culprit", STATE_FIXED, fixes_culprit},
-    {"fix of a build", STATE_FIXED, fixes_build},
-    {"reference to the culprit", STATE_PROBABLY_FIXED, refers_to_culprit},
-    {"reference to a build", STATE_PROBABLY_FIXED, refers_to_build},
-    {"repair of the file", STATE_PROBABLY_FIXED, repairs_file},
-    {"removal of the test", STATE_PROBABLY_FIXED, removes_test},
+    {"revert", BY_REVERT, STATE_REVERTED, reverts_culprit},
+    {"reland", BY_REVERT, STATE_REVERTED, relands_culprit},
+    {"fix of the culprit", BY_FIX, STATE_FIXED, fixes_culprit},
+    {"fix of a build", BY_FIX, STATE_FIXED, fixes_build},
+    {"note", BY_NOTE, STATE_FIXED, is_noted_fix},
+    {"reference to the culprit", BY_GUESS, STATE_PROBABLY_FIXED, refers_to_culprit},
+    {"reference to a build", BY_GUESS, STATE_PROBABLY_FIXED, refers_to_build},
+    {"repair of the file", BY_GUESS, STATE_PROBABLY_FIXED, repairs_file},
+    {"removal of the test", BY_GUESS, STATE_PROBABLY_FIXED, removes_test},
 };
-
-static Certainty certainty_of(const Way *way)
-{
-    return way->state == STATE_REVERTED ? BY_REVERT : way->state == STATE_FIXED ? BY_FIX : BY_GUESS;
-}
 
 /* The limits that the ways share */
 
@@ -254,12 +259,24 @@ static gboolean fails_with_revert(const Claim *claim)
     return FALSE;
 }
 
+static gboolean is_before_build(const Claim *claim, const Sighting *sighting)
+{
+    const Commit *built = sighting_built_pull(sighting)->commit;
+    return built && built->time >= claim->commit->time;
+}
+
+/* A note may name a PR that had been reverted before the build. */
+static gboolean fails_after_naming(const Claim *claim)
+{
+    return claim->suspect->naming && is_before_build(claim, claim->suspect);
+}
+
 static gboolean fails_with_fix(const Claim *claim)
 {
     if (claim->is_part)
         return FALSE;
     EACH (const Sighting, sighting, claim->incident->sightings)
-        if (sighting->pull->commit && sighting->pull->commit->time >= claim->commit->time)
+        if (is_before_build(claim, sighting))
             return TRUE;
     return closing_was_built(claim->incident, claim->commit);
 }
@@ -311,11 +328,12 @@ typedef struct {
 
 static const Limit limits[] = {
     {"still fails", BY_REVERT, fails_with_revert},
-    {"still fails", BY_FIX | BY_GUESS, fails_with_fix},
+    {"still fails", BY_REVERT, fails_after_naming},
+    {"still fails", BY_FIX | BY_NOTE | BY_GUESS, fails_with_fix},
     {"out of reach", BY_FIX | BY_GUESS, cannot_affect_failure},
     {"reverted", BY_FIX | BY_GUESS, was_reverted},
     {"backdated", BY_FIX | BY_GUESS, is_backdated},
-    {"may still fail", BY_GUESS, may_fail_with_guess},
+    {"may still fail", BY_NOTE | BY_GUESS, may_fail_with_guess},
     {"too early", BY_GUESS, is_too_early},
     {"too late", BY_GUESS, is_too_late},
     {"a reland", BY_GUESS, is_reland},
@@ -327,7 +345,7 @@ static const Way *find_way(const Claim *claim, Certainty certainty)
 {
     const Way *way = NULL;
     for (gsize i = 0; !way && i < G_N_ELEMENTS(ways); i++)
-        if (certainty_of(&ways[i]) == certainty && ways[i].applies(claim))
+        if (ways[i].certainty == certainty && ways[i].applies(claim))
             way = &ways[i];
     for (gsize i = 0; way && i < G_N_ELEMENTS(limits); i++) {
         if ((limits[i].binds & certainty) && limits[i].applies(claim)) {
@@ -347,9 +365,9 @@ static void keep_earliest(Closing *best, Claim claim, const GPtrArray *commits, 
         claim.commit = commit;
         const Way *way = find_way(&claim, certainty);
         if (way)
-            *best =
-                (Closing){commit, certainty != BY_REVERT && disables_test(&claim) ? STATE_DISABLED
-                                                                                  : way->state};
+            *best = (Closing){commit, (certainty & (BY_FIX | BY_GUESS)) && disables_test(&claim)
+                                          ? STATE_DISABLED
+                                          : way->state};
     }
 }
 
@@ -368,8 +386,14 @@ static Closing find_earliest(Evidence *evidence, const Incident *incident, const
 
 Closing closing_find(Evidence *evidence, const Incident *incident, const Sighting *suspect)
 {
-    Closing revert = find_earliest(evidence, incident, suspect, BY_REVERT);
-    return revert.commit ? revert : find_earliest(evidence, incident, suspect, BY_FIX);
+    Closing best = find_earliest(evidence, incident, suspect, BY_REVERT);
+    if (!best.commit)
+        best = find_earliest(evidence, incident, suspect, BY_FIX);
+    if (!best.commit) {
+        g_autoptr(GPtrArray) noted = noted_fixes(evidence, incident->reports, suspect->cause->id);
+        keep_earliest(&best, (Claim){evidence, incident, .suspect = suspect}, noted, BY_NOTE);
+    }
+    return best;
 }
 
 void closing_guess(Evidence *evidence, Incident *incident)

@@ -21,6 +21,9 @@ struct Evidence {
     const Pull *(*pull_of_commit)(Evidence *evidence, const Report *report,
                                   const BranchCommit *commit);
 
+    /* The project's PR that a note on `report` names. */
+    const Pull *(*pull_of_number)(Evidence *evidence, const Report *report, int number);
+
     /* const Report *, of any cause. */
     const GPtrArray *(*reports_on_pull)(Evidence *evidence, const Pull *pull);
 

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "judge/breakage.h"
+#include "judge/noted.h"
 #include "judge/sighting.h"
 
 #define AUTHORS_FOR_FLAKE 3
@@ -81,7 +82,7 @@ static void mark_during_breakage(FlakeSearch *search, const Incident *breakage,
                                  const GPtrArray *sightings)
 {
     EACH (Sighting, late, breakage->sightings) {
-        if (late == breakage->lead || sighting_is_wide(late) || late->changed_file)
+        if (late == breakage->lead || sighting_is_wide(late) || late->changed_file || late->naming)
             continue;
         EACH (const Sighting, other, sightings) {
             gpointer proof = g_hash_table_lookup(search->hits, other);
@@ -89,6 +90,41 @@ static void mark_during_breakage(FlakeSearch *search, const Incident *breakage,
                 sighting_shares_builder(late, other->reports))
                 g_hash_table_insert(search->hits, late, proof);
         }
+    }
+}
+
+/* Whether it failed on three workers, or three times in a row on a builder. */
+static gboolean overrules_note(const Incident *occasion)
+{
+    g_autoptr(GPtrArray) workers = report_workers(occasion->reports);
+    g_autoptr(GPtrArray) builders = report_builders(occasion->reports);
+    EACH (const char, builder, builders) {
+        int reports = 0;
+        EACH (const Report, report, occasion->reports)
+            if (g_str_equal(report->builder, builder) &&
+                MAX(reports++, report_episode(report, occasion->lead->cause->id)->repeats) >=
+                    SIGHTING_LASTING)
+                return TRUE;
+    }
+    return MIN(workers->len, builders->len) >= SIGHTING_WIDE;
+}
+
+/* A note is proof for its own occasion, and for the later ones that three authors would prove. */
+static void mark_noted(FlakeSearch *search)
+{
+    const Incident *proof = NULL;
+    EACH (const Incident, occasion, search->occasions) {
+        const Cause *cause = occasion->lead->cause;
+        const Note *note = noted_verdict(occasion->reports, cause->id);
+        if (note)
+            proof = note->action == NOTE_FLAKE ? occasion : NULL;
+        if (proof && (overrules_note(occasion) || occasion->first > proof->first + EVIDENCE_REACH))
+            proof = NULL;
+        if (!proof || (!note && (!cause_can_be_flake(cause) || breakage_is_certain(occasion))))
+            continue;
+        EACH (Sighting, sighting, occasion->sightings)
+            if ((note || !sighting->changed_file) && !g_hash_table_contains(search->hits, sighting))
+                g_hash_table_insert(search->hits, sighting, (gpointer)proof);
     }
 }
 
@@ -102,15 +138,22 @@ static void forget_other_prs(const GPtrArray *sightings, const Sighting *hit)
 
 static void mark_hits(Evidence *evidence, const GPtrArray *sightings)
 {
-    if (sightings->len < AUTHORS_FOR_FLAKE ||
-        !cause_can_be_flake(((const Sighting *)sightings->pdata[0])->cause))
+    const Cause *cause = ((const Sighting *)sightings->pdata[0])->cause;
+    gboolean can_prove = sightings->len >= AUTHORS_FOR_FLAKE && cause_can_be_flake(cause);
+    gboolean is_noted = FALSE;
+    EACH (const Sighting, sighting, sightings)
+        is_noted = is_noted || noted_verdict(sighting->reports, cause->id);
+    if (!can_prove && !is_noted)
         return;
     g_autoptr(GPtrArray) occasions = breakage_join(evidence, sightings, JOIN_OCCASIONS);
     g_autoptr(GHashTable) hits = g_hash_table_new(NULL, NULL);
     FlakeSearch search = {occasions, hits};
-    mark_occasions(&search);
+    if (can_prove)
+        mark_occasions(&search);
+    if (is_noted)
+        mark_noted(&search);
     EACH (const Incident, occasion, occasions) {
-        if (breakage_is_certain(occasion))
+        if (can_prove && breakage_is_certain(occasion))
             mark_during_breakage(&search, occasion, sightings);
         EACH (Sighting, sighting, occasion->sightings)
             sighting->is_proof = sighting == occasion->lead && counts(occasion);

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "judge/closing.h"
+#include "judge/noted.h"
 #include "judge/relevance.h"
 #include "judge/resolution.h"
 #include "judge/sighting.h"
@@ -113,6 +114,19 @@ static gboolean reverts_cure(Commit *commit, const Witness *witness, const GPtrA
     return FALSE;
 }
 
+/* The fix of a plain breakage ends no flake of the same test. */
+static void add_noted_votes(Evidence *evidence, const Witness *witness, GArray *votes)
+{
+    g_autoptr(GPtrArray) alone = g_ptr_array_new();
+    g_ptr_array_add(alone, (gpointer)witness->report);
+    g_autoptr(GPtrArray) fixes = noted_fixes(evidence, alone, witness->cause->id);
+    EACH (const Commit, fix, fixes) {
+        FlakeEnd vote = {fix->sha, fix->time, fix->position, STATE_FIXED};
+        if (!witness->is_lasting && !witness->is_explained)
+            g_array_append_val(votes, vote);
+    }
+}
+
 GArray *flake_end_votes(Evidence *evidence, const Report *report, const Cause *cause,
                         const GPtrArray *commits)
 {
@@ -139,6 +153,7 @@ GArray *flake_end_votes(Evidence *evidence, const Report *report, const Cause *c
         if (has_vote)
             g_array_append_val(votes, vote);
     }
+    add_noted_votes(evidence, &witness, votes);
     return votes;
 }
 

@@ -8,6 +8,7 @@
 #include "judge/flake.h"
 #include "judge/flake_end.h"
 #include "judge/machine.h"
+#include "judge/noted.h"
 #include "judge/sighting.h"
 
 /* Scoring reads many commits, so it is done only where no stronger evidence has decided. Returns
@@ -58,6 +59,7 @@ Judgement judgement_of(Evidence *evidence, const char *id, const GPtrArray *repo
     g_autoptr(GPtrArray) sightings = sighting_list(evidence, id, reports);
     batch_add_sightings(evidence, id, reports, sightings);
     flake_end_place(flake_ends, sightings);
+    noted_name_culprits(evidence, sightings);
     sighting_compare_all(sightings);
     flake_mark_hits(evidence, sightings);
     machine_mark_trouble(sightings);

@@ -4,7 +4,7 @@
 #include "judge/evidence.h"
 
 /* Raise this with any change to what is judged or how that is stored: all is judged again. */
-#define JUDGE_VERSION 3
+#define JUDGE_VERSION 4
 
 typedef struct {
     GPtrArray *sightings; /* Sighting *, by time; a flake's hits have no incident */

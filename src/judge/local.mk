@@ -10,6 +10,7 @@ libbotdigest_a_SOURCES += \
 	src/judge/flake_end.c src/judge/flake_end.h \
 	src/judge/judgement.c src/judge/judgement.h \
 	src/judge/machine.c src/judge/machine.h \
+	src/judge/noted.c src/judge/noted.h \
 	src/judge/pull_summary.c src/judge/pull_summary.h \
 	src/judge/reach.c src/judge/reach.h \
 	src/judge/relevance.c src/judge/relevance.h \

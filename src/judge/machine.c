@@ -73,7 +73,8 @@ static gboolean is_pulls_doing(const Sighting *sighting, const GPtrArray *sighti
 void machine_mark_trouble(const GPtrArray *sightings)
 {
     EACH (Sighting, sighting, sightings)
-        if (sighting->cause->kind == KIND_INFRA && !is_pulls_doing(sighting, sightings))
+        if (sighting->cause->kind == KIND_INFRA && !sighting->naming &&
+            !is_pulls_doing(sighting, sightings))
             sighting->verdict = VERDICT_MACHINE;
 }
 

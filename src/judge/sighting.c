@@ -63,6 +63,11 @@ gboolean sighting_is_new_failure(const Sighting *sighting)
     return pull_is_change(sighting->pull) || sighting->has_only_batches;
 }
 
+const Pull *sighting_built_pull(const Sighting *sighting)
+{
+    return sighting->naming ? sighting->unnamed : sighting->pull;
+}
+
 gint64 sighting_merge_time(const Sighting *sighting)
 {
     const Commit *merge = sighting->pull->commit;

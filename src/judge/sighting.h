@@ -31,6 +31,9 @@ gboolean sighting_is_new_failure(const Sighting *sighting);
 /* Whether one of `reports` (const Report *) is from one of the sighting's builders. */
 gboolean sighting_shares_builder(const Sighting *sighting, const GPtrArray *reports);
 
+/* Its PR, apart from what a note names. That one was built, and the named one may be much older. */
+const Pull *sighting_built_pull(const Sighting *sighting);
+
 /* Whether the PR is known to have been merged after `moment`, and so was not in any build that had
  * ended by then. */
 gboolean sighting_merged_after(const Sighting *sighting, gint64 moment);

@@ -2,10 +2,45 @@
 
 #include "base/list.h"
 #include "judge/closing.h"
+#include "judge/noted.h"
 #include "judge/relevance.h"
 #include "judge/resolution.h"
 #include "judge/sighting.h"
 #include "judge/terms.h"
+
+static const Note *disowning(const Trial *trial, const Sighting *sighting)
+{
+    return noted_disowning(trial->incident ? trial->incident->reports : sighting->reports,
+                           sighting->cause->id, sighting->pull);
+}
+
+gboolean veto_is_disowned(const Trial *trial)
+{
+    return disowning(trial, trial->suspect) != NULL;
+}
+
+static gboolean is_disowned(const Trial *trial, Finding *finding)
+{
+    const Note *note = disowning(trial, trial->suspect);
+    finding->text = note ? g_strdup(note->by) : NULL;
+    return note != NULL;
+}
+
+/* Ruling out the first PR that a failure was reported on does not pass it on to the next. */
+static gboolean follows_disowned(const Trial *trial, Finding *finding)
+{
+    const Sighting *suspect = trial->suspect;
+    for (guint i = 0; trial->incident && i < trial->incident->sightings->len; i++) {
+        const Sighting *other = trial->incident->sightings->pdata[i];
+        if (other != suspect && disowning(trial, other) &&
+            (sighting_merged_before(other, suspect) ||
+             (other->first <= suspect->first && !sighting_merged_before(suspect, other)))) {
+            finding->text = pull_name(other->pull);
+            return TRUE;
+        }
+    }
+    return FALSE;
+}
 
 static gboolean was_reported_before_merge(const Trial *trial, G_GNUC_UNUSED Finding *finding)
 {
@@ -312,8 +347,10 @@ static const struct {
     guint cancels;
     Test *applies;
 } rows[] = {
+    {FINDING_DISOWNED, EVERYTHING, is_disowned},
     {FINDING_BEFORE_MERGE, EVERYTHING, was_reported_before_merge},
     {FINDING_CANNOT_CAUSE, EVERYTHING, cannot_cause},
+    {FINDING_AFTER_DISOWNED, IT_IS_REAL, follows_disowned},
     {FINDING_RED_WITHOUT, IT_IS_REAL | IT_IS_NEAR, is_red_without},
     {FINDING_SEEN_WITHOUT, IT_IS_REAL | OF(RELATED), was_seen_without},
     {FINDING_KNOWN_CRASH, IT_IS_REAL | OF(RELATED), is_known_crash},
@@ -329,6 +366,8 @@ static const struct {
 
 gboolean veto_clears(const Trial *trial)
 {
+    if (trial->suspect->naming) /* whoever has bisected it knows better than our rules */
+        return veto_is_disowned(trial);
     for (gsize i = 0; i < G_N_ELEMENTS(rows); i++)
         if (rows[i].cancels == EVERYTHING && trial_test(trial, rows[i].applies, rows[i].type, NULL))
             return TRUE;

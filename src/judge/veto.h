@@ -6,6 +6,9 @@
 /* Whether the suspect cannot be the culprit, whatever speaks for it. */
 gboolean veto_clears(const Trial *trial);
 
+/* Whether it is a note that clears it. */
+gboolean veto_is_disowned(const Trial *trial);
+
 /* Whether any other veto cancels this row of the evidence. */
 gboolean veto_cancels(const Trial *trial, FindingType evidence);
 

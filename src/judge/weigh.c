@@ -7,6 +7,13 @@
 /* Among so few commits, a revert just before the next pass is no coincidence. */
 #define FEW_CANDIDATES 10
 
+static gboolean is_named(const Trial *trial, Finding *finding)
+{
+    const Note *note = trial->suspect->naming;
+    finding->text = note ? g_strdup(note->by) : NULL;
+    return note != NULL;
+}
+
 static gboolean changes_file(const Trial *trial, Finding *finding)
 {
     finding->text = g_strdup(trial->suspect->changed_file);
@@ -146,6 +153,7 @@ static const struct {
     Test *applies;
     Support support;
 } rows[] = {
+    [FINDING_NAMED] = {is_named, SUPPORT_CERTAIN},
     [FINDING_CHANGES_FILE] = {changes_file, SUPPORT_CERTAIN},
     [FINDING_RELANDS] = {relands, SUPPORT_CERTAIN},
     [FINDING_WIDE] = {is_wide, SUPPORT_CERTAIN},
@@ -166,7 +174,7 @@ static gboolean applies(const Trial *trial, FindingType type, GPtrArray *finding
 
 gboolean weigh_holds(const Trial *trial, FindingType type)
 {
-    return applies(trial, type, NULL) && !veto_cancels(trial, type);
+    return applies(trial, type, NULL) && !veto_is_disowned(trial) && !veto_cancels(trial, type);
 }
 
 Weight weigh(const Trial *trial)

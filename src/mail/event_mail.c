@@ -30,8 +30,16 @@ static char *own_words(const char *text)
         "(?:\\S+: )?(?:fatal )?(?:error|warning)(?: \\w+\\d)?:|(?:FAILED|FAIL|RUN|ninja):|"
         "\\S+:\\d+: |\\[\\d++/\\d++] |\\*{5}|#\\d++ 0x|Traceback \\()[^\\n]*+(?:\\n[^\\n]++)*+");
     // clang-format on
-    g_autofree char *prose = pattern_replace(&other, text, " ");
-    return text_one_line(prose);
+    return pattern_replace(&other, text, " ");
+}
+
+static void read_statements(PullEvent *event, const char *prose)
+{
+    g_autoptr(GPtrArray) lines = list_split(prose, "\n");
+    EACH (const char, line, lines)
+        if (*line == '/' && event->statement_count < EVENT_STATEMENTS_MAX &&
+            note_parse(line, &event->statements[event->statement_count]))
+            event->statement_count++;
 }
 
 /* Matches the line that names the writer. An inline comment has it below the lines of code. */
@@ -47,14 +55,6 @@ static const char *after(const GMatchInfo *match)
     int end = 0;
     g_match_info_fetch_pos(match, 0, NULL, &end);
     return g_match_info_get_string(match) + end;
-}
-
-gboolean event_mail_opens_with_words(const char *text)
-{
-    g_autofree char *clean = text_clean(text, -1);
-    g_autoptr(GMatchInfo) opening = match_opening(text_skip_space(clean));
-    g_autofree char *words = opening ? own_words(after(opening)) : NULL;
-    return words && *words;
 }
 
 /* Returns the last line that is only the PR's URL, or else the end of `text`. */
@@ -89,7 +89,8 @@ PullEvent *event_mail_parse(const MailBody *body, const Subject *subject, MailTy
         return g_steal_pointer(&event);
     }
     g_autofree char *comment = g_strndup(text, url - text);
-    g_autofree char *words = own_words(comment);
+    g_autofree char *prose = own_words(comment), *words = text_one_line(prose);
+    read_statements(event, prose);
     address_mask(words);
     event->text = text_truncate(words, COMMENT_CHARS);
     return *words && mail_type_is_person(event->login, strlen(event->login))

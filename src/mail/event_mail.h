@@ -7,9 +7,5 @@
 #include "model/pull_event.h"
 
 /* For MAIL_COMMENT, MAIL_CLOSED and MAIL_REOPENED. The result has no time. Returns NULL if the mail
- * does not say which PR it is about, or if a comment is a bot's or has neither words of its own nor
- * a link to a build. */
+ * does not say which PR it is about, or if a comment is a bot's or has no words of its own. */
 PullEvent *event_mail_parse(const MailBody *body, const Subject *subject, MailType type);
-
-/* Whether a comment's own words start in `text`, the first few hundred bytes of its mail. */
-gboolean event_mail_opens_with_words(const char *text);

@@ -2,10 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "mail/event_mail.h"
 #include "mail/headers.h"
 #include "mail/opening.h"
-#include "mail/pull_mail.h"
 #include "mail/rewritten_link.h"
 
 #include <gmime/gmime.h>
@@ -14,9 +12,9 @@
 /* A PR's description and list of files come before its patch. */
 #define PULL_BODY_BYTES (8 * KIB)
 
-/* GitHub allows a comment 65,536 characters, but only a line of it is kept. */
+/* GitHub allows a comment 65,536 characters, and any line of it may be a note. */
 #define COMMENT_BYTES (64 * KIB)
-#define COMMENT_START_BYTES (2 * KIB)
+#define EVENT_BYTES (2 * KIB)
 
 #define DECODER_SPARE_BYTES 8
 
@@ -28,18 +26,7 @@ static gboolean is_simple_text(const Headers *headers)
                      !strcasestr(type, "utf-16") && !strcasestr(type, "text/html"));
 }
 
-/* A comment's words may follow a long quotation. Its last line names the repository, which the
- * headers may not. */
-static gsize wanted_of_comment(const Headers *headers, const char *text, gsize available)
-{
-    if (available != TRIAGE_BODY_BYTES && available < COMMENT_START_BYTES) /* that is all of it */
-        return COMMENT_START_BYTES;
-    g_autofree char *repository = pull_mail_thread_repository(headers);
-    return repository && event_mail_opens_with_words(text) ? COMMENT_START_BYTES : COMMENT_BYTES;
-}
-
-/* `available` is how much of the body is at hand. */
-static gsize wanted_for(const Opening *opening, const Headers *headers, gsize available)
+static gsize wanted_for(const Opening *opening, const Headers *headers)
 {
     if (opening->problem)
         return TRIAGE_WHOLE;
@@ -57,9 +44,9 @@ static gsize wanted_for(const Opening *opening, const Headers *headers, gsize av
         return headers_field(headers, "Reply-To").length ? 0 : PULL_BODY_BYTES;
     case MAIL_CLOSED:
     case MAIL_REOPENED:
-        return COMMENT_START_BYTES;
+        return EVENT_BYTES;
     case MAIL_COMMENT:
-        return wanted_of_comment(headers, opening->text, available);
+        return COMMENT_BYTES;
     default:
         return TRIAGE_WHOLE;
     }
@@ -79,7 +66,7 @@ static gsize wanted_of_changed_mail(const char *start, const Headers *headers, c
     g_autofree char *clean = text_clean(start, -1);
     g_autofree char *restored = rewritten_link_restore_all(clean);
     Opening opening = opening_find(restored ? restored : clean, headers, reporter);
-    gsize wanted = wanted_for(&opening, headers, OPENING_BYTES);
+    gsize wanted = wanted_for(&opening, headers);
     return wanted >= TRIAGE_COMMIT ? wanted : wanted + OPENING_BYTES;
 }
 
@@ -100,7 +87,7 @@ gsize triage_wanted(const char *start, gsize length, const char *reporter)
     decode_start(encoding, body, MIN(available, TRIAGE_BODY_BYTES), text);
     if (mail_type_of(text, reporter) != MAIL_UNKNOWN) {
         Opening opening = opening_find(text, &headers, reporter);
-        return wanted_for(&opening, &headers, available);
+        return wanted_for(&opening, &headers);
     }
     decode_start(encoding, body, MIN(available, OPENING_BYTES), text);
     return wanted_of_changed_mail(text, &headers, reporter);

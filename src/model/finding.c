@@ -21,7 +21,7 @@ void finding_free(Finding *finding)
 
 gboolean finding_is_evidence(FindingType type)
 {
-    return type < FINDING_BEFORE_MERGE;
+    return type < FINDING_DISOWNED;
 }
 
 gboolean finding_is_veto(FindingType type)
@@ -31,12 +31,20 @@ gboolean finding_is_veto(FindingType type)
 
 gboolean finding_points_elsewhere(FindingType type)
 {
-    return type >= FINDING_BEFORE_MERGE && type <= FINDING_NO_EFFECT;
+    return type >= FINDING_DISOWNED && type <= FINDING_NO_EFFECT;
 }
 
 gboolean finding_points_to_chance(FindingType type)
 {
     return type >= FINDING_PASSED_NEXT && type <= FINDING_ONE_WORKER;
+}
+
+gboolean finding_any(const GPtrArray *findings, gboolean (*is_wanted)(FindingType))
+{
+    EACH (const Finding, finding, findings)
+        if (is_wanted(finding->type))
+            return TRUE;
+    return FALSE;
 }
 
 const Finding *finding_find(const GPtrArray *findings, FindingType type)

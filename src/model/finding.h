@@ -6,6 +6,7 @@
 
 typedef enum {
     /* Evidence for a culprit: the rows of judge/weigh.c. */
+    FINDING_NAMED,        /* `text` says by whom, as for FINDING_DISOWNED */
     FINDING_CHANGES_FILE, /* `text` is the file */
     FINDING_RELANDS,      /* `text` is the pull_name of the first try */
     FINDING_WIDE,         /* `count` builders; `text` is not empty if it has a usual width */
@@ -17,9 +18,11 @@ typedef enum {
     FINDING_RELATED, /* `text` is from relation_to_text */
 
     /* Evidence against one: the rows of judge/veto.c. */
+    FINDING_DISOWNED,
     FINDING_BEFORE_MERGE,
     FINDING_CANNOT_CAUSE,
-    FINDING_RED_WITHOUT, /* `text` is the builder, as for the next two */
+    FINDING_AFTER_DISOWNED, /* `text` is the pull_name of the change that is ruled out */
+    FINDING_RED_WITHOUT,    /* `text` is the builder, as for the next two */
     FINDING_SEEN_WITHOUT,
     FINDING_KNOWN_CRASH,
     FINDING_BLAMED_ELSEWHERE, /* `text` is the commit that does so, as a pull_name */
@@ -62,6 +65,8 @@ gboolean finding_is_veto(FindingType type);
 /* The vetoes which say that another change is at fault, and those which say that none may be. */
 gboolean finding_points_elsewhere(FindingType type);
 gboolean finding_points_to_chance(FindingType type);
+
+gboolean finding_any(const GPtrArray *findings, gboolean (*is_wanted)(FindingType));
 
 /* The one of this type, or NULL. */
 const Finding *finding_find(const GPtrArray *findings, FindingType type);

@@ -39,6 +39,11 @@ gboolean incident_is_undecided(const Sighting *sighting)
     return sighting->has_only_batches && !pull_is_change(sighting->pull);
 }
 
+gboolean incident_is_disowned(const Sighting *sighting)
+{
+    return finding_find(sighting->findings, FINDING_DISOWNED) != NULL;
+}
+
 int incident_width_as_flake(const Sighting *sighting)
 {
     return sighting->changed_file || sighting->pull->outcome.resolution != RESOLUTION_UNRESOLVED
@@ -50,6 +55,7 @@ Incident *incident_new(void)
 {
     Incident *incident = g_new(Incident, 1);
     *incident = (Incident){.parts = list_new(g_free),
+                           .notes = list_new(note_free),
                            .sightings = g_ptr_array_new(),
                            .reports = g_ptr_array_new(),
                            .extent = {.builders = list_new(g_free),
@@ -62,6 +68,7 @@ void incident_free(Incident *incident)
 {
     g_free(incident->id);
     g_ptr_array_unref(incident->parts);
+    g_ptr_array_unref(incident->notes);
     g_ptr_array_unref(incident->sightings);
     g_ptr_array_unref(incident->reports);
     g_ptr_array_unref(incident->extent.builders);
@@ -96,6 +103,44 @@ gboolean incident_is_over(const Incident *incident)
 gboolean incident_is_breakage(const Incident *incident)
 {
     return incident->verdict < VERDICT_RECURRING;
+}
+
+static void add_change(GPtrArray *changes, const Pull *pull)
+{
+    if (pull_is_change(pull) && !g_ptr_array_find(changes, pull, NULL))
+        g_ptr_array_add(changes, (gpointer)pull);
+}
+
+GPtrArray *incident_suspects(const Incident *incident)
+{
+    GPtrArray *changes = g_ptr_array_new();
+    EACH (const Sighting, sighting, incident->sightings) {
+        if (sighting->verdict > VERDICT_UNCLEAR ||
+            (sighting->verdict == VERDICT_UNCLEAR &&
+             finding_any(sighting->findings, finding_points_elsewhere)))
+            continue;
+        add_change(changes, sighting->pull);
+        EACH (const Suspect, suspect, sighting->suspects)
+            add_change(changes, suspect->pull);
+    }
+    return changes;
+}
+
+gboolean incident_follows_note(const Incident *incident, const Note *note)
+{
+    g_autofree char *culprit = incident->culprit ? pull_name(incident->culprit) : NULL;
+    switch (note->action) {
+    case NOTE_NOT_MINE:
+        return incident->verdict != VERDICT_LIKELY || g_strcmp0(culprit, note->pull) != 0;
+    case NOTE_CAUSED_BY:
+        return incident->culprit && incident->culprit->number == note->value;
+    case NOTE_FLAKE:
+        return incident->verdict == VERDICT_RECURRING;
+    case NOTE_FIXED_BY:
+        return incident_is_over(incident);
+    default:
+        return TRUE;
+    }
 }
 
 IncidentState incident_state_at(IncidentState stored, int red, gint64 last, gint64 moment)

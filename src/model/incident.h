@@ -67,6 +67,8 @@ typedef struct {
     GPtrArray *candidates; /* const BranchCommit *, oldest first, if it has only batches */
     const BranchCommit *singled_out;
     gboolean singled_by_rank;
+    const Note *naming;         /* the note that gave it its `pull`; may be NULL */
+    const Pull *unnamed;        /* then the `pull` that it had before */
     Support support;            /* apart from the incident that it joins */
     const char *changed_file;   /* the failing file or test, if the PR changes it */
     const char *other_checkout; /* the step whose other repository changed too; may be NULL */
@@ -130,6 +132,10 @@ typedef struct Incident {
     gint64 began;      /* of a breakage: the merge of its culprit or last candidate, or `first` */
     gint64 recognised; /* of a flake: when there was first enough evidence for it */
 
+    /* A selection adds these. */
+    GPtrArray *notes;  /* Note *, by time */
+    const Note *claim; /* the last one, unless that has lapsed or the incident is over */
+
     Weight weight; /* of its lead; known only while a breakage is judged */
 } Incident;
 
@@ -142,6 +148,9 @@ int incident_compare_sightings(gconstpointer a, gconstpointer b);
 
 /* Whether it has only batches, and none of their commits is singled out. */
 gboolean incident_is_undecided(const Sighting *sighting);
+
+/* Whether a note rules its PR out. It must have its findings. */
+gboolean incident_is_disowned(const Sighting *sighting);
 
 /* Its builders, if it may be a flake's hit; 0 if its PR changes the failing file or was resolved.
  */
@@ -160,6 +169,12 @@ gboolean incident_is_breakage(const Incident *incident);
 
 /* Whether it is known to have ended. A stale one is not. */
 gboolean incident_is_over(const Incident *incident);
+
+/* The changes (const Pull *) that a breakage is held against, once each. */
+GPtrArray *incident_suspects(const Incident *incident);
+
+/* FALSE if evidence or a later note has overruled one of its notes. */
+gboolean incident_follows_note(const Incident *incident, const Note *note);
 
 /* The state at a moment, of an incident with this stored state, red builders and last report. */
 IncidentState incident_state_at(IncidentState stored, int red, gint64 last, gint64 moment);

@@ -11,6 +11,7 @@ libbotdigest_a_SOURCES += \
 	src/model/incident.c src/model/incident.h \
 	src/model/llvm_tree.c src/model/llvm_tree.h \
 	src/model/mail_counts.c src/model/mail_counts.h \
+	src/model/note.c src/model/note.h \
 	src/model/parsed_mail.c src/model/parsed_mail.h \
 	src/model/person.c src/model/person.h \
 	src/model/presence.c src/model/presence.h \

@@ -62,6 +62,13 @@ char *project_page(const Project *project, int pr, const char *sha)
               : g_strdup_printf("https://github.com/%s/commit/%s", project->repository, sha);
 }
 
+char *project_issue_page(const Project *project, int number)
+{
+    return project->location
+               ? NULL
+               : g_strdup_printf("https://github.com/%s/issues/%d", project->repository, number);
+}
+
 gboolean project_is_other_repository(const char *own, const char *repository)
 {
     return repository && g_ascii_strcasecmp(own, repository) != 0;

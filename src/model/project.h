@@ -35,6 +35,9 @@ void project_set_repository(Project *project, const char *text);
 /* The page of a PR, or with 0 that of a commit. NULL outside GitHub, where its form is unknown. */
 char *project_page(const Project *project, int pr, const char *sha);
 
+/* The same for an issue. */
+char *project_issue_page(const Project *project, int number);
+
 /* Whether `repository` is known, and is not `own`. GitHub ignores letter case. */
 gboolean project_is_other_repository(const char *own, const char *repository);
 

@@ -1,7 +1,9 @@
 /* Something that a person did on a PR. */
 #pragma once
 
-#include <glib.h>
+#include "model/note.h"
+
+#define EVENT_STATEMENTS_MAX 4
 
 /* The numbers are stored. */
 typedef enum { EVENT_COMMENT, EVENT_CLOSED, EVENT_REOPENED } PullEventKind;
@@ -13,6 +15,8 @@ typedef struct {
     gint64 time;
     char *login;
     char *text; /* of a comment: one line of its own words, with addresses masked; may be empty */
+    Statement statements[EVENT_STATEMENTS_MAX]; /* its "/botdigest" lines */
+    int statement_count;
 } PullEvent;
 
 void pull_event_free(PullEvent *event);

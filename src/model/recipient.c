@@ -130,3 +130,27 @@ char *recipient_preference_text(const Preferences *preferences, int index)
         return g_strdup(g_time_zone_get_identifier(preferences->zone));
     return NULL;
 }
+
+static gboolean is_address(const char *pattern)
+{
+    return strchr(pattern + 1, '@') != NULL;
+}
+
+/* One person has a login and an address, but a reader who names two of a kind follows others too,
+ * and may be none of them. A name alone may be a namesake's. */
+gboolean recipient_is_person(const Recipient *reader, const Person *person)
+{
+    if (person_same(person, &(Person){.address = reader->address}))
+        return TRUE;
+    Person known = {person->login || person->address ? NULL : person->name, person->login,
+                    person->address};
+    gboolean names_them[2] = {FALSE, FALSE}, names_others[2] = {FALSE, FALSE};
+    EACH (const Rule, rule, reader->rules) {
+        EACH (const char, pattern, rule->filter->values[FILTER_AUTHOR]) {
+            names_them[is_address(pattern)] |=
+                !strpbrk(pattern, "*?") && person_matches(&known, pattern);
+            names_others[is_address(pattern)] |= !person_matches(person, pattern);
+        }
+    }
+    return (names_them[FALSE] && !names_others[FALSE]) || (names_them[TRUE] && !names_others[TRUE]);
+}

@@ -63,6 +63,9 @@ Recipient *recipient_new(void);
 void recipient_free(Recipient *recipient);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipient, recipient_free)
 
+/* Whether the subscriber seems to be this person, by their address or their rules. */
+gboolean recipient_is_person(const Recipient *reader, const Person *person);
+
 /* `defaults` has every preference set. */
 Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults);
 MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults);

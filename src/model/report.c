@@ -31,6 +31,7 @@ Report *report_new(void)
     report->blamed = list_new(person_free);
     report->causes = list_new(cause_free);
     report->episodes = list_new(report_episode_free);
+    report->notes = list_new(note_free);
     return report;
 }
 
@@ -54,6 +55,7 @@ void report_free(Report *report)
     g_free(report->log_url);
     g_free(report->projects);
     g_ptr_array_unref(report->episodes);
+    g_ptr_array_unref(report->notes);
     g_free(report);
 }
 

@@ -5,6 +5,7 @@
 #include "base/moment.h"
 #include "model/branch_commit.h"
 #include "model/cause.h"
+#include "model/note.h"
 #include "model/person.h"
 
 /* The numbers are stored. */
@@ -79,6 +80,8 @@ typedef struct {
     gint64 position;     /* of the commit that was built; 0 if the build was not watched */
     char *projects;      /* those that start a build on its builder, with commas; NULL for any */
     GPtrArray *episodes; /* Episode *: of the causes that Buildbot has been asked about */
+
+    GPtrArray *notes; /* Note *; read only when it is loaded as evidence */
 } Report;
 
 Report *report_new(void);

@@ -1,4 +1,5 @@
 #include "model/token.h"
+#include "base/pattern.h"
 
 #include <string.h>
 
@@ -6,12 +7,13 @@ enum { FIELD_DIGITS = 9, CLAIM_LENGTH = 1 + 2 * FIELD_DIGITS };
 
 char *token_sign(const Token *token, const char *holder, const char *key)
 {
+    const char *incident = token->incident ? token->incident : "";
     g_autofree char *claim = g_strdup_printf("%c%09" G_GINT64_MODIFIER "x%09" G_GINT64_MODIFIER "x",
                                              token->purpose, token->row, token->expires);
-    g_autofree char *message = g_strconcat(claim, "\n", holder, NULL);
+    g_autofree char *message = g_strconcat(claim, incident, "\n", holder, NULL);
     g_autofree char *signature =
         g_compute_hmac_for_string(G_CHECKSUM_SHA256, (const guchar *)key, strlen(key), message, -1);
-    return g_strdup_printf("%s%.*s", claim, TOKEN_LENGTH - CLAIM_LENGTH, signature);
+    return g_strdup_printf("%s%.*s%s", claim, TOKEN_LENGTH - CLAIM_LENGTH, signature, incident);
 }
 
 char *token_holder(const Recipient *subscriber)
@@ -25,7 +27,13 @@ char *token_holder(const Recipient *subscriber)
 char *token_for_subscriber(const Recipient *subscriber, TokenPurpose purpose, const char *key)
 {
     g_autofree char *holder = token_holder(subscriber);
-    return token_sign(&(Token){purpose, subscriber->id, 0}, holder, key);
+    return token_sign(&(Token){purpose, subscriber->id, 0, NULL}, holder, key);
+}
+
+char *token_for_notes(const Recipient *subscriber, const char *incident, const char *key)
+{
+    g_autofree char *holder = token_holder(subscriber);
+    return token_sign(&(Token){TOKEN_NOTE, subscriber->id, 0, incident}, holder, key);
 }
 
 static gint64 read_field(const char *digits)
@@ -36,11 +44,11 @@ static gint64 read_field(const char *digits)
 
 gboolean token_peek(const char *text, Token *token)
 {
-    if (strlen(text) != TOKEN_LENGTH || !strchr("cmutCMUT", *text) ||
-        strspn(text + 1, G_CSET_DIGITS "abcdefABCDEF") != TOKEN_LENGTH - 1)
+    static Pattern form = PATTERN("(?i)^(?:[cmut][0-9a-f]{48}|n[0-9a-f]{48}i[0-9a-f]{12})\\z");
+    if (!pattern_test(&form, text))
         return FALSE;
-    *token =
-        (Token){g_ascii_tolower(*text), read_field(text + 1), read_field(text + 1 + FIELD_DIGITS)};
+    *token = (Token){g_ascii_tolower(*text), read_field(text + 1),
+                     read_field(text + 1 + FIELD_DIGITS), text + TOKEN_LENGTH};
     return TRUE;
 }
 

@@ -8,6 +8,7 @@ typedef enum {
     TOKEN_CONFIRM = 'c',
     TOKEN_MANAGE = 'm',
     TOKEN_UNSUBSCRIBE = 'u',
+    TOKEN_NOTE = 'n',
     TOKEN_TEXT = 't',
 } TokenPurpose;
 
@@ -19,6 +20,7 @@ typedef struct {
     TokenPurpose purpose;
     gint64 row;     /* of the recipient, or of the request to confirm; rows are never reused */
     gint64 expires; /* 0: never */
+    const char *incident; /* for TOKEN_NOTE, its id, which follows the 49 characters */
 } Token;
 
 /* `holder` is an address, or for a subscriber what token_holder gives. */
@@ -29,6 +31,9 @@ char *token_holder(const Recipient *subscriber);
 
 /* A token that lasts as long as the subscription. */
 char *token_for_subscriber(const Recipient *subscriber, TokenPurpose purpose, const char *key);
+
+/* The same, for notes on one incident. */
+char *token_for_notes(const Recipient *subscriber, const char *incident, const char *key);
 
 /* Reads a token's fields without verifying it, so that its address can be looked up. */
 gboolean token_peek(const char *text, Token *token);

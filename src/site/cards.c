@@ -106,6 +106,7 @@ cJSON *cards_append_section(cJSON *sections, Section section, guint count)
         [SECTION_STILL_RED] = {"still-red", "Handled, but still red"},
         [SECTION_UNCLEAR] = {"unclear", "Unclear, worth a look"},
         [SECTION_STALE] = {"stale", "No news for a week"},
+        [SECTION_IN_HAND] = {"in-hand", "In hand"},
         [SECTION_HANDLED] = {"handled", "Handled"},
         [SECTION_INHERITED] = {"inherited", "Hit by another change's breakage"},
         [SECTION_RECURRING] = {"recurring", "Recurring, probably not the authors' fault"},
@@ -123,16 +124,8 @@ static Section section_of(const Incident *incident, Verdict listed_as, gboolean 
 {
     if (only_open && listed_as == VERDICT_INHERITED)
         return SECTION_INHERITED;
-    switch (failure_urgency_of_incident(incident)) {
-    case URGENCY_ATTENTION:
-        return SECTION_ATTENTION;
-    case URGENCY_UNCLEAR:
-        return SECTION_UNCLEAR;
-    case URGENCY_STALE:
-        return SECTION_STALE;
-    default:
-        return only_open ? SECTION_STILL_RED : SECTION_HANDLED;
-    }
+    Section section = outline_section_of(incident);
+    return section < SECTION_HANDLED ? section : only_open ? SECTION_STILL_RED : SECTION_HANDLED;
 }
 
 static void topic_free(Topic *topic)

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "model/site_path.h"
 #include "site/cards.h"
+#include "view/note_card.h"
 #include "view/reason.h"
 
 #define BUILDERS_NAMED 6
@@ -35,7 +36,7 @@ static GPtrArray *group_by_failure(const GPtrArray *rows)
     return failures;
 }
 
-/* Returns when a commit closed the incident, or 0. */
+/* Returns when a commit or a note last changed the incident, or 0. */
 static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
 {
     const Incident *incident =
@@ -51,8 +52,12 @@ static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
         reason_of_sighting(row->verdict == VERDICT_INHERITED ? &inherited : incident->lead,
                            site->zone));
     json_take_text(item, "outcome", phrase_sentence(phrase_closing(&site->clock, incident)));
+    json_take_text(item, "note_words", note_card_describe(&site->clock, incident));
     const Commit *closing = phrase_closing_commit(incident);
-    return closing ? closing->time : 0;
+    gint64 changed = closing ? closing->time : 0;
+    EACH (const Note, note, incident->notes)
+        changed = MAX(changed, note->time);
+    return changed;
 }
 
 /* Returns when the failure last changed. */

@@ -134,6 +134,18 @@ static void put_timeline(cJSON *model, const Site *site, const Incident *inciden
     }
 }
 
+/* The PRs on which a comment can be a note. */
+static void put_comment_links(cJSON *model, const Incident *incident)
+{
+    g_autoptr(GPtrArray) suspects = incident_suspects(incident);
+    cJSON *links = cJSON_CreateArray();
+    EACH (const Pull, pull, suspects)
+        if (pull->number && !pull->repository && pull->url && !incident->closed_by)
+            links_append(links, phrase_pull(pull), g_strdup(pull->url));
+    json_put_flag(model, "takes_comments", links->child != NULL);
+    json_put(model, "comment_on", links);
+}
+
 static gboolean write_incident(Site *site, const char *path, const Incident *incident,
                                GError **error)
 {
@@ -151,6 +163,7 @@ static gboolean write_incident(Site *site, const char *path, const Incident *inc
     put_builders(model, site, incident);
     put_pulls(model, site, incident);
     put_timeline(model, site, incident);
+    put_comment_links(model, incident);
     json_put_flag(model, "in_incident", TRUE);
     json_put_flag(model, "is_noise", !incident_is_breakage(incident));
     const cJSON *card = cards_get(site, incident->id);

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "model/verdict.h"
+#include "store/outbox.h"
 #include "store/sql.h"
 
 #define THREAD_LIMIT (60 * DAY)
@@ -57,6 +58,24 @@ void alerts_put(Store *store, gint64 recipient, const AlertRecord *record)
             TEXT(record->revert), TEXT(record->message_id), TEXT(record->subject));
 }
 
+AlertRecord *alerts_find_mail(Store *store, const char *message_id, gint64 *recipient)
+{
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT recipient, iif(message_id = ?1, id, (SELECT max(id) FROM alerts AS later "
+                  "WHERE recipient = alerts.recipient AND thread = alerts.thread)) FROM alerts "
+                  "WHERE ?1 IN (message_id, '" OUTBOX_THREAD_PREFIX "' || message_id)",
+                  TEXT(message_id));
+    if (!sql_next(&row))
+        return NULL;
+    *recipient = sql_number(&row, 0);
+    g_autoptr(GPtrArray) records = alerts_of(store, *recipient);
+    for (guint i = 0; i < records->len; i++)
+        if (((const AlertRecord *)records->pdata[i])->id == sql_number(&row, 1))
+            return g_ptr_array_steal_index(records, i);
+    return NULL;
+}
+
 GPtrArray *alerts_last_words(const GPtrArray *records)
 {
     GPtrArray *last = g_ptr_array_new();
@@ -109,8 +128,12 @@ void alerts_end_adoption(Store *store)
 GPtrArray *alerts_fresh_incidents(Store *store, gint64 since)
 {
 #define OPEN "SELECT id FROM incidents WHERE state = ?2 AND +verdict != ?3 AND "
-    return sql_texts(store, OPEN "last >= ?1 UNION " OPEN "red AND red_seen >= ?1", NUMBER(since),
-                     NUMBER(STATE_OPEN), NUMBER(VERDICT_RECURRING));
+    return sql_texts(
+        store,
+        OPEN
+        "last >= ?1 UNION " OPEN "red AND red_seen >= ?1 UNION " OPEN
+        "id IN (SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) WHERE time >= ?1)",
+        NUMBER(since), NUMBER(STATE_OPEN), NUMBER(VERDICT_RECURRING));
 }
 
 GPtrArray *alerts_suspects_of(Store *store, const char *incident)

@@ -47,12 +47,17 @@ typedef struct {
 } AlertRecord;
 
 void alerts_record_free(AlertRecord *record);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(AlertRecord, alerts_record_free)
 
 gboolean alerts_is_open(AlertWord word);
 
 /* AlertRecord *, oldest first. */
 GPtrArray *alerts_of(Store *store, gint64 recipient);
 void alerts_put(Store *store, gint64 recipient, const AlertRecord *record);
+
+/* The record of the mail with this Message-ID, or the last of the thread that it is the root of;
+ * or NULL. Sets *recipient. */
+AlertRecord *alerts_find_mail(Store *store, const char *message_id, gint64 *recipient);
 
 /* The last of `records` in each thread (AlertRecord *, borrowed), newest first. */
 GPtrArray *alerts_last_words(const GPtrArray *records);
@@ -76,8 +81,8 @@ void alerts_end_search(Store *store, const AlertSearch *search);
 gboolean alerts_need_adoption(Store *store);
 void alerts_end_adoption(Store *store);
 
-/* The ids (char *) of the breakages and the machine trouble that are open, and were reported or
- * seen red from `since` on. */
+/* The ids (char *) of the breakages and the machine trouble that are open, and were reported,
+ * seen red or given a note from `since` on. */
 GPtrArray *alerts_fresh_incidents(Store *store, gint64 since);
 
 /* The pull_names (char *) of a breakage's culprit and suspects. */

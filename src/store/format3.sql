@@ -259,3 +259,22 @@ INSERT INTO alerts
     FROM old_alerts WINDOW thread AS (PARTITION BY recipient, topic);
 DROP TABLE old_alerts;
 INSERT INTO meta SELECT 'alerts adoption', '' WHERE EXISTS (SELECT 1 FROM rules WHERE alert);
+
+CREATE TABLE notes (
+    id INTEGER NOT NULL, report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    cause TEXT NOT NULL, test TEXT, action INTEGER NOT NULL, value INTEGER NOT NULL,
+    time INTEGER NOT NULL, person TEXT NOT NULL, label TEXT NOT NULL, pull TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0);
+CREATE INDEX notes_by_report ON notes (report);
+CREATE VIEW standing_notes AS
+    SELECT id, action, value, time, person, label, pull, coalesce(
+        (SELECT id FROM causes WHERE report = notes.report AND +id = notes.cause),
+        (SELECT id FROM causes WHERE report = notes.report AND +test = notes.test),
+        (SELECT id FROM causes WHERE report = notes.report AND position = 0)) AS cause, report
+    FROM notes WHERE NOT undone;
+CREATE TABLE comment_notes (
+    time INTEGER NOT NULL, pr INTEGER NOT NULL, login TEXT NOT NULL, position INTEGER NOT NULL,
+    action INTEGER NOT NULL, value INTEGER NOT NULL, first_try INTEGER,
+    is_waiting INTEGER NOT NULL DEFAULT 1,
+    PRIMARY KEY (time, pr, login, position)) WITHOUT ROWID;
+CREATE INDEX waiting_comment_notes ON comment_notes (time) WHERE is_waiting;

@@ -17,6 +17,7 @@ libbotdigest_a_SOURCES += \
 	src/store/incidents.c src/store/incidents.h \
 	src/store/mails.c src/store/mails.h \
 	src/store/names.c src/store/names.h \
+	src/store/notes.c src/store/notes.h \
 	src/store/open.c src/store/open.h \
 	src/store/outbox.c src/store/outbox.h \
 	src/store/preference_columns.c src/store/preference_columns.h \

@@ -74,7 +74,7 @@ static void prune_commits(Store *store, gint64 horizon)
 {
 #define UNNEEDED                                                                                   \
     " FROM all_commits WHERE time < ?1 AND repository = '' "                                       \
-    "AND (pr = 0 OR unconfirmed OR pr NOT IN (SELECT pr FROM reports))"
+    "AND (pr = 0 OR unconfirmed OR pr NOT IN (SELECT pr FROM reports UNION SELECT value FROM notes))"
     g_autoptr(GPtrArray) shas =
         sql_texts(store,
                   "SELECT sha" UNNEEDED " UNION SELECT sha FROM changes WHERE time < ?1 "
@@ -109,6 +109,7 @@ static void prune_pulls(Store *store, gint64 horizon)
             "DELETE FROM pull_events WHERE time < ? "
             "AND (kind = ? OR pr NOT IN (SELECT pr FROM proposals))",
             NUMBER(horizon), NUMBER(EVENT_COMMENT));
+    sql_run(store, "DELETE FROM comment_notes WHERE time < ?", NUMBER(horizon));
 }
 
 static int prune_evidence(Store *store, gint64 horizon, gint64 now)

@@ -155,9 +155,10 @@ gint64 queries_last_read(Store *store)
 
 gint64 queries_latest_time(Store *store)
 {
-    gint64 evidence = sql_value(store,
-                                "SELECT max(time) FROM (SELECT max(time) AS time FROM reports "
-                                "UNION ALL SELECT max(time) FROM commits)",
-                                NO_VALUES);
+    gint64 evidence =
+        sql_value(store,
+                  "SELECT max(time) FROM (SELECT max(time) AS time FROM reports "
+                  "UNION ALL SELECT max(time) FROM commits UNION ALL SELECT max(time) FROM notes)",
+                  NO_VALUES);
     return MAX(evidence, queries_last_read(store));
 }

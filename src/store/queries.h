@@ -45,5 +45,5 @@ gint64 queries_next_time(Store *store, gint64 since);
 /* When a source or the watched builds were last read; 0 if they never were. */
 gint64 queries_last_read(Store *store);
 
-/* The latest moment that the store knows of: that, a report or a commit. */
+/* The latest moment that the store knows of: that, a report, a commit or a note. */
 gint64 queries_latest_time(Store *store);

@@ -51,6 +51,7 @@ void report_identity_merge(Store *store, gint64 kept_serial, gint64 other_serial
             kept, other);
     sql_run(store, "UPDATE OR IGNORE carried SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE incident_ids SET report = ? WHERE report = ?", kept, other);
+    sql_run(store, "UPDATE notes SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE alerts SET report = ? WHERE report = ?", kept, other);
     dirty_add_report(store, kept.number);
     dirty_add_report(store, other.number);

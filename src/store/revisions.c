@@ -41,13 +41,16 @@ void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_lim
 #define AGED(columns)                                                                              \
     "SELECT " columns                                                                              \
     " FROM incidents WHERE (last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "                \
-    "OR red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12)"
+    "OR red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12 "                                    \
+    "OR id IN (SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) "    \
+    "WHERE time > ?9 - ?14 AND time <= ?10 - ?14))"
 #define AGED_ANSWERS                                                                               \
     "SELECT report FROM episodes WHERE state = 1 AND time >= ?9 - ?12 AND time < ?10 - ?12"
 #define SHOWING "FROM sightings WHERE incident IN (" AGED("id") " AND +verdict != ?1)"
     const SqlValue *values =
         SQL_VALUES(NUMBER(VERDICT_RECURRING), KINDS, NUMBER(since), NUMBER(until),
-                   NUMBER(INCIDENT_STALE_AFTER), NUMBER(red_limit), NUMBER(STATE_OPEN));
+                   NUMBER(INCIDENT_STALE_AFTER), NUMBER(red_limit), NUMBER(STATE_OPEN),
+                   NUMBER(NOTE_CLAIM_LASTS));
     if (!sql_first_number(sql_prepare(store, AGED("1") " UNION ALL " AGED_ANSWERS, values)))
         return;
     sql_finish(sql_prepare(

@@ -24,8 +24,9 @@ void revisions_add_report(Store *store, gint64 serial);
 /* The same for all reports that have a mark of this DirtyKind. */
 void revisions_add_dirty_reports(Store *store, int kind);
 
-/* Adds what the clock alone has changed between two moments: the incidents that have gone stale,
- * and all that shows a red builder whose last check has become older than `red_limit`. */
+/* Adds what the clock alone has changed between two moments: the incidents that have gone stale or
+ * whose claim has lapsed, and all that shows a red builder whose last check has become older than
+ * `red_limit`. */
 void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_limit);
 
 /* 0 if nothing has been judged. */

@@ -5,6 +5,7 @@
 #include "store/commit_history.h"
 #include "store/dirty.h"
 #include "store/mails.h"
+#include "store/notes.h"
 #include "store/report_identity.h"
 #include "store/sql.h"
 
@@ -215,6 +216,8 @@ static SaveResult save_event(Store *store, const ParsedMail *parsed)
                 "SET lossy = ?6, text = ?7 WHERE (?6, ?7) < (lossy, text)",
                 NUMBER(event->pr), TEXT(event->repository), NUMBER(event->time),
                 NUMBER(event->kind), TEXT(event->login), NUMBER(parsed->lossy), TEXT(event->text));
+    if (!is_other)
+        notes_add_comment(store, event, parsed->time);
     if (changed)
         dirty_add_pull(store, is_other ? event->repository : NULL, event->pr);
     return changed ? SAVED_NEW : SAVED_KNOWN;

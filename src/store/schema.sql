@@ -134,6 +134,34 @@ CREATE TABLE pull_events (
     kind INTEGER NOT NULL, login TEXT NOT NULL, lossy INTEGER NOT NULL, text TEXT,
     PRIMARY KEY (pr, repository, time, kind, login)) WITHOUT ROWID;
 
+-- Notes
+
+-- A row for each incident that a note was given on, with the same `id`. `cause` and `test` are as
+-- they were then. See Note in src/model/note.h.
+CREATE TABLE notes (
+    id INTEGER NOT NULL, report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    cause TEXT NOT NULL, test TEXT, action INTEGER NOT NULL, value INTEGER NOT NULL,
+    time INTEGER NOT NULL, person TEXT NOT NULL, label TEXT NOT NULL, pull TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0);
+CREATE INDEX notes_by_report ON notes (report);
+
+-- A full log or new rules can give a report other causes. Its notes then go to the same test, or
+-- else to the main cause.
+CREATE VIEW standing_notes AS
+    SELECT id, action, value, time, person, label, pull, coalesce(
+        (SELECT id FROM causes WHERE report = notes.report AND +id = notes.cause),
+        (SELECT id FROM causes WHERE report = notes.report AND +test = notes.test),
+        (SELECT id FROM causes WHERE report = notes.report AND position = 0)) AS cause, report
+    FROM notes WHERE NOT undone;
+
+-- The lines of comments that are notes. One waits until it is accepted, or for a day.
+CREATE TABLE comment_notes (
+    time INTEGER NOT NULL, pr INTEGER NOT NULL, login TEXT NOT NULL, position INTEGER NOT NULL,
+    action INTEGER NOT NULL, value INTEGER NOT NULL, first_try INTEGER,
+    is_waiting INTEGER NOT NULL DEFAULT 1,
+    PRIMARY KEY (time, pr, login, position)) WITHOUT ROWID;
+CREATE INDEX waiting_comment_notes ON comment_notes (time) WHERE is_waiting;
+
 -- Buildbot's answers
 
 -- The numbers and most columns below are described in src/model/build.h and report.h.

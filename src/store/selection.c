@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "store/commits.h"
 #include "store/discussion.h"
+#include "store/notes.h"
 #include "store/pulls.h"
 #include "store/reports.h"
 #include "store/sql.h"
@@ -247,6 +248,17 @@ static void read_parts(Selection *selection, Incident *incident, const Query *ro
     }
 }
 
+static void read_notes(const Selection *selection, Incident *incident)
+{
+    notes_read_of_incident(selection->store, incident);
+    gint64 now = MAX(selection->as_of, selection->now);
+    EACH (const Note, note, incident->notes)
+        if (note->action == NOTE_CLAIM && note->time > now - NOTE_CLAIM_LASTS &&
+            !incident->closed_by &&
+            (incident->state != STATE_GREEN || incident->verdict == VERDICT_RECURRING))
+            incident->claim = note;
+}
+
 const Incident *selection_incident(Selection *selection, const char *id)
 {
     Incident *incident = id ? g_hash_table_lookup(selection->incidents, id) : NULL;
@@ -289,6 +301,7 @@ const Incident *selection_incident(Selection *selection, const char *id)
                                 sql_number(&row, 16), sql_number(&row, 17)};
     incident->state =
         incident_state_at(sql_int(&row, 3), incident->health.red, incident->last, selection->as_of);
+    read_notes(selection, incident);
     if (incident_is_breakage(incident) && !selection->is_brief)
         read_whole(selection, incident);
     return incident;

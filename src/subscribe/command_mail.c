@@ -9,19 +9,26 @@
 #include "model/person.h"
 
 #define TOKENS_MAX 8
+#define ATTRIBUTION_LINES 3
 #define KEY_DIGITS 32
 #define TOKEN "([cmu][0-9a-f]{48})"
+
+/* Adds the first group of each match, up to TOKENS_MAX. */
+static void find_all(GPtrArray *found, Pattern *pattern, const char *text)
+{
+    g_autoptr(GMatchInfo) match = text ? pattern_match(pattern, text) : NULL;
+    for (; match && g_match_info_matches(match) && found->len < TOKENS_MAX;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *one = pattern_group(match, 1);
+        list_add_string_once(found, one);
+    }
+}
 
 /* A token may follow any character, because link scanners turn the "=" before it into "%3D". */
 static void find_tokens(GPtrArray *tokens, const char *text)
 {
     static Pattern token = PATTERN("(?i)" TOKEN "(?![0-9a-z])");
-    g_autoptr(GMatchInfo) match = text ? pattern_match(&token, text) : NULL;
-    for (; match && g_match_info_matches(match) && tokens->len < TOKENS_MAX;
-         g_match_info_next(match, NULL)) {
-        g_autofree char *found = pattern_group(match, 1);
-        list_add_string_once(tokens, found);
-    }
+    find_all(tokens, &token, text);
 }
 
 static void read_tokens(CommandMail *mail, const MailBody *body, const char *subject,
@@ -36,6 +43,31 @@ static void read_tokens(CommandMail *mail, const MailBody *body, const char *sub
         list_add_string_once(mail->tokens, token);
     find_tokens(mail->tokens, body->text);
     find_tokens(mail->tokens, body->html);
+}
+
+/* Someone who writes below the quotation leaves "On Monday, CI wrote:" at the top. */
+static const char *first_line(const GPtrArray *lines)
+{
+    static Pattern attribution = PATTERN("(?::|：)$");
+    for (guint i = 0; i < ATTRIBUTION_LINES && i + 2 < lines->len && *(char *)lines->pdata[i]; i++)
+        if (pattern_test(&attribution, lines->pdata[i]) && !*(char *)lines->pdata[i + 1])
+            return lines->pdata[i + 2];
+    return lines->len ? lines->pdata[0] : "";
+}
+
+static void read_note(CommandMail *mail, const MailBody *body, const GPtrArray *lines)
+{
+    static Pattern id = PATTERN("<([!-;=?-~]{1,250})>");
+    static Pattern link = PATTERN("(n[0-9a-f]{48}i[0-9a-f]{12})(?![0-9a-z])");
+    mail->is_note = note_parse(first_line(lines), &mail->statement);
+    g_autofree char *parent = headers_raw(&body->headers, "In-Reply-To");
+    g_autofree char *ancestors = headers_raw(&body->headers, "References");
+    find_all(mail->references, &id, parent);
+    find_all(mail->references, &id, ancestors);
+    g_autoptr(GPtrArray) tokens = list_new(g_free);
+    find_all(tokens, &link, body->text);
+    find_all(tokens, &link, body->html);
+    mail->note_token = tokens->len == 1 ? g_strdup(tokens->pdata[0]) : NULL;
 }
 
 static char *sender_of(const Headers *headers)
@@ -93,8 +125,10 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
         .typed_tokens = list_new(g_free),
         .tokens = list_new(g_free),
         .one_click_token = one_click_token,
+        .references = list_new(g_free),
     };
     read_tokens(mail, body, subject, lines);
+    read_note(mail, body, lines);
     if (!mail_commands_any(mail->commands) && !mail->commands->declines && mail->tokens->len == 0)
         mail->commands->help = asks_for_help(subject, lines);
     return mail;
@@ -110,5 +144,7 @@ void command_mail_free(CommandMail *mail)
     g_ptr_array_unref(mail->typed_tokens);
     g_ptr_array_unref(mail->tokens);
     g_free(mail->one_click_token);
+    g_ptr_array_unref(mail->references);
+    g_free(mail->note_token);
     g_free(mail);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mail/bounce.h"
+#include "model/note.h"
 #include "subscribe/command_parser.h"
 
 /* Of a longer mail, only the start is read. */
@@ -18,6 +19,11 @@ typedef struct {
     GPtrArray *typed_tokens; /* char *: in the subject and the commands */
     GPtrArray *tokens;       /* char *: those, then any in quotations and links */
     char *one_click_token;   /* if the subject is just what List-Unsubscribe asks for */
+
+    gboolean is_note; /* its first line is one, and `statement` is what that says */
+    Statement statement;
+    GPtrArray *references; /* char *: the Message-IDs that it answers, its parent first */
+    char *note_token;      /* if it quotes the link for notes on exactly one incident */
 } CommandMail;
 
 /* Never fails. */

@@ -9,6 +9,8 @@ libbotdigest_a_SOURCES += \
 	src/subscribe/links.c src/subscribe/links.h \
 	src/subscribe/mail_handler.c src/subscribe/mail_handler.h \
 	src/subscribe/manage_page.c src/subscribe/manage_page.h \
+	src/subscribe/note_page.c src/subscribe/note_page.h \
+	src/subscribe/note_reply.c src/subscribe/note_reply.h \
 	src/subscribe/reply.c src/subscribe/reply.h \
 	src/subscribe/reply_limits.c src/subscribe/reply_limits.h \
 	src/subscribe/rule_preview.c src/subscribe/rule_preview.h \
@@ -28,6 +30,8 @@ builtin_templates += \
 	templates/subscribe/filters.html \
 	templates/subscribe/help.txt \
 	templates/subscribe/manage.html \
+	templates/subscribe/note-help.txt \
+	templates/subscribe/note.html \
 	templates/subscribe/notice.html \
 	templates/subscribe/preferences.html \
 	templates/subscribe/preview.html \

@@ -5,6 +5,7 @@
 #include "store/recipients.h"
 #include "store/requests.h"
 #include "subscribe/bounces.h"
+#include "subscribe/note_reply.h"
 #include "subscribe/reply.h"
 
 /* Returns the address of the first token that is valid for `purpose`. If `only` is given, tokens of
@@ -150,9 +151,10 @@ gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GE
     gboolean from_person = !mail->automatic && !mail->bounce;
     gboolean confirms = from_person && quotes_confirmation(mail) &&
                         (mail->commands->confirms || !mail_commands_any(mail->commands));
-    gboolean is_command =
-        context->config->subscriptions.address &&
-        (confirms || mail->one_click_token || (from_person && mail_commands_any(mail->commands)));
+    gboolean is_note = from_person && !confirms && note_reply_applies(context, mail);
+    gboolean is_command = context->config->subscriptions.address &&
+                          (confirms || is_note || mail->one_click_token ||
+                           (from_person && mail_commands_any(mail->commands)));
     if (!(is_command || mail->bounce) ||
         !requests_claim_mail(context->store, mail->key, mail->time))
         return TRUE;
@@ -160,6 +162,8 @@ gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GE
         bounces_handle(context, mail->bounce);
     else if (!from_person)
         unsubscribe_silently(context, mail->one_click_token);
+    else if (is_note)
+        return note_reply_handle(context, mail, error);
     else
         return confirms ? confirm(context, mail, error) : run_commands(context, mail, error);
     return TRUE;

@@ -24,11 +24,15 @@ static gboolean queue_mail(const Context *context, const Reply *reply, const cha
         return FALSE;
     /* It must be hard to guess, because a bounce that names it can suspend the address. */
     g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *secret = subscriptions_sign(context, &(Token){TOKEN_TEXT, 0, 0}, unique);
+    g_autofree char *secret = subscriptions_sign(context, &(Token){.purpose = TOKEN_TEXT}, unique);
     g_autofree char *message_id = compose_message_id(config, "reply", secret);
     g_autofree char *subject = g_strconcat(config->digest.subject_prefix, " ", topic, NULL);
-    const char *headers[] = {"In-Reply-To", reply->in_reply_to, "References", reply->in_reply_to,
-                             NULL};
+    /* An answer to this mail then refers to the alert too. */
+    g_autofree char *references =
+        reply->alert ? g_strconcat("<", reply->alert, reply->in_reply_to ? "> " : ">",
+                                   reply->in_reply_to, NULL)
+                     : g_strdup(reply->in_reply_to);
+    const char *headers[] = {"In-Reply-To", reply->in_reply_to, "References", references, NULL};
     Draft draft = {.to = reply->address,
                    .reply_to = config->subscriptions.address,
                    .subject = subject,
@@ -105,7 +109,7 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
     if (!reply_limits_take(context, reply->address, kind_of(reply, REPLY_CONFIRMATION),
                            reply->content))
         return TRUE;
-    Token claim = {TOKEN_CONFIRM, 0, context->now + CONFIRM_WITHIN};
+    Token claim = {TOKEN_CONFIRM, .expires = context->now + CONFIRM_WITHIN};
     claim.row = requests_add(context->store, reply->address, changes, claim.expires);
     g_autofree char *token = subscriptions_sign(context, &claim, reply->address);
     g_autoptr(cJSON) model = subscribers_new_model(context->config);
@@ -138,4 +142,13 @@ gboolean reply_send_status(const Context *context, const Reply *reply, GError **
                         : reply->welcome ? "Welcome"
                                          : "Your subscription";
     return queue_mail(context, reply, topic, "subscribe/answer.txt", model, error);
+}
+
+gboolean reply_send_note_help(const Context *context, const Reply *reply, GError **error)
+{
+    if (!reply_limits_take(context, reply->address, kind_of(reply, REPLY_STATUS), reply->content))
+        return TRUE;
+    g_autoptr(cJSON) model = subscribers_new_model(context->config);
+    json_put_text(model, "problem", reply->problem);
+    return queue_mail(context, reply, "Nothing was noted", "subscribe/note-help.txt", model, error);
 }

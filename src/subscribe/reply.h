@@ -7,7 +7,8 @@
 typedef struct {
     const char *address;
     const char *in_reply_to; /* a Message-ID with its angle brackets; may be NULL */
-    gboolean proven;         /* the request came with a valid token for the address */
+    const char *alert;   /* the same without them, of the alert that was answered; may be NULL */
+    gboolean proven;     /* the request came with a valid token for the address */
     const char *content; /* the same for a repeated request, which is answered once; may be NULL */
 
     /* For reply_send_status. */
@@ -24,3 +25,6 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
 
 /* Tells the address how its subscription stands. */
 gboolean reply_send_status(const Context *context, const Reply *reply, GError **error);
+
+/* Tells the address why its reply to an alert is no note, and how to write one. */
+gboolean reply_send_note_help(const Context *context, const Reply *reply, GError **error);

@@ -207,7 +207,8 @@ char *subscriptions_token_address(const Context *context, const char *token, Tok
                               : purpose == TOKEN_CONFIRM
                                   ? requests_address(context->store, claim.row)
                                   : NULL;
-    if (!subscriptions_verify(context, token, purpose, holder ? holder : ""))
+    if (!subscriptions_verify(context, token, purpose, holder ? holder : "") ||
+        (purpose == TOKEN_NOTE && !(recipient && recipient->rules->len)))
         return NULL;
     if (row)
         *row = claim.row;

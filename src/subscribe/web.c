@@ -5,6 +5,7 @@
 #include "subscribe/confirm_page.h"
 #include "subscribe/links.h"
 #include "subscribe/manage_page.h"
+#include "subscribe/note_page.h"
 #include "subscribe/signup_page.h"
 #include "subscribe/subscribers.h"
 
@@ -76,6 +77,7 @@ static const Route *route_of(GHashTable *query)
         {"unsubscribe", TOKEN_UNSUBSCRIBE, unsubscribe_post, unsubscribe_show},
         {"confirm", TOKEN_CONFIRM, confirm_page_post, confirm_page_show},
         {"manage", TOKEN_MANAGE, manage_page_post, manage_page_show},
+        {"note", TOKEN_NOTE, note_page_post, note_page_show},
         {.post = signup_page_post, .show = signup_page_show},
     };
     const Route *route = routes;

@@ -25,7 +25,7 @@ void web_page_refuse(WebPage *page, const char *problem)
 {
     g_autofree char *line = text_one_line(problem);
     g_autofree char *signature =
-        subscriptions_sign(page->context, &(Token){TOKEN_TEXT, 0, 0}, line);
+        subscriptions_sign(page->context, &(Token){.purpose = TOKEN_TEXT}, line);
     web_page_keep_typed(page);
     web_page_set(page, "problem", line);
     web_page_set(page, "signature", signature);

@@ -7,6 +7,7 @@
 #include "view/discussion.h"
 #include "view/json.h"
 #include "view/links.h"
+#include "view/note_card.h"
 #include "view/reason.h"
 #include "view/revert_card.h"
 
@@ -46,13 +47,15 @@ static void put_heading(cJSON *card, const Topic *topic, const Report *shown)
     const Incident *incident = outline_lead(topic);
     const Pull *pull = topic->pull ? topic->pull : incident->lead->pull;
     const GPtrArray *prs = incident->extent.prs;
-    const char *undecided =
-        incident_is_undecided(incident->lead) ? "fails, and no culprit is known" : NULL;
+    gboolean is_disowned = !topic->pull && incident_is_disowned(incident->lead);
+    const char *undecided = incident_is_undecided(incident->lead) || is_disowned
+                                ? "fails, and no culprit is known"
+                                : NULL;
     if (!incident_is_breakage(incident)) {
         g_autofree char *what = phrase_cause(incident->lead->cause);
         const char *label = incident->verdict == VERDICT_MACHINE ? "Machine trouble" : "Flake";
         put_words_for_heading(card, g_strdup(label), shown->url, what, NULL);
-    } else if (!pull_is_change(pull)) {
+    } else if (!pull_is_change(pull) || is_disowned) {
         const Report *first = (incident->reports->len ? incident->reports->pdata[0] : shown);
         const Report *chosen =
             topic->failures->len ? failure_first_report(topic->failures->pdata[0]) : first;
@@ -66,7 +69,7 @@ static void put_heading(cJSON *card, const Topic *topic, const Report *shown)
         revert_card_put_pull(card, pull);
     }
     if (incident_is_breakage(incident))
-        json_put_flag(card, "has_pr", pull_is_change(pull));
+        json_put_flag(card, "has_pr", pull_is_change(pull) && !is_disowned);
     const Pull *culprit = incident->culprit;
     json_put_flag(card, "is_push", culprit && !culprit->number);
     json_put_text(card, "commit", culprit && culprit->commit ? culprit->commit->sha : NULL);
@@ -183,6 +186,7 @@ static void put_state(cJSON *card, const CardContext *context, const Topic *topi
     json_take_text(card, "course", describe_course(&context->clock, incident));
     json_take_text(card, "after_revert", describe_after_revert(incident));
     discussion_put(card, context->config, &context->clock, incident);
+    note_card_put(card, context->config, &context->clock, topic->incidents);
 }
 
 /* The summary is made of the tool's message and what that quotes, so those lines only repeat it. */

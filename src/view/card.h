@@ -13,7 +13,8 @@
  * State     state, state_label ("probably fixed"), is_over, resolution ("fixed at 03:40 by #116"),
  *           resolution_url, unresolved (say "no revert or fix seen"; never set with resolution),
  *           closed_by (a revert_card_commit, with guess), health, red, standing (resolution and
- *           health in a clause), course (state and extent in sentences), after_revert, discussion
+ *           health in a clause), course (state and extent in sentences), after_revert, discussion,
+ *           notes[] (with words and issue_url)
  * Cause     cause_id, kind, kind_label, test, file, line, place, summary, cause, short_cause,
  *           lines[] (of proof), others[], more_causes, reproduce, build_url, log_url, log_note
  * Extent    first and began (the same), last, builders[] (names), prs[] (numbers), builder_count,

@@ -50,7 +50,8 @@ static char *describe_damage(const Reach *reach, guint more_causes)
         g_string_append_printf(line, " and %u more", more_causes);
     if (reach->builders->len > 1)
         g_string_append_printf(line, " on %u builders", reach->builders->len);
-    else if (pull_is_change(lead->lead->pull))
+    else if (pull_is_change(lead->lead->pull) &&
+             (lead->culprit || !incident_is_disowned(lead->lead)))
         g_string_append_printf(line, " on %s", (const char *)reach->builders->pdata[0]);
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
     EACH (const Suspect, suspect, lead->lead->suspects)

@@ -180,6 +180,8 @@ Digest *digest_choose(const Selection *selection, const GPtrArray *failures, con
 static gboolean matches(const Filter *filter, const Report *report, const Failure *failure)
 {
     const Sighting *sighting = failure->sighting;
+    if (filter_has(filter, FILTER_AUTHOR) && incident_is_disowned(sighting))
+        return FALSE;
     if (failure->verdict > VERDICT_UNCLEAR || !report_is_batch(report))
         return filter_matches_change(
             filter, report, failure->is_further ? sighting->pull : failure->pull, failure->verdict);

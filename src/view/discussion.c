@@ -8,7 +8,7 @@
 static const PullEvent *reply_to(const Incident *incident)
 {
     const PullEvent *comment = incident->culprit ? incident->culprit->last_comment : NULL;
-    return comment && comment->time >= incident->first ? comment : NULL;
+    return comment && comment->time >= incident->first && !incident->notes->len ? comment : NULL;
 }
 
 static cJSON *put_reply(cJSON *object, const PullEvent *comment)

@@ -69,7 +69,7 @@ char *headline_of(const View *view)
     static const char *const words[] = {
         [SECTION_ATTENTION] = "need attention", [SECTION_STILL_RED] = "still red",
         [SECTION_UNCLEAR] = "unclear",          [SECTION_STALE] = "with no news",
-        [SECTION_HANDLED] = "handled",
+        [SECTION_IN_HAND] = "in hand",          [SECTION_HANDLED] = "handled",
     };
     TopicCounts counts = count_topics(view->outline);
     g_autoptr(GPtrArray) parts = list_new(g_free);

@@ -5,6 +5,7 @@
 #include "view/builder_status.h"
 #include "view/caveats.h"
 #include "view/discussion.h"
+#include "view/note_card.h"
 #include "view/phrase.h"
 #include "view/reason.h"
 #include "view/revert_card.h"
@@ -141,7 +142,8 @@ static void put_suspects(cJSON *object, const Incident *incident, GTimeZone *zon
     EACH (const Sighting, sighting, incident->sightings) {
         if (sighting->verdict > VERDICT_UNCLEAR)
             continue;
-        if (pull_is_change(sighting->pull))
+        if (pull_is_change(sighting->pull) && !incident_is_disowned(sighting) &&
+            (sighting == incident->lead || sighting->pull != incident->lead->pull))
             add_suspect(suspects, sighting->pull, reason_of_sighting(sighting, zone));
         EACH (const Suspect, ranked, sighting->suspects)
             add_suspect(suspects, ranked->pull, phrase_sentence(reason_of_suspect(ranked)));
@@ -165,6 +167,7 @@ cJSON *json_incident(const Incident *incident)
     json_put(object, "culprit",
              incident->culprit ? change_of(incident->culprit) : cJSON_CreateNull());
     discussion_put_json(object, incident);
+    note_card_put_json(object, incident);
     return object;
 }
 

@@ -39,6 +39,7 @@ Selection *load_reports(const Context *context, const LoadRequest *request, GErr
     const Window *window = &request->window;
     store_begin_reading(store);
     g_autoptr(Selection) selection = selection_new(store, window, load_as_of(context, window));
+    selection->now = context->now;
     selection_read(selection,
                    request->serials ? g_array_copy((GArray *)request->serials)
                                     : queries_in_window(store, window),
@@ -49,7 +50,6 @@ Selection *load_reports(const Context *context, const LoadRequest *request, GErr
     if (context->config->buildbot.url)
         g_ptr_array_extend_and_steal(selection->builders, builders_all(store));
     selection->polled = load_last_poll(context);
-    selection->now = context->now;
     return store_commit(store, error) ? g_steal_pointer(&selection) : NULL;
 }
 

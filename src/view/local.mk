@@ -16,6 +16,7 @@ libbotdigest_a_SOURCES += \
 	src/view/load.c src/view/load.h \
 	src/view/log.c src/view/log.h \
 	src/view/noise.c src/view/noise.h \
+	src/view/note_card.c src/view/note_card.h \
 	src/view/outline.c src/view/outline.h \
 	src/view/phrase.c src/view/phrase.h \
 	src/view/privacy.c src/view/privacy.h \

@@ -60,16 +60,22 @@ static gboolean is_bystander(const OutlineBuilder *builder, const Failure *failu
            !g_hash_table_contains(builder->placed, failure_incident(failure));
 }
 
-static Section section_of(const OutlineBuilder *builder, const Failure *failure)
+Section outline_section_of(const Incident *incident)
 {
     static const Section sections[] = {
         [URGENCY_ATTENTION] = SECTION_ATTENTION, [URGENCY_UNCLEAR] = SECTION_UNCLEAR,
         [URGENCY_STALE] = SECTION_STALE,         [URGENCY_HANDLED] = SECTION_HANDLED,
         [URGENCY_RECURRING] = SECTION_RECURRING, [URGENCY_MACHINE] = SECTION_MACHINE,
     };
-    return is_bystander(builder, failure)
-               ? SECTION_INHERITED
-               : sections[failure_urgency_of_incident(failure_incident(failure))];
+    return incident->claim && incident_is_breakage(incident)
+               ? SECTION_IN_HAND
+               : sections[failure_urgency_of_incident(incident)];
+}
+
+static Section section_of(const OutlineBuilder *builder, const Failure *failure)
+{
+    return is_bystander(builder, failure) ? SECTION_INHERITED
+                                          : outline_section_of(failure_incident(failure));
 }
 
 static gboolean is_watched(const Pull *pull, const GArray *watched)
@@ -94,6 +100,8 @@ static Section earlier_section_of(const Failure *failure, gint64 as_of, const GA
     const Commit *closing = incident->closed_by;
     if (failure->for_pull && failure->verdict == VERDICT_INHERITED)
         return NO_SECTION;
+    if (incident->claim)
+        return SECTION_IN_HAND;
     if (has_red_report(failure) && (!closing || closing->time >= as_of - OUTLINE_RED_AFTER_CLOSING))
         return SECTION_STILL_RED;
     if (closing && is_watched(incident->culprit, watched))
@@ -104,7 +112,8 @@ static Section earlier_section_of(const Failure *failure, gint64 as_of, const GA
 static void place_earlier(OutlineBuilder *builder, const Digest *earlier, const GArray *watched)
 {
     /* An incident goes to the first section that any of its failures asks for. */
-    static const Section order[] = {SECTION_STILL_RED, SECTION_RESOLVED, SECTION_EARLIER};
+    static const Section order[] = {SECTION_IN_HAND, SECTION_STILL_RED, SECTION_RESOLVED,
+                                    SECTION_EARLIER};
     gint64 as_of = earlier->selection->as_of;
     for (gsize i = 0; i < G_N_ELEMENTS(order); i++)
         EACH (const Failure, failure, earlier->failures)

@@ -13,6 +13,7 @@ typedef enum {
     SECTION_STILL_RED, /* from before the digest's window */
     SECTION_UNCLEAR,
     SECTION_STALE,
+    SECTION_IN_HAND, /* someone has claimed it */
     SECTION_HANDLED,
     SECTION_RESOLVED,  /* from before the window, and closed since the reader last heard of it */
     SECTION_INHERITED, /* another PR's breakage, on a PR that the reader asks about */
@@ -41,6 +42,9 @@ typedef struct {
 Outline *outline_new(const Digest *digest, const Digest *earlier, const GArray *watched);
 void outline_free(Outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_free)
+
+/* Where it stands for its culprit's author, within a digest's window. */
+Section outline_section_of(const Incident *incident);
 
 const Incident *outline_lead(const Topic *topic);
 

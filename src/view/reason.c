@@ -91,6 +91,12 @@ static void say_passed(GString *out, const Finding *finding)
     g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
 }
 
+static void say_disowned(GString *out, const Finding *finding, const Pull *pull)
+{
+    g_autofree char *name = phrase_pull(pull);
+    g_string_append_printf(out, "%s rules out %s.", finding->text, name);
+}
+
 static void say_outlasted(GString *out, const Pull *culprit)
 {
     const Commit *commit = culprit->outcome.resolved_by;
@@ -100,6 +106,7 @@ static void say_outlasted(GString *out, const Pull *culprit)
 
 /* Each may have a "%s" for the finding's text. */
 static const char *const sentences[] = {
+    [FINDING_NAMED] = "%s says so.",
     [FINDING_LINKED] = "its revert or fix links the failed build.",
     [FINDING_CURED] = "the failure ended with its revert or fix.",
     [FINDING_NEXT_BUILD] = "the builder's next build failed the same way.",
@@ -126,6 +133,7 @@ static const char *const sentences[] = {
 /* The same, for findings whose text is a pull_name. */
 static const char *const sentences_with_pull[] = {
     [FINDING_RELANDS] = "it relands %s, which failed the same way.",
+    [FINDING_AFTER_DISOWNED] = "it also failed with %s, which came first.",
     [FINDING_BLAMED_ELSEWHERE] = "%s links this build, and reverts or fixes another change.",
     [FINDING_NO_EFFECT] = "it says that it changes no behaviour, and %s is related to the failure.",
 };
@@ -149,6 +157,9 @@ static char *sentence_of(const Finding *finding, const Sighting *sighting,
     case FINDING_CHANGES_FILE:
         g_string_printf(out, "it changes %s%s.", phrase_file_name(finding->text),
                         is_further_cause ? ", which failed here too" : "");
+        break;
+    case FINDING_DISOWNED:
+        say_disowned(out, finding, sighting->pull);
         break;
     case FINDING_RELATED:
         say_related(out, finding);
@@ -201,8 +212,14 @@ static void say_inherited(GString *out, const Incident *incident)
         g_string_assign(out, "Inherited: it was broken before this PR was merged.");
 }
 
-static void say_recurring(GString *out, const Extent *extent, GTimeZone *zone)
+static void say_recurring(GString *out, const Incident *flake, GTimeZone *zone)
 {
+    const Extent *extent = &flake->extent;
+    EACH (const Note, note, flake->notes)
+        if (note->action == NOTE_FLAKE && extent->reports <= 2)
+            g_string_printf(out, "Recurring: %s says that it is a flake.", note->by);
+    if (out->len)
+        return;
     g_autofree char *prs = phrase_count(extent->prs->len, "PR");
     g_autofree char *authors = phrase_count(extent->authors, "author");
     g_autofree char *since = moment_format(extent->since, zone, "%-d %b");
@@ -235,7 +252,7 @@ static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTim
     else if (sighting->verdict == VERDICT_INHERITED)
         say_inherited(out, incident);
     else if (sighting->verdict == VERDICT_RECURRING)
-        say_recurring(out, &incident->extent, zone);
+        say_recurring(out, incident, zone);
     else
         say_machine(out, incident);
     EACH (const Finding, finding, sighting->findings) {

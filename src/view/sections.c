@@ -21,6 +21,7 @@ static const SectionLayout layouts[] = {
     [SECTION_UNCLEAR] = {"unclear", FORM_DETAIL, "Unclear, worth a look",
                          "On your PRs, unclear whose doing"},
     [SECTION_STALE] = {"stale", FORM_DETAIL, "No news for a week", NULL},
+    [SECTION_IN_HAND] = {"in_hand", FORM_SUMMARY, "In hand", "Yours, in hand"},
     [SECTION_HANDLED] = {"handled", FORM_SUMMARY, "Handled", "Yours, already handled"},
     [SECTION_RESOLVED] = {"resolved", FORM_SUMMARY, "Handled since an earlier digest", NULL},
     [SECTION_INHERITED] = {"inherited", FORM_SUMMARY, "Hit by another change's breakage",

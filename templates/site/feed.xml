@@ -18,7 +18,7 @@
 <author><name>{{author}}</name></author>
 {{/author}}
 <category term="{{verdict}}"/>
-<summary>{{#title}}{{title}}: {{/title}}failed on {{builder_names}}. {{reason}}{{#outcome}} {{outcome}}{{/outcome}}</summary>
+<summary>{{#title}}{{title}}: {{/title}}failed on {{builder_names}}. {{reason}}{{#outcome}} {{outcome}}{{/outcome}}{{#note_words}} {{note_words}}.{{/note_words}}</summary>
 </entry>
 {{/items}}
 </feed>

@@ -214,7 +214,7 @@ AT_WORK = CY._replace(address="cy@work.example.org")
 
 @pytest.mark.parametrize("authors, blamed, logins", [
     ([CY], CY, ["cy"]), ([CY], Person("C. Example", None, "CY@example.org"), ["cy"]),
-    ([CY, CY], AT_WORK, ["cy"]), ([CY, NAMESAKE], CY, ["cy"]), ([CY, NAMESAKE], AT_WORK, []),
+    ([CY, CY], AT_WORK, []), ([CY, NAMESAKE], CY, ["cy"]), ([CY, NAMESAKE], AT_WORK, []),
     ([CY, BO._replace(address=CY.address)], CY, ["cy"]), ([BO], CY, [])])
 def test_a_blamed_person_is_found_by_the_login_that_other_mail_links(bot, authors, blamed, logins):
     bot.load(blame(blamed=[blamed]))

@@ -399,7 +399,7 @@ static void judgement_free(Judgement *judgement)
 Rig *rig_new(const Event *events)
 {
     Rig *rig = g_new(Rig, 1);
-    *rig = (Rig){{NULL, pull_of_report, pull_of_commit, reports_on_pull, follow_ups,
+    *rig = (Rig){{NULL, pull_of_report, pull_of_commit, NULL, reports_on_pull, follow_ups,
                   commits_until_pass, crashes_of_test, relation, ranking, mentioners},
                  events,
                  .commits = list_new(commit_free),

@@ -143,7 +143,7 @@ static void a_buildbot_has_one_spelling(void)
 static void a_token_serves_one_purpose_and_address_for_a_time(void)
 {
     const char *ada = "ada@example.org";
-    g_autofree char *token = token_sign(&(Token){TOKEN_CONFIRM, 7, 1000}, ada, "key");
+    g_autofree char *token = token_sign(&(Token){TOKEN_CONFIRM, 7, 1000, NULL}, ada, "key");
     g_autofree char *shouted = g_ascii_strup(token, -1);
     g_assert_true(token_verify(shouted, TOKEN_CONFIRM, ada, "key", 999));
     g_assert_false(token_verify(token, TOKEN_CONFIRM, ada, "key", 1000));
