@@ -14,6 +14,7 @@ _botdigest() {
     --format:subscribe) choices='text html both' ;;
     --format:subscribers) choices='text json csv' ;;
     --format:*) choices='text json' ;;
+    --by:note) return ;;
     --by:*) choices='pr builder' ;;
     --every:*) choices='day week' ;;
     --date:*) choices='today yesterday' ;;
@@ -25,6 +26,8 @@ _botdigest() {
             choices=$("$1" ${command:+"$command"} --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')
         elif [[ -z $command ]]; then
             choices=$commands
+        elif [[ $command == note && $previous != note ]]; then
+            choices='claim not-mine caused-by flake fixed-by issue undo'
         else
             return
         fi

@@ -14,6 +14,7 @@ nobase_dist_doc_DATA = \
 	docs/digest.png \
 	docs/formats.md \
 	docs/limits.md \
+	docs/notes.md \
 	docs/operating.md \
 	docs/performance.md \
 	docs/site.png \

@@ -35,6 +35,8 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
             any_read = ingest_named(&cli->context, *path, 0, &fault) || any_read;
         error_keep_first(skipped, fault);
     }
+    if (!cli_judge(cli, TRUE, error))
+        return FALSE;
     return any_read || reports_next(cli->context.store, 0) ||
            error_propagate(error, g_steal_pointer(skipped));
 }

@@ -83,7 +83,7 @@ GPtrArray *records_reports(Records *records, GArray *serials)
         Report *report = g_hash_table_lookup(records->reports, GSIZE_TO_POINTER(serial));
         if (!report && (report = reports_get(records->store, serial))) {
             read_ranges(records, report);
-            notes_read_of_report(records->store, report);
+            notes_read_of_report(records->store, serial, report->notes);
             g_hash_table_insert(records->reports, GSIZE_TO_POINTER(serial), report);
         }
         if (report && g_hash_table_add(seen, report))

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "model/site_path.h"
 #include "site/cards.h"
+#include "store/notes.h"
 #include "view/note_card.h"
 #include "view/reason.h"
 
@@ -36,15 +37,36 @@ static GPtrArray *group_by_failure(const GPtrArray *rows)
     return failures;
 }
 
+/* Returns the time of the last. */
+static gint64 put_notes(cJSON *item, const Site *site, const Incident *incident)
+{
+    json_take_text(item, "note_words", note_card_describe(&site->clock, incident));
+    const GPtrArray *notes = incident->notes;
+    return notes->len ? ((const Note *)notes->pdata[notes->len - 1])->time : 0;
+}
+
+/* A flake's hit is not written again for news of the others, so it has only its own notes. */
+static gint64 put_hit(cJSON *item, const Site *site, const SiteRow *row)
+{
+    g_autoptr(Incident) flake = incident_new();
+    flake->verdict = VERDICT_RECURRING;
+    notes_read_of_report(site->store, row->serial, flake->notes);
+    for (guint i = flake->notes->len; i-- > 0;) {
+        NoteAction action = ((const Note *)flake->notes->pdata[i])->action;
+        if (action != NOTE_FLAKE && action != NOTE_ISSUE)
+            g_ptr_array_remove_index(flake->notes, i);
+    }
+    json_put_text(item, "reason", PARTS_FLAKE_REASON);
+    return put_notes(item, site, flake);
+}
+
 /* Returns when a commit or a note last changed the incident, or 0. */
 static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
 {
     const Incident *incident =
         row->verdict == VERDICT_RECURRING ? NULL : cards_brief_incident(site, row->incident);
-    if (!incident) {
-        json_put_text(item, "reason", PARTS_FLAKE_REASON);
-        return 0;
-    }
+    if (!incident)
+        return put_hit(item, site, row);
     g_autoptr(GPtrArray) none = g_ptr_array_new();
     Sighting inherited = {.incident = incident, .verdict = VERDICT_INHERITED, .findings = none};
     json_take_text(
@@ -52,12 +74,9 @@ static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
         reason_of_sighting(row->verdict == VERDICT_INHERITED ? &inherited : incident->lead,
                            site->zone));
     json_take_text(item, "outcome", phrase_sentence(phrase_closing(&site->clock, incident)));
-    json_take_text(item, "note_words", note_card_describe(&site->clock, incident));
     const Commit *closing = phrase_closing_commit(incident);
-    gint64 changed = closing ? closing->time : 0;
-    EACH (const Note, note, incident->notes)
-        changed = MAX(changed, note->time);
-    return changed;
+    gint64 noted = put_notes(item, site, incident);
+    return MAX(closing ? closing->time : 0, noted);
 }
 
 /* Returns when the failure last changed. */

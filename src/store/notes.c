@@ -16,11 +16,11 @@ static void read_notes(Query *row, GPtrArray *notes)
     list_sort(notes, note_compare);
 }
 
-void notes_read_of_report(Store *store, Report *report)
+void notes_read_of_report(Store *store, gint64 serial, GPtrArray *notes)
 {
-    g_auto(Query) row = sql_query(store, NOTE_COLUMNS "FROM standing_notes WHERE report = ?",
-                                  NUMBER(report->serial));
-    read_notes(&row, report->notes);
+    g_auto(Query) row =
+        sql_query(store, NOTE_COLUMNS "FROM standing_notes WHERE report = ?", NUMBER(serial));
+    read_notes(&row, notes);
 }
 
 void notes_read_of_incident(Store *store, Incident *incident)

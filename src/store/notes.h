@@ -6,7 +6,7 @@
 #include "store/store.h"
 
 /* These leave out the notes that were undone. */
-void notes_read_of_report(Store *store, Report *report);
+void notes_read_of_report(Store *store, gint64 serial, GPtrArray *notes);
 void notes_read_of_incident(Store *store, Incident *incident);
 
 /* An id that no stored note has. */

@@ -397,7 +397,7 @@ CREATE INDEX alerts_by_recipient ON alerts (recipient);
 
 -- Subscribing
 
--- The changes that wait for a confirmation.
+-- The changes that wait for a confirmation, for 3 days.
 CREATE TABLE requests (
     id INTEGER PRIMARY KEY AUTOINCREMENT, address TEXT NOT NULL, expires INTEGER NOT NULL);
 CREATE TABLE request_changes (
@@ -406,12 +406,12 @@ CREATE TABLE request_changes (
     timezone TEXT, alert INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (request, position)) WITHOUT ROWID;
 
--- When a mailbox was answered, whether it had shown a token, and a hash of a web request.
+-- When a mailbox was answered, whether it had shown a token, and a hash of a web request, for a day.
 CREATE TABLE replies (
     address TEXT NOT NULL, mailbox TEXT NOT NULL, proven INTEGER NOT NULL, time INTEGER NOT NULL,
     content TEXT);
 
--- The command mails that were acted on.
+-- The command mails that were acted on, for 37 days. Undated ones stay.
 CREATE TABLE handled_mails (mail_key TEXT PRIMARY KEY, time INTEGER) WITHOUT ROWID;
 
 -- Delivery

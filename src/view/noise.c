@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "view/note_card.h"
 #include "view/phrase.h"
 
 #define LINES_OF_A_KIND 3
@@ -32,16 +33,19 @@ static char *count_hits(const GPtrArray *topics)
     return pulls->len ? phrase_count(pulls->len, "PR") : phrase_count(builds, "build");
 }
 
-static char *describe_new_flake(const Incident *flake)
+static char *describe_new_flake(const View *view, const Incident *flake)
 {
+    TimeFormat clock = phrase_clock(view);
     const Cause *cause = flake->lead->cause;
     g_autofree char *all = phrase_cause(cause);
     g_autofree char *what = cause->test ? g_strdup(cause->test) : text_truncate(all, SUMMARY_CHARS);
     g_autofree char *names = phrase_some(flake->extent.builders, BUILDERS_NAMED);
     g_autofree char *closing = phrase_closing(NULL, flake);
-    return g_strdup_printf("New flake: %s%s on %s%s%s", what,
+    g_autofree char *notes = note_card_describe(&clock, flake);
+    return g_strdup_printf("New flake: %s%s on %s%s%s%s%s", what,
                            cause->test && cause->kind == KIND_TIMEOUT ? " times out" : "", names,
-                           closing ? "; " : "", closing ? closing : "");
+                           closing ? "; " : "", closing ? closing : "", notes ? "; " : "",
+                           notes ? notes : "");
 }
 
 static char *describe_machine(const Topic *topic)
@@ -68,7 +72,8 @@ static void add_count(GPtrArray *lines, const GPtrArray *topics, const char *nou
 static gboolean is_new(const View *view, const Incident *flake)
 {
     const Window *asked = &view->digest->selection->window;
-    return asked->since != WINDOW_NO_START && flake->recognised >= view->digest->window.since;
+    return flake->notes->len ||
+           (asked->since != WINDOW_NO_START && flake->recognised >= view->digest->window.since);
 }
 
 GPtrArray *noise_lines(const View *view, int names)
@@ -87,7 +92,7 @@ GPtrArray *noise_lines(const View *view, int names)
         else if (topic->section == SECTION_MACHINE)
             g_ptr_array_add(more_machines, topic);
         else if (is_new(view, outline_lead(topic)) && lines->len < LINES_OF_A_KIND)
-            g_ptr_array_add(lines, describe_new_flake(outline_lead(topic)));
+            g_ptr_array_add(lines, describe_new_flake(view, outline_lead(topic)));
         else
             g_ptr_array_add(outline_lead(topic)->closed_by ? ended : known, topic);
     }

@@ -42,6 +42,7 @@ def letters():
         mails.mail("Build Failure: a b", STOCK),
         mails.blame(),
         mails.created(1),
+        mails.comment(1, "ada", "> No.\n\n/botdigest fixed-by 2"),
         summary("Ada (ada)"),
         mails.commit(2, 'Reapply "Fold (#1)"', "This reverts commit 0123abc. Fixes #3."),
     ]
@@ -109,6 +110,7 @@ def commands():
     start = "From: a@example.org\n"
     return [
         f'{start}Subject: Re: confirm {token}\n\nsubscribe --author "A B" weekly\n> show\n-- \nA',
+        f"{start}References: <a@example.org>\n\nCI wrote:\n> n{token[1:]}i{token[-12:]}\n\non it",
         f"{start}Content-Type: text/html\n\n<p>unsubscribe&nbsp;rule 2<blockquote>{token}</p>",
         f"{start}Content-Type: multipart/report; report-type=delivery-status; boundary=b\n\n"
         + bounce,
@@ -117,6 +119,10 @@ def commands():
         "--b\nContent-Type: text/rfc822-headers\n\nDate: 4 Mar 2026 00:05 +0000\n"
         f"List-Unsubscribe: <https://example.org/?unsubscribe=u{token[1:]}>\n--b--\n",
     ]
+
+
+def notes():
+    return ["I'm on it!", '"not mine"', "/botdigest caused-by #99", "Fixed by PR 105.", "issue: 7"]
 
 
 def requests():
@@ -138,6 +144,7 @@ def sheets():
 SEEDS = {
     "buildbot": answers,
     "command": commands,
+    "note": notes,
     "link": links,
     "refusal": refusals,
     "cgi": requests,

@@ -112,6 +112,12 @@ class History:
                           "(SELECT serial FROM reports WHERE number = ?)",
                           (DIRTY_CAUSE, report["number"]))
 
+    def note(self):
+        draw = self.draw
+        note = draw.choice([["claim"], ["claim"], ["not-mine"], ["flake"], ["undo"], ["issue", 7],
+                            ["caused-by", self.pull()["pr"]], ["fixed-by", self.pull()["pr"]]])
+        self.bot("note", self.pull()["pr"], *note, code=(0, 65, 66))
+
     def step(self):
         """Makes one thing happen, so that no other news hides that it was missed."""
         roll = self.draw.random()
@@ -120,6 +126,8 @@ class History:
             self.bot.now = iso(self.now) + "Z"
         elif roll < 0.27:
             self.answer_from_buildbot()
+        elif roll > 0.8:
+            self.note()
         else:
             self.bot.load(*(self.new_pull() if roll < 0.42 else self.more_mail()))
 

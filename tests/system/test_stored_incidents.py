@@ -123,6 +123,25 @@ def story(draw, count=330):
     return found
 
 
+def give_note(bot, draw, last_pr):
+    """Any note on any incident. Many are refused."""
+    with closing(sqlite3.connect(bot.db)) as store:
+        found = store.execute("SELECT id, prs FROM incidents ORDER BY id").fetchall()
+    if not found:
+        return
+    incident, prs = draw.choice(found)
+    near = int(draw.choice(prs.split() or [f"#{last_pr}"])[1:]) % 10000
+    note = draw.choice([["claim"], ["not-mine"], ["flake"], ["flake"], ["undo"],
+                        ["caused-by", max(near - draw.randrange(3), 1)],
+                        ["fixed-by", near + draw.randrange(1, 4)]])
+    bot("note", draw.choice([incident, near]), *note, code=(0, 65, 66))
+
+
+def count_notes(bot):
+    with closing(sqlite3.connect(bot.db)) as store:
+        return store.execute("SELECT count(DISTINCT action) FROM notes").fetchone()[0]
+
+
 def draw_for(attempt):
     draw = seeded()
     draw.seed(draw.random() + attempt)
@@ -146,6 +165,23 @@ def test_mail_in_any_order_leaves_the_tables_of_a_rebuild(bot, attempt):
             assert_equals_rebuild(bot)
     assert_equals_rebuild(bot)
     assert bot.json("digest", "--all") == bot.json("digest", "--all", "--db", "at-once.db")
+
+
+@pytest.mark.parametrize("attempt", range(rounds(2, 20)))
+def test_notes_leave_the_tables_of_a_rebuild(bot, attempt):
+    draw, bot.now = draw_for(attempt), END
+    messages = story(draw)
+    parts = [messages[start:start + 25] for start in range(0, len(messages), 25)]
+    if attempt % 2:
+        draw.shuffle(parts)
+    for number, part in enumerate(parts):
+        bot.load(*part)
+        for _ in range(3):
+            give_note(bot, draw, 100)
+        if number % 10 == 9:
+            assert_equals_rebuild(bot)
+    assert_equals_rebuild(bot)
+    assert count_notes(bot) == 5
 
 
 @pytest.mark.parametrize("attempt", range(rounds(1, 10)))
@@ -193,6 +229,8 @@ def test_watching_leaves_the_tables_of_a_rebuild(bot, farm, attempt):
             bot.load(created(pr - 3, time=farm.tick(), author=draw.choice(PEOPLE)))
         if draw.random() < 0.5:
             farm.poll()
+            if attempt % 2:
+                give_note(bot, draw, pr - draw.randrange(9))
     farm.poll()
     assert_equals_rebuild(bot)
     assert {each["verdict"] for each in farm.incidents()} >= {"likely", "recurring"}

@@ -274,3 +274,32 @@ def test_an_unknown_author_adds_the_address_of_their_commits(bot, smtp, url, dri
     done = press(driver, "Follow that address too")
     assert f'"author {ADA} or unlinked" with alerts and set timezone Asia/Tokyo' in done
     assert "No commit in" not in done
+
+
+def test_a_note_by_keyboard_bears_a_double_click_reload_and_back(bot, smtp, url, driver):
+    def notes():
+        [incident] = bot.json("digest", "--all")["incidents"]
+        return [(note["action"], note["value"]) for note in incident["notes"]]
+
+    now = datetime.now(timezone.utc)
+    merge, failure = ((now - timedelta(minutes=ago)).strftime("%Y-%m-%dT%H:%M") for ago in (20, 10))
+    bot.now = None
+    bot("subscribe", ADA, "--author", "ada", "--alert")
+    bot.load(mails.created(100, time=merge), mails.commit(100, time=merge),
+             mails.report(time=failure))
+    [alert] = [each for each in mail(bot, smtp) if each["X-Botdigest"] == "alert"]
+    driver.get(link(alert, "note"))
+    assert "use of undeclared identifier" in words(driver) and not notes()
+
+    assert "ada is on it since" in press_twice(driver, "I am on it")
+    leave_by(driver, driver.refresh)
+    leave_by(driver, driver.back)
+    assert notes() == [("claim", None)]
+
+    box = driver.find_element("css selector", "#fixed-by [name=value]")
+    assert "no commit of #555 is known" in leave_by(driver, lambda: box.send_keys("555\n"))
+    box = driver.find_element("css selector", "#issue [name=value]")
+    assert "linked issue 12" in leave_by(driver, lambda: box.send_keys("#12\n"))
+    press(driver, "It is not mine")
+    assert "taken back" in press_twice(driver, "Take back my last note")
+    assert notes() == [("claim", None), ("issue", 12)]
