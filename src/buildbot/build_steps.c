@@ -214,6 +214,9 @@ static gboolean read_unread(BuildReading *reading, GError **error)
         build->steps_state = STEPS_READ;
     else
         return FALSE;
+    if (build_is_pass(build->result) && build->steps_state == STEPS_READ && reading->steps->len)
+        builders_set_last_step(reading->poller->context->store, reading->builder->key,
+                               api_text(reading->steps->pdata[reading->steps->len - 1], "name"));
     /* The command can wait until the causes of all red builders are known. */
     if (!reading->builder->watched_since || build->need == NEED_RED_NOW ||
         !api_has_half_the_budget(reading->poller->api))

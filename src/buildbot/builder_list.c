@@ -123,17 +123,14 @@ void builder_list_save_workers(const Poller *poller, const cJSON *workers)
 /* The time of the first commit that has waited for the builder for too long, or 0. */
 static gint64 overdue_since(const Context *context, const BuilderState *state)
 {
-    g_autoptr(GPtrArray) projects = list_split(state->projects, ",");
-    for (gint64 position = state->position; position;) {
-        position = changes_next(context->store, position, context->now - WAIT_LIMIT);
-        g_autoptr(BranchCommit) change = position ? changes_get(context->store, position) : NULL;
-        if (change && branch_commit_starts_build(change, projects))
-            return context->now - change->time >
-                           USUAL_WAITS * builds_usual_wait(context->store, state->key)
-                       ? change->time
-                       : 0;
-    }
-    return 0;
+    Store *store = context->store;
+    gint64 first =
+        state->position ? changes_backlog(store, state->position, state->projects, 1).first : 0;
+    g_autoptr(BranchCommit) change = first ? changes_get(store, first) : NULL;
+    gint64 wait = change ? context->now - change->time : 0;
+    return wait > WAIT_LIMIT && wait > USUAL_WAITS * builds_usual_wait(store, state->key)
+               ? change->time
+               : 0;
 }
 
 void builder_list_update_doubts(const Context *context)

@@ -10,6 +10,7 @@
 #include "store/episodes.h"
 #include "store/report_identity.h"
 #include "store/reports.h"
+#include "store/revisions.h"
 
 #include <string.h>
 
@@ -326,12 +327,19 @@ void timeline_follow(const Poller *poller, const char *name)
     Timeline timeline = {poller, store, builder, builds, needs, FALSE};
     place_builds(&timeline);
     find_reports(&timeline);
+    gint64 changed_since = builder->changed_since;
     builder->changed_since = update_reports(&timeline);
     update_episodes(&timeline);
     update_standing(&timeline);
     need_unread(&timeline);
     save_needs(&timeline);
     builders_put(store, builder);
+    EACH (const Build, build, builds) {
+        if (build->position && build->ended && build->started >= changed_since) {
+            revisions_add_built(store, build->position);
+            break;
+        }
+    }
 }
 
 void timeline_follow_all(const Poller *poller)

@@ -19,9 +19,9 @@ typedef struct {
 } Command;
 
 extern const Command backup_command, cgi_command, check_command, digest_command, explain_command,
-    export_command, fetch_command, import_command, init_command, note_command, refresh_command,
-    run_command, send_command, show_command, status_command, subscribe_command, subscribers_command,
-    unsubscribe_command;
+    export_command, fetch_command, good_command, import_command, init_command, note_command,
+    refresh_command, run_command, send_command, show_command, status_command, subscribe_command,
+    subscribers_command, unsubscribe_command;
 
 struct Cli {
     const Command *command;

@@ -9,6 +9,7 @@ botdigest_SOURCES = \
 	src/cli/explain_commits.c src/cli/explain_commits.h \
 	src/cli/export_command.c \
 	src/cli/fetch_command.c \
+	src/cli/good_command.c \
 	src/cli/import_command.c \
 	src/cli/init_command.c \
 	src/cli/main.c \

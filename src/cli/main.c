@@ -15,11 +15,11 @@
 #include <sysexits.h>
 
 static const Command *const commands[] = {
-    &digest_command,    &explain_command,     &show_command,        &note_command,
-    &init_command,      &check_command,       &status_command,      &fetch_command,
-    &import_command,    &refresh_command,     &send_command,        &run_command,
-    &subscribe_command, &unsubscribe_command, &subscribers_command, &export_command,
-    &backup_command,    &cgi_command,
+    &digest_command, &explain_command,   &show_command,        &good_command,
+    &note_command,   &init_command,      &check_command,       &status_command,
+    &fetch_command,  &import_command,    &refresh_command,     &send_command,
+    &run_command,    &subscribe_command, &unsubscribe_command, &subscribers_command,
+    &export_command, &backup_command,    &cgi_command,
 };
 
 static char *overview(void)

@@ -9,6 +9,7 @@
 #include "store/queries.h"
 #include "view/at_commit.h"
 #include "view/caveats.h"
+#include "view/coverage.h"
 #include "view/json.h"
 #include "view/load.h"
 #include "view/phrase.h"
@@ -61,16 +62,18 @@ static gboolean show_commit(const Cli *cli, const char *digits, gboolean as_json
     g_autoptr(cJSON) model = as_json ? json_digest(&view) : at_commit_model(&view, commit);
     if (as_json)
         json_put_text(model, "commit", commit->sha);
+    json_take_text(model, "unreached", coverage_describe_unreached(cli->config, loaded, commit));
     return print(cli, as_json ? NULL : "show-commit.txt", model, error);
 }
 
 static Pattern sha_pattern = PATTERN("^[0-9a-fA-F]{7,40}\\z");
 
-/* A PR that was reverted is worth showing even if no build was reported on it. */
-static gboolean was_reverted(Store *store, const char *name)
+/* A PR that was merged or reverted is worth showing even if no build was reported on it. */
+static gboolean is_known(Store *store, const char *name)
 {
     g_autoptr(Selection) selection = selection_new(store, &WINDOW_ALL, 0);
-    return selection_pull(selection, name)->outcome.reverts->len > 0;
+    g_autoptr(Commit) merge = commits_merge_of(store, name);
+    return merge || selection_pull(selection, name)->outcome.reverts->len > 0;
 }
 
 static gboolean show(const Cli *cli, const char *target, gboolean as_json, GError **error)
@@ -83,7 +86,7 @@ static gboolean show(const Cli *cli, const char *target, gboolean as_json, GErro
                                 : incident    ? queries_of_incident(store, incident)
                                 : id          ? queries_of_cause(store, id)
                                               : queries_of_build(store, target);
-    if (!serials->len && !(pull && was_reverted(store, pull)))
+    if (!serials->len && !(pull && is_known(store, pull)))
         return pattern_test(&sha_pattern, target)
                    ? show_commit(cli, target, as_json, error)
                    : store_check(store, error) &&

@@ -27,8 +27,8 @@ gboolean check_was_over(const Incident *incident, const Note *note)
 
 static gboolean check_pull(Store *store, const Incident *incident, const Note *note, GError **error)
 {
-    g_autoptr(GPtrArray) shas = commits_with_number(store, note->value);
-    g_autoptr(Commit) merge = shas->len ? commits_get(store, shas->pdata[0]) : NULL;
+    g_autofree char *name = pull_name_of(NULL, note->value);
+    g_autoptr(Commit) merge = commits_merge_of(store, name);
     if (!merge)
         return error_set(
             error, ERROR_NO_INPUT,

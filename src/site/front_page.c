@@ -4,9 +4,9 @@
 #include "site/chart.h"
 #include "site/feed.h"
 #include "site/pages.h"
-#include "store/builders.h"
 #include "store/queries.h"
 #include "view/caveats.h"
+#include "view/good.h"
 
 #define OPEN_DAYS (INCIDENT_STALE_AFTER / DAY)
 #define FLAKES_LISTED 200
@@ -49,7 +49,8 @@ static void put_rankings(cJSON *model, const Site *site, const cJSON *builders,
 static gboolean put_caveats(cJSON *model, const Site *site)
 {
     g_autoptr(Selection) selection = selection_new(site->store, &site->window, site->clock.as_of);
-    g_ptr_array_extend_and_steal(selection->builders, builders_all(site->store));
+    g_ptr_array_unref(selection->builders);
+    selection->builders = g_ptr_array_ref(site->builders);
     g_autoptr(GPtrArray) caveats = caveats_load(site->context, &site->window);
     caveats_put(model, &(View){.digest = &(Digest){.selection = selection},
                                .config = site->context->config,
@@ -57,6 +58,20 @@ static gboolean put_caveats(cJSON *model, const Site *site)
                                .only_open = TRUE,
                                .caveats = caveats});
     return cJSON_GetObjectItemCaseSensitive(model, "caveats")->child != NULL;
+}
+
+/* A script takes good.txt for a SHA, so where there is none, its first word is "none". */
+static gboolean put_standing(cJSON *model, Site *site, GError **error)
+{
+    StatusContext context = page_status_context(site);
+    context.clock.names_zone = TRUE;
+    cJSON *good = good_new(&context, site->builders);
+    json_put(model, "good", good);
+    json_take_text(model, "red_builders", builder_status_count(&context, site->builders));
+    const char *sha = json_text(good, "commit");
+    g_autofree char *text = sha ? g_strconcat(sha, "\n", NULL)
+                                : g_strconcat("none\n", json_text(good, "message"), "\n", NULL);
+    return page_write_text(site, "good.txt", text, error);
 }
 
 gboolean front_page_write(Site *site, gboolean has_news, GError **error)
@@ -67,7 +82,9 @@ gboolean front_page_write(Site *site, gboolean has_news, GError **error)
     if (has_news && !write_lists(site, builders, flakes, error))
         return FALSE;
 
-    cJSON *model = cJSON_CreateObject();
+    g_autoptr(cJSON) model = cJSON_CreateObject();
+    if (!put_standing(model, site, error))
+        return FALSE;
     gint64 checked = queries_last_read(site->store),
            newest = site_rows_last_time(site->store, ALL_ROWS);
     json_take_text(model, "checked",
@@ -88,5 +105,5 @@ gboolean front_page_write(Site *site, gboolean has_news, GError **error)
         chart_put(model, site, ALL_ROWS, NULL, NULL);
     }
     return page_write(site, &(Page){SITE_FRONT_PAGE, "index.html", "Build failures", "in_front"},
-                      model, error);
+                      g_steal_pointer(&model), error);
 }

@@ -4,6 +4,7 @@
 #include "site/excerpt.h"
 #include "site/pages.h"
 #include "store/incidents.h"
+#include "view/coverage.h"
 #include "view/reason.h"
 #include "view/revert_card.h"
 
@@ -28,6 +29,20 @@ static void put_builders(cJSON *model, const Site *site, const Incident *inciden
         json_take_text(row, "health", parts_recovery(site, recovery));
         json_put_flag(row, "red", recovery->state == RECOVERY_RED);
     }
+}
+
+/* Other pages are not written again for a pass, so the card does not have this. */
+static void put_passing(cJSON *model, Site *site, const Incident *incident)
+{
+    Selection with_builders = *site->selection;
+    with_builders.builders = site->builders;
+    g_autoptr(GPtrArray) passing = coverage_passing(&with_builders, incident);
+    g_autoptr(GPtrArray) only_on = coverage_only_on(&with_builders, incident);
+    cJSON *rows = json_put_array(model, "passing");
+    EACH (const BuilderState, state, passing)
+        json_put_text(json_append_object(rows), "label", state->name);
+    json_put_number(model, "passing_count", passing->len);
+    json_take_text(model, "shared", only_on->len ? list_join(only_on, ", ") : NULL);
 }
 
 static void put_pulls(cJSON *model, const Site *site, const Incident *incident)
@@ -161,6 +176,7 @@ static gboolean write_incident(Site *site, const char *path, const Incident *inc
     parts_put_cause(build, cause);
     excerpt_put(build, site->store, shown->serial, cause, &(gsize){G_MAXSIZE});
     put_builders(model, site, incident);
+    put_passing(model, site, incident);
     put_pulls(model, site, incident);
     put_timeline(model, site, incident);
     put_comment_links(model, incident);

@@ -50,4 +50,5 @@ builtin_templates += \
 	templates/site/search.js \
 	templates/site/sections.html \
 	templates/site/site.js \
+	templates/site/standing.html \
 	templates/site/style.css

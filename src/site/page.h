@@ -26,6 +26,7 @@ typedef struct {
     gboolean has_dead_ends;
 
     /* What several pages show is read once. */
+    GPtrArray *builders; /* BuilderState *: the watched ones */
     Selection *selection;
     Selection *brief;
     GHashTable *cards;      /* an incident's id to its card */

@@ -6,6 +6,7 @@
 #include "site/pages.h"
 #include "site/setup.h"
 #include "site/update.h"
+#include "store/builders.h"
 #include "store/queries.h"
 #include "view/load.h"
 
@@ -60,6 +61,15 @@ static char *name_of(const Config *config)
     return g_strdup(*name ? name : "Buildbot");
 }
 
+static GPtrArray *watched_builders(const Context *context)
+{
+    GPtrArray *builders = builders_all(context->store);
+    for (guint i = builders->len; i-- > 0;)
+        if (!builder_status_is_watched(context->config, builders->pdata[i]))
+            g_ptr_array_remove_index(builders, i);
+    return builders;
+}
+
 static Site site_new(const Context *context, const Window *window, const Filter *filter)
 {
     GTimeZone *zone = context->config->digest.timezone;
@@ -83,6 +93,7 @@ static void site_clear(Site *site)
     g_clear_pointer(&site->brief, selection_free);
     g_clear_pointer(&site->cards, g_hash_table_unref);
     g_hash_table_unref(site->day_counts);
+    g_clear_pointer(&site->builders, g_ptr_array_unref);
     g_free(site->name);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Site, site_clear)
@@ -109,6 +120,7 @@ static gboolean choose_reports(Site *site, GError **error)
 /* Ends the transaction, in which all pages see the store at one moment. */
 static gboolean write_pages(Site *site, gint64 after, GError **error)
 {
+    site->builders = watched_builders(site->context);
     gboolean written = choose_reports(site, error);
     site_rows_limit(site->store, site->shown);
     written = written && update_pages(site, after, error);

@@ -86,6 +86,12 @@ void builders_put(Store *store, const BuilderState *state)
         NUMBER(state->last_doubt), NUMBER(state->key));
 }
 
+void builders_set_last_step(Store *store, gint64 builder, const char *step)
+{
+    sql_run(store, "UPDATE builders SET last_step = ?2 WHERE key = ?1 AND last_step IS NOT ?2",
+            NUMBER(builder), TEXT(step));
+}
+
 void builders_mark_changed(Store *store, const char *name, gint64 time)
 {
 #define MARK                                                                                       \

@@ -23,6 +23,9 @@ GPtrArray *builders_changed(Store *store);
 /* Stores all but `projects` and `looked`. */
 void builders_put(Store *store, const BuilderState *state);
 
+/* Records the step with which the builder's passes end. */
+void builders_set_last_step(Store *store, gint64 builder, const char *step);
+
 /* Has a builder's timeline be followed again from `time` on. With no name, all are. */
 void builders_mark_changed(Store *store, const char *name, gint64 time);
 

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/text.h"
+#include "model/verdict.h"
 #include "store/builders.h"
 #include "store/revisions.h"
 #include "store/sql.h"
@@ -220,6 +221,70 @@ int builds_count_failed(Store *store, gint64 builder, gint64 since)
         store,
         "SELECT count(*) FROM builds INDEXED BY failed_builds WHERE builder = ? AND ended >= ? AND " FAILED,
         NUMBER(builder), NUMBER(since));
+}
+
+static gboolean is_flake(Store *store, const char *builder, const Build *build, const char *cause)
+{
+    /* A failure that is not new has the verdict of the report that began it. */
+    return sql_value(store,
+                     "SELECT verdict = ?5 FROM sightings CROSS JOIN reports ON serial = report "
+                     "WHERE cause = ?1 AND first <= ?4 AND sightings.builder = ?2 AND number <= ?3 "
+                     "ORDER BY first DESC LIMIT 1",
+                     TEXT(cause), TEXT(builder), NUMBER(build->number), NUMBER(build->ended + DAY),
+                     NUMBER(VERDICT_RECURRING)) != 0;
+}
+
+static gboolean shows_only_flakes(Store *store, const BuilderState *builder, const Build *build)
+{
+    g_autoptr(GPtrArray) last =
+        sql_texts(store, "SELECT last_step FROM builders WHERE key = ? AND last_step NOT NULL",
+                  NUMBER(builder->key));
+    if (!last->len || !build_step(build, last->pdata[0]))
+        return FALSE;
+    gboolean has_flake = FALSE;
+    EACH (const Step, step, build->steps) {
+        const StepLog *log = step->log;
+        if (!log) /* it passed, or another step's log says why it failed */
+            continue;
+        if (!log->ran_tests || log->has_more || log->is_cut)
+            return FALSE;
+        EACH (const Symptom, symptom, log->symptoms)
+            if (!is_flake(store, builder->name, build, symptom->id))
+                return FALSE;
+        has_flake = TRUE;
+    }
+    return has_flake;
+}
+
+/* Goes through `row` while positions are at most `last`, and returns that of a sound build, or 0.
+ */
+static gint64 find_sound(Query *row, const BuilderState *builder, gint64 last)
+{
+    while (sql_next(row) && sql_number(row, 6) <= last) {
+        g_autoptr(Build) build = read_build(row);
+        if (build_is_pass(build->result) || shows_only_flakes(row->store, builder, build))
+            return build->position;
+    }
+    return 0;
+}
+
+#define PLACED "SELECT " COLUMNS " FROM builds WHERE builder = ?1 AND position AND kind = 0 AND "
+
+gint64 builds_last_sound(Store *store, const BuilderState *builder)
+{
+    g_auto(Query) row = sql_query(store, PLACED "steps_state = ?2 ORDER BY started DESC",
+                                  NUMBER(builder->key), NUMBER(STEPS_READ));
+    return find_sound(&row, builder, G_MAXINT64);
+}
+
+gboolean builds_has_sound(Store *store, const BuilderState *builder, gint64 first, gint64 last)
+{
+    g_auto(Query) row = sql_query(
+        store,
+        PLACED "position >= ?2 AND started >= (SELECT time FROM changes WHERE position = ?2) - ?3 "
+               "AND (" PASSED " OR " FAILED " AND steps_state) ORDER BY started",
+        NUMBER(builder->key), NUMBER(first), NUMBER(HOUR));
+    return find_sound(&row, builder, last) != 0;
 }
 
 void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon)

@@ -65,6 +65,14 @@ BuildCounts builds_count(Store *store, gint64 builder, const Window *window);
 /* Their `failed` from `since` on, quickly. */
 int builds_count_failed(Store *store, gint64 builder, gint64 since);
 
+/* A build is sound if it passed, or ran all its steps and showed only flakes. */
+
+/* The position of the builder's last sound build whose steps were checked; 0 if there is none. */
+gint64 builds_last_sound(Store *store, const BuilderState *builder);
+
+/* Whether it has a sound build at a position from `first` to `last`. */
+gboolean builds_has_sound(Store *store, const BuilderState *builder, gint64 first, gint64 last);
+
 /* Deletes all builds from before `horizon`, and the passes from before `pass_horizon` that lie
  * between two others. */
 void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon);

@@ -50,12 +50,25 @@ gint64 changes_first_time(Store *store)
     return sql_value(store, "SELECT time FROM changes ORDER BY position LIMIT 1", NO_VALUES);
 }
 
-gint64 changes_next(Store *store, gint64 position, gint64 time)
+gint64 changes_last(Store *store)
 {
-    return sql_value(
-        store,
-        "SELECT iif(time < ?, position, 0) FROM changes WHERE position > ? ORDER BY position LIMIT 1",
-        NUMBER(time), NUMBER(position));
+    return sql_value(store, "SELECT max(position) FROM changes", NO_VALUES);
+}
+
+Backlog changes_backlog(Store *store, gint64 after, const char *projects, int most)
+{
+    Backlog backlog = {0};
+    g_autoptr(GPtrArray) built = list_split(projects, ",");
+    g_auto(Query) row = sql_query(
+        store, "SELECT position, projects FROM changes WHERE position > ? ORDER BY position",
+        NUMBER(after));
+    while (backlog.count < most && sql_next(&row)) {
+        g_autoptr(GPtrArray) changed = list_split(sql_peek(&row, 1), ",");
+        if (branch_commit_starts_build(&(BranchCommit){.projects = changed}, built) &&
+            !backlog.count++)
+            backlog.first = sql_number(&row, 0);
+    }
+    return backlog;
 }
 
 BranchCommit *changes_get(Store *store, gint64 position)

@@ -20,8 +20,16 @@ gint64 changes_position(Store *store, const char *sha);
 /* The time of the first change; 0 if there is none. */
 gint64 changes_first_time(Store *store);
 
-/* The position of the next change, if that is from before `time`; otherwise 0. */
-gint64 changes_next(Store *store, gint64 position, gint64 time);
+/* The position of the last change; 0 if there is none. */
+gint64 changes_last(Store *store);
+
+/* The changes after a position that start a build for `projects`, which has commas or is NULL. */
+typedef struct {
+    gint64 first; /* 0 if there is none */
+    int count;    /* up to `most` */
+} Backlog;
+
+Backlog changes_backlog(Store *store, gint64 after, const char *projects, int most);
 
 /* NULL if there is none, or its commit has been deleted. */
 BranchCommit *changes_get(Store *store, gint64 position);

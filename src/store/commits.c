@@ -70,3 +70,10 @@ GPtrArray *commits_between(Store *store, gint64 since, gint64 until)
                      "SELECT sha FROM commits WHERE time BETWEEN ? AND ? ORDER BY time DESC, sha",
                      NUMBER(since), NUMBER(until));
 }
+
+Commit *commits_merge_of(Store *store, const char *pull)
+{
+    int number = *pull == '#' ? (int)g_ascii_strtoll(pull + 1, NULL, 10) : 0;
+    g_autoptr(GPtrArray) shas = number ? commits_with_number(store, number) : g_ptr_array_new();
+    return shas->len ? commits_get(store, shas->pdata[0]) : NULL;
+}

@@ -16,6 +16,9 @@ GPtrArray *commits_starting_with(Store *store, const char *digits);
 /* The commits whose title ends in this PR's number, oldest first. */
 GPtrArray *commits_with_number(Store *store, int pr);
 
+/* The first of those for the PR with this pull_name, as commits_get gives it; or NULL. */
+Commit *commits_merge_of(Store *store, const char *pull);
+
 /* The commits from `since` to `until` that mention one of the keys from commit_keys, newest first.
  */
 GPtrArray *commits_mentioning(Store *store, const char *key, gint64 since, gint64 until);

@@ -207,7 +207,8 @@ CREATE TABLE builders (
     red_since INTEGER NOT NULL DEFAULT 0, green_revision TEXT, green_time INTEGER NOT NULL DEFAULT 0,
     last_doubt INTEGER NOT NULL DEFAULT 1, doubt INTEGER NOT NULL DEFAULT 1,
     doubt_since INTEGER NOT NULL DEFAULT 0, asked_report INTEGER NOT NULL DEFAULT 0,
-    retry INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT);
+    retry INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT,
+    last_step TEXT);
 CREATE INDEX builders_by_id ON builders (id);
 CREATE TABLE workers (
     name TEXT PRIMARY KEY, host TEXT, builders TEXT NOT NULL, connected INTEGER NOT NULL)

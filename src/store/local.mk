@@ -39,6 +39,7 @@ libbotdigest_a_SOURCES += \
 	src/store/site_pages.c src/store/site_pages.h \
 	src/store/site_rows.c src/store/site_rows.h \
 	src/store/sql.c src/store/sql.h \
+	src/store/standing.c src/store/standing.h \
 	src/store/step_logs.c src/store/step_logs.h \
 	src/store/store.c src/store/store.h \
 	src/store/watch_cursors.c src/store/watch_cursors.h

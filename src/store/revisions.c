@@ -63,6 +63,16 @@ void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_lim
         values));
 }
 
+void revisions_add_built(Store *store, gint64 position)
+{
+    sql_run(store,
+            "REPLACE INTO revisions (kind, name) SELECT ?2, id FROM "
+            "(SELECT coalesce((SELECT time FROM changes WHERE position = ?1), 0) AS built) "
+            "CROSS JOIN incidents WHERE +verdict < ?3 AND (red OR last >= built - ?4) AND "
+            "coalesce((SELECT time FROM commits WHERE sha = closed_by), built) >= built",
+            NUMBER(position), NUMBER(REVISED_INCIDENT), NUMBER(VERDICT_RECURRING), NUMBER(WEEK));
+}
+
 gint64 revisions_latest(Store *store)
 {
     return sql_value(store, "SELECT max(revision) FROM revisions", NO_VALUES);

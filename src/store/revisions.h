@@ -29,6 +29,10 @@ void revisions_add_dirty_reports(Store *store, int kind);
  * `red_limit`. */
 void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_limit);
 
+/* Adds the breakages that may be present at or after the change with this position. Their pages
+ * show which builders pass. */
+void revisions_add_built(Store *store, gint64 position);
+
 /* 0 if nothing has been judged. */
 gint64 revisions_latest(Store *store);
 

@@ -166,7 +166,8 @@ CREATE INDEX waiting_comment_notes ON comment_notes (time) WHERE is_waiting;
 
 -- The numbers and most columns below are described in src/model/build.h and report.h.
 
--- From `asked_report` on, the columns are about listing its builds for mailed reports.
+-- The columns from `asked_report` to `problem` are about listing its builds for mailed reports.
+-- `last_step` is the one with which its passes end.
 CREATE TABLE builders (
     key INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, id INTEGER NOT NULL DEFAULT -1, tags TEXT,
     projects TEXT, cmake TEXT, cmake_read INTEGER NOT NULL DEFAULT 0,
@@ -176,7 +177,8 @@ CREATE TABLE builders (
     red_since INTEGER NOT NULL DEFAULT 0, green_revision TEXT, green_time INTEGER NOT NULL DEFAULT 0,
     last_doubt INTEGER NOT NULL DEFAULT 1, doubt INTEGER NOT NULL DEFAULT 1,
     doubt_since INTEGER NOT NULL DEFAULT 0, asked_report INTEGER NOT NULL DEFAULT 0,
-    retry INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT);
+    retry INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0, problem TEXT,
+    last_step TEXT);
 CREATE INDEX builders_by_id ON builders (id);
 
 -- `host` is what its owner wrote of the machine, with addresses masked.

@@ -30,6 +30,7 @@ builtin_templates += \
 	templates/digest.md \
 	templates/digest.txt \
 	templates/explain.txt \
+	templates/good.txt \
 	templates/reverted.html \
 	templates/reverted.txt \
 	templates/show-commit.txt \

@@ -115,6 +115,9 @@ char *builder_scope_silence(const View *view)
     EACH (const BuilderState, state, view->digest->selection->builders)
         if (is_in_scope(view, state->name, SCOPE_ANY))
             *(builder_status_is_watched(view->config, state) ? &watched : &others) += 1;
+    if (!watched && !view->footer && !view->filtered)
+        return g_strdup(
+            "Without watching, no commit is known good, and silence does not mean green.");
     if (!watched)
         return g_strdup(
             "Builds of several commits are not reported, so silence does not mean green.");

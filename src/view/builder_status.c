@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "store/commits.h"
+#include "store/standing.h"
 
 StatusContext builder_status_context(const View *view)
 {
@@ -20,8 +21,7 @@ gboolean builder_status_is_watched(const Config *config, const BuilderState *sta
     return state && build_is_watched(config->buildbot.watch, state->name);
 }
 
-/* What speaks against the builder's last build telling the present; NULL if nothing does. */
-static char *describe_doubt(const StatusContext *context, const BuilderState *state)
+char *builder_status_doubt(const StatusContext *context, const BuilderState *state)
 {
     if (!context->polled || !state->watched_since)
         return g_strdup("its builds have not all been read yet");
@@ -46,7 +46,7 @@ static char *describe_doubt(const StatusContext *context, const BuilderState *st
     return clauses->len ? list_join(clauses, ", and ") : NULL;
 }
 
-static BuilderStatus status_of(const StatusContext *context, const BuilderState *state)
+BuilderStatus builder_status_of(const StatusContext *context, const BuilderState *state)
 {
     BuilderStatus status = build_status(state);
     gboolean is_current = state->watched_since && !builder_status_is_outdated(context);
@@ -57,10 +57,10 @@ static BuilderStatus status_of(const StatusContext *context, const BuilderState 
 static char *describe_status(const StatusContext *context, const BuilderState *state,
                              const char *red)
 {
-    BuilderStatus status = status_of(context, state);
+    BuilderStatus status = builder_status_of(context, state);
     if (status == STATUS_GREEN)
         return g_strdup("Green now.");
-    g_autofree char *doubt = describe_doubt(context, state);
+    g_autofree char *doubt = builder_status_doubt(context, state);
     if (status == STATUS_UNKNOWN)
         return g_strconcat("Unknown: ", doubt, ".", NULL);
     g_autofree char *more = phrase_sentence(g_steal_pointer(&doubt));
@@ -105,7 +105,8 @@ void builder_status_put(cJSON *object, const StatusContext *context, const Build
         [STATUS_GREEN] = "green", [STATUS_RED] = "red", [STATUS_UNKNOWN] = "unknown"};
     gboolean is_watched = builder_status_is_watched(context->config, state);
     json_put_flag(object, "watched", is_watched);
-    json_put_text(object, "status", names[is_watched ? status_of(context, state) : STATUS_UNKNOWN]);
+    json_put_text(object, "status",
+                  names[is_watched ? builder_status_of(context, state) : STATUS_UNKNOWN]);
     if (!is_watched)
         return;
     json_put_flag(object, "red_now", state->red_since != 0);
@@ -113,4 +114,25 @@ void builder_status_put(cJSON *object, const StatusContext *context, const Build
     json_take_text(object, "standing", describe_standing(context, state));
     if (state->green_revision)
         put_last_green(object, context, state);
+}
+
+char *builder_status_count(const StatusContext *context, const GPtrArray *builders)
+{
+    if (!builders->len)
+        return NULL;
+    g_autoptr(GPtrArray) fixed = standing_awaiting_fix(context->store);
+    int counts[STATUS_UNKNOWN + 1] = {0}, waiting = 0;
+    EACH (const BuilderState, state, builders) {
+        counts[builder_status_of(context, state)]++;
+        waiting += state->red_since && list_has_string(fixed, state->name);
+    }
+    int red = counts[STATUS_RED], unknown = counts[STATUS_UNKNOWN];
+    g_autofree char *all = phrase_count(builders->len, "builder");
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "%d of %s %s red", red, all, red == 1 ? "is" : "are");
+    if (waiting)
+        g_string_append_printf(out, ", %d of them waiting for a fix that has landed", waiting);
+    if (unknown && builder_status_is_outdated(context)) /* otherwise a caveat counts them */
+        g_string_append_printf(out, "; %d %s unknown", unknown, unknown == 1 ? "is" : "are");
+    return g_string_free(g_string_append_c(out, '.'), FALSE);
 }

@@ -23,6 +23,16 @@ gboolean builder_status_is_outdated(const StatusContext *context);
 /* `state` may be NULL. */
 gboolean builder_status_is_watched(const Config *config, const BuilderState *state);
 
+/* Unknown also if the last poll is too old. */
+BuilderStatus builder_status_of(const StatusContext *context, const BuilderState *state);
+
+/* What speaks against its last build telling the present, as a clause; NULL if nothing does. */
+char *builder_status_doubt(const StatusContext *context, const BuilderState *state);
+
+/* "12 of 199 builders are red, 9 of them waiting for a fix that has landed."
+ * `builders` holds watched BuilderState *. NULL if there are none. */
+char *builder_status_count(const StatusContext *context, const GPtrArray *builders);
+
 /* "Green now.", "Still red." or "Unknown: it has never built.", for a watched builder. */
 char *builder_status_brief(const StatusContext *context, const BuilderState *state);
 

@@ -1,8 +1,10 @@
 #include "view/card.h"
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "model/site_path.h"
+#include "template/wrap.h"
 #include "view/card_extent.h"
 #include "view/discussion.h"
 #include "view/json.h"
@@ -14,6 +16,8 @@
 #include <string.h>
 
 #define SUSPECT_TITLE_CHARS 80
+#define TITLE_CHARS_LEAST 30
+#define INDENT 2
 #define CAUSE_CHARS 148 /* two lines */
 #define LINE_CHARS 160
 #define LINES_SHOWN 2
@@ -92,6 +96,18 @@ static char *describe_reason(const Topic *topic, GTimeZone *zone)
                        : g_steal_pointer(&reason);
 }
 
+/* Whether the suspect's reason is not that of all the others too. */
+static gboolean tells_apart(const Suspect *suspect, const GPtrArray *suspects)
+{
+    g_autofree char *own = reason_of_suspect(suspect);
+    gboolean differs = suspects->len == 1;
+    EACH (const Suspect, other, suspects) {
+        g_autofree char *theirs = reason_of_suspect(other);
+        differs |= !g_str_equal(own, theirs);
+    }
+    return differs && suspect->relation->type > RELATION_PROJECT;
+}
+
 static void put_verdict(cJSON *card, const Topic *topic, GTimeZone *zone)
 {
     const Incident *incident = outline_lead(topic);
@@ -110,6 +126,7 @@ static void put_verdict(cJSON *card, const Topic *topic, GTimeZone *zone)
         put_words_for_heading(entry, phrase_pull(pull), pull->url, title,
                               g_strdup(person_label(pull->author)));
         json_take_text(entry, "reason", reason_of_suspect(suspect));
+        json_put_flag(entry, "stands_out", tells_apart(suspect, incident->lead->suspects));
     }
 }
 
@@ -207,6 +224,9 @@ static void put_cause(cJSON *card, const Incident *incident, const Report *shown
     json_put_text(card, "cause_id", cause->id);
     json_put_text(card, "cause", words);
     json_take_text(card, "short_cause", text_truncate(words, CAUSE_CHARS));
+    g_autofree char *name = cause->test ? phrase_what_broke(cause) : phrase_place(cause);
+    json_take_text(card, "brief_cause",
+                   name ? g_strconcat(name, ": ", cause->summary, NULL) : g_strdup(cause->summary));
     json_put_text(card, "kind_label", phrase_kind(cause));
     json_take_text(card, "place", phrase_place(cause));
     json_put_text(card, "reproduce", cause->reproduce);
@@ -285,4 +305,42 @@ cJSON *card_set_form(cJSON *card, CardForm form)
     cJSON *failures = json_put_array(card, "failures");
     json_append_object(failures);
     return failures;
+}
+
+static int width_of(const char *text)
+{
+    return (int)text_width(text, strlen(text));
+}
+
+/* Where it fails and why it is this change's, with as much of the first as fits one line. */
+static char *describe_in_line(const cJSON *card, const GPtrArray *builders)
+{
+    static Pattern verdict = PATTERN("^Likely this (?:PR|commit):");
+    g_autofree char *reason = pattern_replace(&verdict, json_text(card, "reason"), "Likely:");
+    const char *only_on = json_text(card, "only_on_words");
+    int others = (int)builders->len - 1;
+    const char *first = builders->pdata[0];
+    g_autofree char *more = g_strdup_printf("%s and %d more", first, others);
+    g_autofree char *plus = g_strdup_printf("%s +%d", first, others);
+    const char *places[] = {json_text(card, "spread"), others ? more : first, others ? plus : first,
+                            json_text(card, "spread")};
+    char *line = NULL;
+    for (gsize i = 0; i < G_N_ELEMENTS(places) && (!line || width_of(line) > WRAP_COLUMNS - INDENT);
+         i++)
+        text_replace(&line, g_strconcat(only_on ? only_on : "", only_on ? ". " : "", places[i],
+                                        ". ", reason, NULL));
+    return line;
+}
+
+void card_make_compact(cJSON *card, const Topic *topic)
+{
+    g_autoptr(GPtrArray) reports = outline_reports(topic), builders = report_builders(reports);
+    if (!builders->len) /* noise takes a line anyway */
+        return;
+    g_autofree char *others =
+        g_strjoin(" ()", json_text(card, "label"), json_text(card, "author"), NULL);
+    int room = MAX(WRAP_COLUMNS - width_of(others) - 1, TITLE_CHARS_LEAST);
+    cJSON *compact = json_put_object(card, "compact");
+    json_take_text(compact, "brief_title", text_truncate(json_text(card, "title"), room));
+    json_take_text(compact, "brief_reason", describe_in_line(card, builders));
 }

@@ -16,10 +16,11 @@
  *           health in a clause), course (state and extent in sentences), after_revert, discussion,
  *           notes[] (with words and issue_url)
  * Cause     cause_id, kind, kind_label, test, file, line, place, summary, cause, short_cause,
- *           lines[] (of proof), others[], more_causes, reproduce, build_url, log_url, log_note
+ * brief_cause, lines[] (of proof), others[], more_causes, reproduce, build_url, log_url, log_note
  * Extent    first and began (the same), last, builders[] (names), prs[] (numbers), builder_count,
  *           report_count, pr_count, author_count, several, builder_names, worker, extent, spread,
- *           damage, links[] {label, url, first, last}, more_links, more_names
+ *           damage, outcome_words, only_on[], only_on_words,
+ * rate_words (in a digest), links[] {label, url, first, last}, more_links, more_names
  *
  * A breakage's links are its builds. Those of noise are the PRs that it hit in a digest, and also
  * have pr_url. A flake's figures count the flake alone, for EVIDENCE_REACH before its last hit. */
@@ -34,6 +35,10 @@ cJSON *card_new(const CardContext *context, const Incident *incident);
 /* The card of a topic's first incident, with the extent of all of them. Noise has only the extent
  * that it has in the digest. */
 cJSON *card_of_topic(const CardContext *context, const Topic *topic);
+
+/* Adds "compact" for the list's digest. Its "brief_title" and "brief_reason" try to fit a line.
+ */
+void card_make_compact(cJSON *card, const Topic *topic);
 
 /* Its cards are not `full`, and name no more PRs than they link. */
 CardContext card_context(const View *view);

@@ -2,6 +2,8 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "view/coverage.h"
+#include "view/flake_rate.h"
 
 #define LINKS_SHOWN 12
 #define NAMED_BRIEFLY 3
@@ -15,6 +17,7 @@ typedef struct {
     const GPtrArray *builders;
     Health health;
     gint64 first;
+    gboolean has_own; /* the first of `builders` is the reader's */
 } Reach;
 
 /* "11 builders since 03:12, 9 still red: clang-x86_64-debian-fast and 10 more" */
@@ -33,6 +36,40 @@ static char *describe_spread(const Reach *reach)
                            health ? health : "", names);
 }
 
+/* "9 builders", unless there is only one, or one of the reader's own to name. */
+static char *describe_builders(const Reach *reach)
+{
+    const GPtrArray *builders = reach->builders;
+    return builders->len == 1 || reach->has_own ? phrase_some(builders, 1)
+                                                : phrase_count(builders->len, "builder");
+}
+
+/* What follows a handled PR's number in one line: "reverted by #300391: merge.ll, 9 builders" */
+static char *describe_outcome(const Reach *reach)
+{
+    const Incident *lead = reach->lead;
+    if (!incident_is_over(lead) || !incident_is_breakage(lead) ||
+        reach->topic->section == SECTION_INHERITED)
+        return NULL;
+    g_autofree char *closing = phrase_closing(NULL, lead);
+    g_autofree char *what = phrase_what_broke(lead->lead->cause);
+    g_autofree char *where = describe_builders(reach);
+    g_autofree char *red = g_strdup_printf(" (%d still red)", reach->health.red);
+    gboolean is_label = reach->builders->len == 1 && !pull_is_change(lead->lead->pull);
+    return g_strconcat(closing ? closing : "green again", reach->health.red ? red : "", ": ", what,
+                       is_label ? NULL : ", ", where, NULL);
+}
+
+static void put_only_on(cJSON *card, const Selection *selection, const Incident *incident)
+{
+    g_autoptr(GPtrArray) only_on = coverage_only_on(selection, incident);
+    json_put_strings(card, "only_on", only_on);
+    g_ptr_array_set_size(only_on, MIN((int)only_on->len, NAMED_BRIEFLY));
+    g_autofree char *words = list_join(only_on, ", ");
+    json_take_text(card, "only_on_words",
+                   only_on->len ? g_strconcat("Only on ", words, NULL) : NULL);
+}
+
 /* What follows the PR's number in a line: "broke merge.ll on 9 builders" */
 static char *describe_damage(const Reach *reach, guint more_causes)
 {
@@ -48,8 +85,9 @@ static char *describe_damage(const Reach *reach, guint more_causes)
     g_string_printf(line, "%s %s", lead->culprit ? verb : "failed in", what);
     if (more_causes)
         g_string_append_printf(line, " and %u more", more_causes);
+    g_autofree char *where = describe_builders(reach);
     if (reach->builders->len > 1)
-        g_string_append_printf(line, " on %u builders", reach->builders->len);
+        g_string_append_printf(line, " on %s", where);
     else if (pull_is_change(lead->lead->pull) &&
              (lead->culprit || !incident_is_disowned(lead->lead)))
         g_string_append_printf(line, " on %s", (const char *)reach->builders->pdata[0]);
@@ -163,7 +201,15 @@ void card_extent_put(cJSON *card, const CardContext *context, const Topic *topic
     g_autoptr(GPtrArray) builders = own_first(in_order, context->own_builders);
     g_autoptr(GPtrArray) workers =
         reports->len ? report_workers(reports) : g_ptr_array_ref(stored->workers);
-    Reach reach = {topic, lead, &context->clock, reports, builders, lead->health, stored->since};
+    Reach reach = {topic,
+                   lead,
+                   &context->clock,
+                   reports,
+                   builders,
+                   lead->health,
+                   stored->since,
+                   context->own_builders && builders->len &&
+                       g_hash_table_contains(context->own_builders, builders->pdata[0])};
     if (reports->len) {
         reach.health =
             incident_health(reports, topic->incidents->len == 1 && incident_is_breakage(lead)
@@ -185,7 +231,13 @@ void card_extent_put(cJSON *card, const CardContext *context, const Topic *topic
     json_take_text(card, "more_causes", more ? phrase_count(more, "more cause") : NULL);
     json_take_text(card, "spread", describe_spread(&reach));
     json_take_text(card, "damage", describe_damage(&reach, more));
+    json_take_text(card, "outcome_words", describe_outcome(&reach));
+    put_only_on(card, context->selection, lead);
     put_health(card, &reach);
+    if (topic->section == SECTION_RECURRING) {
+        FlakeRate rate = flake_rate_of(context->selection, lead);
+        json_take_text(card, "rate_words", flake_rate_describe_fully(&rate));
+    }
     if (incident_is_breakage(lead))
         put_builds(card, &reach, named);
     else

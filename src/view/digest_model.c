@@ -6,6 +6,7 @@
 #include "model/site_path.h"
 #include "view/builder_scope.h"
 #include "view/caveats.h"
+#include "view/good.h"
 #include "view/headline.h"
 #include "view/json.h"
 #include "view/links.h"
@@ -15,6 +16,8 @@
 #include "view/sections.h"
 
 #define SET_ASIDE_NAMED 5
+#define EARLIER_NAMED 5
+#define PRESENT_REACH (2 * DAY) /* an older digest is not read for the state of the builders */
 #define SUBJECT_NAMED_CHARS 100
 
 /* An edition also carries late reports, and those since a new rule's floor. Returns how many there
@@ -68,6 +71,8 @@ static char *overview_of(const View *view)
     Unlisted unlisted = view->only_open ? (Unlisted){0} : builder_scope_unlisted(view, NULL);
     if (!digest->reports && !unlisted.all)
         return g_strconcat(describe_no_report(view), period, only, NULL);
+    if (view->only_open && view->config->buildbot.watch) /* the builders are counted apart */
+        return g_strconcat("Breakages ", period, only, NULL);
     g_autofree char *builds = phrase_count(digest->reports + unlisted.all, "failed build");
     g_autofree char *builders = phrase_count(digest->builders->len + unlisted.builders, "builder");
     gint64 earliest = 0;
@@ -146,6 +151,20 @@ static void put_links(cJSON *model, const View *view)
     json_take_text(model, "subscribe_address", address ? address_as_typed(address, NULL) : NULL);
 }
 
+/* Where the builders stand now, for a reader who asks about no more than builders. */
+static void put_standing(cJSON *model, const View *view)
+{
+    const Selection *selection = view->digest->selection;
+    g_autoptr(GPtrArray) builders = builder_scope_list(view, SCOPE_WHOLE);
+    if (view->footer || !builders->len ||
+        window_end(&selection->window) < selection->now - PRESENT_REACH)
+        return;
+    StatusContext context = builder_status_context(view);
+    context.clock.names_zone = TRUE;
+    json_take_text(model, "red_builders", builder_status_count(&context, builders));
+    json_put(model, "good", good_new(&context, builders));
+}
+
 cJSON *view_model(const View *view)
 {
     cJSON *model = json_digest(view);
@@ -162,6 +181,7 @@ cJSON *view_model(const View *view)
     put_warnings_and_notes(model, view);
     revert_card_put_all(model, view, view->reverts);
     put_links(model, view);
+    put_standing(model, view);
     return model;
 }
 
@@ -185,20 +205,25 @@ static cJSON *link_to_topic(const Config *config, const Topic *topic)
 static void put_open_earlier(cJSON *model, const View *view, int names)
 {
     cJSON *earlier = NULL, *links = NULL;
-    int count = 0;
+    int count = 0, named = 0;
     EACH (const Topic, topic, view->outline->topics) {
-        if (topic->section != SECTION_EARLIER || count++ >= names)
+        if (topic->section != SECTION_EARLIER)
+            continue;
+        /* The list hears again only of those that are likely. */
+        gboolean is_wanted = view->filtered || !view->brief || named < EARLIER_NAMED ||
+                             outline_lead(topic)->verdict == VERDICT_LIKELY;
+        if (count++ >= names || !is_wanted)
             continue;
         if (!earlier) {
             earlier = json_put_object(model, "open_earlier");
             links = json_put_array(earlier, "links");
         }
         cJSON *link = link_to_topic(view->config, topic);
-        json_put_flag(link, "first", count == 1);
+        json_put_flag(link, "first", ++named == 1);
         cJSON_AddItemToArray(links, link);
     }
     if (earlier)
-        json_put_number(earlier, "more", MAX(count - names, 0));
+        json_put_number(earlier, "more", count - named);
 }
 
 void view_fill(cJSON *model, const View *view, const Room *room)

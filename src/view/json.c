@@ -4,7 +4,9 @@
 #include "view/builder_scope.h"
 #include "view/builder_status.h"
 #include "view/caveats.h"
+#include "view/coverage.h"
 #include "view/discussion.h"
+#include "view/flake_rate.h"
 #include "view/note_card.h"
 #include "view/phrase.h"
 #include "view/reason.h"
@@ -171,12 +173,15 @@ cJSON *json_incident(const Incident *incident)
     return object;
 }
 
-static cJSON *incident_of(const Incident *incident, GTimeZone *zone)
+static cJSON *incident_of(const Selection *selection, const Incident *incident, GTimeZone *zone)
 {
     cJSON *object = json_incident(incident);
     json_take_text(object, "reason", reason_of_sighting(incident->lead, zone));
     put_suspects(object, incident, zone);
     json_put(object, "closed_by", commit_of(incident->lead->pull, incident->closed_by));
+    g_autoptr(GPtrArray) only_on = coverage_only_on(selection, incident);
+    json_put_strings(object, "only_on", only_on);
+    flake_rate_put(object, selection, incident);
     return object;
 }
 
@@ -268,7 +273,7 @@ cJSON *json_digest(const View *view)
         cJSON_AddItemToArray(prs, pull_with_failures(entry, view->zone));
     cJSON *incidents = json_put_array(root, "incidents");
     EACH (const Incident, incident, digest->incidents)
-        cJSON_AddItemToArray(incidents, incident_of(incident, view->zone));
+        cJSON_AddItemToArray(incidents, incident_of(digest->selection, incident, view->zone));
     put_builders(root, view);
     cJSON *unparsed = json_put_array(root, "set_aside");
     EACH (const SetAside, mail, view->set_aside) {

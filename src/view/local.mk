@@ -6,9 +6,12 @@ libbotdigest_a_SOURCES += \
 	src/view/card_context.h \
 	src/view/card_extent.c src/view/card_extent.h \
 	src/view/caveats.c src/view/caveats.h \
+	src/view/coverage.c src/view/coverage.h \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
 	src/view/discussion.c src/view/discussion.h \
+	src/view/flake_rate.c src/view/flake_rate.h \
+	src/view/good.c src/view/good.h \
 	src/view/headline.c src/view/headline.h \
 	src/view/json.c src/view/json.h \
 	src/view/left_out.c src/view/left_out.h \

@@ -133,7 +133,13 @@ static int compare_incidents(gconstpointer a, gconstpointer b)
 static int weight_of(const Topic *topic)
 {
     const Incident *lead = outline_lead(topic);
-    return incident_is_breakage(lead) ? lead->health.builders : (int)topic->failures->len;
+    if (incident_is_breakage(lead))
+        return lead->health.builders;
+    int builds = 0;
+    EACH (const Failure, failure, topic->failures)
+        EACH (const Report, report, failure->reports)
+            builds += 1 + report_episode(report, lead->lead->cause->id)->repeats;
+    return builds;
 }
 
 static int compare_topics(gconstpointer a, gconstpointer b)

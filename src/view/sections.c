@@ -50,12 +50,11 @@ static cJSON *member(const cJSON *object, const char *key)
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-static cJSON *new_section(const char *key, const char *title)
+static cJSON *new_section(const char *key, const char *title, gboolean is_table)
 {
     cJSON *section = cJSON_CreateObject();
     json_put_text(section, "key", key);
     json_put_text(section, "title", title);
-    gboolean is_table = g_str_equal(key, "builders");
     g_autofree char *capitals =
         g_str_equal(key, "builder") ? g_strdup(title) : g_ascii_strup(title, -1);
     json_take_text(section, "capitals",
@@ -116,6 +115,8 @@ static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
     cJSON *card = card_of_topic(&context, topic);
     cJSON *failures = card_set_form(card, form_of(writer, topic));
     json_put_flag(card, "was_alerted", topic->was_alerted && topic->section <= SECTION_UNCLEAR);
+    if (writer->view->brief && !writer->view->footer && !writer->view->filtered)
+        card_make_compact(card, topic);
     if (writer->view->brief || topic->was_alerted || topic->incidents->len == 1)
         return card;
     cJSON_ReplaceItemInArray(failures, 0, card_new(&context, outline_lead(topic)));
@@ -143,6 +144,7 @@ static void add_topic(SectionWriter *writer, cJSON *section, const Topic *topic)
     cJSON *card = card_in_room(writer, topic);
     const cJSON *previous = cards->child ? cards->child->prev : NULL;
     json_put_flag(card, "follows_line", member(card, "as_line") && member(previous, "as_line"));
+    json_put_flag(card, "is_first", !previous);
     cJSON_AddItemToArray(cards, card);
 }
 
@@ -158,7 +160,7 @@ static void add_topics(SectionWriter *writer, Section wanted, gboolean own)
     const char *title = own ? layout->own_title : layout->title;
     if (!title || (view->brief && is_noise(wanted)))
         return;
-    cJSON *section = new_section(layout->key, title);
+    cJSON *section = new_section(layout->key, title, FALSE);
     EACH (const Topic, topic, view->outline->topics)
         if (topic->section == wanted && stands_apart(view, topic) == own)
             add_topic(writer, section, topic);
@@ -170,7 +172,7 @@ static void add_table(SectionWriter *writer)
     const char *title = table_title(writer->view);
     if (!title)
         return;
-    cJSON *section = new_section("builders", title);
+    cJSON *section = new_section("builders", title, !table_has_lines(writer->view));
     writer->left_out.rows = table_fill(section, writer->view, writer->room.rows);
     add_section(writer, section);
 }
@@ -220,7 +222,7 @@ static void add_by_builder(SectionWriter *writer)
     EACH (const BuilderPart, part, parts) {
         if (writer->view->brief && is_noise(first_section(part)))
             continue;
-        cJSON *section = new_section("builder", part->name);
+        cJSON *section = new_section("builder", part->name, FALSE);
         EACH (const Topic, topic, part->outline->topics)
             add_topic(writer, section, topic);
         add_section(writer, section);
@@ -235,13 +237,10 @@ void sections_put(cJSON *model, const View *view, const Room *room)
     SectionWriter writer = {view, *room, json_put_array(model, "sections"), left_out_new(), told};
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, TRUE);
-    if (view->own_builders)
-        add_table(&writer);
     if (view->by == BY_BUILDER)
         add_by_builder(&writer);
     for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
         add_topics(&writer, section, FALSE);
-    if (!view->own_builders)
-        add_table(&writer);
+    add_table(&writer);
     json_take_text(model, "left_out", left_out_finish(&writer.left_out, writer.room.names));
 }

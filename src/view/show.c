@@ -2,9 +2,12 @@
 
 #include "base/json.h"
 #include "base/list.h"
+#include "store/commits.h"
+#include "store/pulls.h"
 #include "template/templates.h"
 #include "view/card.h"
 #include "view/caveats.h"
+#include "view/coverage.h"
 #include "view/json.h"
 #include "view/load.h"
 #include "view/pull_model.h"
@@ -59,10 +62,27 @@ static void merge_builder(Printer *printer, cJSON *builder)
     cJSON_Delete(builder);
 }
 
+/* `prs` has an object for each of the digest's PRs. */
+static void put_coverage(const Printer *printer, const View *view, cJSON *prs)
+{
+    cJSON *object = prs->child;
+    EACH (const DigestPull, entry, view->digest->pulls) {
+        g_autofree char *name = pull_name(entry->pull);
+        if (g_strcmp0(name, printer->request->pull) == 0) {
+            g_autofree char *words =
+                coverage_put(object, view->config, view->digest->selection, entry->pull);
+            if (!printer->request->as_json)
+                json_put_text(object, "coverage_words", words);
+        }
+        object = object->next;
+    }
+}
+
 static void print_json(Printer *printer, const View *view)
 {
     cJSON *part = json_digest(view);
     g_autoptr(cJSON) prs = cJSON_DetachItemFromObjectCaseSensitive(part, "prs");
+    put_coverage(printer, view, prs);
     for (const cJSON *pull = prs->child; pull; pull = pull->next) {
         g_autofree char *text = json_print(pull, TRUE);
         fprintf(printer->out, "%s%s", printer->has_printed ? ",\n" : "", g_strchomp(text));
@@ -97,6 +117,7 @@ static cJSON *card_of_asked(const View *view)
 static gboolean print_text(Printer *printer, const View *view, GError **error)
 {
     g_autoptr(cJSON) model = pull_model_of_all(view);
+    put_coverage(printer, view, member(model, "prs"));
     if (printer->has_printed)
         cJSON_ReplaceItemInObjectCaseSensitive(member(model, "prs")->child, "first",
                                                cJSON_CreateFalse());
@@ -150,7 +171,18 @@ static gboolean print_without_reports(Printer *printer, GError **error)
     if (!selection)
         return FALSE;
     g_autoptr(Digest) digest = digest_filter(selection, SPAN_WINDOW, NULL);
-    DigestPull entry = {selection_pull(selection, printer->request->pull), g_ptr_array_new()};
+    Pull *pull = (Pull *)selection_pull(selection, printer->request->pull);
+    g_autoptr(Commit) merge =
+        pull->number ? NULL : commits_merge_of(selection->store, printer->request->pull);
+    if (merge) { /* nothing has ever referred to it, so only its commit is known */
+        pull->number = merge->pr;
+        pull->commit = merge;
+        pull->title = g_strdup(merge->title);
+        pull->url = commit_page(&printer->context->config->project, merge->pr, merge);
+        g_autoptr(Person) author = pulls_commit_author(selection->store, merge, merge->pr);
+        person_complete(pull->author, author);
+    }
+    DigestPull entry = {pull, g_ptr_array_new()};
     g_ptr_array_add(digest->pulls, g_memdup2(&entry, sizeof entry));
     digest->prs++;
     return print_digest(printer, digest, error);

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "model/site_path.h"
+#include "store/changes.h"
 #include "template/wrap.h"
 #include "view/builder_scope.h"
 #include "view/builder_status.h"
@@ -34,6 +35,42 @@ static char *describe_health(const View *view, const DigestBuilder *builder, con
                 : g_strdup(standing);
 }
 
+gboolean table_has_lines(const View *view)
+{
+    g_autoptr(GPtrArray) followed = builder_scope_list(view, SCOPE_FOLLOWED);
+    return view->own_builders || (followed->len && (view->rules || view->brief));
+}
+
+/* "red since 03:12; 3 of 20 builds failed; 4 commits behind" */
+static char *describe_in_line(const View *view, const DigestBuilder *builder, int failed)
+{
+    const BuilderState *state = selection_builder(view->digest->selection, builder->name);
+    StatusContext context = builder_status_context(view);
+    if (!builder_status_is_watched(view->config, state)) {
+        g_autofree char *count = phrase_count(failed, "failed build");
+        g_autofree char *health = phrase_health(&context.clock, builder->reports);
+        return g_strconcat(count, " reported", health ? "; " : NULL, health, NULL);
+    }
+    BuilderStatus status = builder_status_of(&context, state);
+    g_autofree char *doubt = status == STATUS_GREEN ? NULL : builder_status_doubt(&context, state);
+    g_autofree char *since = phrase_time(&context.clock, state->red_since);
+    GString *line = g_string_new(status == STATUS_GREEN ? "green" : "unknown");
+    if (status == STATUS_RED)
+        g_string_printf(line, "red since %s%s", since, state->green_revision ? "" : " or earlier");
+    if (doubt)
+        g_string_append_printf(line, " (%s)", doubt);
+    g_autofree char *builds =
+        phrase_count(MAX(builder_scope_count(view, state).all, failed), "build");
+    if (!view->only_open)
+        g_string_append_printf(line, "; %d of %s failed", failed, builds);
+    Backlog backlog = changes_backlog(context.store, state->position, state->projects, G_MAXINT);
+    g_autofree char *commits = phrase_count(backlog.count, "commit");
+    if (state->position)
+        g_string_append_printf(line, "; %s%s", backlog.count ? commits : "up to date",
+                               backlog.count ? " behind" : "");
+    return g_string_free(line, FALSE);
+}
+
 static cJSON *row_of(const View *view, const DigestBuilder *builder)
 {
     cJSON *row = json_builder(view, builder);
@@ -54,6 +91,8 @@ static cJSON *row_of(const View *view, const DigestBuilder *builder)
                                    verdicts[VERDICT_MACHINE], other,
                                    json_noise_percent(&builder->counts)));
     json_take_text(row, "health", describe_health(view, builder, row, &unlisted));
+    json_take_text(row, "in_words",
+                   table_has_lines(view) ? describe_in_line(view, builder, count) : NULL);
     json_take_text(row, "history_url",
                    links_site_url(view->config, site_path_builder(builder->name)));
     return row;

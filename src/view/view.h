@@ -32,7 +32,7 @@ typedef struct {
 
     /* For editions. */
     int too_late;             /* reports that are counted but not listed */
-    GHashTable *own_builders; /* a set of names; the table then comes first, with only these */
+    GHashTable *own_builders; /* a set of names; the table then has only these */
     const GPtrArray *reverts; /* const Revert *: of the reader's PRs */
     const GPtrArray *rules;   /* const Rule *: the subscriber's */
     const Footer *footer;

@@ -11,7 +11,7 @@ from typing import Any
 from ..formats import as_delivered
 from .api import FarmServer
 
-TEMPORARY_FAILURE = 75
+NO_INPUT, TEMPORARY_FAILURE = 66, 75
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Installation:
             capture_output=True,
             text=True,
         )
-        if done.returncode not in (0, TEMPORARY_FAILURE):
+        if done.returncode not in (0, NO_INPUT if words[0] == "good" else TEMPORARY_FAILURE):
             raise SystemExit(f"{words[0]} at {now} exited with {done.returncode}:\n{done.stderr}")
         self.costs.warnings.update(done.stderr.splitlines())
         self.costs.peak_kib = max(self.costs.peak_kib, int(peak.read_text()))
