@@ -251,9 +251,8 @@ static void read_parts(Selection *selection, Incident *incident, const Query *ro
 static void read_notes(const Selection *selection, Incident *incident)
 {
     notes_read_of_incident(selection->store, incident);
-    gint64 now = MAX(selection->as_of, selection->now);
     EACH (const Note, note, incident->notes)
-        if (note->action == NOTE_CLAIM && note->time > now - NOTE_CLAIM_LASTS &&
+        if (note->action == NOTE_CLAIM && note->time > selection->as_of - NOTE_CLAIM_LASTS &&
             !incident->closed_by &&
             (incident->state != STATE_GREEN || incident->verdict == VERDICT_RECURRING))
             incident->claim = note;

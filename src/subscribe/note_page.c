@@ -6,7 +6,6 @@
 #include "notes/give.h"
 #include "store/incidents.h"
 #include "view/card.h"
-#include "view/load.h"
 
 #include <stdlib.h>
 
@@ -71,9 +70,7 @@ void note_page_show(WebPage *page)
     const Context *context = page->context;
     g_autoptr(Recipient) reader = subscriptions_find(context, page->address);
     g_autofree char *id = incidents_find(context->store, incident_of(page));
-    g_autoptr(Selection) selection =
-        selection_new(context->store, &WINDOW_ALL, load_as_of(context, &WINDOW_ALL));
-    selection->now = context->now;
+    g_autoptr(Selection) selection = selection_new(context->store, &WINDOW_ALL, context->now);
     const Incident *incident = selection_incident(selection, id);
     if (!incident) {
         page->status = page->status == HTTP_SEE_OTHER ? page->status : HTTP_NOT_FOUND;

@@ -51,7 +51,7 @@ gboolean note_reply_applies(const Context *context, const CommandMail *mail)
     g_auto(Answered) answered = find_answered(context, mail);
     g_autoptr(Recipient) sender =
         mail->is_note && mail->sender ? subscriptions_find(context, mail->sender) : NULL;
-    return answered.reader || sender;
+    return answered.message_id || (mail->is_note && answered.reader) || sender;
 }
 
 static gboolean give(const Context *context, const CommandMail *mail, const Answered *answered,

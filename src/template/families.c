@@ -9,13 +9,14 @@ const Family families[FAMILY_COUNT] = {
                           "every filters floor format last_sent options state welcome"},
     [FAMILY_STATUS] = {"status.", "comments other prs"},
     [FAMILY_EXPLAIN] = {"explain.", "branch commit id login pattern url"},
-    [FAMILY_DIGEST] = {"",
-                       "action author_count began branch builder_count builders cause_id "
-                       "duplicates failed_builds has_evidence href incident incidents inherited "
-                       "is_over key last_green log_cut pr_count problem recovery red_now red_since "
-                       "report_count reports repository resolved_by revert_reason schema "
-                       "set_aside since state_label status step time totals unclear "
-                       "unplaced_builds until watched weighed"},
+    [FAMILY_DIGEST] =
+        {"",
+         "action author_count began branch builder_count builders cause_id coverage disputed only_on passed rate value waiting "
+         "duplicates failed_builds has_evidence href incident incidents inherited "
+         "is_over key last_green log_cut pr_count problem recovery red_now red_since "
+         "report_count reports repository resolved_by revert_reason schema "
+         "set_aside since state_label status step time totals unclear "
+         "unplaced_builds until watched weighed"},
 };
 
 FamilyId families_find(const char *name)

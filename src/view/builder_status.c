@@ -129,7 +129,8 @@ char *builder_status_count(const StatusContext *context, const GPtrArray *builde
     int red = counts[STATUS_RED], unknown = counts[STATUS_UNKNOWN];
     g_autofree char *all = phrase_count(builders->len, "builder");
     GString *out = g_string_new(NULL);
-    g_string_printf(out, "%d of %s %s red", red, all, red == 1 ? "is" : "are");
+    g_string_printf(out, "%d of %s %s red", red, all,
+                    red == 1 || builders->len == 1 ? "is" : "are");
     if (waiting)
         g_string_append_printf(out, ", %d of them waiting for a fix that has landed", waiting);
     if (unknown && builder_status_is_outdated(context)) /* otherwise a caveat counts them */

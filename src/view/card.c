@@ -341,6 +341,7 @@ void card_make_compact(cJSON *card, const Topic *topic)
         g_strjoin(" ()", json_text(card, "label"), json_text(card, "author"), NULL);
     int room = MAX(WRAP_COLUMNS - width_of(others) - 1, TITLE_CHARS_LEAST);
     cJSON *compact = json_put_object(card, "compact");
-    json_take_text(compact, "brief_title", text_truncate(json_text(card, "title"), room));
+    const char *title = json_text(card, "title");
+    json_take_text(compact, "brief_title", title ? text_truncate(title, room) : NULL);
     json_take_text(compact, "brief_reason", describe_in_line(card, builders));
 }

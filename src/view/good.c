@@ -59,8 +59,7 @@ static void step_before_breakages(GoodSearch *search)
 static char *describe_none(const GoodSearch *search, guint builders)
 {
     if (!search->context->config->buildbot.watch)
-        return g_strdup("The last good commit is known only if builders are watched; see watch in "
-                        "[buildbot].");
+        return g_strdup("The last good commit is known only if builders are watched.");
     if (!g_hash_table_size(search->sound))
         return g_strdup(builders ? "No commit is known to be good: every builder is left out."
                                  : "No commit is known to be good: no such builder is watched.");

@@ -6,6 +6,7 @@
 #include "view/links.h"
 #include "view/table.h"
 
+#define QUIET_TOPICS 4
 #define TABLE_TITLE_COLUMNS 32
 
 typedef struct {
@@ -109,13 +110,19 @@ static CardContext next_context(SectionWriter *writer, const Topic *topic)
     return context;
 }
 
+/* A quiet day has room for more of each entry. */
+static gboolean is_compact(const View *view)
+{
+    return view->brief && !view->filtered && view->outline->topics->len > QUIET_TOPICS;
+}
+
 static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
 {
     CardContext context = next_context(writer, topic);
     cJSON *card = card_of_topic(&context, topic);
     cJSON *failures = card_set_form(card, form_of(writer, topic));
     json_put_flag(card, "was_alerted", topic->was_alerted && topic->section <= SECTION_UNCLEAR);
-    if (writer->view->brief && !writer->view->footer && !writer->view->filtered)
+    if (is_compact(writer->view))
         card_make_compact(card, topic);
     if (writer->view->brief || topic->was_alerted || topic->incidents->len == 1)
         return card;

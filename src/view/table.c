@@ -38,7 +38,7 @@ static char *describe_health(const View *view, const DigestBuilder *builder, con
 gboolean table_has_lines(const View *view)
 {
     g_autoptr(GPtrArray) followed = builder_scope_list(view, SCOPE_FOLLOWED);
-    return view->own_builders || (followed->len && (view->rules || view->brief));
+    return view->own_builders || (view->rules && followed->len);
 }
 
 /* "red since 03:12; 3 of 20 builds failed; 4 commits behind" */
@@ -57,17 +57,20 @@ static char *describe_in_line(const View *view, const DigestBuilder *builder, in
     GString *line = g_string_new(status == STATUS_GREEN ? "green" : "unknown");
     if (status == STATUS_RED)
         g_string_printf(line, "red since %s%s", since, state->green_revision ? "" : " or earlier");
+    if (status == STATUS_GREEN && state->green_revision)
+        g_string_append_printf(line, " at %.*s", PHRASE_SHA_DIGITS, state->green_revision);
     if (doubt)
         g_string_append_printf(line, " (%s)", doubt);
     g_autofree char *builds =
         phrase_count(MAX(builder_scope_count(view, state).all, failed), "build");
-    if (!view->only_open)
-        g_string_append_printf(line, "; %d of %s failed", failed, builds);
+    g_string_append_printf(line, "; %d of %s failed", failed, builds);
     Backlog backlog = changes_backlog(context.store, state->position, state->projects, G_MAXINT);
     g_autofree char *commits = phrase_count(backlog.count, "commit");
     if (state->position)
         g_string_append_printf(line, "; %s%s", backlog.count ? commits : "up to date",
                                backlog.count ? " behind" : "");
+    if (status != STATUS_GREEN && state->green_revision)
+        g_string_append_printf(line, "; last green %.*s", PHRASE_SHA_DIGITS, state->green_revision);
     return g_string_free(line, FALSE);
 }
 
@@ -135,7 +138,7 @@ static GPtrArray *builders_without_reports(const View *view)
 const char *table_title(const View *view)
 {
     g_autoptr(GPtrArray) followed = builder_scope_list(view, SCOPE_FOLLOWED);
-    if (view->own_builders || (view->rules && followed->len))
+    if (table_has_lines(view))
         return "Your builders";
     return view->brief && !followed->len && view->by == BY_PR ? NULL : "Builders";
 }

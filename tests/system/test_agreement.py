@@ -21,8 +21,8 @@ SITE = "https://ci.example.org/site/"
 CLOSED = {"reverted", "fixed", "probably_fixed", "disabled"}
 WHEN = r"(?:at \d|on \d+ \w+ at)"
 STATE_WORDS = {
-    "reverted": rf"[Rr]everted(?:, then relanded)? {WHEN}[\d: ]+ by",
-    "fixed": rf"\b[Ff]ixed {WHEN}",
+    "reverted": rf"[Rr]everted(?:, then relanded)? (?:{WHEN}[\d: ]+ )?by",
+    "fixed": rf"(?<!robably )\b[Ff]ixed (?:{WHEN}|by \S+(?: \(\d+ still red\))?:)",
     "probably_fixed": r"[Pp]robably fixed",
     "disabled": r"[Tt]est probably disabled",
     "open": r"\bOpen\.", "green": r"\bOver\.", "stale": r"No news for a week\.",

@@ -94,7 +94,7 @@ def test_a_mailed_report_gets_its_cause_and_its_recovery_without_watching(bot, m
     assert (found[BUILDER, 2]["state"], found[BUILDER, 2]["url"]) == ("green", mended)
     assert found[BUILDER, 6]["state"] == "red"
     assert {each["kind"] for each in failures(bot)} == {"compile", "test"}
-    assert "green again since" in words(bot("digest", "--all")).lower()
+    assert "green again" in words(bot("digest", "--all")).lower()
     assert "green again since" in words(bot("show", "100")).lower()
     assert "has 1 builder" in bot("check").stdout
 

@@ -224,7 +224,7 @@ def test_a_failure_leaves_needs_attention_when_its_last_builder_recovers(bot, ci
     for form in ("text", "html", "markdown"):
         for detail in ([], ["--full"]):
             digest = words(bot("digest", "--format", form, *detail)).lower()
-            assert "green again since 14:12" in digest and "1 pr needs attention" not in digest
+            assert "#100 green again" in digest and "1 pr needs attention" not in digest
     assert "NEEDS ATTENTION" not in bot("digest").stdout
 
 

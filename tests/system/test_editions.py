@@ -1,4 +1,5 @@
 """Each report is mailed once and only once."""
+import re
 import sqlite3
 
 import pytest
@@ -75,7 +76,7 @@ def test_days_follow_the_zone_when_the_clocks_change(bot, smtp, date, first, las
 
 
 @pytest.mark.parametrize("detail, line", [
-    (None, "#100 broke Ranges.cpp on linux; reverted at 12:00 by #101"),
+    (None, "#100 reverted by #101: Ranges.cpp, linux"),
     ("full", "#100 Change 100 (Ada Example): reverted at 12:00 by #101")], ids=["short", "full"])
 def test_a_breakage_mailed_as_unresolved_gets_one_line_after_its_revert(bot, smtp, detail, line):
     bot.mail_through(smtp, digest={"detail": detail})
@@ -241,7 +242,8 @@ def test_identical_editions_are_laid_out_once_and_keep_their_own_footers(bot, sm
     bot("subscribe", "zoe@example.org", "--timezone", "Africa/Abidjan", now=day(3))
     assert "laid out 2 of them" in bot("send", "-v", now=day(4)).stderr
     *same, other = smtp.take()
-    assert len({each.text.split("You get this mail")[0] for each in same}) == 1
+    assert len({re.sub(r"note=\w+", "", each.text.split("You get this mail")[0])
+                for each in same}) == 1
     assert len({link(each, "unsubscribe") for each in same}) == 4 and "GMT" in other.text
     for address, each in zip(addresses, same):
         assert f"because {address} is" in each.words and len(each.raw) <= 20 * 1024

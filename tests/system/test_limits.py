@@ -121,6 +121,8 @@ def test_a_hostile_mail_does_not_stop_the_next(bot, case):
     assert GOOD in bot.builds()
     assert (digest["totals"]["reports"] - 1, len(digest["set_aside"])) == outcome
     assert "#100" in bot("digest", "--all", preexec_fn=capped).stdout
+    bot.load(*(mails.own_failure(pr) for pr in range(101, 106)))  # a busy digest is cut
+    assert "#100" in bot("digest", "--all", preexec_fn=capped).stdout
 
 
 def test_a_gzip_bomb_is_refused_and_the_next_file_is_read(bot):

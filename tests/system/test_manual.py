@@ -38,7 +38,8 @@ def test_the_walk_through_leads_to_an_alert_an_edition_and_the_site(bot):
 
     assert re.findall("X-Botdigest: (.*)", printed) == ["alert", "edition"]
     assert blocks("docs/developers.md")[1].split("\n\n", 1)[1] in printed
-    assert "#300412" in (bot.home / "build/try/site/index.html").read_text()
+    assert "YOURS, IN HAND" in printed
+    assert "ada is on it" in (bot.home / "build/try/site/index.html").read_text()
 
 
 def test_the_operators_config_is_valid(bot):

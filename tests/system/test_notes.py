@@ -176,7 +176,7 @@ def test_a_named_fix_closes_it_and_reopens_like_any_fix(broken, sequel):
     bot.load(*merged(105, at("11:00"), ["lld/ELF/Driver.cpp"], author=CY))
     bot("note", 100, "fixed-by", "#105", "--by", "cy")
     assert standing(bot) == [("likely", 100, "fixed")]
-    assert "fixed at 11:00 by #105" in words(bot, "digest", "--date", "2026-03-03")
+    assert "fixed by #105" in words(bot, "digest", "--date", "2026-03-03")
     bot.load(*sequel)
     assert standing(bot) == [("likely", 100, "open")]
     assert "#105 fixes it (disputed)" in words(bot, "digest", "--open")

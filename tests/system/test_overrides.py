@@ -28,7 +28,7 @@ OFFERS = {
 # Words that those passages set as code, but which are values, commands, settings or files.
 NOT_VARIABLES = {
     "digest.txt": "alert attention buildbot detail fix green handled resolved revert show source "
-                  "stale still_red unknown unknown_builders unplaced watch",
+                  "in_hand stale still_red unknown unknown_builders unplaced watch",
     "subscribe/answer.txt": "active waiting",
     "status.txt": "buildbot mail run site status subscriptions",
     "explain.txt": "explain",
@@ -179,9 +179,10 @@ def test_every_json_key_is_accepted_and_every_listed_variable_is_in_a_real_model
              mails.created(103, 'Revert "Change 102"', "Reverts #102", time="2026-03-03T13:00"))
     bot("import", DEMO)
     bot("subscribe", ADA, "--builder", "linux")
+    bot("note", 102, "issue", 1)
     commits = f"{mails.sha_of(100)}..{mails.sha_of(101)}"
     real = {
-        "digest.txt": keys(bot.json("digest", "--all")),
+        "digest.txt": keys([bot.json("digest", "--all"), bot.json("show", 100)]),
         "site/index.html": set(),
         "subscribe/answer.txt": keys(bot.json("subscribers")),
         "status.txt": keys(bot.json("status")),

@@ -96,8 +96,8 @@ def test_an_author_reads_first_what_is_theirs_and_an_owner_their_builders(bot, s
     got = editions(bot, smtp)
     assert re.search(rf"(?s)\A[^#]*YOURS TO FIX.*#101.*{noise}.*#102", got[ADA].text)
     assert prs(got[ADA]) == {101, 102}
-    assert re.search(r"(?m)^[A-Z ,]{8,}", got[BO].text)[0].strip() == "YOUR BUILDERS"
-    assert prs(got[BO]) == {102, *range(201, 206)}
+    assert "YOUR BUILDERS\nmac: 6 failed builds reported" in got[BO].text
+    assert prs(got[BO]) == ({102, *range(201, 206)} if detail else set())
 
 
 @pytest.mark.parametrize("detail", [None, "full"])
@@ -105,7 +105,7 @@ def test_even_a_long_edition_names_every_matching_pr(bot, smtp, detail):
     bot.mail_through(smtp, to=None, digest={"detail": detail})
     numbers = set(range(1000, 1400))
     load(bot, *[own_failure(pr) if pr % 2 else report(pr, log=mails.DISK_LOG) for pr in numbers])
-    bot("subscribe", ADA, "--builder", "linux")
+    bot("subscribe", ADA, "--author", ADA)
     edition = editions(bot, smtp)[ADA]
     assert prs(edition) == numbers and len(edition.raw) <= 90 * 1024
 

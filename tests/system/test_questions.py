@@ -119,7 +119,7 @@ def test_without_watching_each_answer_says_that_it_needs_it(bot):
 
 
 def test_only_on_needs_two_that_fail_and_one_that_passes_the_same_code(bot, farm):
-    bot.configure(buildbot={"url": farm.ci.url, "watch": "*"}, site={"path": "site"})
+    bot.configure(buildbot={"url": farm.ci.url, "watch": "*"}, site={"path": bot.home / "site"})
     farm.start("clang-x64-windows", "llvm-x64-windows", "clang-x64-linux")
     farm.build("lld-windows", scheduler="main:lld")
     farm.commit(100, files=RANGES)
@@ -167,6 +167,7 @@ def test_an_owner_gets_a_line_for_each_builder_after_what_needs_attention(bot, s
     bot("run", now="2026-03-04T00:05")
     [edition] = smtp.take()
     assert edition.text.index("NEEDS ATTENTION") < edition.text.index("YOUR BUILDERS")
-    assert re.search(r"(?m)^mine-a: red since 06:\d\d; 1 of 2 builds failed; 1 commit behind\n"
-                     r"mine-b: green; 0 of 1 build failed; 2 commits behind$", edition.text)
+    assert re.search(r"mine-a: red since (3 Mar )?06:\d\d; 1 of 2 builds failed; 1 commit behind; "
+                     r"last green \w{10} "
+                     r"mine-b: green at \w{10}; 0 of 1 build failed; 2 commits behind", edition.words)
     assert "mine-a and other" in edition.words and "%" not in edition.text

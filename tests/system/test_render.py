@@ -25,17 +25,17 @@ def test_the_short_text_is_in_order_of_urgency(bot):
     text = bot("digest", *DEMO).stdout
     assert text.startswith(
         """\
-Tue 3 Mar: 1 PR needs attention, 1 unclear, 1 handled
+Tue 3 Mar: 1 PR needs attention, 1 in hand, 1 handled
 
 NEEDS ATTENTION
-
 #300412 [Analysis] Track ranges across blocks (Ada Example)
   TrackRanges.cpp:71: use of undeclared identifier 'getCost'
-  6 builders since 03:12: clang-x86_64-debian and 5 more
+  6 builders since 03:12: clang-x86_64-debian and 5 more. Likely: it changes
 """
     )
-    assert re.findall(r"(?m)^[A-Z]{5,}", text) == ["NEEDS", "UNCLEAR", "HANDLED", "NOISE"]
-    assert "#300388 broke merge.ll on 3 builders; reverted at 03:40 by #300391\n" in text
+    assert re.findall(r"(?m)^[A-Z]{5,}", text) == ["NEEDS", "HANDLED", "NOISE"]
+    assert text.index("NEEDS") < text.index("IN HAND") < text.index("HANDLED")
+    assert "#300388 reverted by #300391: merge.ll, 3 builders\n" in text
     assert "16 failed builds on 10 builders" in text and "duplicate" not in text
 
 
@@ -46,7 +46,6 @@ def test_the_full_text_is_in_order_of_urgency(bot):
 16 failed builds on 10 builders, 3 Mar 2026, 00:00-24:00 UTC
 
 NEEDS ATTENTION
-
 #300412 [Analysis] Track ranges across blocks (Ada Example)
   Compile error on 6 builders, first at 03:12
     TrackRanges.cpp:71: use of undeclared identifier 'getCost'
@@ -54,7 +53,6 @@ NEEDS ATTENTION
     )
     assert re.findall(r"(?m)^[A-Z]{5,}", text) == [
         "NEEDS",
-        "UNCLEAR",
         "HANDLED",
         "RECURRING",
         "MACHINE",

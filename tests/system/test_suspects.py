@@ -38,7 +38,7 @@ def test_the_commit_that_changes_the_failing_file_is_the_culprit(bot, farm):
                                                       mails.REPOSITORY + "/pull/101")
     assert "#101 Change 101 (A101 Example)" in bot("digest").stdout
     assert "getCost" in bot("show", "101").stdout
-    bot("show", "102", code=66)
+    assert bot.json("show", "102")["prs"][0]["failures"] == []
     assert bot.builds("--pr", "101") and not bot.builds("--pr", "102")
 
 
@@ -330,4 +330,4 @@ def test_the_culprits_edition_is_followed_by_one_line_on_its_revert(bot, farm, s
     farm.build()
     bot("run", now="2026-03-05T00:05Z")
     [edition] = smtp.take()
-    assert "#101 broke Ranges.cpp on slow; reverted" in edition.words
+    assert "#101 reverted by #104: Ranges.cpp, slow" in edition.words

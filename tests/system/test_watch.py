@@ -130,12 +130,13 @@ def test_an_owner_reads_whether_the_builder_is_red_and_its_last_green_commit(bot
     farm.commits(100, 101)
     farm.build(log=MERGE)
     farm.build("steady")
-    old, new = (f"Its last green commit is {mails.sha_of(pr)[:10]}" for pr in (1, 101))
+    old, new = (mails.sha_of(pr)[:10] for pr in (1, 101))
     for day in (4, 5):
         bot("run", now=f"2026-03-0{day}T00:05Z")
         [edition] = smtp.take()
         for part in (edition.words, edition.html):
-            assert f"Red since 3 Mar 06:07. {old}" in part and f"Green now. {new}" in part
+            assert "red since 3 Mar 06:07" in part and f"last green {old}" in part
+            assert f"green at {new}" in part
             assert SILENCE not in part
     [builder] = bot.json("digest", "--all")["builders"]
     assert (builder["red_since"], builder["last_green"]["commit"]) == ("2026-03-03T06:07:00Z",
