@@ -168,6 +168,8 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
         .dry_run = mode == STORE_DRY_RUN,
     };
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* it takes a lock for each allocation */
+    /* Otherwise each temporary table of a query begins by allocating twenty pages. */
+    sqlite3_config(SQLITE_CONFIG_PAGECACHE, NULL, 0, 0);
     g_autofree char *real_path = path ? outfile_resolve(path) : NULL;
     gboolean read_only = path && !can_write(real_path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (path ? 0 : SQLITE_OPEN_CREATE);
