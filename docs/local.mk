@@ -12,11 +12,11 @@ nobase_dist_doc_DATA = \
 	docs/delivery.md \
 	docs/developers.md \
 	docs/digest.png \
+	docs/figures.md \
 	docs/formats.md \
 	docs/limits.md \
 	docs/notes.md \
 	docs/operating.md \
-	docs/performance.md \
 	docs/site.png \
 	docs/sources.md \
 	docs/subscriptions.md \

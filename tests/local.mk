@@ -11,8 +11,8 @@ check_PROGRAMS += \
 	tests/unit/store_test \
 	tests/unit/text_test
 
-EXTRA_DIST += tests/fuzz tests/leaks.supp tests/mustache tests/release tests/run-system-tests \
-	tests/system
+EXTRA_DIST += tests/fuzz tests/leaks.supp tests/mustache tests/release tests/rigs \
+	tests/run-system-tests tests/system
 
 system-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) $(srcdir)/tests/run-system-tests $(PYTEST_ARGS)
@@ -26,7 +26,7 @@ unit-check:
 long-check: botdigest$(EXEEXT)
 	$(AM_TESTS_ENVIRONMENT) BOTDIGEST_TEST_LONG=1 BOTDIGEST_TEST_SEED='$(SEED)' \
 		$(srcdir)/tests/run-system-tests -rP test_agreement.py test_faults.py test_properties.py \
-		test_alerts_simulated.py test_site_properties.py test_stored_incidents.py
+		test_alerts_simulated.py test_site_properties.py test_telling.py test_stored_incidents.py
 
 fuzz:
 	PYTHON='$(PYTHON)' $(srcdir)/tests/fuzz/run

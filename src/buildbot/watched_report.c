@@ -92,17 +92,17 @@ typedef struct {
     GPtrArray *ids;   /* char *, borrowed: of the causes that say why */
     GPtrArray *steps; /* const Step *: whose logs show them, or else something vague */
     gboolean has_vague;
-} News;
+} NewCauses;
 
-static void news_clear(News *news)
+static void new_causes_clear(NewCauses *news)
 {
     g_ptr_array_unref(news->ids);
     g_ptr_array_unref(news->steps);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(News, news_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NewCauses, new_causes_clear)
 
 /* With `all`, what earlier builds showed counts too. */
-static void find_news(const WatchedBuild *watched, gboolean all, News *news)
+static void find_news(const WatchedBuild *watched, gboolean all, NewCauses *news)
 {
     const Build *build = watched->builds->pdata[watched->index];
     EACH (Step, step, build->steps) {
@@ -126,8 +126,8 @@ static void find_news(const WatchedBuild *watched, gboolean all, News *news)
 
 static gboolean is_news(const Cause *cause, gconstpointer news)
 {
-    return list_has_string(((const News *)news)->ids, cause->id) ||
-           (((const News *)news)->has_vague && cause->kind == KIND_UNKNOWN &&
+    return list_has_string(((const NewCauses *)news)->ids, cause->id) ||
+           (((const NewCauses *)news)->has_vague && cause->kind == KIND_UNKNOWN &&
             (cause->scope == SCOPE_BUILD || !cause->test));
 }
 
@@ -143,7 +143,7 @@ static gboolean lists_exactly(const Report *report, const GPtrArray *ids)
 }
 
 static void set_causes(const WatchedBuild *watched, const Build *build, const Report *report,
-                       const News *news)
+                       const NewCauses *news)
 {
     const Context *context = watched->poller->context;
     GByteArray *text = g_byte_array_new();
@@ -223,7 +223,7 @@ void watched_report_update(const WatchedBuild *watched, gboolean may_report)
 {
     Store *store = watched->poller->context->store;
     Build *build = watched->builds->pdata[watched->index];
-    g_auto(News) news = {g_ptr_array_new(), g_ptr_array_new(), FALSE};
+    g_auto(NewCauses) news = {g_ptr_array_new(), g_ptr_array_new(), FALSE};
     find_news(watched, FALSE, &news);
     if (build->report && build->steps_state && !news.steps->len) {
         if (merge_into_earlier(watched, build))

@@ -27,7 +27,7 @@ typedef struct {
     guint start, end;
     guint error; /* the first line that shows the cause */
     int room;
-} Section;
+} LogSection;
 
 static void line_free(Line *line)
 {
@@ -49,7 +49,7 @@ static GPtrArray *read_lines(const char *log)
     return lines;
 }
 
-static Line *line_at(const Section *section, guint index)
+static Line *line_at(const LogSection *section, guint index)
 {
     return section->lines->pdata[index];
 }
@@ -72,7 +72,7 @@ static gboolean is_bound(const Line *line)
 }
 
 /* Tests often fail in the same words, so the search starts at this test's heading. */
-static gboolean find_section(Section *section, const Cause *cause)
+static gboolean find_section(LogSection *section, const Cause *cause)
 {
     guint count = section->lines->len, at = 0;
     g_autofree char *heading = g_strconcat("TEST '", cause->test, "' ", NULL);
@@ -98,7 +98,7 @@ static gboolean is_in_script(const Line *line)
 
 /* lit names each RUN line as it starts it, in one of several forms, so the last one has failed. An
  * old lit also lists the whole script. Returns NULL if no RUN line was started. */
-static Line *find_run_line(const Section *section)
+static Line *find_run_line(const LogSection *section)
 {
     static Pattern run = PATTERN("RUN: at line (\\d+)");
     Line *found = NULL;
@@ -119,7 +119,7 @@ static Line *find_run_line(const Section *section)
 
 /* Returns Line *: the command that failed, or the first few of a script that does not tell which.
  */
-static GPtrArray *find_commands(const Section *section)
+static GPtrArray *find_commands(const LogSection *section)
 {
     GPtrArray *commands = g_ptr_array_new();
     Line *found = find_run_line(section);
@@ -138,7 +138,7 @@ static GPtrArray *find_commands(const Section *section)
     return commands;
 }
 
-static void pick(Section *section, guint index)
+static void pick(LogSection *section, guint index)
 {
     Line *line = line_at(section, index);
     if (section->room > 0 && !line->is_picked) {
@@ -148,7 +148,7 @@ static void pick(Section *section, guint index)
 }
 
 /* Picks a message and the source that it quotes. Returns whether it quotes any. */
-static gboolean pick_with_source(Section *section, guint index)
+static gboolean pick_with_source(LogSection *section, guint index)
 {
     pick(section, index);
     guint last = index;
@@ -171,7 +171,7 @@ static gboolean is_filler(const Line *line)
 }
 
 /* A crash may show only in a test's exit code, and then its stack stands above that. */
-static guint find_start_of_test(const Section *section)
+static guint find_start_of_test(const LogSection *section)
 {
     for (guint i = section->error; i-- > section->start;)
         if (line_after(line_at(section, i)->text, "[ RUN      ] "))
@@ -179,7 +179,7 @@ static guint find_start_of_test(const Section *section)
     return section->error;
 }
 
-static void pick_output(Section *section, const Cause *cause)
+static void pick_output(LogSection *section, const Cause *cause)
 {
     gboolean quotes_source = FALSE;
     int further = 0;
@@ -209,7 +209,7 @@ GPtrArray *excerpt_lines(const char *log, const Cause *cause)
 {
     GPtrArray *picked = list_new(g_free);
     g_autoptr(GPtrArray) lines = read_lines(log ? log : "");
-    Section section = {lines, .room = OUTPUT_LINES};
+    LogSection section = {lines, .room = OUTPUT_LINES};
     if (!find_section(&section, cause)) {
         EACH (const char, line, cause->excerpt)
             g_ptr_array_add(picked, g_strdup(line));

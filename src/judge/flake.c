@@ -102,8 +102,8 @@ static gboolean overrules_note(const Incident *occasion)
         int reports = 0;
         EACH (const Report, report, occasion->reports)
             if (g_str_equal(report->builder, builder) &&
-                MAX(reports++, report_episode(report, occasion->lead->cause->id)->repeats) >=
-                    SIGHTING_LASTING)
+                (reports++ >= SIGHTING_LASTING ||
+                 report_episode(report, occasion->lead->cause->id)->repeats >= SIGHTING_LASTING))
                 return TRUE;
     }
     return MIN(workers->len, builders->len) >= SIGHTING_WIDE;

@@ -15,8 +15,7 @@
 #include <string.h>
 
 #define MAIL_KEY_DIGITS 20
-#define USUAL_COMMIT_BYTES (2 * KIB) /* before the diff */
-#define INNER_MAIL_ITEMS 10          /* what an inner mail counts as, before its own parts */
+#define INNER_MAIL_ITEMS 10 /* what an inner mail counts as, before its own parts */
 
 typedef struct {
     const RawMail *mail;
@@ -139,19 +138,6 @@ static void read_text(const MailReader *reader, MailType type)
     }
 }
 
-/* Sources may hand over more than was wanted; the facts must not depend on that. */
-static MailBody *decode(const RawMail *mail, const Headers *headers, gsize wanted, int depth)
-{
-    gsize body_bytes = MIN(wanted, mail->length - headers->length);
-    if (wanted == TRIAGE_COMMIT && body_bytes > USUAL_COMMIT_BYTES) {
-        g_autoptr(MailBody) start =
-            body_parse(mail->bytes, headers->length + USUAL_COMMIT_BYTES, depth);
-        if (start->text && commit_mail_is_complete(start->text))
-            return g_steal_pointer(&start);
-    }
-    return body_parse(mail->bytes, headers->length + body_bytes, depth);
-}
-
 static void set_time(MailReader *reader, gint64 now)
 {
     gint64 time = headers_time(&reader->body->headers);
@@ -170,7 +156,9 @@ static gsize read_mail(const RawMail *mail, const Project *project, int depth, g
     g_autofree char *own = wanted ? headers_raw(&headers, "X-Botdigest") : NULL;
     if (!wanted || own)
         return 0;
-    g_autoptr(MailBody) body = decode(mail, &headers, wanted, depth);
+    /* Sources may hand over more than was wanted; the facts must not depend on that. */
+    g_autoptr(MailBody) body =
+        body_parse(mail->bytes, headers.length + MIN(wanted, mail->length - headers.length), depth);
     g_autofree char *subject_line = headers_text(&headers, "Subject");
     g_auto(Subject) subject = subject_parse(subject_line);
     MailReader reader = {

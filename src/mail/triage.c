@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "mail/commit_mail.h"
 #include "mail/headers.h"
 #include "mail/opening.h"
 #include "mail/rewritten_link.h"
@@ -14,7 +15,9 @@
 
 /* GitHub allows a comment 65,536 characters, and any line of it may be a note. */
 #define COMMENT_BYTES (64 * KIB)
-#define EVENT_BYTES (2 * KIB)
+
+/* This holds most comments whole, and most commits up to their diff. */
+#define USUAL_BYTES (2 * KIB)
 
 #define DECODER_SPARE_BYTES 8
 
@@ -44,7 +47,7 @@ static gsize wanted_for(const Opening *opening, const Headers *headers)
         return headers_field(headers, "Reply-To").length ? 0 : PULL_BODY_BYTES;
     case MAIL_CLOSED:
     case MAIL_REOPENED:
-        return EVENT_BYTES;
+        return USUAL_BYTES;
     case MAIL_COMMENT:
         return COMMENT_BYTES;
     default:
@@ -58,6 +61,14 @@ static void decode_start(GMimeContentEncoding encoding, const char *body, gsize 
     GMimeEncoding decoder;
     g_mime_encoding_init_decode(&decoder, encoding);
     text[g_mime_encoding_step(&decoder, body, length, text)] = '\0';
+}
+
+static gboolean reaches_diff(GMimeContentEncoding encoding, const char *body)
+{
+    char text[USUAL_BYTES + DECODER_SPARE_BYTES];
+    decode_start(encoding, body, USUAL_BYTES, text);
+    g_autofree char *clean = text_clean(text, -1);
+    return commit_mail_is_complete(clean);
 }
 
 /* A banner or a rewritten link may have pushed the opening anywhere within OPENING_BYTES. */
@@ -87,7 +98,12 @@ gsize triage_wanted(const char *start, gsize length, const char *reporter)
     decode_start(encoding, body, MIN(available, TRIAGE_BODY_BYTES), text);
     if (mail_type_of(text, reporter) != MAIL_UNKNOWN) {
         Opening opening = opening_find(text, &headers, reporter);
-        return wanted_for(&opening, &headers);
+        gsize wanted = wanted_for(&opening, &headers);
+        gboolean is_usual = !opening.problem &&
+                            (opening.type == MAIL_COMMIT || opening.type == MAIL_COMMENT) &&
+                            (available < USUAL_BYTES ||
+                             (opening.type == MAIL_COMMIT && reaches_diff(encoding, body)));
+        return is_usual ? USUAL_BYTES : wanted;
     }
     decode_start(encoding, body, MIN(available, OPENING_BYTES), text);
     return wanted_of_changed_mail(text, &headers, reporter);

@@ -21,8 +21,8 @@ void recipients_keep_list(Store *store, const char *address, const Schedule *sch
 int recipients_subscribe(Store *store, const char *address, const Filter *filter,
                          const Preferences *changes, const Preferences *defaults, gint64 now);
 
-/* Gives an existing rule another filter. It keeps its number and floor. No other rule of the address
- * may have this filter. */
+/* Gives an existing rule another filter. It keeps its number and floor. No other rule of the
+ * address may have this filter. */
 void recipients_edit_rule(Store *store, const char *address, int rule, const Filter *filter);
 
 /* For one rule, or with 0 for all. */

@@ -178,10 +178,12 @@ GPtrArray *coverage_only_on(const Selection *selection, const Incident *incident
     GPtrArray *shared = traits_of(selection, failing->pdata[0]);
     EACH (const char, builder, failing)
         narrow(shared, selection, builder, TRUE);
-    g_autoptr(GPtrArray) passing = shared->len ? coverage_passing(selection, incident) : NULL;
-    if (!passing || !passing->len)
+    if (!shared->len)
+        return shared;
+    g_autoptr(GPtrArray) passing = coverage_passing(selection, incident);
+    EACH (const BuilderState, state, passing)
+        narrow(shared, selection, state->name, FALSE);
+    if (!passing->len)
         g_ptr_array_set_size(shared, 0);
-    for (guint i = 0; shared->len && i < passing->len; i++)
-        narrow(shared, selection, ((const BuilderState *)passing->pdata[i])->name, FALSE);
     return shared;
 }

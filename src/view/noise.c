@@ -1,10 +1,10 @@
 #include "view/noise.h"
 
 #include "base/list.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "view/flake_rate.h"
 #include "view/note_card.h"
-#include "base/pattern.h"
 
 #include <string.h>
 

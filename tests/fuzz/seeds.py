@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "tests/system"))
+sys.path[:0] = [str(ROOT / "tests/rigs"), str(ROOT / "tests/system")]
 
 import mails  # noqa: E402
 import test_gateways as gateways  # noqa: E402

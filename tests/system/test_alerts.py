@@ -87,7 +87,8 @@ def test_more_builders_tests_echoes_and_late_reports_send_nothing_more(scene):
 
 @pytest.mark.parametrize("closing, words", [
     (revert(110, 100, why="Red on every builder."), ["reverted at 11:00 UTC by #110", "Red on"]),
-    (merged(110, at("11:00"), title="Fix build after #100", author=BO), ["fixed at 11:00 UTC by #110"]),
+    (merged(110, at("11:00"), title="Fix build after #100", author=BO),
+     ["fixed at 11:00 UTC by #110"]),
 ], ids=["revert", "fix"])
 def test_one_follow_up_comes_in_the_thread_when_someone_else_ends_it(scene, closing, words):
     scene.follow()

@@ -169,5 +169,6 @@ def test_an_owner_gets_a_line_for_each_builder_after_what_needs_attention(bot, s
     assert edition.text.index("NEEDS ATTENTION") < edition.text.index("YOUR BUILDERS")
     assert re.search(r"mine-a: red since (3 Mar )?06:\d\d; 1 of 2 builds failed; 1 commit behind; "
                      r"last green \w{10} "
-                     r"mine-b: green at \w{10}; 0 of 1 build failed; 2 commits behind", edition.words)
+                     r"mine-b: green at \w{10}; 0 of 1 build failed; 2 commits behind",
+                     edition.words)
     assert "mine-a and other" in edition.words and "%" not in edition.text

@@ -6,7 +6,7 @@ import pytest
 
 import mails
 from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
-from mails import ADA, BO, CY, DI, Person, commit, created, lit_log, report
+from mails import ADA, BO, CY, DI, Person, created, lit_log, report
 from rig import rounds, seeded
 from test_alerts import RANGES, Scene, at, merged, revert
 
@@ -86,7 +86,8 @@ def test_a_name_does_not_decide_who_is_mailed(bot, farm, watched):
 
 def test_the_excerpt_has_the_command_the_error_and_the_possible_match(scene):
     log = lit_log().replace("--\n/b/", "--\n" + "".join(
-        f"RUN: at line {n}: /b/build/bin/opt -passes=p{n} /b/llvm-project/llvm/test/a.ll | FileCheck"
+        f"RUN: at line {n}: /b/build/bin/opt -passes=p{n} "
+        "/b/llvm-project/llvm/test/a.ll | FileCheck"
         f"\n+ /b/build/bin/opt -passes=p{n}\n" for n in (1, 2)) + "/b/").replace(
         "from here\n", "from here\n; ModuleID\n^\n<stdin>:4:2: note: possible intended match here"
         "\n call void @g()\n ^\nInput file: <stdin>\n")

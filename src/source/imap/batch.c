@@ -10,7 +10,7 @@
  * for sizes, which a server may have to compute by reading every mail. */
 #define HEADER_BYTES (32 * KIB)
 #define BODY_BYTES (64 * KIB)
-#define MAILS_PER_FETCH 64
+#define BODY_BYTES_PER_FETCH (4 * MIB)
 
 typedef struct {
     gsize wanted;
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     ImapReader *reader;
     FetchSlot slots[IMAP_BATCH_MAILS];
-    FetchSlot *requested[MAILS_PER_FETCH]; /* the slots of the current fetch */
+    FetchSlot *requested[IMAP_BATCH_MAILS]; /* the slots of the current fetch */
 } FetchBatch;
 
 static void clear_batch(FetchBatch *batch)
@@ -95,9 +95,9 @@ static gboolean fetch_same_size(FetchBatch *batch, const guint32 *uids, guint fi
                                 GError **error)
 {
     ImapExtent extent = {FALSE, HEADER_BYTES, body_bytes_for(&batch->slots[first])};
-    guint32 chosen[MAILS_PER_FETCH];
+    guint32 chosen[IMAP_BATCH_MAILS];
     guint length = 0;
-    for (guint i = first; i < count && length < MAILS_PER_FETCH; i++) {
+    for (guint i = first; i < count && length < BODY_BYTES_PER_FETCH / extent.body_bytes; i++) {
         if (batch->slots[i].fetched || body_bytes_for(&batch->slots[i]) != extent.body_bytes)
             continue;
         batch->slots[i].fetched = TRUE;

@@ -4,7 +4,7 @@
 #include "source/imap/session.h"
 #include "source/sink.h"
 
-#define IMAP_BATCH_MAILS 250
+#define IMAP_BATCH_MAILS 500
 
 typedef struct {
     ImapSession *session;

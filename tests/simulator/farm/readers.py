@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
+from email.message import EmailMessage
 
 from .drive import Installation
 from .records import Farm, FarmFault
@@ -23,6 +24,7 @@ class Mail:
 
 def read(raw: bytes, time: datetime) -> Mail:
     message = email.message_from_bytes(raw, policy=email.policy.default)
+    assert isinstance(message, EmailMessage)
     body = message.get_body(("plain",))
     assert body
     text, login = str(body.get_content()), str(message["To"]).split("@")[0]
