@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/verdict.h"
 #include "store/builders.h"
+#include "store/history.h"
 #include "store/revisions.h"
 #include "store/sql.h"
 #include "store/step_logs.h"
@@ -15,6 +16,7 @@
 /* The numbers of model/build.h. They are spelled out so that partial indexes apply. */
 #define PASSED "(result IN (0, 1) AND kind = 0 AND steps_state != 2)"
 #define FAILED "(result IN (2, 4) AND kind != 2)"
+#define DECIDED "position AND kind = 0 AND (" PASSED " OR " FAILED ")"
 G_STATIC_ASSERT(BUILD_OF_BRANCH == 0 && BUILD_VOID == 2 && STEPS_BUILT_NOTHING == 2);
 
 #define COLUMNS                                                                                    \
@@ -285,6 +287,23 @@ gboolean builds_has_sound(Store *store, const BuilderState *builder, gint64 firs
                "AND (" PASSED " OR " FAILED " AND steps_state) ORDER BY started",
         NUMBER(builder->key), NUMBER(first), NUMBER(HOUR));
     return find_sound(&row, builder, last) != 0;
+}
+
+void builds_add_unread_spans(Store *store, const BuilderState *builder, gint64 since, GArray *spans)
+{
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT (SELECT position FROM builds WHERE builder = ?1 AND started < unread.started "
+        "AND " DECIDED " ORDER BY started DESC), "
+        "(SELECT position FROM builds WHERE builder = ?1 AND started > unread.started "
+        "AND " DECIDED " ORDER BY started) FROM builds unread "
+        "WHERE builder = ?1 AND started >= ?2 AND " FAILED " AND " DECIDED " AND NOT steps_state",
+        NUMBER(builder->key), NUMBER(since));
+    while (sql_next(&row)) {
+        gint64 next = sql_number(&row, 1);
+        Span span = {sql_number(&row, 0) + 1, next ? next - 1 : G_MAXINT64};
+        g_array_append_val(spans, span);
+    }
 }
 
 void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon)

@@ -73,6 +73,11 @@ gint64 builds_last_sound(Store *store, const BuilderState *builder);
 /* Whether it has a sound build at a position from `first` to `last`. */
 gboolean builds_has_sound(Store *store, const BuilderState *builder, gint64 first, gint64 last);
 
+/* Adds to `spans` (Span) the positions around each failed build from `since` on whose steps were
+ * not read. Nothing says that such a failure was no breakage. */
+void builds_add_unread_spans(Store *store, const BuilderState *builder, gint64 since,
+                             GArray *spans);
+
 /* Deletes all builds from before `horizon`, and the passes from before `pass_horizon` that lie
  * between two others. */
 void builds_prune(Store *store, gint64 horizon, gint64 pass_horizon);

@@ -40,10 +40,14 @@ static void choose(GoodSearch *search, const BuilderState *state)
     }
 }
 
-static void step_before_breakages(GoodSearch *search)
+static void step_before_breakages(GoodSearch *search, const GPtrArray *builders)
 {
-    g_autoptr(GArray) spans = standing_broken_spans(search->context->store, search->sound,
-                                                    search->context->now - LOOKS_BACK);
+    Store *store = search->context->store;
+    gint64 since = search->context->now - LOOKS_BACK;
+    g_autoptr(GArray) spans = standing_broken_spans(store, search->sound, since);
+    EACH (const BuilderState, state, builders)
+        if (g_hash_table_contains(search->sound, state->name))
+            builds_add_unread_spans(store, state, since, spans);
     for (gboolean has_moved = TRUE; has_moved;) {
         has_moved = FALSE;
         for (guint i = 0; i < spans->len; i++) {
@@ -106,7 +110,7 @@ cJSON *good_new(const StatusContext *context, const GPtrArray *builders)
         }
     }
     if (chosen->child)
-        step_before_breakages(&search);
+        step_before_breakages(&search, builders);
     g_autoptr(BranchCommit) change =
         chosen->child ? changes_get(context->store, search.position) : NULL;
     /* Older breakages were not looked at, unless nothing has landed since. */

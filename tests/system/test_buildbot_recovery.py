@@ -224,7 +224,9 @@ def test_a_failure_leaves_needs_attention_when_its_last_builder_recovers(bot, ci
     for form in ("text", "html", "markdown"):
         for detail in ([], ["--full"]):
             digest = words(bot("digest", "--format", form, *detail)).lower()
-            assert "#100 green again" in digest and "1 pr needs attention" not in digest
+            handled = digest.partition("handled")[2]
+            assert "#100" in handled and "green again" in handled
+            assert "1 pr needs attention" not in digest
     assert "NEEDS ATTENTION" not in bot("digest").stdout
 
 

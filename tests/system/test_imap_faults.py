@@ -26,13 +26,13 @@ def test_a_connection_that_fails_at_any_stage_loses_nothing(bot, dovecot, action
 
 
 def test_a_fetch_that_is_cut_goes_on_from_its_last_batch(bot, dovecot):
-    for number in range(1, 261):
+    for number in range(1, 511):
         dovecot.deliver(report(number))
     with Proxy(dovecot, Fault(TRIAGE, "cut", skip=1)) as proxy:
         watch(bot, dovecot, url=proxy.url())
         bot("fetch", code=75)
         assert "10 new reports, 0 already known" in bot("-v", "fetch").stderr
-    assert prs(bot) == list(range(1, 261))
+    assert prs(bot) == list(range(1, 511))
 
 
 @pytest.mark.parametrize("stage, answer, code, words", [

@@ -72,6 +72,19 @@ def test_a_commit_between_a_breakage_and_its_revert_is_not_good(bot, farm):
     assert sha_of(103)[:10] in (bot.home / "site/index.html").read_text()
 
 
+def test_a_failure_from_before_the_watching_began_is_not_taken_for_harmless(farm):
+    farm.start("fast", "slow")
+    farm.commits(100)
+    farm.build("fast")
+    farm.commit(101, files=RANGES)
+    farm.build("fast", compile_log())
+    farm.commits(102, 103)
+    farm.build("fast")
+    farm.tick(days=2)
+    farm.build("slow", revision=sha_of(102))
+    assert (good(farm), good(farm, "--builder", "slow")) == (100, 102)
+
+
 def test_no_candidate_of_an_unclear_breakage_is_good(farm):
     farm.start("fast", "slow")
     farm.commits(100, 101)

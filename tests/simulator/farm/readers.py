@@ -26,7 +26,7 @@ def read(raw: bytes, time: datetime) -> Mail:
     message = email.message_from_bytes(raw, policy=email.policy.default)
     assert isinstance(message, EmailMessage)
     body = message.get_body(("plain",))
-    assert body
+    assert isinstance(body, EmailMessage)
     text, login = str(body.get_content()), str(message["To"]).split("@")[0]
     if message["X-Botdigest"] == "edition":
         unresolved = re.split(r"(?m)^(?:YOURS, ALREADY|ON YOUR PRS, BUT|HANDLED|NOISE)", text)[0]
