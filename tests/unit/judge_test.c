@@ -442,7 +442,7 @@ static const Story batches[] = {
     {"no-shared-candidate", EVENTS(MERGE(100, 0, .copies = 3), BOTH, BATCH(102, 103, "mac", 2)),
      UNDECIDED " | batch unclear (several_candidates) suspects #102 #103"},
     {"not-joined-if-one-passed-at-once", EVENTS(MERGE(100, 0, .copies = 2), BATCH(100, 101, "linux", 1, .green = 2, .green_with = 102, .at_once = TRUE), BATCH(101, 102, "mac", 2)),
-     "batch unclear (several_candidates passed_next) suspects #100 #101 | batch unclear (several_candidates) suspects #101 #102"},
+     "batch unclear (several_candidates passed_next) suspects #100 #101 | batch unclear (several_candidates came_and_went) suspects #101 #102"},
     {"not-joined-if-that-drops-the-file", EVENTS(MERGE(100, 0), MERGE(101, 0.5, .files = TEST_FILE), REPORT(100, "mac", 0.2), BOTH),
      "#100* unclear (too_little other_prs) | #101* likely (changes_file one_of_candidates)"},
     {"changes-the-file", EVENTS(MERGE(100, 0), MERGE(101, 0, .files = TEST_FILE), BOTH),
