@@ -2,7 +2,6 @@
 #include "cli/cli.h"
 #include "cli/options.h"
 #include "incidents/update.h"
-#include "store/builders.h"
 #include "view/good.h"
 #include "view/load.h"
 
@@ -11,11 +10,10 @@ static const char *const formats[] = {"text", "json", NULL};
 static cJSON *find(const Context *context, const Filter *filter)
 {
     const Config *config = context->config;
-    g_autoptr(GPtrArray) all = builders_all(context->store), chosen = g_ptr_array_new();
-    g_autoptr(GPtrArray) no_workers = g_ptr_array_new();
+    g_autoptr(GPtrArray) all = builder_status_all_watched(config, context->store);
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new(), no_workers = g_ptr_array_new();
     EACH (BuilderState, state, all)
-        if (builder_status_is_watched(config, state) &&
-            filter_matches_builder(filter, state->name, no_workers))
+        if (filter_matches_builder(filter, state->name, no_workers))
             g_ptr_array_add(chosen, state);
     TimeFormat clock = {config->digest.timezone, NULL, context->now, TRUE};
     return good_new(

@@ -22,7 +22,7 @@ static int count_workers(Evidence *evidence, const Pull *pull, const char *id)
     const GPtrArray *reports = evidence->reports_on_pull(evidence, pull);
     EACH (const Report, report, reports)
         if (report_cause(report, id))
-            g_hash_table_add(workers, report->worker ? report->worker : report->builder);
+            g_hash_table_add(workers, (gpointer)report_worker(report));
     return (int)g_hash_table_size(workers);
 }
 

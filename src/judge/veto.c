@@ -181,9 +181,7 @@ static gboolean blames_another(const Commit *commit, const Report *report, const
         ABS(commit->time - report->time) > EVIDENCE_REACH ||
         g_ptr_array_find(suspect->pull->related, commit, NULL))
         return FALSE;
-    g_autofree char *key = commit_build_key(report->url);
-    return key &&
-           (list_has_string(intent->mentions, key) || list_has_string(intent->body_targets, key)) &&
+    return commit_links_build(commit, report->url) &&
            (report->causes->len == 1 || cause_file_among(suspect->cause, commit->files));
 }
 

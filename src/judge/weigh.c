@@ -52,10 +52,8 @@ static gboolean is_wide(const Trial *trial, Finding *finding)
 
 static gboolean any_links(const GPtrArray *commits, const Report *report)
 {
-    g_autofree char *key = commits->len ? commit_build_key(report->url) : NULL;
     EACH (const Commit, commit, commits)
-        if (key && (list_has_string(commit->intent.mentions, key) ||
-                    list_has_string(commit->intent.body_targets, key)))
+        if (commit_links_build(commit, report->url))
             return TRUE;
     return FALSE;
 }

@@ -160,6 +160,13 @@ char *commit_build_key(const char *build_url)
                : NULL;
 }
 
+gboolean commit_links_build(const Commit *commit, const char *build_url)
+{
+    g_autofree char *key = commit_build_key(build_url);
+    return key && (list_has_string(commit->intent.mentions, key) ||
+                   list_has_string(commit->intent.body_targets, key));
+}
+
 gboolean commit_any_between(const GPtrArray *commits, gint64 after, gint64 last)
 {
     EACH (const Commit, commit, commits)

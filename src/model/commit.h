@@ -95,3 +95,6 @@ char *commit_flake_key(const char *path, gint64 time);
 /* Returns the key that a commit mentions if it links this build. All spellings of a
  * build's URL, and the pages of its steps, have one key. Returns NULL for any other URL. */
 char *commit_build_key(const char *build_url);
+
+/* Whether its message links the build with this URL, other than in passing. */
+gboolean commit_links_build(const Commit *commit, const char *build_url);

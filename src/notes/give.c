@@ -94,6 +94,7 @@ static gboolean is_theirs(const Giving *giving, const Pull *change, guint suspec
 /* Ties the note to the sighting of each suspect that is its author's. */
 static gboolean disown(const Giving *giving, const Incident *incident, GError **error)
 {
+    g_autoptr(GPtrArray) all = incident_suspects(incident);
     gboolean is_noted = FALSE;
     EACH (const Sighting, sighting, incident->sightings) {
         if (sighting->verdict > VERDICT_UNCLEAR || incident_is_disowned(sighting))
@@ -103,7 +104,6 @@ static gboolean disown(const Giving *giving, const Incident *incident, GError **
             g_ptr_array_add(changes, (gpointer)sighting->pull);
         EACH (const Suspect, suspect, sighting->suspects)
             g_ptr_array_add(changes, (gpointer)suspect->pull);
-        g_autoptr(GPtrArray) all = incident_suspects(incident);
         EACH (const Pull, change, changes) {
             if (is_theirs(giving, change, g_ptr_array_find(all, change, NULL) ? all->len : 0)) {
                 add_note(giving, incident, sighting->reports->pdata[0], pull_name(change));

@@ -1,4 +1,4 @@
-/* Accepts or refuses a note, whichever way it came. docs/developers.md gives the rules. */
+/* Accepts or refuses a note, whichever way it came. docs/notes.md gives the rules. */
 #pragma once
 
 #include "model/note.h"

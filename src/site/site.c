@@ -6,8 +6,8 @@
 #include "site/pages.h"
 #include "site/setup.h"
 #include "site/update.h"
-#include "store/builders.h"
 #include "store/queries.h"
+#include "view/builder_status.h"
 #include "view/load.h"
 
 /* In the store: a random name for its history of revisions, and the highest that a site was given.
@@ -61,15 +61,6 @@ static char *name_of(const Config *config)
     return g_strdup(*name ? name : "Buildbot");
 }
 
-static GPtrArray *watched_builders(const Context *context)
-{
-    GPtrArray *builders = builders_all(context->store);
-    for (guint i = builders->len; i-- > 0;)
-        if (!builder_status_is_watched(context->config, builders->pdata[i]))
-            g_ptr_array_remove_index(builders, i);
-    return builders;
-}
-
 static Site site_new(const Context *context, const Window *window, const Filter *filter)
 {
     GTimeZone *zone = context->config->digest.timezone;
@@ -120,7 +111,7 @@ static gboolean choose_reports(Site *site, GError **error)
 /* Ends the transaction, in which all pages see the store at one moment. */
 static gboolean write_pages(Site *site, gint64 after, GError **error)
 {
-    site->builders = watched_builders(site->context);
+    site->builders = builder_status_all_watched(site->context->config, site->store);
     gboolean written = choose_reports(site, error);
     site_rows_limit(site->store, site->shown);
     written = written && update_pages(site, after, error);

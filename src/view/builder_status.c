@@ -1,6 +1,7 @@
 #include "view/builder_status.h"
 
 #include "base/list.h"
+#include "store/builders.h"
 #include "store/commits.h"
 #include "store/standing.h"
 
@@ -19,6 +20,15 @@ gboolean builder_status_is_outdated(const StatusContext *context)
 gboolean builder_status_is_watched(const Config *config, const BuilderState *state)
 {
     return state && build_is_watched(config->buildbot.watch, state->name);
+}
+
+GPtrArray *builder_status_all_watched(const Config *config, Store *store)
+{
+    GPtrArray *builders = builders_all(store);
+    for (guint i = builders->len; i-- > 0;)
+        if (!builder_status_is_watched(config, builders->pdata[i]))
+            g_ptr_array_remove_index(builders, i);
+    return builders;
 }
 
 char *builder_status_doubt(const StatusContext *context, const BuilderState *state)

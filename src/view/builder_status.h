@@ -23,6 +23,9 @@ gboolean builder_status_is_outdated(const StatusContext *context);
 /* `state` may be NULL. */
 gboolean builder_status_is_watched(const Config *config, const BuilderState *state);
 
+/* Reads those that are watched, as BuilderState *. */
+GPtrArray *builder_status_all_watched(const Config *config, Store *store);
+
 /* Unknown also if the last poll is too old. */
 BuilderStatus builder_status_of(const StatusContext *context, const BuilderState *state);
 

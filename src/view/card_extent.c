@@ -86,11 +86,9 @@ static char *describe_damage(const Reach *reach, guint more_causes)
     if (more_causes)
         g_string_append_printf(line, " and %u more", more_causes);
     g_autofree char *where = describe_builders(reach);
-    if (reach->builders->len > 1)
+    if (reach->builders->len > 1 ||
+        (pull_is_change(lead->lead->pull) && (lead->culprit || !incident_is_disowned(lead->lead))))
         g_string_append_printf(line, " on %s", where);
-    else if (pull_is_change(lead->lead->pull) &&
-             (lead->culprit || !incident_is_disowned(lead->lead)))
-        g_string_append_printf(line, " on %s", (const char *)reach->builders->pdata[0]);
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
     EACH (const Suspect, suspect, lead->lead->suspects)
         g_ptr_array_add(suspects, (gpointer)suspect->pull);

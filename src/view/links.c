@@ -30,15 +30,6 @@ char *links_closing(const Config *config, const Incident *incident)
     return links_commit(config, incident->lead->pull, phrase_closing_commit(incident));
 }
 
-char *links_report_href(const Report *report, GTimeZone *zone)
-{
-    g_autofree char *anchor = site_path_anchor(report->builder, report->number);
-    g_autofree char *page =
-        report->pr ? site_path_pull(&(Pull){.repository = report->repository, .number = report->pr})
-                   : site_path_no_pull(report->time, zone);
-    return g_strconcat(page, "#", anchor, NULL);
-}
-
 cJSON *links_append(cJSON *links, char *label, char *href)
 {
     gboolean first = links->child == NULL;

@@ -15,8 +15,5 @@ char *links_commit(const Config *config, const Pull *pull, const Commit *commit)
 /* The page of the PR or commit that closed an incident; NULL if there is none. */
 char *links_closing(const Config *config, const Incident *incident);
 
-/* The page that holds the report, at its anchor. */
-char *links_report_href(const Report *report, GTimeZone *zone);
-
 /* Appends {label, href, first} to a list. Takes both strings. */
 cJSON *links_append(cJSON *links, char *label, char *href);

@@ -23,7 +23,7 @@ Person *reverts_commit_author(Store *store, const Pull *pull, const Commit *comm
     return author;
 }
 
-gboolean reverts_is_own(const Pull *pull, const Person *person)
+static gboolean is_by(const Pull *pull, const Person *person)
 {
     /* A commit's mail may spell the name otherwise than GitHub does. */
     Person merged = {pull->commit ? pull->commit->author : NULL, pull->author->login,
@@ -64,7 +64,7 @@ Reverts *reverts_load(Store *store, const Window *window)
                 continue;
             g_autoptr(Person) author = reverts_commit_author(store, pull, commit);
             if (commit->time < window->since || commit->time >= window_end(window) ||
-                reverts_is_own(pull, author) || reverts_other_pull(pull, commit))
+                is_by(pull, author) || reverts_other_pull(pull, commit))
                 continue;
             Revert revert = {pull, commit, g_steal_pointer(&author), is_partial};
             g_ptr_array_add(reverts->list, g_memdup2(&revert, sizeof revert));

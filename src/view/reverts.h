@@ -28,6 +28,3 @@ gboolean reverts_match(const Filter *filter, const Revert *revert);
 
 /* Returns the author of a commit that acts on `pull`, with all that is known of that person. */
 Person *reverts_commit_author(Store *store, const Pull *pull, const Commit *commit);
-
-/* Whether `person` wrote the PR. */
-gboolean reverts_is_own(const Pull *pull, const Person *person);
