@@ -52,12 +52,14 @@ static gboolean put_caveats(cJSON *model, const Site *site)
     g_ptr_array_unref(selection->builders);
     selection->builders = g_ptr_array_ref(site->builders);
     g_autoptr(GPtrArray) caveats = caveats_load(site->context, &site->window);
-    caveats_put(model, &(View){.digest = &(Digest){.selection = selection},
-                               .config = site->context->config,
-                               .filter = site->filter,
-                               .only_open = TRUE,
-                               .caveats = caveats});
-    return cJSON_GetObjectItemCaseSensitive(model, "caveats")->child != NULL;
+    View view = {.digest = &(Digest){.selection = selection},
+                 .config = site->context->config,
+                 .filter = site->filter,
+                 .only_open = TRUE,
+                 .caveats = caveats};
+    caveats_put(model, &view);
+    caveats_put_messages(model, &view);
+    return caveats_cast_doubt(&view);
 }
 
 /* A script takes good.txt for a SHA, so where there is none, its first word is "none". */
@@ -94,8 +96,7 @@ gboolean front_page_write(Site *site, gboolean has_news, GError **error)
         g_autoptr(GPtrArray) open = site_rows_open_breakages(site->store, NULL, site->clock.as_of);
         cards_put_sections(model, site, open, TRUE);
         if (has_caveats && !open->len)
-            cJSON_ReplaceItemInObjectCaseSensitive(
-                model, "headline", cJSON_CreateString("Nothing is known to need attention"));
+            json_set_text(model, "headline", "Nothing is known to need attention");
         json_take_text(model, "newest", moment_format(newest, site->zone, TIME_FORMAT));
         json_take_text(model, "newest_href", site_path_day(newest, site->zone));
         json_take_text(model, "overview",

@@ -1,6 +1,8 @@
 #include "store/standing.h"
 
+#include "base/list.h"
 #include "model/incident.h"
+#include "store/builds.h"
 #include "store/sql.h"
 
 /* What the reports of one breakage say of its span. */
@@ -35,9 +37,14 @@ static Bounds read_bounds(Store *store, const char *incident, GHashTable *sound)
     return bounds;
 }
 
-GArray *standing_broken_spans(Store *store, GHashTable *sound, gint64 since)
+static void broken_span_free(BrokenSpan *broken)
 {
-    GArray *spans = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_free(broken->incident);
+    g_free(broken);
+}
+
+static void add_breakages(GPtrArray *spans, Store *store, GHashTable *sound, gint64 since)
+{
     /* A commit that only probably closes it proves nothing. */
     g_auto(Query) row = sql_query(
         store,
@@ -57,8 +64,29 @@ GArray *standing_broken_spans(Store *store, GHashTable *sound, gint64 since)
             if (g_array_index(passes, gint64, i) > bounds.failing)
                 span.last = MIN(span.last, g_array_index(passes, gint64, i) - 1);
         if (bounds.failing)
-            g_array_append_val(spans, span);
+            g_ptr_array_add(spans, g_memdup2(&(BrokenSpan){span, .incident = sql_text(&row, 0)},
+                                             sizeof(BrokenSpan)));
     }
+}
+
+static void add_unread(GPtrArray *spans, Store *store, const BuilderState *builder, gint64 since)
+{
+    g_autoptr(GArray) unread = g_array_new(FALSE, FALSE, sizeof(Span));
+    builds_add_unread_spans(store, builder, since, unread);
+    for (guint i = 0; i < unread->len; i++) {
+        BrokenSpan broken = {g_array_index(unread, Span, i), .builder = builder->name};
+        g_ptr_array_add(spans, g_memdup2(&broken, sizeof broken));
+    }
+}
+
+GPtrArray *standing_broken_spans(Store *store, const GPtrArray *builders, GHashTable *sound,
+                                 gint64 since)
+{
+    GPtrArray *spans = list_new(broken_span_free);
+    add_breakages(spans, store, sound, since);
+    EACH (const BuilderState, builder, builders)
+        if (g_hash_table_contains(sound, builder->name))
+            add_unread(spans, store, builder, since);
     return spans;
 }
 

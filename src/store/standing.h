@@ -3,10 +3,18 @@
 
 #include "store/history.h"
 
-/* The spans (Span) of positions at which a breakage may be present, for the breakages that were
- * seen from `since` on. `sound` maps the name of each builder that counts to the position of its
- * last sound build. */
-GArray *standing_broken_spans(Store *store, GHashTable *sound, gint64 since);
+/* The positions that a failure may reach. This errs on the wide side, whereas view/coverage.c needs
+ * the positions at which a breakage is known to be present. */
+typedef struct {
+    Span span;
+    char *incident;      /* the breakage's id; NULL for a failed build that was not read */
+    const char *builder; /* of such a build */
+} BrokenSpan;
+
+/* The spans (BrokenSpan *) of the failures from `since` on. Of `builders` (BuilderState *), only
+ * those in `sound` count. It maps a name to the position of that builder's last sound build. */
+GPtrArray *standing_broken_spans(Store *store, const GPtrArray *builders, GHashTable *sound,
+                                 gint64 since);
 
 /* The names (char *) of the red builders all of whose failures a commit has closed. */
 GPtrArray *standing_awaiting_fix(Store *store);

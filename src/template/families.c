@@ -11,7 +11,7 @@ const Family families[FAMILY_COUNT] = {
     [FAMILY_EXPLAIN] = {"explain.", "branch commit id login pattern url"},
     [FAMILY_DIGEST] =
         {"",
-         "action author_count began branch builder_count builders cause_id coverage disputed only_on passed rate value waiting "
+         "action author_count began behind branch builder_count builders cause_id coverage disputed only_on passed rate value waiting waits_for "
          "duplicates failed_builds has_evidence href incident incidents inherited "
          "is_over key last_green log_cut pr_count problem recovery red_now red_since "
          "report_count reports repository resolved_by revert_reason schema "

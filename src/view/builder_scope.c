@@ -115,7 +115,10 @@ char *builder_scope_silence(const View *view)
     EACH (const BuilderState, state, view->digest->selection->builders)
         if (is_in_scope(view, state->name, SCOPE_ANY))
             *(builder_status_is_watched(view->config, state) ? &watched : &others) += 1;
-    if (!watched && !view->footer && !view->filtered)
+    gboolean is_watching = view->config->buildbot.watch != NULL;
+    if (is_watching && !view->digest->selection->builders->len)
+        return g_strdup("No build has been read yet, so silence does not mean green.");
+    if (!is_watching && !view->footer && !view->filtered)
         return g_strdup(
             "Without watching, no commit is known good, and silence does not mean green.");
     if (!watched)

@@ -10,6 +10,18 @@
 
 #define BUILDERS_NAMED 3
 
+typedef enum {
+    CAVEAT_SOURCE,   /* mail may be missing */
+    CAVEAT_BUILDBOT, /* builds may be */
+    CAVEAT_UNPLACED,
+    CAVEAT_UNKNOWN_BUILDERS,
+} CaveatKind;
+
+typedef struct {
+    CaveatKind kind;
+    char *message;
+} Caveat;
+
 static void caveat_free(Caveat *caveat)
 {
     g_free(caveat->message);
@@ -123,7 +135,7 @@ static char *describe_unknown(const GPtrArray *states)
     return names->len ? g_strdup_printf("The status of %s is unknown: %s.", count, some) : NULL;
 }
 
-GPtrArray *caveats_of(const View *view)
+static GPtrArray *caveats_of(const View *view)
 {
     GPtrArray *caveats = list_new(caveat_free);
     if (!view->caveats)
@@ -136,9 +148,29 @@ GPtrArray *caveats_of(const View *view)
     return caveats;
 }
 
-gboolean caveats_is_warning(const Caveat *caveat)
+/* A large farm always has some unknown builders. */
+static gboolean is_warning(const Caveat *caveat)
 {
     return caveat->kind != CAVEAT_UNKNOWN_BUILDERS;
+}
+
+gboolean caveats_cast_doubt(const View *view)
+{
+    g_autoptr(GPtrArray) caveats = caveats_of(view);
+    EACH (const Caveat, caveat, caveats)
+        if (view->only_open || is_warning(caveat))
+            return TRUE;
+    return FALSE;
+}
+
+cJSON *caveats_put_messages(cJSON *model, const View *view)
+{
+    cJSON *warnings = json_put_array(model, "warnings"), *notes = json_put_array(model, "notes");
+    g_autoptr(GPtrArray) caveats = caveats_of(view);
+    EACH (const Caveat, caveat, caveats)
+        cJSON_AddItemToArray(is_warning(caveat) ? warnings : notes,
+                             cJSON_CreateString(caveat->message));
+    return notes;
 }
 
 void caveats_put(cJSON *model, const View *view)

@@ -5,28 +5,19 @@
 #include "store/context.h"
 #include "view/view.h"
 
-typedef enum {
-    CAVEAT_SOURCE,   /* mail may be missing */
-    CAVEAT_BUILDBOT, /* builds may be */
-    CAVEAT_UNPLACED,
-    CAVEAT_UNKNOWN_BUILDERS,
-} CaveatKind;
-
-typedef struct {
-    CaveatKind kind;
-    char *message;
-} Caveat;
-
-/* Caveat *: what the store lacks of `window`, for every reader. It runs a few queries, so call it
- * once, and give the result to each View. */
+/* What the store lacks of `window`, for every reader. It runs a few queries, so call it once, and
+ * give the result to each View. */
 GPtrArray *caveats_load(const Context *context, const Window *window);
 
-/* Caveat *: the view's, and those about the builders that its reader asks for. There are none if
- * the view has no `caveats`. */
-GPtrArray *caveats_of(const View *view);
+/* The rest add the caveats about the builders that the view's reader asks for. A view without
+ * `caveats` has none at all. */
 
-/* Whether it tells of a gap in the evidence. A large farm always has some unknown builders. */
-gboolean caveats_is_warning(const Caveat *caveat);
+/* Whether a breakage may be missing from the view. */
+gboolean caveats_cast_doubt(const View *view);
 
-/* Sets "caveats" to those of caveats_of, each with "kind" and "message". */
+/* Sets "caveats", each with "kind" and "message". */
 void caveats_put(cJSON *model, const View *view);
+
+/* Sets "warnings" to the messages on gaps in the evidence, and "notes" to the others. Returns the
+ * notes. */
+cJSON *caveats_put_messages(cJSON *model, const View *view);

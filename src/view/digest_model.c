@@ -49,10 +49,8 @@ static char *describe_days(const View *view)
 
 static const char *describe_no_report(const View *view)
 {
-    if (view->only_open) {
-        g_autoptr(GPtrArray) caveats = caveats_of(view);
-        return caveats->len ? "No known breakage " : "No breakage ";
-    }
+    if (view->only_open)
+        return caveats_cast_doubt(view) ? "No known breakage " : "No breakage ";
     g_autoptr(GPtrArray) states = builder_scope_list(view, SCOPE_ANY);
     EACH (const BuilderState, state, states)
         if (builder_scope_count(view, state).failed)
@@ -85,44 +83,43 @@ static char *overview_of(const View *view)
                        rest ? "; " : NULL, rest, NULL);
 }
 
-static void add_set_aside_notes(GPtrArray *notes, const GPtrArray *mails)
+/* Takes `note`, which may be NULL. */
+static void add_note(cJSON *notes, char *note)
+{
+    if (note)
+        cJSON_AddItemToArray(notes, cJSON_CreateString(note));
+    g_free(note);
+}
+
+static void add_set_aside_notes(cJSON *notes, const GPtrArray *mails)
 {
     for (guint i = 0; i < MIN(mails->len, SET_ASIDE_NAMED); i++) {
         const SetAside *mail = mails->pdata[i];
         g_autofree char *subject = text_truncate(mail->subject, SUBJECT_NAMED_CHARS);
-        g_ptr_array_add(
-            notes, g_strdup_printf("Could not be read as a report, and was set aside: \"%s\"; %s.",
-                                   subject, mail->problem));
+        add_note(notes,
+                 g_strdup_printf("Could not be read as a report, and was set aside: \"%s\"; %s.",
+                                 subject, mail->problem));
     }
     if (mails->len > SET_ASIDE_NAMED)
-        g_ptr_array_add(
-            notes,
-            g_strdup_printf("%u mails were set aside in all; \"botdigest status\" names them.",
-                            mails->len));
+        add_note(notes,
+                 g_strdup_printf("%u mails were set aside in all; \"botdigest status\" names them.",
+                                 mails->len));
 }
 
 static void put_warnings_and_notes(cJSON *model, const View *view)
 {
-    g_autoptr(GPtrArray) warnings = list_new(g_free);
-    g_autoptr(GPtrArray) notes = list_new(g_free);
-    g_autoptr(GPtrArray) caveats = caveats_of(view);
-    EACH (const Caveat, caveat, caveats)
-        g_ptr_array_add(caveats_is_warning(caveat) ? warnings : notes, g_strdup(caveat->message));
+    cJSON *notes = caveats_put_messages(model, view);
     add_set_aside_notes(notes, view->set_aside);
     if (view->too_late)
-        g_ptr_array_add(
-            notes, g_strdup_printf("%d report%s turned up more than a week late and %s not listed.",
-                                   view->too_late, text_plural(view->too_late),
-                                   view->too_late == 1 ? "is" : "are"));
+        add_note(notes,
+                 g_strdup_printf("%d report%s turned up more than a week late and %s not listed.",
+                                 view->too_late, text_plural(view->too_late),
+                                 view->too_late == 1 ? "is" : "are"));
     int duplicates = view->brief ? 0 : view->digest->duplicates;
     if (duplicates)
-        g_ptr_array_add(notes, g_strdup_printf("%d duplicate mail%s dropped.", duplicates,
-                                               text_plural(duplicates)));
-    char *silence = builder_scope_silence(view);
-    if (silence)
-        g_ptr_array_add(notes, silence);
-    json_put_strings(model, "warnings", warnings);
-    json_put_strings(model, "notes", notes);
+        add_note(notes, g_strdup_printf("%d duplicate mail%s dropped.", duplicates,
+                                        text_plural(duplicates)));
+    add_note(notes, builder_scope_silence(view));
 }
 
 /* The site's page of the day, if the digest is that day and nothing else; or else its front page.

@@ -11,9 +11,12 @@
 
 typedef struct {
     const StatusContext *context;
-    GHashTable *sound;   /* a chosen builder's name to the position of its last sound build */
-    gint64 position;     /* the last that nothing has ruled out yet */
-    const char *slowest; /* the builder that is furthest behind; NULL if none is */
+    GHashTable *sound; /* a chosen builder's name to the position of its last sound build */
+    gint64 position;   /* the last that nothing has ruled out yet */
+
+    /* What rules out the commit after that one. At most one of these is set. */
+    const char *slowest; /* the builder that is furthest behind */
+    const BrokenSpan *broken;
 } GoodSearch;
 
 static char *reason_to_leave_out(const StatusContext *context, const BuilderState *state)
@@ -40,38 +43,50 @@ static void choose(GoodSearch *search, const BuilderState *state)
     }
 }
 
-static void step_before_breakages(GoodSearch *search, const GPtrArray *builders)
+static void step_before_breakages(GoodSearch *search, const GPtrArray *spans)
 {
-    Store *store = search->context->store;
-    gint64 since = search->context->now - LOOKS_BACK;
-    g_autoptr(GArray) spans = standing_broken_spans(store, search->sound, since);
-    EACH (const BuilderState, state, builders)
-        if (g_hash_table_contains(search->sound, state->name))
-            builds_add_unread_spans(store, state, since, spans);
     for (gboolean has_moved = TRUE; has_moved;) {
         has_moved = FALSE;
-        for (guint i = 0; i < spans->len; i++) {
-            Span span = g_array_index(spans, Span, i);
-            if (span.first <= search->position && search->position <= span.last) {
-                search->position = span.first - 1;
+        EACH (const BrokenSpan, broken, spans) {
+            if (broken->span.first <= search->position && search->position <= broken->span.last) {
+                search->position = broken->span.first - 1;
+                search->slowest = NULL;
+                search->broken = broken;
                 has_moved = TRUE;
             }
         }
     }
 }
 
+static char *describe_broken(const BrokenSpan *broken)
+{
+    return broken->incident ? g_strconcat("the breakage ", broken->incident, NULL)
+                            : g_strconcat("an unread failed build of ", broken->builder, NULL);
+}
+
+static char *describe_limit(const GoodSearch *search)
+{
+    if (search->slowest)
+        return g_strdup_printf("Newer ones wait for %s.", search->slowest);
+    g_autofree char *broken = search->broken ? describe_broken(search->broken) : NULL;
+    return broken ? g_strdup_printf("The next one is ruled out by %s.", broken) : NULL;
+}
+
 static char *describe_none(const GoodSearch *search, guint builders)
 {
     if (!search->context->config->buildbot.watch)
         return g_strdup("The last good commit is known only if builders are watched.");
+    if (!search->context->polled && !builders)
+        return g_strdup("No commit is known to be good: no build has been read yet.");
     if (!g_hash_table_size(search->sound))
         return g_strdup(builders ? "No commit is known to be good: every builder is left out."
                                  : "No commit is known to be good: no such builder is watched.");
-    return search->slowest
-               ? g_strdup_printf(
-                     "No commit of the last week is known to be good; %s is furthest behind.",
-                     search->slowest)
-               : g_strdup("No commit of the last week is known to be good.");
+    const char *none = "No commit of the last week is known to be good";
+    if (search->slowest)
+        return g_strdup_printf("%s; %s is furthest behind.", none, search->slowest);
+    g_autofree char *broken = search->broken ? describe_broken(search->broken) : NULL;
+    return broken ? g_strdup_printf("%s; %s reaches furthest back.", none, broken)
+                  : g_strconcat(none, ".", NULL);
 }
 
 static void put_commit(cJSON *good, const GoodSearch *search, const BranchCommit *change,
@@ -85,6 +100,7 @@ static void put_commit(cJSON *good, const GoodSearch *search, const BranchCommit
     json_take_text(good, "url", commit ? commit_page(&context->config->project, 0, commit) : NULL);
     json_put_number(good, "behind", behind);
     json_put_text(good, "waits_for", search->slowest);
+    json_take_text(good, "limit", describe_limit(search));
     json_take_text(good, "message",
                    g_strdup_printf("Last good commit: %.*s, of %s, %s%s.", PHRASE_SHA_DIGITS,
                                    change->sha, time, behind ? count : "the newest",
@@ -95,7 +111,7 @@ cJSON *good_new(const StatusContext *context, const GPtrArray *builders)
 {
     g_autoptr(GHashTable) sound = g_hash_table_new(g_str_hash, g_str_equal);
     gint64 last = changes_last(context->store);
-    GoodSearch search = {context, sound, last, NULL};
+    GoodSearch search = {context, sound, .position = last};
     cJSON *good = cJSON_CreateObject(), *chosen = json_put_array(good, "builders");
     cJSON *left_out = json_put_array(good, "left_out");
     EACH (const BuilderState, state, builders) {
@@ -109,8 +125,12 @@ cJSON *good_new(const StatusContext *context, const GPtrArray *builders)
             cJSON_AddItemToArray(chosen, cJSON_CreateString(state->name));
         }
     }
-    if (chosen->child)
-        step_before_breakages(&search, builders);
+    g_autoptr(GPtrArray) spans =
+        chosen->child
+            ? standing_broken_spans(context->store, builders, sound, context->now - LOOKS_BACK)
+            : NULL;
+    if (spans)
+        step_before_breakages(&search, spans);
     g_autoptr(BranchCommit) change =
         chosen->child ? changes_get(context->store, search.position) : NULL;
     /* Older breakages were not looked at, unless nothing has landed since. */

@@ -29,11 +29,8 @@ static TopicCounts count_topics(const Outline *outline)
 
 static const char *describe_calm(const View *view)
 {
-    g_autoptr(GPtrArray) caveats = caveats_of(view);
-    EACH (const Caveat, caveat, caveats)
-        if (view->only_open || caveats_is_warning(caveat))
-            return "nothing is known to need attention";
-    return "nothing needs attention";
+    return caveats_cast_doubt(view) ? "nothing is known to need attention"
+                                    : "nothing needs attention";
 }
 
 static char *describe_quiet(const View *view, const TopicCounts *counts)

@@ -182,7 +182,8 @@ def test_every_json_key_is_accepted_and_every_listed_variable_is_in_a_real_model
     bot("note", 102, "issue", 1)
     commits = f"{mails.sha_of(100)}..{mails.sha_of(101)}"
     real = {
-        "digest.txt": keys([bot.json("digest", "--all"), bot.json("show", 100)]),
+        "digest.txt": keys([bot.json("digest", "--all"), bot.json("show", 100),
+                            bot.json("good")]),
         "site/index.html": set(),
         "subscribe/answer.txt": keys(bot.json("subscribers")),
         "status.txt": keys(bot.json("status")),

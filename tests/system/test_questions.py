@@ -8,6 +8,7 @@ import mails
 from buildbot_mock import FAILURE, SUCCESS
 from buildbot_rig import farm_fixture, mock_fixture, words  # noqa: F401
 from mails import compile_log, lit_log, sha_of
+from site_reader import Page
 
 RANGES = ["llvm/lib/Analysis/Ranges.cpp"]
 
@@ -19,6 +20,16 @@ def good(farm, *options):
     answer = json.loads(farm.bot("good", *options, "--format", "json", code=done.returncode).stdout)
     assert done.stdout.split()[:1] == ([answer["commit"]] if answer["commit"] else [])
     return next((pr for pr in range(1, 200) if sha_of(pr) == answer["commit"]), None)
+
+
+def limit(bot):
+    """The builder that newer commits wait for, and the reason that every output gives."""
+    answer = bot.json("good")
+    bot("export", "--format", "site", "-o", "site")
+    for text in (words(bot("good")), Page(bot.home / "site/index.html").words):
+        assert (answer["limit"] or "") in text
+        assert ("wait for" in text) == bool(answer["waits_for"])
+    return answer["waits_for"], answer["limit"]
 
 
 def coverage(farm, pr):
@@ -41,6 +52,7 @@ def test_the_good_commit_waits_only_for_builders_that_have_a_reason_to_build(bot
     assert (good(farm), good(farm, "--builder", "fast", "--builder", "l*")) == (100, 102)
     answer = bot.json("good")
     assert (answer["behind"], answer["waits_for"]) == (2, "slow")
+    assert limit(bot) == ("slow", "Newer ones wait for slow.")
     assert answer["builders"] == ["fast", "lld", "slow"] and answer["left_out"] == []
     assert coverage(farm, 101) == {"passed": ["fast"], "failed": [], "waiting": ["slow"]}
     assert "1 builder has not reached it yet: slow" in words(bot("show", sha_of(101)))
@@ -63,10 +75,13 @@ def test_a_commit_between_a_breakage_and_its_revert_is_not_good(bot, farm):
     assert "1 of 2 builders is red, 1 of them waiting for a fix" in words(bot("digest", "--open"))
     farm.build("fast")
     assert (good(farm), good(farm, "--builder", "slow")) == (100, 102)
+    assert limit(bot) == (
+        None, f"The next one is ruled out by the breakage {farm.incident()['id']}.")
     farm.build("slow")
     assert good(farm) == 103
-    text = words(bot("digest"))
-    assert f"0 of 2 builders are red. Last good commit: {sha_of(103)[:10]}" in text
+    assert limit(bot) == (None, None)
+    opening = " ".join(bot("digest").stdout.split("\n\n")[0].split())
+    assert f"1 PR handled 0 of 2 builders are red. Last good commit: {sha_of(103)[:10]}" in opening
     bot("export", "--format", "site", "-o", "site")
     assert (bot.home / "site/good.txt").read_text() == sha_of(103) + "\n"
     assert sha_of(103)[:10] in (bot.home / "site/index.html").read_text()
@@ -83,6 +98,7 @@ def test_a_failure_from_before_the_watching_began_is_not_taken_for_harmless(farm
     farm.tick(days=2)
     farm.build("slow", revision=sha_of(102))
     assert (good(farm), good(farm, "--builder", "slow")) == (100, 102)
+    assert limit(farm.bot) == (None, "The next one is ruled out by an unread failed build of fast.")
 
 
 def test_no_candidate_of_an_unclear_breakage_is_good(farm):
@@ -129,6 +145,13 @@ def test_without_watching_each_answer_says_that_it_needs_it(bot):
     assert "Without watching, no commit is known good" in words(bot("digest"))
     bot("export", "--format", "site", "-o", "site")
     assert (bot.home / "site/good.txt").read_text().startswith("none\n")
+
+
+def test_before_the_first_poll_each_answer_says_that_nothing_was_read(bot, farm):
+    bot.load(mails.commit(100))
+    text = words(bot("digest"))
+    assert "No build has been read yet" in text and "Without watching" not in text
+    assert "no build has been read yet" in bot("good", code=66).stderr
 
 
 def test_only_on_needs_two_that_fail_and_one_that_passes_the_same_code(bot, farm):

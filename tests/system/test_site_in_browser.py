@@ -426,3 +426,17 @@ def test_a_phone_lands_on_the_error_and_can_tap_filter_and_copy(bot):
         find(driver, "body > textarea").send_keys(CONTROL + "v")
         assert find(driver, "body > textarea").get_property("value") == markdown
         assert driver.get_log("browser") == []
+
+
+def test_on_a_phone_the_first_card_is_on_the_first_screen(bot, farm):
+    farm.start("sanitizer-x86_64-linux-bootstrap", "clang-aarch64-linux-two-stage")
+    farm.ci.worker("w-new", *(f"clang-armv8-never-built-{number}" for number in range(5)))
+    farm.commit(100, files=["llvm/lib/Analysis/Ranges.cpp"])
+    farm.build("sanitizer-x86_64-linux-bootstrap", mails.compile_log())
+    farm.poll()
+    bot("export", "--format", "site", "-o", "site")
+    with chromium() as driver:
+        emulate(driver, width=375)
+        driver.get((bot.home / "site/index.html").as_uri())
+        assert "The status of 5 builders is unknown" in find(driver, "main").text
+        assert find(driver, "#good").rect["y"] < find(driver, ".card").rect["y"] < 375

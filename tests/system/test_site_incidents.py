@@ -66,6 +66,22 @@ def test_a_suspect_finds_the_batch_on_the_pages_of_the_pr_and_the_author(bot, fa
     assert "merge.ll" in (bot.home / "site/author/bo.xml").read_text()
 
 
+def test_a_suspect_has_a_reason_only_if_it_stands_out(bot, farm):
+    farm.start()
+    farm.commits(100)
+    for pr in (101, 102):
+        farm.commit(pr, files=["llvm/test/CodeGen/merge.ll"])
+    farm.build(log=mails.lit_log())
+    farm.poll()
+
+    page = Page(publish(bot) / f"incident/{farm.incident()['id']}.html").words
+
+    suspects = {each[:4]: each for each in page.split("History")[0].split("Suspect: ")[1:]}
+    assert "it changes merge.ll" in suspects["#101"]
+    assert " it " not in suspects["#100"] and "\N{MIDDLE DOT}" not in suspects["#100"]
+    assert page.index("Timeline") < page.index("Do you know better?")
+
+
 def test_a_direct_push_is_on_its_authors_page(bot, farm):
     farm.start()
     bot.load(mails.created(90, author=CY))
