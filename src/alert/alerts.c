@@ -4,8 +4,6 @@
 #include "base/list.h"
 #include "incidents/update.h"
 #include "store/alerts.h"
-#include "store/delivered.h"
-#include "store/outbox.h"
 #include "store/recipients.h"
 #include "store/revisions.h"
 
@@ -18,34 +16,6 @@ static gboolean wants_alerts(const Recipient *recipient)
         if (rule->alert)
             return !recipient->suspended;
     return FALSE;
-}
-
-static gboolean has_changed(const AlertPlan *plan)
-{
-    EACH (const AlertRecord, record, plan->records)
-        if (record->changed)
-            return TRUE;
-    return plan->withdrawn->len > 0;
-}
-
-static gboolean store_plan(const Context *context, const AlertPlan *plan, GError **error)
-{
-    Store *store = context->store;
-    const Recipient *recipient = plan->reader;
-    if (!has_changed(plan))
-        return store_check(store, error);
-    store_begin(store);
-    if (delivered_is_active(store, recipient->id)) {
-        EACH (const char, message_id, plan->withdrawn)
-            outbox_withdraw(store, message_id);
-        EACH (const AlertRecord, record, plan->records)
-            if (record->changed)
-                alerts_put(store, recipient->id, record);
-        EACH (const ComposedMail, mail, plan->mails)
-            outbox_add_alert(store, recipient->id, recipient->address, mail->message_id,
-                             mail->bytes, mail->follows, context->now);
-    }
-    return store_commit(store, error);
 }
 
 /* Looks at what has a revision above that of `last`, and moves that on. */
@@ -68,12 +38,9 @@ static gboolean search(const Context *context, AlertSearch *last, gboolean all_o
     g_autoptr(News) news = readers->len ? news_load(context, records, after, all_open) : NULL;
     if (!store_commit(store, error))
         return FALSE;
-    for (guint i = 0; news && i < readers->len; i++) {
-        g_autoptr(AlertPlan) plan =
-            plan_new(context, news, readers->pdata[i], records->pdata[i], is_adoption, error);
-        if (!plan || !store_plan(context, plan, error))
+    for (guint i = 0; news && i < readers->len; i++)
+        if (!plan_alerts(context, news, readers->pdata[i], records->pdata[i], is_adoption, error))
             return FALSE;
-    }
     return TRUE;
 }
 

@@ -7,6 +7,7 @@
 #include "model/site_path.h"
 #include "store/builders.h"
 #include "store/commits.h"
+#include "subscribe/subscriptions.h"
 #include "view/builder_status.h"
 #include "view/card.h"
 #include "view/links.h"
@@ -19,8 +20,7 @@
 
 AlertWriter alert_model_writer(const Context *context, const News *news, const Recipient *reader)
 {
-    Preferences defaults = config_preferences(context->config);
-    GTimeZone *zone = recipient_schedule(&reader->preferences, &defaults).zone;
+    GTimeZone *zone = subscriptions_preferences(context, reader).zone;
     return (AlertWriter){
         context, news, reader, zone, {moment_on_day(context->now, zone, 0, 0), context->now, TRUE}};
 }

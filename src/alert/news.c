@@ -117,7 +117,6 @@ News *news_load(const Context *context, const GPtrArray *records, gint64 after, 
         .topics = new_set(),
         .reverts =
             reverts_load(store, &(Window){context->now - NEWS_MAX_AGE, WINDOW_NO_END, FALSE}),
-        .token_key = store_get(store, "token_key"),
     };
     g_autoptr(GPtrArray) told = g_ptr_array_new();
     EACH (const GPtrArray, own, records)
@@ -140,7 +139,6 @@ void news_free(News *news)
     g_hash_table_unref(news->changed);
     g_hash_table_unref(news->topics);
     reverts_free(news->reverts);
-    g_free(news->token_key);
     g_free(news);
 }
 

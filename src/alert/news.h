@@ -18,7 +18,6 @@ typedef struct {
     GHashTable *changed;  /* the set of the ids of the incidents that may be news */
     GHashTable *topics;   /* the set of the pull_names whose breakages are all there */
     Reverts *reverts;     /* the recent ones */
-    char *token_key;
 } News;
 
 /* Looks at what has a revision above `after`, and with `all_open` also at whatever is open.

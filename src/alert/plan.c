@@ -5,15 +5,20 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "edition/envelope.h"
 #include "store/builders.h"
+#include "store/delivered.h"
+#include "store/outbox.h"
 
 #define ALERTS_A_DAY 10
 #define MAILS_A_WEEK 5 /* in one thread, before the one that says so */
 
 typedef struct {
     AlertWriter writer;
-    AlertPlan *plan;
     gboolean is_adoption;
+    GPtrArray *records;   /* AlertRecord *: all of the reader's, as they stand after the mails */
+    GPtrArray *mails;     /* ComposedMail *, in the order of sending */
+    GPtrArray *withdrawn; /* char *: the Message-IDs of waiting mails that are no longer true */
     GError *error;
 } Planner;
 
@@ -31,7 +36,7 @@ static gint64 now_of(const Planner *planner)
 static Thread thread_of(const Planner *planner, const AlertRecord *member)
 {
     Thread thread = {0};
-    EACH (const AlertRecord, record, planner->plan->records) {
+    EACH (const AlertRecord, record, planner->records) {
         if (!member || record->thread != member->thread || !record->message_id)
             continue;
         thread.first = thread.first ? thread.first : record;
@@ -46,7 +51,7 @@ static Thread thread_of(const Planner *planner, const AlertRecord *member)
 static int alerts_left(const Planner *planner, AlertRole role)
 {
     int left = ALERTS_A_DAY;
-    EACH (const AlertRecord, record, planner->plan->records)
+    EACH (const AlertRecord, record, planner->records)
         left -= record->role < ROLE_COLLEAGUE && record->made > now_of(planner) - DAY &&
                 thread_of(planner, record).first == record;
     return role < ROLE_COLLEAGUE ? left : G_MAXINT;
@@ -61,10 +66,10 @@ static AlertRecord *add_record(const Planner *planner, const AlertRecord *told)
                             .revert = told ? g_strdup(told->revert) : NULL,
                             .subject = told ? g_strdup(told->subject) : NULL,
                             .changed = TRUE};
-    EACH (const AlertRecord, other, planner->plan->records)
+    EACH (const AlertRecord, other, planner->records)
         if (!told)
             record->thread = MAX(record->thread, other->thread + 1);
-    g_ptr_array_add(planner->plan->records, record);
+    g_ptr_array_add(planner->records, record);
     return record;
 }
 
@@ -108,21 +113,18 @@ static void add_mail(Planner *planner, AlertRecord *record, AlertContent content
                           !thread.first && alerts_left(planner, record->role) == 1 ? ALERTS_A_DAY
                                                                                    : 0);
     json_put_flag(model, "is_last", thread.recent == MAILS_A_WEEK);
-    g_auto(Envelope) envelope = envelope_new(planner->writer.context, planner->plan->reader,
-                                             planner->writer.news->token_key);
     /* A breakage that comes back may be told in the same words, and needs another Message-ID. */
     g_autofree char *label = g_strdup_printf("alert.%d", thread.all + 1);
-    MailContent mail = {content.template,
-                        model,
-                        label,
-                        TRUE,
-                        thread.first ? thread.first->message_id : NULL,
-                        thread.last ? thread.last->message_id : NULL};
+    MailContent mail = {content.template, model, label, TRUE,
+                        thread.first ? thread.first->message_id : NULL};
+    if (planner->error)
+        return;
     ComposedMail *composed =
-        planner->error ? NULL : envelope_compose(&envelope, &mail, &planner->error);
+        envelope_compose(planner->writer.context, planner->writer.reader, &mail, &planner->error);
     if (!composed)
         return;
-    g_ptr_array_add(planner->plan->mails, composed);
+    composed->follows = thread.last ? g_strdup(thread.last->message_id) : NULL;
+    g_ptr_array_add(planner->mails, composed);
     record->message_id = g_strdup(composed->message_id);
     if (!thread.first)
         text_replace(&record->subject, g_strdup(json_text(model, "subject")));
@@ -155,7 +157,7 @@ static gboolean was_ended_by_reader(const Planner *planner, const Truth *truth)
         return FALSE;
     g_autoptr(Person) author =
         reverts_commit_author(planner->writer.context->store, lead->lead->pull, lead->closed_by);
-    return recipient_is_person(planner->plan->reader, author);
+    return recipient_is_person(planner->writer.reader, author);
 }
 
 /* TRUE if all that has changed is what the reader has said, or that an author disputes it. */
@@ -167,7 +169,7 @@ static gboolean was_settled_by_note(const Planner *planner, const Truth *truth,
         return FALSE;
     EACH (const Note, note, known->notes) {
         gboolean is_own = recipient_is_person(
-            planner->plan->reader, &(Person){.login = note->person, .address = note->person});
+            planner->writer.reader, &(Person){.login = note->person, .address = note->person});
         if (note->action == NOTE_NOT_MINE
                 ? g_strcmp0(note->pull, told->topic) == 0 &&
                       (truth->word == WORD_CLEARED || truth_lead(truth) == known) &&
@@ -183,11 +185,11 @@ static gboolean was_settled_by_note(const Planner *planner, const Truth *truth,
 static AlertRecord *withdraw(const Planner *planner, AlertRecord *waiting)
 {
     AlertRecord *before = NULL;
-    EACH (AlertRecord, record, planner->plan->records)
+    EACH (AlertRecord, record, planner->records)
         if (record->thread == waiting->thread && record != waiting)
             before = record;
-    g_ptr_array_add(planner->plan->withdrawn, g_strdup(waiting->message_id));
-    g_ptr_array_remove(planner->plan->records, waiting);
+    g_ptr_array_add(planner->withdrawn, g_strdup(waiting->message_id));
+    g_ptr_array_remove(planner->records, waiting);
     return before;
 }
 
@@ -245,14 +247,18 @@ static void plan_truth(Planner *planner, Truth *truth, const GPtrArray *truths)
     }
 }
 
-/* Takes `topic`. A notice gets no mail if the reader has had one on its topic from `since` on. */
-static AlertRecord *add_notice(const Planner *planner, char *topic, gint64 since, gboolean *is_owed)
+static gboolean had_notice(const Planner *planner, const char *topic, gint64 since)
 {
-    *is_owed = !planner->is_adoption;
-    EACH (const AlertRecord, record, planner->plan->records)
-        *is_owed &= g_strcmp0(record->topic, topic) != 0 || record->made < since;
+    EACH (const AlertRecord, record, planner->records)
+        if (g_strcmp0(record->topic, topic) == 0 && record->made >= since)
+            return TRUE;
+    return FALSE;
+}
+
+static AlertRecord *add_notice(const Planner *planner, const char *topic)
+{
     AlertRecord *record = add_record(planner, NULL);
-    record->topic = topic;
+    record->topic = g_strdup(topic);
     record->role = ROLE_OWNER;
     record->word = WORD_NOTICE;
     return record;
@@ -264,18 +270,18 @@ static void plan_machine_trouble(Planner *planner, const Incident *incident)
     if (incident->verdict != VERDICT_MACHINE || incident->state != STATE_OPEN ||
         !g_hash_table_contains(news->changed, incident->id))
         return;
-    EACH (const AlertRecord, record, planner->plan->records)
+    EACH (const AlertRecord, record, planner->records)
         if (g_strcmp0(record->incident, incident->id) == 0)
             return;
     const GPtrArray *reports = g_hash_table_lookup(news->reports, incident);
-    g_autoptr(GHashTable) own = role_own_builders(planner->plan->reader, incident, reports);
+    g_autoptr(GHashTable) own = role_own_builders(planner->writer.reader, incident, reports);
     if (!own || alerts_left(planner, ROLE_OWNER) <= 0)
         return;
-    /* One full disk shows as several causes, but a worker can have new trouble on another day. */
     const Report *shown = report_first_on(reports, own);
-    gboolean is_owed = FALSE;
-    AlertRecord *record = add_notice(planner, g_strconcat("worker ", report_worker(shown), NULL),
-                                     now_of(planner) - DAY, &is_owed);
+    g_autofree char *topic = g_strconcat("worker ", report_worker(shown), NULL);
+    /* One full disk shows as several causes, but a worker can have new trouble on another day. */
+    gboolean is_owed = !planner->is_adoption && !had_notice(planner, topic, now_of(planner) - DAY);
+    AlertRecord *record = add_notice(planner, topic);
     point_at(record, incident);
     if (is_owed)
         add_mail(planner, record, alert_model_machine(&planner->writer, incident, shown, own));
@@ -288,16 +294,14 @@ static void plan_stopped_builder(Planner *planner, const BuilderState *builder)
         !build_is_watched(context->config->buildbot.watch, builder->name))
         return;
     g_autofree char *topic = g_strconcat("builder ", builder->name, NULL);
-    EACH (const AlertRecord, record, planner->plan->records)
-        if (g_strcmp0(record->topic, topic) == 0 && record->made >= builder->doubt_since)
-            return;
+    if (had_notice(planner, topic, builder->doubt_since))
+        return;
     g_autoptr(GPtrArray) workers = builders_workers_of(context->store, builder->name);
-    if (!role_owns_builder(planner->plan->reader, builder->name, workers) ||
+    if (!role_owns_builder(planner->writer.reader, builder->name, workers) ||
         alerts_left(planner, ROLE_OWNER) <= 0)
         return;
-    gboolean is_owed = FALSE;
-    AlertRecord *record = add_notice(planner, g_steal_pointer(&topic), G_MAXINT64, &is_owed);
-    if (is_owed)
+    AlertRecord *record = add_notice(planner, topic);
+    if (!planner->is_adoption)
         add_mail(planner, record, alert_model_builder(&planner->writer, builder, workers));
 }
 
@@ -309,13 +313,35 @@ static gboolean is_owner(const Recipient *reader)
     return FALSE;
 }
 
-AlertPlan *plan_new(const Context *context, const News *news, const Recipient *reader,
-                    GPtrArray *records, gboolean is_adoption, GError **error)
+static gboolean store_plan(const Planner *planner, GError **error)
 {
-    g_autoptr(AlertPlan) plan = g_new(AlertPlan, 1);
-    *plan = (AlertPlan){reader, g_ptr_array_ref(records), list_new(envelope_mail_free),
-                        list_new(g_free)};
-    Planner planner = {alert_model_writer(context, news, reader), plan, is_adoption, NULL};
+    Store *store = planner->writer.context->store;
+    const Recipient *reader = planner->writer.reader;
+    gboolean has_changed = planner->withdrawn->len > 0;
+    EACH (const AlertRecord, record, planner->records)
+        has_changed |= record->changed;
+    if (!has_changed)
+        return store_check(store, error);
+    store_begin(store);
+    if (delivered_is_active(store, reader->id)) {
+        EACH (const char, message_id, planner->withdrawn)
+            outbox_withdraw(store, message_id);
+        EACH (const AlertRecord, record, planner->records)
+            if (record->changed)
+                alerts_put(store, reader->id, record);
+        EACH (const ComposedMail, mail, planner->mails)
+            outbox_add_alert(store, reader->id, reader->address, mail->message_id, mail->bytes,
+                             mail->follows, now_of(planner));
+    }
+    return store_commit(store, error);
+}
+
+gboolean plan_alerts(const Context *context, const News *news, const Recipient *reader,
+                     GPtrArray *records, gboolean is_adoption, GError **error)
+{
+    g_autoptr(GPtrArray) mails = list_new(envelope_mail_free), withdrawn = list_new(g_free);
+    Planner planner = {
+        alert_model_writer(context, news, reader), is_adoption, records, mails, withdrawn, NULL};
     g_autoptr(GPtrArray) truths = truth_list(news, reader, records);
     EACH (Truth, truth, truths)
         plan_truth(&planner, truth, truths);
@@ -325,13 +351,5 @@ AlertPlan *plan_new(const Context *context, const News *news, const Recipient *r
         EACH (const BuilderState, builder, news->selection->builders)
             plan_stopped_builder(&planner, builder);
     }
-    return error_propagate(error, planner.error) ? g_steal_pointer(&plan) : NULL;
-}
-
-void plan_free(AlertPlan *plan)
-{
-    g_ptr_array_unref(plan->records);
-    g_ptr_array_unref(plan->mails);
-    g_ptr_array_unref(plan->withdrawn);
-    g_free(plan);
+    return error_propagate(error, planner.error) && store_plan(&planner, error);
 }

@@ -6,6 +6,7 @@
 #include "edition/size_limit.h"
 #include "edition/worth.h"
 #include "store/outbox.h"
+#include "subscribe/subscriptions.h"
 #include "view/digest_model.h"
 
 #include <string.h>
@@ -26,7 +27,7 @@ typedef struct {
     GPtrArray *batch; /* Edition *: rendered, and not yet stored */
     int batch_size;
     cJSON *model; /* of the last edition that was laid out */
-    char *key;    /* its key_of */
+    char *key;    /* editions with this key differ from it only in their footers */
     int laid_out;
 } EditionBuilder;
 
@@ -43,16 +44,16 @@ static int size_of(const Contents *contents)
 }
 
 static View view_of(const EditionBuilder *builder, const Contents *contents,
-                    const Envelope *envelope)
+                    const Recipient *recipient)
 {
+    /* Subscribers share a model, so envelope_compose puts in the footer of each. */
+    static const Footer blank;
     const Config *config = builder->context->config;
-    const Recipient *recipient = envelope->recipient;
-    Preferences defaults = config_preferences(config);
     return (View){
         .digest = contents->digest,
         .outline = contents->outline,
         .config = config,
-        .zone = recipient_schedule(&recipient->preferences, &defaults).zone,
+        .zone = subscriptions_preferences(builder->context, recipient).zone,
         .by = recipient->is_list ? config->digest.by : BY_PR,
         .brief = config->digest.detail == DETAIL_BRIEF,
         .set_aside = contents->set_aside,
@@ -62,17 +63,16 @@ static View view_of(const EditionBuilder *builder, const Contents *contents,
         .own_builders = contents->own_builders,
         .rules = recipient->is_list ? NULL : recipient->rules,
         .reverts = contents->listed_reverts,
-        .footer = recipient->is_list ? NULL : &envelope->footer,
+        .footer = recipient->is_list ? NULL : &blank,
     };
 }
 
-static char *describe_wishes(const Config *config, const Recipient *recipient)
+static char *describe_wishes(const Context *context, const Recipient *recipient)
 {
-    Preferences defaults = config_preferences(config);
-    GTimeZone *zone = recipient_schedule(&recipient->preferences, &defaults).zone;
+    Preferences all = subscriptions_preferences(context, recipient);
     GString *wishes = g_string_new(NULL);
-    g_string_printf(wishes, "%d %d %s", recipient->is_list, recipient->preferences.format,
-                    g_time_zone_get_identifier(zone));
+    g_string_printf(wishes, "%d %d %s", recipient->is_list, all.format,
+                    g_time_zone_get_identifier(all.zone));
     EACH (const Rule, rule, recipient->rules) {
         g_autofree char *options = filter_to_options(rule->filter);
         g_string_append_printf(wishes, "\n%s", options);
@@ -81,12 +81,12 @@ static char *describe_wishes(const Config *config, const Recipient *recipient)
 }
 
 /* Puts the recipients with the same wishes next to each other, so that they can share a model. */
-static GPtrArray *order_by_wishes(const Config *config, const GPtrArray *recipients)
+static GPtrArray *order_by_wishes(const Context *context, const GPtrArray *recipients)
 {
     g_autoptr(GHashTable) by_wishes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GPtrArray) groups = list_new(g_ptr_array_unref);
     EACH (Recipient, recipient, recipients) {
-        char *wishes = describe_wishes(config, recipient);
+        char *wishes = describe_wishes(context, recipient);
         GPtrArray *group = g_hash_table_lookup(by_wishes, wishes);
         if (!group)
             g_ptr_array_add(groups, group = g_ptr_array_new());
@@ -99,28 +99,19 @@ static GPtrArray *order_by_wishes(const Config *config, const GPtrArray *recipie
     return ordered;
 }
 
-/* Editions with one key differ only in their footers. */
-static char *key_of(const Config *config, const Contents *contents, const Recipient *recipient)
-{
-    g_autofree char *told = contents_key(contents), *wishes = describe_wishes(config, recipient);
-    return g_strconcat(told, wishes, NULL);
-}
-
 static ComposedMail *compose(EditionBuilder *builder, const Contents *contents,
                              const Recipient *recipient, GError **error)
 {
-    const Config *config = builder->context->config;
-    g_auto(Envelope) envelope =
-        envelope_new(builder->context, recipient, builder->period->token_key);
-    View view = view_of(builder, contents, &envelope);
-    gsize budget = recipient->is_list ? config->digest.list_max_size : config->digest.max_size;
+    const Context *context = builder->context;
+    View view = view_of(builder, contents, recipient);
     g_autofree char *label = moment_format(builder->period->cutoff, NULL, "digest.%Y%m%dT%H%MZ");
-    g_autofree char *key = key_of(config, contents, recipient);
+    g_autofree char *told = contents_key(contents), *wishes = describe_wishes(context, recipient);
+    g_autofree char *key = g_strconcat(told, wishes, NULL);
     MailContent content = {"digest", builder->model, .label = label};
     if (g_strcmp0(key, builder->key) == 0) {
-        g_autoptr(ComposedMail) mail = envelope_compose(&envelope, &content, error);
+        g_autoptr(ComposedMail) mail = envelope_compose(context, recipient, &content, error);
         /* A longer address can be enough to pass the limit. */
-        if (!mail || strlen(mail->bytes) <= budget)
+        if (!mail || strlen(mail->bytes) <= size_limit_of(context->config, recipient))
             return g_steal_pointer(&mail);
     } else {
         cJSON_Delete(builder->model);
@@ -128,7 +119,7 @@ static ComposedMail *compose(EditionBuilder *builder, const Contents *contents,
         text_replace(&builder->key, g_steal_pointer(&key));
     }
     builder->laid_out++;
-    return size_limit_fit(&envelope, &view, &content, budget, error);
+    return size_limit_fit(context, recipient, &view, &content, error);
 }
 
 static gboolean store_batch(EditionBuilder *builder, GError **error)
@@ -170,7 +161,7 @@ gboolean edition_build(const Context *context, const EditionPeriod *period,
                        const GPtrArray *recipients, GError **error)
 {
     g_autoptr(GPtrArray) batch = list_new(edition_free);
-    g_autoptr(GPtrArray) ordered = order_by_wishes(context->config, recipients);
+    g_autoptr(GPtrArray) ordered = order_by_wishes(context, recipients);
     EditionBuilder builder = {context, period, .batch = batch};
     gboolean made = TRUE;
     for (guint i = 0; made && i < recipients->len; i++) {

@@ -13,7 +13,6 @@ typedef struct {
     const Reverts *reverts;
     DeliveredMarks marks;
     const GPtrArray *caveats; /* as in a View */
-    const char *token_key;
 } EditionPeriod;
 
 typedef struct {

@@ -11,6 +11,7 @@
 #include "store/outbox.h"
 #include "store/queries.h"
 #include "store/recipients.h"
+#include "subscribe/subscriptions.h"
 #include "view/caveats.h"
 #include "view/load.h"
 
@@ -36,7 +37,6 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
                         gboolean source_missing)
 {
     GArray *due = g_array_new(FALSE, FALSE, sizeof(Due));
-    Preferences defaults = config_preferences(context->config);
     gint64 latest_cutoff = 0;
     int held = 0;
     /* A period is complete only once a web archive that `run` skips has been read after its end. */
@@ -46,7 +46,7 @@ static GArray *find_due(const Context *context, const GPtrArray *recipients,
             (recipient->waiting && outbox_has_edition(context->store, recipient->id)) ||
             (recipient->is_list && !context->config->digest.to))
             continue;
-        Schedule schedule = recipient_schedule(&recipient->preferences, &defaults);
+        Schedule schedule = subscriptions_schedule(context, recipient);
         Due next = {recipient, schedule_cutoff(&schedule, until)};
         latest_cutoff = MAX(latest_cutoff, recipient->last_cutoff);
         if (next.cutoff <= recipient->last_cutoff)
@@ -77,7 +77,6 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
     if (!incidents_begin_reading(context, error))
         return FALSE;
     g_autoptr(GArray) watched = delivered_watched(store, 0);
-    g_autofree char *token_key = store_get(store, "token_key");
     Window window = {cutoff, cutoff, FALSE};
     ContentsReach reach = {window, window, G_MAXINT64, window};
     g_autoptr(GPtrArray) recipients = g_ptr_array_new();
@@ -100,7 +99,7 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
         return FALSE;
     g_info("read %u reports once, for %u edition%s", g_hash_table_size(loaded->reports), count,
            text_plural(count));
-    EditionPeriod period = {cutoff, loaded, reverts, marks, caveats, token_key};
+    EditionPeriod period = {cutoff, loaded, reverts, marks, caveats};
     return edition_build(context, &period, recipients, error);
 }
 
@@ -110,7 +109,7 @@ gboolean edition_keep_list(const Context *context, GError **error)
         return TRUE;
     g_autofree char *address = address_as_typed(context->config->digest.to, NULL);
     Preferences defaults = config_preferences(context->config);
-    Schedule schedule = recipient_schedule(&defaults, &defaults);
+    Schedule schedule = recipient_schedule(&defaults);
     store_begin(context->store);
     recipients_keep_list(context->store, address, &schedule, context->now);
     return store_commit(context->store, error);

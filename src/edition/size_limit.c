@@ -11,48 +11,45 @@
 #define SMALLEST_ENTRY_BYTES 60
 
 typedef struct {
-    const Envelope *envelope;
+    const Context *context;
+    const Recipient *recipient;
     const View *view;
     const MailContent *content;
     gsize budget;
-    ComposedMail *best; /* the last mail that fitted; failing that, the last one made */
-    Room best_room;
-    gboolean model_is_best;
-    gboolean found;
+    ComposedMail *mail; /* the last one made */
     GError *error;
 } SizeSearch;
 
+/* A template that fails ends the search, so from then on everything counts as fitting. */
 static gboolean fits(SizeSearch *search, const Room *room)
 {
+    if (search->error)
+        return TRUE;
     view_fill(search->content->model, search->view, room);
-    g_autoptr(ComposedMail) mail =
-        envelope_compose(search->envelope, search->content, &search->error);
-    if (!mail)
-        return TRUE; /* ends the search */
-    gboolean small_enough = strlen(mail->bytes) <= search->budget;
-    search->model_is_best = small_enough || !search->found;
-    if (search->model_is_best) {
-        g_clear_pointer(&search->best, envelope_mail_free);
-        search->best = g_steal_pointer(&mail);
-        search->best_room = *room;
-    }
-    search->found = search->found || small_enough;
-    return small_enough;
+    g_clear_pointer(&search->mail, envelope_mail_free);
+    search->mail =
+        envelope_compose(search->context, search->recipient, search->content, &search->error);
+    return !search->mail || strlen(search->mail->bytes) <= search->budget;
 }
 
-/* If `room` fits, raises `amount`, one of its members, as far towards `most` as still fits. */
+/* If `room` fits, raises `amount`, one of its members, as far towards `most` as still fits. The
+ * last mail is then made with that amount. */
 static gboolean bisect_room(SizeSearch *search, Room *room, int *amount, int most)
 {
     if (!fits(search, room))
         return FALSE;
-    for (int good = *amount; good < most && !search->error;) {
+    int good = *amount;
+    while (good < most) {
         *amount = good + (most - good + 1) / 2;
         if (fits(search, room))
             good = *amount;
         else
             most = *amount - 1;
     }
-    return TRUE;
+    if (*amount == good)
+        return TRUE;
+    *amount = good;
+    return fits(search, room);
 }
 
 static void find_largest_room(SizeSearch *search)
@@ -60,7 +57,7 @@ static void find_largest_room(SizeSearch *search)
     const View *view = search->view;
     int failures = (int)view->digest->incidents->len;
     int most = (int)MIN(search->budget / SMALLEST_ENTRY_BYTES, G_MAXINT);
-    int names = view->footer ? G_MAXINT : FEW_NAMES;
+    int names = search->recipient->is_list ? FEW_NAMES : G_MAXINT;
     int least_rows = view->own_builders ? FEW_ROWS : 0;
 
     /* `most` changes no mail that could fit; it only spares rendering one that cannot. */
@@ -76,22 +73,22 @@ static void find_largest_room(SizeSearch *search)
     if (bisect_room(search, &room, &room.entries, most))
         return;
     room = (Room){1, 0, 0, 0};
-    if (!bisect_room(search, &room, &room.names, view->digest->prs))
-        fits(search, &(Room){0, 0, 0, 0});
+    if (!bisect_room(search, &room, &room.names, view->digest->prs) &&
+        !fits(search, &(Room){0, 0, 0, 0}))
+        g_warning("the mail to %s is over its size limit even when empty; shorten the templates",
+                  search->recipient->address);
 }
 
-ComposedMail *size_limit_fit(const Envelope *envelope, const View *view, const MailContent *content,
-                             gsize budget, GError **error)
+gsize size_limit_of(const Config *config, const Recipient *recipient)
 {
-    SizeSearch search = {envelope, view, content, .budget = budget};
+    return recipient->is_list ? config->digest.list_max_size : config->digest.max_size;
+}
+
+ComposedMail *size_limit_fit(const Context *context, const Recipient *recipient, const View *view,
+                             const MailContent *content, GError **error)
+{
+    SizeSearch search = {context, recipient, view, content,
+                         .budget = size_limit_of(context->config, recipient)};
     find_largest_room(&search);
-    g_autoptr(ComposedMail) mail = search.best;
-    if (!error_propagate(error, search.error))
-        return NULL;
-    if (!search.model_is_best)
-        view_fill(content->model, view, &search.best_room);
-    if (!search.found)
-        g_warning("the mail to %s is over its size limit even when empty; shorten the templates",
-                  envelope->recipient->address);
-    return g_steal_pointer(&mail);
+    return error_propagate(error, search.error) ? search.mail : NULL;
 }

@@ -14,35 +14,41 @@ gboolean recipient_set_preference(Preferences *preferences, const char *name, co
                                   GError **error)
 {
     static const char *const adverbs[] = {"daily", "weekly", NULL};
-    g_autofree char *shown = text_one_line(value);
-    g_auto(Preferences) change = PREFERENCES_UNSET;
+    g_autofree char *word = text_one_line(value);
     switch (text_choice(name, recipient_preference_names)) {
     case NAME_FORMAT:
-        change.format = text_choice(shown, recipient_format_names);
-        if (change.format < 0)
-            return error_set(error, ERROR_USAGE, "unknown format \"%s\"; choose text, html or both",
-                             shown);
-        break;
+        preferences->format = text_choice(word, recipient_format_names);
+        return preferences->format != PREFERENCE_UNSET ||
+               error_set(error, ERROR_USAGE, "unknown format \"%s\"; choose text, html or both",
+                         word);
     case NAME_EVERY:
-        change.every = MAX(text_choice(shown, schedule_every_names), text_choice(shown, adverbs));
-        if (change.every < 0)
-            return error_set(error, ERROR_USAGE, "unknown period \"%s\"; choose day or week",
-                             shown);
-        break;
+        preferences->every =
+            MAX(text_choice(word, schedule_every_names), text_choice(word, adverbs));
+        return preferences->every != PREFERENCE_UNSET ||
+               error_set(error, ERROR_USAGE, "unknown period \"%s\"; choose day or week", word);
     case NAME_AT:
-        if (!moment_parse_clock(shown, &change.at))
-            return error_set(error, ERROR_USAGE, "\"%s\" is not a time of day; write 08:30", shown);
-        break;
+        return moment_parse_clock(word, &preferences->at) ||
+               error_set(error, ERROR_USAGE, "\"%s\" is not a time of day; write 08:30", word);
     case NAME_TIMEZONE:
-        change.zone = moment_zone(shown, error);
-        if (!change.zone)
-            return FALSE;
-        break;
+        g_clear_pointer(&preferences->zone, g_time_zone_unref);
+        preferences->zone = moment_zone(word, error);
+        return preferences->zone != NULL;
     default:
         return error_set(error, ERROR_USAGE, "unknown preference \"%s\"", name);
     }
-    recipient_merge_preferences(preferences, &change);
-    return TRUE;
+}
+
+char *recipient_preference_text(const Preferences *preferences, int index)
+{
+    if (index == NAME_FORMAT && preferences->format != PREFERENCE_UNSET)
+        return g_strdup(recipient_format_names[preferences->format]);
+    if (index == NAME_EVERY && preferences->every != PREFERENCE_UNSET)
+        return g_strdup(schedule_every_names[preferences->every]);
+    if (index == NAME_AT && preferences->at != PREFERENCE_UNSET)
+        return g_strdup_printf("%02d:%02d", preferences->at / 60, preferences->at % 60);
+    if (index == NAME_TIMEZONE && preferences->zone)
+        return g_strdup(g_time_zone_get_identifier(preferences->zone));
+    return NULL;
 }
 
 static int or_default(int value, int fallback)
@@ -50,20 +56,14 @@ static int or_default(int value, int fallback)
     return value == PREFERENCE_UNSET ? fallback : value;
 }
 
-void recipient_merge_preferences(Preferences *preferences, const Preferences *changes)
+Preferences recipient_with_defaults(const Preferences *chosen, const Preferences *defaults)
 {
-    preferences->format = or_default(changes->format, preferences->format);
-    preferences->every = or_default(changes->every, preferences->every);
-    preferences->at = or_default(changes->at, preferences->at);
-    if (changes->zone) {
-        recipient_preferences_clear(preferences);
-        preferences->zone = g_time_zone_ref(changes->zone);
-    }
-}
-
-void recipient_preferences_clear(Preferences *preferences)
-{
-    g_clear_pointer(&preferences->zone, g_time_zone_unref);
+    return (Preferences){
+        or_default(chosen->format, defaults->format),
+        or_default(chosen->every, defaults->every),
+        or_default(chosen->at, defaults->at),
+        chosen->zone ? chosen->zone : defaults->zone,
+    };
 }
 
 static void rule_free(Rule *rule)
@@ -83,24 +83,16 @@ Recipient *recipient_new(void)
 void recipient_free(Recipient *recipient)
 {
     g_free(recipient->address);
-    recipient_preferences_clear(&recipient->preferences);
+    g_clear_pointer(&recipient->preferences.zone, g_time_zone_unref);
     g_ptr_array_unref(recipient->rules);
     g_free(recipient->suspended);
+    g_free(recipient->problem);
     g_free(recipient);
 }
 
-Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults)
+Schedule recipient_schedule(const Preferences *all)
 {
-    return (Schedule){
-        .every = or_default(preferences->every, defaults->every),
-        .at = or_default(preferences->at, defaults->at),
-        .zone = preferences->zone ? preferences->zone : defaults->zone,
-    };
-}
-
-MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults)
-{
-    return or_default(preferences->format, defaults->format);
+    return (Schedule){all->every, all->at, all->zone};
 }
 
 Change *change_new(void)
@@ -113,22 +105,8 @@ Change *change_new(void)
 void change_free(Change *change)
 {
     g_clear_pointer(&change->filter, filter_free);
-    recipient_preferences_clear(&change->preferences);
+    g_clear_pointer(&change->preferences.zone, g_time_zone_unref);
     g_free(change);
-}
-
-char *recipient_preference_text(const Preferences *preferences, int index)
-{
-    const char *name = recipient_preference_names[index];
-    if (g_str_equal(name, "format") && preferences->format != PREFERENCE_UNSET)
-        return g_strdup(recipient_format_names[preferences->format]);
-    if (g_str_equal(name, "every") && preferences->every != PREFERENCE_UNSET)
-        return g_strdup(schedule_every_names[preferences->every]);
-    if (g_str_equal(name, "at") && preferences->at != PREFERENCE_UNSET)
-        return g_strdup_printf("%02d:%02d", preferences->at / 60, preferences->at % 60);
-    if (g_str_equal(name, "timezone") && preferences->zone)
-        return g_strdup(g_time_zone_get_identifier(preferences->zone));
-    return NULL;
 }
 
 static gboolean is_address(const char *pattern)

@@ -29,11 +29,14 @@ extern const char *const recipient_preference_names[];
 gboolean recipient_set_preference(Preferences *preferences, const char *name, const char *value,
                                   GError **error);
 
-/* Copies over `preferences` what is set in `changes`. */
-void recipient_merge_preferences(Preferences *preferences, const Preferences *changes);
+/* The reverse, for the name with this index. NULL if that preference is unset. */
+char *recipient_preference_text(const Preferences *preferences, int index);
 
-void recipient_preferences_clear(Preferences *preferences);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Preferences, recipient_preferences_clear)
+/* Fills in what is unset. The zone of the result is borrowed. */
+Preferences recipient_with_defaults(const Preferences *chosen, const Preferences *defaults);
+
+/* `all` has every preference set. */
+Schedule recipient_schedule(const Preferences *all);
 
 typedef struct {
     int number; /* from 1; stays when other rules go */
@@ -57,6 +60,7 @@ typedef struct {
     gint64 seen_report; /* the highest serials when that period was closed */
     gint64 seen_set_aside;
     gboolean waiting; /* an edition or alert is in the outbox */
+    char *problem;    /* why the last try to send it failed, or NULL */
 } Recipient;
 
 Recipient *recipient_new(void);
@@ -65,10 +69,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Recipient, recipient_free)
 
 /* Whether the subscriber seems to be this person, by their address or their rules. */
 gboolean recipient_is_person(const Recipient *reader, const Person *person);
-
-/* `defaults` has every preference set. */
-Schedule recipient_schedule(const Preferences *preferences, const Preferences *defaults);
-MailFormat recipient_format(const Preferences *preferences, const Preferences *defaults);
 
 /* The numbers are stored. */
 typedef enum { ALERT_UNCHANGED, ALERT_ON, ALERT_OFF } AlertChoice;
@@ -86,7 +86,3 @@ typedef struct {
 Change *change_new(void);
 void change_free(Change *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
-
-/* The preference with that index in recipient_preference_names, as recipient_set_preference reads
- * it; NULL if it is unset. */
-char *recipient_preference_text(const Preferences *preferences, int index);

@@ -16,26 +16,6 @@ char *token_sign(const Token *token, const char *holder, const char *key)
     return g_strdup_printf("%s%.*s%s", claim, TOKEN_LENGTH - CLAIM_LENGTH, signature, incident);
 }
 
-char *token_holder(const Recipient *subscriber)
-{
-    /* The first release signed the address alone. */
-    return subscriber->generation
-               ? g_strdup_printf("%s\n%d", subscriber->address, subscriber->generation)
-               : g_strdup(subscriber->address);
-}
-
-char *token_for_subscriber(const Recipient *subscriber, TokenPurpose purpose, const char *key)
-{
-    g_autofree char *holder = token_holder(subscriber);
-    return token_sign(&(Token){purpose, subscriber->id, 0, NULL}, holder, key);
-}
-
-char *token_for_notes(const Recipient *subscriber, const char *incident, const char *key)
-{
-    g_autofree char *holder = token_holder(subscriber);
-    return token_sign(&(Token){TOKEN_NOTE, subscriber->id, 0, incident}, holder, key);
-}
-
 static gint64 read_field(const char *digits)
 {
     g_autofree char *field = g_strndup(digits, FIELD_DIGITS);

@@ -1,7 +1,7 @@
 /* Signed tokens, which prove that their holder reads an address's mail. */
 #pragma once
 
-#include "model/recipient.h"
+#include <glib.h>
 
 /* A token is good for its own purpose only. TOKEN_TEXT signs a text, and grants nothing. */
 typedef enum {
@@ -23,17 +23,8 @@ typedef struct {
     const char *incident; /* for TOKEN_NOTE, its id, which follows the 49 characters */
 } Token;
 
-/* `holder` is an address, or for a subscriber what token_holder gives. */
+/* `holder` names whose token it is. It is signed, but the token does not contain it. */
 char *token_sign(const Token *token, const char *holder, const char *key);
-
-/* Names one subscription, so that its tokens do not open the address's next one. */
-char *token_holder(const Recipient *subscriber);
-
-/* A token that lasts as long as the subscription. */
-char *token_for_subscriber(const Recipient *subscriber, TokenPurpose purpose, const char *key);
-
-/* The same, for notes on one incident. */
-char *token_for_notes(const Recipient *subscriber, const char *incident, const char *key);
 
 /* Reads a token's fields without verifying it, so that its address can be looked up. */
 gboolean token_peek(const char *text, Token *token);

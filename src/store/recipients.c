@@ -5,11 +5,12 @@
 #include "store/preference_columns.h"
 #include "store/requests.h"
 
-#define RECIPIENTS                                                                                  \
-    "SELECT id, address, is_list, suspended, last_cutoff, last_sent, seen_report, seen_set_aside, " \
-    "EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id), last_rule, generation, "        \
+#define RECIPIENTS                                                                                   \
+    "SELECT id, address, is_list, suspended, last_cutoff, last_sent, seen_report, seen_set_aside, "  \
+    "EXISTS (SELECT 1 FROM outbox WHERE recipient = recipients.id), last_rule, generation, "         \
+    "(SELECT problem FROM outbox WHERE recipient = recipients.id ORDER BY attempts DESC, id DESC), " \
     "format, every, at, timezone FROM recipients "
-#define FIRST_PREFERENCE_COLUMN 11
+#define FIRST_PREFERENCE_COLUMN 12
 
 static void read_rules(Store *store, Recipient *recipient)
 {
@@ -44,6 +45,7 @@ static Recipient *read_recipient(const Query *row)
     recipient->waiting = sql_int(row, 8);
     recipient->last_rule = sql_int(row, 9);
     recipient->generation = sql_int(row, 10);
+    recipient->problem = sql_text(row, 11);
     preference_columns_read(row, FIRST_PREFERENCE_COLUMN, &recipient->preferences);
     read_rules(row->store, recipient);
     return recipient;
@@ -120,11 +122,9 @@ int recipients_subscribe(Store *store, const char *address, const Filter *filter
                          const Preferences *changes, const Preferences *defaults, gint64 now)
 {
     g_autoptr(Recipient) known = recipients_find(store, address);
-    g_auto(Preferences) chosen = PREFERENCES_UNSET;
-    if (known)
-        recipient_merge_preferences(&chosen, &known->preferences);
-    recipient_merge_preferences(&chosen, changes);
-    Schedule schedule = recipient_schedule(&chosen, defaults);
+    Preferences chosen = known ? recipient_with_defaults(changes, &known->preferences) : *changes;
+    Preferences all = recipient_with_defaults(&chosen, defaults);
+    Schedule schedule = recipient_schedule(&all);
     gint64 floor = schedule_floor(&schedule, now);
 
     gint64 id = known ? known->id : add_recipient(store, address, FALSE, floor);

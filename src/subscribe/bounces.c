@@ -5,7 +5,7 @@
 #include "model/address.h"
 #include "store/outbox.h"
 #include "store/refusals.h"
-#include "subscribe/subscriptions.h"
+#include "subscribe/access.h"
 
 /* A report proves itself by a secret that only the recipient and the servers on the way have seen:
  * the mail's ID, or the subscriber's token. Returns that recipient, or NULL, and adds the mail to
@@ -20,7 +20,7 @@ static char *proven_recipient(const Context *context, const Bounce *bounce, GPtr
         }
     }
     EACH (const char, token, bounce->tokens) {
-        char *address = subscriptions_token_address(context, token, TOKEN_UNSUBSCRIBE, NULL);
+        char *address = access_address(context, token, TOKEN_UNSUBSCRIBE, NULL);
         if (address) {
             gint64 date = bounce->date ? bounce->date : context->now;
             g_ptr_array_extend_and_steal(ids, outbox_sent_near(context->store, address, date));

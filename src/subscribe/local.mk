@@ -1,4 +1,5 @@
 libbotdigest_a_SOURCES += \
+	src/subscribe/access.c src/subscribe/access.h \
 	src/subscribe/bounces.c src/subscribe/bounces.h \
 	src/subscribe/change.c src/subscribe/change.h \
 	src/subscribe/command_arguments.c src/subscribe/command_arguments.h \
@@ -6,7 +7,6 @@ libbotdigest_a_SOURCES += \
 	src/subscribe/command_parser.c src/subscribe/command_parser.h \
 	src/subscribe/confirm_page.c src/subscribe/confirm_page.h \
 	src/subscribe/csv_import.c src/subscribe/csv_import.h \
-	src/subscribe/links.c src/subscribe/links.h \
 	src/subscribe/mail_handler.c src/subscribe/mail_handler.h \
 	src/subscribe/manage_page.c src/subscribe/manage_page.h \
 	src/subscribe/note_page.c src/subscribe/note_page.h \

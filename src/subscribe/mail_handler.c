@@ -4,6 +4,7 @@
 #include "base/pattern.h"
 #include "store/recipients.h"
 #include "store/requests.h"
+#include "subscribe/access.h"
 #include "subscribe/bounces.h"
 #include "subscribe/note_reply.h"
 #include "subscribe/reply.h"
@@ -14,7 +15,7 @@ static char *token_address(const Context *context, const GPtrArray *tokens, Toke
                            const char *only, gint64 *row)
 {
     EACH (const char, token, tokens) {
-        g_autofree char *address = subscriptions_token_address(context, token, purpose, row);
+        g_autofree char *address = access_address(context, token, purpose, row);
         if (address && (!only || g_str_equal(address, only)))
             return g_steal_pointer(&address);
     }
@@ -141,7 +142,7 @@ static gboolean run_commands(const Context *context, const CommandMail *mail, GE
 /* Providers send a List-Unsubscribe mail for their user, and mark it as automatic. */
 static void unsubscribe_silently(const Context *context, const char *token)
 {
-    g_autofree char *address = subscriptions_token_address(context, token, TOKEN_UNSUBSCRIBE, NULL);
+    g_autofree char *address = access_address(context, token, TOKEN_UNSUBSCRIBE, NULL);
     if (address)
         recipients_unsubscribe(context->store, address, 0);
 }

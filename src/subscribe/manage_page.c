@@ -64,7 +64,7 @@ static gboolean read_action(const WebPage *page, const Recipient *subscriber, in
                             GPtrArray *changes, GError **error)
 {
     GHashTable *form = page->form;
-    g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
+    Preferences shown = subscriptions_preferences(page->context, subscriber);
     g_autoptr(Change) change = change_new();
     switch (action) {
     case ADD:
@@ -173,7 +173,7 @@ void manage_page_show(WebPage *page)
     json_put_flag(model, "only_rule", subscriber->rules->len == 1);
     subscribers_put_subscription(model, page->context, page->address,
                                  overview || edited ? page->preview : NULL);
-    g_auto(Preferences) shown = subscriptions_preferences(page->context, subscriber);
+    Preferences shown = subscriptions_preferences(page->context, subscriber);
     web_form_put_rule(model, action == ADD ? typed : NULL, NULL);
     web_form_put_preferences(model, action == PREFERENCES ? typed : NULL, &shown);
     web_form_suggest_names(page);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
+#include "model/token.h"
 #include "notes/author.h"
 #include "notes/give.h"
 #include "store/incidents.h"
@@ -78,8 +79,7 @@ void note_page_show(WebPage *page)
                         "Its reports are too old to be kept, or are being judged again just now.");
         return;
     }
-    Preferences defaults = config_preferences(context->config);
-    GTimeZone *zone = recipient_schedule(&reader->preferences, &defaults).zone;
+    GTimeZone *zone = subscriptions_preferences(context, reader).zone;
     Window today = {moment_on_day(context->now, zone, 0, 0), context->now, TRUE};
     CardContext cards = {
         context->config, selection, {zone, &today, selection->as_of, TRUE}, .names = 0};

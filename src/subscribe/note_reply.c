@@ -5,6 +5,7 @@
 #include "notes/give.h"
 #include "store/alerts.h"
 #include "store/recipients.h"
+#include "subscribe/access.h"
 #include "subscribe/reply.h"
 
 /* What a mail proves that it answers. Nobody can guess our Message-IDs. */
@@ -37,8 +38,7 @@ static Answered find_answered(const Context *context, const CommandMail *mail)
                               message_id};
     }
     g_autofree char *address =
-        mail->note_token ? subscriptions_token_address(context, mail->note_token, TOKEN_NOTE, NULL)
-                         : NULL;
+        mail->note_token ? access_address(context, mail->note_token, TOKEN_NOTE, NULL) : NULL;
     return address ? (Answered){subscriptions_find(context, address),
                                 .incident = g_strdup(mail->note_token + TOKEN_LENGTH)}
                    : (Answered){0};

@@ -6,7 +6,7 @@
 #include "deliver/compose.h"
 #include "store/outbox.h"
 #include "store/requests.h"
-#include "subscribe/links.h"
+#include "subscribe/access.h"
 #include "subscribe/reply_limits.h"
 #include "subscribe/subscribers.h"
 
@@ -24,7 +24,7 @@ static gboolean queue_mail(const Context *context, const Reply *reply, const cha
         return FALSE;
     /* It must be hard to guess, because a bounce that names it can suspend the address. */
     g_autofree char *unique = g_uuid_string_random();
-    g_autofree char *secret = subscriptions_sign(context, &(Token){.purpose = TOKEN_TEXT}, unique);
+    g_autofree char *secret = access_sign_text(context, unique);
     g_autofree char *message_id = compose_message_id(config, "reply", secret);
     g_autofree char *subject = g_strconcat(config->digest.subject_prefix, " ", topic, NULL);
     /* An answer to this mail then refers to the alert too. */
@@ -69,33 +69,30 @@ static gboolean may_repeat(Redactor *redactor, FilterKey key, const char *value)
            (pattern_test(&word, value) && redactor->free_words++ < FREE_WORDS_MAX);
 }
 
-/* The result is only for describing. */
-static Change *redact(Redactor *redactor, const Change *change)
+static char *describe_redacted(Redactor *redactor, const Change *change)
 {
-    Change *copy = change_new();
-    *copy = (Change){change->removes, change->rule, change->filter ? filter_new() : NULL,
-                     change->alert, PREFERENCES_UNSET};
-    recipient_merge_preferences(&copy->preferences, &change->preferences);
+    g_autoptr(Filter) filter = filter_new();
     for (int key = 0; change->filter && key < FILTER_KEY_COUNT; key++) {
         EACH (const char, value, change->filter->values[key]) {
             gboolean shown = may_repeat(redactor, key, value);
-            list_add_string_once(copy->filter->values[key], shown ? value : HIDDEN);
+            list_add_string_once(filter->values[key], shown ? value : HIDDEN);
             redactor->hid_any = redactor->hid_any || !shown;
         }
     }
-    return copy;
+    Change redacted = *change;
+    redacted.filter = change->filter ? filter : NULL;
+    return change_describe(&redacted);
 }
 
-static void put_redacted_changes(cJSON *model, const Context *context, const char *address,
-                                 const GPtrArray *changes)
+/* Without a `redactor`, they are described in full. */
+static void put_changes(cJSON *model, const GPtrArray *changes, Redactor *redactor)
 {
-    g_autoptr(RulePreview) preview = rule_preview_new(context);
-    Redactor redactor = {.address = address, .preview = preview};
-    g_autoptr(GPtrArray) redacted = list_new(change_free);
+    g_autoptr(GPtrArray) sentences = list_new(g_free);
     EACH (const Change, change, changes)
-        g_ptr_array_add(redacted, redact(&redactor, change));
-    subscribers_put_changes(model, redacted);
-    json_put_flag(model, "redacted", redactor.hid_any);
+        g_ptr_array_add(sentences,
+                        redactor ? describe_redacted(redactor, change) : change_describe(change));
+    json_put_strings(model, "changes", sentences);
+    json_put_flag(model, "changed", changes->len > 0);
 }
 
 static ReplyKind kind_of(const Reply *reply, ReplyKind unproven)
@@ -111,14 +108,17 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
         return TRUE;
     Token claim = {TOKEN_CONFIRM, .expires = context->now + CONFIRM_WITHIN};
     claim.row = requests_add(context->store, reply->address, changes, claim.expires);
-    g_autofree char *token = subscriptions_sign(context, &claim, reply->address);
+    g_autofree char *token = access_sign(context, &claim, reply->address);
     g_autoptr(cJSON) model = subscribers_new_model(context->config);
-    put_redacted_changes(model, context, reply->address, changes);
+    g_autoptr(RulePreview) preview = rule_preview_new(context);
+    Redactor redactor = {.address = reply->address, .preview = preview};
+    put_changes(model, changes, &redactor);
+    json_put_flag(model, "redacted", redactor.hid_any);
     json_put_flag(model, "removes_last_rule",
                   subscriptions_removes_last_rule(context, reply->address, changes));
     json_put_text(model, "address", reply->address);
     json_put_text(model, "token", token);
-    json_take_text(model, "confirm_url", links_page(context->config, "confirm", token));
+    json_take_text(model, "confirm_url", access_url(context->config, "confirm=", token));
     json_take_text(model, "valid_for", moment_describe_span(CONFIRM_WITHIN));
     g_autofree char *topic = g_strconcat("confirm ", token, NULL);
     return queue_mail(context, reply, topic, "subscribe/confirm.txt", model, error);
@@ -133,7 +133,7 @@ gboolean reply_send_status(const Context *context, const Reply *reply, GError **
         reply->done || reply->welcome ? rule_preview_new(context) : NULL;
     subscribers_put_subscription(model, context, reply->address, preview);
     if (reply->done)
-        subscribers_put_changes(model, reply->done);
+        put_changes(model, reply->done, NULL);
     json_put_text(model, "problem", reply->problem);
     json_put_flag(model, "help", reply->with_help);
     json_put_flag(model, "welcome", reply->welcome);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "model/address.h"
 #include "store/requests.h"
-#include "subscribe/links.h"
+#include "subscribe/access.h"
 #include "subscribe/reply.h"
 #include "subscribe/reply_limits.h"
 #include "subscribe/subscribers.h"
@@ -160,7 +160,7 @@ static void show_sent(WebPage *page, const char *address, const Change *change)
     }
     g_autofree char *typed = web_request_encode(page->query);
     json_take_text(page->model, "form_url",
-                   links_with_query(page->context->config, typed ? typed : ""));
+                   access_url(page->context->config, typed ? typed : "", NULL));
 }
 
 static void show_form(WebPage *page)

@@ -7,9 +7,8 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "model/address.h"
-#include "store/outbox.h"
 #include "store/recipients.h"
-#include "subscribe/links.h"
+#include "subscribe/access.h"
 
 const char *const subscribers_format_names[] = {"text", "json", "csv", NULL};
 
@@ -33,7 +32,7 @@ char *subscribers_describe_schedule(const Preferences *all)
                                                         : "text");
 }
 
-static void put_rule(cJSON *entry, const Rule *rule)
+static void put_rule(cJSON *entry, const Rule *rule, RulePreview *preview)
 {
     json_put_number(entry, "number", rule->number);
     json_take_text(entry, "description", filter_describe(rule->filter));
@@ -44,14 +43,17 @@ static void put_rule(cJSON *entry, const Rule *rule)
             json_put_strings(filters, filter_key_names[key], rule->filter->values[key]);
     json_put_time(entry, "floor", rule->floor);
     json_put_flag(entry, "alert", rule->alert);
+    if (preview)
+        rule_preview_put(preview, entry, rule->filter);
 }
 
 /* JSON and templates share this model. Its preferences are those in effect. */
-static cJSON *subscriber_json(const Context *context, const Recipient *subscriber)
+static cJSON *subscriber_json(const Context *context, const Recipient *subscriber,
+                              RulePreview *preview)
 {
     cJSON *model = cJSON_CreateObject();
     json_put_text(model, "address", subscriber->address);
-    g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
+    Preferences all = subscriptions_preferences(context, subscriber);
     for (int i = 0; recipient_preference_names[i]; i++)
         json_take_text(model, recipient_preference_names[i], recipient_preference_text(&all, i));
     json_take_text(model, "schedule", subscribers_describe_schedule(&all));
@@ -60,13 +62,13 @@ static cJSON *subscriber_json(const Context *context, const Recipient *subscribe
     json_put_time(model, "last_sent", subscriber->last_sent);
     cJSON *rules = json_put_array(model, "rules");
     EACH (const Rule, rule, subscriber->rules)
-        put_rule(json_append_object(rules), rule);
+        put_rule(json_append_object(rules), rule, preview);
     return model;
 }
 
 static char *describe(const Context *context, const Recipient *subscriber)
 {
-    g_auto(Preferences) all = subscriptions_preferences(context, subscriber);
+    Preferences all = subscriptions_preferences(context, subscriber);
     g_autofree char *schedule = subscribers_describe_schedule(&all);
     g_autofree char *sent =
         moment_format(subscriber->last_sent, context->config->digest.timezone, "%Y-%m-%d %H:%M %Z");
@@ -84,21 +86,12 @@ static char *describe(const Context *context, const Recipient *subscriber)
     return text_clean(out->str, -1);
 }
 
-/* A recipient's id to why its edition waits. The texts belong to `outbox`. */
-static GHashTable *problems_of(const GPtrArray *outbox)
-{
-    GHashTable *problems = g_hash_table_new(g_int64_hash, g_int64_equal);
-    EACH (OutboxEntry, waiting, outbox)
-        g_hash_table_insert(problems, &waiting->recipient, waiting->problem);
-    return problems;
-}
-
-static char *as_text(const Context *context, const GPtrArray *subscribers, GHashTable *problems)
+static char *as_text(const Context *context, const GPtrArray *subscribers)
 {
     GString *out = g_string_new(subscribers->len ? NULL : "No subscribers.\n");
     EACH (const Recipient, subscriber, subscribers) {
         g_autofree char *entry = describe(context, subscriber);
-        g_autofree char *problem = text_one_line(g_hash_table_lookup(problems, &subscriber->id));
+        g_autofree char *problem = text_one_line(subscriber->problem);
         g_string_append(out, entry);
         if (problem)
             g_string_append_printf(out, "    %s\n", problem);
@@ -106,12 +99,12 @@ static char *as_text(const Context *context, const GPtrArray *subscribers, GHash
     return g_string_free(out, FALSE);
 }
 
-static char *as_json(const Context *context, const GPtrArray *subscribers, GHashTable *problems)
+static char *as_json(const Context *context, const GPtrArray *subscribers)
 {
     g_autoptr(cJSON) all = cJSON_CreateArray();
     EACH (const Recipient, subscriber, subscribers) {
-        cJSON *model = subscriber_json(context, subscriber);
-        json_put_text(model, "problem", g_hash_table_lookup(problems, &subscriber->id));
+        cJSON *model = subscriber_json(context, subscriber, NULL);
+        json_put_text(model, "problem", subscriber->problem);
         cJSON_AddItemToArray(all, model);
     }
     return json_print(all, TRUE);
@@ -151,10 +144,8 @@ char *subscribers_print(const Context *context, SubscribersFormat format)
         g_ptr_array_remove_index(subscribers, 0);
     if (format == SUBSCRIBERS_CSV)
         return as_csv(subscribers);
-    g_autoptr(GPtrArray) outbox = outbox_list(context->store);
-    g_autoptr(GHashTable) problems = problems_of(outbox);
-    return format == SUBSCRIBERS_JSON ? as_json(context, subscribers, problems)
-                                      : as_text(context, subscribers, problems);
+    return format == SUBSCRIBERS_JSON ? as_json(context, subscribers)
+                                      : as_text(context, subscribers);
 }
 
 /* On the command line, no filter means everything. But turning alerts off subscribes nobody. */
@@ -203,8 +194,7 @@ cJSON *subscribers_new_model(const Config *config)
 
 static void put_next_edition(cJSON *model, const Context *context, const Recipient *subscriber)
 {
-    Preferences defaults = config_preferences(context->config);
-    Schedule schedule = recipient_schedule(&subscriber->preferences, &defaults);
+    Schedule schedule = subscriptions_schedule(context, subscriber);
     gint64 next = schedule_next_cutoff(&schedule, MAX(context->now, subscriber->last_cutoff));
     g_autofree char *time = moment_format(next, schedule.zone, "%a %-d %b at %H:%M");
     json_take_text(model, "next_edition",
@@ -220,23 +210,11 @@ void subscribers_put_subscription(cJSON *model, const Context *context, const ch
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     if (!subscriber)
         return;
-    cJSON *object = subscriber_json(context, subscriber);
+    cJSON *object = subscriber_json(context, subscriber, preview);
     json_put(model, "subscriber", object);
     if (!subscriber->suspended)
         put_next_edition(object, context, subscriber);
-    cJSON *entry = cJSON_GetObjectItemCaseSensitive(object, "rules")->child;
-    for (guint i = 0; preview && entry; i++, entry = entry->next)
-        rule_preview_put(preview, entry, ((const Rule *)subscriber->rules->pdata[i])->filter);
-    g_autofree char *token = subscriptions_manage_token(context, subscriber);
+    g_autofree char *token = access_token(context, subscriber, TOKEN_MANAGE, NULL);
     json_put_text(model, "manage_token", token);
-    json_take_text(model, "manage_url", links_page(context->config, "manage", token));
-}
-
-void subscribers_put_changes(cJSON *model, const GPtrArray *changes)
-{
-    g_autoptr(GPtrArray) sentences = list_new(g_free);
-    EACH (const Change, change, changes)
-        g_ptr_array_add(sentences, change_describe(change));
-    json_put_strings(model, "changes", sentences);
-    json_put_flag(model, "changed", changes->len > 0);
+    json_take_text(model, "manage_url", access_url(context->config, "manage=", token));
 }

@@ -29,6 +29,3 @@ cJSON *subscribers_new_model(const Config *config);
  * that address, or for a visitor with a valid token. `preview` may be NULL. */
 void subscribers_put_subscription(cJSON *model, const Context *context, const char *address,
                                   RulePreview *preview);
-
-/* `changes` holds Change *. */
-void subscribers_put_changes(cJSON *model, const GPtrArray *changes);

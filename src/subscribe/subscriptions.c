@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "store/recipients.h"
-#include "store/requests.h"
 
 #define SELF_SERVED_RULES_MAX 50
 #define SELF_SERVED_VALUES_MAX 500 /* each is tried on each report, in each run */
@@ -14,13 +13,16 @@ Recipient *subscriptions_find(const Context *context, const char *address)
     return known && known->rules->len ? g_steal_pointer(&known) : NULL;
 }
 
-Preferences subscriptions_preferences(const Context *context, const Recipient *subscriber)
+Preferences subscriptions_preferences(const Context *context, const Recipient *recipient)
 {
-    Preferences defaults = config_preferences(context->config), all = PREFERENCES_UNSET;
-    recipient_merge_preferences(&all, &defaults);
-    if (subscriber)
-        recipient_merge_preferences(&all, &subscriber->preferences);
-    return all;
+    Preferences defaults = config_preferences(context->config);
+    return recipient_with_defaults(&recipient->preferences, &defaults);
+}
+
+Schedule subscriptions_schedule(const Context *context, const Recipient *recipient)
+{
+    Preferences all = subscriptions_preferences(context, recipient);
+    return recipient_schedule(&all);
 }
 
 int subscriptions_rule_number(const Recipient *subscriber, const Filter *filter)
@@ -167,50 +169,4 @@ gboolean subscriptions_removes_last_rule(const Context *context, const char *add
         removed += !change->alert && named_rule(subscriber, change, NULL) > 0;
     }
     return subscriber && removed >= subscriber->rules->len;
-}
-
-/* Without a key the store has failed, and what is signed then is never committed. */
-static char *token_key(const Context *context)
-{
-    char *key = store_get(context->store, "token_key");
-    return key ? key : g_strdup("");
-}
-
-char *subscriptions_sign(const Context *context, const Token *token, const char *holder)
-{
-    g_autofree char *key = token_key(context);
-    return token_sign(token, holder, key);
-}
-
-char *subscriptions_manage_token(const Context *context, const Recipient *subscriber)
-{
-    g_autofree char *key = token_key(context);
-    return token_for_subscriber(subscriber, TOKEN_MANAGE, key);
-}
-
-gboolean subscriptions_verify(const Context *context, const char *token, TokenPurpose purpose,
-                              const char *holder)
-{
-    g_autofree char *key = token_key(context);
-    return *key && token_verify(token, purpose, holder, key, context->now);
-}
-
-char *subscriptions_token_address(const Context *context, const char *token, TokenPurpose purpose,
-                                  gint64 *row)
-{
-    Token claim;
-    if (!token_peek(token, &claim))
-        return NULL;
-    g_autoptr(Recipient) recipient =
-        purpose == TOKEN_CONFIRM ? NULL : recipients_get(context->store, claim.row);
-    g_autofree char *holder = recipient ? token_holder(recipient)
-                              : purpose == TOKEN_CONFIRM
-                                  ? requests_address(context->store, claim.row)
-                                  : NULL;
-    if (!subscriptions_verify(context, token, purpose, holder ? holder : "") ||
-        (purpose == TOKEN_NOTE && !(recipient && recipient->rules->len)))
-        return NULL;
-    if (row)
-        *row = claim.row;
-    return g_strdup(recipient ? recipient->address : holder);
 }

@@ -2,16 +2,15 @@
  * the transaction. */
 #pragma once
 
-#include "model/token.h"
 #include "store/context.h"
 #include "subscribe/change.h"
 
 /* NULL unless the address has a rule. */
 Recipient *subscriptions_find(const Context *context, const char *address);
 
-/* Returns the subscriber's preferences, with the config's for those that are unset. Hold the result
- * in a g_auto(Preferences). `subscriber` may be NULL. */
-Preferences subscriptions_preferences(const Context *context, const Recipient *subscriber);
+/* The recipient's choices, with the config's for those that are unset. The zone is borrowed. */
+Preferences subscriptions_preferences(const Context *context, const Recipient *recipient);
+Schedule subscriptions_schedule(const Context *context, const Recipient *recipient);
 
 /* The number of the subscriber's rule with this filter; -1 if there is none. */
 int subscriptions_rule_number(const Recipient *subscriber, const Filter *filter);
@@ -33,14 +32,3 @@ gboolean subscriptions_apply_all(const Context *context, const char *address,
 /* Whether `changes` would end the subscription by removing its rules one by one. */
 gboolean subscriptions_removes_last_rule(const Context *context, const char *address,
                                          const GPtrArray *changes);
-
-/* These use the store's key. */
-char *subscriptions_sign(const Context *context, const Token *token, const char *holder);
-char *subscriptions_manage_token(const Context *context, const Recipient *subscriber);
-gboolean subscriptions_verify(const Context *context, const char *token, TokenPurpose purpose,
-                              const char *holder);
-
-/* Returns the address for which `token` was signed with this purpose, or NULL if it is invalid,
- * has expired, or belongs to an earlier subscription. Sets *row, unless `row` is NULL. */
-char *subscriptions_token_address(const Context *context, const char *token, TokenPurpose purpose,
-                                  gint64 *row);

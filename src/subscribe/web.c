@@ -2,8 +2,8 @@
 
 #include "base/json.h"
 #include "store/recipients.h"
+#include "subscribe/access.h"
 #include "subscribe/confirm_page.h"
-#include "subscribe/links.h"
 #include "subscribe/manage_page.h"
 #include "subscribe/note_page.h"
 #include "subscribe/signup_page.h"
@@ -96,7 +96,7 @@ static char *redirect_header(const WebPage *page, const Route *route)
     if (!query || is_one_click)
         return NULL;
     /* It is relative, because the policy above lets a form lead only to the host that served it. */
-    g_autofree char *url = links_with_query(page->context->config, query);
+    g_autofree char *url = access_url(page->context->config, query, NULL);
     return g_strconcat("Location: ", strchr(url, '?'), "\r\n", NULL);
 }
 
@@ -106,15 +106,14 @@ static gboolean serve(WebPage *page, const WebRequest *request, char **redirect,
     const Route *route = route_of(request->query);
     const char *token = route->name ? web_request_field(request->query, route->name) : NULL;
     g_autofree char *address =
-        token ? subscriptions_token_address(page->context, token, route->purpose, &page->row)
-              : NULL;
+        token ? access_address(page->context, token, route->purpose, &page->row) : NULL;
     if (token && !address) {
         page->status = HTTP_FORBIDDEN;
         web_page_notice(page, "This link is not valid",
                         "It has expired or been cut short, or its subscription has ended. Copy all "
                         "of it from your latest mail, or ask for a new one.");
         json_take_text(page->model, "link_url",
-                       links_page(page->context->config, "action", "link"));
+                       access_url(page->context->config, "action=link", NULL));
         return TRUE;
     }
     g_autoptr(GHashTable) next = web_request_new_fields();

@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "subscribe/access.h"
 
 void web_page_set(WebPage *page, const char *name, const char *value)
 {
@@ -24,8 +25,7 @@ void web_page_keep_typed(WebPage *page)
 void web_page_refuse(WebPage *page, const char *problem)
 {
     g_autofree char *line = text_one_line(problem);
-    g_autofree char *signature =
-        subscriptions_sign(page->context, &(Token){.purpose = TOKEN_TEXT}, line);
+    g_autofree char *signature = access_sign_text(page->context, line);
     web_page_keep_typed(page);
     web_page_set(page, "problem", line);
     web_page_set(page, "signature", signature);
@@ -35,8 +35,7 @@ const char *web_page_problem(const WebPage *page)
 {
     const char *problem = web_request_field(page->query, "problem");
     const char *signature = web_request_field(page->query, "signature");
-    return *problem && subscriptions_verify(page->context, signature, TOKEN_TEXT, problem) ? problem
-                                                                                           : NULL;
+    return *problem && access_is_signed_text(page->context, problem, signature) ? problem : NULL;
 }
 
 void web_page_show(WebPage *page, const char *template, const char *title)
