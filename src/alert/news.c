@@ -1,18 +1,26 @@
 #include "alert/news.h"
 
 #include "base/list.h"
+#include "store/notes.h"
 #include "store/revisions.h"
 #include "view/load.h"
+
+typedef struct {
+    const Context *context;
+    News *news;
+    GHashTable *wanted; /* the set of the ids of the incidents to read */
+    GArray *serials;    /* gint64: of their reports */
+} NewsSearch;
 
 static GHashTable *new_set(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
-static void add(GHashTable *set, const char *name)
+/* Returns whether the name is new to the set. */
+static gboolean add(GHashTable *set, const char *name)
 {
-    if (name)
-        g_hash_table_add(set, g_strdup(name));
+    return name && g_hash_table_add(set, g_strdup(name));
 }
 
 static gboolean has(GHashTable *set, const char *name)
@@ -20,53 +28,70 @@ static gboolean has(GHashTable *set, const char *name)
     return name && g_hash_table_contains(set, name);
 }
 
-/* Takes `names`, and returns `set`. */
-static GHashTable *add_all(GHashTable *set, GPtrArray *names)
+static GHashTable *revised_since(Store *store, RevisedKind kind, gint64 after)
 {
+    GHashTable *set = new_set();
+    g_autoptr(GPtrArray) names = revisions_since(store, kind, after);
     EACH (const char, name, names)
         add(set, name);
-    g_ptr_array_unref(names);
     return set;
 }
 
-static GPtrArray *members_of(GHashTable *set)
+static void add_wanted(const NewsSearch *search, const char *incident)
 {
-    GPtrArray *members = g_ptr_array_new();
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, set);
-    for (gpointer member; g_hash_table_iter_next(&iterator, &member, NULL);)
-        g_ptr_array_add(members, member);
-    return members;
+    if (!add(search->wanted, incident))
+        return;
+    g_autoptr(GArray) serials = alerts_reports_of(search->context->store, incident);
+    g_array_append_vals(search->serials, serials->data, serials->len);
+}
+
+/* The truth about a change depends on all of its breakages. */
+static void add_topic(const NewsSearch *search, const char *topic)
+{
+    if (!add(search->news->topics, topic))
+        return;
+    g_autoptr(GPtrArray) incidents = notes_incidents_of(search->context->store, topic, FALSE);
+    EACH (const char, incident, incidents)
+        add_wanted(search, incident);
+}
+
+static void add_changed(const NewsSearch *search, const char *incident)
+{
+    if (!add(search->news->changed, incident))
+        return;
+    add_wanted(search, incident);
+    g_autoptr(GPtrArray) suspects = alerts_suspects_of(search->context->store, incident);
+    EACH (const char, suspect, suspects)
+        add_topic(search, suspect);
 }
 
 /* `told` holds the last record of every thread. */
-static void find_changes(News *news, const Context *context, const GPtrArray *told, gint64 after,
+static void find_changes(const NewsSearch *search, const GPtrArray *told, gint64 after,
                          gboolean all_open)
 {
-    Store *store = context->store;
-    g_autoptr(GHashTable) incidents =
-        add_all(new_set(), revisions_since(store, REVISED_INCIDENT, after));
-    g_autoptr(GHashTable) pulls = add_all(new_set(), revisions_since(store, REVISED_PULL, after));
-    g_autoptr(GPtrArray) fresh = alerts_fresh_incidents(store, context->now - NEWS_MAX_AGE);
+    Store *store = search->context->store;
+    gint64 now = search->context->now;
+    g_autoptr(GHashTable) incidents = revised_since(store, REVISED_INCIDENT, after);
+    g_autoptr(GHashTable) pulls = revised_since(store, REVISED_PULL, after);
+    g_autoptr(GPtrArray) fresh = alerts_fresh_incidents(store, now - NEWS_MAX_AGE);
     EACH (const char, id, fresh)
         if (all_open || has(incidents, id))
-            add(news->changed, id);
+            add_changed(search, id);
     EACH (const AlertRecord, record, told) {
         /* A mail may have been given up, or held back while its thread paused. */
         gboolean may_be_owed =
-            alerts_is_open(record->word) || record->made > context->now - NEWS_LONGEST_PAUSE - DAY;
+            alerts_is_open(record->word) || record->made > now - NEWS_LONGEST_PAUSE - DAY;
         if (record->word != WORD_NOTICE &&
             (has(incidents, record->incident) || has(pulls, record->topic) ||
              (all_open && may_be_owed))) {
-            add(news->changed, record->incident);
-            add(news->topics, record->topic);
+            add_changed(search, record->incident);
+            add_topic(search, record->topic);
         }
     }
-    g_autoptr(GPtrArray) changed = members_of(news->changed);
-    EACH (const char, id, changed)
-        add_all(news->topics, alerts_suspects_of(store, id));
-    EACH (const Revert, revert, news->reverts->list)
-        g_hash_table_add(news->topics, pull_name(revert->pull));
+    EACH (const Revert, revert, search->news->reverts->list) {
+        g_autofree char *topic = pull_name(revert->pull);
+        add_topic(search, topic);
+    }
 }
 
 static int compare_incidents(gconstpointer a, gconstpointer b)
@@ -76,24 +101,8 @@ static int compare_incidents(gconstpointer a, gconstpointer b)
     return order ? order : strcmp(first->id, second->id);
 }
 
-static void read_incidents(News *news, const Context *context)
+static void list_incidents(News *news, GHashTable *wanted)
 {
-    g_autoptr(GHashTable) wanted = new_set();
-    g_autoptr(GPtrArray) changed = members_of(news->changed), topics = members_of(news->topics);
-    EACH (const char, id, changed)
-        add(wanted, id);
-    EACH (const char, topic, topics)
-        add_all(wanted, alerts_breakages_of(context->store, topic));
-    g_autoptr(GArray) serials = g_array_new(FALSE, FALSE, sizeof(gint64));
-    g_autoptr(GPtrArray) ids = members_of(wanted);
-    EACH (const char, id, ids) {
-        g_autoptr(GArray) own = alerts_reports_of(context->store, id);
-        g_array_append_vals(serials, own->data, own->len);
-    }
-    g_info("searched %u reports for alerts", serials->len);
-    news->selection = load_reports(context, &(LoadRequest){WINDOW_ALL, .serials = serials}, NULL);
-    if (!news->selection)
-        return;
     EACH (const Failure, failure, news->selection->failures) {
         const Incident *incident = failure_incident(failure);
         if (!has(wanted, incident->id))
@@ -108,23 +117,26 @@ static void read_incidents(News *news, const Context *context)
 
 News *news_load(const Context *context, const GPtrArray *records, gint64 after, gboolean all_open)
 {
-    Store *store = context->store;
     g_autoptr(News) news = g_new(News, 1);
     *news = (News){
         .incidents = g_ptr_array_new(),
         .reports = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
         .changed = new_set(),
         .topics = new_set(),
-        .reverts =
-            reverts_load(store, &(Window){context->now - NEWS_MAX_AGE, WINDOW_NO_END, FALSE}),
+        .reverts = reverts_load(context->store,
+                                &(Window){context->now - NEWS_MAX_AGE, WINDOW_NO_END, FALSE}),
     };
     g_autoptr(GPtrArray) told = g_ptr_array_new();
     EACH (const GPtrArray, own, records)
         g_ptr_array_extend_and_steal(told, alerts_last_words(own));
-    find_changes(news, context, told, after, all_open);
-    read_incidents(news, context);
+    g_autoptr(GHashTable) wanted = new_set();
+    g_autoptr(GArray) serials = g_array_new(FALSE, FALSE, sizeof(gint64));
+    find_changes(&(NewsSearch){context, news, wanted, serials}, told, after, all_open);
+    g_info("searched %u reports for alerts", serials->len);
+    news->selection = load_reports(context, &(LoadRequest){WINDOW_ALL, .serials = serials}, NULL);
     if (!news->selection)
         return NULL;
+    list_incidents(news, wanted);
     EACH (const AlertRecord, record, told)
         if (news_concerns(news, record))
             selection_incident(news->selection, record->incident);

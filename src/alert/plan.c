@@ -61,7 +61,8 @@ static int alerts_left(const Planner *planner, AlertRole role)
 static AlertRecord *add_record(const Planner *planner, const AlertRecord *told)
 {
     AlertRecord *record = g_new(AlertRecord, 1);
-    *record = (AlertRecord){.thread = told ? told->thread : 1,
+    *record = (AlertRecord){.recipient = planner->writer.reader->id,
+                            .thread = told ? told->thread : 1,
                             .made = now_of(planner),
                             .revert = told ? g_strdup(told->revert) : NULL,
                             .subject = told ? g_strdup(told->subject) : NULL,
@@ -328,7 +329,7 @@ static gboolean store_plan(const Planner *planner, GError **error)
             outbox_withdraw(store, message_id);
         EACH (const AlertRecord, record, planner->records)
             if (record->changed)
-                alerts_put(store, reader->id, record);
+                alerts_put(store, record);
         EACH (const ComposedMail, mail, planner->mails)
             outbox_add_alert(store, reader->id, reader->address, mail->message_id, mail->bytes,
                              mail->follows, now_of(planner));

@@ -6,8 +6,7 @@
 typedef struct {
     const News *news;
     const Recipient *reader;
-    GPtrArray
-        *threads; /* AlertRecord *: the last of each that is concerned, until a truth has it */
+    GPtrArray *threads; /* AlertRecord *: the last of each thread that no truth has taken yet */
     GPtrArray *truths;
 } TruthSearch;
 

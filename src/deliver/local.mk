@@ -5,4 +5,4 @@ libbotdigest_a_SOURCES += \
 	src/deliver/refusal.c src/deliver/refusal.h \
 	src/deliver/sendmail.c src/deliver/sendmail.h \
 	src/deliver/smtp.c src/deliver/smtp.h \
-	src/deliver/transfer.c src/deliver/transfer.h
+	src/deliver/transfer.h

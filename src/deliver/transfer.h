@@ -4,9 +4,7 @@
 #include <glib.h>
 
 /* Why a mail was not accepted. dispatch.c decides from the code what happens to the mail. */
-#define SEND_ERROR (transfer_error_quark())
-
-GQuark transfer_error_quark(void);
+#define SEND_ERROR g_quark_from_static_string("botdigest-send-error")
 
 typedef enum {
     SEND_LATER,             /* a 4xx answer to this mail */

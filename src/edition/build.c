@@ -4,7 +4,6 @@
 #include "base/progress.h"
 #include "base/text.h"
 #include "edition/size_limit.h"
-#include "edition/worth.h"
 #include "store/outbox.h"
 #include "subscribe/subscriptions.h"
 #include "view/digest_model.h"
@@ -151,7 +150,7 @@ static gboolean add_edition(EditionBuilder *builder, const Recipient *recipient,
     builder->batch_size += size_of(edition->contents);
     if (!store_check(store, error))
         return FALSE;
-    if (worth_is_edition_due(store, edition->contents, recipient) &&
+    if (edition->contents->is_due &&
         !(edition->mail = compose(builder, edition->contents, recipient, error)))
         return FALSE;
     return builder->batch_size < BATCH_SIZE || store_batch(builder, error);

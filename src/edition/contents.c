@@ -1,6 +1,7 @@
 #include "edition/contents.h"
 
 #include "base/list.h"
+#include "store/alerts.h"
 #include "view/revert_card.h"
 
 /* A builder that Buildbot has not confirmed as red for this long no longer makes an edition. */
@@ -13,14 +14,6 @@ typedef struct {
     GHashTable *carried;
     GPtrArray *too_late;
 } EditionFilter;
-
-static gint64 earliest_floor(const Recipient *recipient)
-{
-    gint64 floor = G_MAXINT64;
-    EACH (const Rule, rule, recipient->rules)
-        floor = MIN(floor, rule->floor);
-    return floor;
-}
 
 /* How far back a rule takes the reports that earlier editions passed over. A new rule reaches its
  * floor, because the record of what was carried does. */
@@ -61,15 +54,6 @@ static Choice choose_new(const Report *report, const Failure *failure, gconstpoi
     return CHOICE_SKIP;
 }
 
-static Choice match_rules(const Recipient *recipient, const Report *report, const Failure *failure)
-{
-    Choice choice = CHOICE_SKIP;
-    EACH (const Rule, rule, recipient->rules)
-        if (report->time >= rule->floor)
-            choice = MAX(choice, digest_match(rule->filter, report, failure));
-    return choice;
-}
-
 static Choice choose_earlier(const Report *report, const Failure *failure, gconstpointer data)
 {
     const EditionFilter *wanted = data;
@@ -77,9 +61,13 @@ static Choice choose_earlier(const Report *report, const Failure *failure, gcons
     const Incident *incident = failure_incident(failure);
     gboolean is_outdated = incident->health.red && !incident->closed_by &&
                            incident->health.red_seen < wanted->cutoff - RED_NEWS_LIMIT;
-    return incident_is_breakage(incident) && report->time < recipient->last_cutoff && !is_outdated
-               ? match_rules(recipient, report, failure)
-               : CHOICE_SKIP;
+    if (!incident_is_breakage(incident) || report->time >= recipient->last_cutoff || is_outdated)
+        return CHOICE_SKIP;
+    Choice choice = CHOICE_SKIP;
+    EACH (const Rule, rule, recipient->rules)
+        if (report->time >= rule->floor)
+            choice = MAX(choice, digest_match(rule->filter, report, failure));
+    return choice;
 }
 
 /* The builders that a rule follows for their own sake; NULL if there are none. */
@@ -110,10 +98,13 @@ static gboolean gets_everything(const Recipient *recipient)
 /* No filter can tell whose an unreadable mail is, so those who get everything hear of it. */
 static GPtrArray *new_set_aside(const EditionPeriod *period, const Recipient *recipient)
 {
+    gint64 floor = G_MAXINT64;
+    EACH (const Rule, rule, recipient->rules)
+        floor = MIN(floor, rule->floor);
     GPtrArray *mails = g_ptr_array_new();
     if (gets_everything(recipient))
         EACH (SetAside, mail, period->selection->set_aside)
-            if (mail->time >= earliest_floor(recipient) &&
+            if (mail->time >= floor &&
                 (mail->serial > recipient->seen_set_aside || mail->time >= recipient->last_cutoff))
                 g_ptr_array_add(mails, mail);
     return mails;
@@ -152,6 +143,74 @@ static void add_reverts(Contents *contents, Store *store, const Reverts *all,
     }
 }
 
+/* The last word of the mailed thread about a topic, or NULL. */
+static const AlertRecord *last_word_on(const GPtrArray *told, const Topic *topic)
+{
+    g_autofree char *name = topic->pull ? pull_name(topic->pull) : NULL;
+    EACH (const AlertRecord, record, told) {
+        gboolean is_about = name && g_strcmp0(record->topic, name) == 0;
+        EACH (const Incident, incident, topic->incidents)
+            is_about |= g_strcmp0(record->incident, incident->id) == 0;
+        if (is_about && record->subject && record->word != WORD_CLEARED)
+            return record;
+    }
+    return NULL;
+}
+
+/* A rule that asks for a verdict may well ask for noise. */
+static gboolean is_left_to_editions(const Recipient *recipient, const Topic *topic)
+{
+    EACH (const Rule, rule, recipient->rules)
+        EACH (const Failure, failure, topic->failures)
+            EACH (const Report, report, failure->reports)
+                if ((!rule->alert || filter_has(rule->filter, FILTER_VERDICT)) &&
+                    digest_match(rule->filter, report, failure) != CHOICE_SKIP)
+                    return TRUE;
+    return FALSE;
+}
+
+static gboolean is_news(const Recipient *recipient, const Topic *topic, const AlertRecord *told)
+{
+    const Incident *lead = outline_lead(topic);
+    if (topic->section == SECTION_EARLIER) /* it is merely still open */
+        return FALSE;
+    if (is_left_to_editions(recipient, topic))
+        return TRUE;
+    if (topic->section >= SECTION_INHERITED)
+        return FALSE;
+    if (!incident_is_over(lead))
+        return TRUE;
+    return told ? alerts_is_open(told->word) : lead->verdict == VERDICT_LIKELY;
+}
+
+static gboolean was_told_of(const GPtrArray *told, const Revert *revert)
+{
+    EACH (const AlertRecord, record, told)
+        if (record->subject && g_strcmp0(record->revert, revert->commit->sha) == 0)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether it is worth a mail, given what the reader's alerts have told. Sets `was_alerted` in its
+ * topics. */
+static gboolean compare_with_alerts(Store *store, Contents *contents, const Recipient *recipient)
+{
+    g_autoptr(GPtrArray) records = alerts_of(store, recipient->id);
+    g_autoptr(GPtrArray) told = alerts_last_words(records);
+    gboolean is_due = contents->too_late->len || contents->set_aside->len;
+    EACH (Topic, topic, contents->outline->topics) {
+        const AlertRecord *word = last_word_on(told, topic);
+        const Incident *lead = outline_lead(topic);
+        topic->was_alerted =
+            word && !incident_is_over(lead) &&
+            word->word == (lead->verdict == VERDICT_LIKELY ? WORD_LIKELY : WORD_MAYBE);
+        is_due = is_due || is_news(recipient, topic, word);
+    }
+    EACH (const Revert, revert, contents->reverts)
+        is_due = is_due || !was_told_of(told, revert);
+    return is_due;
+}
+
 Contents *contents_choose(Store *store, const EditionPeriod *period, const Recipient *recipient)
 {
     g_autoptr(GHashTable) carried = delivered_reports(store, recipient->id);
@@ -174,6 +233,7 @@ Contents *contents_choose(Store *store, const EditionPeriod *period, const Recip
                            .filtered = !gets_everything(recipient),
                            .own_builders = own_builders_in(digest, recipient)};
     add_reverts(contents, store, period->reverts, &wanted);
+    contents->is_due = compare_with_alerts(store, contents, recipient);
     return contents;
 }
 

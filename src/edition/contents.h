@@ -25,6 +25,7 @@ typedef struct {
     GPtrArray *set_aside;      /* const SetAside * */
     gboolean filtered;         /* no rule asks for everything */
     GHashTable *own_builders;  /* as in a View */
+    gboolean is_due;           /* it has news that no alert has given, and so is worth a mail */
 } Contents;
 
 /* What the editions of one period may list or count. */
@@ -40,7 +41,6 @@ void contents_widen(Store *store, const Recipient *recipient, ContentsReach *rea
 
 Contents *contents_choose(Store *store, const EditionPeriod *period, const Recipient *recipient);
 void contents_free(Contents *contents);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Contents, contents_free)
 
 /* A text that is the same for two contents of one period only if they tell the same, given the
  * same filters. */

@@ -4,13 +4,15 @@
 #include "base/list.h"
 #include "incidents/update.h"
 #include "notes/author.h"
-#include "notes/check.h"
+#include "store/changes.h"
+#include "store/commits.h"
 #include "store/incidents.h"
 #include "store/notes.h"
 #include "view/load.h"
 #include "view/phrase.h"
 
 #define NOTES_A_DAY 30
+#define RENEW_AFTER HOUR /* of a claim */
 
 /* A note may be a little older than our report of the build that it is about. */
 #define REPORT_DELAY HOUR
@@ -23,6 +25,15 @@ typedef struct {
     Selection *selection;
     GPtrArray *noted; /* char *: the result */
 } Giving;
+
+/* Whether a commit had closed it, or its builders passed again, when the note was given. */
+static gboolean was_over(const Incident *incident, const Note *note)
+{
+    if (incident->closed_by)
+        return incident->closed_by->time <= note->time;
+    return incident->state == STATE_GREEN && incident->verdict != VERDICT_RECURRING &&
+           incident->health.green_since <= note->time;
+}
 
 /* Takes `ids`. */
 static void add_incidents(const Giving *giving, GPtrArray *ids, GPtrArray *incidents)
@@ -39,11 +50,10 @@ static void add_incidents(const Giving *giving, GPtrArray *ids, GPtrArray *incid
 static void add_of_pull(const Giving *giving, GPtrArray *incidents)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new(), rest = g_ptr_array_new();
-    add_incidents(giving, notes_incidents_of(giving->store, giving->request->pull), all);
+    add_incidents(giving, notes_incidents_of(giving->store, giving->request->pull, TRUE), all);
     EACH (Incident, incident, all) {
-        gboolean is_wanted =
-            giving->note.action == NOTE_UNDO ||
-            (incident_is_breakage(incident) && !check_was_over(incident, &giving->note));
+        gboolean is_wanted = giving->note.action == NOTE_UNDO ||
+                             (incident_is_breakage(incident) && !was_over(incident, &giving->note));
         if (incident->first <= giving->note.time + REPORT_DELAY &&
             !g_ptr_array_find(incidents, incident, NULL))
             g_ptr_array_add(is_wanted ? incidents : rest, incident);
@@ -70,6 +80,74 @@ static GPtrArray *find_incidents(const Giving *giving)
     if (request->pull && !(named && is_about_failure))
         add_of_pull(giving, incidents);
     return incidents;
+}
+
+/* The report that a note on the incident is tied to, unless it is about one of several suspects. */
+static const Report *anchor_of(const Incident *incident)
+{
+    return (incident->reports->len ? incident->reports : incident->lead->reports)->pdata[0];
+}
+
+static gboolean check_pull(Store *store, const Incident *incident, const Note *note, GError **error)
+{
+    g_autofree char *name = pull_name_of(NULL, note->value);
+    g_autoptr(Commit) merge = commits_merge_of(store, name);
+    if (!merge)
+        return error_set(
+            error, ERROR_NO_INPUT,
+            "no commit of #%d is known; check the number, or try again once it is merged",
+            note->value);
+    const Report *report = anchor_of(incident);
+    gint64 position = changes_position(store, merge->sha);
+    gboolean is_placed = position && report->position;
+    const Commit *built = incident->lead->pull->commit;
+    if (note->action == NOTE_CAUSED_BY &&
+        (is_placed ? position > report->position : merge->time > report->time))
+        return error_set(error, ERROR_DATA, "the failure had begun before #%d was merged",
+                         note->value);
+    if (note->action == NOTE_FIXED_BY && incident_is_breakage(incident) &&
+        (is_placed ? position <= report->position : built && merge->time <= built->time))
+        return error_set(error, ERROR_DATA, "#%d is in the build that failed, so it is no fix",
+                         note->value);
+    return TRUE;
+}
+
+static gboolean check_note(Store *store, const Incident *incident, const Note *note, GError **error)
+{
+    NoteAction action = note->action;
+    /* That its builders pass again does not say what it was, so only a claim is too late then. */
+    if (action != NOTE_ISSUE && (incident->closed_by || action == NOTE_CLAIM) &&
+        was_over(incident, note)) {
+        g_autofree char *closing = phrase_closing(NULL, incident);
+        return error_set(error, ERROR_DATA, "that incident is over: %s",
+                         closing ? closing : "its builders pass again");
+    }
+    if (incident->verdict == VERDICT_MACHINE && (action == NOTE_FLAKE || action == NOTE_FIXED_BY))
+        return error_set(error, ERROR_DATA,
+                         "that is machine trouble, which is blamed on nobody and ends when its "
+                         "builders pass");
+    return (action != NOTE_CAUSED_BY && action != NOTE_FIXED_BY) ||
+           check_pull(store, incident, note, error);
+}
+
+static gboolean is_on_blame(const Note *note)
+{
+    return note->action == NOTE_NOT_MINE || note->action == NOTE_CAUSED_BY ||
+           note->action == NOTE_FLAKE;
+}
+
+/* Whether its author has said the same already, and nobody anything else since. */
+static gboolean is_repeat(const Incident *incident, const Note *note)
+{
+    gboolean is_said = FALSE;
+    EACH (const Note, other, incident->notes) {
+        if (other->action == note->action && other->value == note->value &&
+            g_str_equal(other->person, note->person))
+            is_said = note->action != NOTE_CLAIM || other->time > note->time - RENEW_AFTER;
+        else if (is_on_blame(note) && is_on_blame(other) && other->action != NOTE_NOT_MINE)
+            is_said = FALSE;
+    }
+    return is_said;
 }
 
 /* Takes `pull`. */
@@ -123,14 +201,14 @@ static gboolean disown(const Giving *giving, const Incident *incident, GError **
 
 static gboolean note_on(const Giving *giving, const Incident *incident, GError **error)
 {
-    if (check_is_repeat(incident, &giving->note))
+    if (is_repeat(incident, &giving->note))
         return TRUE;
     if (!check_note(giving->store, incident, &giving->note, error))
         return FALSE;
     if (giving->note.action == NOTE_NOT_MINE)
         return disown(giving, incident, error);
     const char *pull = giving->request->pull;
-    add_note(giving, incident, check_anchor(incident),
+    add_note(giving, incident, anchor_of(incident),
              !pull && incident->culprit ? pull_name(incident->culprit)
                                         : g_strdup(pull ? pull : ""));
     return TRUE;

@@ -1,4 +1,3 @@
 libbotdigest_a_SOURCES += \
 	src/notes/author.c src/notes/author.h \
-	src/notes/check.c src/notes/check.h \
 	src/notes/give.c src/notes/give.h

@@ -25,55 +25,53 @@ gboolean alerts_is_open(AlertWord word)
     return word == WORD_MAYBE || word == WORD_LIKELY;
 }
 
+/* New rules may have given the report other causes, and then its main one counts. */
+#define RECORDS                                                                                    \
+    "SELECT id, recipient, thread, topic, role, word, made, report, cause, coalesce("              \
+    "(SELECT incident FROM sightings WHERE report = alerts.report AND cause = alerts.cause), "     \
+    "(SELECT incident FROM failures WHERE report = alerts.report AND position = 0)), "             \
+    "closing, revert, message_id, subject, EXISTS (SELECT 1 FROM outbox "                          \
+    "WHERE recipient = alerts.recipient AND message_id = alerts.message_id AND NOT doubts) FROM alerts "
+
+static AlertRecord *read_record(const Query *row)
+{
+    AlertRecord record = {
+        sql_number(row, 0), sql_number(row, 1), sql_number(row, 2), sql_text(row, 3),
+        sql_int(row, 4),    sql_int(row, 5),    sql_number(row, 6), sql_number(row, 7),
+        sql_text(row, 8),   sql_text(row, 9),   sql_text(row, 10),  sql_text(row, 11),
+        sql_text(row, 12),  sql_text(row, 13),  sql_int(row, 14),   FALSE};
+    return g_memdup2(&record, sizeof record);
+}
+
 GPtrArray *alerts_of(Store *store, gint64 recipient)
 {
     GPtrArray *records = list_new(alerts_record_free);
-    /* New rules may have given the report other causes. */
-    g_auto(Query) row = sql_query(
-        store,
-        "SELECT id, thread, topic, role, word, made, report, cause, coalesce("
-        "(SELECT incident FROM sightings WHERE report = alerts.report AND cause = alerts.cause), "
-        "(SELECT incident FROM failures WHERE report = alerts.report AND position = 0)), "
-        "closing, revert, message_id, subject, EXISTS (SELECT 1 FROM outbox WHERE recipient = ?1 "
-        "AND message_id = alerts.message_id AND NOT doubts) "
-        "FROM alerts WHERE recipient = ?1 ORDER BY id",
-        NUMBER(recipient));
-    while (sql_next(&row)) {
-        AlertRecord record = {sql_number(&row, 0), sql_number(&row, 1), sql_text(&row, 2),
-                              sql_int(&row, 3),    sql_int(&row, 4),    sql_number(&row, 5),
-                              sql_number(&row, 6), sql_text(&row, 7),   sql_text(&row, 8),
-                              sql_text(&row, 9),   sql_text(&row, 10),  sql_text(&row, 11),
-                              sql_text(&row, 12),  sql_int(&row, 13),   FALSE};
-        g_ptr_array_add(records, g_memdup2(&record, sizeof record));
-    }
+    g_auto(Query) row =
+        sql_query(store, RECORDS "WHERE recipient = ? ORDER BY id", NUMBER(recipient));
+    while (sql_next(&row))
+        g_ptr_array_add(records, read_record(&row));
     return records;
 }
 
-void alerts_put(Store *store, gint64 recipient, const AlertRecord *record)
+void alerts_put(Store *store, const AlertRecord *record)
 {
     sql_run(store, "REPLACE INTO alerts VALUES (nullif(?, 0), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            NUMBER(record->id), NUMBER(recipient), NUMBER(record->thread), TEXT(record->topic),
-            NUMBER(record->role), NUMBER(record->word), NUMBER(record->made),
+            NUMBER(record->id), NUMBER(record->recipient), NUMBER(record->thread),
+            TEXT(record->topic), NUMBER(record->role), NUMBER(record->word), NUMBER(record->made),
             NUMBER(record->report), TEXT(record->cause), TEXT(record->closing),
             TEXT(record->revert), TEXT(record->message_id), TEXT(record->subject));
 }
 
-AlertRecord *alerts_find_mail(Store *store, const char *message_id, gint64 *recipient)
+AlertRecord *alerts_find_mail(Store *store, const char *message_id)
 {
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT recipient, iif(message_id = ?1, id, (SELECT max(id) FROM alerts AS later "
-                  "WHERE recipient = alerts.recipient AND thread = alerts.thread)) FROM alerts "
-                  "WHERE ?1 IN (message_id, '" OUTBOX_THREAD_PREFIX "' || message_id)",
-                  TEXT(message_id));
-    if (!sql_next(&row))
-        return NULL;
-    *recipient = sql_number(&row, 0);
-    g_autoptr(GPtrArray) records = alerts_of(store, *recipient);
-    for (guint i = 0; i < records->len; i++)
-        if (((const AlertRecord *)records->pdata[i])->id == sql_number(&row, 1))
-            return g_ptr_array_steal_index(records, i);
-    return NULL;
+    g_auto(Query) row = sql_query(
+        store,
+        RECORDS
+        "WHERE id = (SELECT iif(message_id = ?1, id, (SELECT max(id) FROM alerts "
+        "WHERE recipient = named.recipient AND thread = named.thread)) FROM alerts AS named "
+        "WHERE ?1 IN (message_id, '" OUTBOX_THREAD_PREFIX "' || message_id))",
+        TEXT(message_id));
+    return sql_next(&row) ? read_record(&row) : NULL;
 }
 
 GPtrArray *alerts_last_words(const GPtrArray *records)
@@ -145,16 +143,6 @@ GPtrArray *alerts_suspects_of(Store *store, const char *incident)
         "UNION SELECT suspects.pull FROM own CROSS JOIN suspects USING (report, cause) "
         "UNION SELECT culprit FROM incidents WHERE id = ?1 AND culprit NOT NULL",
         TEXT(incident), NUMBER(VERDICT_UNCLEAR));
-}
-
-GPtrArray *alerts_breakages_of(Store *store, const char *pull)
-{
-    return sql_texts(
-        store,
-        "SELECT incident FROM sightings WHERE pull = ?1 AND pull != '' AND verdict <= ?2 "
-        "UNION SELECT incident FROM suspects CROSS JOIN sightings USING (report, cause) "
-        "WHERE suspects.pull = ?1 AND verdict <= ?2 UNION SELECT id FROM incidents WHERE culprit = ?1",
-        TEXT(pull), NUMBER(VERDICT_UNCLEAR));
 }
 
 GArray *alerts_reports_of(Store *store, const char *incident)

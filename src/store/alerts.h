@@ -25,6 +25,7 @@ typedef enum {
 /* One mail, or what a reader knew without one. A thread's last record says where it stands. */
 typedef struct {
     gint64 id; /* 0 until it is stored */
+    gint64 recipient;
     gint64 thread;
     char *topic; /* a pull_name, "worker NAME" or "builder NAME"; NULL if there is no culprit */
     AlertRole role;
@@ -53,11 +54,11 @@ gboolean alerts_is_open(AlertWord word);
 
 /* AlertRecord *, oldest first. */
 GPtrArray *alerts_of(Store *store, gint64 recipient);
-void alerts_put(Store *store, gint64 recipient, const AlertRecord *record);
+void alerts_put(Store *store, const AlertRecord *record);
 
-/* The record of the mail with this Message-ID, or the last of the thread that it is the root of;
- * or NULL. Sets *recipient. */
-AlertRecord *alerts_find_mail(Store *store, const char *message_id, gint64 *recipient);
+/* The record of the mail with this Message-ID, or NULL. The id that all mails of a thread refer to
+ * gives the thread's last record. */
+AlertRecord *alerts_find_mail(Store *store, const char *message_id);
 
 /* The last of `records` in each thread (AlertRecord *, borrowed), newest first. */
 GPtrArray *alerts_last_words(const GPtrArray *records);
@@ -87,9 +88,6 @@ GPtrArray *alerts_fresh_incidents(Store *store, gint64 since);
 
 /* The pull_names (char *) of a breakage's culprit and suspects. */
 GPtrArray *alerts_suspects_of(Store *store, const char *incident);
-
-/* The ids of the breakages that have this change among those. */
-GPtrArray *alerts_breakages_of(Store *store, const char *pull);
 
 /* The serials (gint64) of the reports that are filed under an incident, unless it is a flake. */
 GArray *alerts_reports_of(Store *store, const char *incident);

@@ -64,17 +64,18 @@ int notes_count(Store *store, const char *person, gint64 since)
                           TEXT(person), NUMBER(since));
 }
 
-GPtrArray *notes_incidents_of(Store *store, const char *pull)
+GPtrArray *notes_incidents_of(Store *store, const char *pull, gboolean with_noise)
 {
     return sql_texts(
         store,
-        "SELECT incident FROM sightings WHERE pull = ?1 AND pull != '' AND verdict != ?2 "
+        "SELECT incident FROM sightings WHERE pull = ?1 AND pull != '' AND verdict != ?2 AND verdict <= ?3 "
         "UNION SELECT incident FROM suspects CROSS JOIN sightings USING (report, cause) "
-        "WHERE suspects.pull = ?1 AND verdict != ?2 "
+        "WHERE suspects.pull = ?1 AND verdict != ?2 AND verdict <= ?3 "
         "UNION SELECT id FROM incidents WHERE culprit = ?1 "
         "UNION SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) "
         "WHERE standing_notes.pull = ?1",
-        TEXT(pull), NUMBER(VERDICT_INHERITED));
+        TEXT(pull), NUMBER(VERDICT_INHERITED),
+        NUMBER(with_noise ? VERDICT_MACHINE : VERDICT_UNCLEAR));
 }
 
 GPtrArray *notes_further_incidents(Store *store, const char *incident)

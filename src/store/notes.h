@@ -19,8 +19,9 @@ void notes_undo(Store *store, gint64 id);
 /* How many a person has given from `since` on, with those that were undone. */
 int notes_count(Store *store, const char *person, gint64 since);
 
-/* The ids (char *) of the incidents that this change is or was held to be the cause of. */
-GPtrArray *notes_incidents_of(Store *store, const char *pull);
+/* The ids (char *) of the incidents that this change is held to be the cause of, or was until a
+ * note cleared it. `with_noise` adds the flakes and the machine trouble that hit it. */
+GPtrArray *notes_incidents_of(Store *store, const char *pull, gboolean with_noise);
 
 /* The ids of the breakages that its cards only count, as more causes in the same builds. */
 GPtrArray *notes_further_incidents(Store *store, const char *incident);

@@ -1,18 +1,17 @@
-#include "subscribe/confirm_page.h"
-
+/* The page that carries out a request: "?confirm=TOKEN". */
 #include "base/json.h"
 #include "base/list.h"
 #include "store/requests.h"
 #include "subscribe/reply.h"
 #include "subscribe/subscribers.h"
+#include "subscribe/web_page.h"
 
-gboolean confirm_page_post(WebPage *page, GError **error)
+static gboolean post(WebPage *page, GError **error)
 {
     const Context *context = page->context;
     g_autoptr(GPtrArray) changes = requests_changes(context->store, page->row);
     if (changes->len == 0)
         return TRUE;
-    g_autoptr(Recipient) before = subscriptions_find(context, page->address);
     g_autoptr(GError) refusal = NULL;
     if (!subscriptions_apply_all(context, page->address, changes, &refusal)) {
         web_page_refuse(page, refusal->message);
@@ -20,7 +19,7 @@ gboolean confirm_page_post(WebPage *page, GError **error)
     }
     requests_confirm(context->store, page->row);
     g_autoptr(Recipient) after = subscriptions_find(context, page->address);
-    if (!after || (before && before->generation == after->generation))
+    if (!after || (page->subscriber && page->subscriber->generation == after->generation))
         return TRUE;
     page->queued_mail = TRUE;
     Reply welcome = {.address = page->address, .proven = TRUE, .welcome = TRUE};
@@ -30,27 +29,28 @@ gboolean confirm_page_post(WebPage *page, GError **error)
 static void show_request(WebPage *page, const GPtrArray *changes)
 {
     web_page_show(page, "subscribe/confirm.html", "Please confirm");
-    json_put_text(page->model, "address", page->address);
     json_put_flag(page->model, "removes_last_rule",
-                  subscriptions_removes_last_rule(page->context, page->address, changes));
+                  subscriptions_removes_last_rule(page->subscriber, changes));
     cJSON *requests = json_put_array(page->model, "requests");
     EACH (const Change, change, changes)
         web_page_describe_change(page, json_append_object(requests), change, page->address);
 }
 
 /* A link that has been used leads to the subscription as it now stands. */
-void confirm_page_show(WebPage *page)
+static void show(WebPage *page)
 {
     g_autoptr(GPtrArray) changes = requests_changes(page->context->store, page->row);
     if (changes->len && !web_page_problem(page)) {
         show_request(page, changes);
         return;
     }
-    subscribers_put_subscription(page->model, page->context, page->address, page->preview);
+    subscribers_put_subscription(page->model, page->context, page->subscriber, page->preview);
     if (changes->len)
         web_page_notice(page, "That cannot be done", NULL);
-    else if (cJSON_HasObjectItem(page->model, "subscriber"))
+    else if (page->subscriber)
         web_page_notice(page, "You are subscribed", NULL);
     else
         web_page_unsubscribed(page);
 }
+
+const WebRoute confirm_route = {"confirm", TOKEN_CONFIRM, post, show};

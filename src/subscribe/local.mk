@@ -5,16 +5,16 @@ libbotdigest_a_SOURCES += \
 	src/subscribe/command_arguments.c src/subscribe/command_arguments.h \
 	src/subscribe/command_mail.c src/subscribe/command_mail.h \
 	src/subscribe/command_parser.c src/subscribe/command_parser.h \
-	src/subscribe/confirm_page.c src/subscribe/confirm_page.h \
+	src/subscribe/confirm_page.c \
 	src/subscribe/csv_import.c src/subscribe/csv_import.h \
 	src/subscribe/mail_handler.c src/subscribe/mail_handler.h \
-	src/subscribe/manage_page.c src/subscribe/manage_page.h \
-	src/subscribe/note_page.c src/subscribe/note_page.h \
+	src/subscribe/manage_page.c \
+	src/subscribe/note_page.c \
 	src/subscribe/note_reply.c src/subscribe/note_reply.h \
 	src/subscribe/reply.c src/subscribe/reply.h \
 	src/subscribe/reply_limits.c src/subscribe/reply_limits.h \
 	src/subscribe/rule_preview.c src/subscribe/rule_preview.h \
-	src/subscribe/signup_page.c src/subscribe/signup_page.h \
+	src/subscribe/signup_page.c \
 	src/subscribe/subscribers.c src/subscribe/subscribers.h \
 	src/subscribe/subscriptions.c src/subscribe/subscriptions.h \
 	src/subscribe/web.c src/subscribe/web.h \

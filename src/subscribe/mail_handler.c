@@ -46,7 +46,7 @@ static gboolean apply_and_reply(const Context *context, Reply reply, const GPtrA
 {
     g_autoptr(GError) refusal = NULL;
     g_autoptr(Recipient) before = subscriptions_find(context, reply.address);
-    gboolean ends = subscriptions_removes_last_rule(context, reply.address, changes);
+    gboolean ends = subscriptions_removes_last_rule(before, changes);
     gboolean done = subscriptions_apply_all(context, reply.address, changes, &refusal);
     if (request)
         requests_confirm(context->store, request);
@@ -152,9 +152,9 @@ gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GE
     gboolean from_person = !mail->automatic && !mail->bounce;
     gboolean confirms = from_person && quotes_confirmation(mail) &&
                         (mail->commands->confirms || !mail_commands_any(mail->commands));
-    gboolean is_note = from_person && !confirms && note_reply_applies(context, mail);
+    g_autoptr(NoteReply) note = from_person && !confirms ? note_reply_find(context, mail) : NULL;
     gboolean is_command = context->config->subscriptions.address &&
-                          (confirms || is_note || mail->one_click_token ||
+                          (confirms || note || mail->one_click_token ||
                            (from_person && mail_commands_any(mail->commands)));
     if (!(is_command || mail->bounce) ||
         !requests_claim_mail(context->store, mail->key, mail->time))
@@ -163,8 +163,8 @@ gboolean mail_handler_handle(const Context *context, const CommandMail *mail, GE
         bounces_handle(context, mail->bounce);
     else if (!from_person)
         unsubscribe_silently(context, mail->one_click_token);
-    else if (is_note)
-        return note_reply_handle(context, mail, error);
+    else if (note)
+        return note_reply_handle(context, note, error);
     else
         return confirms ? confirm(context, mail, error) : run_commands(context, mail, error);
     return TRUE;

@@ -1,11 +1,13 @@
-#include "subscribe/manage_page.h"
-
+/* The pages on which a subscriber edits or ends the subscription: "?manage=TOKEN" and
+ * "?unsubscribe=TOKEN". */
 #include "base/error.h"
 #include "base/json.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "store/recipients.h"
 #include "subscribe/subscribers.h"
 #include "subscribe/web_form.h"
+#include "subscribe/web_page.h"
 
 typedef enum { ADD, EDIT, REMOVE, PREFERENCES, RESUME, LEAVE } ManageAction;
 
@@ -60,10 +62,10 @@ static gboolean read_removal(GHashTable *form, const Recipient *subscriber, GPtr
     return TRUE;
 }
 
-static gboolean read_action(const WebPage *page, const Recipient *subscriber, int action,
-                            GPtrArray *changes, GError **error)
+static gboolean read_action(const WebPage *page, int action, GPtrArray *changes, GError **error)
 {
     GHashTable *form = page->form;
+    const Recipient *subscriber = page->subscriber;
     Preferences shown = subscriptions_preferences(page->context, subscriber);
     g_autoptr(Change) change = change_new();
     switch (action) {
@@ -94,18 +96,17 @@ static gboolean read_action(const WebPage *page, const Recipient *subscriber, in
     }
 }
 
-gboolean manage_page_post(WebPage *page, G_GNUC_UNUSED GError **error)
+static gboolean post(WebPage *page, G_GNUC_UNUSED GError **error)
 {
-    g_autoptr(Recipient) before = subscriptions_find(page->context, page->address);
     /* Someone who has left comes back only by a confirmation, whoever holds their old link. */
-    if (!before)
+    if (!page->subscriber)
         return TRUE;
     g_autoptr(GPtrArray) changes = list_new(change_free);
     g_autoptr(GError) refusal = NULL;
     int action = text_choice(web_request_field(page->form, "action"), action_names);
-    gboolean is_valid = read_action(page, before, action, changes, &refusal);
+    gboolean is_valid = read_action(page, action, changes, &refusal);
     Change *added = is_valid && action == ADD ? changes->pdata[0] : NULL;
-    gboolean exists = added && subscriptions_rule_number(before, added->filter) > 0;
+    gboolean exists = added && subscriptions_rule_number(page->subscriber, added->filter) > 0;
     if (exists && added->alert == ALERT_OFF) /* only editing a rule turns its alerts off */
         added->alert = ALERT_UNCHANGED;
     if (!is_valid || !subscriptions_apply_all(page->context, page->address, changes, &refusal)) {
@@ -146,11 +147,10 @@ static char *notice_of(GHashTable *query, const Recipient *subscriber)
 }
 
 /* Each form has a page of its own, so that sending one never discards what was typed in another. */
-void manage_page_show(WebPage *page)
+static void show(WebPage *page)
 {
-    g_autoptr(Recipient) subscriber = subscriptions_find(page->context, page->address);
+    const Recipient *subscriber = page->subscriber;
     if (!subscriber) {
-        json_put_text(page->model, "address", page->address);
         web_page_unsubscribed(page);
         return;
     }
@@ -171,13 +171,12 @@ void manage_page_show(WebPage *page)
     json_put_flag(model, "adding", action == ADD);
     json_put_flag(model, "scheduling", action == PREFERENCES);
     json_put_flag(model, "only_rule", subscriber->rules->len == 1);
-    subscribers_put_subscription(model, page->context, page->address,
+    subscribers_put_subscription(model, page->context, subscriber,
                                  overview || edited ? page->preview : NULL);
     Preferences shown = subscriptions_preferences(page->context, subscriber);
     web_form_put_rule(model, action == ADD ? typed : NULL, NULL);
     web_form_put_preferences(model, action == PREFERENCES ? typed : NULL, &shown);
-    web_form_suggest_names(page);
-    web_form_suggest_zones(page);
+    web_form_suggest(page);
 
     const cJSON *shown_subscriber = cJSON_GetObjectItemCaseSensitive(model, "subscriber");
     const cJSON *entries = cJSON_GetObjectItemCaseSensitive(shown_subscriber, "rules");
@@ -188,3 +187,22 @@ void manage_page_show(WebPage *page)
         json_put_flag(entry, "editing", rule == edited);
     }
 }
+
+const WebRoute manage_route = {"manage", TOKEN_MANAGE, post, show};
+
+static gboolean post_unsubscribe(WebPage *page, G_GNUC_UNUSED GError **error)
+{
+    recipients_unsubscribe(page->context->store, page->address, 0);
+    return TRUE;
+}
+
+static void show_unsubscribe(WebPage *page)
+{
+    if (page->subscriber)
+        web_page_show(page, "subscribe/unsubscribe.html", "Unsubscribe");
+    else
+        web_page_unsubscribed(page);
+}
+
+const WebRoute unsubscribe_route = {"unsubscribe", TOKEN_UNSUBSCRIBE, post_unsubscribe,
+                                    show_unsubscribe};

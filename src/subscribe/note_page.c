@@ -1,11 +1,10 @@
-#include "subscribe/note_page.h"
-
+/* The page behind the link for notes on one incident. */
 #include "base/error.h"
 #include "base/list.h"
-#include "model/token.h"
 #include "notes/author.h"
 #include "notes/give.h"
 #include "store/incidents.h"
+#include "subscribe/web_page.h"
 #include "view/card.h"
 
 #include <stdlib.h>
@@ -30,11 +29,10 @@ static gboolean read_statement(GHashTable *form, Statement *statement, GError **
                      "choose one of the answers; one that names a PR or an issue needs its number");
 }
 
-gboolean note_page_post(WebPage *page, GError **error)
+static gboolean post(WebPage *page, GError **error)
 {
-    g_autoptr(Recipient) reader = subscriptions_find(page->context, page->address);
     NoteRequest request = {
-        .time = page->context->now, .incident = incident_of(page), .reader = reader};
+        .time = page->context->now, .incident = incident_of(page), .reader = page->subscriber};
     g_autoptr(GError) fault = NULL;
     g_autoptr(GPtrArray) noted = read_statement(page->form, &request.statement, &fault)
                                      ? give_note(page->context, &request, &fault)
@@ -48,9 +46,10 @@ gboolean note_page_post(WebPage *page, GError **error)
     return TRUE;
 }
 
-static void put_choices(WebPage *page, const Recipient *reader, const Incident *incident)
+static void put_choices(WebPage *page, const Incident *incident)
 {
-    g_auto(NoteAuthor) author = author_by_subscription(page->context->store, reader, NULL);
+    g_auto(NoteAuthor) author =
+        author_by_subscription(page->context->store, page->subscriber, NULL);
     g_autoptr(GPtrArray) suspects = incident_suspects(incident);
     gboolean is_suspect = FALSE;
     EACH (const Pull, change, suspects)
@@ -66,10 +65,9 @@ static void put_choices(WebPage *page, const Recipient *reader, const Incident *
                                                       : NULL);
 }
 
-void note_page_show(WebPage *page)
+static void show(WebPage *page)
 {
     const Context *context = page->context;
-    g_autoptr(Recipient) reader = subscriptions_find(context, page->address);
     g_autofree char *id = incidents_find(context->store, incident_of(page));
     g_autoptr(Selection) selection = selection_new(context->store, &WINDOW_ALL, context->now);
     const Incident *incident = selection_incident(selection, id);
@@ -79,11 +77,13 @@ void note_page_show(WebPage *page)
                         "Its reports are too old to be kept, or are being judged again just now.");
         return;
     }
-    GTimeZone *zone = subscriptions_preferences(context, reader).zone;
+    GTimeZone *zone = subscriptions_preferences(context, page->subscriber).zone;
     Window today = {moment_on_day(context->now, zone, 0, 0), context->now, TRUE};
     CardContext cards = {
         context->config, selection, {zone, &today, selection->as_of, TRUE}, .names = 0};
     json_put(page->model, "card", card_new(&cards, incident));
-    put_choices(page, reader, incident);
+    put_choices(page, incident);
     web_page_show(page, "subscribe/note.html", "What do you know of this failure?");
 }
+
+const WebRoute note_route = {"note", TOKEN_NOTE, post, show};

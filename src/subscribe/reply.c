@@ -114,8 +114,8 @@ gboolean reply_ask_to_confirm(const Context *context, const Reply *reply, const 
     Redactor redactor = {.address = reply->address, .preview = preview};
     put_changes(model, changes, &redactor);
     json_put_flag(model, "redacted", redactor.hid_any);
-    json_put_flag(model, "removes_last_rule",
-                  subscriptions_removes_last_rule(context, reply->address, changes));
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, reply->address);
+    json_put_flag(model, "removes_last_rule", subscriptions_removes_last_rule(subscriber, changes));
     json_put_text(model, "address", reply->address);
     json_put_text(model, "token", token);
     json_take_text(model, "confirm_url", access_url(context->config, "confirm=", token));
@@ -131,7 +131,9 @@ gboolean reply_send_status(const Context *context, const Reply *reply, GError **
     g_autoptr(cJSON) model = subscribers_new_model(context->config);
     g_autoptr(RulePreview) preview =
         reply->done || reply->welcome ? rule_preview_new(context) : NULL;
-    subscribers_put_subscription(model, context, reply->address, preview);
+    g_autoptr(Recipient) subscriber = subscriptions_find(context, reply->address);
+    json_put_text(model, "address", reply->address);
+    subscribers_put_subscription(model, context, subscriber, preview);
     if (reply->done)
         put_changes(model, reply->done, NULL);
     json_put_text(model, "problem", reply->problem);

@@ -1,5 +1,4 @@
-#include "subscribe/signup_page.h"
-
+/* The page with no token, on which anyone signs up or asks for their manage link. */
 #include "base/error.h"
 #include "base/json.h"
 #include "base/list.h"
@@ -11,6 +10,7 @@
 #include "subscribe/reply_limits.h"
 #include "subscribe/subscribers.h"
 #include "subscribe/web_form.h"
+#include "subscribe/web_page.h"
 
 #include <string.h>
 
@@ -58,7 +58,7 @@ static char *content_of(const WebPage *page, const char *address, const Change *
 
 /* Every address gets the same page and, within the limits, one mail. So neither the page nor its
  * timing reveals who is subscribed. */
-gboolean signup_page_post(WebPage *page, GError **error)
+static gboolean post(WebPage *page, GError **error)
 {
     const Context *context = page->context;
     g_autoptr(GPtrArray) changes = list_new(change_free);
@@ -181,11 +181,10 @@ static void show_form(WebPage *page)
     for (const char *const *name = recipient_preference_names; *name; name++)
         any = any || *web_request_field(typed, *name);
     json_put_flag(choices, "any", any);
-    web_form_suggest_names(page);
-    web_form_suggest_zones(page);
+    web_form_suggest(page);
 }
 
-void signup_page_show(WebPage *page)
+static void show(WebPage *page)
 {
     g_autoptr(Change) change = change_new();
     g_autofree char *address = read_address(page->context->config, page->query, NULL);
@@ -195,3 +194,5 @@ void signup_page_show(WebPage *page)
     else
         show_form(page);
 }
+
+const WebRoute signup_route = {.post = post, .show = show};

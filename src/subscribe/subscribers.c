@@ -203,11 +203,9 @@ static void put_next_edition(cJSON *model, const Context *context, const Recipie
                   subscriber->last_cutoff < schedule_cutoff(&schedule, context->now));
 }
 
-void subscribers_put_subscription(cJSON *model, const Context *context, const char *address,
+void subscribers_put_subscription(cJSON *model, const Context *context, const Recipient *subscriber,
                                   RulePreview *preview)
 {
-    json_put_text(model, "address", address);
-    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     if (!subscriber)
         return;
     cJSON *object = subscriber_json(context, subscriber, preview);

@@ -25,7 +25,7 @@ char *subscribers_change(const Context *context, const char *address, const Chan
  * docs/subscriptions.md lists the variables. */
 cJSON *subscribers_new_model(const Config *config);
 
-/* Adds `address` and, if it is subscribed, its rules and its manage link. Use it only in a mail to
- * that address, or for a visitor with a valid token. `preview` may be NULL. */
-void subscribers_put_subscription(cJSON *model, const Context *context, const char *address,
+/* Adds the subscriber's rules and manage link. Use it only in a mail to that address, or for a
+ * visitor with a valid token. `subscriber` and `preview` may be NULL. */
+void subscribers_put_subscription(cJSON *model, const Context *context, const Recipient *subscriber,
                                   RulePreview *preview);

@@ -158,10 +158,8 @@ gboolean subscriptions_apply_all(const Context *context, const char *address,
     return FALSE;
 }
 
-gboolean subscriptions_removes_last_rule(const Context *context, const char *address,
-                                         const GPtrArray *changes)
+gboolean subscriptions_removes_last_rule(const Recipient *subscriber, const GPtrArray *changes)
 {
-    g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     guint removed = 0;
     EACH (const Change, change, changes) {
         if (!subscriber || !change->removes)

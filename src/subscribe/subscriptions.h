@@ -29,6 +29,6 @@ gboolean subscriptions_apply(const Context *context, const char *address, const 
 gboolean subscriptions_apply_all(const Context *context, const char *address,
                                  const GPtrArray *changes, GError **error);
 
-/* Whether `changes` would end the subscription by removing its rules one by one. */
-gboolean subscriptions_removes_last_rule(const Context *context, const char *address,
-                                         const GPtrArray *changes);
+/* Whether `changes` would end the subscription by removing its rules one by one. `subscriber` may
+ * be NULL. */
+gboolean subscriptions_removes_last_rule(const Recipient *subscriber, const GPtrArray *changes);

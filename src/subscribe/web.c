@@ -1,13 +1,9 @@
 #include "subscribe/web.h"
 
 #include "base/json.h"
-#include "store/recipients.h"
 #include "subscribe/access.h"
-#include "subscribe/confirm_page.h"
-#include "subscribe/manage_page.h"
-#include "subscribe/note_page.h"
-#include "subscribe/signup_page.h"
 #include "subscribe/subscribers.h"
+#include "subscribe/web_page.h"
 
 #include <string.h>
 
@@ -48,46 +44,24 @@ char *web_format(HttpStatus status, const char *subtype, const char *body)
                            subtype, body);
 }
 
-static gboolean unsubscribe_post(WebPage *page, G_GNUC_UNUSED GError **error)
+static const WebRoute *route_of(GHashTable *query)
 {
-    recipients_unsubscribe(page->context->store, page->address, 0);
-    return TRUE;
+    static const WebRoute *const routes[] = {&unsubscribe_route, &confirm_route, &manage_route,
+                                             &note_route};
+    for (gsize i = 0; i < G_N_ELEMENTS(routes); i++)
+        if (g_hash_table_contains(query, routes[i]->name))
+            return routes[i];
+    return &signup_route;
 }
 
-static void unsubscribe_show(WebPage *page)
+static void read_subscriber(WebPage *page)
 {
-    g_autoptr(Recipient) subscriber = subscriptions_find(page->context, page->address);
-    json_put_text(page->model, "address", page->address);
-    if (subscriber)
-        web_page_show(page, "subscribe/unsubscribe.html", "Unsubscribe");
-    else
-        web_page_unsubscribed(page);
-}
-
-typedef struct {
-    const char *name; /* of the query's field that holds the token */
-    TokenPurpose purpose;
-    gboolean (*post)(WebPage *page, GError **error);
-    void (*show)(WebPage *page);
-} Route;
-
-static const Route *route_of(GHashTable *query)
-{
-    static const Route routes[] = {
-        {"unsubscribe", TOKEN_UNSUBSCRIBE, unsubscribe_post, unsubscribe_show},
-        {"confirm", TOKEN_CONFIRM, confirm_page_post, confirm_page_show},
-        {"manage", TOKEN_MANAGE, manage_page_post, manage_page_show},
-        {"note", TOKEN_NOTE, note_page_post, note_page_show},
-        {.post = signup_page_post, .show = signup_page_show},
-    };
-    const Route *route = routes;
-    while (route->name && !g_hash_table_contains(query, route->name))
-        route++;
-    return route;
+    g_clear_pointer(&page->subscriber, recipient_free);
+    page->subscriber = page->address ? subscriptions_find(page->context, page->address) : NULL;
 }
 
 /* Returns the header that sends the browser on to the next page, or NULL to answer in place. */
-static char *redirect_header(const WebPage *page, const Route *route)
+static char *redirect_header(const WebPage *page, const WebRoute *route)
 {
     /* RFC 8058 forbids redirecting a mail program's POST. Only our own button names an action. */
     gboolean is_one_click =
@@ -103,7 +77,7 @@ static char *redirect_header(const WebPage *page, const Route *route)
 /* Fills in the page's model. Sets *redirect if the response is one. */
 static gboolean serve(WebPage *page, const WebRequest *request, char **redirect, GError **error)
 {
-    const Route *route = route_of(request->query);
+    const WebRoute *route = route_of(request->query);
     const char *token = route->name ? web_request_field(request->query, route->name) : NULL;
     g_autofree char *address =
         token ? access_address(page->context, token, route->purpose, &page->row) : NULL;
@@ -118,12 +92,16 @@ static gboolean serve(WebPage *page, const WebRequest *request, char **redirect,
     }
     g_autoptr(GHashTable) next = web_request_new_fields();
     page->address = address;
+    if (address)
+        json_put_text(page->model, "address", address);
+    read_subscriber(page);
     page->query = request->is_post ? next : request->query;
     if (request->is_post) {
         if (token)
             web_page_set(page, route->name, token);
         if (!route->post(page, error))
             return FALSE;
+        read_subscriber(page);
         *redirect = redirect_header(page, route);
     }
     const char *problem = web_page_problem(page);
@@ -154,6 +132,7 @@ char *web_respond(const Context *context, const WebRequest *request, gboolean *q
     g_autofree char *html = request->error || serve(&page, request, &redirect, error)
                                 ? templates_render(context->templates, page.template, model, error)
                                 : NULL;
+    g_clear_pointer(&page.subscriber, recipient_free);
     if (!html)
         store_rollback(context->store);
     if (!html || !store_commit(context->store, error))

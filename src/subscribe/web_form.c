@@ -119,13 +119,14 @@ static void add_choice(cJSON *options, const char *value, const char *label, con
     json_put_flag(option, "selected", g_str_equal(value, chosen ? chosen : ""));
 }
 
+/* An `optional` preference may be left to the default. */
 static void add_choices(cJSON *options, const char *const *values, const char *const *labels,
-                        const cJSON *chosen, gboolean optional)
+                        const char *chosen, gboolean optional)
 {
     if (optional)
-        add_choice(options, "", "Default", cJSON_GetStringValue(chosen));
+        add_choice(options, "", "Default", chosen);
     for (int i = 0; labels[i]; i++)
-        add_choice(options, values[i], labels[i], cJSON_GetStringValue(chosen));
+        add_choice(options, values[i], labels[i], chosen);
 }
 
 void web_form_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown)
@@ -141,14 +142,12 @@ void web_form_put_preferences(cJSON *model, GHashTable *fields, const Preference
                        *typed ? text_one_line(typed) : recipient_preference_text(shown, i));
     }
     add_choices(json_put_array(inputs, "every_choices"), schedule_every_names, periods,
-                cJSON_GetObjectItemCaseSensitive(inputs, "every"),
-                shown->every == PREFERENCE_UNSET);
+                json_text(inputs, "every"), shown->every == PREFERENCE_UNSET);
     add_choices(json_put_array(inputs, "format_choices"), recipient_format_names, formats,
-                cJSON_GetObjectItemCaseSensitive(inputs, "format"),
-                shown->format == PREFERENCE_UNSET);
+                json_text(inputs, "format"), shown->format == PREFERENCE_UNSET);
 }
 
-void web_form_suggest_names(WebPage *page)
+void web_form_suggest(WebPage *page)
 {
     static const FilterKey keys[] = {FILTER_BUILDER, FILTER_PROJECT, FILTER_WORKER};
     cJSON *lists = json_put_array(page->model, "suggestions");
@@ -157,10 +156,7 @@ void web_form_suggest_names(WebPage *page)
         json_put_text(list, "filter", filter_key_names[keys[i]]);
         json_put_strings(list, "names", rule_preview_names(page->preview, keys[i]));
     }
-}
 
-void web_form_suggest_zones(WebPage *page)
-{
     g_autoptr(GPtrArray) zones = zone_names();
     json_put_strings(page->model, "zones", zones);
 }

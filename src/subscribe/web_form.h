@@ -19,6 +19,5 @@ void web_form_put_rule(cJSON *model, GHashTable *fields, const Rule *rule);
  * blank. `fields` may be NULL. */
 void web_form_put_preferences(cJSON *model, GHashTable *fields, const Preferences *shown);
 
-/* Each adds the lists from which a browser suggests values. */
-void web_form_suggest_names(WebPage *page);
-void web_form_suggest_zones(WebPage *page);
+/* Adds the lists from which a browser suggests names and zones. */
+void web_form_suggest(WebPage *page);

@@ -3,15 +3,17 @@
  * that a browser can reload that page, or go back to it, without posting again. */
 #pragma once
 
+#include "model/token.h"
 #include "subscribe/rule_preview.h"
 #include "subscribe/subscriptions.h"
 #include "subscribe/web_request.h"
 
 typedef struct {
     const Context *context;
-    const char *address; /* of the route's token; NULL on the sign-up page */
-    gint64 row;          /* of that token */
-    GHashTable *query;   /* of the page to show */
+    const char *address;   /* of the route's token; NULL on the sign-up page */
+    gint64 row;            /* of that token */
+    Recipient *subscriber; /* at that address; NULL if there is none */
+    GHashTable *query;     /* of the page to show */
 
     GHashTable *form;     /* of a POST */
     gboolean queued_mail; /* a reply may have entered the outbox */
@@ -21,6 +23,16 @@ typedef struct {
     HttpStatus status;
     RulePreview *preview; /* NULL for the body of a redirect, which no browser shows */
 } WebPage;
+
+typedef struct {
+    const char *name; /* of the query's field that holds the token; NULL if it needs none */
+    TokenPurpose purpose;
+    gboolean (*post)(WebPage *page, GError **error);
+    void (*show)(WebPage *page);
+} WebRoute;
+
+/* Each is defined in the file of its page. */
+extern const WebRoute confirm_route, manage_route, note_route, signup_route, unsubscribe_route;
 
 /* Sets a field in the query of the next page. */
 void web_page_set(WebPage *page, const char *name, const char *value);

@@ -64,8 +64,8 @@ static void read_body(WebRequest *request, const WebVariables *variables, const 
     else if (length < declared)
         g_set_error(error, WEB_ERROR, HTTP_BAD_REQUEST, "the request was cut short; send it again");
     else if (g_hash_table_contains(request->query, "unsubscribe"))
-        read_fields(request->form, body,
-                    length); /* RFC 8058 also allows multipart, which is ignored */
+        /* RFC 8058 also allows a multipart body, so any body is accepted here. */
+        read_fields(request->form, body, length);
     else if (type && *type && g_ascii_strncasecmp(type, form_type, strlen(form_type)) != 0)
         g_set_error(error, WEB_ERROR, HTTP_UNSUPPORTED_MEDIA_TYPE, "the form must be sent as %s",
                     form_type);

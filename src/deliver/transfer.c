@@ -1,3 +1,0 @@
-#include "deliver/transfer.h"
-
-G_DEFINE_QUARK(botdigest_send_error, transfer_error)
