@@ -51,6 +51,7 @@ static void send_at_once(const Context *context)
         return;
     g_autoptr(GError) error = NULL;
     g_autoptr(Dispatch) dispatch = dispatch_new(context);
+    dispatch_hold_old_alerts(dispatch);
     if (!dispatch_due(dispatch, FALSE, &error) || !dispatch_finish(dispatch, &error))
         g_warning("%s", error->message);
 }

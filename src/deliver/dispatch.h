@@ -10,7 +10,7 @@ Dispatch *dispatch_new(const Context *context);
 void dispatch_free(Dispatch *dispatch);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dispatch, dispatch_free)
 
-/* For a run that could not check whether the alerts of earlier runs are still true. */
+/* For a caller that has not checked whether the alerts of earlier runs are still true. */
 void dispatch_hold_old_alerts(Dispatch *dispatch);
 
 /* Tries each mail that is due, or every mail if `at_once` is set. Fails only if the store does. */

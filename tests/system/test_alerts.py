@@ -5,7 +5,7 @@ import mails
 from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
 from mails import ADA, BO, CY, DI, DISK_LOG, commit, created, lit_log, own_failure, report, sha_of
 from smtp_server import CUT
-from subscriptions import prs
+from subscriptions import prs, visit
 
 RANGES = "llvm/lib/Analysis/Ranges.cpp"
 
@@ -327,6 +327,18 @@ def test_a_mail_that_no_server_has_taken_gives_way_to_the_truth(scene):
     scene.smtp.mend()
     [news] = scene.send(at("10:20"), *revert(110, 100, at("10:12")))
     assert "#100 was reverted" in news["Subject"] and news["In-Reply-To"] is None
+
+
+def test_a_sign_up_sends_no_waiting_alert_because_it_may_no_longer_be_true(scene):
+    scene.follow()
+    scene.smtp.fail("RCPT", "450 4.2.0 busy")
+    scene.send(at("10:11"), *merged(100), report(time=at("10:10")), code=75)
+    scene.smtp.mend()
+    scene.bot.load(*revert(110, 100, at("10:12")), now=at("10:13"))
+    visit(scene.bot, form={"address": BO.address, "pr": "7"}, now=at("10:20"))
+    assert [mail["X-Botdigest"] for mail in scene.smtp.take()] == ["reply"]
+    [news] = scene.send(at("10:21"))
+    assert "#100 was reverted" in news["Subject"]
 
 
 def test_a_waiting_follow_up_is_dropped_if_the_alert_is_true_again(scene):
