@@ -60,7 +60,7 @@ static gboolean run(Cli *cli, GError **error)
         return cli->operands[0]
                    ? subscribe(cli, change, error)
                    : error_set(error, ERROR_USAGE, "subscribe needs ADDRESS, or --csv FILE");
-    if (cli->operands[0] || change->filter || change_only_adjusts(change))
+    if (cli->operands[0] || !change_is_empty(change))
         return error_set(error, ERROR_USAGE,
                          "--csv takes addresses, filters and preferences from the file alone");
     return cli_open_store_as_it_is(cli, STORE_WRITE, error) &&

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/pattern.h"
 #include "base/text.h"
+#include "base/url.h"
 #include "config/secret.h"
 #include "deliver/compose.h"
 
@@ -46,10 +47,8 @@ struct Smtp {
 static gboolean is_loopback(const char *url)
 {
     static Pattern loopback = PATTERN("(?i)^(?:localhost\\.?|127(?:\\.\\d{1,3}){3}|::1)$");
-    g_autofree char *host = NULL;
-    return g_uri_split(url, G_URI_FLAGS_PARSE_RELAXED, NULL, NULL, &host, NULL, NULL, NULL, NULL,
-                       NULL) &&
-           host && pattern_test(&loopback, host);
+    g_autoptr(GUri) uri = url_parse(url);
+    return uri && pattern_test(&loopback, g_uri_get_host(uri));
 }
 
 static void note_command(Smtp *smtp, const char *line, gsize length)

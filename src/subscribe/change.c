@@ -195,6 +195,11 @@ gboolean change_only_adjusts(const Change *change)
     return !change->removes && !change->filter && (change->alert || change_has_preferences(change));
 }
 
+gboolean change_is_empty(const Change *change)
+{
+    return !change->removes && !change->filter && !change_only_adjusts(change);
+}
+
 static char *describe_rule(const Change *change)
 {
     if (change->rule)

@@ -35,6 +35,7 @@ gboolean change_set_alert(Change *change, const char *value, GError **error);
  * `text`. Returns their length; 0 if there are none. */
 gsize change_read_alert(const char *text, AlertChoice *choice);
 
+gboolean change_is_empty(const Change *change);
 gboolean change_has_preferences(const Change *change);
 gboolean change_removes_all(const Change *change);
 

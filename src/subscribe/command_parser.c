@@ -128,7 +128,7 @@ static void read_change(MailCommands *commands, const char *sentence, const char
         note_problem(commands, sentence, error->message);
     else if (removes && (change_has_preferences(change) || (change->rule && change->filter)))
         note_problem(commands, sentence, "name one rule, by its number or by its filters, or none");
-    else if (!change->removes && !change->filter && !change_only_adjusts(change))
+    else if (change_is_empty(change))
         note_problem(commands, sentence, CHANGE_NEEDS_RULE);
     else if (commands->changes->len == CHANGES_MAX)
         note_problem(commands, sentence, "a mail can hold " G_STRINGIFY(CHANGES_MAX) " changes");

@@ -217,6 +217,16 @@ static gboolean is_exported_row(const CsvRow *row)
            text_choice(row->cells->pdata[text_choice("state", subscribers_columns)], states) >= 0;
 }
 
+/* NULL if it is not known what the cell holds. */
+static const char *column_at(const CsvTable *table, const CsvRow *row, guint index,
+                             gboolean address_seen)
+{
+    if (table->columns)
+        return index < table->columns->len ? table->columns->pdata[index] : NULL;
+    return is_exported_row(row) ? column_of(subscribers_columns[index])
+                                : guess_column(row->cells->pdata[index], address_seen);
+}
+
 static gboolean read_cells(const CsvTable *table, const CsvRow *row, SubscriberRow *entry,
                            GError **error)
 {
@@ -227,11 +237,7 @@ static gboolean read_cells(const CsvTable *table, const CsvRow *row, SubscriberR
         if (strlen(cell) > CELL_MAX_BYTES)
             return error_set(error, ERROR_USAGE, "cell %u is longer than %d bytes", i + 1,
                              CELL_MAX_BYTES);
-        const char *column = !table->columns && is_exported_row(row)
-                                 ? column_of(subscribers_columns[i])
-                             : !table->columns         ? guess_column(cell, entry->address != NULL)
-                             : i < table->columns->len ? table->columns->pdata[i]
-                                                       : NULL;
+        const char *column = column_at(table, row, i, entry->address != NULL);
         if (!column && *cell) {
             g_autofree char *value = shorten(cell);
             return error_set(error, ERROR_USAGE,
@@ -245,25 +251,26 @@ static gboolean read_cells(const CsvTable *table, const CsvRow *row, SubscriberR
     return entry->address || error_set(error, ERROR_USAGE, "the row has no address");
 }
 
+/* The alert cell is about the row's own rule, and never about the address's other rules. */
+static gboolean check_rule(Change *change, GError **error)
+{
+    if (change->filter)
+        return TRUE;
+    if (change->alert == ALERT_ON || !change_has_preferences(change))
+        return error_set(error, ERROR_USAGE, NO_RULE);
+    change->alert = ALERT_UNCHANGED;
+    return TRUE;
+}
+
 static void read_row(CsvTable *table, const CsvRow *row)
 {
-    g_autoptr(SubscriberRow) entry = g_new0(SubscriberRow, 1);
-    entry->line = row->line;
-    entry->change = change_new();
+    g_autoptr(SubscriberRow) entry = g_new(SubscriberRow, 1);
+    *entry = (SubscriberRow){row->line, .change = change_new()};
     g_autoptr(GError) error = NULL;
-    if (!read_cells(table, row, entry, &error)) {
+    if (read_cells(table, row, entry, &error) && check_rule(entry->change, &error))
+        g_ptr_array_add(table->entries, g_steal_pointer(&entry));
+    else
         add_remark(table, row, TRUE, text_one_line(error->message));
-        return;
-    }
-    /* The alert cell is about the row's own rule, and never about the address's other rules. */
-    Change *change = entry->change;
-    if (!change->filter && (change->alert == ALERT_ON || !change_has_preferences(change))) {
-        add_remark(table, row, TRUE, g_strdup(NO_RULE));
-        return;
-    }
-    if (!change->filter)
-        change->alert = ALERT_UNCHANGED;
-    g_ptr_array_add(table->entries, g_steal_pointer(&entry));
 }
 
 static gboolean is_comment(const CsvRow *row)
@@ -296,17 +303,33 @@ GPtrArray *csv_import_parse(const char *text)
     return table.entries;
 }
 
-/* Returns FALSE if the row has only preferences, and its address has no rule. */
-static gboolean import_row(const Context *context, const SubscriberRow *entry)
+/* Returns whether it has imported the row. Otherwise it warns. */
+static gboolean import_row(const Context *context, RulePreview *preview, const char *path,
+                           const SubscriberRow *entry)
 {
-    g_autoptr(Recipient) known = subscriptions_find(context, entry->address);
+    g_autofree char *place = g_strdup_printf("%s: line %d: ", path, entry->line);
+    g_autoptr(Recipient) known =
+        entry->address ? subscriptions_find(context, entry->address) : NULL;
+    /* Only a row that has no filter can fail, if its address has no rule. */
+    if (!entry->address || !subscriptions_apply(context, entry->address, entry->change, NULL)) {
+        g_warning("%s%s", place, entry->address ? NO_RULE : entry->remark);
+        return FALSE;
+    }
     /* Importing last month's list again must not start mailing a dead address. */
     const char *suspended = known ? known->suspended : entry->suspended;
-    if (!subscriptions_apply(context, entry->address, entry->change, NULL))
-        return FALSE;
     if (suspended)
         recipients_suspend(context->store, entry->address, suspended);
+    if (entry->change->filter)
+        rule_preview_warn(preview, entry->change->filter, place);
     return TRUE;
+}
+
+/* Preferences alone come last, because a later row may give the address its rule. */
+static int compare_rows(gconstpointer a, gconstpointer b)
+{
+    const SubscriberRow *first = a, *second = b;
+    return COMPARE(first->change && !first->change->filter,
+                   second->change && !second->change->filter);
 }
 
 gboolean csv_import_file(const Context *context, const char *path, GError **error)
@@ -321,27 +344,12 @@ gboolean csv_import_file(const Context *context, const char *path, GError **erro
     g_autoptr(RulePreview) preview = rule_preview_new(context);
     int good = 0, bad = 0;
     store_begin(context->store);
+    list_sort(entries, compare_rows);
     EACH (const SubscriberRow, entry, entries) {
-        if (!entry->address) {
-            g_warning("%s: line %d: %s", path, entry->line, entry->remark);
-        } else if (entry->change->filter) {
-            good += import_row(context, entry);
-            g_autoptr(GPtrArray) hints = rule_preview_hints(preview, entry->change->filter);
-            EACH (const char, hint, hints)
-                g_warning("%s: line %d: %s", path, entry->line, hint);
-        }
-        bad += entry->bad;
-    }
-    /* Preferences alone come last, because a later row may give the address its rule. */
-    EACH (const SubscriberRow, entry, entries) {
-        if (!entry->address || entry->change->filter)
-            continue;
-        if (import_row(context, entry)) {
+        if (import_row(context, preview, path, entry))
             good++;
-        } else {
-            g_warning("%s: line %d: " NO_RULE, path, entry->line);
+        else if (entry->address || entry->bad)
             bad++;
-        }
     }
     if (!store_commit(context->store, error))
         return FALSE;

@@ -22,13 +22,6 @@ static int rule_number(GHashTable *fields)
     return (int)number;
 }
 
-static Change *append_change(GPtrArray *changes)
-{
-    Change *change = change_new();
-    g_ptr_array_add(changes, change);
-    return change;
-}
-
 static gboolean read_edit(GHashTable *form, const Recipient *subscriber, Change *change,
                           GError **error)
 {
@@ -44,7 +37,7 @@ static gboolean read_edit(GHashTable *form, const Recipient *subscriber, Change 
                      same, change->rule);
 }
 
-static gboolean read_removal(GHashTable *form, const Recipient *subscriber, GPtrArray *changes,
+static gboolean read_removal(GHashTable *form, const Recipient *subscriber, Change *change,
                              GError **error)
 {
     int number = rule_number(form);
@@ -56,40 +49,33 @@ static gboolean read_removal(GHashTable *form, const Recipient *subscriber, GPtr
         return error_set(error, ERROR_USAGE,
                          "removing your only rule would end the subscription; edit the rule, or "
                          "press Unsubscribe");
-    Change *removal = append_change(changes);
-    removal->removes = TRUE;
-    removal->rule = number;
+    change->removes = TRUE;
+    change->rule = number;
     return TRUE;
 }
 
-static gboolean read_action(const WebPage *page, int action, GPtrArray *changes, GError **error)
+/* Leaves `change` empty if there is nothing to do. */
+static gboolean read_action(const WebPage *page, int action, Change *change, GError **error)
 {
     GHashTable *form = page->form;
     const Recipient *subscriber = page->subscriber;
     Preferences shown = subscriptions_preferences(page->context, subscriber);
-    g_autoptr(Change) change = change_new();
     switch (action) {
     case ADD:
-        return web_form_read_rule(form, append_change(changes), error);
+        return web_form_read_rule(form, change, error);
     case EDIT:
-        return read_edit(form, subscriber, append_change(changes), error);
+        return read_edit(form, subscriber, change, error);
     case REMOVE:
-        return read_removal(form, subscriber, changes, error);
+        return read_removal(form, subscriber, change, error);
     case PREFERENCES:
-        if (!web_form_read_preferences(form, &shown, change, error))
-            return FALSE;
-        /* Otherwise, a change that names nothing would add "everything". */
-        if (change_has_preferences(change))
-            g_ptr_array_add(changes, g_steal_pointer(&change));
-        return TRUE;
+        return web_form_read_preferences(form, &shown, change, error);
     case RESUME:
         /* Adding a rule that is there already does nothing but lift a suspension. */
         change_ensure_filter(change);
         filter_extend(change->filter, ((const Rule *)subscriber->rules->pdata[0])->filter);
-        g_ptr_array_add(changes, g_steal_pointer(&change));
         return TRUE;
     case LEAVE:
-        append_change(changes)->removes = TRUE;
+        change->removes = TRUE;
         return TRUE;
     default:
         return error_set(error, ERROR_USAGE, "the form names no action; use one of its buttons");
@@ -101,25 +87,29 @@ static gboolean post(WebPage *page, G_GNUC_UNUSED GError **error)
     /* Someone who has left comes back only by a confirmation, whoever holds their old link. */
     if (!page->subscriber)
         return TRUE;
-    g_autoptr(GPtrArray) changes = list_new(change_free);
-    g_autoptr(GError) refusal = NULL;
     int action = text_choice(web_request_field(page->form, "action"), action_names);
-    gboolean is_valid = read_action(page, action, changes, &refusal);
-    Change *added = is_valid && action == ADD ? changes->pdata[0] : NULL;
-    gboolean exists = added && subscriptions_rule_number(page->subscriber, added->filter) > 0;
-    if (exists && added->alert == ALERT_OFF) /* only editing a rule turns its alerts off */
-        added->alert = ALERT_UNCHANGED;
+    g_autoptr(Change) change = change_new();
+    g_autoptr(GError) refusal = NULL;
+    gboolean is_valid = read_action(page, action, change, &refusal);
+    int existing = is_valid && action == ADD
+                       ? subscriptions_rule_number(page->subscriber, change->filter)
+                       : -1;
+    if (existing > 0 && change->alert == ALERT_OFF) /* only editing a rule turns its alerts off */
+        change->alert = ALERT_UNCHANGED;
+    g_autoptr(GPtrArray) changes = g_ptr_array_new();
+    if (!change_is_empty(change))
+        g_ptr_array_add(changes, change);
     if (!is_valid || !subscriptions_apply_all(page->context, page->address, changes, &refusal)) {
         web_page_refuse(page, refusal->message);
         return TRUE;
     }
-    g_autoptr(Recipient) after = subscriptions_find(page->context, page->address);
-    int rule =
-        added && after ? subscriptions_rule_number(after, added->filter) : rule_number(page->form);
+    int rule = action != ADD  ? rule_number(page->form)
+               : existing > 0 ? existing
+                              : page->subscriber->last_rule + 1;
     g_autofree char *number = g_strdup_printf("%d", rule);
     web_page_set(page, "done", action_names[action]);
-    web_page_set(page, "exists", exists ? "yes" : "");
-    web_page_set(page, "rule", rule > 0 ? number : "");
+    web_page_set(page, "exists", existing > 0 ? "yes" : "");
+    web_page_set(page, "rule", rule ? number : "");
     return TRUE;
 }
 
@@ -178,13 +168,11 @@ static void show(WebPage *page)
     web_form_put_preferences(model, action == PREFERENCES ? typed : NULL, &shown);
     web_form_suggest(page);
 
-    const cJSON *shown_subscriber = cJSON_GetObjectItemCaseSensitive(model, "subscriber");
-    const cJSON *entries = cJSON_GetObjectItemCaseSensitive(shown_subscriber, "rules");
-    cJSON *entry = entries ? entries->child : NULL;
-    for (guint i = 0; entry && i < subscriber->rules->len; i++, entry = entry->next) {
-        const Rule *rule = subscriber->rules->pdata[i];
+    cJSON *entry = cJSON_GetObjectItem(cJSON_GetObjectItem(model, "subscriber"), "rules")->child;
+    EACH (const Rule, rule, subscriber->rules) {
         web_form_put_rule(entry, rule == edited ? typed : NULL, rule);
         json_put_flag(entry, "editing", rule == edited);
+        entry = entry->next;
     }
 }
 

@@ -87,72 +87,82 @@ static char *closest_name(RulePreview *preview, FilterKey key, const char *value
     return g_strdup(text_closest(value, (const char *const *)choices));
 }
 
-static char *hint_for(RulePreview *preview, FilterKey key, const char *value)
+static gboolean is_address(const char *value)
 {
-    g_autofree char *shown = text_truncate(value, SHOWN_CHARS);
-    g_autofree char *meant = widened(preview, key, value);
-    if (!meant)
-        meant = closest_name(preview, key, shown);
-    g_autofree char *advice =
-        meant ? g_strdup_printf("Did you mean \"%s\"?", meant) : g_strdup("Check its spelling.");
-    return g_strdup_printf("The %s \"%s\" was not seen " RECENTLY ". %s", filter_key_names[key],
-                           shown, advice);
+    return *value != '@' && strchr(value, '@');
+}
+
+gboolean rule_preview_finds_nobody(RulePreview *preview, const Filter *filter)
+{
+    Store *store = preview->context->store;
+    gint64 since = preview->context->now - RECENT;
+    if (!filter->subscriber || !filter_has(filter, FILTER_AUTHOR) ||
+        !rule_preview_names(preview, FILTER_AUTHOR)->len ||
+        recent_names_has_address(store, filter->subscriber, since))
+        return FALSE;
+    const GPtrArray *values = filter->values[FILTER_AUTHOR];
+    for (guint i = 0; i < MIN(values->len, CHECKED_MAX); i++) {
+        const char *value = values->pdata[i];
+        if (is_address(value) ? recent_names_has_address(store, value, since)
+                              : rule_preview_knows(preview, FILTER_AUTHOR, value))
+            return FALSE;
+    }
+    return TRUE;
 }
 
 static gboolean needs_hint(RulePreview *preview, FilterKey key, const char *value)
 {
-    gboolean is_address = *value != '@' && strchr(value, '@');
-    if (is_address || (key == FILTER_PATH && preview->path_hints == PATH_HINTS_MAX) ||
+    if (is_address(value) || (key == FILTER_PATH && preview->path_hints == PATH_HINTS_MAX) ||
         rule_preview_names(preview, key)->len == 0 || rule_preview_knows(preview, key, value))
         return FALSE;
     preview->path_hints += key == FILTER_PATH;
     return TRUE;
 }
 
-gboolean rule_preview_finds_nobody(RulePreview *preview, const Filter *filter)
+/* `subscriber` is NULL, or an address that has no recent commit either. */
+static char *hint_for(RulePreview *preview, FilterKey key, const char *value,
+                      const char *subscriber)
 {
-    const Context *context = preview->context;
-    gint64 since = context->now - RECENT;
-    if (!filter->subscriber || !filter_has(filter, FILTER_AUTHOR) ||
-        !rule_preview_names(preview, FILTER_AUTHOR)->len ||
-        recent_names_has_address(context->store, filter->subscriber, since))
-        return FALSE;
-    const GPtrArray *values = filter->values[FILTER_AUTHOR];
-    for (guint i = 0; i < MIN(values->len, CHECKED_MAX); i++)
-        if (strchr(values->pdata[i], '@')
-                ? recent_names_has_address(context->store, values->pdata[i], since)
-                : rule_preview_knows(preview, FILTER_AUTHOR, values->pdata[i]))
-            return FALSE;
-    return TRUE;
+    g_autofree char *shown = text_truncate(value, SHOWN_CHARS);
+    g_autofree char *meant = widened(preview, key, value);
+    if (!meant)
+        meant = closest_name(preview, key, shown);
+    GString *hint = g_string_new(NULL);
+    g_string_printf(hint, "The %s \"%s\" was not seen " RECENTLY ". ", filter_key_names[key],
+                    shown);
+    if (meant)
+        g_string_append_printf(hint, "Did you mean \"%s\"?", meant);
+    else
+        g_string_append(hint, "Check its spelling.");
+    if (subscriber)
+        g_string_append_printf(
+            hint, " If you commit with an address other than %s, add that one as an author.",
+            subscriber);
+    return g_string_free(hint, FALSE);
 }
 
-GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter)
+static GPtrArray *hints_for(RulePreview *preview, const Filter *filter)
 {
     GPtrArray *hints = list_new(g_free);
+    gboolean finds_nobody = rule_preview_finds_nobody(preview, filter);
     for (int key = 0; key < FILTER_KEY_COUNT; key++) {
         const GPtrArray *values = filter->values[key];
-        for (guint i = 0; i < MIN(values->len, CHECKED_MAX) && hints->len < HINTS_MAX; i++)
-            if (needs_hint(preview, key, values->pdata[i]))
-                g_ptr_array_add(hints, hint_for(preview, key, values->pdata[i]));
+        for (guint i = 0; i < MIN(values->len, CHECKED_MAX) && hints->len < HINTS_MAX; i++) {
+            if (finds_nobody && key == FILTER_AUTHOR && i == 0)
+                g_ptr_array_add(hints,
+                                hint_for(preview, key, values->pdata[i], filter->subscriber));
+            else if (needs_hint(preview, key, values->pdata[i]))
+                g_ptr_array_add(hints, hint_for(preview, key, values->pdata[i], NULL));
+        }
     }
-    if (rule_preview_finds_nobody(preview, filter))
-        g_ptr_array_add(
-            hints,
-            g_strdup_printf(
-                "No commit " RECENTLY
-                " matches this author or %s. If you commit with another address, add it as an author.",
-                filter->subscriber));
     return hints;
 }
 
-/* NULL if the store has failed. */
-static const Selection *recent_selection(RulePreview *preview)
+void rule_preview_warn(RulePreview *preview, const Filter *filter, const char *prefix)
 {
-    const Context *context = preview->context;
-    LoadRequest request = {.window = {context->now - RECENT, context->now, TRUE}};
-    if (!preview->loaded)
-        preview->loaded = load_reports(context, &request, NULL);
-    return preview->loaded ? preview->loaded : NULL;
+    g_autoptr(GPtrArray) hints = hints_for(preview, filter);
+    EACH (const char, hint, hints)
+        g_warning("%s%s", prefix, hint);
 }
 
 static char *summary_of(const Digest *digest)
@@ -187,11 +197,14 @@ static void put_examples(cJSON *model, Digest *digest)
 
 void rule_preview_put(RulePreview *preview, cJSON *model, const Filter *filter)
 {
-    const Selection *selection = recent_selection(preview);
-    if (!selection)
+    const Context *context = preview->context;
+    LoadRequest request = {.window = {context->now - RECENT, context->now, TRUE}};
+    if (!preview->loaded)
+        preview->loaded = load_reports(context, &request, NULL);
+    if (!preview->loaded) /* the store has failed */
         return;
-    g_autoptr(Digest) digest = digest_filter(selection, SPAN_WINDOW, filter);
-    g_autoptr(GPtrArray) hints = rule_preview_hints(preview, filter);
+    g_autoptr(Digest) digest = digest_filter(preview->loaded, SPAN_WINDOW, filter);
+    g_autoptr(GPtrArray) hints = hints_for(preview, filter);
     cJSON *object = json_put_object(model, "preview");
     json_take_text(object, "summary", summary_of(digest));
     put_examples(object, digest);

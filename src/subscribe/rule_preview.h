@@ -22,9 +22,9 @@ gboolean rule_preview_knows(RulePreview *preview, FilterKey key, const char *val
  */
 gboolean rule_preview_finds_nobody(RulePreview *preview, const Filter *filter);
 
-/* Returns a sentence (char *) for each of the first values that match no recent name, with the
- * name that may be meant. */
-GPtrArray *rule_preview_hints(RulePreview *preview, const Filter *filter);
+/* Warns of each of the first values that match no recent name, with the name that may be meant. */
+void rule_preview_warn(RulePreview *preview, const Filter *filter, const char *prefix);
 
-/* Adds "preview" to `model`: `summary`, the latest PRs as `examples`, and `hints`. */
+/* Adds "preview" to `model`: `summary`, the latest PRs as `examples`, and those warnings as
+ * `hints`. */
 void rule_preview_put(RulePreview *preview, cJSON *model, const Filter *filter);

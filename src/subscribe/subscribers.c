@@ -169,12 +169,10 @@ char *subscribers_change(const Context *context, const char *address, const Chan
     subscriptions_apply(context, address, &meant, &refusal);
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
     g_autoptr(RulePreview) preview = rule_preview_new(context);
-    if (change->filter)
+    if (change->filter) {
         change->filter->subscriber = address;
-    g_autoptr(GPtrArray) hints =
-        change->filter ? rule_preview_hints(preview, change->filter) : g_ptr_array_new();
-    EACH (const char, hint, hints)
-        g_warning("%s", hint);
+        rule_preview_warn(preview, change->filter, "");
+    }
     if (!store_commit(context->store, error) || !error_propagate(error, g_steal_pointer(&refusal)))
         return NULL;
     return subscriber ? describe(context, subscriber)

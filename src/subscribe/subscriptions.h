@@ -18,9 +18,8 @@ int subscriptions_rule_number(const Recipient *subscriber, const Filter *filter)
 /* NULL if there is no rule with this number. */
 const Rule *subscriptions_rule(const Recipient *subscriber, int number);
 
-/* A change that names no rule, preference or alerts adds the rule "everything". Any change other
- * than a removal lifts a suspension. Fails with ERROR_NO_INPUT if there is nothing to remove, edit
- * or adjust. */
+/* An empty change adds the rule "everything". Any change other than a removal lifts a suspension.
+ * Fails with ERROR_NO_INPUT if there is nothing to remove, edit or adjust. */
 gboolean subscriptions_apply(const Context *context, const char *address, const Change *change,
                              GError **error);
 

@@ -15,7 +15,7 @@ static gboolean read_field(GHashTable *fields, char *pair)
     const char *equals = strchrnul(g_strdelimit(pair, "+", ' '), '=');
     g_autofree char *name = g_uri_unescape_segment(pair, equals, NULL);
     g_autofree char *value = g_uri_unescape_string(equals + (*equals != '\0'), NULL);
-    if (!name || !value || !g_utf8_validate(value, -1, NULL))
+    if (!name || !value || !g_utf8_validate(name, -1, NULL) || !g_utf8_validate(value, -1, NULL))
         return FALSE;
     const char *earlier = web_request_field(fields, name);
     g_hash_table_insert(fields, g_steal_pointer(&name),
@@ -123,9 +123,10 @@ char *web_request_encode(GHashTable *fields)
     g_autoptr(GPtrArray) pairs = list_new(g_free);
     g_autofree gpointer *names = g_hash_table_get_keys_as_array(fields, NULL);
     for (gpointer *name = names; *name; name++) {
+        g_autofree char *key = g_uri_escape_string(*name, NULL, FALSE);
         g_autofree char *value = g_uri_escape_string(web_request_field(fields, *name), NULL, FALSE);
         if (*value)
-            g_ptr_array_add(pairs, g_strconcat(*name, "=", value, NULL));
+            g_ptr_array_add(pairs, g_strconcat(key, "=", value, NULL));
     }
     list_sort(pairs, (GCompareFunc)strcmp);
     g_autofree char *query = list_join(pairs, "&");

@@ -9,8 +9,9 @@ static char *take_line(const char **at, const char *end)
     return g_strndup(start, (stop ? stop : end) - start);
 }
 
-static void check_field(G_GNUC_UNUSED gpointer name, gpointer value, G_GNUC_UNUSED gpointer data)
+static void check_field(gpointer name, gpointer value, G_GNUC_UNUSED gpointer data)
 {
+    g_assert_true(g_utf8_validate(name, -1, NULL));
     g_assert_true(g_utf8_validate(value, -1, NULL));
 }
 

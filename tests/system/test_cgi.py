@@ -207,6 +207,7 @@ def test_a_mistake_under_send_me_the_link_stays_in_that_form(bot):
     ({"body": b"a=b", "CONTENT_LENGTH": "-1"}, 400, "not a number"),
     ({"body": b"address=ada%40example.org&author=%FF"}, 400, "UTF-8"),
     ({"body": b"address=ada%40example.org%00x"}, 400, "UTF-8"), ({"query": "a=%"}, 400, "damaged"),
+    ({"query": "%FF=1"}, 400, "damaged"),
     ({"body": b"{}", "CONTENT_TYPE": "application/json"}, 415, "urlencoded"),
     ({"REQUEST_METHOD": "DELETE"}, 405, "only GET")])
 def test_a_bad_request_is_refused_by_name(bot, request_, status, named):
@@ -419,12 +420,18 @@ def test_the_fourth_sign_up_of_a_day_promises_no_mail(bot, smtp):
 
 @pytest.mark.parametrize("address, author, is_asked", [
     (BO, "ada", False), (ADA, "unlinked", False), (BO, "unlinked", True),
-    (BO, f"unlinked, {ADA}", False)])
+    (BO, f"unlinked, {ADA}", False), (BO, "work@example.org", True)])
 def test_sign_up_asks_for_the_commit_address_if_it_finds_no_commit(bot, address, author, is_asked):
     bot.load(mails.created(100))
     page = submit(bot, "", {"address": address, "author": author}).words
-    assert ("No commit in the last 30 days matches" in page) == is_asked
+    assert (f"If you commit with an address other than {address}" in page) == is_asked
     assert ('name="commit_address"' in page) == is_asked
+    assert page.count('class="hint"') == ("unlinked" in author or is_asked)
+
+
+def test_the_link_back_to_the_form_keeps_a_fields_name_whole(bot):
+    page = visit(bot, f"sent=yes&address={BO}&pr=7&a%23b=1")
+    assert f"{URL}?a%23b=1&" in page.words
 
 
 def test_a_city_may_have_accents_and_one_that_names_no_zone_gets_advice(bot, links):

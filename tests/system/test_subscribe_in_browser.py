@@ -269,11 +269,11 @@ def test_an_unknown_author_adds_the_address_of_their_commits(bot, smtp, url, dri
     bot.load(mails.created(100, time=datetime.now(timezone.utc).replace(tzinfo=None).isoformat()))
     driver.get(url)
     fill(driver, "signup", address="home@example.org", author="unlinked", timezone="Tokyo")
-    assert "No commit in the last 30 days matches" in press(driver, "Subscribe")
+    assert "If you commit with an address other than" in press(driver, "Subscribe")
     fill(driver, "commits", commit_address=ADA)
     done = press(driver, "Follow that address too")
     assert f'"author {ADA} or unlinked" with alerts and set timezone Asia/Tokyo' in done
-    assert "No commit in" not in done
+    assert "If you commit with" not in done
 
 
 def test_a_note_by_keyboard_bears_a_double_click_reload_and_back(bot, smtp, url, driver):

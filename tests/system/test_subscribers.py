@@ -222,6 +222,7 @@ def test_a_name_that_was_not_seen_lately_gets_a_warning(bot):
     bot.load(mails.created(100), mails.report())
     assert 'Did you mean "ada"?' in bot("subscribe", ADA, "--author", "adda").stderr
     assert bot("subscribe", ADA, "--author", "@ada", "--author", BO, "--pr", "9").stderr == ""
+    assert bot("subscribe", BO, "--author", "@ada").stderr == ""
     said = bot("subscribe", "--csv", bot.write("team.csv", f"address,builder\n{BO},linus")).stderr
     assert 'line 2: The builder "linus" was not seen' in said
 
