@@ -137,9 +137,12 @@ char *text_clean(const char *bytes, gssize length)
             break;
         if (*at == ESCAPE) {
             at = skip_escape(at, end);
-        } else if ((guchar)*at < 0x80) {
-            if (*at == '\r' && at + 1 < end && at[1] != '\n' && at[1] != '\r')
+        } else if (*at == '\r') {
+            for (run = at; at < end && *at == '\r';)
+                at++;
+            for (; run < at && at < end && *at != '\n'; run++)
                 g_string_append_c(clean, '\n');
+        } else if ((guchar)*at < 0x80) {
             at++;
         } else {
             gunichar c = g_utf8_get_char_validated(at, end - at);

@@ -1,7 +1,6 @@
 #include "job/ingest.h"
 
 #include "base/error.h"
-#include "base/limits.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/progress.h"
@@ -16,19 +15,10 @@
 #include "store/cursors.h"
 #include "store/mails.h"
 #include "store/prune.h"
+#include "store/saver.h"
 
-/* Parsed mails are stored in batches, so that no transaction is open while a source waits for the
- * network. A second thread stores one batch while the next is read. */
-#define BATCH_BYTES MIB
 #define DEFAULT_TIMEOUT MINUTE
 #define ARCHIVE_INTERVAL_MINUTES 15
-
-typedef struct {
-    GPtrArray *mails; /* ParsedMail * */
-    gsize bytes;
-    gint64 skipped; /* the mails that gave nothing */
-    char *cursor;   /* moves with these mails; may be NULL */
-} MailBatch;
 
 typedef struct {
     const Context *context;
@@ -36,12 +26,10 @@ typedef struct {
     const char *state_name; /* NULL if no cursor is kept */
     const char *url;        /* as it is stored and shown */
     gint64 since;
-    MailBatch filling;
     GHashTable *occurrences; /* a mail's key to how often this input has held it */
 
-    /* While this runs, the store and the fields below are its alone. */
-    GThread *saver;
-    MailBatch saving;
+    /* While this exists, the store and the fields below are its thread's alone. */
+    Saver *saver;
     SourceState state;
     int new_reports, known_reports, set_aside;
     MailCounts counts;
@@ -49,7 +37,7 @@ typedef struct {
 
 static void count_skipped(gpointer data)
 {
-    ((Ingest *)data)->filling.skipped++;
+    saver_count_skipped(((Ingest *)data)->saver);
 }
 
 static void save_parsed(Ingest *ingest, ParsedMail *parsed)
@@ -71,16 +59,13 @@ static void save_parsed(Ingest *ingest, ParsedMail *parsed)
     }
 }
 
-/* Stores `saving` and empties it. Returns a GError, or NULL. */
-static gpointer save_batch(gpointer data)
+static gboolean save_batch(MailBatch *batch, gpointer data, GError **error)
 {
     Ingest *ingest = data;
     Store *store = ingest->context->store;
-    g_autoptr(GPtrArray) mails = g_steal_pointer(&ingest->saving.mails);
-    g_autofree char *cursor = g_steal_pointer(&ingest->saving.cursor);
-    MailCounts counts = {.of[COUNTED_OTHER] = ingest->saving.skipped};
+    MailCounts counts = {.of[COUNTED_OTHER] = batch->skipped};
     store_begin(store);
-    EACH (ParsedMail, parsed, mails) {
+    EACH (ParsedMail, parsed, batch->mails) {
         save_parsed(ingest, parsed);
         counts.of[mail_counts_type_of(parsed)]++;
     }
@@ -89,31 +74,14 @@ static gpointer save_batch(gpointer data)
     for (CountedType type = 0; type < COUNTED_TYPES; type++)
         ingest->counts.of[type] += counts.of[type];
     SourceState moved = ingest->state;
-    moved.cursor = cursor ? cursor : moved.cursor;
+    moved.cursor = batch->cursor ? batch->cursor : moved.cursor;
     if (ingest->state_name)
         cursors_put(store, ingest->state_name, ingest->url, &moved);
-    GError *error = NULL;
-    if (store_commit(store, &error) && cursor)
-        text_replace(&ingest->state.cursor, g_steal_pointer(&cursor));
-    return error;
-}
-
-static gboolean wait_for_saver(Ingest *ingest, GError **error)
-{
-    return !ingest->saver || error_propagate(error, g_thread_join(g_steal_pointer(&ingest->saver)));
-}
-
-/* Begins to store the mail so far. Fails if the batch before it was not stored, so that a cursor
- * never passes mail that is missing. `cursor` may be NULL. */
-static gboolean flush(Ingest *ingest, const char *cursor, GError **error)
-{
-    if (!wait_for_saver(ingest, error))
+    if (!store_commit(store, error))
         return FALSE;
-    ingest->saving = ingest->filling;
-    ingest->saving.cursor = g_strdup(cursor);
-    ingest->filling = (MailBatch){.mails = list_new(parsed_mail_free)};
-    ingest->saver = g_thread_try_new("save", save_batch, ingest, NULL);
-    return ingest->saver || error_propagate(error, save_batch(ingest));
+    if (batch->cursor)
+        text_replace(&ingest->state.cursor, g_steal_pointer(&batch->cursor));
+    return TRUE;
 }
 
 static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
@@ -122,7 +90,6 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
     GPtrArray *parsed_mails =
         recognise_mail(mail, &ingest->context->config->project, ingest->context->now);
     EACH (ParsedMail, parsed, parsed_mails) {
-        ingest->filling.bytes += parsed_mail_size(parsed);
         if (!parsed->mail_key)
             continue;
         parsed->occurrence +=
@@ -130,16 +97,13 @@ static gboolean take_mail(const RawMail *mail, gpointer data, GError **error)
         g_hash_table_insert(ingest->occurrences, g_strdup(parsed->mail_key),
                             GINT_TO_POINTER(parsed->occurrence));
     }
-    if (parsed_mails->len == 0)
-        count_skipped(ingest);
-    g_ptr_array_extend_and_steal(ingest->filling.mails, parsed_mails);
-    return ingest->filling.bytes < BATCH_BYTES || flush(ingest, NULL, error);
+    return saver_add_mails(ingest->saver, parsed_mails, error);
 }
 
 static gboolean take_checkpoint(const char *cursor, gpointer data, GError **error)
 {
     Ingest *ingest = data;
-    return !ingest->state_name || flush(ingest, cursor, error);
+    return !ingest->state_name || saver_add_cursor(ingest->saver, cursor, error);
 }
 
 /* A cursor has passed mail that other [project] settings may want, so it starts again if they
@@ -167,7 +131,6 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
     const Context *context = ingest->context;
     g_autoptr(GHashTable) occurrences =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    ingest->filling.mails = list_new(parsed_mail_free);
     ingest->occurrences = occurrences;
     if (context->config->store.retention) /* or it would come back as soon as it is deleted */
         ingest->since =
@@ -179,8 +142,9 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
         count_skipped};
     g_autofree char *cursor = g_strdup(ingest->state.cursor);
     GError *cause = NULL;
+    ingest->saver = saver_new(save_batch, ingest);
     gboolean read = source_read(ingest->source, cursor, ingest->since, context->now, &sink, &cause);
-    read = wait_for_saver(ingest, read ? &cause : NULL) && read;
+    read = saver_finish(ingest->saver, read ? &cause : NULL) && read;
     progress_end();
     text_replace(&ingest->state.problem, read ? NULL : text_one_line(cause->message));
     ingest->state.problem_code = cause && cause->domain == BOTDIGEST_ERROR ? cause->code : ERROR_IO;
@@ -190,8 +154,8 @@ static gboolean read_source(Ingest *ingest, const char *label, GError **error)
         ingest->state.last_read = context->now;
     else
         g_propagate_error(error, cause);
-    ingest->saving = ingest->filling;
-    if (!error_propagate(read ? error : NULL, save_batch(ingest)))
+    g_autoptr(GPtrArray) no_mails = g_ptr_array_new();
+    if (!save_batch(&(MailBatch){.mails = no_mails}, ingest, read ? error : NULL))
         return FALSE;
     g_autofree char *counts = mail_counts_describe(&ingest->counts);
     if (read || mail_counts_total(&ingest->counts))

@@ -12,12 +12,6 @@
 #define STRUCTURED_FIELD_MAX_BYTES (16 * KIB) /* GMime recurses into nested address groups */
 #define ITEM_BYTES 8
 
-static char *to_clean_text(const char *bytes, gsize length, const char *charset)
-{
-    g_autofree char *decoded = text_decode(bytes, length, charset);
-    return text_clean(decoded, -1);
-}
-
 /* A part's decoded content, or an attached mail as it stands. */
 static GBytes *bytes_of(GMimeObject *object)
 {
@@ -36,8 +30,9 @@ static char *text_of(GMimeObject *part)
     g_autoptr(GBytes) content = bytes_of(part);
     gsize length = 0;
     const char *bytes = g_bytes_get_data(content, &length);
-    return to_clean_text(bytes ? bytes : "", length,
-                         g_mime_object_get_content_type_parameter(part, "charset"));
+    g_autofree char *decoded = text_decode(
+        bytes ? bytes : "", length, g_mime_object_get_content_type_parameter(part, "charset"));
+    return text_clean(decoded, -1);
 }
 
 static void add_later_text(MailBody *body, GMimeObject *part)
@@ -164,7 +159,7 @@ static char *read_single_part(const Headers *headers, const char *content, gsize
     } else if (encoding != GMIME_CONTENT_ENCODING_7BIT && encoding != GMIME_CONTENT_ENCODING_8BIT) {
         return NULL;
     }
-    return to_clean_text(content, length, NULL);
+    return text_clean(content, (gssize)length);
 }
 
 MailBody *body_parse(const char *bytes, gsize length, int depth)

@@ -94,7 +94,7 @@ static char *without_part(const char *title)
         "^[^\"]*?\\brevert\\w* \\K" PART_OF "(?=[\"'#]|commit |PR ?#?\\d|https?:|[0-9a-f]{7})|"
         "^[^\"]*?\\brevert\\b.*[\"\\d)]\\K,? [(\\[]?(?:" PARTLY "|in part)[)\\]]?$");
     // clang-format on
-    return pattern_replace(&part, title, "");
+    return strcasestr(title, "revert") ? pattern_replace(&part, title, "") : g_strdup(title);
 }
 
 static void read_reland(Intent *intent, const GPtrArray *in_message)
@@ -261,7 +261,7 @@ Intent intent_parse(const char *title, const char *message, const char *reposito
     read_reland(&intent, in_message);
     read_revert(&intent, in_message);
     read_partial_revert(&intent, in_message, message);
-    intent.is_about_flake = says_flaky(&intent, title, message ? message : "");
+    intent.is_about_flake = says_flaky(&intent, title, message);
 
     /* Neither a port to another build system nor the revert of a fix repairs what it names. */
     gboolean title_is_fix = pattern_test(&fix, title);

@@ -120,8 +120,8 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
 {
     static Pattern event = PATTERN("^https://[^/\\s]+/(\\S{1,60}) \\w+ (\\S{1,200}/pull/\\d{1,9})");
     static Pattern number = PATTERN("/pull/(\\d{1,9})");
-    static Pattern diffstat = PATTERN("(?m)^ ([^\\s.]\\S*+) ++\\| ");
-    static Pattern counted = PATTERN("(?m)^ (\\d{1,9}) files? changed");
+    static Pattern diffstat = PATTERN("\\n ([^\\s.]\\S*+) ++\\| ");
+    static Pattern counted = PATTERN("\\n (\\d{1,9}) files? changed");
     static Pattern series = PATTERN("(?m)^Subject: \\[PATCH \\d++/(\\d{1,9})]");
     g_autoptr(GMatchInfo) match = pattern_match(&event, text);
     /* A gateway may leave nothing of the links, but an opening mail's id names the PR too. */

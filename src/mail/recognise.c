@@ -140,7 +140,7 @@ static void read_text(const MailReader *reader, MailType type)
 
 static void set_time(MailReader *reader, gint64 now)
 {
-    gint64 time = headers_time(&reader->body->headers);
+    gint64 time = reader->mail->date ? reader->mail->date : headers_time(&reader->body->headers);
     time = time ? time : MAX(reader->mail->arrival, 0);
     reader->undated = !time || time > now + DAY;
     reader->time = time ? MIN(time, now) : now;

@@ -6,16 +6,16 @@
 #include "store/revisions.h"
 #include "store/sql.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 #define OR_TOUCH " ON CONFLICT DO UPDATE SET touched = max(touched, excluded.touched)"
 
 /* Two keys with one hash only cause needless work. */
 static SqlValue hash_of(const char *prefix, const char *value)
 {
-    uLong hash = crc32_z(0, (const Bytef *)prefix, strlen(prefix));
-    return NUMBER((gint32)(value ? crc32_z(hash, (const Bytef *)value, strlen(value)) : hash));
+    guint32 hash = libdeflate_crc32(0, prefix, strlen(prefix));
+    return NUMBER((gint32)(value ? libdeflate_crc32(hash, value, strlen(value)) : hash));
 }
 
 void dirty_depend_on_span(Store *store, const Dependent *dependent, const char *prefix,

@@ -32,6 +32,7 @@ libbotdigest_a_SOURCES += \
 	src/store/requests.c src/store/requests.h \
 	src/store/revisions.c src/store/revisions.h \
 	src/store/save.c src/store/save.h \
+	src/store/saver.c src/store/saver.h \
 	src/store/schema.c src/store/schema.h \
 	src/store/search_entries.c src/store/search_entries.h \
 	src/store/selection.c src/store/selection.h \

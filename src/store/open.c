@@ -7,10 +7,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <unistd.h>
 
 #define BUSY_TIMEOUT (20UL * G_USEC_PER_SEC)
 #define SETTINGS "PRAGMA foreign_keys = ON; PRAGMA synchronous = FULL; PRAGMA cache_size = -8192"
+#define FASTEST_PACKING 1
 #define APPLICATION_ID 0x62646774 /* "bdgt" */
 
 static int current_format(Store *store)
@@ -164,6 +166,8 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     *store = (Store){
         .path = g_strdup(path),
         .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement),
+        .compressor = libdeflate_alloc_compressor(FASTEST_PACKING),
+        .decompressor = libdeflate_alloc_decompressor(),
         .lock = -1,
         .dry_run = mode == STORE_DRY_RUN,
     };

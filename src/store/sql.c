@@ -3,8 +3,8 @@
 #include "base/error.h"
 #include "base/limits.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 void sql_fail(struct Store *store)
 {
@@ -30,38 +30,31 @@ void sql_script(struct Store *store, const char *script)
 }
 
 /* A packed value is its size, as four bytes with the highest first, then a zlib stream. */
-static int bind_packed(sqlite3_stmt *statement, int index, const SqlValue *value)
+static int bind_packed(const Query *query, int index, const SqlValue *value)
 {
+    struct libdeflate_compressor *compressor = query->store->compressor;
     guint32 size = GUINT32_TO_BE((guint32)value->number);
-    uLongf length = deflateBound(NULL, value->number);
-    Bytef *packed = g_malloc(sizeof size + length);
+    gsize length = libdeflate_zlib_compress_bound(compressor, value->number);
+    char *packed = g_malloc(sizeof size + length);
     memcpy(packed, &size, sizeof size);
-    z_stream stream = {.next_in = (Bytef *)value->bytes,
-                       .avail_in = (uInt)value->number,
-                       .next_out = packed + sizeof size,
-                       .avail_out = (uInt)length};
-    /* Setting up zlib's usual 256 KB would cost half as much as packing a mail. */
-    enum { WINDOW_BITS = 13, MEMORY_LEVEL = 5 };
-    if (deflateInit2(&stream, Z_BEST_SPEED, Z_DEFLATED, WINDOW_BITS, MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK ||
-        deflate(&stream, Z_FINISH) != Z_STREAM_END)
-        g_error("zlib is out of memory");
-    length = stream.total_out;
-    deflateEnd(&stream);
-    return sqlite3_bind_blob64(statement, index, packed, sizeof size + length, g_free);
+    length = libdeflate_zlib_compress(compressor, value->bytes, value->number, packed + sizeof size,
+                                      length);
+    return sqlite3_bind_blob64(query->statement, index, packed, sizeof size + length, g_free);
 }
 
 GBytes *sql_unpack(const Query *query, int column)
 {
-    const Bytef *packed = sqlite3_column_blob(query->statement, column);
+    const char *packed = sqlite3_column_blob(query->statement, column);
     gsize packed_length = sqlite3_column_bytes(query->statement, column);
     guint32 size = 0;
     if (packed_length > sizeof size)
         memcpy(&size, packed, sizeof size);
-    uLongf length = MIN(GUINT32_FROM_BE(size), 4 * LIMIT_MAIL_BYTES);
-    Bytef *bytes = g_malloc(length + 1);
+    gsize length = MIN(GUINT32_FROM_BE(size), 4 * LIMIT_MAIL_BYTES);
+    char *bytes = g_malloc(length + 1);
     if (packed_length <= sizeof size ||
-        uncompress(bytes, &length, packed + sizeof size, packed_length - sizeof size) != Z_OK) {
+        libdeflate_zlib_decompress(query->store->decompressor, packed + sizeof size,
+                                   packed_length - sizeof size, bytes, length,
+                                   &length) != LIBDEFLATE_SUCCESS) {
         if (!query->store->failure)
             error_set(&query->store->failure, ERROR_IO,
                       "store %s: a stored mail is damaged; restore a backup", query->store->path);
@@ -71,17 +64,18 @@ GBytes *sql_unpack(const Query *query, int column)
     return g_bytes_new_take(bytes, length);
 }
 
-static int bind(sqlite3_stmt *statement, int index, const SqlValue *value)
+static int bind(const Query *query, int index, const SqlValue *value, gboolean copies)
 {
     if (value->type == SQL_NUMBER)
-        return sqlite3_bind_int64(statement, index, value->number);
+        return sqlite3_bind_int64(query->statement, index, value->number);
     if (value->type == SQL_PACKED)
-        return bind_packed(statement, index, value);
+        return bind_packed(query, index, value);
     // NOLINTNEXTLINE(performance-no-int-to-ptr): SQLite's own constant
-    return sqlite3_bind_text(statement, index, value->bytes, -1, SQLITE_TRANSIENT);
+    return sqlite3_bind_text(query->statement, index, value->bytes, -1,
+                             copies ? SQLITE_TRANSIENT : SQLITE_STATIC);
 }
 
-Query sql_prepare(struct Store *store, const char *text, const SqlValue *values)
+static Query prepare(struct Store *store, const char *text, const SqlValue *values, gboolean copies)
 {
     Query query = {store, store->failure ? NULL : g_hash_table_lookup(store->statements, text)};
     if (!query.statement && !store->failure) {
@@ -92,9 +86,19 @@ Query sql_prepare(struct Store *store, const char *text, const SqlValue *values)
             sql_fail(store);
     }
     for (int i = 0; !store->failure && values[i].type != SQL_NONE; i++)
-        if (bind(query.statement, i + 1, &values[i]) != SQLITE_OK)
+        if (bind(&query, i + 1, &values[i], copies) != SQLITE_OK)
             sql_fail(store);
     return query;
+}
+
+Query sql_prepare(struct Store *store, const char *text, const SqlValue *values)
+{
+    return prepare(store, text, values, TRUE);
+}
+
+Query sql_prepare_borrowing(struct Store *store, const char *text, const SqlValue *values)
+{
+    return prepare(store, text, values, FALSE);
 }
 
 void sql_close(Query *query)

@@ -8,6 +8,8 @@ struct Store {
     sqlite3 *db;
     char *path; /* NULL for a temporary store */
     GHashTable *statements;
+    struct libdeflate_compressor *compressor;
+    struct libdeflate_decompressor *decompressor;
     GError *failure;
     int depth;    /* of open transactions */
     gint64 began; /* the monotonic time at which the outermost one began writing */
@@ -41,22 +43,26 @@ typedef struct {
  * The arguments are copied. Hold the result in a g_auto(Query). */
 #define sql_query(store, text, ...) sql_prepare(store, text, SQL_VALUES(__VA_ARGS__))
 
+/* The same without the copies, for a query that ends within the expression. */
+#define SQL_AT_ONCE(store, text, ...) sql_prepare_borrowing(store, text, SQL_VALUES(__VA_ARGS__))
+
 /* Runs a statement to its end, and returns how many rows it changed. */
-#define sql_run(store, text, ...) sql_finish(sql_query(store, text, __VA_ARGS__))
+#define sql_run(store, text, ...) sql_finish(SQL_AT_ONCE(store, text, __VA_ARGS__))
 
 /* The first column of the first row; 0 if there is none. */
-#define sql_value(store, text, ...) sql_first_number(sql_query(store, text, __VA_ARGS__))
+#define sql_value(store, text, ...) sql_first_number(SQL_AT_ONCE(store, text, __VA_ARGS__))
 
 /* The first column of every row, as a list of char *. */
-#define sql_texts(store, text, ...) sql_first_column(sql_query(store, text, __VA_ARGS__))
+#define sql_texts(store, text, ...) sql_first_column(SQL_AT_ONCE(store, text, __VA_ARGS__))
 
 /* The same as a GArray of gint64. */
-#define sql_numbers(store, text, ...) sql_first_numbers(sql_query(store, text, __VA_ARGS__))
+#define sql_numbers(store, text, ...) sql_first_numbers(SQL_AT_ONCE(store, text, __VA_ARGS__))
 
 #define NO_VALUES ((SqlValue){SQL_NONE, 0, NULL})
 #define SQL_VALUES(...) ((const SqlValue[]){__VA_ARGS__, NO_VALUES})
 
 Query sql_prepare(struct Store *store, const char *text, const SqlValue *values);
+Query sql_prepare_borrowing(struct Store *store, const char *text, const SqlValue *values);
 int sql_finish(Query query);
 gint64 sql_first_number(Query query);
 GPtrArray *sql_first_column(Query query);

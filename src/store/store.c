@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/file.h>
@@ -42,6 +43,8 @@ void store_close(Store *store)
     sqlite3_close(store->db); /* rolls back a dry run */
     if (store->lock >= 0)
         close(store->lock);
+    libdeflate_free_compressor(store->compressor);
+    libdeflate_free_decompressor(store->decompressor);
     g_clear_error(&store->failure);
     g_free(store->path);
     g_free(store);

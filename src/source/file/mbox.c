@@ -4,8 +4,8 @@
 #include "mail/headers.h"
 #include "source/file/separator.h"
 
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 #define CHECKSUM_BYTES 256
 #define ENTRY_MAX_BYTES                                                                            \
@@ -135,13 +135,19 @@ static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader 
     if (!wanted)
         return sink_skip_mail(reader->sink);
     g_autofree char *place = g_strdup_printf("%s, mail %" G_GUINT64_FORMAT, reader->name, number);
+    Headers headers = headers_of(bytes, length);
+    gint64 date = headers_time(&headers);
     RawMail mail = {
         .bytes = bytes,
         .lossy = entry->lossy || separator_is_pipermail(input->bytes, entry->mail),
-        .arrival = separator_time(input->bytes, entry->mail),
+        .arrival = date ? 0 : separator_time(input->bytes, entry->mail),
         .place = place,
+        .date = date,
         .wanted = wanted,
     };
+    /* This leaves what is wanted even if every line is escaped. */
+    if (wanted < (length - headers.length) / 2)
+        length = headers.length + 2 * wanted;
     mail.length =
         entry->has_length || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);
     return sink_put_mail(reader->sink, reader->since, mail, error);
@@ -161,7 +167,7 @@ static void skip_entry(Input *input, gsize length)
 static guint64 start_checksum(Input *input, gsize length)
 {
     length = input_fill(input, MIN(length, CHECKSUM_BYTES));
-    return crc32(0, (const Bytef *)input->bytes, length);
+    return libdeflate_crc32(0, input->bytes, length);
 }
 
 gboolean mbox_seek(Input *input, const MboxPosition *position)
