@@ -5,7 +5,7 @@
 #include "view/card.h"
 #include "view/headline.h"
 
-#define REPORTS_KEPT 1000
+#define REPORTS_KEPT 3000
 #define CARDS_ON_A_PAGE 500
 #define BUILDERS_LINKED 4
 

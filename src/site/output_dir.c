@@ -20,6 +20,7 @@ struct OutputDir {
     char *folder;
     int fd; /* of the folder; it holds the lock */
     Manifest *manifest;
+    GHashTable *made; /* the set of the subfolders that need not be made again */
     guint written, removed;
 };
 
@@ -65,7 +66,9 @@ static gboolean open_and_lock(OutputDir *output, GError **error)
 OutputDir *output_dir_open(const char *folder, GError **error)
 {
     g_autoptr(OutputDir) output = g_new(OutputDir, 1);
-    *output = (OutputDir){.folder = g_strdup(folder), .fd = -1};
+    *output = (OutputDir){.folder = g_strdup(folder),
+                          .fd = -1,
+                          .made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     return open_and_lock(output, error) ? g_steal_pointer(&output) : NULL;
 }
 
@@ -74,6 +77,7 @@ void output_dir_free(OutputDir *output)
     g_clear_pointer(&output->manifest, manifest_free);
     if (output->fd >= 0)
         close(output->fd);
+    g_hash_table_unref(output->made);
     g_free(output->folder);
     g_free(output);
 }
@@ -84,16 +88,19 @@ gboolean output_dir_has(const OutputDir *output, const char *path)
 }
 
 /* The temporary file has one fixed name, so that a crash leaves no litter that is not reused. */
-static gboolean replace(const OutputDir *output, const char *path, const char *text, GError **error)
+static gboolean replace(OutputDir *output, const char *path, const char *text, GError **error)
 {
-    g_autofree char *parent = g_path_get_dirname(path);
-    mkdirat(output->fd, parent, 0777); /* if it is needed and fails, so does the commit */
+    char *parent = g_path_get_dirname(path);
+    if (g_hash_table_add(output->made, parent))
+        mkdirat(output->fd, parent, 0777); /* if it is needed and fails, so does the commit */
     g_autofree char *target = g_build_filename(output->folder, path, NULL);
     g_autofree char *temporary = g_build_filename(output->folder, TEMPORARY, NULL);
     g_autoptr(Outfile) file = outfile_replace(target, temporary, 0666, error);
-    if (file)
-        fputs(text, outfile_stream(file));
-    return file && outfile_commit(file, FALSE, error);
+    if (!file)
+        return FALSE;
+    setbuf(outfile_stream(file), NULL); /* a buffer would split the text into two writes */
+    fputs(text, outfile_stream(file));
+    return outfile_commit(file, FALSE, error);
 }
 
 static char *read_file(const OutputDir *output, const char *path)
