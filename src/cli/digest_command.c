@@ -8,8 +8,6 @@
 #include "store/save.h"
 #include "view/caveats.h"
 #include "view/digest_model.h"
-#include "view/json.h"
-#include "view/load.h"
 
 enum { AS_TEXT, AS_HTML, AS_MARKDOWN, AS_JSON };
 static const char *const formats[] = {"text", "html", "markdown", "json", NULL};
@@ -41,57 +39,26 @@ static gboolean read_files(Cli *cli, GError **skipped, GError **error)
            error_propagate(error, g_steal_pointer(skipped));
 }
 
-typedef struct {
-    Window window;
-    const Filter *filter;
-    int format;
-    int by;
-    gboolean full;
-    gboolean only_open;
-} DigestOptions;
-
-static char *render(const Cli *cli, const DigestOptions *options, GError **error)
+static char *render(const Cli *cli, DigestRequest request, int format, GError **error)
 {
-    /* JSON lists only what has a report in the window. */
-    LoadRequest request = {.window = options->window,
-                           .with_open = options->only_open || options->format != AS_JSON};
-    if (options->only_open)
-        request.window.since = options->window.until;
-    g_autoptr(Selection) loaded = incidents_update(&cli->context, error)
-                                      ? load_reports(&cli->context, &request, error)
-                                      : NULL;
-    if (!loaded)
+    if (!incidents_update(&cli->context, error))
         return NULL;
-    const Filter *filter = options->filter;
-    g_autoptr(Digest) digest =
-        digest_filter(loaded, options->only_open ? SPAN_OPEN : SPAN_WINDOW, filter);
-    g_autoptr(Digest) earlier =
-        options->only_open ? NULL : digest_filter(loaded, SPAN_EARLIER, filter);
-    g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
     /* Named files are all that was asked about, and lack nothing. */
     g_autoptr(GPtrArray) caveats =
-        *cli->operands ? g_ptr_array_new() : caveats_load(&cli->context, &options->window);
-    View view = {.digest = digest,
-                 .outline = outline,
-                 .config = cli->config,
-                 .zone = cli->config->digest.timezone,
-                 .by = options->by,
-                 .brief = !options->full && cli->config->digest.detail == DETAIL_BRIEF,
-                 .set_aside = loaded->set_aside,
-                 .filtered = !filter_is_empty(filter),
-                 .filter = filter,
-                 .only_open = options->only_open,
-                 .caveats = caveats};
-    g_autoptr(cJSON) model = options->format == AS_JSON ? json_digest(&view) : view_model(&view);
-    if (options->format == AS_JSON)
-        return json_print(model, TRUE);
-    view_fill(model, &view, &ROOM_FOR_ALL);
-    return templates_render(cli->context.templates, template_names[options->format], model, error);
+        *cli->operands ? g_ptr_array_new() : caveats_load(&cli->context, &request.window);
+    request.caveats = caveats;
+    request.as_json = format == AS_JSON;
+    g_autoptr(cJSON) model = view_load(&cli->context, &request, error);
+    if (!model)
+        return NULL;
+    return request.as_json
+               ? json_print(model, TRUE)
+               : templates_render(cli->context.templates, template_names[format], model, error);
 }
 
-static gboolean check_open(const DigestOptions *options, const WindowWords *words, GError **error)
+static gboolean check_open(const DigestRequest *request, const WindowWords *words, GError **error)
 {
-    return !options->only_open || !(words->since || words->date || words->all) ||
+    return !request->only_open || !(words->since || words->date || words->all) ||
            error_set(
                error, ERROR_USAGE,
                "--open shows what is open whenever it began; leave out --since, --date and --all");
@@ -100,13 +67,13 @@ static gboolean check_open(const DigestOptions *options, const WindowWords *word
 static gboolean run(Cli *cli, GError **error)
 {
     g_autofree char *format_name = NULL, *by_name = NULL, *output = NULL;
-    DigestOptions options = {.format = AS_TEXT};
+    DigestRequest request = {0};
     const GOptionEntry entries[] = {
         OPTION_TEXT("format", 0, &format_name, "text (the default), html, markdown or json",
                     "FORMAT"),
         OPTION_TEXT("by", 0, &by_name, "Group by pr or by builder", "WHAT"),
-        OPTION_FLAG("full", &options.full, "Give every entry in full"),
-        OPTION_FLAG("open", &options.only_open,
+        OPTION_FLAG("full", &request.full, "Give every entry in full"),
+        OPTION_FLAG("open", &request.only_open,
                     "The breakages that are open now, whenever they began"),
         OPTION_TEXT("output", 'o', &output, "Write to this file", "FILE"),
         {0},
@@ -122,16 +89,17 @@ static gboolean run(Cli *cli, GError **error)
     gboolean of_files = *cli->operands != NULL;
     g_autoptr(Filter) filter = options_filter(&which, error);
     g_autoptr(GError) skipped = NULL;
-    options.filter = filter;
-    options.by = cli->config->digest.by;
-    if (!filter || !options_choice("format", format_name, formats, &options.format, error) ||
-        !options_choice("grouping", by_name, config_order_names, &options.by, error) ||
-        !check_open(&options, &when.words, error) ||
-        !options_window(&when, cli, of_files, &options.window, error) ||
+    request.filter = filter;
+    int format = AS_TEXT, by = cli->config->digest.by;
+    if (!filter || !options_choice("format", format_name, formats, &format, error) ||
+        !options_choice("grouping", by_name, config_order_names, &by, error) ||
+        !check_open(&request, &when.words, error) ||
+        !options_window(&when, cli, of_files, &request.window, error) ||
         !(of_files ? read_files(cli, &skipped, error) : cli_open_store(cli, STORE_READ, error)))
         return FALSE;
+    request.by = by;
     options_warn_unmatched(cli, filter);
-    return cli_output(render(cli, &options, error), output, error) &&
+    return cli_output(render(cli, request, format, error), output, error) &&
            error_propagate(error, g_steal_pointer(&skipped));
 }
 

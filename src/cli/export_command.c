@@ -5,12 +5,15 @@
 #include "config/private_files.h"
 #include "job/export.h"
 
+/* In the order of ExportFormat. */
+static const char *const formats[] = {"mbox", "jsonl", "csv", "site", NULL};
+
 static gboolean choose_format(ExportRequest *request, const char *name, GError **error)
 {
     int format = 0;
     if (!name)
         return error_set(error, ERROR_USAGE, "export needs --format mbox, jsonl, csv or site");
-    if (!options_choice("format", name, export_format_names, &format, error))
+    if (!options_choice("format", name, formats, &format, error))
         return FALSE;
     request->format = format;
     if (request->digests && format != EXPORT_MBOX)

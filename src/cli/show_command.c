@@ -8,24 +8,12 @@
 #include "store/incidents.h"
 #include "store/queries.h"
 #include "view/at_commit.h"
-#include "view/caveats.h"
-#include "view/coverage.h"
-#include "view/json.h"
-#include "view/load.h"
 #include "view/phrase.h"
 #include "view/show.h"
 
 #define SHAS_NAMED 3
 
 static const char *const formats[] = {"text", "json", NULL};
-
-/* `template` is NULL for JSON. */
-static gboolean print(const Cli *cli, const char *template, const cJSON *model, GError **error)
-{
-    return cli_output(template ? templates_render(cli->context.templates, template, model, error)
-                               : json_print(model, TRUE),
-                      NULL, error);
-}
 
 static Commit *find_commit(Store *store, const char *digits, GError **error)
 {
@@ -47,23 +35,8 @@ static Commit *find_commit(Store *store, const char *digits, GError **error)
 static gboolean show_commit(const Cli *cli, const char *digits, gboolean as_json, GError **error)
 {
     g_autoptr(Commit) commit = find_commit(cli->context.store, digits, error);
-    if (!commit)
-        return FALSE;
-    g_autoptr(Selection) loaded = at_commit_load(&cli->context, commit, error);
-    if (!loaded)
-        return FALSE;
-    g_autoptr(Digest) digest = at_commit_digest(loaded, commit);
-    g_autoptr(GPtrArray) caveats = caveats_load(&cli->context, &WINDOW_ALL);
-    View view = {.digest = digest,
-                 .config = cli->config,
-                 .zone = cli->config->digest.timezone,
-                 .set_aside = loaded->set_aside,
-                 .caveats = caveats};
-    g_autoptr(cJSON) model = as_json ? json_digest(&view) : at_commit_model(&view, commit);
-    if (as_json)
-        json_put_text(model, "commit", commit->sha);
-    json_take_text(model, "unreached", coverage_describe_unreached(cli->config, loaded, commit));
-    return print(cli, as_json ? NULL : "show-commit.txt", model, error);
+    return commit &&
+           cli_output(at_commit_describe(&cli->context, commit, as_json, error), NULL, error);
 }
 
 static Pattern sha_pattern = PATTERN("^[0-9a-fA-F]{7,40}\\z");

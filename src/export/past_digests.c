@@ -6,7 +6,6 @@
 #include "export/mboxrd.h"
 #include "store/queries.h"
 #include "view/digest_model.h"
-#include "view/load.h"
 
 #define STAND_IN_SENDER "botdigest <digest@botdigest.invalid>"
 
@@ -25,26 +24,10 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
                           FILE *out, GError **error)
 {
     const Config *config = context->config;
-    g_autoptr(Selection) loaded =
-        load_reports(context, &(LoadRequest){.window = *day, .with_open = TRUE}, error);
-    if (!loaded)
-        return FALSE;
-    g_autoptr(Digest) digest = digest_filter(loaded, SPAN_WINDOW, filter);
-    if (!digest->reports)
-        return TRUE;
-    g_autoptr(Digest) earlier = digest_filter(loaded, SPAN_EARLIER, filter);
-    g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
-    View view = {.digest = digest,
-                 .outline = outline,
-                 .config = config,
-                 .zone = config->digest.timezone,
-                 .by = config->digest.by,
-                 .brief = config->digest.detail == DETAIL_BRIEF,
-                 .set_aside = loaded->set_aside,
-                 .filtered = filter && !filter_is_empty(filter),
-                 .filter = filter};
-    g_autoptr(cJSON) model = view_model(&view);
-    view_fill(model, &view, &ROOM_FOR_ALL);
+    g_autoptr(cJSON) model =
+        view_load(context, &(DigestRequest){*day, filter, .by = config->digest.by}, error);
+    if (!model || !cJSON_GetObjectItemCaseSensitive(model, "prs")->child)
+        return model != NULL;
     g_auto(MailParts) parts = {0};
     if (!parts_render(context->templates, "digest", model, config->digest.format, &parts, error))
         return FALSE;

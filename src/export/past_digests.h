@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Writes an mbox with one mail for each period of [digest] that has a matching report. Each is
- * judged by what was known at its cut-off, and has no size limit. `filter` may be NULL. */
+/* Writes an mbox with one mail for each period of [digest] that has a matching report. Its
+ * incidents are as they are known now, and it has no size limit. `filter` may be NULL. */
 gboolean past_digests_write(const Context *context, const Window *window, const Filter *filter,
                             FILE *out, GError **error);

@@ -2,12 +2,14 @@
 
 #include "base/csv.h"
 #include "base/list.h"
+#include "base/text.h"
+#include "export/mboxrd.h"
+#include "store/mails.h"
+#include "store/queries.h"
 #include "view/json.h"
+#include "view/load.h"
 #include "view/note_card.h"
 #include "view/privacy.h"
-
-/* Without it, Excel reads the file in the system's legacy encoding. */
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 /* Each column is a key of the JSON row, or a key within one. New ones go at the end. */
 static const struct {
@@ -63,11 +65,11 @@ static void move_members(cJSON *row, cJSON *from)
 }
 
 /* The digest's JSON for this one report, flattened, so that the two share their keys. */
-static cJSON *row_of(const Entry *entry, GTimeZone *zone)
+static cJSON *row_of(const Report *report, const Failure *filed, GTimeZone *zone)
 {
-    Failure *alone = failure_new_like(entry->failure, entry->report);
+    Failure *alone = failure_new_like(filed, report);
     g_autoptr(cJSON) failure = json_failure(alone, zone);
-    g_autoptr(cJSON) build = json_build(entry->report, alone->pull);
+    g_autoptr(cJSON) build = json_build(report, alone->pull);
     g_autoptr(cJSON) pull = json_pull(alone->pull);
     note_card_put_json(failure, failure_incident(alone));
     failure_free(alone);
@@ -80,16 +82,6 @@ static cJSON *row_of(const Entry *entry, GTimeZone *zone)
     move_members(row, failure);
     privacy_mask(row);
     return row;
-}
-
-void rows_write_jsonl(const GPtrArray *entries, GTimeZone *zone, FILE *out)
-{
-    EACH (const Entry, entry, entries) {
-        g_autoptr(cJSON) row = row_of(entry, zone);
-        g_autofree char *line = json_print(row, FALSE);
-        if (fputs(line, out) == EOF)
-            return;
-    }
 }
 
 static char *cell_of(const cJSON *value)
@@ -110,7 +102,7 @@ static char *cell_of(const cJSON *value)
 }
 
 /* A NULL `row` gives the heading. */
-static gboolean write_csv_row(const cJSON *row, FILE *out)
+static void write_csv_row(const cJSON *row, FILE *out)
 {
     g_autoptr(GPtrArray) cells = list_new(g_free);
     for (gsize i = 0; i < G_N_ELEMENTS(columns); i++) {
@@ -119,21 +111,63 @@ static gboolean write_csv_row(const cJSON *row, FILE *out)
             value = cJSON_GetObjectItemCaseSensitive(value, columns[i].inner);
         g_ptr_array_add(cells, row ? cell_of(value) : g_strdup(columns[i].name));
     }
-    g_autoptr(GString) line = g_string_new(row ? "" : BYTE_ORDER_MARK);
+    g_autoptr(GString) line = g_string_new(row ? "" : TEXT_BOM); /* or Excel guesses an encoding */
     csv_append_row(line, (const char *const *)cells->pdata, cells->len);
-    return fputs(line->str, out) != EOF;
+    fputs(line->str, out);
 }
 
-void rows_write_csv_heading(FILE *out)
-{
-    write_csv_row(NULL, out);
-}
+typedef struct {
+    const Context *context;
+    ExportFormat format;
+    const Filter *filter;
+    FILE *out;
+} ReportWriter;
 
-void rows_write_csv(const GPtrArray *entries, GTimeZone *zone, FILE *out)
+static void write_report(const ReportWriter *writer, const Report *report, const Failure *failure)
 {
-    EACH (const Entry, entry, entries) {
-        g_autoptr(cJSON) row = row_of(entry, zone);
-        if (!write_csv_row(row, out))
-            return;
+    if (writer->format == EXPORT_MBOX) {
+        g_autoptr(GPtrArray) mails = mails_of_report(writer->context->store, report->serial);
+        EACH (const KeptMail, mail, mails)
+            mboxrd_write(&mail->raw, writer->out);
+        return;
     }
+    g_autoptr(cJSON) row = row_of(report, failure, writer->context->config->digest.timezone);
+    if (writer->format == EXPORT_CSV) {
+        write_csv_row(row, writer->out);
+    } else {
+        g_autofree char *line = json_print(row, FALSE);
+        fputs(line, writer->out);
+    }
+}
+
+static gboolean write_part(const Selection *part, gpointer data, G_GNUC_UNUSED GError **error)
+{
+    const ReportWriter *writer = data;
+    g_autoptr(Digest) digest = digest_filter(part, SPAN_WINDOW, writer->filter);
+    g_autoptr(GPtrArray) reports = g_ptr_array_new();
+    g_autoptr(GHashTable) most_urgent = g_hash_table_new(NULL, NULL);
+    EACH (Failure, failure, digest->failures) {
+        EACH (Report, report, failure->reports) {
+            if (g_hash_table_contains(most_urgent, report))
+                continue;
+            g_hash_table_insert(most_urgent, report, failure);
+            g_ptr_array_add(reports, report);
+        }
+    }
+    list_sort(reports, report_compare);
+    EACH (const Report, report, reports)
+        if (!ferror(writer->out))
+            write_report(writer, report, g_hash_table_lookup(most_urgent, report));
+    return !ferror(writer->out);
+}
+
+gboolean rows_write(const Context *context, ExportFormat format, const Window *window,
+                    const Filter *filter, FILE *out, GError **error)
+{
+    if (format == EXPORT_CSV)
+        write_csv_row(NULL, out);
+    g_autoptr(GArray) serials = queries_for_filter(context->store, window, filter);
+    return load_in_parts(context, window, serials, write_part,
+                         &(ReportWriter){context, format, filter, out}, error) ||
+           ferror(out);
 }

@@ -1,12 +1,15 @@
-/* One row a report, for other programs. docs/archive.md lists the columns. */
+/* Writes each report as a row or a mail, for other programs. docs/archive.md lists the columns. */
 #pragma once
 
-#include "export/entries.h"
+#include "model/filter.h"
+#include "model/window.h"
+#include "store/context.h"
 
 #include <stdio.h>
 
-/* Both stop early when `out` has failed, and leave it to the caller to say so. */
-void rows_write_jsonl(const GPtrArray *entries, GTimeZone *zone, FILE *out);
-void rows_write_csv(const GPtrArray *entries, GTimeZone *zone, FILE *out);
+typedef enum { EXPORT_MBOX, EXPORT_JSONL, EXPORT_CSV, EXPORT_SITE } ExportFormat;
 
-void rows_write_csv_heading(FILE *out);
+/* For any format but the site. `filter` may be NULL. It stops early when `out` has failed, and
+ * leaves it to the caller to say so. */
+gboolean rows_write(const Context *context, ExportFormat format, const Window *window,
+                    const Filter *filter, FILE *out, GError **error);

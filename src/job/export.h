@@ -1,13 +1,7 @@
 /* Exports the store, for the `export` command and for the site that `run` keeps current. */
 #pragma once
 
-#include "model/window.h"
-#include "store/context.h"
-
-typedef enum { EXPORT_MBOX, EXPORT_JSONL, EXPORT_CSV, EXPORT_SITE } ExportFormat;
-
-/* Indexed by ExportFormat; NULL-terminated. */
-extern const char *const export_format_names[];
+#include "export/rows.h"
 
 typedef struct {
     ExportFormat format;

@@ -29,9 +29,5 @@ char *site_path_author_feed(const char *name);
 /* "incident/ID.html" */
 char *site_path_incident(const char *id);
 
-/* "failure/ID.html", which exists for failures that were seen on more than one PR. */
+/* "failure/ID.html" */
 char *site_path_failure(const char *id);
-
-/* `name` as one safe component of a path. Different names give different results, even where
- * file names ignore letter case. */
-char *site_path_slug(const char *name);

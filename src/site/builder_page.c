@@ -38,17 +38,17 @@ static gboolean put_last_recovery(cJSON *row, const Site *site, const char *name
         return FALSE;
     const Recovery *recovery = report_recovery(report, NULL);
     json_put_flag(row, "red", recovery->state == RECOVERY_RED);
-    json_take_text(row, "health", phrase_sentence(parts_recovery(site, recovery)));
+    json_take_text(row, "health", phrase_sentence(phrase_recovery(&site->clock, recovery)));
     return TRUE;
 }
 
-/* Appends the builder's row to a table, with `counts` from `since` on. Its state is what watching
+/* Appends the builder's row to a table, with figures from `since` on. Its state is what watching
  * says, or else what Buildbot said after its latest report. Returns NULL if it is not watched and
  * has no report. */
-static cJSON *append_row(cJSON *rows, const Site *site, const BuilderCounts *counts, gint64 since)
+static cJSON *append_row(cJSON *rows, const Site *site, const BuilderCounts *builder, gint64 since)
 {
-    cJSON *row = parts_append_builder(rows, counts);
-    g_autoptr(BuilderState) state = builders_find(site->store, counts->name);
+    cJSON *row = parts_append_builder(rows, builder);
+    g_autoptr(BuilderState) state = builders_find(site->store, builder->name);
     StatusContext context = page_status_context(site);
     builder_status_put(row, &context, state);
     if (builder_status_is_watched(context.config, state)) {
@@ -56,8 +56,8 @@ static cJSON *append_row(cJSON *rows, const Site *site, const BuilderCounts *cou
         json_take_text(row, "health", builder_status_brief(&context, state));
         int failed =
             page_shows_everything(site) ? builds_count_failed(site->store, state->key, since) : 0;
-        json_put_number(row, "failed_builds", MAX(failed, counts->reports));
-    } else if (!put_last_recovery(row, site, counts->name)) {
+        json_put_number(row, "failed_builds", MAX(failed, builder->counts.reports));
+    } else if (!put_last_recovery(row, site, builder->name)) {
         cJSON_Delete(cJSON_DetachItemViaPointer(rows, row));
         return NULL;
     }
@@ -73,10 +73,8 @@ static void put_configuration(cJSON *model, const Site *site, const char *name)
 
 static int compare_noisiest_first(gconstpointer a, gconstpointer b)
 {
-    const int *first = ((const BuilderCounts *)a)->verdicts,
-              *second = ((const BuilderCounts *)b)->verdicts;
-    return COMPARE(second[VERDICT_RECURRING] + second[VERDICT_MACHINE],
-                   first[VERDICT_RECURRING] + first[VERDICT_MACHINE]);
+    return COMPARE(digest_noise(&((const BuilderCounts *)b)->counts),
+                   digest_noise(&((const BuilderCounts *)a)->counts));
 }
 
 cJSON *builder_page_list(Site *site, RowScope recent)
@@ -85,9 +83,9 @@ cJSON *builder_page_list(Site *site, RowScope recent)
     g_autoptr(GPtrArray) failed = site_rows_by_builder(site->store, recent);
     g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
     list_sort(failed, compare_noisiest_first);
-    EACH (const BuilderCounts, counts, failed) {
-        g_hash_table_add(listed, counts->name);
-        append_row(rows, site, counts, recent.since);
+    EACH (const BuilderCounts, builder, failed) {
+        g_hash_table_add(listed, builder->name);
+        append_row(rows, site, builder, recent.since);
     }
     g_autoptr(GPtrArray) names =
         site_pages_names(site->store, REVISED_BUILDER, page_shows_everything(site));
@@ -103,10 +101,9 @@ gboolean builder_page_write(Site *site, const char *name, GError **error)
     g_autofree char *feed = site_path_builder_feed(name);
     RowScope scope = ROW_SCOPE(ROWS_OF_BUILDER, name);
     RowScope recent = parts_last_days(site, scope, PARTS_RECENT_DAYS);
-    BuilderCounts counts = {.name = (char *)name};
-    counts.reports = site_rows_count(site->store, recent, counts.verdicts);
+    Counts counts = site_rows_count(site->store, recent);
     g_autoptr(cJSON) table = cJSON_CreateArray();
-    cJSON *totals = append_row(table, site, &counts, recent.since);
+    cJSON *totals = append_row(table, site, &(BuilderCounts){(char *)name, counts}, recent.since);
     if (!totals)
         return page_remove(site, feed, error) && page_remove(site, path, error);
     g_autoptr(GPtrArray) rows = parts_newest(site, scope);

@@ -128,13 +128,6 @@ static Section section_of(const Incident *incident, Verdict listed_as, gboolean 
     return section < SECTION_HANDLED ? section : only_open ? SECTION_STILL_RED : SECTION_HANDLED;
 }
 
-static void topic_free(Topic *topic)
-{
-    g_ptr_array_unref(topic->incidents);
-    g_ptr_array_unref(topic->failures);
-    g_free(topic);
-}
-
 static int compare_topics(gconstpointer a, gconstpointer b)
 {
     const Topic *first = a, *second = b;
@@ -144,18 +137,18 @@ static int compare_topics(gconstpointer a, gconstpointer b)
 
 cJSON *cards_put_sections(cJSON *model, Site *site, const GPtrArray *incidents, gboolean only_open)
 {
-    g_autoptr(GPtrArray) topics = list_new(topic_free);
+    g_autoptr(GPtrArray) topics = list_new(outline_topic_free);
     guint counts[SECTION_COUNT] = {0}, shown = MIN(incidents->len, CARDS_ON_A_PAGE);
     for (guint i = 0; i < shown; i++) {
         const ListedIncident *listed = incidents->pdata[i];
         const Incident *incident = cards_incident(site, listed->id);
         if (!incident)
             continue;
-        Topic topic = {section_of(incident, listed->verdict, only_open), incident->culprit,
-                       g_ptr_array_new(), g_ptr_array_new(), .own = FALSE};
-        g_ptr_array_add(topic.incidents, (gpointer)incident);
-        g_ptr_array_add(topics, g_memdup2(&topic, sizeof topic));
-        counts[topic.section]++;
+        Topic *topic =
+            outline_topic_new(section_of(incident, listed->verdict, only_open), incident->culprit);
+        g_ptr_array_add(topic->incidents, (gpointer)incident);
+        g_ptr_array_add(topics, topic);
+        counts[topic->section]++;
     }
     list_sort(topics, compare_topics);
     char *headline = headline_of(&(View){.outline = &(Outline){topics}, .only_open = TRUE});

@@ -6,7 +6,6 @@
 
 #define NOISE_ROWS 5000
 #define MONTHS_IN_FULL 2
-#define ALL_ROWS ROW_SCOPE(ROWS_ALL, NULL)
 
 gint64 day_page_previous(const Site *site, gint64 day)
 {
@@ -15,8 +14,7 @@ gint64 day_page_previous(const Site *site, gint64 day)
 
 gint64 day_page_next(const Site *site, gint64 day)
 {
-    return site_rows_first_time(
-        site->store, (RowScope){.since = parts_day(site, day).until, .until = WINDOW_NO_END});
+    return parts_first_report(site, (Window){parts_day(site, day).until, WINDOW_NO_END, FALSE});
 }
 
 static cJSON *link_to(const Site *site, gint64 day)
@@ -145,7 +143,7 @@ gboolean day_page_write_month(Site *site, gint64 month, GError **error)
     Window span = parts_month(site, month);
     g_autofree char *path = moment_format(month, site->zone, PARTS_MONTH_PAGE);
     g_autofree char *no_pull = moment_format(month, site->zone, PARTS_NO_PULL_MONTH_PAGE);
-    if (!site_rows_first_time(site->store, parts_within(ALL_ROWS, span)))
+    if (!parts_first_report(site, span))
         return page_remove(site, path, error) && page_remove(site, no_pull, error);
     cJSON *model = cJSON_CreateObject();
     append_days(append_month(json_put_array(model, "months"), site, month), site, span);

@@ -1,13 +1,17 @@
 /* The history of a cause. If it is a flake, the figures count the flake alone. */
 #include "base/list.h"
 #include "model/site_path.h"
-#include "site/bug_report.h"
 #include "site/chart.h"
 #include "site/pages.h"
 #include "store/reports.h"
+#include "view/privacy.h"
+
+#include <string.h>
 
 #define BUILDERS_LISTED 20
 #define INCIDENTS_LISTED 30
+#define BUILDS_LISTED 15
+#define SHORTEST_FENCE 3
 
 static char *extent_of(const Site *site, RowScope scope)
 {
@@ -59,6 +63,67 @@ static void put_figures(cJSON *model, const Site *site, RowScope scope)
     json_put_number(model, "more_builders", builders->len - MIN(builders->len, BUILDERS_LISTED));
 }
 
+static void put_builds(cJSON *model, const Site *site, const GPtrArray *rows)
+{
+    cJSON *builds = json_put_array(model, "latest");
+    for (guint i = 0; i < MIN(rows->len, BUILDS_LISTED); i++) {
+        const SiteRow *row = rows->pdata[i];
+        cJSON *build = json_append_object(builds);
+        json_take_text(build, "date", parts_date(site, row->time));
+        json_put_text(build, "builder", row->builder);
+        json_put_text(build, "url", row->url);
+        json_take_text(build, "label", phrase_pull_name(row->pull));
+        json_put_text(build, "pr_url", row->pr_url);
+    }
+}
+
+/* Puts `text` between backticks that nothing in it can close. */
+static char *marked_as_code(const char *text, gsize shortest, const char *padding)
+{
+    gsize length = shortest;
+    for (const char *at = text; (at = strchr(at, '`')); at += strspn(at, "`"))
+        length = MAX(length, strspn(at, "`") + 1);
+    g_autofree char *mark = g_strnfill(length, '`');
+    return g_strconcat(mark, length > 1 ? padding : "", text, length > 1 ? padding : "", mark,
+                       NULL);
+}
+
+static void put_block(cJSON *object, const char *key, const char *from)
+{
+    const char *text = json_text(object, from);
+    json_take_text(object, key, text ? marked_as_code(text, SHORTEST_FENCE, "\n") : NULL);
+}
+
+/* Outside code, GitHub takes "@main" for a person to notify and "#1" for an issue. */
+static void put_code(cJSON *object, const char *key, const char *from, gboolean in_table)
+{
+    g_autoptr(GString) text = g_string_new(json_text(object, from));
+    if (in_table)
+        g_string_replace(text, "|", "\\|", 0);
+    json_take_text(object, key, marked_as_code(text->str, 1, " "));
+}
+
+/* Sets "bug_report" to Markdown for an issue, from the rest of the model and from `rows`. */
+static gboolean put_bug_report(cJSON *model, const Site *site, const char *heading,
+                               const GPtrArray *rows, GError **error)
+{
+    put_builds(model, site, rows);
+    json_put_text(model, "heading", heading);
+    privacy_mask(model); /* Markdown's escapes would hide an address from a later masking */
+    put_block(model, "proof_block", "proof");
+    put_block(model, "reproduce_block", "reproduce");
+    put_code(model, "heading_code", "heading", FALSE);
+    cJSON *row;
+    cJSON_ArrayForEach (row, cJSON_GetObjectItemCaseSensitive(model, "builders"))
+        put_code(row, "label_code", "label", TRUE);
+    cJSON_ArrayForEach (row, cJSON_GetObjectItemCaseSensitive(model, "latest"))
+        put_code(row, "builder_code", "builder", FALSE);
+    g_autofree char *text =
+        templates_render(site->context->templates, "site/bug-report.md", model, error);
+    json_put_text(model, "bug_report", text);
+    return text != NULL;
+}
+
 /* Better rules may have split the reports that had the id, so there can be several ways on. */
 static cJSON *links_from_former_id(const Site *site, const char *id)
 {
@@ -93,7 +158,7 @@ gboolean failure_page_write(Site *site, const char *id, GError **error)
     put_incidents(model, site, id);
     parts_put_rows(model, site, rows, query);
     chart_put(model, site, scope, path, query);
-    return bug_report_put(model, site, heading, rows, error) &&
+    return put_bug_report(model, site, heading, rows, error) &&
            page_write(site, &(Page){path, "failure.html", heading, "in_flaky"},
                       g_steal_pointer(&model), error);
 }

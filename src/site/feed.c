@@ -67,12 +67,10 @@ static gint64 put_incident(cJSON *item, Site *site, const SiteRow *row)
         row->verdict == VERDICT_RECURRING ? NULL : cards_brief_incident(site, row->incident);
     if (!incident)
         return put_hit(item, site, row);
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    Sighting inherited = {.incident = incident, .verdict = VERDICT_INHERITED, .findings = none};
-    json_take_text(
-        item, "reason",
-        reason_of_sighting(row->verdict == VERDICT_INHERITED ? &inherited : incident->lead,
-                           site->zone));
+    json_take_text(item, "reason",
+                   row->verdict == VERDICT_INHERITED
+                       ? reason_of_inherited(incident)
+                       : reason_of_sighting(incident->lead, site->zone));
     json_take_text(item, "outcome", phrase_sentence(phrase_closing(&site->clock, incident)));
     const Commit *closing = phrase_closing_commit(incident);
     gint64 noted = put_notes(item, site, incident);

@@ -13,7 +13,6 @@
 #define SITE_FEED_ITEMS 100
 #define SITE_FEED_REPORTS 400
 #define TIME_FORMAT "%a %-d %b %Y, %H:%M %Z"
-#define ALL_ROWS ROW_SCOPE(ROWS_ALL, NULL)
 
 static gboolean write_lists(Site *site, cJSON *builders, const GPtrArray *flakes, GError **error)
 {

@@ -1,10 +1,10 @@
 #include "base/list.h"
 #include "model/site_path.h"
 #include "site/cards.h"
-#include "site/excerpt.h"
 #include "site/pages.h"
 #include "store/incidents.h"
 #include "view/coverage.h"
+#include "view/log.h"
 #include "view/reason.h"
 #include "view/revert_card.h"
 
@@ -26,7 +26,7 @@ static void put_builders(cJSON *model, const Site *site, const Incident *inciden
         json_put_number(row, "number", report->number);
         json_take_text(row, "when", phrase_time(&site->clock, report->time));
         const Recovery *recovery = report_recovery(report, incident->lead->cause->id);
-        json_take_text(row, "health", parts_recovery(site, recovery));
+        json_take_text(row, "health", phrase_recovery(&site->clock, recovery));
         json_put_flag(row, "red", recovery->state == RECOVERY_RED);
     }
 }
@@ -37,7 +37,7 @@ static void put_passing(cJSON *model, Site *site, const Incident *incident)
     Selection with_builders = *site->selection;
     with_builders.builders = site->builders;
     g_autoptr(GPtrArray) passing = coverage_passing(&with_builders, incident);
-    g_autoptr(GPtrArray) only_on = coverage_only_on(&with_builders, incident);
+    g_autoptr(GPtrArray) only_on = coverage_only_on(&with_builders, incident, passing);
     cJSON *rows = json_put_array(model, "passing");
     EACH (const BuilderState, state, passing)
         json_put_text(json_append_object(rows), "label", state->name);
@@ -174,7 +174,7 @@ static gboolean write_incident(Site *site, const char *path, const Incident *inc
     json_put_text(build, "url", shown->url);
     json_put_text(build, "log_url", shown->log_url);
     parts_put_cause(build, cause);
-    excerpt_put(build, site->store, shown->serial, cause, &(gsize){G_MAXSIZE});
+    log_put_excerpt(build, site->store, shown->serial, cause, &(gsize){G_MAXSIZE});
     put_builders(model, site, incident);
     put_passing(model, site, incident);
     put_pulls(model, site, incident);

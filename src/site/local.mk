@@ -1,11 +1,9 @@
 libbotdigest_a_SOURCES += \
 	src/site/author_page.c \
-	src/site/bug_report.c src/site/bug_report.h \
 	src/site/builder_page.c \
 	src/site/cards.c src/site/cards.h \
 	src/site/chart.c src/site/chart.h \
 	src/site/day_page.c \
-	src/site/excerpt.c src/site/excerpt.h \
 	src/site/failure_page.c \
 	src/site/feed.c src/site/feed.h \
 	src/site/front_page.c \
@@ -17,7 +15,6 @@ libbotdigest_a_SOURCES += \
 	src/site/parts.c src/site/parts.h \
 	src/site/pull_page.c \
 	src/site/search.c src/site/search.h \
-	src/site/setup.c src/site/setup.h \
 	src/site/site.c src/site/site.h \
 	src/site/update.c src/site/update.h
 

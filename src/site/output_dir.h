@@ -1,5 +1,4 @@
-/* The folder that a site is written into. Only the files of its manifest are replaced or removed.
- */
+/* The folder of a site. Only the files of its manifest are replaced or removed. */
 #pragma once
 
 #include <glib.h>
@@ -22,8 +21,7 @@ gboolean output_dir_put(OutputDir *output, const char *path, const char *text, G
 /* If the site `is_rewritten`, removes the files that were not put. */
 gboolean output_dir_finish(OutputDir *output, gboolean is_rewritten, GError **error);
 
-/* The stamp is a line that says what the files were written from. NULL stands for none. Setting it
- * waits until the files are on the disk, because it vouches for pages that are not looked at again.
- */
+/* The stamp is a line that says what the files were written from; NULL stands for none. Setting it
+ * waits until the files are on the disk, because later runs trust it and skip those pages. */
 char *output_dir_stamp(const OutputDir *output);
 gboolean output_dir_set_stamp(OutputDir *output, const char *stamp, GError **error);

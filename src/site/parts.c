@@ -39,6 +39,11 @@ RowScope parts_within(RowScope scope, Window span)
     return (RowScope){scope.kind, scope.name, span.since, span.until};
 }
 
+gint64 parts_first_report(const Site *site, Window span)
+{
+    return site_rows_first_time(site->store, parts_within(ALL_ROWS, span));
+}
+
 RowScope parts_last_days(const Site *site, RowScope scope, int days)
 {
     return parts_within(scope,
@@ -52,8 +57,7 @@ static Counts count_day(Site *site, RowScope day)
     const Counts *known = day.kind == ROWS_ALL ? g_hash_table_lookup(site->day_counts, key) : NULL;
     if (known)
         return *known;
-    Counts counts = {0};
-    counts.reports = site_rows_count(site->store, day, counts.verdicts);
+    Counts counts = site_rows_count(site->store, day);
     if (day.kind == ROWS_ALL)
         g_hash_table_insert(site->day_counts, key, g_memdup2(&counts, sizeof counts));
     return counts;
@@ -84,13 +88,6 @@ char *parts_overview(const Site *site, RowScope scope)
     g_autofree char *builders = phrase_count(totals.builders, "builder");
     g_autofree char *prs = phrase_count(totals.prs, "PR");
     return g_strconcat(builds, " on ", builders, totals.prs ? " and " : NULL, prs, NULL);
-}
-
-char *parts_recovery(const Site *site, const Recovery *recovery)
-{
-    Health health = {0};
-    incident_count_builder(&health, recovery);
-    return phrase_health_as(&site->clock, &health, 0, HEALTH_PLAIN);
 }
 
 void parts_put_cause(cJSON *object, const Cause *cause)
@@ -178,9 +175,7 @@ char *parts_search_href(const char *query)
 cJSON *parts_append_builder(cJSON *rows, const BuilderCounts *builder)
 {
     cJSON *row = links_append(rows, g_strdup(builder->name), site_path_builder(builder->name));
-    Counts counts = {.reports = builder->reports};
-    memcpy(counts.verdicts, builder->verdicts, sizeof counts.verdicts);
-    parts_put_counts(row, &counts);
+    parts_put_counts(row, &builder->counts);
     return row;
 }
 

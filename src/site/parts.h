@@ -27,6 +27,9 @@ Window parts_month(const Site *site, gint64 moment);
 
 RowScope parts_within(RowScope scope, Window span);
 
+/* The time of the first report in `span`, or 0. */
+gint64 parts_first_report(const Site *site, Window span);
+
 /* The `days` days that end with that of the scope's newest report, so that no figure depends on the
  * clock. */
 RowScope parts_last_days(const Site *site, RowScope scope, int days);
@@ -44,9 +47,6 @@ void parts_put_counts(cJSON *object, const Counts *counts);
 
 /* "12 failed builds on 3 builders and 9 PRs" */
 char *parts_overview(const Site *site, RowScope scope);
-
-/* "green again since 3 Mar 04:12" or "still red"; NULL if Buildbot has not said. */
-char *parts_recovery(const Site *site, const Recovery *recovery);
 
 /* Sets "test", "place", "summary", "kind_label" and "history_href". */
 void parts_put_cause(cJSON *object, const Cause *cause);

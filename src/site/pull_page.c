@@ -4,8 +4,8 @@
 #include "base/list.h"
 #include "model/site_path.h"
 #include "site/cards.h"
-#include "site/excerpt.h"
 #include "site/pages.h"
+#include "view/log.h"
 #include "view/pull_model.h"
 #include "view/revert_card.h"
 
@@ -19,36 +19,20 @@ typedef struct {
     gsize room;          /* for excerpts */
 } FailureList;
 
-static FailureList failure_list_new(Site *site, cJSON *model)
-{
-    return (FailureList){site, json_put_array(model, "failures"),
-                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                         PAGE_EXCERPT_BYTES};
-}
-
-static void failure_list_clear(FailureList *list)
-{
-    g_hash_table_unref(list->anchors);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FailureList, failure_list_clear)
-
 static cJSON *build_of(FailureList *list, const Failure *failure, const Report *report)
 {
     const Site *site = list->site;
-    cJSON *build = json_build(report, failure->pull);
+    cJSON *build = pull_model_build(&site->clock, failure->pull, report);
     char *anchor = site_path_anchor(report->builder, report->number);
     json_put_text(build, "anchor", anchor);
     json_put_flag(build, "repeats_anchor", !g_hash_table_add(list->anchors, anchor));
-    json_take_text(build, "when", moment_format(report->time, site->zone, "%Y-%m-%d %H:%M"));
-    const Recovery *recovery = report_recovery(report, NULL);
-    json_take_text(build, "state", parts_recovery(site, recovery));
-    json_put_flag(build, "red", recovery->state == RECOVERY_RED);
+    json_put_flag(build, "red", report_recovery(report, NULL)->state == RECOVERY_RED);
     json_take_text(build, "builder_href", site_path_builder(report->builder));
     json_take_text(build, "day_href", site_path_day(report->time, site->zone));
     json_put_flag(build, "has_blamed",
                   cJSON_GetObjectItemCaseSensitive(build, "blamed")->child != NULL);
-    excerpt_put(build, site->store, report->serial, report_cause(report, failure->cause->id),
-                &list->room);
+    log_put_excerpt(build, site->store, report->serial, report_cause(report, failure->cause->id),
+                    &list->room);
     return build;
 }
 
@@ -68,11 +52,10 @@ static void put_incident(cJSON *object, Site *site, const Failure *failure)
     json_put_text(object, "standing",
                   failure_urgency(failure) == URGENCY_HANDLED ? "handled"
                                                               : verdict_names[failure->verdict]);
-    if (incident->verdict != VERDICT_RECURRING)
-        return;
-    cJSON_DeleteItemFromObjectCaseSensitive(object, "state");
-    cJSON_DeleteItemFromObjectCaseSensitive(object, "reason");
-    json_put_text(object, "reason", PARTS_FLAKE_REASON);
+    if (incident->verdict == VERDICT_RECURRING) {
+        json_set_text(object, "state", NULL);
+        json_set_text(object, "reason", PARTS_FLAKE_REASON);
+    }
 }
 
 static void append_failure(FailureList *list, const Failure *failure)
@@ -93,6 +76,16 @@ static void append_failure(FailureList *list, const Failure *failure)
     cJSON *builds = json_put_array(object, "builds");
     EACH (const Report, report, failure->reports)
         cJSON_AddItemToArray(builds, build_of(list, failure, report));
+}
+
+/* Lists those of `pull`, or with NULL those that have no PR. */
+static void put_failures(cJSON *model, Site *site, const Digest *digest, const Pull *pull)
+{
+    g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    FailureList list = {site, json_put_array(model, "failures"), anchors, PAGE_EXCERPT_BYTES};
+    EACH (const Failure, failure, digest->failures)
+        if (pull ? failure->pull == pull : !failure->pull->number)
+            append_failure(&list, failure);
 }
 
 static cJSON *heading_of(const Site *site, const Pull *pull)
@@ -130,14 +123,11 @@ gboolean pull_page_write(Site *site, const char *name, GError **error)
         return page_remove(site, path, error);
     g_autoptr(Digest) digest = cards_read_reports(site, site_rows_of_pull(site->store, name));
     cJSON *model = heading_of(site, pull);
-    g_auto(FailureList) list = failure_list_new(site, model);
+    put_failures(model, site, digest, pull);
     const char *most_urgent = NULL;
-    EACH (const Failure, failure, digest->failures) {
-        if (failure->pull == pull)
-            append_failure(&list, failure);
+    EACH (const Failure, failure, digest->failures)
         if (!most_urgent && failure_incident(failure)->culprit == pull)
             most_urgent = failure_incident(failure)->id;
-    }
     cards_put(model, "most_urgent", site, most_urgent);
 
     g_autoptr(GPtrArray) suspecting = site_rows_suspecting(site->store, name);
@@ -157,10 +147,7 @@ gboolean pull_page_write_day(Site *site, gint64 day, GError **error)
         return page_remove(site, path, error);
     g_autoptr(Digest) digest = cards_read_reports(site, site_rows_without_pull(site->store, &span));
     cJSON *model = cJSON_CreateObject();
-    g_auto(FailureList) list = failure_list_new(site, model);
-    EACH (const Failure, failure, digest->failures)
-        if (!failure->pull->number)
-            append_failure(&list, failure);
+    put_failures(model, site, digest, NULL);
     json_take_text(model, "day_href", site_path_day(day, site->zone));
     json_take_text(model, "month_href", moment_format(day, site->zone, PARTS_NO_PULL_MONTH_PAGE));
     g_autofree char *heading = moment_format(day, site->zone, "Builds with no PR, %-d %B %Y");

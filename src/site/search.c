@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "model/site_path.h"
 #include "site/parts.h"
-#include "store/builders.h"
 #include "store/search_entries.h"
 #include "view/privacy.h"
 
@@ -144,18 +143,11 @@ static char *print_masked(cJSON *model)
     return json_print(model, FALSE);
 }
 
-static gint64 first_report(const Site *site, Window span)
-{
-    return site_rows_first_time(site->store, parts_within(ROW_SCOPE(ROWS_ALL, NULL), span));
-}
-
 gboolean search_write_day(Site *site, gint64 start, GError **error)
 {
     Window day = parts_day(site, start);
     g_autofree char *path = moment_format(start, site->zone, DAY_SCRIPT);
     g_autoptr(GPtrArray) entries = search_entries_in(site->store, &day, site->clock.as_of);
-    if (!store_check(site->store, error))
-        return FALSE;
     if (!entries->len)
         return page_remove(site, path, error);
     g_autoptr(cJSON) model = cJSON_CreateObject();
@@ -177,10 +169,10 @@ static cJSON *list_scripts(const Site *site, Window span, Window (*span_at)(cons
                            const char *format)
 {
     cJSON *paths = cJSON_CreateArray();
-    for (gint64 time; (time = first_report(site, span));) {
+    for (gint64 time; (time = parts_first_report(site, span));) {
         g_autofree char *path = moment_format(time, site->zone, format);
         cJSON_AddItemToArray(paths, cJSON_CreateString(path));
-        span.since = MAX(span_at(site, time).until, time + 1); /* at the calendar's edge */
+        span.since = span_at(site, time).until;
     }
     return paths;
 }
@@ -197,17 +189,15 @@ gboolean search_write_month(Site *site, gint64 start, GError **error)
 {
     g_autofree char *path = moment_format(start, site->zone, MONTH_SCRIPT);
     g_autoptr(cJSON) days = list_scripts(site, parts_month(site, start), parts_day, DAY_SCRIPT);
-    return store_check(site->store, error) &&
-           (days->child ? write_call(site, path, "addMonth", days, error)
-                        : page_remove(site, path, error));
+    return days->child ? write_call(site, path, "addMonth", days, error)
+                       : page_remove(site, path, error);
 }
 
 static gboolean write_names(Site *site, GError **error)
 {
-    const Config *config = site->context->config;
     gint64 since = search_entries_open_since(site->store, site->clock.as_of);
     g_autoptr(cJSON) names = cJSON_CreateObject();
-    json_put_text(names, "repository", config->project.repository);
+    json_put_text(names, "repository", site->context->config->project.repository);
     json_take_text(names, "openSince", since ? moment_format(since, site->zone, "%Y-%m") : NULL);
     cJSON *states = json_put_object(names, "states");
     for (IncidentState state = 0; verdict_state_names[state]; state++)
@@ -215,16 +205,13 @@ static gboolean write_names(Site *site, GError **error)
     /* These have a page even if they never failed. */
     cJSON *pages = json_put_array(names, "pages");
     StatusContext context = page_status_context(site);
-    g_autoptr(GPtrArray) watched = builders_all(site->store);
-    EACH (const BuilderState, state, watched) {
+    EACH (const BuilderState, state, site->builders) {
         g_autofree char *path = site_path_builder(state->name);
-        if (!page_shows_everything(site) || !builder_status_is_watched(config, state))
-            continue;
         g_autofree char *status = builder_status_brief(&context, state);
-        append_page(pages, "Builder", state->name, status, path);
+        if (page_shows_everything(site))
+            append_page(pages, "Builder", state->name, status, path);
     }
-    return store_check(site->store, error) &&
-           write_call(site, "search/names.js", "addNames", names, error);
+    return write_call(site, "search/names.js", "addNames", names, error);
 }
 
 gboolean search_write_page(Site *site, GError **error)

@@ -2,12 +2,11 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include "build-config.h"
 #include "incidents/update.h"
 #include "site/pages.h"
-#include "site/setup.h"
 #include "site/update.h"
 #include "store/queries.h"
-#include "view/builder_status.h"
 #include "view/load.h"
 
 /* In the store: a random name for its history of revisions, and the highest that a site was given.
@@ -132,6 +131,26 @@ gboolean site_export(const Context *context, const char *folder, const Window *w
     return write_pages(&site, UPDATE_ALL, error);
 }
 
+/* A hash of what every page depends on, apart from the store. */
+static char *hash_setup(const Config *config)
+{
+    g_autofree char *templates = templates_hash(config->digest.templates, "site/");
+    const char *const parts[] = {
+        PACKAGE_VERSION,
+        templates,
+        config->project.repository,
+        config->buildbot.watch,
+        config->site.url,
+        config->digest.subject_prefix,
+        config->subscriptions.url,
+        g_time_zone_get_identifier(config->digest.timezone),
+    };
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (gsize i = 0; i < G_N_ELEMENTS(parts); i++)
+        g_string_append_printf(all, "%s\n", parts[i] ? parts[i] : "");
+    return g_compute_checksum_for_string(G_CHECKSUM_MD5, all->str, -1);
+}
+
 static char *origin_of(Store *store, const char *setup)
 {
     g_autofree char *history = store_get(store, HISTORY);
@@ -143,7 +162,7 @@ static char *origin_of(Store *store, const char *setup)
 static gboolean begin_update(Site *site, SiteStamp *stamp, GError **error)
 {
     Store *store = site->store;
-    g_autofree char *setup = setup_hash(site->context->config);
+    g_autofree char *setup = hash_setup(site->context->config);
     store_begin(store);
     gint64 now = site->clock.as_of = load_as_of(site->context, &site->window);
     g_autofree char *origin = origin_of(store, setup), *given = store_get(store, GIVEN);

@@ -61,19 +61,15 @@ static GArray *starts_of(const Site *site, const GPtrArray *hours,
     return starts;
 }
 
-static gboolean has_reports(const Site *site, Window span)
-{
-    return site_rows_first_time(site->store, parts_within(ROW_SCOPE(ROWS_ALL, NULL), span)) != 0;
-}
-
-/* A day that comes or goes changes the links of its neighbours. They are written before any such
- * day, because afterwards a run that follows a kill could not tell. */
+/* A day that comes or goes changes the links of its neighbours. They are written first: once the
+ * day's own page is up to date, a run after a kill cannot tell that it came or went. */
 static gboolean write_neighbours(Site *site, const GArray *days, GError **error)
 {
     for (guint i = 0; i < days->len; i++) {
         gint64 day = g_array_index(days, gint64, i);
         g_autofree char *path = site_path_day(day, site->zone);
-        if (has_reports(site, parts_day(site, day)) == output_dir_has(site->output, path))
+        gboolean has_reports = parts_first_report(site, parts_day(site, day)) != 0;
+        if (has_reports == output_dir_has(site->output, path))
             continue;
         gint64 neighbours[] = {day_page_previous(site, day), day_page_next(site, day)};
         for (gsize side = 0; side < G_N_ELEMENTS(neighbours); side++) {

@@ -8,6 +8,12 @@
 #include "model/window.h"
 #include "store/builds.h"
 
+/* Reports, counted by the verdict of their failure. */
+typedef struct {
+    int reports;
+    int verdicts[VERDICT_COUNT];
+} Counts;
+
 typedef struct {
     Window window;
     gint64 as_of;           /* the moment at which states are taken */

@@ -6,8 +6,7 @@
 
 #include <stdlib.h>
 
-/* The numbers of model/verdict.h. They are spelled out so that each query has the same parameters.
- */
+/* The numbers of model/verdict.h, spelled out so that each query has the same parameters. */
 #define UNCLEAR "1"
 #define RECURRING "3"
 #define OPEN "0"
@@ -156,15 +155,21 @@ gint64 site_rows_last_report(Store *store, RowScope scope)
                                                 "ORDER BY listed.builder DESC, number DESC, url")));
 }
 
-int site_rows_count(Store *store, RowScope scope, int *verdicts)
+static void count_verdict(Counts *counts, const Query *row, int column)
+{
+    counts->reports++;
+    counts->verdicts[(guint)sql_int(row, column) % VERDICT_COUNT]++;
+}
+
+Counts site_rows_count(Store *store, RowScope scope)
 {
     /* Counting here saves SQLite a sort. */
-    int count = 0;
+    Counts counts = {0};
     g_auto(Query) row =
         QUERY(store, SCOPED(scope, "SELECT verdict FROM ", " WHERE NOT is_further"));
-    for (; sql_next(&row); count++)
-        verdicts[(guint)sql_int(&row, 0) % VERDICT_COUNT]++;
-    return count;
+    while (sql_next(&row))
+        count_verdict(&counts, &row, 0);
+    return counts;
 }
 
 RowTotals site_rows_totals(Store *store, RowScope scope)
@@ -211,8 +216,8 @@ static void builder_counts_free(BuilderCounts *counts)
 static int compare_builders(gconstpointer a, gconstpointer b)
 {
     const BuilderCounts *first = a, *second = b;
-    return first->reports != second->reports ? COMPARE(second->reports, first->reports)
-                                             : g_strcmp0(first->name, second->name);
+    int order = COMPARE(second->counts.reports, first->counts.reports);
+    return order ? order : g_strcmp0(first->name, second->name);
 }
 
 GPtrArray *site_rows_by_builder(Store *store, RowScope scope)
@@ -222,14 +227,13 @@ GPtrArray *site_rows_by_builder(Store *store, RowScope scope)
     g_auto(Query) row =
         QUERY(store, SCOPED(scope, "SELECT builder, verdict FROM ", " WHERE NOT is_further"));
     while (sql_next(&row)) {
-        BuilderCounts *counts = g_hash_table_lookup(by_name, sql_peek(&row, 0));
-        if (!counts) {
-            counts = g_memdup2(&(BuilderCounts){.name = sql_text(&row, 0)}, sizeof *counts);
-            g_hash_table_insert(by_name, counts->name, counts);
-            g_ptr_array_add(builders, counts);
+        BuilderCounts *builder = g_hash_table_lookup(by_name, sql_peek(&row, 0));
+        if (!builder) {
+            builder = g_memdup2(&(BuilderCounts){.name = sql_text(&row, 0)}, sizeof *builder);
+            g_hash_table_insert(by_name, builder->name, builder);
+            g_ptr_array_add(builders, builder);
         }
-        counts->reports++;
-        counts->verdicts[(guint)sql_int(&row, 1) % VERDICT_COUNT]++;
+        count_verdict(&builder->counts, &row, 1);
     }
     list_sort(builders, compare_builders);
     return builders;

@@ -2,11 +2,7 @@
  * time, so that its cost does not grow with the store. */
 #pragma once
 
-#include "model/cause.h"
-#include "model/report.h"
-#include "model/verdict.h"
-#include "model/window.h"
-#include "store/store.h"
+#include "store/selection.h"
 
 /* Limits all queries of site_rows.h and site_pages.h to these reports (gint64), or with NULL
  * lifts the limit. Call it before any of them. It sorts and borrows `serials`. */
@@ -28,6 +24,7 @@ typedef struct {
 } RowScope;
 
 #define ROW_SCOPE(kind, name) ((RowScope){kind, name, WINDOW_NO_START, WINDOW_NO_END})
+#define ALL_ROWS ROW_SCOPE(ROWS_ALL, NULL)
 
 /* A build that shows the breakages of several PRs has a row for each, but is counted once. */
 typedef struct {
@@ -50,8 +47,7 @@ gint64 site_rows_first_time(Store *store, RowScope scope);
 gint64 site_rows_last_time(Store *store, RowScope scope);
 gint64 site_rows_last_report(Store *store, RowScope scope);
 
-/* Adds the builds to `verdicts`, which has a count for each. Returns how many there are. */
-int site_rows_count(Store *store, RowScope scope, int *verdicts);
+Counts site_rows_count(Store *store, RowScope scope);
 
 typedef struct {
     int reports, builders, prs;
@@ -69,8 +65,7 @@ GPtrArray *site_rows_workers(Store *store, RowScope scope);
 
 typedef struct {
     char *name;
-    int reports;
-    int verdicts[VERDICT_COUNT];
+    Counts counts;
 } BuilderCounts;
 
 /* BuilderCounts *, the most builds first. */

@@ -67,8 +67,7 @@ Mustache *templates_open(const char *folder)
     return mustache_new_full(load_override, overrides, overrides_free);
 }
 
-/* The check waits for the first template, so that a command that renders none does not pay for it.
- */
+/* The check waits for the first template, so a command that renders none does not pay for it. */
 static gboolean check_family(Mustache *templates, const char *name, GError **error)
 {
     Overrides *overrides = mustache_loader_data(templates);
@@ -98,4 +97,29 @@ gboolean templates_check(Mustache *templates, GError **error)
             !mustache_check(templates, builtin->name, error))
             return FALSE;
     return TRUE;
+}
+
+typedef struct {
+    const char *folder;
+    GChecksum *hash;
+} Hashing;
+
+static char *load_and_hash(const char *name, char **place, gpointer data, GError **error)
+{
+    const Hashing *hashing = data;
+    char *text = load(name, place, (char *)hashing->folder, error);
+    if (text)
+        g_checksum_update(hashing->hash, (const guchar *)text, (gssize)strlen(text) + 1);
+    return text;
+}
+
+char *templates_hash(const char *folder, const char *prefix)
+{
+    g_autoptr(GChecksum) hash = g_checksum_new(G_CHECKSUM_MD5);
+    Hashing hashing = {folder, hash};
+    g_autoptr(Mustache) engine = mustache_new(load_and_hash, &hashing);
+    for (const BuiltinTemplate *builtin = builtin_templates; builtin->name; builtin++)
+        if (g_str_has_prefix(builtin->name, prefix))
+            mustache_check(engine, builtin->name, NULL); /* rendering reports any mistake */
+    return g_strdup(g_checksum_get_string(hash));
 }

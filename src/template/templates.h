@@ -13,3 +13,7 @@ char *templates_render(Mustache *templates, const char *name, const cJSON *model
 
 /* Parses all templates, to report their errors before they are used. */
 gboolean templates_check(Mustache *templates, GError **error);
+
+/* A hash of the templates whose names begin with `prefix`, and of all that they include. `folder`
+ * is as for templates_open. */
+char *templates_hash(const char *folder, const char *prefix);

@@ -4,15 +4,17 @@
 #include "store/queries.h"
 #include "view/card.h"
 #include "view/caveats.h"
+#include "view/coverage.h"
+#include "view/json.h"
+#include "view/load.h"
 
 #include <string.h>
 
-/* A breakage that was last reported longer before the commit counts only while it is red. Without
- * a limit, every breakage that was fixed by a commit that names nothing would be present for ever.
- */
+/* A breakage whose last report is older than this at the commit counts only while it is red.
+ * Otherwise one whose fix names nothing would be present for ever. */
 #define REACH_DAYS 60
 
-Selection *at_commit_load(const Context *context, const Commit *commit, GError **error)
+static Selection *load_around(const Context *context, const Commit *commit, GError **error)
 {
     /* The week after it is for slow builders. */
     Window span = {commit->time - REACH_DAYS * DAY, commit->time + WEEK, FALSE};
@@ -37,7 +39,7 @@ static Choice choose_present(G_GNUC_UNUSED const Report *report, const Failure *
     return is_present(failure_incident(failure), commit) ? CHOICE_TAKE : CHOICE_SKIP;
 }
 
-Digest *at_commit_digest(const Selection *selection, const Commit *commit)
+static Digest *choose_breakages(const Selection *selection, const Commit *commit)
 {
     Digest *digest =
         digest_choose(selection, selection->failures, &WINDOW_ALL, choose_present, commit);
@@ -62,14 +64,12 @@ static int compare_commits(gconstpointer a, gconstpointer b)
     return order ? order : strcmp(first->sha, second->sha);
 }
 
-cJSON *at_commit_model(const View *view, const Commit *commit)
+static cJSON *model_of(const View *view, const Commit *commit)
 {
     const GPtrArray *incidents = view->digest->incidents;
-    CardContext context = card_context(view);
-    context.clock.window = NULL;
     cJSON *model = cJSON_CreateObject();
     put_commit(model, commit);
-    json_take_text(model, "when", phrase_at(&context.clock, commit->time));
+    json_take_text(model, "when", phrase_at(&(TimeFormat){.zone = view->zone}, commit->time));
     json_take_text(model, "count",
                    incidents->len ? phrase_count(incidents->len, "breakage") : NULL);
     json_put_number(model, "reach_days", REACH_DAYS);
@@ -77,9 +77,7 @@ cJSON *at_commit_model(const View *view, const Commit *commit)
     cJSON *breakages = json_put_array(model, "breakages");
     g_autoptr(GPtrArray) closing = g_ptr_array_new(), stated = g_ptr_array_new();
     EACH (const Incident, incident, incidents) {
-        cJSON *card = card_new(&context, incident);
-        card_set_form(card, FORM_COURSE);
-        cJSON_AddItemToArray(breakages, card);
+        cJSON_AddItemToArray(breakages, card_for_show(view, incident));
         EACH (const FixPart, part, incident->parts) {
             if (part->commit->time > commit->time && !g_ptr_array_find(closing, part->commit, NULL))
                 g_ptr_array_add(closing, (gpointer)part->commit);
@@ -102,4 +100,25 @@ cJSON *at_commit_model(const View *view, const Commit *commit)
         guesses->len ? g_strconcat(names, guesses->len == 1 ? " is a guess" : " are guesses", NULL)
                      : NULL);
     return model;
+}
+
+char *at_commit_describe(const Context *context, const Commit *commit, gboolean as_json,
+                         GError **error)
+{
+    g_autoptr(Selection) loaded = load_around(context, commit, error);
+    if (!loaded)
+        return NULL;
+    g_autoptr(Digest) digest = choose_breakages(loaded, commit);
+    g_autoptr(GPtrArray) caveats = caveats_load(context, &WINDOW_ALL);
+    View view = {.digest = digest,
+                 .config = context->config,
+                 .zone = context->config->digest.timezone,
+                 .set_aside = loaded->set_aside,
+                 .caveats = caveats};
+    g_autoptr(cJSON) model = as_json ? json_digest(&view) : model_of(&view, commit);
+    if (as_json)
+        json_put_text(model, "commit", commit->sha);
+    json_take_text(model, "unreached", coverage_describe_unreached(view.config, loaded, commit));
+    return as_json ? json_print(model, TRUE)
+                   : templates_render(context->templates, "show-commit.txt", model, error);
 }

@@ -96,7 +96,7 @@ static char *describe_reason(const Topic *topic, GTimeZone *zone)
                        : g_steal_pointer(&reason);
 }
 
-/* Whether the suspect's reason is not that of all the others too. */
+/* TRUE if the suspect's reason says something, and another suspect has a different one. */
 static gboolean tells_apart(const Suspect *suspect, const GPtrArray *suspects)
 {
     g_autofree char *own = reason_of_suspect(suspect);
@@ -159,11 +159,8 @@ static char *describe_after_revert(const Incident *incident)
 
 static void put_evidence(cJSON *card, const Incident *incident)
 {
-    gboolean is_breakage = incident_is_breakage(incident);
-    g_autoptr(GPtrArray) pro =
-        is_breakage ? reason_list(incident->lead, finding_is_evidence) : g_ptr_array_new();
-    g_autoptr(GPtrArray) contra =
-        is_breakage ? reason_list(incident->lead, finding_is_veto) : g_ptr_array_new();
+    g_autoptr(GPtrArray) pro = reason_list(incident, finding_is_evidence);
+    g_autoptr(GPtrArray) contra = reason_list(incident, finding_is_veto);
     json_put_strings(card, "evidence_for", pro);
     json_put_strings(card, "evidence_against", contra);
     json_put_flag(card, "has_evidence", pro->len || contra->len);
@@ -194,8 +191,8 @@ static void put_state(cJSON *card, const CardContext *context, const Topic *topi
     json_put_flag(card, "is_over", incident_is_over(incident));
     json_take_text(card, "resolution",
                    is_culprit ? phrase_closing(&context->clock, incident) : NULL);
-    json_take_text(card, "resolution_url",
-                   is_culprit ? links_closing(context->config, incident) : NULL);
+    const Commit *closing = is_culprit ? phrase_closing_commit(incident) : NULL;
+    json_take_text(card, "resolution_url", links_commit(context->config, lead->pull, closing));
     json_put_flag(card, "unresolved",
                   incident_is_breakage(incident) && pull_is_change(lead->pull) &&
                       !incident->closed_by && !finding_find(lead->findings, FINDING_OUTLASTED));
@@ -266,10 +263,10 @@ cJSON *card_of_topic(const CardContext *context, const Topic *topic)
         shown = is_breakage || !reports->len ? incident->lead->reports->pdata[0]
                                              : reports->pdata[reports->len - 1];
     cJSON *card = json_incident(incident);
-    g_autofree char *page = site_path_incident(incident->id);
     json_put_text(card, "incident", incident->id);
-    json_put_text(card, "href", page);
-    json_take_text(card, "history_url", links_site_url(context->config, g_steal_pointer(&page)));
+    json_take_text(card, "href", site_path_incident(incident->id));
+    json_take_text(card, "history_url",
+                   links_site_url(context->config, site_path_incident(incident->id)));
     json_put_flag(card, "full", context->full);
     put_heading(card, topic, shown);
     put_verdict(card, topic, context->clock.zone);
@@ -282,11 +279,9 @@ cJSON *card_of_topic(const CardContext *context, const Topic *topic)
 
 cJSON *card_new(const CardContext *context, const Incident *incident)
 {
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_autoptr(GPtrArray) none = g_ptr_array_new();
-    g_ptr_array_add(alone, (gpointer)incident);
-    return card_of_topic(context,
-                         &(Topic){.pull = incident->culprit, .incidents = alone, .failures = none});
+    g_autoptr(Topic) topic = outline_topic_new(SECTION_ATTENTION, incident->culprit);
+    g_ptr_array_add(topic->incidents, (gpointer)incident);
+    return card_of_topic(context, topic);
 }
 
 CardContext card_context(const View *view)
@@ -305,6 +300,15 @@ cJSON *card_set_form(cJSON *card, CardForm form)
     cJSON *failures = json_put_array(card, "failures");
     json_append_object(failures);
     return failures;
+}
+
+cJSON *card_for_show(const View *view, const Incident *incident)
+{
+    CardContext context = card_context(view);
+    context.clock.window = NULL;
+    cJSON *card = card_new(&context, incident);
+    card_set_form(card, FORM_COURSE);
+    return card;
 }
 
 static int width_of(const char *text)

@@ -62,7 +62,7 @@ static char *describe_outcome(const Reach *reach)
 
 static void put_only_on(cJSON *card, const Selection *selection, const Incident *incident)
 {
-    g_autoptr(GPtrArray) only_on = coverage_only_on(selection, incident);
+    g_autoptr(GPtrArray) only_on = coverage_only_on(selection, incident, NULL);
     json_put_strings(card, "only_on", only_on);
     g_ptr_array_set_size(only_on, MIN((int)only_on->len, NAMED_BRIEFLY));
     g_autofree char *words = list_join(only_on, ", ");

@@ -104,8 +104,9 @@ char *coverage_describe_unreached(const Config *config, const Selection *selecti
                       : NULL;
 }
 
-/* The positions at which the breakage is known to be present. `first` is 0 if there are none. */
-static Span span_of(Store *store, const Incident *incident)
+/* The positions at which the breakage is known to be present; `first` is 0 if there are none. A
+ * pass proves something only there, so this is narrower than a BrokenSpan. */
+static Span known_span(Store *store, const Incident *incident)
 {
     Span span = {G_MAXINT64, 0};
     EACH (const Report, report, incident->reports) {
@@ -137,7 +138,7 @@ static gboolean builds_what_fails(const BuilderState *state, const Cause *cause)
 GPtrArray *coverage_passing(const Selection *selection, const Incident *incident)
 {
     GPtrArray *passing = g_ptr_array_new();
-    Span span = span_of(selection->store, incident);
+    Span span = known_span(selection->store, incident);
     EACH (BuilderState, state, selection->builders)
         if (span.first && !list_has_string(incident->extent.builders, state->name) &&
             builds_what_fails(state, incident->lead->cause) &&
@@ -170,7 +171,8 @@ static void narrow(GPtrArray *shared, const Selection *selection, const char *bu
             g_ptr_array_remove_index(shared, i);
 }
 
-GPtrArray *coverage_only_on(const Selection *selection, const Incident *incident)
+GPtrArray *coverage_only_on(const Selection *selection, const Incident *incident,
+                            GPtrArray *passing)
 {
     const GPtrArray *failing = incident->extent.builders;
     if (failing->len < 2 || !selection->builders->len || !incident_is_breakage(incident))
@@ -180,7 +182,8 @@ GPtrArray *coverage_only_on(const Selection *selection, const Incident *incident
         narrow(shared, selection, builder, TRUE);
     if (!shared->len)
         return shared;
-    g_autoptr(GPtrArray) passing = coverage_passing(selection, incident);
+    g_autoptr(GPtrArray) found = passing ? NULL : coverage_passing(selection, incident);
+    passing = passing ? passing : found;
     EACH (const BuilderState, state, passing)
         narrow(shared, selection, state->name, FALSE);
     if (!passing->len)

@@ -17,5 +17,7 @@ char *coverage_describe_unreached(const Config *config, const Selection *selecti
  * present. */
 GPtrArray *coverage_passing(const Selection *selection, const Incident *incident);
 
-/* The tags and words of names (char *) that all its builders have, and none of those that pass. */
-GPtrArray *coverage_only_on(const Selection *selection, const Incident *incident);
+/* The tags and words of names (char *) that all its builders have, and none of those that pass.
+ * `passing` is from coverage_passing, or NULL to have that called only if it is needed. */
+GPtrArray *coverage_only_on(const Selection *selection, const Incident *incident,
+                            GPtrArray *passing);

@@ -5,12 +5,6 @@
 #include "model/filter.h"
 #include "store/selection.h"
 
-/* Reports, counted by the verdict of their failure. */
-typedef struct {
-    int reports;
-    int verdicts[VERDICT_COUNT];
-} Counts;
-
 /* The reports that are recurring or machine trouble. */
 int digest_noise(const Counts *counts);
 

@@ -10,6 +10,7 @@
 #include "view/headline.h"
 #include "view/json.h"
 #include "view/links.h"
+#include "view/load.h"
 #include "view/noise.h"
 #include "view/phrase.h"
 #include "view/revert_card.h"
@@ -122,8 +123,7 @@ static void put_warnings_and_notes(cJSON *model, const View *view)
     add_note(notes, builder_scope_silence(view));
 }
 
-/* The site's page of the day, if the digest is that day and nothing else; or else its front page.
- */
+/* The site's page of the day, if the digest covers exactly that day; or else its front page. */
 static char *page_of(const View *view)
 {
     const Window *window = &view->digest->window;
@@ -176,7 +176,7 @@ cJSON *view_model(const View *view)
     json_put_text(model, "headline", headline);
     json_take_text(model, "overview", overview_of(view));
     put_warnings_and_notes(model, view);
-    revert_card_put_all(model, view, view->reverts);
+    revert_card_put_all(model, view);
     put_links(model, view);
     put_standing(model, view);
     return model;
@@ -233,4 +233,36 @@ void view_fill(cJSON *model, const View *view, const Room *room)
     g_autoptr(GPtrArray) lines = noise_lines(view, room->names);
     if (view->brief && lines->len)
         json_put_strings(json_put_object(model, "noise"), "lines", lines);
+}
+
+cJSON *view_load(const Context *context, const DigestRequest *request, GError **error)
+{
+    gboolean only_open = request->only_open;
+    /* JSON lists only what has a report in the window. */
+    LoadRequest reports = {request->window, .with_open = only_open || !request->as_json};
+    if (only_open)
+        reports.window.since = request->window.until;
+    g_autoptr(Selection) loaded = load_reports(context, &reports, error);
+    if (!loaded)
+        return NULL;
+    const Filter *filter = request->filter;
+    g_autoptr(Digest) digest = digest_filter(loaded, only_open ? SPAN_OPEN : SPAN_WINDOW, filter);
+    g_autoptr(Digest) earlier = only_open ? NULL : digest_filter(loaded, SPAN_EARLIER, filter);
+    g_autoptr(Outline) outline = outline_new(digest, earlier, NULL);
+    View view = {.digest = digest,
+                 .outline = outline,
+                 .config = context->config,
+                 .zone = context->config->digest.timezone,
+                 .by = request->by,
+                 .brief = !request->full && context->config->digest.detail == DETAIL_BRIEF,
+                 .set_aside = loaded->set_aside,
+                 .filtered = filter && !filter_is_empty(filter),
+                 .filter = filter,
+                 .only_open = only_open,
+                 .caveats = request->caveats};
+    if (request->as_json)
+        return json_digest(&view);
+    cJSON *model = view_model(&view);
+    view_fill(model, &view, &ROOM_FOR_ALL);
+    return model;
 }

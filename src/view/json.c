@@ -179,7 +179,7 @@ static cJSON *incident_of(const Selection *selection, const Incident *incident, 
     json_take_text(object, "reason", reason_of_sighting(incident->lead, zone));
     put_suspects(object, incident, zone);
     json_put(object, "closed_by", commit_of(incident->lead->pull, incident->closed_by));
-    g_autoptr(GPtrArray) only_on = coverage_only_on(selection, incident);
+    g_autoptr(GPtrArray) only_on = coverage_only_on(selection, incident, NULL);
     json_put_strings(object, "only_on", only_on);
     flake_rate_put(object, selection, incident);
     return object;

@@ -1,8 +1,6 @@
 #include "view/links.h"
 
 #include "base/pattern.h"
-#include "model/site_path.h"
-#include "view/phrase.h"
 
 char *links_site_url(const Config *config, char *path)
 {
@@ -23,11 +21,6 @@ char *links_commit(const Config *config, const Pull *pull, const Commit *commit)
         return commit_page(&config->project, pr, commit);
     return pr ? g_strdup_printf("%s/pull/%d", base, pr)
               : g_strdup_printf("%s/commit/%s", base, commit->sha);
-}
-
-char *links_closing(const Config *config, const Incident *incident)
-{
-    return links_commit(config, incident->lead->pull, phrase_closing_commit(incident));
 }
 
 cJSON *links_append(cJSON *links, char *label, char *href)

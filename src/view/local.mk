@@ -14,7 +14,6 @@ libbotdigest_a_SOURCES += \
 	src/view/good.c src/view/good.h \
 	src/view/headline.c src/view/headline.h \
 	src/view/json.c src/view/json.h \
-	src/view/left_out.c src/view/left_out.h \
 	src/view/links.c src/view/links.h \
 	src/view/load.c src/view/load.h \
 	src/view/log.c src/view/log.h \

@@ -4,13 +4,22 @@
 
 #define NO_SECTION SECTION_COUNT
 
+/* A builder that stays red for longer after a revert or fix probably fails for another reason. */
+#define RED_AFTER_CLOSING WEEK
+
 typedef struct {
     Outline *outline;
     GHashTable *by_key;
     GHashTable *placed; /* the set of the incidents that have a topic */
 } OutlineBuilder;
 
-static void topic_free(Topic *topic)
+Topic *outline_topic_new(Section section, const Pull *pull)
+{
+    Topic topic = {section, pull, .incidents = g_ptr_array_new(), .failures = g_ptr_array_new()};
+    return g_memdup2(&topic, sizeof topic);
+}
+
+void outline_topic_free(Topic *topic)
 {
     g_ptr_array_unref(topic->incidents);
     g_ptr_array_unref(topic->failures);
@@ -39,8 +48,7 @@ static void place(OutlineBuilder *builder, Section section, const Failure *failu
     g_autofree char *key = key_of(section, pull, incident);
     Topic *topic = g_hash_table_lookup(builder->by_key, key);
     if (!topic) {
-        topic = g_new(Topic, 1);
-        *topic = (Topic){section, pull, g_ptr_array_new(), g_ptr_array_new(), .own = FALSE};
+        topic = outline_topic_new(section, pull);
         g_ptr_array_add(builder->outline->topics, topic);
         g_hash_table_insert(builder->by_key, g_steal_pointer(&key), topic);
     }
@@ -72,12 +80,6 @@ Section outline_section_of(const Incident *incident)
                : sections[failure_urgency_of_incident(incident)];
 }
 
-static Section section_of(const OutlineBuilder *builder, const Failure *failure)
-{
-    return is_bystander(builder, failure) ? SECTION_INHERITED
-                                          : outline_section_of(failure_incident(failure));
-}
-
 static gboolean is_watched(const Pull *pull, const GArray *watched)
 {
     for (guint i = 0; watched && pull && pull->number && !pull->repository && i < watched->len; i++)
@@ -102,7 +104,7 @@ static Section earlier_section_of(const Failure *failure, gint64 as_of, const GA
         return NO_SECTION;
     if (incident->claim)
         return SECTION_IN_HAND;
-    if (has_red_report(failure) && (!closing || closing->time >= as_of - OUTLINE_RED_AFTER_CLOSING))
+    if (has_red_report(failure) && (!closing || closing->time >= as_of - RED_AFTER_CLOSING))
         return SECTION_STILL_RED;
     if (closing && is_watched(incident->culprit, watched))
         return SECTION_RESOLVED;
@@ -155,13 +157,16 @@ static int compare_topics(gconstpointer a, gconstpointer b)
 Outline *outline_new(const Digest *digest, const Digest *earlier, const GArray *watched)
 {
     Outline *outline = g_new(Outline, 1);
-    outline->topics = list_new(topic_free);
+    outline->topics = list_new(outline_topic_free);
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL);
     OutlineBuilder builder = {outline, by_key, placed};
     /* A culprit's failure comes before those that inherit from it, so its topic is made first. */
     EACH (const Failure, failure, digest->failures)
-        place(&builder, section_of(&builder, failure), failure);
+        place(&builder,
+              is_bystander(&builder, failure) ? SECTION_INHERITED
+                                              : outline_section_of(failure_incident(failure)),
+              failure);
     if (earlier)
         place_earlier(&builder, earlier, watched);
     /* The reader hears once that a PR is resolved: when all of it is. */

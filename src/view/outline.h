@@ -4,9 +4,6 @@
 
 #include "view/digest.h"
 
-/* After this, a builder that stays red is more probably failing for another reason. */
-#define OUTLINE_RED_AFTER_CLOSING WEEK
-
 /* In the order in which a digest shows them. */
 typedef enum {
     SECTION_ATTENTION,
@@ -32,6 +29,11 @@ typedef struct {
     gboolean own;
     gboolean was_alerted; /* the reader's last alert about it still holds */
 } Topic;
+
+/* Returns it with empty lists. */
+Topic *outline_topic_new(Section section, const Pull *pull);
+void outline_topic_free(Topic *topic);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Topic, outline_topic_free)
 
 typedef struct {
     GPtrArray *topics; /* Topic *, by section, and within one the widest first */

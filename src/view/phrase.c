@@ -198,16 +198,6 @@ char *phrase_commit(const Pull *pull, const Commit *commit)
     return pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS);
 }
 
-/* Without a `clock`, the time is left out. */
-static char *describe_commit(const TimeFormat *clock, const char *action, const Pull *pull,
-                             const Commit *commit)
-{
-    g_autofree char *who = phrase_commit(pull, commit);
-    g_autofree char *when = clock ? phrase_at(clock, commit->time) : NULL;
-    return when ? g_strdup_printf("%s %s by %s", action, when, who)
-                : g_strdup_printf("%s by %s", action, who);
-}
-
 static gboolean is_relanded(const Incident *incident)
 {
     return incident_is_breakage(incident) && incident->state == STATE_REVERTED &&
@@ -223,11 +213,14 @@ char *phrase_closing(const TimeFormat *clock, const Incident *incident)
 {
     if (!incident->closed_by)
         return NULL;
+    const Commit *commit = phrase_closing_commit(incident);
+    const char *action =
+        is_relanded(incident) ? "reverted, then relanded" : phrase_state(incident->state);
     gboolean is_stated = incident->state == STATE_REVERTED || incident->state == STATE_FIXED;
-    return describe_commit(is_stated ? clock : NULL,
-                           is_relanded(incident) ? "reverted, then relanded"
-                                                 : phrase_state(incident->state),
-                           incident->lead->pull, phrase_closing_commit(incident));
+    g_autofree char *who = phrase_commit(incident->lead->pull, commit);
+    g_autofree char *when = clock && is_stated ? phrase_at(clock, commit->time) : NULL;
+    return when ? g_strdup_printf("%s %s by %s", action, when, who)
+                : g_strdup_printf("%s by %s", action, who);
 }
 
 const char *phrase_state(IncidentState state)
@@ -282,6 +275,13 @@ char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 fir
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports)
 {
     Health health = incident_health(reports, NULL);
+    return phrase_health_as(clock, &health, 0, HEALTH_PLAIN);
+}
+
+char *phrase_recovery(const TimeFormat *clock, const Recovery *recovery)
+{
+    Health health = {0};
+    incident_count_builder(&health, recovery);
     return phrase_health_as(clock, &health, 0, HEALTH_PLAIN);
 }
 

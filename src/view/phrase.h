@@ -68,7 +68,8 @@ char *phrase_cause(const Cause *cause);
 /* The PR or the short SHA of a commit that acts on `pull`. */
 char *phrase_commit(const Pull *pull, const Commit *commit);
 
-/* "reverted at 03:40 by #300391", and that commit. A reland has the last word. */
+/* "reverted at 03:40 by #300391", and that commit. After a reland, they give the reland.
+ * `clock` may be NULL, to leave the time out. */
 char *phrase_closing(const TimeFormat *clock, const Incident *incident);
 const Commit *phrase_closing_commit(const Incident *incident);
 
@@ -87,6 +88,9 @@ char *phrase_health_as(const TimeFormat *clock, const Health *health, gint64 fir
 
 /* The plain form, for const Report * by time. */
 char *phrase_health(const TimeFormat *clock, const GPtrArray *reports);
+
+/* The same for one builder. */
+char *phrase_recovery(const TimeFormat *clock, const Recovery *recovery);
 
 /* `text` as a sentence: with a capital and a full stop. Frees `text`, which may be NULL. */
 char *phrase_sentence(char *text);

@@ -35,35 +35,34 @@ static void put_events(cJSON *object, const TimeFormat *clock, const Pull *pull)
 }
 
 /* A flake can be on thousands of PRs, so `cards` keeps the first card of each incident. */
-static void put_card(cJSON *object, const CardContext *context, GHashTable *cards,
-                     const Failure *failure)
+static void put_card(cJSON *object, const View *view, GHashTable *cards, const Incident *incident)
 {
-    const Incident *incident = failure_incident(failure);
     cJSON *card = g_hash_table_lookup(cards, incident);
     if (card) {
         json_put(object, "card", cJSON_CreateObjectReference(card->child));
     } else {
-        card = card_new(context, incident);
-        card_set_form(card, FORM_COURSE);
+        json_put(object, "card", card = card_for_show(view, incident));
         g_hash_table_insert(cards, (gpointer)incident, card);
-        json_put(object, "card", card);
     }
+}
+
+static void put_health(cJSON *object, const TimeFormat *clock, const Failure *failure)
+{
+    const Incident *incident = failure_incident(failure);
     gboolean is_breakage = incident_is_breakage(incident);
     Health health =
         is_breakage ? incident->health : incident_health(failure->reports, failure->cause->id);
     json_take_text(object, "health",
-                   phrase_sentence(phrase_health_as(&context->clock, &health, incident->first,
+                   phrase_sentence(phrase_health_as(clock, &health, incident->first,
                                                     is_breakage ? HEALTH_WITH_AGE : HEALTH_PLAIN)));
     json_put_flag(object, "red", health.red > 0);
 }
 
-static cJSON *build_of(const TimeFormat *clock, const Pull *pull, const Report *report)
+cJSON *pull_model_build(const TimeFormat *clock, const Pull *pull, const Report *report)
 {
     cJSON *build = json_build(report, pull);
-    g_autoptr(GPtrArray) alone = g_ptr_array_new();
-    g_ptr_array_add(alone, (gpointer)report);
     json_take_text(build, "when", moment_format(report->time, clock->zone, "%Y-%m-%d %H:%M"));
-    json_take_text(build, "state", phrase_health(clock, alone));
+    json_take_text(build, "state", phrase_recovery(clock, report_recovery(report, NULL)));
     return build;
 }
 
@@ -78,30 +77,27 @@ cJSON *pull_model_heading(const TimeFormat *clock, const Pull *pull)
 
 static cJSON *model_of(const View *view, const DigestPull *entry, GHashTable *cards)
 {
-    CardContext context = card_context(view);
-    context.clock.window = NULL;
-    cJSON *model = pull_model_heading(&context.clock, entry->pull);
+    TimeFormat clock = phrase_clock(view);
+    clock.window = NULL;
+    cJSON *model = pull_model_heading(&clock, entry->pull);
     cJSON *failures = json_put_array(model, "failures");
     EACH (const Failure, failure, entry->failures) {
         cJSON *object = json_failure(failure, view->zone);
         cJSON_AddItemToArray(failures, object);
-        put_card(object, &context, cards, failure);
+        put_card(object, view, cards, failure_incident(failure));
+        put_health(object, &clock, failure);
         cJSON *builds = json_put_array(object, "builds");
         EACH (const Report, report, failure->reports)
-            cJSON_AddItemToArray(builds, build_of(&context.clock, entry->pull, report));
+            cJSON_AddItemToArray(builds, pull_model_build(&clock, entry->pull, report));
     }
     return model;
 }
 
-cJSON *pull_model_of_all(const View *view)
+cJSON *pull_model_put_all(cJSON *model, const View *view)
 {
     g_autoptr(GHashTable) cards = g_hash_table_new(NULL, NULL);
-    cJSON *model = cJSON_CreateObject();
     cJSON *prs = json_put_array(model, "prs");
-    EACH (const DigestPull, entry, view->digest->pulls) {
-        cJSON *pull = model_of(view, entry, cards);
-        json_put_flag(pull, "first", !prs->child);
-        cJSON_AddItemToArray(prs, pull);
-    }
-    return model;
+    EACH (const DigestPull, entry, view->digest->pulls)
+        cJSON_AddItemToArray(prs, model_of(view, entry, cards));
+    return prs;
 }

@@ -55,53 +55,22 @@ static const char *noun_of(const Pull *pull)
     return pull->number ? "PR" : "commit";
 }
 
-static void say_what_is_missing(GString *out, const Sighting *sighting)
+static char *describe_missing(const Sighting *sighting)
 {
     const Pull *pull = sighting->pull;
     const Cause *cause = sighting->cause;
+    const char *file = cause->test_file ? cause->test_file : cause->file;
     if (cause->kind == KIND_UNKNOWN)
-        g_string_append(out, "its log does not show why.");
-    else if (!pull_is_change(pull))
-        g_string_append(out, "the build names no PR.");
-    else if (pull->files->len == 0)
-        g_string_append_printf(out, "the %s's files are not known.", noun_of(pull));
-    else if (!commit_files_are_whole(pull->files))
-        g_string_append_printf(out, "only some of the %s's files are known.", noun_of(pull));
-    else if (cause->file || cause->test_file)
-        g_string_append_printf(out, "the %s does not change %s.", noun_of(pull),
-                               phrase_file_name(cause->test_file ? cause->test_file : cause->file));
-    else
-        g_string_append_printf(out, "the log names no file of the %s.", noun_of(pull));
-}
-
-static void say_related(GString *out, const Finding *finding)
-{
-    g_autoptr(Relation) relation = relation_from_text(finding->text);
-    g_autofree char *evidence = reason_of_relation(relation);
-    g_string_append_printf(out, "%s.", evidence);
-}
-
-static void say_passed(GString *out, const Finding *finding)
-{
-    if (finding->count > 1)
-        g_string_append_printf(out, "%d builders passed their next build", finding->count);
-    else
-        g_string_append_printf(out, "%s passed its next build",
-                               *finding->text ? finding->text : "the builder");
-    g_string_append(out, " with no revert or fix seen in between, which points to a flake.");
-}
-
-static void say_disowned(GString *out, const Finding *finding, const Pull *pull)
-{
-    g_autofree char *name = phrase_pull(pull);
-    g_string_append_printf(out, "%s rules out %s.", finding->text, name);
-}
-
-static void say_outlasted(GString *out, const Pull *culprit)
-{
-    const Commit *commit = culprit->outcome.resolved_by;
-    g_autofree char *name = commit ? phrase_commit(culprit, commit) : g_strdup("a later commit");
-    g_string_append_printf(out, "%s did not fix it.", name);
+        return g_strdup("its log does not show why");
+    if (!pull_is_change(pull))
+        return g_strdup("the build names no PR");
+    if (pull->files->len == 0)
+        return g_strdup_printf("the %s's files are not known", noun_of(pull));
+    if (!commit_files_are_whole(pull->files))
+        return g_strdup_printf("only some of the %s's files are known", noun_of(pull));
+    if (file)
+        return g_strdup_printf("the %s does not change %s", noun_of(pull), phrase_file_name(file));
+    return g_strdup_printf("the log names no file of the %s", noun_of(pull));
 }
 
 /* Each may have a "%s" for the finding's text. */
@@ -138,129 +107,141 @@ static const char *const sentences_with_pull[] = {
     [FINDING_NO_EFFECT] = "it says that it changes no behaviour, and %s is related to the failure.",
 };
 
-static void say_plainly(GString *out, const Finding *finding)
+static char *fill_sentence(const Finding *finding)
 {
     const char *with_pull = finding->type < G_N_ELEMENTS(sentences_with_pull)
                                 ? sentences_with_pull[finding->type]
                                 : NULL;
     g_autofree char *text = with_pull ? phrase_pull_name(finding->text) : g_strdup(finding->text);
-    g_string_append(out, with_pull ? with_pull : sentences[finding->type]);
+    GString *out = g_string_new(with_pull ? with_pull : sentences[finding->type]);
     g_string_replace(out, "%s", text, 1);
-}
-
-static char *sentence_of(const Finding *finding, const Sighting *sighting,
-                         gboolean is_further_cause, gboolean has_capital)
-{
-    GString *out = g_string_new(NULL);
-    int count = finding->count;
-    switch (finding->type) {
-    case FINDING_CHANGES_FILE:
-        g_string_printf(out, "it changes %s%s.", phrase_file_name(finding->text),
-                        is_further_cause ? ", which failed here too" : "");
-        break;
-    case FINDING_DISOWNED:
-        say_disowned(out, finding, sighting->pull);
-        break;
-    case FINDING_RELATED:
-        say_related(out, finding);
-        break;
-    case FINDING_WIDE:
-    case FINDING_BUILDERS_AGREE:
-        g_string_printf(out, "%d builders fail the same way%s.", count,
-                        *finding->text ? ", more than it hit at once before" : "");
-        break;
-    case FINDING_SEVERAL_CANDIDATES:
-        g_string_printf(out, "any of %d commits may have caused it%s.", count,
-                        sighting->suspects->len ? "" : ", and nothing points to one");
-        break;
-    case FINDING_TOO_LITTLE:
-        g_string_printf(out, count > 1 ? "%d builders, and " : "one builder, and ", count);
-        say_what_is_missing(out, sighting);
-        break;
-    case FINDING_OTHER_PRS:
-        g_string_printf(out, "it also hit %d other PR%s%s.", count, text_plural(count),
-                        sighting->cause->generic ? ", but says too little to be called a flake"
-                        : count > 1 ? ", but not on three occasions with different authors"
-                                    : "");
-        break;
-    case FINDING_ONE_OF_CANDIDATES:
-        g_string_printf(out, "it is one of %d commits that could have caused it.", count);
-        break;
-    case FINDING_OUTLASTED:
-        say_outlasted(out, sighting->incident->lead->pull);
-        break;
-    case FINDING_PASSED_NEXT:
-        say_passed(out, finding);
-        break;
-    default:
-        say_plainly(out, finding);
-    }
-    /* A name or a SHA keeps its case. */
-    gboolean begins_with_name = (*finding->text && g_str_has_prefix(out->str, finding->text)) ||
-                                strspn(out->str, "0123456789abcdef") > strlen("added");
-    if (has_capital && !begins_with_name)
-        out->str[0] = g_ascii_toupper(out->str[0]);
     return g_string_free(out, FALSE);
 }
 
-static void say_inherited(GString *out, const Incident *incident)
+/* The sentence has no capital. */
+static char *sentence_of(const Finding *finding, const Sighting *sighting,
+                         gboolean is_further_cause)
 {
-    g_autofree char *culprit = incident->culprit ? phrase_pull(incident->culprit) : NULL;
-    if (culprit)
-        g_string_printf(out, "Inherited: this is the breakage that came with %s.", culprit);
-    else
-        g_string_assign(out, "Inherited: it was broken before this PR was merged.");
+    const char *text = finding->text;
+    int count = finding->count;
+    g_autofree char *part = NULL;
+    switch (finding->type) {
+    case FINDING_CHANGES_FILE:
+        return g_strdup_printf("it changes %s%s.", phrase_file_name(text),
+                               is_further_cause ? ", which failed here too" : "");
+    case FINDING_DISOWNED:
+        part = phrase_pull(sighting->pull);
+        return g_strdup_printf("%s rules out %s.", text, part);
+    case FINDING_RELATED: {
+        g_autoptr(Relation) relation = relation_from_text(text);
+        part = reason_of_relation(relation);
+        return g_strconcat(part, ".", NULL);
+    }
+    case FINDING_WIDE:
+    case FINDING_BUILDERS_AGREE:
+        return g_strdup_printf("%d builders fail the same way%s.", count,
+                               *text ? ", more than it hit at once before" : "");
+    case FINDING_SEVERAL_CANDIDATES:
+        return g_strdup_printf("any of %d commits may have caused it%s.", count,
+                               sighting->suspects->len ? "" : ", and nothing points to one");
+    case FINDING_TOO_LITTLE:
+        part = describe_missing(sighting);
+        return count > 1 ? g_strdup_printf("%d builders, and %s.", count, part)
+                         : g_strdup_printf("one builder, and %s.", part);
+    case FINDING_OTHER_PRS:
+        return g_strdup_printf("it also hit %d other PR%s%s.", count, text_plural(count),
+                               sighting->cause->generic
+                                   ? ", but says too little to be called a flake"
+                               : count > 1 ? ", but not on three occasions with different authors"
+                                           : "");
+    case FINDING_ONE_OF_CANDIDATES:
+        return g_strdup_printf("it is one of %d commits that could have caused it.", count);
+    case FINDING_OUTLASTED: {
+        const Pull *culprit = sighting->incident->lead->pull;
+        const Commit *fix = culprit->outcome.resolved_by;
+        part = fix ? phrase_commit(culprit, fix) : g_strdup("a later commit");
+        return g_strdup_printf("%s did not fix it.", part);
+    }
+    case FINDING_PASSED_NEXT:
+        part = count > 1 ? g_strdup_printf("%d builders passed their", count)
+                         : g_strdup_printf("%s passed its", *text ? text : "the builder");
+        return g_strdup_printf(
+            "%s next build with no revert or fix seen in between, which points to a flake.", part);
+    default:
+        return fill_sentence(finding);
+    }
 }
 
-static void say_recurring(GString *out, const Incident *flake, GTimeZone *zone)
+/* Returns `sentence`. A name or a SHA at its start keeps its case. */
+static char *capitalise(char *sentence, const Finding *finding)
+{
+    gboolean begins_with_name = *finding->text && g_str_has_prefix(sentence, finding->text);
+    gboolean begins_with_sha = strspn(sentence, "0123456789abcdef") > strlen("added");
+    if (!begins_with_name && !begins_with_sha)
+        *sentence = g_ascii_toupper(*sentence);
+    return sentence;
+}
+
+char *reason_of_inherited(const Incident *incident)
+{
+    if (!incident->culprit)
+        return g_strdup("Inherited: it was broken before this PR was merged.");
+    g_autofree char *culprit = phrase_pull(incident->culprit);
+    return g_strdup_printf("Inherited: this is the breakage that came with %s.", culprit);
+}
+
+static char *describe_flake(const Incident *flake, GTimeZone *zone)
 {
     const Extent *extent = &flake->extent;
+    const char *by = NULL;
     EACH (const Note, note, flake->notes)
-        if (note->action == NOTE_FLAKE && extent->reports <= 2)
-            g_string_printf(out, "Recurring: %s says that it is a flake.", note->by);
-    if (out->len)
-        return;
+        if (note->action == NOTE_FLAKE)
+            by = note->by;
+    if (by && extent->reports <= 2)
+        return g_strdup_printf("Recurring: %s says that it is a flake.", by);
     g_autofree char *prs = phrase_count(extent->prs->len, "PR");
     g_autofree char *authors = phrase_count(extent->authors, "author");
+    g_autofree char *hits = extent->batches
+                                ? g_strdup_printf("%d builds of different commits", extent->reports)
+                                : g_strconcat(prs, " by ", authors, NULL);
     g_autofree char *since = moment_format(extent->since, zone, "%-d %b");
-    if (extent->batches)
-        g_string_printf(out,
-                        "Recurring: the same failure hit %d builds of different commits since %s.",
-                        extent->reports, since);
-    else
-        g_string_printf(out, "Recurring: the same failure hit %s by %s since %s.", prs, authors,
-                        since);
+    return g_strdup_printf("Recurring: the same failure hit %s since %s.", hits, since);
 }
 
-static void say_machine(GString *out, const Incident *incident)
+/* A whole sentence, or one that ends in ": " for the first finding to complete. */
+static char *describe_verdict(const Sighting *sighting, GTimeZone *zone)
 {
-    g_autofree char *workers = phrase_workers(incident->extent.workers);
-    g_string_printf(out, "The machine, not the code: the log shows a fault of %s.", workers);
+    const Incident *incident = sighting->incident;
+    switch (sighting->verdict) {
+    case VERDICT_LIKELY:
+        return incident->culprit ? g_strdup_printf("Likely this %s: ", noun_of(incident->culprit))
+                                 : g_strdup("Likely one of the blamed commits: ");
+    case VERDICT_UNCLEAR:
+        return g_strdup("Unclear: ");
+    case VERDICT_INHERITED:
+        return reason_of_inherited(incident);
+    case VERDICT_RECURRING:
+        return describe_flake(incident, zone);
+    default: {
+        g_autofree char *workers = phrase_workers(incident->extent.workers);
+        return g_strdup_printf("The machine, not the code: the log shows a fault of %s.", workers);
+    }
+    }
 }
 
 /* `is_further_cause` says that the reader sees another cause of the same builds. */
 static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTimeZone *zone)
 {
-    GString *out = g_string_new(NULL);
-    const Incident *incident = sighting->incident;
-    if (sighting->verdict == VERDICT_LIKELY && incident->culprit)
-        g_string_printf(out, "Likely this %s: ", noun_of(incident->culprit));
-    else if (sighting->verdict == VERDICT_LIKELY)
-        g_string_assign(out, "Likely one of the blamed commits: ");
-    else if (sighting->verdict == VERDICT_UNCLEAR)
-        g_string_assign(out, "Unclear: ");
-    else if (sighting->verdict == VERDICT_INHERITED)
-        say_inherited(out, incident);
-    else if (sighting->verdict == VERDICT_RECURRING)
-        say_recurring(out, incident, zone);
-    else
-        say_machine(out, incident);
+    g_autofree char *verdict = describe_verdict(sighting, zone);
+    GString *out = g_string_new(verdict);
     EACH (const Finding, finding, sighting->findings) {
         if (finding->is_detail)
             continue;
-        gboolean is_first = g_str_has_suffix(out->str, ": ");
-        g_autofree char *sentence = sentence_of(finding, sighting, is_further_cause, !is_first);
-        g_string_append_printf(out, "%s%s", is_first ? "" : " ", sentence);
+        g_autofree char *sentence = sentence_of(finding, sighting, is_further_cause);
+        if (g_str_has_suffix(out->str, ": "))
+            g_string_append(out, sentence);
+        else
+            g_string_append_printf(out, " %s", capitalise(sentence, finding));
     }
     const Finding *changed = finding_find(sighting->findings, FINDING_CHANGES_FILE);
     if (is_further_cause && (!changed || changed->is_detail)) {
@@ -272,11 +253,8 @@ static char *reason_of(const Sighting *sighting, gboolean is_further_cause, GTim
 
 char *reason_of_failure(const Failure *failure, GTimeZone *zone)
 {
-    if (failure->verdict != failure->sighting->verdict) {
-        GString *out = g_string_new(NULL);
-        say_inherited(out, failure_incident(failure));
-        return g_string_free(out, FALSE);
-    }
+    if (failure->verdict != failure->sighting->verdict)
+        return reason_of_inherited(failure_incident(failure));
     return reason_of(failure->sighting,
                      !g_str_equal(failure->sighting->cause->id, failure->cause->id), zone);
 }
@@ -286,14 +264,17 @@ char *reason_of_sighting(const Sighting *sighting, GTimeZone *zone)
     return reason_of(sighting, FALSE, zone);
 }
 
-GPtrArray *reason_list(const Sighting *sighting, gboolean (*is_wanted)(FindingType type))
+GPtrArray *reason_list(const Incident *incident, gboolean (*is_wanted)(FindingType type))
 {
     GPtrArray *lines = list_new(g_free);
+    if (!incident_is_breakage(incident))
+        return lines;
+    const Sighting *sighting = incident->lead;
     EACH (const Finding, finding, sighting->findings) {
         /* A wide failure says that its builders agree. */
         if (is_wanted(finding->type) && (finding->type != FINDING_BUILDERS_AGREE ||
                                          !finding_find(sighting->findings, FINDING_WIDE)))
-            g_ptr_array_add(lines, sentence_of(finding, sighting, FALSE, TRUE));
+            g_ptr_array_add(lines, capitalise(sentence_of(finding, sighting, FALSE), finding));
     }
     return lines;
 }

@@ -13,5 +13,8 @@ char *reason_of_relation(const Relation *relation);
 /* The same for a suspect in a batch. */
 char *reason_of_suspect(const Suspect *suspect);
 
-/* A sentence (char *) for each of its findings that is wanted, including the details. */
-GPtrArray *reason_list(const Sighting *sighting, gboolean (*is_wanted)(FindingType type));
+/* The reason for a PR whose build only contained the breakage. */
+char *reason_of_inherited(const Incident *incident);
+
+/* A sentence (char *) for each wanted finding of a breakage, including the details. */
+GPtrArray *reason_list(const Incident *incident, gboolean (*is_wanted)(FindingType type));

@@ -25,15 +25,13 @@ char *revert_card_reason(const Commit *revert)
 cJSON *revert_card_commit(const Config *config, const TimeFormat *clock, const Pull *pull,
                           const Commit *commit)
 {
-    int pr = pull_number_of_commit(pull, commit);
     g_autoptr(Person) author = person_new(commit->author, NULL, NULL);
     cJSON *card = cJSON_CreateObject();
-    json_take_text(card, "label",
-                   pr ? g_strdup_printf("#%d", pr) : g_strndup(commit->sha, PHRASE_SHA_DIGITS));
+    json_take_text(card, "label", phrase_commit(pull, commit));
     json_take_text(card, "title", text_truncate(commit->title, TITLE_CHARS));
     json_put_text(card, "author", author->name);
     json_take_text(card, "url", links_commit(config, pull, commit));
-    json_put_known_number(card, "pr", pr);
+    json_put_known_number(card, "pr", pull_number_of_commit(pull, commit));
     json_put_text(card, "commit", commit->sha);
     json_take_text(card, "short_commit", g_strndup(commit->sha, PHRASE_SHA_DIGITS));
     json_put_time(card, "time", commit->time);
@@ -60,15 +58,15 @@ cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *
     return card;
 }
 
-void revert_card_put_all(cJSON *model, const View *view, const GPtrArray *reverts)
+void revert_card_put_all(cJSON *model, const View *view)
 {
-    if (!reverts || !reverts->len)
+    if (!view->reverts || !view->reverts->len)
         return;
     TimeFormat clock = phrase_clock(view);
     cJSON *reverted = json_put_object(model, "reverted");
     cJSON *cards = json_put_array(reverted, "pulls");
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    EACH (const Revert, revert, reverts) {
+    EACH (const Revert, revert, view->reverts) {
         if (cJSON_GetArraySize(cards) < REVERTS_LISTED)
             cJSON_AddItemToArray(cards, revert_card(view->config, &clock, revert));
         else

@@ -19,5 +19,5 @@ void revert_card_put_pull(cJSON *card, const Pull *pull);
 /* The same for a reverted PR, with the commit as "by". */
 cJSON *revert_card(const Config *config, const TimeFormat *clock, const Revert *revert);
 
-/* Sets a digest's "reverted" from `reverts` (const Revert *), unless that is NULL or empty. */
-void revert_card_put_all(cJSON *model, const View *view, const GPtrArray *reverts);
+/* Sets a digest's "reverted", if the view has any reverts. */
+void revert_card_put_all(cJSON *model, const View *view);

@@ -1,9 +1,8 @@
 #include "view/sections.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "view/card.h"
-#include "view/left_out.h"
-#include "view/links.h"
 #include "view/table.h"
 
 #define QUIET_TOPICS 4
@@ -33,6 +32,15 @@ static const SectionLayout layouts[] = {
                          "On your PRs, but machine trouble"},
 };
 
+/* What a mail had no room for. */
+typedef struct {
+    int builds;
+    int urgent;          /* the failures among them that need attention */
+    GPtrArray *pulls;    /* const Pull *: those that the builds are on */
+    GPtrArray *resolved; /* const Pull *: those whose revert or fix goes untold */
+    int rows;            /* of the table of builders */
+} LeftOut;
+
 typedef struct {
     const View *view;
     Room room; /* what is left of it */
@@ -40,6 +48,59 @@ typedef struct {
     LeftOut left_out;
     GHashTable *told; /* the set of the incidents that lead a card */
 } SectionWriter;
+
+/* Leaves out one of a topic's incidents, or with NULL all of them. */
+static void leave_out(LeftOut *left_out, const Topic *topic, const Incident *incident)
+{
+    if (topic->section == SECTION_RESOLVED) {
+        if (!incident)
+            g_ptr_array_add(left_out->resolved, (gpointer)topic->pull);
+        return;
+    }
+    EACH (const Failure, failure, topic->failures) {
+        if (incident && failure_incident(failure) != incident)
+            continue;
+        left_out->builds += (int)failure->reports->len;
+        left_out->urgent += failure_urgency(failure) == URGENCY_ATTENTION;
+        if (failure->pull->number)
+            g_ptr_array_add(left_out->pulls, (gpointer)failure->pull);
+    }
+}
+
+static char *describe_builds(const LeftOut *left_out, int names)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) pulls = g_ptr_array_new();
+    EACH (Pull, pull, left_out->pulls)
+        if (g_hash_table_add(seen, pull))
+            g_ptr_array_add(pulls, pull);
+    GString *words = g_string_new(NULL);
+    g_string_printf(words, "%d failed build%s on %u PR%s", left_out->builds,
+                    text_plural(left_out->builds), pulls->len, text_plural(pulls->len));
+    if (left_out->urgent)
+        g_string_append_printf(words, ", with %d failure%s needing attention", left_out->urgent,
+                               text_plural(left_out->urgent));
+    g_autofree char *numbers = phrase_pulls(pulls, names);
+    if (pulls->len && names)
+        g_string_append_printf(words, " (%s)", numbers);
+    return g_string_free(words, FALSE);
+}
+
+/* Names at most `names` PRs. NULL if nothing was left out. */
+static char *describe_left_out(const LeftOut *left_out, int names)
+{
+    g_autoptr(GPtrArray) parts = list_new(g_free);
+    if (left_out->builds)
+        g_ptr_array_add(parts, describe_builds(left_out, names));
+    g_autofree char *resolved = phrase_pulls(left_out->resolved, names);
+    if (*resolved)
+        g_ptr_array_add(parts, g_strconcat("the reverts or fixes of ", resolved, NULL));
+    if (left_out->rows)
+        g_ptr_array_add(parts, g_strdup_printf("the figures of %d builder%s", left_out->rows,
+                                               text_plural(left_out->rows)));
+    g_autofree char *all = list_join(parts, "; ");
+    return parts->len ? g_strdup_printf("Left out to keep this mail small: %s.", all) : NULL;
+}
 
 static gboolean is_noise(Section section)
 {
@@ -133,7 +194,7 @@ static cJSON *card_in_room(SectionWriter *writer, const Topic *topic)
             context = next_context(writer, topic);
             cJSON_AddItemToArray(failures, card_new(&context, incident));
         } else {
-            left_out_add(&writer->left_out, topic, incident);
+            leave_out(&writer->left_out, topic, incident);
         }
     }
     return card;
@@ -144,7 +205,7 @@ static void add_topic(SectionWriter *writer, cJSON *section, const Topic *topic)
     gboolean noise = is_noise(topic->section);
     if (!take(&writer->room.entries)) {
         if (!noise || !writer->view->brief)
-            left_out_add(&writer->left_out, topic, NULL);
+            leave_out(&writer->left_out, topic, NULL);
         return;
     }
     cJSON *cards = member(section, "cards");
@@ -238,16 +299,27 @@ static void add_by_builder(SectionWriter *writer)
     add_topics(writer, SECTION_RESOLVED, FALSE);
 }
 
+static void add_by_pull(SectionWriter *writer)
+{
+    for (Section section = 0; section < SECTION_EARLIER; section++)
+        add_topics(writer, section, TRUE);
+    for (Section section = 0; section < SECTION_EARLIER; section++)
+        add_topics(writer, section, FALSE);
+}
+
 void sections_put(cJSON *model, const View *view, const Room *room)
 {
     g_autoptr(GHashTable) told = g_hash_table_new(NULL, NULL);
-    SectionWriter writer = {view, *room, json_put_array(model, "sections"), left_out_new(), told};
-    for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
-        add_topics(&writer, section, TRUE);
+    g_autoptr(GPtrArray) pulls = g_ptr_array_new(), resolved = g_ptr_array_new();
+    SectionWriter writer = {view,
+                            *room,
+                            json_put_array(model, "sections"),
+                            {.pulls = pulls, .resolved = resolved},
+                            told};
     if (view->by == BY_BUILDER)
         add_by_builder(&writer);
-    for (Section section = 0; view->by == BY_PR && section < SECTION_EARLIER; section++)
-        add_topics(&writer, section, FALSE);
+    else
+        add_by_pull(&writer);
     add_table(&writer);
-    json_take_text(model, "left_out", left_out_finish(&writer.left_out, writer.room.names));
+    json_take_text(model, "left_out", describe_left_out(&writer.left_out, writer.room.names));
 }

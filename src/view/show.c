@@ -105,24 +105,16 @@ static void print_json(Printer *printer, const View *view)
         merge_builder(printer, builder);
 }
 
-static cJSON *card_of_asked(const View *view)
-{
-    CardContext context = card_context(view);
-    context.clock.window = NULL;
-    cJSON *card = card_new(&context, view->digest->incidents->pdata[0]);
-    card_set_form(card, FORM_COURSE);
-    return card;
-}
-
 static gboolean print_text(Printer *printer, const View *view, GError **error)
 {
-    g_autoptr(cJSON) model = pull_model_of_all(view);
-    put_coverage(printer, view, member(model, "prs"));
-    if (printer->has_printed)
-        cJSON_ReplaceItemInObjectCaseSensitive(member(model, "prs")->child, "first",
-                                               cJSON_CreateFalse());
-    else if (printer->request->incident && view->digest->incidents->len)
-        json_put(model, "asked", card_of_asked(view));
+    g_autoptr(cJSON) model = cJSON_CreateObject();
+    cJSON *prs = pull_model_put_all(model, view);
+    put_coverage(printer, view, prs);
+    cJSON *pull;
+    cJSON_ArrayForEach (pull, prs)
+        json_put_flag(pull, "first", pull == prs->child && !printer->has_printed);
+    if (!printer->has_printed && printer->request->incident && view->digest->incidents->len)
+        json_put(model, "asked", card_for_show(view, view->digest->incidents->pdata[0]));
     printer->has_printed = TRUE;
     json_put_flag(model, "verbose", printer->request->verbose);
     g_autofree char *text = templates_render(printer->context->templates, "show.txt", model, error);

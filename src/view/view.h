@@ -22,7 +22,7 @@ typedef struct {
     DigestOrder by;
     gboolean brief;
 
-    const GPtrArray *set_aside; /* const SetAside *; may be NULL */
+    const GPtrArray *set_aside; /* const SetAside *; the JSON and the model need it */
 
     /* All that follows may be NULL or 0. */
     gboolean filtered; /* by `filter`, or by a subscriber's rules */
