@@ -9,7 +9,7 @@
 #define CARDS_ON_A_PAGE 500
 #define BUILDERS_LINKED 4
 
-/* One huge incident does not count, because the next pages probably need it too. */
+/* The widest incident does not count, because the next pages probably need it too. */
 static gboolean has_read_much(const Site *site)
 {
     guint reports = g_hash_table_size(site->selection->reports), widest = 0;

@@ -9,14 +9,11 @@
 
 #define BUILDERS_NAMED 6
 
-/* Without the site's URL a link is relative, which readers resolve against the feed's own address.
- * Takes `href`. */
-static char *link_to(const Site *site, const char *root, char *href)
+/* Without the site's URL a link is relative, and readers resolve it against the feed's address. */
+static char *url_of(const Site *site, const char *root, const char *href)
 {
-    g_autofree char *relative = href;
-    return site->context->config->site.url
-               ? links_site_url(site->context->config, g_steal_pointer(&relative))
-               : g_strconcat(root, relative, NULL);
+    char *absolute = links_site_url(site->context->config, g_strdup(href));
+    return absolute ? absolute : g_strconcat(root, href, NULL);
 }
 
 /* The rows of each failure (GPtrArray *, oldest first), the one that began last first. Builds with
@@ -45,7 +42,7 @@ static gint64 put_notes(cJSON *item, const Site *site, const Incident *incident)
     return notes->len ? ((const Note *)notes->pdata[notes->len - 1])->time : 0;
 }
 
-/* A flake's hit is not written again for news of the others, so it has only its own notes. */
+/* A feed is not written again for news of a flake's other hits, so a hit has only its own notes. */
 static gint64 put_hit(cJSON *item, const Site *site, const SiteRow *row)
 {
     g_autoptr(Incident) flake = incident_new();
@@ -86,7 +83,8 @@ static gint64 append_item(cJSON *items, Site *site, const char *root, const GPtr
     g_autofree char *id =
         g_strjoin("/", first->url, first->is_further ? first->cause->id : NULL, NULL);
     json_take_text(item, "id", g_uri_escape_string(id, ":/#?=&%", FALSE));
-    json_take_text(item, "link", link_to(site, root, site_path_incident(first->incident)));
+    g_autofree char *page = site_path_incident(first->incident);
+    json_take_text(item, "link", url_of(site, root, page));
     json_take_text(item, "label", phrase_pull_name(first->pull));
     json_put_text(item, "title", first->title);
     json_put_text(item, "author", first->author);
@@ -114,9 +112,9 @@ gboolean feed_write(Site *site, const char *path, const char *page, const char *
         gint64 changed = append_item(items, site, root, failures->pdata[i]);
         updated = MAX(updated, changed);
     }
-    json_take_text(model, "id", link_to(site, "urn:botdigest:", g_strdup(path)));
-    json_take_text(model, "self", link_to(site, root, g_strdup(path)));
-    json_take_text(model, "link", link_to(site, root, g_strdup(page)));
+    json_take_text(model, "id", url_of(site, "urn:botdigest:", path));
+    json_take_text(model, "self", url_of(site, root, path));
+    json_take_text(model, "link", url_of(site, root, page));
     json_take_text(model, "updated", moment_iso(updated));
     return page_write(site, &(Page){.path = path, "feed.xml", title}, model, error);
 }

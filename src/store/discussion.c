@@ -56,7 +56,7 @@ GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPt
         g_auto(Query) row =
             sql_query(store,
                       "SELECT pr, time, title, message, files FROM proposals JOIN pull_facts "
-                      "USING (pr) WHERE key = ? AND origin = ?  AND title NOT NULL",
+                      "USING (pr) WHERE key = ? AND origin = ? AND title NOT NULL",
                       TEXT(key), NUMBER(ORIGIN_CREATED));
         while (sql_next(&row)) {
             int pr = sql_int(&row, 0);

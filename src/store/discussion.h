@@ -8,9 +8,9 @@
 /* Returns the last comment, or NULL. `repository` is NULL for the project's own. */
 PullEvent *discussion_last_comment(Store *store, const char *repository, int pr);
 
-/* Returns the PRs that mention one of `keys` (from commit_keys) and are open,
- * by number. Each is the Commit that it would become, without an intent, at the time it was opened.
- * `repository` is the project's. */
+/* Returns the open PRs that mention one of `keys` (from commit_keys), by number. Each is the Commit
+ * that it would become, dated when it was opened and without an intent. `repository` is the
+ * project's. */
 GPtrArray *discussion_open_pulls(Store *store, const char *repository, const GPtrArray *keys);
 
 /* The login of whoever last closed a PR, or NULL. To merge a PR is to close it. */

@@ -40,21 +40,22 @@ static gboolean allows(const Filter *filter, FilterKey key, const char *value)
 
 static Query select_candidates(Store *store, const Window *window, const Filter *filter)
 {
-#define IN_WINDOW(time)                                                                            \
-    "SELECT serial, builder, worker FROM reports WHERE " time " >= ?1 AND " time " < ?2"
     if (!filter || !has_only_whole_numbers(filter->values[FILTER_PR]))
-        return sql_query(store, IN_WINDOW("time") BY_TIME, WINDOW(window));
+        return sql_query(
+            store,
+            "SELECT serial, builder, worker FROM reports WHERE time >= ? AND time < ?" BY_TIME,
+            WINDOW(window));
     g_autofree char *numbers = list_join(filter->values[FILTER_PR], "\",\"");
     /* A batch matches the PRs of its culprit and of its suspects. */
     return sql_query(
         store,
-        "WITH wanted (pr, name) AS (SELECT value, '#' || value FROM json_each('[\"' || ?3 || '\"]')) " IN_WINDOW(
-            "+time") " AND serial IN (SELECT serial FROM reports WHERE pr IN "
-                     "(SELECT CAST(pr AS INTEGER) FROM wanted) UNION SELECT report FROM sightings "
-                     "WHERE pull IN (SELECT name FROM wanted) AND pull != '' "
-                     "UNION SELECT other.report FROM suspects CROSS JOIN sightings AS own "
-                     "USING (report, cause) CROSS JOIN sightings AS other USING (cause, first) "
-                     "WHERE suspects.pull IN (SELECT name FROM wanted))" BY_TIME,
+        "WITH wanted (pr, name) AS (SELECT value, '#' || value FROM json_each('[\"' || ?3 || '\"]')) "
+        "SELECT serial, builder, worker FROM reports WHERE +time >= ?1 AND +time < ?2 AND serial IN "
+        "(SELECT serial FROM reports WHERE pr IN (SELECT CAST(pr AS INTEGER) FROM wanted) "
+        "UNION SELECT report FROM sightings WHERE pull IN (SELECT name FROM wanted) AND pull != '' "
+        "UNION SELECT other.report FROM suspects CROSS JOIN sightings AS own USING (report, cause) "
+        "CROSS JOIN sightings AS other USING (cause, first) "
+        "WHERE suspects.pull IN (SELECT name FROM wanted))" BY_TIME,
         WINDOW(window), TEXT(numbers));
 }
 

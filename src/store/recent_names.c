@@ -44,9 +44,10 @@ GPtrArray *recent_names(Store *store, FilterKey key, gint64 since)
 
 gboolean recent_names_has_address(Store *store, const char *address, gint64 since)
 {
-#define FROM(table) RECENT("1", table) " AND address = ?2 COLLATE NOCASE"
     return sql_value(store,
-                     FROM("changes") " UNION ALL " FROM("pull_facts") " UNION ALL " FROM(
-                         "reports JOIN people ON report = serial"),
+                     "SELECT 1 FROM (SELECT time, address FROM changes "
+                     "UNION ALL SELECT time, address FROM pull_facts "
+                     "UNION ALL SELECT time, address FROM reports JOIN people ON report = serial) "
+                     "WHERE time >= ? AND address = ? COLLATE NOCASE",
                      NUMBER(since), TEXT(address)) != 0;
 }

@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "model/incident.h"
 #include "store/reports.h"
-#include "store/sql.h"
+#include "store/site_cause.h"
 
 #define LINES(text) "group_concat(" text ", char(10))"
 /* A direct push's builds are filed with those that have no PR. */
@@ -51,25 +51,20 @@ static SearchEntry *read_entry(Store *store, const Query *row, gint64 as_of)
     report->number = sql_number(row, 4);
     report->url = sql_text(row, 5);
     reports_read_people(store, report);
-    Cause *cause = cause_new(KIND_UNKNOWN);
-    cause->test = sql_text(row, 6);
-    cause->file = sql_text(row, 7);
-    cause->line = sql_int(row, 8);
-    cause->summary = sql_text(row, 9);
     SearchEntry entry = {
         .report = report,
-        .pull = sql_text(row, 10),
-        .cause = cause,
-        .verdict = sql_int(row, 11),
-        .incident = sql_text(row, 12),
-        .is_breakage = sql_int(row, 13) < VERDICT_RECURRING,
-        .state = incident_state_at(sql_int(row, 14), sql_int(row, 21), sql_number(row, 22), as_of),
+        .pull = sql_text(row, 6),
+        .verdict = sql_int(row, 7),
+        .incident = sql_text(row, 8),
+        .is_breakage = sql_int(row, 9) < VERDICT_RECURRING,
+        .state = incident_state_at(sql_int(row, 10), sql_int(row, 11), sql_number(row, 12), as_of),
+        .tests = sql_text(row, 13),
+        .messages = sql_text(row, 14),
+        .ids = sql_text(row, 15),
+        .cause = site_cause_read(row, 18),
         .changes = list_new(pull_free),
-        .names = list_new(g_free),
-        .tests = sql_text(row, 15),
-        .messages = sql_text(row, 16),
-        .ids = sql_text(row, 17)};
-    GString *commits = g_string_new(sql_peek(row, 18));
+        .names = list_new(g_free)};
+    GString *commits = g_string_new(sql_peek(row, 16));
     read_changes(&entry,
                  *entry.pull
                      ? sql_query(store, "SELECT " PULL_COLUMNS " FROM pulls WHERE name = ?",
@@ -77,7 +72,7 @@ static SearchEntry *read_entry(Store *store, const Query *row, gint64 as_of)
                      : sql_query(store,
                                  "SELECT " PULL_COLUMNS " FROM suspects CROSS JOIN pulls "
                                  "ON name = pull WHERE report = ? AND cause = ? ORDER BY position",
-                                 NUMBER(sql_number(row, 19)), TEXT(sql_peek(row, 20))),
+                                 NUMBER(sql_number(row, 17)), TEXT(entry.cause->id)),
                  commits);
     entry.commits = g_string_free(commits, FALSE);
     return g_memdup2(&entry, sizeof entry);
@@ -88,8 +83,7 @@ GPtrArray *search_entries_in(Store *store, const Window *span, gint64 as_of)
     // clang-format off
     g_auto(Query) row = sql_query(store,
         "SELECT serial, reports.time, reports.builder, worker, number, url, "
-        "shown.test, shown.file, shown.line, shown.summary, "
-        CHANGE ", filed.verdict, filed.incident, incidents.verdict, state, "
+        CHANGE ", filed.verdict, filed.incident, incidents.verdict, state, red, last, "
         "(SELECT " LINES("test") " FROM causes WHERE report = serial), "
         "(SELECT " LINES("summary || coalesce(char(10) || file, '')")
         " FROM causes WHERE report = serial), "
@@ -101,11 +95,11 @@ GPtrArray *search_entries_in(Store *store, const Window *span, gint64 as_of)
         "(SELECT " LINES("sha || iif(pr, char(10) || '#' || pr, '')") " FROM ("
         "  SELECT sha, pr FROM links WHERE pull = " CHANGE " AND resolution != ?3"
         "  UNION ALL SELECT sha, pr FROM commits WHERE sha = closed_by)), "
-        "head, deciding_cause, red, last "
+        "head, " SITE_CAUSE " "
         "FROM reports CROSS JOIN failures AS filed ON filed.report = serial "
         "CROSS JOIN incidents ON incidents.id = filed.incident "
         "CROSS JOIN sightings AS seen ON seen.report = deciding_report AND seen.cause = deciding_cause "
-        "CROSS JOIN causes AS shown ON shown.report = deciding_report AND +shown.id = deciding_cause "
+        "CROSS JOIN causes ON causes.report = deciding_report AND +causes.id = deciding_cause "
         "WHERE reports.time >= ?1 AND reports.time < ?2 AND is_shown(serial) "
         "ORDER BY reports.time, reports.builder, number, master, filed.position",
         NUMBER(span->since), NUMBER(window_end(span)), NUMBER(RESOLUTION_UNRESOLVED));

@@ -11,7 +11,7 @@
 typedef struct {
     Report *report; /* only its serial, time, builder, worker, number, URL and people */
     char *pull;     /* the pull_name of its PR or direct push */
-    Cause *cause;   /* the incident's; only its test, place and summary */
+    Cause *cause;   /* the incident's; only what names it */
     Verdict verdict;
     char *incident;
     gboolean is_breakage;

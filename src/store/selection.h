@@ -33,8 +33,9 @@ Selection *selection_new(Store *store, const Window *window, gint64 as_of);
 void selection_free(Selection *selection);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 
-/* Call this once, inside a transaction. It takes both arrays of serials, and `background` may be
- * NULL. Reports that have yet to be judged, or lie after the window, are left out. */
+/* Adds to `failures`; call it inside a transaction. It takes both arrays of serials, and
+ * `background` may be NULL. Reports that have yet to be judged, or lie after the window, are left
+ * out. */
 void selection_read(Selection *selection, GArray *serials, GArray *background);
 
 /* These two read what the selection lacks. */

@@ -6,23 +6,13 @@
 
 #include <unistd.h>
 
-#define SHOWN(column, table) "SELECT " column " FROM " table " WHERE is_shown(report)"
 #define SHOWN_PULLS                                                                                \
-    " FROM pulls WHERE (?1 OR name IN (" SHOWN("pull", "failures") " UNION ALL " SHOWN(            \
-        "pull", "suspects") "))"
-
-static GPtrArray *builder_names(Store *store, gboolean is_whole)
-{
-    /* Every update lists the builders, so this steps from one to the next in the index. */
-    return sql_texts(
-        store,
-        "WITH RECURSIVE each (name) AS (SELECT min(builder) FROM failures UNION ALL "
-        "SELECT (SELECT min(builder) FROM failures WHERE builder > name) FROM each WHERE name NOT NULL) "
-        "SELECT name FROM each WHERE EXISTS (" SHOWN(
-            "1", "failures") " AND builder = name) "
-                             "UNION SELECT name FROM builders WHERE ?",
-        NUMBER(is_whole));
-}
+    "(SELECT * FROM pulls WHERE ?1 OR name IN (SELECT pull FROM failures WHERE is_shown(report) "  \
+    "UNION ALL SELECT pull FROM suspects WHERE is_shown(report)))"
+#define IS_SHOWN "EXISTS (SELECT 1 FROM sightings WHERE is_shown(report) AND incident = id)"
+#define BUILDER_COUNT                                                                              \
+    "(builders != '') + length(builders) - length(replace(builders, char(10), ''))"
+#define PR_COUNT "(prs != '') + length(prs) - length(replace(prs, char(10), ''))"
 
 GPtrArray *site_pages_names(Store *store, RevisedKind kind, gboolean is_whole)
 {
@@ -31,24 +21,36 @@ GPtrArray *site_pages_names(Store *store, RevisedKind kind, gboolean is_whole)
     case REVISED_INCIDENT:
         return sql_texts(
             store,
-            "SELECT id FROM (" SHOWN("incident AS id, first", "sightings") " UNION ALL " SHOWN(
-                "id, NULL", "incident_ids") ") GROUP BY id ORDER BY min(first)",
+            "SELECT id FROM (SELECT incident AS id, first FROM sightings WHERE is_shown(report) "
+            "UNION ALL SELECT id, NULL FROM incident_ids WHERE is_shown(report)) "
+            "GROUP BY id ORDER BY min(first)",
             NO_VALUES);
     case REVISED_CAUSE:
-        return sql_texts(store, SHOWN("cause", "sightings") " UNION " SHOWN("id", "former_ids"),
+        return sql_texts(store,
+                         "SELECT cause FROM sightings WHERE is_shown(report) "
+                         "UNION SELECT id FROM former_ids WHERE is_shown(report)",
                          NO_VALUES);
     case REVISED_PULL:
-        return sql_texts(store, "SELECT name" SHOWN_PULLS " ORDER BY first_report",
+        return sql_texts(store, "SELECT name FROM " SHOWN_PULLS " ORDER BY first_report",
                          NUMBER(is_whole));
     case REVISED_AUTHOR:
         return sql_texts(store,
-                         "SELECT author" SHOWN_PULLS " AND author NOT NULL UNION "
+                         "SELECT author FROM " SHOWN_PULLS " WHERE author NOT NULL UNION "
                          "SELECT author_name FROM pulls WHERE ?1 AND author_name != author",
                          NUMBER(is_whole));
     case REVISED_BUILDER:
-        return builder_names(store, is_whole);
+        /* Every update lists the builders, so this steps from one to the next in the index. */
+        return sql_texts(
+            store,
+            "WITH RECURSIVE each (name) AS (SELECT min(builder) FROM failures UNION ALL "
+            "SELECT (SELECT min(builder) FROM failures WHERE builder > name) "
+            "FROM each WHERE name NOT NULL) SELECT name FROM each "
+            "WHERE EXISTS (SELECT 1 FROM failures WHERE is_shown(report) AND builder = name) "
+            "UNION SELECT name FROM builders WHERE ?",
+            NUMBER(is_whole));
     default:
-        return sql_texts(store, SHOWN("DISTINCT time / ?", "failures"), NUMBER(HOUR));
+        return sql_texts(store, "SELECT DISTINCT time / ? FROM failures WHERE is_shown(report)",
+                         NUMBER(HOUR));
     }
 }
 
@@ -92,18 +94,14 @@ static void past_incident_free(PastIncident *incident)
     g_free(incident);
 }
 
-#define LINES(column)                                                                              \
-    "(" column " != '') + length(" column ") - length(replace(" column ", char(10), ''))"
-#define IS_SHOWN "EXISTS (" SHOWN("1", "sightings") " AND incident = id)"
-
 GPtrArray *site_pages_incidents_of(Store *store, const char *cause, guint most, gint64 as_of)
 {
     GPtrArray *incidents = list_new(past_incident_free);
-    g_auto(Query) row = sql_query(store,
-                                  "SELECT id, verdict, state, red, last, first, culprit, " LINES(
-                                      "builders") " FROM incidents WHERE cause = ? AND " IS_SHOWN
-                                                  " ORDER BY last DESC, id LIMIT ?",
-                                  TEXT(cause), NUMBER(most));
+    g_auto(Query) row =
+        sql_query(store,
+                  "SELECT id, verdict, state, red, last, first, culprit, " BUILDER_COUNT
+                  " FROM incidents WHERE cause = ? AND " IS_SHOWN " ORDER BY last DESC, id LIMIT ?",
+                  TEXT(cause), NUMBER(most));
     while (sql_next(&row)) {
         PastIncident incident = {
             sql_text(&row, 0),
@@ -121,8 +119,9 @@ gint64 site_pages_flake_since(Store *store, const char *cause)
 {
     return sql_value(
         store,
-        "SELECT since FROM incidents WHERE cause = ?1 AND +verdict = ?2 AND EXISTS (" SHOWN(
-            "1", "sightings") " AND incident = id AND first >= since) ORDER BY last DESC",
+        "SELECT since FROM incidents WHERE cause = ?1 AND +verdict = ?2 AND EXISTS "
+        "(SELECT 1 FROM sightings WHERE is_shown(report) AND incident = id AND first >= since) "
+        "ORDER BY last DESC",
         TEXT(cause), NUMBER(VERDICT_RECURRING));
 }
 
@@ -146,20 +145,20 @@ static GPtrArray *read_flakes(Query query)
     return flakes;
 }
 
-/* `ranked` has the columns of a FlakeRank, and a report that shows the cause. */
-#define FLAKES(ranked)                                                                             \
-    "SELECT last, prs, reports, builders, ended, " SITE_CAUSE " FROM (" ranked ") AS flake "       \
+/* Follows a table `flake` with the columns of a FlakeRank, and a report that shows the cause. */
+#define FROM_FLAKE                                                                                 \
+    "SELECT last, prs, reports, builders, ended, " SITE_CAUSE " FROM flake "                       \
     "CROSS JOIN causes ON causes.report = flake.report AND +causes.id = cause "
 
 GPtrArray *site_pages_flakes(Store *store, gint64 recent, guint most)
 {
     return read_flakes(sql_query(
         store,
-        FLAKES("SELECT cause, lead AS report, max(last) AS last, " LINES(
-            "prs") " AS prs, reports, "
-                   "builders, iif(closed_by IS NULL, 0, state) AS ended "
-                   "FROM (SELECT * FROM incidents WHERE verdict = ? AND " IS_SHOWN
-                   " ORDER BY last DESC, id LIMIT ?) GROUP BY cause") "ORDER BY last < ?, prs DESC, reports DESC, cause",
+        "WITH flake AS (SELECT cause, lead AS report, max(last) AS last, " PR_COUNT " AS prs, "
+        "reports, builders, iif(closed_by IS NULL, 0, state) AS ended "
+        "FROM (SELECT * FROM incidents WHERE verdict = ? AND " IS_SHOWN
+        " ORDER BY last DESC, id LIMIT ?) GROUP BY cause) " FROM_FLAKE
+        "ORDER BY last < ?, prs DESC, reports DESC, cause",
         NUMBER(VERDICT_RECURRING), NUMBER(most), NUMBER(recent)));
 }
 
@@ -167,13 +166,12 @@ GPtrArray *site_pages_flakes_of(Store *store, const char *builder, gint64 since)
 {
     return read_flakes(sql_query(
         store,
-        FLAKES(
-            "SELECT sightings.cause, report, max(time) AS last, count(*) AS reports, ?1 AS builders, "
-            "0 AS ended, "
-            "count(DISTINCT iif(instr(failures.pull, '#'), failures.pull, NULL)) AS prs "
-            "FROM failures CROSS JOIN sightings USING (report) WHERE failures.builder = ?1 "
-            "AND time >= ?2 AND position = 0 AND sightings.verdict = ?3 AND is_shown(report) "
-            "GROUP BY sightings.cause") "ORDER BY prs DESC, reports DESC, cause",
+        "WITH flake AS (SELECT sightings.cause, report, max(time) AS last, count(*) AS reports, "
+        "?1 AS builders, 0 AS ended, "
+        "count(DISTINCT iif(instr(failures.pull, '#'), failures.pull, NULL)) AS prs "
+        "FROM failures CROSS JOIN sightings USING (report) WHERE failures.builder = ?1 "
+        "AND time >= ?2 AND position = 0 AND sightings.verdict = ?3 AND is_shown(report) "
+        "GROUP BY sightings.cause) " FROM_FLAKE "ORDER BY prs DESC, reports DESC, cause",
         TEXT(builder), NUMBER(since), NUMBER(VERDICT_RECURRING)));
 }
 

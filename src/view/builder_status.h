@@ -29,7 +29,7 @@ GPtrArray *builder_status_all_watched(const Config *config, Store *store);
 /* Unknown also if the last poll is too old. */
 BuilderStatus builder_status_of(const StatusContext *context, const BuilderState *state);
 
-/* What speaks against its last build telling the present, as a clause; NULL if nothing does. */
+/* Why its last build may not show its present state, as a clause; NULL if there is no reason. */
 char *builder_status_doubt(const StatusContext *context, const BuilderState *state);
 
 /* "12 of 199 builders are red, 9 of them waiting for a fix that has landed."

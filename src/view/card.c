@@ -6,7 +6,7 @@
 #include "model/site_path.h"
 #include "template/wrap.h"
 #include "view/card_extent.h"
-#include "view/discussion.h"
+#include "view/discussion_card.h"
 #include "view/json.h"
 #include "view/links.h"
 #include "view/note_card.h"
@@ -199,7 +199,7 @@ static void put_state(cJSON *card, const CardContext *context, const Topic *topi
     json_put(card, "closed_by", closing_commit(context, incident));
     json_take_text(card, "course", describe_course(&context->clock, incident));
     json_take_text(card, "after_revert", describe_after_revert(incident));
-    discussion_put(card, context->config, &context->clock, incident);
+    discussion_card_put(card, context->config, &context->clock, incident);
     note_card_put(card, context->config, &context->clock, topic->incidents);
 }
 

@@ -7,7 +7,7 @@ typedef struct {
     const Config *config;
     const Selection *selection; /* the one that holds the incident */
     TimeFormat clock;
-    gboolean full; /* the card's "full": there is room for what helps to mend it, and 12 builders */
-    int names;     /* the most PRs that noise names */
+    gboolean full;            /* there is room for lines of the log, a command and more builders */
+    int names;                /* the most PRs that noise names */
     GHashTable *own_builders; /* a set of names, which come first; may be NULL */
 } CardContext;

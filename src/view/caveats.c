@@ -35,8 +35,8 @@ static void add(GPtrArray *caveats, CaveatKind kind, char *message)
         g_ptr_array_add(caveats, g_memdup2(&(Caveat){kind, message}, sizeof(Caveat)));
 }
 
-/* NULL if `time` is recent, or the window had ended by then. Readers' zones differ, so it is given
- * with its own. */
+/* NULL if `time` is recent, or the window had ended by then. It names its zone, because readers in
+ * all zones get the same sentence. */
 static char *describe_age(const Context *context, const Window *window, const char *subject,
                           gint64 time)
 {
@@ -123,7 +123,7 @@ static char *describe_unplaced(const View *view, const GPtrArray *states)
                            builds, some);
 }
 
-/* It leaves out what an old poll hides, which has a sentence of its own. */
+/* Builders that are unknown only because the last poll is old have another caveat. */
 static char *describe_unknown(const GPtrArray *states)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();

@@ -79,8 +79,8 @@ static void add_to_builder(Digest *digest, GHashTable *builders, const Failure *
     digest_count(&builder->counts, failure->verdict);
 }
 
-/* One mistake can fail many tests in a build, so a further cause shows its own incident only if
- * that is a flake or decides the failure. */
+/* One mistake can fail many tests in a build. So the incident of a further cause is listed only if
+ * it is a flake, or gives the failure its verdict. */
 static void add_incidents(Digest *digest, GHashTable *seen, const Failure *failure,
                           const Report *report)
 {

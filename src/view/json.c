@@ -5,7 +5,7 @@
 #include "view/builder_status.h"
 #include "view/caveats.h"
 #include "view/coverage.h"
-#include "view/discussion.h"
+#include "view/discussion_card.h"
 #include "view/flake_rate.h"
 #include "view/note_card.h"
 #include "view/phrase.h"
@@ -168,14 +168,14 @@ cJSON *json_incident(const Incident *incident)
         cJSON_AddItemToArray(prs, cJSON_CreateNumber(strtod(strchr(name, '#') + 1, NULL)));
     json_put(object, "culprit",
              incident->culprit ? change_of(incident->culprit) : cJSON_CreateNull());
-    discussion_put_json(object, incident);
-    note_card_put_json(object, incident);
+    discussion_card_put_json(object, incident);
     return object;
 }
 
 static cJSON *incident_of(const Selection *selection, const Incident *incident, GTimeZone *zone)
 {
     cJSON *object = json_incident(incident);
+    note_card_put_json(object, incident);
     json_take_text(object, "reason", reason_of_sighting(incident->lead, zone));
     put_suspects(object, incident, zone);
     json_put(object, "closed_by", commit_of(incident->lead->pull, incident->closed_by));

@@ -8,7 +8,7 @@
 cJSON *json_digest(const View *view);
 
 /* What the JSON and a card share, so that a key added here is in both. Each has its own form of
- * "reason", "suspects" and "closed_by". */
+ * "notes", "reason", "suspects" and "closed_by". */
 cJSON *json_incident(const Incident *incident);
 
 /* Without its failures. */

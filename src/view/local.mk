@@ -9,7 +9,7 @@ libbotdigest_a_SOURCES += \
 	src/view/coverage.c src/view/coverage.h \
 	src/view/digest.c src/view/digest.h \
 	src/view/digest_model.c src/view/digest_model.h \
-	src/view/discussion.c src/view/discussion.h \
+	src/view/discussion_card.c src/view/discussion_card.h \
 	src/view/flake_rate.c src/view/flake_rate.h \
 	src/view/good.c src/view/good.h \
 	src/view/headline.c src/view/headline.h \

@@ -59,7 +59,6 @@ static gboolean is_superseded(const Incident *incident, const Note *note)
 void note_card_put(cJSON *card, const Config *config, const TimeFormat *clock,
                    const GPtrArray *incidents)
 {
-    cJSON_DeleteItemFromObjectCaseSensitive(card, "notes");
     cJSON *notes = json_put_array(card, "notes");
     g_autoptr(GPtrArray) said = list_new(g_free);
     EACH (const Incident, incident, incidents) {

@@ -7,7 +7,7 @@
 /* Sets "notes" as the JSON has it. */
 void note_card_put_json(cJSON *object, const Incident *incident);
 
-/* Replaces "notes" in a card by those of all `incidents` (const Incident *), with their words. */
+/* Sets a card's "notes" to those of all `incidents` (const Incident *), with their words. */
 void note_card_put(cJSON *card, const Config *config, const TimeFormat *clock,
                    const GPtrArray *incidents);
 

@@ -147,7 +147,7 @@ static gboolean take(int *room)
     return TRUE;
 }
 
-/* The short digest gives only a breakage that nothing has ended more than a line, and only once. */
+/* In the short digest, only the first card of a breakage that is not over gets more than a line. */
 static CardForm form_of(SectionWriter *writer, const Topic *topic)
 {
     CardForm form = layouts[topic->section].form;

@@ -101,8 +101,8 @@ static cJSON *row_of(const View *view, const DigestBuilder *builder)
     return row;
 }
 
-/* One real breakage brings a dozen such builders, and their rows would bury the telling ones. */
-static gboolean has_nothing_to_tell(const View *view, const DigestBuilder *builder)
+/* One breakage fails a dozen builders once each, and their rows would crowd out the others. */
+static gboolean only_failed_once(const View *view, const DigestBuilder *builder)
 {
     return !view->own_builders && view->digest->builders->len > SHORT_TABLE_ROWS &&
            digest_noise(&builder->counts) == 0 && count_failed(view, builder, &(Unlisted){0}) == 1;
@@ -150,7 +150,7 @@ int table_fill(cJSON *section, const View *view, int most)
     EACH (const DigestBuilder, builder, view->digest->builders) {
         if (view->own_builders && !g_hash_table_contains(view->own_builders, builder->name))
             continue;
-        if (has_nothing_to_tell(view, builder))
+        if (only_failed_once(view, builder))
             quiet++;
         else if (wanted++ < most)
             cJSON_AddItemToArray(rows, row_of(view, builder));

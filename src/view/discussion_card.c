@@ -1,4 +1,4 @@
-#include "view/discussion.h"
+#include "view/discussion_card.h"
 
 #include "base/list.h"
 #include "view/links.h"
@@ -31,7 +31,7 @@ static cJSON *append_proposal(cJSON *proposed, const Commit *proposal)
     return object;
 }
 
-void discussion_put_json(cJSON *object, const Incident *incident)
+void discussion_card_put_json(cJSON *object, const Incident *incident)
 {
     cJSON *proposed = json_put_array(object, "proposed");
     if (incident->culprit)
@@ -40,8 +40,8 @@ void discussion_put_json(cJSON *object, const Incident *incident)
     put_reply(object, reply_to(incident));
 }
 
-void discussion_put(cJSON *object, const Config *config, const TimeFormat *clock,
-                    const Incident *incident)
+void discussion_card_put(cJSON *object, const Config *config, const TimeFormat *clock,
+                         const Incident *incident)
 {
     const Pull *culprit = incident->culprit;
     const PullEvent *comment = reply_to(incident);

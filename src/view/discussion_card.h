@@ -6,8 +6,8 @@
 #include "view/phrase.h"
 
 /* Sets "proposed" and "reply", as the JSON has them. */
-void discussion_put_json(cJSON *object, const Incident *incident);
+void discussion_card_put_json(cJSON *object, const Incident *incident);
 
 /* Sets "discussion" for templates, if the breakage is open and there is something to show. */
-void discussion_put(cJSON *object, const Config *config, const TimeFormat *clock,
-                    const Incident *incident);
+void discussion_card_put(cJSON *object, const Config *config, const TimeFormat *clock,
+                         const Incident *incident);
