@@ -1,8 +1,12 @@
 #include "source/cursor.h"
 
+#include "base/error.h"
+#include "base/moment.h"
 #include "base/text.h"
 
 #define OWNER_DIGITS 16
+#define PAUSE_GROUP "server"
+#define LONGEST_PAUSE DAY
 
 Cursor *cursor_open(const char *text, const SourceConfig *source, const SourceSink *sink)
 {
@@ -101,4 +105,23 @@ gboolean cursor_flush(Cursor *cursor, GError **error)
 {
     text_replace(&cursor->saved, to_text(cursor));
     return sink_checkpoint(cursor->sink, cursor->saved, error);
+}
+
+void cursor_pause(Cursor *cursor, gint64 now, gint64 seconds)
+{
+    cursor_set_number(cursor, PAUSE_GROUP, "not_before", now + MIN(seconds, LONGEST_PAUSE));
+    cursor_save(cursor, NULL); /* the caller reports the server's answer */
+}
+
+gboolean cursor_check_pause(Cursor *cursor, gint64 now, GError **error)
+{
+    gint64 until = cursor_number(cursor, PAUSE_GROUP, "not_before");
+    gboolean clock_was_set_back = until - now > 2 * LONGEST_PAUSE;
+    if (now >= until || clock_was_set_back) {
+        cursor_drop(cursor, PAUSE_GROUP);
+        return TRUE;
+    }
+    g_autofree char *time = moment_iso(until);
+    return error_set(error, ERROR_TEMPORARY,
+                     "the server asked us to stay away until %s; try again then", time);
 }

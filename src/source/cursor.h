@@ -44,3 +44,10 @@ gboolean cursor_save(Cursor *cursor, GError **error);
 
 /* Gives the sink a checkpoint in any case, so that it stores the mail that it has received. */
 gboolean cursor_flush(Cursor *cursor, GError **error);
+
+/* Saves a wait that the server has asked for, so that it holds across runs. It lasts `seconds`, or
+ * a day if that is less. */
+void cursor_pause(Cursor *cursor, gint64 now, gint64 seconds);
+
+/* Fails with ERROR_TEMPORARY until that wait is over. */
+gboolean cursor_check_pause(Cursor *cursor, gint64 now, GError **error);

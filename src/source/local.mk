@@ -6,24 +6,23 @@ libbotdigest_a_SOURCES += \
 	src/source/cursor.c src/source/cursor.h \
 	src/source/file/file_reader.h \
 	src/source/file/folder.c src/source/file/folder.h \
+	src/source/file/folder_listing.c src/source/file/folder_listing.h \
 	src/source/file/gunzip.c src/source/file/gunzip.h \
 	src/source/file/input.c src/source/file/input.h \
-	src/source/file/listing.c src/source/file/listing.h \
 	src/source/file/local_file.c src/source/file/local_file.h \
 	src/source/file/mail_file.c src/source/file/mail_file.h \
 	src/source/file/mbox.c src/source/file/mbox.h \
 	src/source/file/saved_page.c src/source/file/saved_page.h \
 	src/source/file/separator.c src/source/file/separator.h \
-	src/source/imap/batch.c src/source/imap/batch.h \
+	src/source/imap/download.c src/source/imap/download.h \
 	src/source/imap/imap.c src/source/imap/imap.h \
+	src/source/imap/imap_refusal.c src/source/imap/imap_refusal.h \
+	src/source/imap/imap_url.c src/source/imap/imap_url.h \
 	src/source/imap/login.c src/source/imap/login.h \
 	src/source/imap/query.c src/source/imap/query.h \
-	src/source/imap/refusal.c src/source/imap/refusal.h \
 	src/source/imap/session.c src/source/imap/session.h \
 	src/source/imap/tls.c src/source/imap/tls.h \
 	src/source/imap/unreadable.c src/source/imap/unreadable.h \
-	src/source/imap/url.c src/source/imap/url.h \
-	src/source/pause.c src/source/pause.h \
 	src/source/sink.c src/source/sink.h \
 	src/source/source.c src/source/source.h
 

@@ -14,7 +14,8 @@ static gboolean take_mail(const RawMail *mail, G_GNUC_UNUSED gpointer data,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     SourceSink sink = {.wanted = triage_wanted, .mail = take_mail, .reporter = LLVM_REPORTER};
+    FileReader reader = {.sink = &sink, .name = "input"};
     if (size > 0)
-        mail_file_read_bytes((const char *)data, size, "input", &sink, NULL);
+        mail_file_read(input_from_memory((const char *)data, size), &reader, NULL);
     return 0;
 }

@@ -1,6 +1,6 @@
 /* The end of an IMAP server's answer. */
 #include "fuzz.h"
-#include "source/imap/refusal.h"
+#include "source/imap/imap_refusal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,5 +1,6 @@
 """Reading a real Dovecot."""
 import imaplib
+import random
 
 import pytest
 
@@ -155,6 +156,42 @@ def test_mail_of_any_size_is_read_in_batches(bot, dovecot):
 
     assert prs(bot) == list(range(1, 300))
     assert "atTheEnd" in bot("digest", "--all", "--pr", 1).stdout
+
+
+def test_mail_that_is_fetched_in_pieces_is_kept_whole(bot, dovecot):
+    rng = random.Random(1)
+    sent = [report(number, log="noise\n" * rng.randrange(size // 3) + mails.compile_log())
+            for number, size in enumerate([256, 2048, 8192, 65536] * 6, 1)]
+    for mail in sent:
+        dovecot.deliver(mail)
+    watch(bot, dovecot)
+    bot("fetch")
+    kept = bot("export", "--format", "mbox", "-o", "-").stdout.replace("\r\n", "\n")
+    assert [mail.decode() in kept for mail in sent] == [True] * len(sent)
+
+
+def test_a_note_counts_wherever_a_fetch_of_its_comment_ends(bot, dovecot):
+    words = [0, 35, 45, 395, 405, 9000]
+    for number, count in enumerate(words, 1):
+        dovecot.deliver(mails.created(number))
+        dovecot.deliver(mails.commit(number))
+        dovecot.deliver(mails.own_failure(number))
+        dovecot.deliver(mails.comment(number, "ada", "word " * count + "\n\n/botdigest claim",
+                                      time="2026-03-03T13:00"))
+    watch(bot, dovecot)
+    bot("fetch", now="2026-03-03T14:00Z")
+    incidents = bot.json("digest", "--all", now="2026-03-03T14:00Z")["incidents"]
+    assert [len(incident["notes"]) for incident in incidents] == [1] * len(words)
+
+
+def test_many_mails_take_few_round_trips_and_short_commands(bot, dovecot):
+    for number in range(1, 3501):
+        dovecot.deliver(mails.comment(number, "bo" if number % 2 else "some-bot", "Thanks."))
+    with Proxy(dovecot) as proxy:
+        watch(bot, dovecot, url=proxy.url())
+        assert "1750 comments" in bot("-v", "fetch").stderr
+    assert sum(b"FETCH" in command for command in proxy.commands) <= 7
+    assert max(map(len, proxy.commands)) < 8192
 
 
 def test_a_server_that_is_down_is_a_passing_fault(bot, certificates):

@@ -1,7 +1,7 @@
 """IMAP servers and connections that go wrong."""
 import pytest
 
-from mails import report
+from mails import comment, report
 from proxy import Fault, Proxy
 from sources import duplicates, prs, watch
 
@@ -103,3 +103,15 @@ def test_an_unreadable_mail_is_named_once_and_read_when_it_is_mended(bot, doveco
     bot("fetch")
     assert prs(bot) == [1, 2, 3]
     assert "unreadable mail" not in bot("status").stdout
+
+
+def test_an_unreadable_mail_in_a_large_batch_has_few_others_tried_singly(bot, dovecot):
+    for number in range(1, 1400):
+        dovecot.deliver(comment(number, "some-bot", "Done."))
+    for number in (1, 2):
+        dovecot.deliver(report(number))
+    with Proxy(dovecot, Fault(rb"FETCH (\d+:1401|1400) ", b"TAG NO no\r\n", times=99)) as proxy:
+        watch(bot, dovecot, url=proxy.url())
+        assert "UID 1400" in bot("fetch").stderr
+    assert prs(bot) == [2]
+    assert sum(b"FETCH" in command for command in proxy.commands) < 500

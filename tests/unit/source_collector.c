@@ -56,8 +56,10 @@ void collector_free(Collector *collector)
 Collector *collector_of(const char *bytes, gssize length)
 {
     Collector *collector = collector_new();
-    gboolean good = mail_file_read_bytes(bytes, length < 0 ? strlen(bytes) : (gsize)length, "file",
-                                         &collector->sink, &collector->error);
+    FileReader reader = {.sink = &collector->sink, .name = "file"};
+    Input *input = input_from_memory(bytes, length < 0 ? strlen(bytes) : (gsize)length);
+    gboolean good = mail_file_read(input, &reader, &collector->error) &&
+                    (!reader.empty || mail_file_fail_empty(reader.name, &collector->error));
     g_assert_cmpint(good, ==, collector->error == NULL);
     return collector;
 }

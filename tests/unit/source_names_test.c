@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "base/moment.h"
 #include "source/archive/period.h"
-#include "source/imap/url.h"
+#include "source/imap/imap_url.h"
 
 static void test_imap_urls(void)
 {

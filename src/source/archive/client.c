@@ -4,7 +4,6 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "source/pause.h"
 
 #include <curl/curl.h>
 #include <string.h>
@@ -63,7 +62,7 @@ static gboolean check_status(const char *url, long status, GError **error)
 
 static gboolean pause_is_over(ArchiveClient *client, const char *url, GError **error)
 {
-    if (pause_check(client->cursor, archive_client_now(client), error))
+    if (cursor_check_pause(client->cursor, archive_client_now(client), error))
         return TRUE;
     client->tries = MAX_TRIES;
     g_prefix_error(error, "%s: ", url);
@@ -134,7 +133,7 @@ gboolean archive_client_retry(ArchiveClient *client, GError **failure)
     gint64 wait = client->retry_after >= 0 ? client->retry_after : 2 * (gint64)client->tries;
     if (++client->tries >= MAX_TRIES || wait > LONGEST_WAIT) {
         if (client->retry_after > 0)
-            pause_begin(client->cursor, archive_client_now(client), wait);
+            cursor_pause(client->cursor, archive_client_now(client), wait);
         return FALSE;
     }
     g_message("%s; trying again in %d s", (*failure)->message, (int)wait);

@@ -7,7 +7,7 @@
 #include "base/moment.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "source/file/listing.h"
+#include "source/file/folder_listing.h"
 #include "source/file/local_file.h"
 #include "source/file/mail_file.h"
 
@@ -37,7 +37,7 @@ static FileSummary summarize_files(const FolderListing *listing, gint64 newest)
         if (file->changed <= newest - RECENT)
             summary.older++;
         else if (file->changed <= newest)
-            summary.recent += (gint64)listing_hash(file->name, file->changed);
+            summary.recent += (gint64)folder_listing_hash(file->name, file->changed);
     }
     return summary;
 }
@@ -89,20 +89,20 @@ static gboolean read_file(FolderReader *folder, const ListedFile *file, GError *
                          .arrival = single ? delivery_time(file->name) : 0,
                          .single = single};
     g_autoptr(GError) problem = NULL;
-    gboolean good = local_file_read_all(&reader, folder->request->source->name != NULL, &problem);
+    gboolean is_configured = folder->request->source->name != NULL;
+    gboolean good = local_file_read_all(&reader, is_configured, &problem);
     if (sink_caused(problem))
         return error_propagate(error, g_steal_pointer(&problem));
     folder->mail_files += (good && !reader.empty) || reader.position.count > 0;
     folder->unfinished |= good && (reader.unfinished || reader.tail == TAIL_CUT);
-    if (reader.empty && !folder->request->source->name)
+    if (reader.empty && !is_configured)
         mail_file_fail_empty(path, &problem);
     if (!problem || file->kind == LISTED_BESIDE_MAILDIR)
         return TRUE;
+    /* In a configured source, the next run finds a file that has moved. */
     if (problem->code == ERROR_IO)
         error_keep_first(&folder->failure, g_steal_pointer(&problem));
-    else if (problem->code == ERROR_DATA ||
-             !folder->request->source
-                  ->name) /* a watched file that has moved is found by the next run */
+    else if (problem->code == ERROR_DATA || !is_configured)
         g_warning("%s", problem->message);
     return TRUE;
 }
@@ -128,12 +128,12 @@ gboolean folder_read(const SourceRequest *request, GError **error)
     const SourceConfig *source = request->source;
     Cursor *cursor = request->cursor;
     gint64 listed_at = local_file_clock();
-    g_autoptr(FolderListing) listing = listing_new(source->account.url);
+    g_autoptr(FolderListing) listing = folder_listing_new(source->account.url);
     if (!listing->error && cursor_covers(cursor, GROUP, request->since) &&
         cursor_number(cursor, GROUP, "stamp") == (gint64)listing->stamp &&
         cursor_number(cursor, GROUP, "layout") == (gint64)listing->layout)
         return TRUE;
-    listing_complete(listing);
+    folder_listing_complete(listing);
 
     FolderReader folder = {request, .failure = g_steal_pointer(&listing->error)};
     gboolean good = read_files(&folder, listing, error);
@@ -153,8 +153,8 @@ gboolean folder_read(const SourceRequest *request, GError **error)
 char *folder_check(const SourceConfig *source, GError **error)
 {
     const char *path = source->account.url;
-    g_autoptr(FolderListing) listing = listing_new(path);
-    listing_complete(listing);
+    g_autoptr(FolderListing) listing = folder_listing_new(path);
+    folder_listing_complete(listing);
     if (listing->error) {
         g_propagate_error(error, g_steal_pointer(&listing->error));
         return NULL;

@@ -22,8 +22,7 @@
 
 typedef struct {
     int descriptor;
-    struct stat
-        status; /* taken before reading, so that the next run sees a change made meanwhile */
+    struct stat status; /* from before reading, so that the next run sees a later change */
     Cursor *cursor;
     gboolean watched; /* the file is a configured source, so later runs read it again */
 } LocalFile;

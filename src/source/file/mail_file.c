@@ -182,11 +182,3 @@ gboolean mail_file_read(Input *input, FileReader *reader, GError **error)
     g_propagate_prefixed_error(error, g_steal_pointer(&text->error), "%s: ", reader->name);
     return FALSE;
 }
-
-gboolean mail_file_read_bytes(const char *bytes, gsize length, const char *name,
-                              const SourceSink *sink, GError **error)
-{
-    FileReader reader = {.sink = sink, .name = name};
-    return mail_file_read(input_from_memory(bytes, length), &reader, error) &&
-           (!reader.empty || mail_file_fail_empty(name, error));
-}

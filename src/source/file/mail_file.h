@@ -8,9 +8,5 @@
  * is damaged or holds no mail. The mail before any damage still reaches the sink. */
 gboolean mail_file_read(Input *input, FileReader *reader, GError **error);
 
-/* Does the same for a file in memory, which must not be empty. Tests and fuzzers use this. */
-gboolean mail_file_read_bytes(const char *bytes, gsize length, const char *name,
-                              const SourceSink *sink, GError **error);
-
 /* Sets the error for an empty file that must hold mail, and returns FALSE. */
 gboolean mail_file_fail_empty(const char *name, GError **error);

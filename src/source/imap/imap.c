@@ -6,10 +6,14 @@
 #include "source/imap/login.h"
 #include "source/imap/query.h"
 #include "source/imap/unreadable.h"
-#include "source/pause.h"
 
 #define GROUP "imap"
 #define SEARCH_MAILS 20000
+
+/* Large batches save round trips, but a failure loses more of them. So they grow while all is
+ * well. */
+#define SMALL_BATCH 500
+#define LARGE_BATCH 4000
 
 typedef struct {
     ImapReader reader;
@@ -28,21 +32,38 @@ static gboolean save(ImapScan *scan, guint32 uid, GError **error)
     return cursor_save(scan->cursor, error);
 }
 
-static gboolean read_batch(ImapScan *scan, const guint32 *uids, guint count, GError **error)
+/* After a small batch has failed, its mails are tried one by one. After a large one, those that
+ * were not read are left to the caller. */
+static gboolean recover_batch(ImapScan *scan, const guint32 *uids, guint count, const GError *fault,
+                              GError **error)
 {
     ImapReader *reader = &scan->reader;
-    GError *fault = NULL;
-    if (imap_batch_read(reader, uids, count, &fault))
-        return save(scan, uids[count - 1], error);
     if (!sink_caused(fault))
         save(scan, reader->last_uid_read, NULL); /* `fault` is the one to report */
-    if (!imap_batch_recover(reader->session, fault, error))
+    if (!imap_login_recover(reader->session, fault, error))
         return FALSE;
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; count <= SMALL_BATCH && i < count; i++)
         if (uids[i] > scan->last_uid &&
             (!imap_unreadable_try(reader, scan->cursor, uids[i], error) ||
              !save(scan, uids[i], error)))
             return FALSE;
+    return TRUE;
+}
+
+static gboolean read_batches(ImapScan *scan, const guint32 *uids, guint total, GError **error)
+{
+    for (guint done = 0, size = SMALL_BATCH; done < total;) {
+        progress_update(scan->reader.name, done, total);
+        guint count = MIN(total - done, size);
+        g_autoptr(GError) fault = NULL;
+        if (imap_download(&scan->reader, uids + done, count, &fault)
+                ? !save(scan, uids[done + count - 1], error)
+                : !recover_batch(scan, uids + done, count, fault, error))
+            return FALSE;
+        size = fault ? SMALL_BATCH : MIN(2 * size, LARGE_BATCH);
+        while (done < total && uids[done] <= scan->last_uid)
+            done++;
+    }
     return TRUE;
 }
 
@@ -65,15 +86,9 @@ static gboolean read_new(ImapScan *scan, GError **error)
 {
     guint32 newest = MAX(scan->reader.session->next_uid, 1) - 1;
     g_autoptr(GArray) uids = g_array_new(FALSE, FALSE, sizeof(guint32));
-    if (!list_new_mail(scan, uids, error))
-        return FALSE;
-    for (guint done = 0; done < uids->len; done += IMAP_BATCH_MAILS) {
-        progress_update(scan->reader.name, done, uids->len);
-        if (!read_batch(scan, &g_array_index(uids, guint32, done),
-                        MIN(uids->len - done, IMAP_BATCH_MAILS), error))
-            return FALSE;
-    }
-    return save(scan, newest, error);
+    return list_new_mail(scan, uids, error) &&
+           read_batches(scan, (const guint32 *)uids->data, uids->len, error) &&
+           save(scan, newest, error);
 }
 
 /* A folder that is restored from a backup keeps its UIDVALIDITY, but its next UID is lower. */
@@ -106,15 +121,15 @@ gboolean imap_read(const SourceRequest *request, GError **error)
     Cursor *cursor = request->cursor;
     gint64 start = g_get_monotonic_time();
     g_autoptr(ImapSession) session = imap_session_new(&request->source->account, error);
-    if (!session || !pause_check(cursor, request->now, error))
+    if (!session || !cursor_check_pause(cursor, request->now, error))
         return FALSE;
     g_autoptr(GError) fault = NULL;
     /* A long read may outlast several tokens, but each new one must bring progress. */
     for (gint64 expired_at = -1; !read_folder(request, session, &fault); g_clear_error(&fault)) {
         gint64 uid = cursor_number(cursor, GROUP, "uid");
         if (session->refusal.wait)
-            pause_begin(cursor, request->now + (g_get_monotonic_time() - start) / G_USEC_PER_SEC,
-                        session->refusal.wait);
+            cursor_pause(cursor, request->now + (g_get_monotonic_time() - start) / G_USEC_PER_SEC,
+                         session->refusal.wait);
         if (session->refusal.kind != IMAP_REFUSAL_EXPIRED || uid <= expired_at)
             return error_propagate(error, g_steal_pointer(&fault));
         expired_at = uid;

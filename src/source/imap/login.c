@@ -147,18 +147,20 @@ gboolean imap_login(ImapSession *session, GError **error)
     return FALSE;
 }
 
-gboolean imap_login_recover(ImapSession *session, GError **error)
+gboolean imap_login_recover(ImapSession *session, const GError *fault, GError **error)
 {
-    g_autoptr(GError) fault = NULL;
+    if (!g_error_matches(fault, BOTDIGEST_ERROR, ERROR_REFUSED))
+        return error_propagate(error, g_error_copy(fault));
+    g_autoptr(GError) refusal = NULL;
     int code = session->state == SESSION_REFUSED ? mailimap_noop(session->imap) : -1;
     if (code == MAILIMAP_NO_ERROR) {
         session->state = SESSION_READY;
         return TRUE;
     }
     if (session->state == SESSION_REFUSED)
-        imap_session_fail(session, code, "fetching mail", ERROR_TEMPORARY, &fault);
+        imap_session_fail(session, code, "fetching mail", ERROR_TEMPORARY, &refusal);
     if (session->refusal.kind == IMAP_REFUSAL_THROTTLED)
-        return error_propagate(error, g_steal_pointer(&fault));
+        return error_propagate(error, g_steal_pointer(&refusal));
     if (session->logins < LOGINS_MAX)
         return imap_login(session, error);
     return error_set(error, ERROR_TEMPORARY,

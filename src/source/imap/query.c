@@ -20,7 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FetchItems, mailimap_fetch_type_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchResult, mailimap_search_result_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FetchResult, mailimap_fetch_list_free)
 
-int imap_query_compare_uids(gconstpointer a, gconstpointer b)
+static int compare_uids(gconstpointer a, gconstpointer b)
 {
     return COMPARE(*(const guint32 *)a, *(const guint32 *)b);
 }
@@ -50,7 +50,7 @@ gboolean imap_query_search(ImapSession *session, guint32 first, guint32 last, gi
     }
     if (uids->len > before)
         qsort(&g_array_index(uids, guint32, before), uids->len - before, sizeof(guint32),
-              imap_query_compare_uids);
+              compare_uids);
     return TRUE;
 }
 
@@ -75,10 +75,10 @@ static struct mailimap_section *triage_section(void)
 }
 
 /* Every part has a size limit, since libetpan holds two copies of the whole answer. */
-static void add_part(FetchItems *items, struct mailimap_section *section, gsize bytes)
+static void add_part(FetchItems *items, struct mailimap_section *section, gsize from, gsize to)
 {
     mailimap_fetch_type_new_fetch_att_list_add(
-        items, mailimap_fetch_att_new_body_peek_section_partial(section, 0, bytes));
+        items, mailimap_fetch_att_new_body_peek_section_partial(section, from, to - from));
 }
 
 static FetchItems *items_for(ImapExtent extent)
@@ -88,10 +88,10 @@ static FetchItems *items_for(ImapExtent extent)
     if (!extent.triage)
         mailimap_fetch_type_new_fetch_att_list_add(items, mailimap_fetch_att_new_internaldate());
     if (extent.header_bytes)
-        add_part(items, extent.triage ? triage_section() : mailimap_section_new_header(),
+        add_part(items, extent.triage ? triage_section() : mailimap_section_new_header(), 0,
                  extent.header_bytes);
     add_part(items, extent.header_bytes ? mailimap_section_new_text() : mailimap_section_new(NULL),
-             extent.body_bytes);
+             extent.body_from, extent.body_to);
     return items;
 }
 
@@ -103,60 +103,85 @@ static gint64 to_moment(const struct mailimap_date_time *time)
     return wall ? MAX(g_date_time_to_unix(wall) - offset, 0) : 0;
 }
 
-static void read_section(const struct mailimap_msg_att_body_section *section, ImapPart *part)
+/* One mail in an answer. A section is NULL if the server gave none, or NIL. */
+typedef struct {
+    guint32 uid;
+    gint64 arrival;
+    const struct mailimap_msg_att_body_section *header, *body;
+} FetchedMail;
+
+static gboolean is_header(const struct mailimap_section *section)
 {
-    const struct mailimap_section_spec *spec =
-        section->sec_section ? section->sec_section->sec_spec : NULL;
-    gboolean is_header = spec && spec->sec_type == MAILIMAP_SECTION_SPEC_SECTION_MSGTEXT &&
-                         spec->sec_data.sec_msgtext->sec_type != MAILIMAP_SECTION_MSGTEXT_TEXT;
-    *(is_header ? &part->header : &part->body) = section->sec_body_part;
-    *(is_header ? &part->header_length : &part->body_length) =
-        section->sec_body_part ? section->sec_length : 0;
+    const struct mailimap_section_spec *spec = section ? section->sec_spec : NULL;
+    return spec && spec->sec_type == MAILIMAP_SECTION_SPEC_SECTION_MSGTEXT &&
+           spec->sec_data.sec_msgtext->sec_type != MAILIMAP_SECTION_MSGTEXT_TEXT;
 }
 
-static ImapPart read_part(const struct mailimap_msg_att *attributes)
+static FetchedMail read_mail(const struct mailimap_msg_att *attributes)
 {
-    ImapPart part = {0};
+    FetchedMail mail = {0};
     clist *items = attributes->att_list;
     for (clistiter *at = items ? clist_begin(items) : NULL; at; at = clist_next(at)) {
         const struct mailimap_msg_att_item *item = at->data;
         if (item->att_type != MAILIMAP_MSG_ATT_ITEM_STATIC)
             continue;
         const struct mailimap_msg_att_static *value = item->att_data.att_static;
+        const struct mailimap_msg_att_body_section *section = value->att_data.att_body_section;
         if (value->att_type == MAILIMAP_MSG_ATT_UID)
-            part.uid = value->att_data.att_uid;
+            mail.uid = value->att_data.att_uid;
         else if (value->att_type == MAILIMAP_MSG_ATT_INTERNALDATE)
-            part.arrival = to_moment(value->att_data.att_internal_date);
-        else if (value->att_type == MAILIMAP_MSG_ATT_BODY_SECTION)
-            read_section(value->att_data.att_body_section, &part);
+            mail.arrival = to_moment(value->att_data.att_internal_date);
+        else if (value->att_type == MAILIMAP_MSG_ATT_BODY_SECTION && section->sec_body_part)
+            *(is_header(section->sec_section) ? &mail.header : &mail.body) = section;
     }
-    return part;
+    return mail;
 }
 
-gboolean imap_query_fetch(ImapSession *session, const guint32 *uids, guint count, ImapExtent extent,
-                          ImapPartHandler handler, gpointer data, GError **error)
+static ImapPart *part_of(const FetchedMail *mail, ImapExtent extent)
+{
+    GString *bytes = g_string_new(NULL);
+    if (mail->header)
+        g_string_append_len(bytes, mail->header->sec_body_part, (gssize)mail->header->sec_length);
+    /* Some servers leave out the empty line after chosen fields. */
+    if (extent.triage && bytes->len > strlen("\r\n") && !g_str_has_suffix(bytes->str, "\n\r\n") &&
+        !g_str_has_suffix(bytes->str, "\n\n"))
+        g_string_append(bytes, "\r\n");
+    ImapPart part = {bytes, bytes->len, mail->arrival};
+    if (mail->body)
+        g_string_append_len(bytes, mail->body->sec_body_part, (gssize)mail->body->sec_length);
+    return g_memdup2(&part, sizeof part);
+}
+
+void imap_query_free_part(ImapPart *part)
+{
+    if (part)
+        g_string_free(part->bytes, TRUE);
+    g_free(part);
+}
+
+GPtrArray *imap_query_fetch(ImapSession *session, const guint32 *uids, guint count,
+                            ImapExtent extent, GError **error)
 {
     g_autoptr(UidSet) set = as_ranges(uids, count);
     g_autoptr(FetchItems) items = items_for(extent);
     clist *result = NULL;
     int code = mailimap_uid_fetch(session->imap, set, items, &result);
-    if (code != MAILIMAP_NO_ERROR)
-        return imap_session_fail(session, code, "fetching mail", ERROR_REFUSED, error);
+    if (code != MAILIMAP_NO_ERROR) {
+        imap_session_fail(session, code, "fetching mail", ERROR_REFUSED, error);
+        return NULL;
+    }
     g_autoptr(FetchResult) fetched = result;
-    g_autofree gboolean *handled = g_new0(gboolean, count);
-    guint missing = count;
+    g_autoptr(GPtrArray) parts = list_new(imap_query_free_part);
+    g_ptr_array_set_size(parts, (int)count);
     for (clistiter *at = fetched ? clist_begin(fetched) : NULL; at; at = clist_next(at)) {
         /* Servers add flag updates for other mails, and give NIL for a mail that was deleted. */
-        ImapPart part = read_part(at->data);
-        const guint32 *asked =
-            bsearch(&part.uid, uids, count, sizeof *uids, imap_query_compare_uids);
-        if (!asked || handled[asked - uids] || !(extent.header_bytes ? part.header : part.body))
-            continue;
-        handled[asked - uids] = TRUE;
-        missing--;
-        if (!handler(&part, asked - uids, data, error))
-            return FALSE;
+        FetchedMail mail = read_mail(at->data);
+        const guint32 *asked = bsearch(&mail.uid, uids, count, sizeof *uids, compare_uids);
+        if (asked && !parts->pdata[asked - uids] && (extent.header_bytes ? mail.header : mail.body))
+            parts->pdata[asked - uids] = part_of(&mail, extent);
     }
-    return missing == 0 ||
-           error_set(error, ERROR_REFUSED, "fetching mail: the server sent nothing");
+    if (!g_ptr_array_find(parts, NULL, NULL))
+        return g_steal_pointer(&parts);
+    error_set(error, ERROR_REFUSED, "fetching mail: the server sent nothing");
+    return NULL;
 }

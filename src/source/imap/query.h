@@ -11,27 +11,23 @@ gboolean imap_query_search(ImapSession *session, guint32 first, guint32 last, gi
 /* What to fetch of each mail. */
 typedef struct {
     gboolean triage;    /* TRIAGE_HEADERS only, and no time of arrival */
-    gsize header_bytes; /* if 0, header and body come together in `body` */
-    gsize body_bytes;
+    gsize header_bytes; /* if 0, header and body come together, and count as the body */
+    gsize body_from;
+    gsize body_to;
 } ImapExtent;
 
-/* What was fetched of one mail. The strings are borrowed, and are not NUL-terminated. */
+/* What was fetched of one mail. */
 typedef struct {
-    guint32 uid;
+    GString *bytes;      /* the header and then the body, as far as they were fetched */
+    gsize header_length; /* 0 if they came together */
     gint64 arrival;
-    const char *header;
-    gsize header_length;
-    const char *body;
-    gsize body_length;
 } ImapPart;
 
-/* `index` is the position of the part's UID in the request. A failure ends the fetch. */
-typedef gboolean (*ImapPartHandler)(const ImapPart *piece, guint index, gpointer data,
-                                    GError **error);
+/* `part` may be NULL. */
+void imap_query_free_part(ImapPart *part);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ImapPart, imap_query_free_part)
 
-/* Calls `handler` once for each of the ascending `uids`. Fails with ERROR_REFUSED if the server
+/* Returns an ImapPart * for each of the ascending `uids`. Fails with ERROR_REFUSED if the server
  * refuses or omits one of them, and with ERROR_TEMPORARY if the connection fails. */
-gboolean imap_query_fetch(ImapSession *session, const guint32 *uids, guint count, ImapExtent extent,
-                          ImapPartHandler handler, gpointer data, GError **error);
-
-int imap_query_compare_uids(gconstpointer a, gconstpointer b);
+GPtrArray *imap_query_fetch(ImapSession *session, const guint32 *uids, guint count,
+                            ImapExtent extent, GError **error);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "config/config.h"
-#include "source/imap/refusal.h"
-#include "source/imap/url.h"
+#include "source/imap/imap_refusal.h"
+#include "source/imap/imap_url.h"
 
 #include <libetpan/libetpan.h>
 

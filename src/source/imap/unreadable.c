@@ -1,6 +1,7 @@
 #include "source/imap/unreadable.h"
 
 #include "base/error.h"
+#include "source/imap/login.h"
 #include "source/imap/query.h"
 
 #define GROUP "unreadable" /* its keys are the UIDs */
@@ -31,7 +32,7 @@ static gboolean is_listed(const Cursor *cursor, guint32 uid)
 static void set_listed(Cursor *cursor, guint32 uid, gboolean listed)
 {
     g_autofree char *key = g_strdup_printf("%u", uid);
-    cursor_set_text(cursor, GROUP, key, NULL);
+    cursor_set_text(cursor, GROUP, key, NULL); /* so that it moves to the end */
     if (listed)
         cursor_set_number(cursor, GROUP, key, 1);
 }
@@ -42,12 +43,6 @@ static gboolean still_exists(ImapSession *session, guint32 uid, gboolean *exists
     gboolean good = imap_query_search(session, uid, uid, 0, found, error);
     *exists = found->len > 0;
     return good;
-}
-
-static gboolean ignore_part(G_GNUC_UNUSED const ImapPart *part, G_GNUC_UNUSED guint index,
-                            G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED GError **error)
-{
-    return TRUE;
 }
 
 /* Asks for the start of the first, last and middle one of the mails near `uid`. Fails if the server
@@ -67,14 +62,16 @@ static gboolean check_server(ImapSession *session, const Cursor *cursor, guint32
     const guint probes[PROBES] = {0, count - 1, count / 2};
     g_autoptr(GError) refusal = NULL;
     for (guint i = 0; i < MIN(count, PROBES); i++) {
-        ImapExtent start = {FALSE, PROBE_BYTES, PROBE_BYTES};
-        if (refusal && !imap_batch_recover(session, g_error_copy(refusal), error))
+        ImapExtent start = {.header_bytes = PROBE_BYTES, .body_to = PROBE_BYTES};
+        if (refusal && !imap_login_recover(session, refusal, error))
             return FALSE;
         g_clear_error(&refusal);
-        if (imap_query_fetch(session, &others[probes[i]], 1, start, ignore_part, NULL, &refusal))
+        g_autoptr(GPtrArray) parts =
+            imap_query_fetch(session, &others[probes[i]], 1, start, &refusal);
+        if (parts)
             return TRUE;
     }
-    if (!refusal || !g_error_matches(refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
+    if (!g_error_matches(refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
         return error_propagate(error, g_steal_pointer(&refusal));
     return error_set(error, ERROR_TEMPORARY,
                      "%s; it refuses other mails too, so try again later, or see its log",
@@ -88,8 +85,8 @@ gboolean imap_unreadable_try(ImapReader *reader, Cursor *cursor, guint32 uid, GE
     gboolean exists = FALSE, known = is_listed(cursor, uid);
     if (!still_exists(session, uid, &exists, error))
         return FALSE;
-    if (exists && !imap_batch_read(reader, &uid, 1, &refusal) &&
-        (!imap_batch_recover(session, g_error_copy(refusal), error) ||
+    if (exists && !imap_download(reader, &uid, 1, &refusal) &&
+        (!imap_login_recover(session, refusal, error) ||
          !still_exists(session, uid, &exists, error)))
         return FALSE;
     gboolean unreadable = refusal && exists;

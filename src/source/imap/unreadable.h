@@ -2,7 +2,7 @@
 #pragma once
 
 #include "source/cursor.h"
-#include "source/imap/batch.h"
+#include "source/imap/download.h"
 
 /* Reads one mail. If the server refuses it but gives others, names it and puts it at the end of the
  * list. If it gives no other either, fails with ERROR_TEMPORARY. */

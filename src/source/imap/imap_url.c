@@ -1,4 +1,4 @@
-#include "source/imap/url.h"
+#include "source/imap/imap_url.h"
 
 #include "base/error.h"
 

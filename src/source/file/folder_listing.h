@@ -29,13 +29,13 @@ typedef struct {
 } FolderListing;
 
 /* Lists all but the mail files of Maildirs, which are many and are not needed for the stamp. */
-FolderListing *listing_new(const char *root);
+FolderListing *folder_listing_new(const char *root);
 
 /* Adds the mail files of Maildirs, and sorts all files by name. */
-void listing_complete(FolderListing *listing);
+void folder_listing_complete(FolderListing *listing);
 
-void listing_free(FolderListing *listing);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderListing, listing_free)
+void folder_listing_free(FolderListing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FolderListing, folder_listing_free)
 
 /* Hashes a name and a number. Callers add these hashes up, so that order does not matter. */
-guint64 listing_hash(const char *name, guint64 number);
+guint64 folder_listing_hash(const char *name, guint64 number);

@@ -1,4 +1,4 @@
-#include "source/imap/refusal.h"
+#include "source/imap/imap_refusal.h"
 
 #include "base/moment.h"
 #include "base/pattern.h"

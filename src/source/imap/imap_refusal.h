@@ -5,10 +5,9 @@
 
 typedef enum {
     IMAP_REFUSAL_PLAIN,
-    IMAP_REFUSAL_UNAVAILABLE, /* what was asked for, which may be one mail, is out of reach for now
-                               */
-    IMAP_REFUSAL_THROTTLED,   /* the account has asked for too much */
-    IMAP_REFUSAL_EXPIRED,     /* the token that opened the session has expired */
+    IMAP_REFUSAL_UNAVAILABLE,   /* the mail or the folder is out of reach for now */
+    IMAP_REFUSAL_THROTTLED,     /* the account has asked for too much */
+    IMAP_REFUSAL_EXPIRED,       /* the token that opened the session has expired */
     IMAP_REFUSAL_NOT_CONNECTED, /* the login worked, but does not reach the mailbox */
 } ImapRefusalKind;
 

@@ -1,4 +1,4 @@
-#include "source/file/listing.h"
+#include "source/file/folder_listing.h"
 
 #include "base/error.h"
 #include "base/limits.h"
@@ -15,7 +15,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
 static void list_folder(FolderListing *listing, const char *path, ListedPlace kind);
 
-guint64 listing_hash(const char *name, guint64 number)
+guint64 folder_listing_hash(const char *name, guint64 number)
 {
     uLong sum = crc32(0, (const Bytef *)name, strlen(name));
     return crc32(sum, (const Bytef *)&number, sizeof number);
@@ -43,7 +43,7 @@ static void record_failure(FolderListing *listing, const char *path)
 
 static void add_to_stamp(FolderListing *listing, const char *name, const struct stat *status)
 {
-    listing->stamp += listing_hash(name, local_file_changed(status) + status->st_size);
+    listing->stamp += folder_listing_hash(name, local_file_changed(status) + status->st_size);
     listing->last_change = MAX(listing->last_change, local_file_changed(status));
 }
 
@@ -54,7 +54,7 @@ static gboolean visit(FolderListing *listing, const char *path, const struct sta
         g_strdup_printf("%jx:%jx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino);
     if (!g_hash_table_add(listing->visited, identity))
         return FALSE;
-    listing->layout += listing_hash(path, status->st_ino);
+    listing->layout += folder_listing_hash(path, status->st_ino);
     return TRUE;
 }
 
@@ -108,7 +108,7 @@ static void list_folder(FolderListing *listing, const char *path, ListedPlace ki
         record_failure(listing, path);
 }
 
-FolderListing *listing_new(const char *root)
+FolderListing *folder_listing_new(const char *root)
 {
     FolderListing *listing = g_new(FolderListing, 1);
     *listing =
@@ -136,7 +136,7 @@ static int compare_backwards(gconstpointer a, gconstpointer b)
     return strcmp(b, a);
 }
 
-void listing_complete(FolderListing *listing)
+void folder_listing_complete(FolderListing *listing)
 {
     /* Mail moves from new/ to cur/, so listing new/ first misses none. */
     list_sort(listing->mail_folders, compare_backwards);
@@ -145,7 +145,7 @@ void listing_complete(FolderListing *listing)
     g_array_sort(listing->files, compare_files);
 }
 
-void listing_free(FolderListing *listing)
+void folder_listing_free(FolderListing *listing)
 {
     g_array_unref(listing->files);
     g_clear_error(&listing->error);
