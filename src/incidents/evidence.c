@@ -99,8 +99,7 @@ static const GPtrArray *follow_ups(Evidence *evidence, const Report *report, gbo
     if (report->branch) /* only the commits of the project's branch are stored */
         return keep(stored, g_ptr_array_new());
     GPtrArray *keys = list_new(g_free);
-    g_autofree char *build = commit_build_key(report->url);
-    list_add_string_once(keys, build);
+    list_add_string_once(keys, report->build_key);
     if (and_repairs) {
         EACH (const Cause, cause, report->causes) {
             add_file_keys(keys, cause->file, report->time);

@@ -10,8 +10,7 @@
 static GPtrArray *find_commits(Records *records, const Report *report, const Cause *cause)
 {
     GPtrArray *keys = list_new(g_free);
-    g_autofree char *build = commit_build_key(report->url);
-    list_add_string_once(keys, build);
+    list_add_string_once(keys, report->build_key);
     const char *files[] = {cause->file, cause->test_file};
     for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *key = files[i] ? commit_flake_key(files[i], report->time) : NULL;

@@ -82,6 +82,7 @@ GPtrArray *records_reports(Records *records, GArray *serials)
         gint64 serial = g_array_index(serials, gint64, i);
         Report *report = g_hash_table_lookup(records->reports, GSIZE_TO_POINTER(serial));
         if (!report && (report = reports_get(records->store, serial))) {
+            report->build_key = commit_build_key(report->url);
             read_ranges(records, report);
             notes_read_of_report(records->store, serial, report->notes);
             g_hash_table_insert(records->reports, GSIZE_TO_POINTER(serial), report);

@@ -27,8 +27,7 @@ static gboolean is_among(const Claim *claim, const GPtrArray *commits)
 /* Buildbot may use a number again, so the commit must be from about the build's time. */
 static gboolean links_build(const Commit *commit, const GPtrArray *targets, const Report *report)
 {
-    g_autofree char *key = targets->len ? commit_build_key(report->url) : NULL;
-    return key && list_has_string(targets, key) &&
+    return report->build_key && list_has_string(targets, report->build_key) &&
            ABS(commit->time - report->time) <= EVIDENCE_REACH;
 }
 

@@ -9,35 +9,35 @@
 
 /* A report, and the changes that were new in its build. */
 typedef struct {
+    Evidence *evidence;
     const Report *report;
     const Cause *cause;
-    GPtrArray *pulls;      /* const Pull *; of a batch, only those that a commit mentions */
-    gboolean is_lasting;   /* it failed on many workers, or in several builds in a row */
+    GPtrArray *pulls; /* const Pull *, its own first; of a batch, those that a commit mentions */
     gboolean is_explained; /* a new change touches the failing file, or is a reland */
 } Witness;
 
-static int count_workers(Evidence *evidence, const Pull *pull, const char *id)
+/* Whether it failed in several builds in a row, or on many workers. */
+static gboolean is_lasting(const Witness *witness)
 {
+    const char *id = witness->cause->id;
+    if (report_episode(witness->report, id)->repeats >= SIGHTING_LASTING)
+        return TRUE;
     g_autoptr(GHashTable) workers = g_hash_table_new(g_str_hash, g_str_equal);
-    const GPtrArray *reports = evidence->reports_on_pull(evidence, pull);
+    const GPtrArray *reports =
+        witness->evidence->reports_on_pull(witness->evidence, witness->pulls->pdata[0]);
     EACH (const Report, report, reports)
         if (report_cause(report, id))
             g_hash_table_add(workers, (gpointer)report_worker(report));
-    return (int)g_hash_table_size(workers);
+    return g_hash_table_size(workers) >= SIGHTING_WIDE;
 }
 
 static Witness witness_of(Evidence *evidence, const Report *report, const Cause *cause)
 {
     const Pull *pull = sighting_pull_of(evidence, report, cause);
     const Episode *episode = report_episode(report, cause->id);
-    Witness witness = {
-        report,
-        cause,
-        g_ptr_array_new(),
-        episode->repeats >= SIGHTING_LASTING ||
-            count_workers(evidence, pull, cause->id) >= SIGHTING_WIDE,
-        cause_file_among(cause, pull->files) || pull->intent.action == ACTION_RELAND,
-    };
+    Witness witness = {evidence, report, cause, g_ptr_array_new(),
+                       cause_file_among(cause, pull->files) ||
+                           pull->intent.action == ACTION_RELAND};
     g_ptr_array_add(witness.pulls, (gpointer)pull);
     EACH (const BranchCommit, commit, episode->commits) {
         witness.is_explained |= cause_file_among(cause, commit->files) != NULL;
@@ -66,7 +66,7 @@ static IncidentState claim_of(const Commit *commit, const Witness *witness)
 {
     const Intent *intent = &commit->intent;
     const Report *report = witness->report;
-    g_autofree char *build = commit_build_key(report->url);
+    const char *build = report->build_key;
     if (commit->time > report->time + COMMIT_FLAKE_REACH ||
         commit->time < report->time - FLAKE_END_LAG)
         return STATE_OPEN;
@@ -99,7 +99,7 @@ static gboolean treats_as_breakage(const Commit *commit, const Witness *witness,
             (!is_about_flake && g_ptr_array_find(pull->outcome.fixes, commit, NULL)))
             return TRUE;
     return (claim == STATE_FIXED || claim == STATE_REVERTED) && !is_about_flake &&
-           (witness->is_lasting || witness->is_explained);
+           (witness->is_explained || is_lasting(witness));
 }
 
 /* Taking back a cure that did not work ends nothing, whatever it says of the flake. */
@@ -115,14 +115,14 @@ static gboolean reverts_cure(Commit *commit, const Witness *witness, const GPtrA
 }
 
 /* The fix of a plain breakage ends no flake of the same test. */
-static void add_noted_votes(Evidence *evidence, const Witness *witness, GArray *votes)
+static void add_noted_votes(const Witness *witness, GArray *votes)
 {
     g_autoptr(GPtrArray) alone = g_ptr_array_new();
     g_ptr_array_add(alone, (gpointer)witness->report);
-    g_autoptr(GPtrArray) fixes = noted_fixes(evidence, alone, witness->cause->id);
+    g_autoptr(GPtrArray) fixes = noted_fixes(witness->evidence, alone, witness->cause->id);
     EACH (const Commit, fix, fixes) {
         FlakeEnd vote = {fix->sha, fix->time, fix->position, STATE_FIXED};
-        if (!witness->is_lasting && !witness->is_explained)
+        if (!witness->is_explained && !is_lasting(witness))
             g_array_append_val(votes, vote);
     }
 }
@@ -145,7 +145,7 @@ GArray *flake_end_votes(Evidence *evidence, const Report *report, const Cause *c
         gboolean has_vote = TRUE;
         /* A PR that brought a flake may have been its first victim, and is reverted days later. */
         if (treats_as_breakage(commit, &witness, claim)) {
-            has_vote = witness.is_lasting || commit->time <= report->time + DAY;
+            has_vote = commit->time <= report->time + DAY || is_lasting(&witness);
         } else if (!reverts_cure(commit, &witness, all)) {
             vote.state = claim;
             has_vote = claim != STATE_OPEN && !resolution_is_reverted(commit, all);
@@ -153,7 +153,7 @@ GArray *flake_end_votes(Evidence *evidence, const Report *report, const Cause *c
         if (has_vote)
             g_array_append_val(votes, vote);
     }
-    add_noted_votes(evidence, &witness, votes);
+    add_noted_votes(&witness, votes);
     return votes;
 }
 

@@ -181,7 +181,7 @@ static gboolean blames_another(const Commit *commit, const Report *report, const
         ABS(commit->time - report->time) > EVIDENCE_REACH ||
         g_ptr_array_find(suspect->pull->related, commit, NULL))
         return FALSE;
-    return commit_links_build(commit, report->url) &&
+    return commit_links_build(commit, report->build_key) &&
            (report->causes->len == 1 || cause_file_among(suspect->cause, commit->files));
 }
 
@@ -282,7 +282,7 @@ static gboolean went_away(const Trial *trial, Finding *finding)
     return TRUE;
 }
 
-static gboolean came_and_went(const Trial *trial, G_GNUC_UNUSED Finding *finding)
+static gboolean may_be_chance(const Trial *trial, G_GNUC_UNUSED Finding *finding)
 {
     return trial->suspect->may_be_chance;
 }
@@ -356,7 +356,7 @@ static const struct {
     {FINDING_NO_EFFECT, IT_IS_REAL | IT_IS_NEAR, has_no_effect},
     {FINDING_ONLY_FORMATS, IT_IS_REAL | IT_IS_NEAR, only_formats},
     {FINDING_PASSED_NEXT, IT_IS_REAL | OF(RELATED) | OF(RELANDS), went_away},
-    {FINDING_CAME_AND_WENT, IT_IS_REAL | IT_IS_NEAR | OF(CURED), came_and_went},
+    {FINDING_CAME_AND_WENT, IT_IS_REAL | IT_IS_NEAR | OF(CURED), may_be_chance},
     {FINDING_ONE_WORKER, OF(BUILDERS_AGREE), has_one_worker},
     {FINDING_ONE_OF_CANDIDATES, IT_IS_REAL, is_one_of_candidates},
     {FINDING_OTHER_CHECKOUT, IT_IS_REAL | OF(CURED), has_other_checkout},

@@ -53,7 +53,7 @@ static gboolean is_wide(const Trial *trial, Finding *finding)
 static gboolean any_links(const GPtrArray *commits, const Report *report)
 {
     EACH (const Commit, commit, commits)
-        if (commit_links_build(commit, report->url))
+        if (commit_links_build(commit, report->build_key))
             return TRUE;
     return FALSE;
 }

@@ -35,7 +35,7 @@ static char *own_words(const char *text)
 
 static void read_statements(PullEvent *event, const char *prose)
 {
-    g_autoptr(GPtrArray) lines = list_split(prose, "\n");
+    g_autoptr(GPtrArray) lines = list_split(strchr(prose, '/') ? prose : NULL, "\n");
     EACH (const char, line, lines)
         if (*line == '/' && event->statement_count < EVENT_STATEMENTS_MAX &&
             note_parse(line, &event->statements[event->statement_count]))
@@ -45,9 +45,11 @@ static void read_statements(PullEvent *event, const char *prose)
 /* Matches the line that names the writer. An inline comment has it below the lines of code. */
 static GMatchInfo *match_opening(const char *text)
 {
-    static Pattern opening = PATTERN("(?:\\A(?:https://[^/\\s]++/)?|\\n-{16}\\n\\s*+)"
-                                     "(\\S{1,60}) (?:wrote:|commented:|closed|reopened)");
-    return pattern_match(&opening, text);
+#define WRITER "(\\S{1,60}) (?:wrote:|commented:|closed|reopened)"
+    static Pattern first = PATTERN("^(?:https://[^/\\s]++/)?" WRITER);
+    static Pattern below = PATTERN("\\n----------------\\n\\s*+" WRITER);
+    GMatchInfo *match = pattern_match(&first, text);
+    return match ? match : pattern_match(&below, text);
 }
 
 static const char *after(const GMatchInfo *match)

@@ -160,9 +160,8 @@ char *commit_build_key(const char *build_url)
                : NULL;
 }
 
-gboolean commit_links_build(const Commit *commit, const char *build_url)
+gboolean commit_links_build(const Commit *commit, const char *key)
 {
-    g_autofree char *key = commit_build_key(build_url);
     return key && (list_has_string(commit->intent.mentions, key) ||
                    list_has_string(commit->intent.body_targets, key));
 }

@@ -96,5 +96,5 @@ char *commit_flake_key(const char *path, gint64 time);
  * build's URL, and the pages of its steps, have one key. Returns NULL for any other URL. */
 char *commit_build_key(const char *build_url);
 
-/* Whether its message links the build with this URL, other than in passing. */
-gboolean commit_links_build(const Commit *commit, const char *build_url);
+/* Whether its message links the build with this key, other than in passing. `key` may be NULL. */
+gboolean commit_links_build(const Commit *commit, const char *key);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define IS_ONE_OF(name, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, name)
+#define IS_ONE_OF(name, ...) is_among(name, (const char *const[]){__VA_ARGS__, NULL})
 
 #define PROJECTS                                                                                   \
     "bolt", "clang", "clang-tools-extra", "compiler-rt", "cross-project-tests", "flang",           \
@@ -64,6 +64,14 @@ static const struct {
     {"openmp", {"offload/*", "flang*", "mlir/test/*"}},
     {"polly", {NULL}},
 };
+
+/* Every word of a commit passes through here, and g_strv_contains is several times slower. */
+static gboolean is_among(const char *name, const char *const *names)
+{
+    while (*names && (**names != *name || strcmp(*names, name) != 0))
+        names++;
+    return *names != NULL;
+}
 
 const char *llvm_project_of(const char *path)
 {

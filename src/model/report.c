@@ -40,6 +40,7 @@ void report_free(Report *report)
     g_free(report->master);
     g_free(report->builder);
     g_free(report->url);
+    g_free(report->build_key);
     g_free(report->worker);
     g_free(report->project);
     g_free(report->step);

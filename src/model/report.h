@@ -81,7 +81,9 @@ typedef struct {
     char *projects;      /* those that start a build on its builder, with commas; NULL for any */
     GPtrArray *episodes; /* Episode *: of the causes that Buildbot has been asked about */
 
-    GPtrArray *notes; /* Note *; read only when it is loaded as evidence */
+    /* These are set only when it is loaded as evidence. */
+    GPtrArray *notes; /* Note * */
+    char *build_key;  /* the commit_build_key of `url` */
 } Report;
 
 Report *report_new(void);

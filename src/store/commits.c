@@ -44,6 +44,9 @@ GPtrArray *commits_with_number(Store *store, int pr)
 
 GPtrArray *commits_mentioning(Store *store, const char *key, gint64 since, gint64 until)
 {
+    /* Nearly all keys end here, which spares SQLite setting up a sort. */
+    if (!sql_value(store, "SELECT 1 FROM mentions WHERE key = ?", TEXT(key)))
+        return g_ptr_array_new();
     return sql_texts(store,
                      "SELECT sha FROM mentions JOIN commits USING (sha) "
                      "WHERE key = ? AND time >= ? AND time < ? ORDER BY time DESC, sha",

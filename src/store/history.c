@@ -5,8 +5,6 @@
 #include "store/dirty.h"
 #include "store/sql.h"
 
-#define SPAN(span) NUMBER((span).first), NUMBER((span).last)
-
 Cause history_cause(Store *store, const char *id)
 {
     g_auto(Query) row =

@@ -5,8 +5,6 @@
 #include "store/revisions.h"
 #include "store/sql.h"
 
-#define SPAN(span) NUMBER((span).first), NUMBER((span).last)
-
 void incidents_refile(Store *store, gint64 serial)
 {
     dirty_add(store, &(Dependent){DIRTY_REPORT, "", serial}, TRUE);

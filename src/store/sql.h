@@ -31,7 +31,8 @@ typedef struct {
 } SqlValue;
 
 #define NUMBER(value) ((SqlValue){SQL_NUMBER, (value), NULL})
-#define TEXT(value) ((SqlValue){SQL_TEXT, 0, (value)})                      /* NULL binds NULL */
+#define TEXT(value) ((SqlValue){SQL_TEXT, 0, (value)}) /* NULL binds NULL */
+#define SPAN(span) NUMBER((span).first), NUMBER((span).last)
 #define PACKED(data, size) ((SqlValue){SQL_PACKED, (gint64)(size), (data)}) /* compressed */
 
 typedef struct {

@@ -147,6 +147,7 @@ static void add_report(Rig *rig, const Event *event)
     report->number = event->build ? event->build : event->number ? event->number : 1;
     report->url = g_strdup_printf("https://ci.example.org/#/builders/%s/builds/%d", event->builder,
                                   (int)report->number);
+    report->build_key = commit_build_key(report->url);
     report->time = time_of(event->hour);
     report->pr = event->type == EVENT_REPORT ? event->number : 0;
     report->from_list = report->pr != 0;
