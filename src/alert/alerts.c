@@ -18,7 +18,7 @@ static gboolean wants_alerts(const Recipient *recipient)
     return FALSE;
 }
 
-/* Looks at what has a revision above that of `last`, and moves that on. */
+/* Tells the readers of what has changed since `last`, and then advances `last`. */
 static gboolean search(const Context *context, AlertSearch *last, gboolean all_open,
                        gboolean is_adoption, GError **error)
 {

@@ -148,7 +148,7 @@ static cJSON *model_of_breakage(const AlertWriter *writer, const Truth *truth,
     CardContext context = context_of(writer);
     g_autoptr(GHashTable) own = context.own_builders =
         role_own_builders(writer->reader, lead, lead->reports);
-    /* Of a breakage that has come back, the last build tells most. */
+    /* If a breakage has come back, its last build shows why. */
     const Report *shown = own ? report_first_on(lead->reports, own)
                           : told && !alerts_is_open(told->word)
                               ? lead->reports->pdata[lead->reports->len - 1]

@@ -28,6 +28,6 @@ AlertContent alert_model_truth(const AlertWriter *writer, const Truth *truth,
 AlertContent alert_model_machine(const AlertWriter *writer, const Incident *incident,
                                  const Report *shown, GHashTable *own);
 
-/* For a builder that has stopped. `workers` holds the names (char *) of its own. */
+/* For a builder that has stopped. `workers` holds the names (char *) of its workers. */
 AlertContent alert_model_builder(const AlertWriter *writer, const BuilderState *builder,
                                  const GPtrArray *workers);

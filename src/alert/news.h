@@ -1,5 +1,5 @@
-/* Reads what the alerts of one run are made from: what has changed, and all else that it takes to
- * know the truth about each change that this concerns. */
+/* Reads what the alerts of one run are made from: the incidents that have changed, and the other
+ * breakages of their suspects. */
 #pragma once
 
 #include "store/alerts.h"

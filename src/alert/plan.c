@@ -57,7 +57,7 @@ static int alerts_left(const Planner *planner, AlertRole role)
     return role < ROLE_COLLEAGUE ? left : G_MAXINT;
 }
 
-/* It goes on from `told`, or with none begins a thread. */
+/* Continues the thread of `told`, or begins one if that is NULL. */
 static AlertRecord *add_record(const Planner *planner, const AlertRecord *told)
 {
     AlertRecord *record = g_new(AlertRecord, 1);
@@ -146,7 +146,7 @@ static gboolean differs(const Planner *planner, const Truth *truth, const AlertR
     if (alerts_is_open(truth->word) || alerts_is_open(told->word))
         return truth->word != told->word || has_moved_on(planner, truth, told) ||
                (truth->word == WORD_LIKELY && g_strcmp0(truth->topic, told->topic) != 0);
-    /* Once it is over, all that can be wrong is whether it was theirs. */
+    /* Once it is over, the only possible news is whether it was theirs. */
     return truth->role >= ROLE_COLLEAGUE && told->word != WORD_ENDED &&
            (truth->word == WORD_OVER) != (told->word == WORD_OVER);
 }
@@ -235,7 +235,8 @@ static void plan_truth(Planner *planner, Truth *truth, const GPtrArray *truths)
                        !was_ended_by_reader(planner, truth) &&
                        !was_settled_by_note(planner, truth, told);
     if (planner->is_adoption) {
-        /* The older release would have sent this follow-up too. */
+        /* A follow-up on a closing commit stays owed, since the older release would have sent it.
+         */
         const Incident *lead = truth_lead(truth);
         if (is_owed && !(thread.first && alerts_is_open(told->word) && lead && lead->closed_by))
             record_truth(told ? told : add_record(planner, NULL), truth);

@@ -19,5 +19,5 @@ AlertRole role_in_revert(const Recipient *reader, const Revert *revert);
 GHashTable *role_own_builders(const Recipient *reader, const Incident *incident,
                               const GPtrArray *reports);
 
-/* `workers` holds the names (char *) of the builder's. */
+/* `workers` holds the names (char *) of the builder's workers. */
 gboolean role_owns_builder(const Recipient *reader, const char *builder, const GPtrArray *workers);

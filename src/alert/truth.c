@@ -31,7 +31,7 @@ static AlertRecord *thread_on(const TruthSearch *search, const char *topic)
     return NULL;
 }
 
-/* Returns the one about `change`, which it adds if need be. With no change, it is always new. */
+/* Finds or adds the truth about `change`. If that is NULL, it always adds one. */
 static Truth *truth_about(TruthSearch *search, const Pull *change)
 {
     g_autofree char *topic = change ? pull_name(change) : NULL;
@@ -202,7 +202,7 @@ static void pair_with_threads(TruthSearch *search)
         }
 }
 
-/* The threads that are left were about something that has turned out otherwise. */
+/* A thread that no truth has taken is about a breakage that is not the reader's after all. */
 static void add_cleared(TruthSearch *search)
 {
     EACH (AlertRecord, thread, search->threads) {

@@ -11,8 +11,8 @@ typedef struct {
     AlertWord word;
     GPtrArray *incidents; /* const Incident *: those that give the word; none for a mere revert */
     GPtrArray *doubtful;  /* its other open breakages, which are too unclear for a mail */
-    const Revert *revert; /* its last, if that is recent; may be NULL */
-    gboolean is_news;     /* even for a reader who was told nothing */
+    const Revert *revert; /* the change's last revert, if that is recent; may be NULL */
+    gboolean is_news;     /* a reader who was told nothing should hear of it */
     AlertRecord *told;    /* the last of its thread; NULL if there is none */
 } Truth;
 

@@ -5,9 +5,9 @@
 #include "base/moment.h"
 #include "base/progress.h"
 #include "base/text.h"
-#include "deliver/refusal.h"
 #include "deliver/sendmail.h"
 #include "deliver/smtp.h"
+#include "deliver/suspension.h"
 #include "model/address.h"
 #include "store/outbox.h"
 
@@ -108,9 +108,9 @@ static gboolean record_refusal(Dispatch *dispatch, const OutboxEntry *entry, con
 {
     g_autofree char *why = g_strconcat("the mail server said: ", answer, NULL);
     RefusalEvent event = {entry->address,
-                          entry->to_list || !*answer ? REFUSAL_OTHER : refusal_classify(answer),
+                          entry->to_list || !*answer ? REFUSAL_OTHER : suspension_classify(answer),
                           why, FALSE};
-    return refusal_handle(&dispatch->context, &event);
+    return suspension_handle(&dispatch->context, &event);
 }
 
 static void record_failure(Dispatch *dispatch, OutboxEntry *entry, const GError *failure,

@@ -1,4 +1,4 @@
-#include "deliver/refusal.h"
+#include "deliver/suspension.h"
 
 #include "base/moment.h"
 #include "base/pattern.h"
@@ -15,7 +15,7 @@ static char *precise_status(const char *words)
     return pattern_capture(&status, words, 1);
 }
 
-RefusalKind refusal_classify(const char *words)
+RefusalKind suspension_classify(const char *words)
 {
     static Pattern address = PATTERN("(?<![^\\s<>])[^\\s<>@]++@[^\\s<>]++");
     static Pattern dead_status = PATTERN("^5\\.1\\.(?:[1236]|10)$");
@@ -57,7 +57,7 @@ static gboolean has_failed_alone(const Context *context, const RefusalEvent *eve
     return others.any_accepted || (event->is_bounce && !others.any_refused);
 }
 
-gboolean refusal_handle(const Context *context, const RefusalEvent *event)
+gboolean suspension_handle(const Context *context, const RefusalEvent *event)
 {
     Store *store = context->store;
     refusals_add(store, event->address, event->kind != REFUSAL_OTHER, context->now);

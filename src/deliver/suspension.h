@@ -1,4 +1,4 @@
-/* Decides what a server's refusal or a bounce is about, and what it does to a subscription.
+/* Decides whether a server's refusal or a bounce suspends a subscriber.
  * docs/delivery.md has the table. */
 #pragma once
 
@@ -11,7 +11,7 @@ typedef enum {
 } RefusalKind;
 
 /* `words` are the server's, with any status codes in them. */
-RefusalKind refusal_classify(const char *words);
+RefusalKind suspension_classify(const char *words);
 
 typedef struct {
     const char *address;
@@ -20,6 +20,6 @@ typedef struct {
     gboolean is_bounce; /* our own server had accepted the mail */
 } RefusalEvent;
 
-/* Records a refusal, and suspends the subscriber if it calls for that. Returns whether it does.
- * Call it inside a transaction. */
-gboolean refusal_handle(const Context *context, const RefusalEvent *event);
+/* Records a refusal. If that shows the address to be dead, suspends its subscriber and returns
+ * TRUE. Call it inside a transaction. */
+gboolean suspension_handle(const Context *context, const RefusalEvent *event);

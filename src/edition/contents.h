@@ -42,8 +42,7 @@ void contents_widen(Store *store, const Recipient *recipient, ContentsReach *rea
 Contents *contents_choose(Store *store, const EditionPeriod *period, const Recipient *recipient);
 void contents_free(Contents *contents);
 
-/* A text that is the same for two contents of one period only if they tell the same, given the
- * same filters. */
+/* Two contents with equal keys tell the same, if their period and filters are the same too. */
 char *contents_key(const Contents *contents);
 
 /* Records everything as delivered. Call it inside a transaction. */

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "edition/build.h"
+#include "edition/period.h"
 #include "incidents/update.h"
 #include "model/address.h"
 #include "store/cursors.h"
@@ -100,7 +100,7 @@ static gboolean make_period(const Context *context, const Due *due, guint count,
     g_info("read %u reports once, for %u edition%s", g_hash_table_size(loaded->reports), count,
            text_plural(count));
     EditionPeriod period = {cutoff, loaded, reverts, marks, caveats};
-    return edition_build(context, &period, recipients, error);
+    return period_make_editions(context, &period, recipients, error);
 }
 
 gboolean edition_keep_list(const Context *context, GError **error)

@@ -1,4 +1,4 @@
-#include "edition/build.h"
+#include "edition/period.h"
 
 #include "base/list.h"
 #include "base/progress.h"
@@ -156,8 +156,8 @@ static gboolean add_edition(EditionBuilder *builder, const Recipient *recipient,
     return builder->batch_size < BATCH_SIZE || store_batch(builder, error);
 }
 
-gboolean edition_build(const Context *context, const EditionPeriod *period,
-                       const GPtrArray *recipients, GError **error)
+gboolean period_make_editions(const Context *context, const EditionPeriod *period,
+                              const GPtrArray *recipients, GError **error)
 {
     g_autoptr(GPtrArray) batch = list_new(edition_free);
     g_autoptr(GPtrArray) ordered = order_by_wishes(context, recipients);

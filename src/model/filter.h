@@ -30,7 +30,7 @@ Filter *filter_new(void);
 void filter_free(Filter *filter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Filter, filter_free)
 
-/* Takes a link to a person, PR, file or builder for its name. Fails with ERROR_USAGE for a value
+/* A link to a person, PR, file or builder stands for its name. Fails with ERROR_USAGE for a value
  * that can never match or holds a line break. */
 gboolean filter_add(Filter *filter, FilterKey key, const char *value, GError **error);
 
@@ -44,16 +44,16 @@ gboolean filter_has(const Filter *filter, FilterKey key);
 gboolean filter_is_empty(const Filter *filter);
 guint filter_count_values(const Filter *filter);
 
-/* Tries a report as one of `change`. With no report, a filter that asks about the build does not
- * match. */
+/* Whether it matches the report, taking `change` for the report's PR. If `report` is NULL, a filter
+ * that asks about the build does not match. */
 gboolean filter_matches_change(const Filter *filter, const Report *report, const Pull *change,
                                Verdict verdict);
 
-/* Tries only its authors and PRs. Its authors include the subscriber's own address, where that has
- * no known login. */
+/* The same for its author and PR values alone. A filter by author also matches a person who has the
+ * subscriber's address and no known login. */
 gboolean filter_follows_change(const Filter *filter, const Pull *change);
 
-/* Tries only its builders and workers. `workers` holds names. */
+/* The same for its builder and worker values alone. `workers` holds names. */
 gboolean filter_matches_builder(const Filter *filter, const char *builder,
                                 const GPtrArray *workers);
 

@@ -115,7 +115,7 @@ static gboolean check_pull(Store *store, const Incident *incident, const Note *n
 static gboolean check_note(Store *store, const Incident *incident, const Note *note, GError **error)
 {
     NoteAction action = note->action;
-    /* That its builders pass again does not say what it was, so only a claim is too late then. */
+    /* Passing builders leave the cause unexplained, so they rule out only a claim. */
     if (action != NOTE_ISSUE && (incident->closed_by || action == NOTE_CLAIM) &&
         was_over(incident, note)) {
         g_autofree char *closing = phrase_closing(NULL, incident);
@@ -136,7 +136,7 @@ static gboolean is_on_blame(const Note *note)
            note->action == NOTE_FLAKE;
 }
 
-/* Whether its author has said the same already, and nobody anything else since. */
+/* TRUE if its author has said the same before, and nobody has put the blame elsewhere since. */
 static gboolean is_repeat(const Incident *incident, const Note *note)
 {
     gboolean is_said = FALSE;

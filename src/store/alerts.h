@@ -60,12 +60,12 @@ void alerts_put(Store *store, const AlertRecord *record);
  * gives the thread's last record. */
 AlertRecord *alerts_find_mail(Store *store, const char *message_id);
 
-/* The last of `records` in each thread (AlertRecord *, borrowed), newest first. */
+/* Each thread's last record (AlertRecord *, borrowed), newest first. */
 GPtrArray *alerts_last_words(const GPtrArray *records);
 
 typedef struct {
     gint64 revision; /* the last that it handled */
-    gint64 time;     /* of the last search that looked at all that is open; 0 if the next must */
+    gint64 time;     /* of the last search of all open incidents; 0 if one is due */
 } AlertSearch;
 
 AlertSearch alerts_last_search(Store *store);
@@ -78,7 +78,7 @@ void alerts_forget_search(Store *store);
 void alerts_begin_search(Store *store, gint64 now);
 void alerts_end_search(Store *store, const AlertSearch *search);
 
-/* TRUE from a migration until alerts_end_adoption: the records are those of an older release. */
+/* TRUE while the records are as an older release left them, which is until alerts_end_adoption. */
 gboolean alerts_need_adoption(Store *store);
 void alerts_end_adoption(Store *store);
 

@@ -23,7 +23,8 @@ int notes_count(Store *store, const char *person, gint64 since);
  * note cleared it. `with_noise` adds the flakes and the machine trouble that hit it. */
 GPtrArray *notes_incidents_of(Store *store, const char *pull, gboolean with_noise);
 
-/* The ids of the breakages that its cards only count, as more causes in the same builds. */
+/* The ids of the other breakages that have the incident's culprit and show in its lead report. Its
+ * card only counts them. */
 GPtrArray *notes_further_incidents(Store *store, const char *incident);
 
 /* A line of a comment on one of the project's PRs. */

@@ -1,9 +1,9 @@
-/* Mail that is written down and waits for a server to take it. */
+/* Mail that waits for a server to take it, and the record of the mail that went out. */
 #pragma once
 
 #include "store/store.h"
 
-/* Before the Message-ID of a thread's first alert, this gives an id that all its mails refer to. */
+/* All mails of a thread refer to one id: this prefix, and then the Message-ID of the first. */
 #define OUTBOX_THREAD_PREFIX "thread."
 
 /* Whether the last answer was a 5xx, and to what. The values are stored. */

@@ -129,7 +129,8 @@ int recipients_subscribe(Store *store, const char *address, const Filter *filter
 
     gint64 id = known ? known->id : add_recipient(store, address, FALSE, floor);
     if (known && known->rules->len == 0) {
-        /* Until now, the links of the ended subscription could still say that it has ended. */
+        /* The old links lasted until now, so that they could say that the subscription had ended.
+         */
         sql_run(store, "UPDATE recipients SET generation = generation + 1 WHERE id = ?",
                 NUMBER(id));
         requests_delete_closed(store, address);

@@ -18,13 +18,15 @@ char *requests_address(Store *store, gint64 request);
 /* Change *; empty once the request is closed. */
 GPtrArray *requests_changes(Store *store, gint64 request);
 
-/* Closes a request. It shows that the replies to its address were wanted: they count as proven. */
+/* Closes a request. The replies to its address were evidently wanted, so they now count as proven.
+ */
 void requests_confirm(Store *store, gint64 request);
 void requests_delete(Store *store, gint64 request);
 
-/* The first is for the end of an address's subscription, and the second for the start of its next.
- */
+/* For the end of a subscription. A closed request changes nothing, but its link still opens. */
 void requests_close_all(Store *store, const char *address);
+
+/* For the start of the address's next subscription, which those links must not open. */
 void requests_delete_closed(Store *store, const char *address);
 
 typedef struct {

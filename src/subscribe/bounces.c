@@ -1,7 +1,7 @@
 #include "subscribe/bounces.h"
 
 #include "base/list.h"
-#include "deliver/refusal.h"
+#include "deliver/suspension.h"
 #include "model/address.h"
 #include "store/outbox.h"
 #include "store/refusals.h"
@@ -69,7 +69,7 @@ void bounces_handle(const Context *context, const Bounce *bounce)
     g_autofree char *why =
         refusal ? g_strconcat("a delivery report says ", refusal->reason, NULL)
                 : g_strdup("the mail provider says that one of these mails was marked as spam");
-    RefusalKind kind = refusal ? refusal_classify(refusal->reason) : REFUSAL_FINAL;
+    RefusalKind kind = refusal ? suspension_classify(refusal->reason) : REFUSAL_FINAL;
     /* The subscriber may have redirected just this one mail. */
     if (refusal && forwarded && kind == REFUSAL_FINAL)
         kind = REFUSAL_MAYBE_DEAD;
@@ -77,5 +77,5 @@ void bounces_handle(const Context *context, const Bounce *bounce)
     if (is_list(context->config, address))
         kind = REFUSAL_OTHER;
     if (mark_bounced(context->store, ids, kind))
-        refusal_handle(context, &(RefusalEvent){address, kind, why, TRUE});
+        suspension_handle(context, &(RefusalEvent){address, kind, why, TRUE});
 }

@@ -48,8 +48,7 @@ static char *strip_wrapping(const char *line)
     return pattern_replace(&lead_in, statement, "");
 }
 
-/* Sets *arguments to what follows the verb. An everyday word is a command only if it stands alone.
- */
+/* Sets *arguments to what follows the verb. An everyday word is a command only on its own. */
 static Verb verb_of(const char *sentence, const char **arguments)
 {
     static struct {

@@ -46,9 +46,9 @@ static void show(WebPage *page)
     }
     subscribers_put_subscription(page->model, page->context, page->subscriber, page->preview);
     if (changes->len)
-        web_page_notice(page, "That cannot be done", NULL);
+        web_page_show(page, WEB_PAGE_NOTICE, "That cannot be done");
     else if (page->subscriber)
-        web_page_notice(page, "You are subscribed", NULL);
+        web_page_show(page, WEB_PAGE_NOTICE, "You are subscribed");
     else
         web_page_unsubscribed(page);
 }

@@ -67,8 +67,8 @@ gboolean reply_limits_take(const Context *context, const char *address, ReplyKin
 {
     const Config *config = context->config;
     g_autoptr(Recipient) subscriber = subscriptions_find(context, address);
-    /* Each status mail holds a subscriber's manage link. These have an allowance of their own, so
-     * that whoever uses it up has sent the subscriber that link. */
+    /* A subscriber's status mails hold the manage link, and have an allowance of their own. A
+     * stranger therefore cannot use up the allowance without having that link sent. */
     g_autofree char *allowance = subscriber && kind == REPLY_STATUS
                                      ? g_strconcat("status ", address, NULL)
                                      : mailbox_of(address);

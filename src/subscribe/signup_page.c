@@ -44,7 +44,7 @@ static gboolean read_signup(GHashTable *fields, Change *change, GError **error)
             web_form_read_preferences(fields, &PREFERENCES_UNSET, change, error));
 }
 
-/* What tells one request from another to the same address. */
+/* Equal requests get equal texts, so that a repeated one is mailed only once. */
 static char *content_of(const WebPage *page, const char *address, const Change *change)
 {
     g_autoptr(Recipient) subscriber = subscriptions_find(page->context, address);
@@ -74,7 +74,7 @@ static gboolean post(WebPage *page, GError **error)
     page->queued_mail = TRUE;
     requests_prune(context->store, context->now);
     g_autofree char *content = content_of(page, address, change);
-    /* Links have an allowance of their own only for subscribers, so that one is not told. */
+    /* The limit on links differs for subscribers, so telling of it would reveal who is one. */
     gboolean has_had_enough =
         !asks_for_link(page->form) && reply_limits_refuse_until(context, address, content);
     web_page_set(page, "sent",
@@ -103,33 +103,29 @@ static char *limit_ends(const Context *context)
 static gboolean show_outcome(WebPage *page, const char *address)
 {
     const char *sent = web_request_field(page->query, "sent");
-    g_autofree char *again = NULL, *notice = NULL;
     if (g_str_equal(sent, "enough")) {
-        again = describe_end(reply_limits_refuse_until(page->context, address, NULL));
-        notice = g_strdup_printf(
-            "%s has had as many confirmations today as one address may. Follow the link in one "
-            "of those, and then change your rules, or try again %s.",
-            address, again ? again : "now");
-        web_page_notice(page, "No further mail was sent", notice);
-    } else if (g_str_equal(sent, "limited")) {
-        again = limit_ends(page->context);
-        notice = g_strdup_printf(
-            "We have sent as many confirmations today as we may, so %s gets a "
-            "mail only if it is subscribed already. Otherwise, please try again %s.",
-            address, again ? again : "now");
-        web_page_notice(page, "New sign-ups must wait", notice);
-    } else {
-        notice =
-            asks_for_link(page->query)
-                ? g_strdup_printf(
-                      "If %s is subscribed, it gets a mail with the link to its subscription.",
-                      address)
-                : g_strdup_printf("We are sending a mail to %s. Follow its link to confirm this:",
-                                  address);
-        web_page_notice(page, "Check your mail", notice);
-        return TRUE;
+        g_autofree char *again =
+            describe_end(reply_limits_refuse_until(page->context, address, NULL));
+        web_page_notice(page, "No further mail was sent",
+                        "%s has had as many confirmations today as one address may. Follow the "
+                        "link in one of those, and then change your rules, or try again %s.",
+                        address, again ? again : "now");
+        return FALSE;
     }
-    return FALSE;
+    if (g_str_equal(sent, "limited")) {
+        g_autofree char *again = limit_ends(page->context);
+        web_page_notice(page, "New sign-ups must wait",
+                        "We have sent as many confirmations today as we may, so %s gets a "
+                        "mail only if it is subscribed already. Otherwise, please try again %s.",
+                        address, again ? again : "now");
+        return FALSE;
+    }
+    web_page_notice(page, "Check your mail",
+                    asks_for_link(page->query)
+                        ? "If %s is subscribed, it gets a mail with the link to its subscription."
+                        : "We are sending a mail to %s. Follow its link to confirm this:",
+                    address);
+    return TRUE;
 }
 
 /* The form that asks for the address repeats the rest of the sign-up. */

@@ -83,6 +83,8 @@ static char *describe(const Context *context, const Recipient *subscriber)
                            subscriber->last_sent ? sent : "never");
     if (subscriber->suspended)
         g_string_append_printf(out, "    %s\n", subscriber->suspended);
+    if (subscriber->problem)
+        g_string_append_printf(out, "    %s\n", subscriber->problem);
     return text_clean(out->str, -1);
 }
 
@@ -91,10 +93,7 @@ static char *as_text(const Context *context, const GPtrArray *subscribers)
     GString *out = g_string_new(subscribers->len ? NULL : "No subscribers.\n");
     EACH (const Recipient, subscriber, subscribers) {
         g_autofree char *entry = describe(context, subscriber);
-        g_autofree char *problem = text_one_line(subscriber->problem);
         g_string_append(out, entry);
-        if (problem)
-            g_string_append_printf(out, "    %s\n", problem);
     }
     return g_string_free(out, FALSE);
 }

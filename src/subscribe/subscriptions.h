@@ -23,8 +23,7 @@ const Rule *subscriptions_rule(const Recipient *subscriber, int number);
 gboolean subscriptions_apply(const Context *context, const char *address, const Change *change,
                              GError **error);
 
-/* Applies all of `changes` (Change *) or none, and enforces the limits on rules that self-service
- * has. */
+/* Applies all of `changes` (Change *) or none, within self-service's limits on rules. */
 gboolean subscriptions_apply_all(const Context *context, const char *address,
                                  const GPtrArray *changes, GError **error);
 

@@ -121,7 +121,7 @@ char *web_respond(const Context *context, const WebRequest *request, gboolean *q
     if (request->error) {
         page.status = request->error->code;
         json_put_text(model, "problem", request->error->message);
-        web_page_notice(&page, reason_phrases[page.status], NULL);
+        web_page_show(&page, WEB_PAGE_NOTICE, reason_phrases[page.status]);
     }
     if (request->is_post && !request->error)
         store_begin(context->store);

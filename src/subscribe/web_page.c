@@ -44,17 +44,19 @@ void web_page_show(WebPage *page, const char *template, const char *title)
     json_put_text(page->model, "title", title);
 }
 
-void web_page_notice(WebPage *page, const char *title, const char *text)
+void web_page_notice(WebPage *page, const char *title, const char *format, ...)
 {
-    web_page_show(page, "subscribe/notice.html", title);
-    json_put_text(page->model, "notice", text);
+    va_list arguments;
+    va_start(arguments, format);
+    json_take_text(page->model, "notice", g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    web_page_show(page, WEB_PAGE_NOTICE, title);
 }
 
 void web_page_unsubscribed(WebPage *page)
 {
-    g_autofree char *text =
-        g_strdup_printf("We will send no more digests or alerts to %s.", page->address);
-    web_page_notice(page, "You are unsubscribed", text);
+    web_page_notice(page, "You are unsubscribed", "We will send no more digests or alerts to %s.",
+                    page->address);
 }
 
 void web_page_describe_change(const WebPage *page, cJSON *object, const Change *change,

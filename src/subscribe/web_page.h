@@ -48,8 +48,9 @@ const char *web_page_problem(const WebPage *page);
 
 void web_page_show(WebPage *page, const char *template, const char *title);
 
-/* A page with one paragraph, which may be NULL. */
-void web_page_notice(WebPage *page, const char *title, const char *text);
+/* A page with one paragraph. */
+#define WEB_PAGE_NOTICE "subscribe/notice.html"
+void web_page_notice(WebPage *page, const char *title, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 /* The page for an address that is no longer subscribed. */
 void web_page_unsubscribed(WebPage *page);
