@@ -35,6 +35,7 @@ Api *api_new(const Config *config, GError **error)
     *api = (Api){
         .config = config,
         .http = http_new(config->buildbot.ca_file),
+        .master = g_strdup(master),
         .root = g_strconcat(base, API_PATH, NULL),
         .root_path = g_strconcat(path, API_PATH, NULL),
         .pages = url_without_login(base),
@@ -49,12 +50,15 @@ Api *api_new(const Config *config, GError **error)
 void api_free(Api *api)
 {
     http_free(api->http);
+    g_free(api->master);
     g_free(api->root);
     g_free(api->root_path);
     g_free(api->pages);
     cJSON_Delete(api->builders);
     g_hash_table_unref(api->builder_ids);
     g_hash_table_unref(api->retired);
+    g_free(api->path);
+    g_clear_error(&api->error);
     g_free(api->problem);
     g_free(api);
 }
@@ -76,36 +80,43 @@ gboolean api_has_half_the_budget(const Api *api)
            2 * seconds_left(api) > api->config->buildbot.max_time;
 }
 
-static gboolean fail(Api *api, const char *path, ErrorCode code, const char *problem,
-                     GError **error)
+static gboolean fail(Api *api, ErrorCode code, const char *problem)
 {
     text_replace(&api->problem, g_strdup(problem));
-    api->over_budget = FALSE;
-    return error_set(error, code, "%s" API_PATH "%s: %s; if this lasts, check url in [buildbot]",
-                     api->pages, path, problem);
+    api->over_budget = g_str_equal(problem, API_OVER_BUDGET);
+    return error_set(
+        &api->error, code, "%s" API_PATH "%s: %s; %s in [buildbot]", api->pages, api->path, problem,
+        api->over_budget ? "raise max_requests or max_time" : "if this lasts, check url");
 }
 
-gboolean api_reject(Api *api, const char *path, GError **error)
+gboolean api_reject(Api *api)
 {
-    return fail(api, path, ERROR_TEMPORARY, "the answer was not Buildbot's JSON", error);
+    return fail(api, ERROR_TEMPORARY, "the answer was not Buildbot's JSON");
 }
 
-/* Takes `fault`, from http_get. */
-static gboolean fail_in_transit(Api *api, GError *fault, gboolean out_of_time, GError **error)
+gboolean api_tolerate(Api *api, ErrorCode code)
 {
-    const char *problem = fault->code == ERROR_DENIED    ? "its certificate was refused"
-                          : fault->code == ERROR_REFUSED ? "it redirects elsewhere"
-                          : fault->code == ERROR_DATA    ? "the answer was too large"
-                          : out_of_time                  ? "it was too slow"
-                                                         : "it did not answer";
+    if (api->error && api->error->code == (int)code)
+        g_clear_error(&api->error);
+    return !api->error;
+}
+
+/* Completes the error that http_get has set. */
+static gboolean fail_in_transit(Api *api, gboolean out_of_time)
+{
+    int code = api->error->code;
+    const char *problem = code == ERROR_DENIED    ? "its certificate was refused"
+                          : code == ERROR_REFUSED ? "it redirects elsewhere"
+                          : code == ERROR_DATA    ? "the answer was too large"
+                          : out_of_time           ? "it was too slow"
+                                                  : "it did not answer";
     text_replace(&api->problem, g_strdup(problem));
     api->over_budget = out_of_time;
-    if (fault->code != ERROR_DENIED)
-        fault->code = ERROR_TEMPORARY;
-    return error_propagate(error, fault);
+    api->error->code = code == ERROR_DENIED ? ERROR_DENIED : ERROR_TEMPORARY;
+    return FALSE;
 }
 
-static gboolean check_status(Api *api, const char *path, const HttpAnswer *answer, GError **error)
+static gboolean check_status(Api *api, const HttpAnswer *answer)
 {
     if (answer->status == HTTP_OK)
         return TRUE;
@@ -116,32 +127,30 @@ static gboolean check_status(Api *api, const char *path, const HttpAnswer *answe
     gboolean is_gone = answer->status == HTTP_NOT_FOUND && answer->body->str[0] == '{' &&
                        strstr(answer->body->str, "\"not found");
     g_autofree char *problem = g_strdup_printf("it answered HTTP %ld", answer->status);
-    return fail(api, path, is_gone ? ERROR_NO_INPUT : ERROR_TEMPORARY, problem, error);
+    return fail(api, is_gone ? ERROR_NO_INPUT : ERROR_TEMPORARY, problem);
 }
 
-static gboolean get(Api *api, const char *path, HttpRequest request, HttpAnswer *answer,
-                    GError **error)
+static gboolean get(Api *api, const char *path, gsize limit, HttpAnswer *answer)
 {
-    if (!api_has_budget(api)) {
-        text_replace(&api->problem, g_strdup(API_OVER_BUDGET));
-        api->over_budget = TRUE;
-        error_set(error, ERROR_TEMPORARY,
-                  "%s" API_PATH "%s: %s; raise max_requests or max_time in [buildbot]", api->pages,
-                  path, api->problem);
-        return FALSE;
-    }
+    static const char *const headers[] = {"Accept: application/json", NULL};
+    g_clear_error(&api->error);
+    text_replace(&api->path, g_strdup(path));
+    if (!api_has_budget(api))
+        return fail(api, ERROR_TEMPORARY, API_OVER_BUDGET);
     api->requests++;
-    g_autofree char *url = g_strconcat(api->root, path, NULL);
     g_info("asking %s" API_PATH "%s", api->pages, path);
-    request.url = url;
-    request.path_prefix = api->root_path;
-    request.stall_timeout = api->config->buildbot.timeout;
-    request.total_timeout = MAX(request.total_timeout, 1);
+    g_autofree char *url = g_strconcat(api->root, path, NULL);
+    gint64 seconds = seconds_left(api);
+    HttpRequest request = {.url = url,
+                           .headers = headers,
+                           .stall_timeout = api->config->buildbot.timeout,
+                           .total_timeout = MAX(seconds, 1),
+                           .stop_after = limit,
+                           .path_prefix = api->root_path};
     gint64 end = g_get_monotonic_time() + request.total_timeout * G_USEC_PER_SEC - TIMER_SLACK;
-    GError *fault = NULL;
-    if (!http_get(api->http, &request, answer, &fault))
-        return fail_in_transit(api, fault, g_get_monotonic_time() >= end, error);
-    return check_status(api, path, answer, error);
+    if (!http_get(api->http, &request, answer, &api->error))
+        return fail_in_transit(api, g_get_monotonic_time() >= end);
+    return check_status(api, answer);
 }
 
 /* cJSON would end a string at an escaped NUL, so this turns those into spaces. Returns FALSE if
@@ -163,35 +172,33 @@ static gboolean make_safe_to_parse(char *text)
     return values <= MAX_JSON_VALUES;
 }
 
-cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error)
+cJSON *api_list_within(Api *api, const char *name, const char *path, gsize limit)
 {
-    static const char *const headers[] = {"Accept: application/json", NULL};
-    HttpRequest request = {
-        .headers = headers, .total_timeout = seconds_left(api), .stop_after = limit};
     g_auto(HttpAnswer) answer = {0};
-    if (!get(api, path, request, &answer, error))
+    if (!get(api, path, limit, &answer))
         return NULL;
     GString *text = answer.body;
     if (text->len > limit || !make_safe_to_parse(text->str)) {
         g_autofree char *problem = g_strdup_printf(
             "the answer was past the limit of %zu KiB or %d values", limit / KIB, MAX_JSON_VALUES);
-        fail(api, path, ERROR_DATA, problem, error);
+        fail(api, ERROR_DATA, problem);
         return NULL;
     }
     g_autoptr(cJSON) json = cJSON_ParseWithOpts(text->str, NULL, TRUE);
     cJSON *list = cJSON_GetObjectItemCaseSensitive(json, name);
     if (cJSON_IsArray(list))
         return cJSON_DetachItemViaPointer(json, list);
-    api_reject(api, path, error);
+    api_reject(api);
     return NULL;
 }
 
-gboolean api_is_gone(GError *fault, GError **error)
+cJSON *api_list(Api *api, const char *name, const char *format, ...)
 {
-    if (fault->code != ERROR_NO_INPUT)
-        return error_propagate(error, fault);
-    g_error_free(fault);
-    return TRUE;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *path = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return api_list_within(api, name, path, API_ANSWER_BYTES);
 }
 
 gint64 api_number(const cJSON *object, const char *name)
@@ -213,24 +220,32 @@ char *api_line(const char *text, gsize characters)
     return text_truncate(line, characters);
 }
 
+/* A property is [value, source]. */
+char *api_property(const cJSON *build, const char *name)
+{
+    const cJSON *all = cJSON_GetObjectItemCaseSensitive(build, "properties");
+    const cJSON *pair = cJSON_GetObjectItemCaseSensitive(all, name);
+    g_autofree char *value =
+        api_line(cJSON_GetStringValue(cJSON_GetArrayItem(pair, 0)), API_FIELD_CHARS);
+    return *value ? g_steal_pointer(&value) : NULL;
+}
+
 char *api_build_page(const Api *api, gint64 builder_id, gint64 number)
 {
     return g_strdup_printf("%s#/builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT, api->pages,
                            builder_id, number);
 }
 
-gboolean api_load_builders(Api *api, GError **error)
+gboolean api_load_builders(Api *api)
 {
-    static const char path[] = "builders";
-    const cJSON *builders = api->builders =
-        api_list(api, path, "builders", API_ANSWER_BYTES, error);
+    const cJSON *builders = api->builders = api_list(api, "builders", "builders");
     if (!builders)
         return FALSE;
     for (const cJSON *builder = builders->child; builder; builder = builder->next) {
         gint64 id = api_number(builder, "builderid");
         const char *name = api_text(builder, "name");
         if (id < 0 || !*name)
-            return api_reject(api, path, error);
+            return api_reject(api);
         g_hash_table_insert(api->builder_ids, g_strdup(name), g_memdup2(&id, sizeof id));
         const cJSON *masters = cJSON_GetObjectItemCaseSensitive(builder, "masterids");
         if (cJSON_IsArray(masters) && !masters->child)
@@ -240,5 +255,5 @@ gboolean api_load_builders(Api *api, GError **error)
     if (g_hash_table_size(api->retired) == g_hash_table_size(api->builder_ids))
         g_hash_table_remove_all(api->retired);
     /* A Buildbot that has sent reports has builders, so one without any is still starting. */
-    return builders->child || fail(api, path, ERROR_TEMPORARY, "it lists no builders", error);
+    return builders->child || fail(api, ERROR_TEMPORARY, "it lists no builders");
 }

@@ -1,7 +1,11 @@
 /* Requests to the configured Buildbot's REST API: one at a time, within one run's budget.
  *
  * Paths are relative to api/v2/, and hold nothing from a mail or an answer but numbers and the
- * digits of SHAs. */
+ * digits of SHAs.
+ *
+ * A function of this folder that only asks Buildbot returns FALSE or NULL, and leaves the reason in
+ * api->error. One that also writes the store takes a GError, which is for the store's failure
+ * alone. */
 #pragma once
 
 #include "base/cleanup.h"
@@ -9,14 +13,15 @@
 #include "base/http.h"
 #include "base/limits.h"
 #include "config/config.h"
-#include "model/build.h"
 
 #define API_ANSWER_BYTES (4 * MIB)
+#define API_FIELD_CHARS 500
 #define API_OVER_BUDGET "the budget of one run was spent"
 
 typedef struct {
     const Config *config;
     Http *http;
+    char *master;            /* as report_master spells it */
     char *root;              /* of the API, with any login */
     char *root_path;         /* its path alone */
     char *pages;             /* the base URL for people */
@@ -25,6 +30,8 @@ typedef struct {
     GHashTable *retired;     /* the names of the builders that no master runs any more */
     int requests;            /* made so far */
     gint64 deadline;         /* monotonic */
+    char *path;              /* of the last request */
+    GError *error;           /* why that failed; NULL if it did not, or if that was dealt with */
 
     /* These describe the last request that failed. */
     char *problem;        /* a few words that an edition can show */
@@ -43,20 +50,22 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Api, api_free)
 gboolean api_has_budget(const Api *api);
 gboolean api_has_half_the_budget(const Api *api);
 
-/* Returns the array `name` of a JSON answer. Fails with ERROR_NO_INPUT if Buildbot says that the
- * resource does not exist, with ERROR_DENIED for a bad certificate, with ERROR_DATA if the answer
- * has more than `limit` bytes, and otherwise with ERROR_TEMPORARY. */
-cJSON *api_list(Api *api, const char *path, const char *name, gsize limit, GError **error);
+/* Asks for the path that `format` gives, and returns the array `name` of the answer. Fails with
+ * ERROR_NO_INPUT if Buildbot says that the resource does not exist, with ERROR_DENIED for a bad
+ * certificate, with ERROR_DATA if the answer is too large, and otherwise with ERROR_TEMPORARY. */
+cJSON *api_list(Api *api, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Takes `fault`, and passes it on unless it only says that Buildbot has deleted something old. */
-gboolean api_is_gone(GError *fault, GError **error);
+/* The same for an answer of at most `limit` bytes, in place of API_ANSWER_BYTES. */
+cJSON *api_list_within(Api *api, const char *name, const char *path, gsize limit);
 
-/* Fills builders, builder_ids and retired. Buildbot reuses ids, so each run fetches them. Fails
- * like api_list. */
-gboolean api_load_builders(Api *api, GError **error);
+/* Drops an error with this code. Returns TRUE if no error is left. */
+gboolean api_tolerate(Api *api, ErrorCode code);
 
-/* Fails because the answer for `path` is not what Buildbot would give. */
-gboolean api_reject(Api *api, const char *path, GError **error);
+/* Fails because the last answer is not what Buildbot would give. */
+gboolean api_reject(Api *api);
+
+/* Fills builders, builder_ids and retired. Buildbot reuses ids, so each run fetches them. */
+gboolean api_load_builders(Api *api);
 
 /* A member that is a whole number from 0 on; -1 if it is anything else. */
 gint64 api_number(const cJSON *object, const char *name);
@@ -66,6 +75,9 @@ const char *api_text(const cJSON *object, const char *name);
 
 /* `text`, which may be NULL, as one line of at most so many characters. */
 char *api_line(const char *text, gsize characters);
+
+/* The same for the value of a build's property; NULL unless that is some text. */
+char *api_property(const cJSON *build, const char *name);
 
 /* The page of a build, for people. */
 char *api_build_page(const Api *api, gint64 builder_id, gint64 number);

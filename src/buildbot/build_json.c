@@ -4,18 +4,6 @@
 
 #include <string.h>
 
-#define PROPERTY_CHARS 500
-
-/* A property is [value, source]. Returns NULL unless its value is some text. */
-static char *property_of(const cJSON *build, const char *name)
-{
-    const cJSON *all = cJSON_GetObjectItemCaseSensitive(build, "properties");
-    const cJSON *pair = cJSON_GetObjectItemCaseSensitive(all, name);
-    g_autofree char *value =
-        api_line(cJSON_GetStringValue(cJSON_GetArrayItem(pair, 0)), PROPERTY_CHARS);
-    return *value ? g_steal_pointer(&value) : NULL;
-}
-
 Build *build_json_read(const cJSON *json, const Project *project)
 {
     const cJSON *complete = cJSON_GetObjectItemCaseSensitive(json, "complete");
@@ -36,19 +24,19 @@ Build *build_json_read(const cJSON *json, const Project *project)
 
     /* A nightly build has no revision. got_revision is that of whichever repository was checked
      * out last, but another's is among no changes, and so places no build. */
-    build->revision = property_of(json, "revision");
+    build->revision = api_property(json, "revision");
     if (!build->revision)
-        build->revision = property_of(json, "got_revision");
-    build->worker = property_of(json, "workername");
+        build->revision = api_property(json, "got_revision");
+    build->worker = api_property(json, "workername");
 
     /* LLVM names a scheduler "BRANCH:PROJECTS". */
-    g_autofree char *scheduler = property_of(json, "scheduler");
+    g_autofree char *scheduler = api_property(json, "scheduler");
     g_autofree char *prefix = g_strconcat(project->branch, ":", NULL);
     if (scheduler && g_str_has_prefix(scheduler, prefix))
         build->projects = g_strdup(scheduler + strlen(prefix));
 
-    g_autofree char *branch = property_of(json, "branch"),
-                    *repository = property_of(json, "repository");
+    g_autofree char *branch = api_property(json, "branch");
+    g_autofree char *repository = api_property(json, "repository");
     gboolean is_own = project_is_own_url(project, repository);
     gboolean is_void = text_matches("*force*", scheduler) ||
                        (is_own && !project_is_own_branch(project, branch)) ||

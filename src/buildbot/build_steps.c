@@ -26,9 +26,10 @@ typedef struct {
     const Poller *poller;
     BuilderState *builder;
     Build *build;
-    Build *earlier;   /* the failed build before it that was read; may be NULL */
-    GPtrArray *steps; /* cJSON *, by number: those that ran */
-    GHashTable *kept; /* a Step to the GBytes of its new log */
+    Build *earlier;     /* the failed build before it that was read; may be NULL */
+    GPtrArray *steps;   /* cJSON *, by number: those that ran */
+    gboolean has_log;   /* some failed step's log has been read */
+    gboolean shows_why; /* and it shows a cause */
 } BuildReading;
 
 static gboolean is_checkout(const cJSON *step)
@@ -44,9 +45,9 @@ static gboolean is_cleaning(const cJSON *step)
     return pattern_test(&name, api_text(step, "name"));
 }
 
-static gboolean has_failed(const cJSON *step)
+static int result_of(const cJSON *step)
 {
-    return build_is_failure((int)MIN(api_number(step, "results"), RESULT_CANCELLED));
+    return (int)MIN(api_number(step, "results"), RESULT_CANCELLED);
 }
 
 /* A script whose checkout fails may still end well. */
@@ -76,22 +77,20 @@ static const cJSON *find_sequel(const GPtrArray *steps, const cJSON *failed)
 }
 
 /* `json` may be NULL. */
-static gboolean read_log(BuildReading *reading, const cJSON *json, Step *step, GError **error)
+static gboolean read_log(BuildReading *reading, const cJSON *json, Step *step)
 {
     const Step *earlier = reading->earlier ? build_step(reading->earlier, step->name) : NULL;
     FailedStep failed = {reading->builder, reading->build, json,
                          json ? find_sequel(reading->steps, json) : NULL,
                          earlier && earlier->log ? earlier : NULL};
-    GBytes *kept = NULL;
-    if (!step_log_read(reading->poller->api, &failed, step, &kept, error))
+    if (!step_log_read(reading->poller->api, &failed, step))
         return FALSE;
-    if (kept)
-        g_hash_table_insert(reading->kept, step, kept);
+    reading->has_log = TRUE;
+    reading->shows_why |= build_log_shows_why(step->log);
     return TRUE;
 }
 
-/* Failed steps are read in this order, and each class only if those before it explain nothing. */
-typedef enum { CLASS_ORDINARY, CLASS_PARENT, CLASS_CLEANING, CLASS_COUNT } StepClass;
+typedef enum { CLASS_ORDINARY, CLASS_PARENT, CLASS_CLEANING } StepClass;
 
 static StepClass class_of(const cJSON *step)
 {
@@ -100,59 +99,59 @@ static StepClass class_of(const cJSON *step)
                                                             : CLASS_ORDINARY;
 }
 
-static gboolean read_failed_steps(BuildReading *reading, GError **error)
+static gboolean read_logs(BuildReading *reading, StepClass class)
+{
+    for (guint i = 0, read = 0; i < reading->steps->len && read < MOST_FAILED_STEPS; i++) {
+        const cJSON *json = reading->steps->pdata[i];
+        if (!build_is_failure(result_of(json)) || class_of(json) != class)
+            continue;
+        if (!read_log(reading, json, reading->build->steps->pdata[i]))
+            return FALSE;
+        read++;
+    }
+    return TRUE;
+}
+
+static gboolean read_failed_steps(BuildReading *reading)
 {
     GPtrArray *steps = reading->build->steps;
     EACH (const cJSON, json, reading->steps) {
         g_autofree char *name = api_line(api_text(json, "name"), NAME_CHARS);
-        g_ptr_array_add(
-            steps, build_step_new(name, (int)MIN(api_number(json, "results"), RESULT_CANCELLED)));
+        g_ptr_array_add(steps, build_step_new(name, result_of(json)));
     }
-    int read = 0;
-    gboolean shows_why = FALSE;
     /* A child that fails within seconds may show success, so the parent is the fallback. */
-    for (StepClass class = 0; class < CLASS_COUNT && !(class == CLASS_CLEANING ? read : shows_why);
-         class ++) {
-        for (guint i = 0; i < steps->len && (class || read < MOST_FAILED_STEPS); i++) {
-            const cJSON *json = reading->steps->pdata[i];
-            Step *step = steps->pdata[i];
-            if (!has_failed(json) || class_of(json) != class)
-                continue;
-            if (!read_log(reading, json, step, error))
-                return FALSE;
-            read++;
-            shows_why |= build_log_shows_why(step->log);
-        }
-    }
-    if (!read)
-        g_ptr_array_add(steps, build_step_new("", RESULT_FAILURE));
-    return read || read_log(reading, NULL, steps->pdata[steps->len - 1], error);
+    if (!read_logs(reading, CLASS_ORDINARY) ||
+        (!reading->shows_why && !read_logs(reading, CLASS_PARENT)) ||
+        (!reading->has_log && !read_logs(reading, CLASS_CLEANING)))
+        return FALSE;
+    if (reading->has_log)
+        return TRUE;
+    Step *nameless = build_step_new("", RESULT_FAILURE);
+    g_ptr_array_add(steps, nameless);
+    return read_log(reading, NULL, nameless);
 }
 
-static gboolean read_start(const BuildReading *reading, const cJSON *step, int lines, char **text,
-                           GError **error)
+static char *read_start(const BuildReading *reading, const cJSON *step, int lines)
 {
-    return step_log_start(reading->poller->api,
-                          &(FailedStep){reading->builder, reading->build, .json = step}, lines,
-                          text, error);
+    FailedStep place = {reading->builder, reading->build, .json = step};
+    return step_log_start(reading->poller->api, &place, lines);
 }
 
 /* No change records the commits of other repositories, but a Git step ends by printing one. */
-static gboolean read_checkouts(const BuildReading *reading, GError **error)
+static gboolean read_checkouts(const BuildReading *reading)
 {
     static Pattern last_sha = PATTERN("(?s).*(?<![0-9a-f])([0-9a-f]{40})\\b");
     Build *build = reading->build;
     g_autoptr(GString) checkouts = g_string_new(NULL);
     int read = 0;
     EACH (const cJSON, step, reading->steps) {
-        g_autofree char *log = NULL;
-        if (!is_checkout(step) || has_failed(step) || read++ >= MOST_CHECKOUTS)
+        if (!is_checkout(step) || build_is_failure(result_of(step)) || read++ >= MOST_CHECKOUTS)
             continue;
-        if (!read_start(reading, step, CHECKOUT_LINES, &log, error))
+        g_autofree char *log = read_start(reading, step, CHECKOUT_LINES);
+        if (!log)
             return FALSE;
-        g_autofree char *sha = log && !(build->revision && strstr(log, build->revision))
-                                   ? pattern_capture(&last_sha, log, 1)
-                                   : NULL;
+        gboolean is_own = build->revision && strstr(log, build->revision);
+        g_autofree char *sha = is_own ? NULL : pattern_capture(&last_sha, log, 1);
         g_autofree char *name = api_line(api_text(step, "name"), NAME_CHARS);
         if (sha && !changes_position(reading->poller->context->store, sha))
             g_string_append_printf(checkouts, "%s %s\n", sha, name);
@@ -162,7 +161,7 @@ static gboolean read_checkouts(const BuildReading *reading, GError **error)
 }
 
 /* A log's first line is the command, behind the letter of its stream. */
-static gboolean read_cmake(const BuildReading *reading, gint64 max_age, GError **error)
+static gboolean read_cmake(const BuildReading *reading, gint64 max_age)
 {
     static Pattern name = PATTERN("(?i)(?<![a-z])cmake(?![a-z])"),
                    command = PATTERN("^h(.*cmake.*)");
@@ -172,10 +171,10 @@ static gboolean read_cmake(const BuildReading *reading, gint64 max_age, GError *
     EACH (const cJSON, step, reading->steps) {
         if (!pattern_test(&name, api_text(step, "name")) || is_cleaning(step))
             continue;
-        g_autofree char *log = NULL;
-        if (!read_start(reading, step, 1, &log, error))
+        g_autofree char *log = read_start(reading, step, 1);
+        if (!log)
             return FALSE;
-        g_autofree char *line = log ? pattern_capture(&command, log, 1) : NULL;
+        g_autofree char *line = pattern_capture(&command, log, 1);
         if (line) {
             address_mask(line);
             text_replace(&builder->cmake, api_line(line, CMAKE_CHARS));
@@ -187,7 +186,7 @@ static gboolean read_cmake(const BuildReading *reading, gint64 max_age, GError *
 }
 
 /* Without a position, only Buildbot's changes can tell a rebuild of an older commit. */
-static gboolean check_order(const BuildReading *reading, GError **error)
+static gboolean check_order(const BuildReading *reading)
 {
     Build *build = reading->build;
     if (build->position || !build->revision)
@@ -196,32 +195,28 @@ static gboolean check_order(const BuildReading *reading, GError **error)
         builds_failed_before(reading->poller->context->store, reading->builder->key, build, FALSE);
     gboolean is_older = FALSE;
     if (before && before->revision && !g_str_equal(before->revision, build->revision) &&
-        !change_json_is_older(reading->poller->api, build->revision, before->revision, &is_older,
-                              error))
+        !change_json_is_older(reading->poller->api, build->revision, before->revision, &is_older))
         return FALSE;
     build->kind = is_older ? BUILD_VOID : build->kind;
     return TRUE;
 }
 
-static gboolean read_unread(BuildReading *reading, GError **error)
+static gboolean read_unread(BuildReading *reading)
 {
     Build *build = reading->build;
-    if (!check_order(reading, error))
+    gboolean is_pass = build_is_pass(build->result);
+    if (!check_order(reading) || (!is_pass && !read_failed_steps(reading)))
         return FALSE;
-    if (build_is_pass(build->result))
-        build->steps_state = built_nothing(reading->steps) ? STEPS_BUILT_NOTHING : STEPS_READ;
-    else if (read_failed_steps(reading, error))
-        build->steps_state = STEPS_READ;
-    else
-        return FALSE;
-    if (build_is_pass(build->result) && build->steps_state == STEPS_READ && reading->steps->len)
+    build->steps_state =
+        is_pass && built_nothing(reading->steps) ? STEPS_BUILT_NOTHING : STEPS_READ;
+    if (is_pass && build->steps_state == STEPS_READ && reading->steps->len)
         builders_set_last_step(reading->poller->context->store, reading->builder->key,
                                api_text(reading->steps->pdata[reading->steps->len - 1], "name"));
     /* The command can wait until the causes of all red builders are known. */
     if (!reading->builder->watched_since || build->need == NEED_RED_NOW ||
         !api_has_half_the_budget(reading->poller->api))
         return TRUE;
-    return read_cmake(reading, WEEK, error);
+    return read_cmake(reading, WEEK);
 }
 
 static int compare_numbers(gconstpointer a, gconstpointer b)
@@ -229,61 +224,54 @@ static int compare_numbers(gconstpointer a, gconstpointer b)
     return COMPARE(api_number(a, "number"), api_number(b, "number"));
 }
 
-static gboolean read_build(BuildReading *reading, GError **error)
+static gboolean read_build(BuildReading *reading)
 {
     Api *api = reading->poller->api;
-    g_autofree char *path =
-        g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps",
-                        reading->builder->id, reading->build->number);
-    GError *fault = NULL;
+    gint64 id = reading->builder->id;
     g_autoptr(cJSON) all =
-        reading->builder->id < 0 ? NULL : api_list(api, path, "steps", API_ANSWER_BYTES, &fault);
-    if (fault && !api_is_gone(fault, error))
+        id < 0 ? NULL
+               : api_list(api, "steps",
+                          "builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps", id,
+                          reading->build->number);
+    if (!api_tolerate(api, ERROR_NO_INPUT))
         return FALSE;
     g_autoptr(GPtrArray) steps = reading->steps = g_ptr_array_new();
     cJSON *step = NULL;
     cJSON_ArrayForEach (step, all) {
         if (api_number(step, "number") < 0)
-            return api_reject(api, path, error);
+            return api_reject(api);
         if (api_number(step, "results") != RESULT_SKIPPED)
             g_ptr_array_add(steps, step);
     }
     list_sort(steps, compare_numbers);
     if (!reading->build->steps_state)
-        return read_unread(reading, error);
+        return read_unread(reading);
     /* A failure begins beside this build, and an alert may follow. */
-    return read_checkouts(reading, error) && read_cmake(reading, DAY, error);
+    return read_checkouts(reading) && read_cmake(reading, DAY);
 }
 
 static void save(const BuildReading *reading)
 {
     Store *store = reading->poller->context->store;
     Build *build = reading->build;
-    EACH (Step, step, build->steps) {
-        GBytes *kept = g_hash_table_lookup(reading->kept, step);
-        if (kept)
-            step_logs_add(store, reading->builder->key, step->log, kept, build->ended);
-        else if (step->log)
-            step_logs_share(store, step->log, build->ended);
-    }
+    EACH (Step, step, build->steps)
+        if (step->log)
+            step_logs_put(store, reading->builder->key, step->log, build->ended);
     build->need = NEED_NONE;
     build->tries = 0;
     builds_update(store, reading->builder->key, build);
     builders_put(store, reading->builder);
 }
 
-gboolean build_steps_read(const Poller *poller, const char *builder, Build *build,
-                          GError **server_error, GError **error)
+gboolean build_steps_read(const Poller *poller, const char *builder, Build *build, GError **error)
 {
     Store *store = poller->context->store;
     g_autoptr(BuilderState) state = builders_find(store, builder);
     if (!state)
         return store_check(store, error);
     g_autoptr(Build) earlier = builds_failed_before(store, state->key, build, TRUE);
-    g_autoptr(GHashTable) kept =
-        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
-    BuildReading reading = {poller, state, build, earlier, NULL, kept};
-    gboolean answered = read_build(&reading, server_error);
+    BuildReading reading = {poller, state, build, .earlier = earlier};
+    gboolean answered = read_build(&reading);
 
     store_begin(store);
     if (answered)

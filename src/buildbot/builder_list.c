@@ -42,7 +42,7 @@ void builder_list_save(const Poller *poller, gint64 since)
     Store *store = poller->context->store;
     const Api *api = poller->api;
     gint64 recent = poller->context->now - POLL_RECENT;
-    builders_choose_master(store, poller->master);
+    builders_choose_master(store, poller->api->master);
     const cJSON *builder = NULL;
     cJSON_ArrayForEach (builder, api->builders) {
         const char *name = api_text(builder, "name");
@@ -62,7 +62,7 @@ void builder_list_save(const Poller *poller, gint64 since)
         if (!is_listed || g_hash_table_contains(api->retired, state->name))
             builders_remove_if_idle(store, state, recent);
     }
-    episodes_forget_red(store, poller->master, NULL, recent);
+    episodes_forget_red(store, poller->api->master, NULL, recent);
 }
 
 /* The worker's `admin` is never read, and an owner may have put the address here too. */

@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define FIELD_CHARS 500
 #define SAME_REVISION_MAX 10
 
 static gboolean is_sha(const char *text)
@@ -19,8 +18,7 @@ static gboolean is_sha(const char *text)
 
 static char *line_of(const cJSON *change, const char *name)
 {
-    g_autofree char *line = text_one_line(api_text(change, name));
-    return text_truncate(line, FIELD_CHARS);
+    return api_line(api_text(change, name), API_FIELD_CHARS);
 }
 
 /* when_timestamp is the commit's own time, which can be long before it was pushed. */
@@ -57,7 +55,7 @@ static gboolean save_change(const Context *context, const cJSON *change)
     commit->sha = g_strdup(api_text(change, "revision"));
     commit->author = g_strdup(author->name);
     const char *link = api_text(change, "revlink");
-    if (strlen(link) <= FIELD_CHARS && text_is_web_url(link))
+    if (strlen(link) <= API_FIELD_CHARS && text_is_web_url(link))
         commit->url = url_without_login(link);
     /* A wrong clock must not date this commit, and with it all later ones, in the future. */
     gint64 latest = MIN(arrival_of(change), context->now + DAY);
@@ -97,19 +95,16 @@ static gint64 id_of_revision(const cJSON *changes, const char *revision)
     return -1;
 }
 
-gboolean change_json_is_older(Api *api, const char *revision, const char *other, gboolean *is_older,
-                              GError **error)
+gboolean change_json_is_older(Api *api, const char *revision, const char *other, gboolean *is_older)
 {
     *is_older = FALSE;
     if (!is_sha(revision) || !is_sha(other))
         return TRUE;
-    g_autofree char *path =
-        g_strdup_printf("changes?revision=%s&revision=%s&field=changeid&field=revision&limit=%d",
-                        revision, other, SAME_REVISION_MAX);
-    g_autoptr(GError) fault = NULL;
-    g_autoptr(cJSON) changes = api_list(api, path, "changes", API_ANSWER_BYTES, &fault);
+    g_autoptr(cJSON) changes = api_list(
+        api, "changes", "changes?revision=%s&revision=%s&field=changeid&field=revision&limit=%d",
+        revision, other, SAME_REVISION_MAX);
     if (!changes)
-        return fault->code == ERROR_NO_INPUT || error_propagate(error, g_steal_pointer(&fault));
+        return api_tolerate(api, ERROR_NO_INPUT);
     /* Buildbot deletes its oldest changes first. */
     *is_older = id_of_revision(changes, revision) < id_of_revision(changes, other);
     return TRUE;

@@ -5,6 +5,6 @@
 
 extern const StreamType change_json_stream;
 
-/* Sets *is_older if Buildbot had `revision` before `other`. Fails like api_list. */
-gboolean change_json_is_older(Api *api, const char *revision, const char *other, gboolean *is_older,
-                              GError **error);
+/* Sets *is_older if Buildbot had `revision` before `other`. */
+gboolean change_json_is_older(Api *api, const char *revision, const char *other,
+                              gboolean *is_older);

@@ -5,7 +5,6 @@
 #include "buildbot/timeline.h"
 #include "store/builders.h"
 #include "store/builds.h"
-#include "store/episodes.h"
 
 #define PAGE_BUILDS 200
 
@@ -22,21 +21,20 @@ static void listing_free(Listing *listing)
     g_free(listing);
 }
 
-static const OpenReport *newest_of(const Listing *listing)
-{
-    return listing->reports->pdata[0];
-}
-
-const char *listing_builder(const Listing *listing)
-{
-    return newest_of(listing)->builder;
-}
-
 /* What has waited longest goes first, so that none waits for ever. Retries go last. */
 static int compare_listings(gconstpointer a, gconstpointer b)
 {
-    int order = COMPARE(newest_of(a)->tries > 0, newest_of(b)->tries > 0);
-    return order ? order : COMPARE(((const Listing *)a)->due, ((const Listing *)b)->due);
+    const Listing *first = a, *second = b;
+    int order = COMPARE(first->newest->tries > 0, second->newest->tries > 0);
+    return order ? order : COMPARE(first->due, second->due);
+}
+
+/* A retry that is further off than any wait shows that the clock was set back. */
+static gint64 due_time(const OpenReport *report, gint64 now)
+{
+    gboolean is_too_far =
+        report->retry > now && !poll_is_waiting(report->retry - POLL_INTERVAL, POLL_INTERVAL, now);
+    return !report->retry || is_too_far ? now : report->retry;
 }
 
 GPtrArray *listing_all(const Context *context)
@@ -48,11 +46,8 @@ GPtrArray *listing_all(const Context *context)
     EACH (OpenReport, report, reports) {
         Listing *listing = g_hash_table_lookup(by_builder, report->builder);
         if (!listing) {
-            gboolean is_after_now =
-                report->retry > context->now &&
-                !poll_is_waiting(report->retry - POLL_INTERVAL, POLL_INTERVAL, context->now);
-            Listing added = {list_new(episodes_open_report_free),
-                             !report->retry || is_after_now ? context->now : report->retry};
+            Listing added = {list_new(episodes_open_report_free), report,
+                             due_time(report, context->now)};
             g_ptr_array_add(listings, listing = g_memdup2(&added, sizeof added));
             g_hash_table_insert(by_builder, report->builder, listing);
         }
@@ -72,20 +67,20 @@ void listing_mark_new(const Context *context)
 }
 
 /* Returns the next builds (Build *), in rising order. */
-static GPtrArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError **error)
+static GPtrArray *fetch_page(Api *api, gint64 builder_id, gint64 after)
 {
-    g_autofree char *path =
-        g_strdup_printf("builders/%" G_GINT64_FORMAT "/builds?number__gt=%" G_GINT64_FORMAT
-                        "&order=number&limit=%d" BUILD_JSON_PROPERTIES,
-                        builder_id, after, PAGE_BUILDS);
-    g_autoptr(cJSON) builds = api_list(api, path, "builds", API_ANSWER_BYTES, error);
+    g_autoptr(cJSON) builds =
+        api_list(api, "builds",
+                 "builders/%" G_GINT64_FORMAT "/builds?number__gt=%" G_GINT64_FORMAT
+                 "&order=number&limit=%d" BUILD_JSON_PROPERTIES,
+                 builder_id, after, PAGE_BUILDS);
     if (!builds)
         return NULL;
     g_autoptr(GPtrArray) page = list_new(build_free);
     for (const cJSON *json = builds->child; json; json = json->next) {
         g_autoptr(Build) build = build_json_read(json, &api->config->project);
         if (!build || build->number <= after || build->builder_id != builder_id) {
-            api_reject(api, path, error);
+            api_reject(api);
             return NULL;
         }
         after = build->number;
@@ -96,17 +91,17 @@ static GPtrArray *fetch_page(Api *api, gint64 builder_id, gint64 after, GError *
 
 /* Reads from build `first` to the builder's last, or to a pass after build `last`. */
 static gboolean read_pages(const Poller *poller, const BuilderState *builder, gint64 first,
-                           gint64 last, GError **server_error, GError **error)
+                           gint64 last, GError **error)
 {
     Store *store = poller->context->store;
     for (gint64 after = first - 1, passes = 0; !passes;) {
-        g_autoptr(GPtrArray) page = fetch_page(poller->api, builder->id, after, server_error);
+        g_autoptr(GPtrArray) page = fetch_page(poller->api, builder->id, after);
         if (!page)
             return TRUE;
         store_begin(store);
         /* The first build is one that we know, so an empty list means that Buildbot was reset. */
         if (!page->len && after < first)
-            episodes_forget_red(store, poller->master, builder->name,
+            episodes_forget_red(store, poller->api->master, builder->name,
                                 poller->context->now - POLL_RECENT);
         EACH (const Build, build, page) {
             builds_put(store, build);
@@ -127,11 +122,10 @@ static gboolean read_pages(const Poller *poller, const BuilderState *builder, gi
     return TRUE;
 }
 
-gboolean listing_read(const Poller *poller, const Listing *listing, GError **server_error,
-                      GError **error)
+gboolean listing_read(const Poller *poller, const Listing *listing, GError **error)
 {
     const Context *context = poller->context;
-    const char *name = listing_builder(listing);
+    const char *name = listing->newest->builder;
     g_autoptr(BuilderState) builder = builders_find(context->store, name);
     gint64 first = G_MAXINT64, last = 0, serial = 0;
     EACH (const OpenReport, report, listing->reports) {
@@ -144,12 +138,12 @@ gboolean listing_read(const Poller *poller, const Listing *listing, GError **ser
         first = MIN(first, report->from);
         last = MAX(last, report->number);
     }
-    if (first != G_MAXINT64 && !read_pages(poller, builder, first, last, server_error, error))
+    if (first != G_MAXINT64 && !read_pages(poller, builder, first, last, error))
         return FALSE;
 
     store_begin(context->store);
-    if (!*server_error || poll_failure_counts(poller)) {
-        int tries = *server_error ? newest_of(listing)->tries + 1 : 0;
+    if (!poller->api->error || poll_failure_counts(poller)) {
+        int tries = poller->api->error ? listing->newest->tries + 1 : 0;
         episodes_set_problem(context->store, name, tries ? poller->api->problem : NULL);
         episodes_set_asked(context->store, name, serial,
                            context->now + (tries ? poll_backoff(tries) : POLL_INTERVAL), tries);

@@ -2,22 +2,21 @@
 #pragma once
 
 #include "buildbot/poll.h"
+#include "store/episodes.h"
 
 /* One builder's reports whose episodes may still change. */
 typedef struct {
-    GPtrArray *reports; /* OpenReport *, newest first; never empty */
-    gint64 due;         /* when it should be listed */
+    GPtrArray *reports;       /* OpenReport * */
+    const OpenReport *newest; /* of those */
+    gint64 due;               /* when it should be listed */
 } Listing;
 
 /* Listing *, the most urgent first. */
 GPtrArray *listing_all(const Context *context);
 
-const char *listing_builder(const Listing *listing);
-
-/* Has the timelines be followed that may hold the build of a new report. */
+/* Marks each builder with a new report as changed, since its timeline may already hold that build.
+ */
 void listing_mark_new(const Context *context);
 
-/* Stores the builds, and follows the builder's timeline. Fails only if the store does. An error
- * from Buildbot goes to *server_error. */
-gboolean listing_read(const Poller *poller, const Listing *listing, GError **server_error,
-                      GError **error);
+/* Stores the builds, and follows the builder's timeline. */
+gboolean listing_read(const Poller *poller, const Listing *listing, GError **error);

@@ -3,8 +3,8 @@ libbotdigest_a_SOURCES += \
 	src/buildbot/build_json.c src/buildbot/build_json.h \
 	src/buildbot/build_steps.c src/buildbot/build_steps.h \
 	src/buildbot/builder_list.c src/buildbot/builder_list.h \
+	src/buildbot/buildbot_check.c src/buildbot/buildbot_check.h \
 	src/buildbot/change_json.c src/buildbot/change_json.h \
-	src/buildbot/check.c src/buildbot/check.h \
 	src/buildbot/gaps.c src/buildbot/gaps.h \
 	src/buildbot/listing.c src/buildbot/listing.h \
 	src/buildbot/log_excerpt.c src/buildbot/log_excerpt.h \

@@ -14,11 +14,8 @@ typedef struct {
 } LogInfo;
 
 /* Reads a log within max_log_size: all of it, or else its start and its end, and then sets *is_cut.
- * Fails like api_list. After an error, `excerpt` holds what did arrive. That includes the end,
- * unless it is nothing. */
-gboolean log_pages_read(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *is_cut,
-                        GError **error);
+ * After an error, `excerpt` holds what did arrive. If anything did, that includes the end. */
+gboolean log_pages_read(Api *api, const LogInfo *log, LogExcerpt *excerpt, gboolean *is_cut);
 
 /* Reads only its last `lines`, or fewer if they are very long. */
-gboolean log_pages_read_end(Api *api, const LogInfo *log, gint64 lines, LogExcerpt *excerpt,
-                            GError **error);
+gboolean log_pages_read_end(Api *api, const LogInfo *log, gint64 lines, LogExcerpt *excerpt);

@@ -12,8 +12,7 @@
 typedef struct {
     const Context *context;
     Api *api;
-    const char *master; /* as report_master spells it */
-    int tasks;          /* how many have been run */
+    int tasks; /* how many have been run */
 } Poller;
 
 /* How long to wait after so many failures in a row: a few minutes at first, an hour at most. */

@@ -20,7 +20,6 @@
 /* The state of one run's polling. */
 typedef struct {
     Poller poller;
-    char *master;
     char *server;         /* a hash of the settings, so that changing them ends a pause */
     Pause pause;          /* its length is 0 unless it is in force */
     gint64 last_pause;    /* the length of one that has just ended */
@@ -32,7 +31,6 @@ typedef struct {
 
 static void poll_run_clear(PollRun *run)
 {
-    g_free(run->master);
     g_free(run->server);
     g_free(run->pause.problem);
     g_clear_error(&run->server_error);
@@ -53,36 +51,31 @@ static gboolean may_go_on(const PollRun *run)
     return api_has_budget(run->poller.api) && !run->pause.length && !run->is_spent;
 }
 
-/* Takes `server_error`, which may be NULL. `requests` is their count from before the task. */
-static void end_task(PollRun *run, int requests, gboolean is_retry, GError *server_error)
+/* `requests` is their count from before the task. */
+static void end_task(PollRun *run, int requests, gboolean is_retry)
 {
     Poller *poller = &run->poller;
+    g_autoptr(GError) server_error = g_steal_pointer(&poller->api->error);
     run->is_spent = server_error && !poll_failure_counts(poller);
     poller->tasks++;
-    if (run->is_spent) {
-        g_error_free(server_error);
+    if (run->is_spent)
         return;
-    }
     /* A few requests that always fail do not mean that Buildbot is down. */
     if (server_error)
         run->failures += !is_retry;
     else if (poller->api->requests > requests)
         run->failures = 0;
-    error_keep_first(&run->server_error, server_error);
+    error_keep_first(&run->server_error, g_steal_pointer(&server_error));
     if (poller->api->retry_after >= 0 || run->failures == MAX_FAILURES_IN_A_ROW)
         start_pause(run);
 }
 
-/* Watching goes on where a spent budget stopped it, so that is no failure. */
 static gboolean run_watch(PollRun *run, GError **error)
 {
-    g_autoptr(GError) server_error = NULL;
-    if (!watch_poll(&run->poller, &server_error, error))
+    if (!watch_poll(&run->poller, error))
         return FALSE;
     run->has_watched = TRUE;
-    if (server_error && run->poller.api->over_budget)
-        g_clear_error(&server_error);
-    end_task(run, 0, FALSE, g_steal_pointer(&server_error));
+    end_task(run, 0, FALSE);
     return TRUE;
 }
 
@@ -105,10 +98,9 @@ static gboolean read_builds(PollRun *run, const char *name, GError **error)
         if (!name)
             progress_update("reading the steps and logs of builds", done, 0);
         int requests = run->poller.api->requests, tries = build->tries;
-        g_autoptr(GError) server_error = NULL;
-        if (!build_steps_read(&run->poller, builder, build, &server_error, error))
+        if (!build_steps_read(&run->poller, builder, build, error))
             return FALSE;
-        end_task(run, requests, tries > 0, g_steal_pointer(&server_error));
+        end_task(run, requests, tries > 0);
     }
     return store_check(context->store, error);
 }
@@ -123,13 +115,11 @@ static gboolean read_listings(PollRun *run, GError **error)
             continue;
         progress_update("asking Buildbot about reports", i, listings->len);
         int requests = run->poller.api->requests;
-        g_autoptr(GError) server_error = NULL;
-        if (!listing_read(&run->poller, listing, &server_error, error))
+        if (!listing_read(&run->poller, listing, error))
             return FALSE;
-        end_task(run, requests, ((const OpenReport *)listing->reports->pdata[0])->tries > 0,
-                 g_steal_pointer(&server_error));
+        end_task(run, requests, listing->newest->tries > 0);
         /* With watching, what is red now on any builder comes first. */
-        if (!context->config->buildbot.watch && !read_builds(run, listing_builder(listing), error))
+        if (!context->config->buildbot.watch && !read_builds(run, listing->newest->builder, error))
             return FALSE;
     }
     return TRUE;
@@ -139,25 +129,25 @@ static gboolean ask_all(PollRun *run, GError **error)
 {
     const Context *context = run->poller.context;
     Store *store = context->store;
+    gboolean watches = context->config->buildbot.watch != NULL;
     store_begin(store);
     builder_list_save(&run->poller, watch_start(context));
     builds_give_up(store, context->now - POLL_RECENT);
-    if (!store_commit(store, error) || (context->config->buildbot.watch && !run_watch(run, error)))
+    if (!store_commit(store, error) || (watches && !run_watch(run, error)))
         return FALSE;
     g_auto(WatchCursors) cursors = watch_cursors(context);
     /* Half of the builds would give a wrong picture of each builder. */
-    if (context->config->buildbot.watch && cursors.answered != context->now)
+    if (watches && cursors.answered != context->now)
         return TRUE;
     store_begin(store);
     listing_mark_new(context);
     timeline_follow_all(&run->poller);
     /* Without watching, what the last run left unread goes first, so that it cannot starve. */
-    if (!store_commit(store, error) ||
-        (!context->config->buildbot.watch && !read_builds(run, NULL, error)) ||
+    if (!store_commit(store, error) || (!watches && !read_builds(run, NULL, error)) ||
         !read_listings(run, error) || !read_builds(run, NULL, error))
         return FALSE;
     store_begin(store);
-    episodes_confirm_red(store, run->master, context->now - POLL_INTERVAL);
+    episodes_confirm_red(store, run->poller.api->master, context->now - POLL_INTERVAL);
     builder_list_update_doubts(context);
     return store_commit(store, error);
 }
@@ -167,7 +157,8 @@ static gboolean ask(PollRun *run, GError **error)
     g_autoptr(Api) api = run->poller.api = api_new(run->poller.context->config, error);
     if (!api)
         return FALSE;
-    if (!api_load_builders(api, &run->server_error)) {
+    if (!api_load_builders(api)) {
+        run->server_error = g_steal_pointer(&api->error);
         start_pause(run);
         return TRUE;
     }
@@ -196,11 +187,11 @@ static void note_left_over(const PollRun *run, gboolean at_once)
     const Context *context = run->poller.context;
     g_autoptr(GPtrArray) listings = listing_all(context);
     EACH (const Listing, listing, listings) {
-        if (listing->due > context->now || ((const OpenReport *)listing->reports->pdata[0])->tries)
+        if (listing->due > context->now || listing->newest->tries)
             continue;
-        episodes_set_problem(context->store, listing_builder(listing),
+        episodes_set_problem(context->store, listing->newest->builder,
                              run->pause.length ? run->pause.problem : API_OVER_BUDGET);
-        episodes_set_asked(context->store, listing_builder(listing), 0, listing->due, 0);
+        episodes_set_asked(context->store, listing->newest->builder, 0, listing->due, 0);
     }
     if (run->pause.length && !run->has_watched && watch_is_due(context, at_once))
         watch_note_problem(context, run->pause.problem);
@@ -213,8 +204,7 @@ static gboolean poll_buildbot(const Context *context, gboolean at_once, PollRun 
     const Config *config = context->config;
     g_autofree char *settings =
         g_strconcat(config->buildbot.url, " ", config->buildbot.ca_file, NULL);
-    *run = (PollRun){.master = api_master(config), .server = text_hash(settings, SERVER_DIGITS)};
-    run->poller = (Poller){context, NULL, run->master, 0};
+    *run = (PollRun){.poller.context = context, .server = text_hash(settings, SERVER_DIGITS)};
     run->pause = watch_cursors_pause(context->store, run->server);
     if (!poll_is_waiting(run->pause.since, run->pause.length, context->now)) {
         run->last_pause = run->pause.length;

@@ -13,6 +13,8 @@
 
 #include <string.h>
 
+#define STEP_PATH                                                                                  \
+    "builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps/%" G_GINT64_FORMAT
 #define NAME_CHARS 100
 #define MOST_TEST_LOGS 20 /* LLVM's lit step adds no more */
 #define FINGERPRINT_DIGITS 12
@@ -59,24 +61,14 @@ void step_log_diagnose_all(const Context *context)
     builders_mark_changed(store, NULL, context->now - POLL_RECENT);
 }
 
-static char *path_of(const FailedStep *failed, const cJSON *step, const char *rest)
+char *step_log_start(Api *api, const FailedStep *step, int lines)
 {
-    return g_strdup_printf(
-        "builders/%" G_GINT64_FORMAT "/builds/%" G_GINT64_FORMAT "/steps/%" G_GINT64_FORMAT "/%s",
-        failed->builder->id, failed->build->number, api_number(step, "number"), rest);
-}
-
-gboolean step_log_start(Api *api, const FailedStep *step, int lines, char **text, GError **error)
-{
-    g_autofree char *rest = g_strdup_printf("logs/stdio/contents?offset=0&limit=%d", lines);
-    g_autofree char *path = path_of(step, step->json, rest);
-    GError *fault = NULL;
-    g_autoptr(cJSON) chunks = api_list(api, path, "logchunks", API_ANSWER_BYTES, &fault);
-    if (chunks)
-        *text = text_clean(api_text(chunks->child, "content"), -1);
-    else if (fault->code == ERROR_DATA)
-        g_clear_error(&fault);
-    return !fault || api_is_gone(fault, error);
+    g_autoptr(cJSON) chunks =
+        api_list(api, "logchunks", STEP_PATH "/logs/stdio/contents?offset=0&limit=%d",
+                 step->builder->id, step->build->number, api_number(step->json, "number"), lines);
+    if (!api_tolerate(api, ERROR_DATA) && !api_tolerate(api, ERROR_NO_INPUT))
+        return NULL;
+    return text_clean(api_text(cJSON_GetArrayItem(chunks, 0), "content"), -1);
 }
 
 /* The log with the highest score is read. One that is empty or HTML scores 0. */
@@ -112,12 +104,11 @@ static gboolean is_test_log(const cJSON *log)
     return pattern_test(&name, api_text(log, "name"));
 }
 
-/* Takes `words`, and leaves their order out. */
+/* The order of `words` does not matter. */
 static char *fingerprint_of(GPtrArray *words)
 {
     list_sort(words, (GCompareFunc)strcmp);
     g_autofree char *text = list_join(words, "\n");
-    g_ptr_array_unref(words);
     return text_hash(text, FINGERPRINT_DIGITS);
 }
 
@@ -129,12 +120,11 @@ static char *fingerprint_of_tests(const cJSON *logs)
     cJSON_ArrayForEach (log, logs)
         if (is_test_log(log))
             g_ptr_array_add(names, (gpointer)api_text(log, "name"));
-    return names->len && names->len < MOST_TEST_LOGS ? fingerprint_of(g_steal_pointer(&names))
-                                                     : NULL;
+    return names->len && names->len < MOST_TEST_LOGS ? fingerprint_of(names) : NULL;
 }
 
-/* NULL if the end of `log` shows failed tests, but no summary that lists them all. Sets *shows_why.
- */
+/* Returns NULL if the end of `log` shows failed tests, but no summary that lists them all. Sets
+ * *shows_why if that end names a cause or a test. */
 static char *fingerprint_of_end(const Config *config, GBytes *log, gboolean *shows_why)
 {
     static Pattern summary =
@@ -156,7 +146,7 @@ static char *fingerprint_of_end(const Config *config, GBytes *log, gboolean *sho
             return NULL;
         g_ptr_array_add(signatures, cause->signature);
     }
-    return fingerprint_of(g_steal_pointer(&signatures));
+    return fingerprint_of(signatures);
 }
 
 /* The reading of one step. */
@@ -178,56 +168,65 @@ static void reading_clear(StepReading *reading)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StepReading, reading_clear)
 
-static cJSON *list_logs(const StepReading *reading, const cJSON *step, GError **error)
+static cJSON *list_logs(const StepReading *reading, const cJSON *step)
 {
-    g_autofree char *path = path_of(reading->failed, step, "logs");
-    return api_list(reading->api, path, "logs", API_ANSWER_BYTES, error);
+    const FailedStep *failed = reading->failed;
+    return api_list(reading->api, "logs", STEP_PATH "/logs", failed->builder->id,
+                    failed->build->number, api_number(step, "number"));
 }
 
 /* Adds the heading and what matters of `log`, which may be NULL. After an error, that is the part
  * which did arrive. */
-static gboolean keep_log(StepReading *reading, const cJSON *log, gboolean goes_first,
-                         GError **error)
+static gboolean keep_log(StepReading *reading, const cJSON *log, gboolean goes_first)
 {
     g_autoptr(LogExcerpt) excerpt = log_excerpt_new(reading->heading, reading->api->config->rules);
     LogInfo info = info_of(log);
-    gboolean answered =
-        !log || log_pages_read(reading->api, &info, excerpt, &reading->is_cut, error);
+    gboolean answered = !log || log_pages_read(reading->api, &info, excerpt, &reading->is_cut);
     g_autoptr(GBytes) kept = log_excerpt_finish(excerpt);
     (goes_first ? g_byte_array_prepend : g_byte_array_append)(
         reading->kept, g_bytes_get_data(kept, NULL), g_bytes_get_size(kept));
     return answered;
 }
 
-static gboolean keep_logs(StepReading *reading, GError **error)
+static gboolean keep_logs(StepReading *reading)
 {
-    if (!keep_log(reading, reading->main, FALSE, error))
+    if (!keep_log(reading, reading->main, FALSE))
         return FALSE;
-    /* The part that was cut held these. They go before the summary, which only names the tests. */
+    /* The tests' own logs stand in for what was cut. They go before the summary, which only names
+     * the tests. */
     const cJSON *log = NULL;
     cJSON_ArrayForEach (log, reading->logs)
-        if (reading->is_cut && is_test_log(log) && score_log(log) &&
-            !keep_log(reading, log, TRUE, error))
+        if (reading->is_cut && is_test_log(log) && score_log(log) && !keep_log(reading, log, TRUE))
             return FALSE;
     const cJSON *sequel = reading->failed->sequel;
-    g_autoptr(cJSON) more = sequel ? list_logs(reading, sequel, error) : NULL;
-    return !sequel || (more && keep_log(reading, main_log(more), FALSE, error));
+    g_autoptr(cJSON) more = sequel ? list_logs(reading, sequel) : NULL;
+    return !sequel || (more && keep_log(reading, main_log(more), FALSE));
 }
 
-/* Sets *fingerprint if it can be had without reading the whole log. */
-static gboolean find_fingerprint(const StepReading *reading, char **fingerprint, GError **error)
+/* Returns NULL unless it can be had without reading the whole log. */
+static char *early_fingerprint(const StepReading *reading)
 {
     const Step *earlier = reading->failed->earlier;
     LogInfo info = info_of(reading->main);
-    *fingerprint = fingerprint_of_tests(reading->logs);
-    if (*fingerprint || !earlier || !*earlier->fingerprint || info.lines <= SHORT_LOG_LINES)
-        return TRUE;
+    char *fingerprint = fingerprint_of_tests(reading->logs);
+    if (fingerprint || !earlier || !*earlier->fingerprint || info.lines <= SHORT_LOG_LINES)
+        return fingerprint;
     g_autoptr(LogExcerpt) excerpt = log_excerpt_new(reading->heading, NULL);
-    if (!log_pages_read_end(reading->api, &info, END_LINES, excerpt, error))
-        return FALSE;
+    if (!log_pages_read_end(reading->api, &info, END_LINES, excerpt))
+        return NULL;
     g_autoptr(GBytes) end = log_excerpt_finish(excerpt);
-    *fingerprint = fingerprint_of_end(reading->api->config, end, &(gboolean){FALSE});
-    return TRUE;
+    return fingerprint_of_end(reading->api->config, end, &(gboolean){FALSE});
+}
+
+/* Returns "" if a later log that ends alike may still show something else. */
+static char *fingerprint_of_whole(const StepReading *reading, const StepLog *log)
+{
+    char *of_tests = fingerprint_of_tests(reading->logs);
+    if (of_tests || reading->failed->sequel)
+        return of_tests ? of_tests : g_strdup("");
+    gboolean end_shows_why = FALSE;
+    g_autofree char *of_end = fingerprint_of_end(reading->api->config, log->text, &end_shows_why);
+    return g_strdup(of_end && (end_shows_why || !build_log_shows_why(log)) ? of_end : "");
 }
 
 static gboolean shows_the_same(const StepLog *log, const StepLog *other)
@@ -253,33 +252,28 @@ static gboolean is_enough(const StepReading *reading, GBytes *kept)
     return cause_list_shows_why(causes) && !((const Cause *)causes->pdata[0])->generic;
 }
 
-static gboolean read_whole(StepReading *reading, Step *step, GBytes **kept, GError **error)
+static gboolean read_whole(StepReading *reading, Step *step)
 {
     Api *api = reading->api;
     gboolean had_budget = api_has_half_the_budget(api);
-    g_autoptr(GError) fault = NULL;
+    gboolean answered = keep_logs(reading);
     /* If other requests have spent the budget, the next run can read the whole log. */
-    if (!keep_logs(reading, &fault) && api->over_budget && !had_budget)
-        return error_propagate(error, g_steal_pointer(&fault));
-    g_autoptr(GBytes) text = g_bytes_new(reading->kept->data, reading->kept->len);
-    if (fault && !is_enough(reading, text) && !api_is_gone(g_steal_pointer(&fault), error))
+    if (!answered && api->over_budget && !had_budget)
         return FALSE;
-
     g_autoptr(StepLog) log = build_log_new();
-    log->is_cut = reading->is_cut || fault;
-    diagnose(api->config, text, reading->failed->builder->name, log);
-    gboolean end_shows_why = FALSE;
-    char *fingerprint = fingerprint_of_tests(reading->logs);
-    if (!fingerprint && !reading->failed->sequel &&
-        (fingerprint = fingerprint_of_end(api->config, text, &end_shows_why)) && !end_shows_why &&
-        build_log_shows_why(log))
-        g_clear_pointer(&fingerprint, g_free);
-    text_replace(&step->fingerprint, fingerprint ? fingerprint : g_strdup(""));
-
+    log->text = g_bytes_new(reading->kept->data, reading->kept->len);
+    log->is_cut = reading->is_cut;
+    if (!answered && is_enough(reading, log->text)) {
+        g_clear_error(&api->error);
+        log->is_cut = TRUE;
+    }
+    if (!api_tolerate(api, ERROR_NO_INPUT))
+        return FALSE;
+    diagnose(api->config, log->text, reading->failed->builder->name, log);
+    text_replace(&step->fingerprint, fingerprint_of_whole(reading, log));
     const Step *earlier = reading->failed->earlier;
-    gboolean is_shared = earlier && shows_the_same(log, earlier->log);
-    step->log = is_shared ? share(earlier->log) : g_steal_pointer(&log);
-    *kept = is_shared ? NULL : g_steal_pointer(&text);
+    step->log =
+        earlier && shows_the_same(log, earlier->log) ? share(earlier->log) : g_steal_pointer(&log);
     return TRUE;
 }
 
@@ -291,18 +285,16 @@ static char *heading_of(const cJSON *json, const Step *step)
                 : g_strdup("");
 }
 
-gboolean step_log_read(Api *api, const FailedStep *failed, Step *step, GBytes **kept,
-                       GError **error)
+gboolean step_log_read(Api *api, const FailedStep *failed, Step *step)
 {
     g_auto(StepReading) reading = {api, failed, heading_of(failed->json, step),
                                    .kept = g_byte_array_new()};
-    GError *fault = NULL;
     g_autofree char *fingerprint = NULL;
-    if (failed->json && (reading.logs = list_logs(&reading, failed->json, &fault))) {
+    if (failed->json && (reading.logs = list_logs(&reading, failed->json))) {
         reading.main = main_log(reading.logs);
-        find_fingerprint(&reading, &fingerprint, &fault);
+        fingerprint = early_fingerprint(&reading);
     }
-    if (fault && !api_is_gone(fault, error))
+    if (!api_tolerate(api, ERROR_NO_INPUT))
         return FALSE;
     if (reading.main) {
         g_autofree char *slug = api_line(api_text(reading.main, "slug"), NAME_CHARS);
@@ -311,7 +303,7 @@ gboolean step_log_read(Api *api, const FailedStep *failed, Step *step, GBytes **
                                                       api_number(failed->json, "number"), escaped));
     }
     if (!failed->earlier || g_strcmp0(fingerprint, failed->earlier->fingerprint) != 0)
-        return read_whole(&reading, step, kept, error);
+        return read_whole(&reading, step);
     step->log = share(failed->earlier->log);
     text_replace(&step->fingerprint, g_steal_pointer(&fingerprint));
     return TRUE;

@@ -13,13 +13,11 @@ typedef struct {
     const Step *earlier; /* the same step in the failed build before; may be NULL */
 } FailedStep;
 
-/* Sets the step's log, its page and its fingerprint. If the log is that of the earlier step, it has
- * its key. Otherwise *kept is the text to store. Fails like api_list. */
-gboolean step_log_read(Api *api, const FailedStep *failed, Step *step, GBytes **kept,
-                       GError **error);
+/* Sets the step's log, its page and its fingerprint. The log may be that of the earlier step. */
+gboolean step_log_read(Api *api, const FailedStep *failed, Step *step);
 
-/* Sets *text to the first `lines` of a step's output, or leaves it if that is gone or too large. */
-gboolean step_log_start(Api *api, const FailedStep *step, int lines, char **text, GError **error);
+/* Returns the first `lines` of a step's output, or "" if that is gone or too large. */
+char *step_log_start(Api *api, const FailedStep *step, int lines);
 
 /* Cause *, with their ids. */
 GPtrArray *step_log_causes(const Config *config, GBytes *kept, const char *builder, gint64 number);

@@ -21,7 +21,6 @@ typedef struct {
 } StreamType;
 
 /* Reads to the end, and saves each page in one transaction with `cursors`, of which `cursor` is a
- * part. If the cursor's item is gone, as after a reset, it starts again from that item's time.
- * Fails only if the store does. An error from Buildbot goes to *server_error. */
+ * part. If the cursor's item is gone, as after a reset, it starts again from that item's time. */
 gboolean stream_read(const Poller *poller, const StreamType *type, WatchCursors *cursors,
-                     StreamCursor *cursor, GError **server_error, GError **error);
+                     StreamCursor *cursor, GError **error);

@@ -66,7 +66,7 @@ static void find_reports(const Timeline *timeline)
         gint64 serial =
             build_is_pass(build->result)
                 ? 0
-                : report_identity_find_build(timeline->store, timeline->poller->master,
+                : report_identity_find_build(timeline->store, timeline->poller->api->master,
                                              builder->name, build->number, build->started);
         g_autoptr(Report) report = serial ? reports_get(timeline->store, serial) : NULL;
         if (report && !report->branch && poll_leads_to(report->url, builder->name, builder->id))
@@ -88,12 +88,11 @@ static guint first_awaited(const Timeline *timeline)
     return first;
 }
 
-/* The index of the last build that says anything about the branch, or -1. */
-static int last_placed(const Timeline *timeline)
+/* The index of the last build that counts, or -1. */
+static int last_counted(const Timeline *timeline)
 {
     int index = (int)timeline->builds->len - 1;
-    while (index >= 0 && (!build_at(timeline, index)->is_placed ||
-                          build_at(timeline, index)->steps_state == STEPS_BUILT_NOTHING))
+    while (index >= 0 && !build_counts(build_at(timeline, index)))
         index--;
     return index;
 }
@@ -108,7 +107,7 @@ static gboolean is_watched(const Timeline *timeline, const Build *build, gboolea
 static gint64 update_reports(const Timeline *timeline)
 {
     guint awaited = first_awaited(timeline);
-    int last = last_placed(timeline);
+    int last = last_counted(timeline);
     gint64 waiting = 0;
     for (guint i = 0; i < timeline->builds->len; i++) {
         const Build *build = build_at(timeline, i);
@@ -250,10 +249,10 @@ static Need need_of_last_pass(const BuilderState *builder, const Build *build)
 
 static void need_unread(Timeline *timeline)
 {
-    int last = last_placed(timeline), run = last + 1;
-    while (run > 0 && !(build_at(timeline, run - 1)->is_placed &&
-                        build_is_pass(build_at(timeline, run - 1)->result) &&
-                        build_at(timeline, run - 1)->steps_state != STEPS_BUILT_NOTHING))
+    int last = last_counted(timeline);
+    int run = last + 1; /* the index after the last pass */
+    while (run > 0 && !(build_counts(build_at(timeline, run - 1)) &&
+                        build_is_pass(build_at(timeline, run - 1)->result)))
         run--;
     gboolean is_first_of_run = TRUE;
     for (int i = 0; i <= last; i++) {

@@ -44,37 +44,36 @@ static gboolean has_id(const gint64 *ids, guint count, gint64 id)
     return FALSE;
 }
 
-static gboolean read_again(const Poller *poller, const gint64 *ids, guint count,
-                           GError **server_error, GError **error)
+static gboolean read_again(const Poller *poller, const gint64 *ids, guint count, GError **error)
 {
-    g_autoptr(GString) path = g_string_new("builds?");
+    Api *api = poller->api;
+    g_autoptr(GString) filter = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
-        g_string_append_printf(path, "buildid=%" G_GINT64_FORMAT "&", ids[i]);
-    g_string_append_printf(path, "limit=%u" BUILD_JSON_PROPERTIES, count);
+        g_string_append_printf(filter, "buildid=%" G_GINT64_FORMAT "&", ids[i]);
     g_autoptr(cJSON) builds =
-        api_list(poller->api, path->str, "builds", API_ANSWER_BYTES, server_error);
+        api_list(api, "builds", "builds?%slimit=%u" BUILD_JSON_PROPERTIES, filter->str, count);
     store_begin(poller->context->store);
-    for (const cJSON *build = builds ? builds->child : NULL; build && !*server_error;
+    for (const cJSON *build = builds ? builds->child : NULL; build && !api->error;
          build = build->next)
         if (!has_id(ids, count, api_number(build, "buildid")) ||
             !save_build_json(poller->context, build))
-            api_reject(poller->api, "builds", server_error);
+            api_reject(api);
     return store_commit(poller->context->store, error);
 }
 
 /* Changes come last, so that each build finds its commit. */
-static gboolean read_streams(const Poller *poller, WatchCursors *cursors, GError **server_error,
-                             GError **error)
+static gboolean read_streams(const Poller *poller, WatchCursors *cursors, GError **error)
 {
     g_autoptr(GArray) running =
         builds_running(poller->context->store, cursors->builds.id - build_stream.overlap);
-    gboolean stored =
-        stream_read(poller, &build_stream, cursors, &cursors->builds, server_error, error);
-    for (guint done = 0; stored && !*server_error && done < running->len; done += IDS_A_REQUEST)
-        stored = read_again(poller, &g_array_index(running, gint64, done),
-                            MIN(running->len - done, IDS_A_REQUEST), server_error, error);
-    return stored && (*server_error || stream_read(poller, &change_json_stream, cursors,
-                                                   &cursors->changes, server_error, error));
+    if (!stream_read(poller, &build_stream, cursors, &cursors->builds, error))
+        return FALSE;
+    for (guint done = 0; !poller->api->error && done < running->len; done += IDS_A_REQUEST)
+        if (!read_again(poller, &g_array_index(running, gint64, done),
+                        MIN(running->len - done, IDS_A_REQUEST), error))
+            return FALSE;
+    return poller->api->error ||
+           stream_read(poller, &change_json_stream, cursors, &cursors->changes, error);
 }
 
 WatchCursors watch_cursors(const Context *context)
@@ -101,27 +100,29 @@ gboolean watch_is_due(const Context *context, gboolean at_once)
                             context->now);
 }
 
-gboolean watch_poll(const Poller *poller, GError **server_error, GError **error)
+gboolean watch_poll(const Poller *poller, GError **error)
 {
     const Context *context = poller->context;
+    Api *api = poller->api;
     g_auto(WatchCursors) cursors = watch_cursors(context);
     cursors.asked = context->now;
-    if (!read_streams(poller, &cursors, server_error, error))
+    if (!read_streams(poller, &cursors, error))
         return FALSE;
-    gboolean has_failed = *server_error && !poller->api->over_budget;
-    text_replace(&cursors.problem, has_failed ? g_strdup(poller->api->problem) : NULL);
+    gboolean answered = !api->error, has_failed = api->error && !api->over_budget;
+    text_replace(&cursors.problem, has_failed ? g_strdup(api->problem) : NULL);
     cursors.tries = has_failed ? cursors.tries + 1 : 0;
-    cursors.answered = *server_error ? cursors.answered : context->now;
-    /* A builder whose workers are not known still turns unknown once it lags. */
-    g_autoptr(cJSON) workers = *server_error ? NULL
-                                             : api_list(poller->api, BUILDER_LIST_WORKERS,
-                                                        "workers", API_ANSWER_BYTES, NULL);
+    cursors.answered = answered ? context->now : cursors.answered;
+    g_autoptr(cJSON) workers = answered ? api_list(api, "workers", BUILDER_LIST_WORKERS) : NULL;
+    /* The next poll goes on where a spent budget stopped this one. And a builder whose workers are
+     * not known still turns unknown once it lags. */
+    if (!has_failed)
+        g_clear_error(&api->error);
 
     store_begin(context->store);
-    watch_cursors_put(context->store, poller->master, &cursors);
+    watch_cursors_put(context->store, api->master, &cursors);
     if (workers)
         builder_list_save_workers(poller, workers);
-    if (!*server_error) {
+    if (answered) {
         builds_place(context->store);
         builders_set_looked(context->store, NULL, context->now);
     }

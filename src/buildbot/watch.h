@@ -15,12 +15,11 @@ gint64 watch_start(const Context *context);
  * `at_once`, five minutes after any other. */
 gboolean watch_is_due(const Context *context, gboolean at_once);
 
-/* Reads the new builds, changes and workers. Fails only if the store does. An error from Buildbot
- * goes to *server_error. */
-gboolean watch_poll(const Poller *poller, GError **server_error, GError **error);
+/* Reads the new builds, changes and workers. */
+gboolean watch_poll(const Poller *poller, GError **error);
 
-/* Decides which mailed commits count. Call it in the transaction that stores mail or ends a poll.
- */
+/* Decides which mailed commits count. It belongs in each transaction that stores mail or ends a
+ * poll. */
 void watch_confirm_commits(const Context *context);
 
 /* Records that a poll which was due could not be made. */

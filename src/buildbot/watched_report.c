@@ -179,7 +179,7 @@ static void set_causes(const WatchedBuild *watched, const Build *build, const Re
 static Report *add_report(const WatchedBuild *watched, const Build *build)
 {
     Report *report = report_new();
-    report->master = g_strdup(watched->poller->master);
+    report->master = g_strdup(watched->poller->api->master);
     report->builder = g_strdup(watched->builder->name);
     report->number = build->number;
     report->url = api_build_page(watched->poller->api, watched->builder->id, build->number);
@@ -208,15 +208,17 @@ static gboolean merge_into_earlier(const WatchedBuild *watched, Build *build)
     return TRUE;
 }
 
-/* No trouble with its logs may keep such a build out of an edition. */
+/* Trouble with its logs must not keep the first failure after a pass out of an edition. */
 static gboolean turns_red_unread(const WatchedBuild *watched, const Build *build)
 {
-    for (guint i = watched->index; build->tries && !build->steps_state && i-- > 0;) {
+    if (!build->tries || build->steps_state)
+        return FALSE;
+    for (guint i = watched->index; i-- > 0;) {
         const Build *earlier = watched->builds->pdata[i];
-        if (earlier->is_placed && earlier->steps_state != STEPS_BUILT_NOTHING)
+        if (build_counts(earlier))
             return build_is_pass(earlier->result);
     }
-    return build->tries && !build->steps_state;
+    return TRUE;
 }
 
 void watched_report_update(const WatchedBuild *watched, gboolean may_report)

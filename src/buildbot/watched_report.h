@@ -8,8 +8,7 @@
 typedef struct {
     const Poller *poller;
     const BuilderState *builder;
-    const GPtrArray
-        *builds; /* Build *: its timeline, in which the earlier reports are up to date */
+    const GPtrArray *builds; /* Build *: its timeline, up to date before `index` */
     guint index;
 } WatchedBuild;
 
@@ -17,8 +16,7 @@ typedef struct {
  * an earlier one is merged into that, unless a mail told of it. */
 void watched_report_update(const WatchedBuild *watched, gboolean may_report);
 
-/* If a batch's episodes leave it one new commit, stores it as the reporter would tell of that PR.
- */
+/* If a batch's episodes leave it one candidate, makes it a report on that commit's PR. */
 void watched_report_name_pull(const Context *context, gint64 serial);
 
 /* Finds the causes of a stored report in its kept log again. Does nothing and returns FALSE if it

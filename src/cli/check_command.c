@@ -1,7 +1,7 @@
 #include "base/list.h"
 #include "base/outfile.h"
 #include "base/text.h"
-#include "buildbot/check.h"
+#include "buildbot/buildbot_check.h"
 #include "cli/cli.h"
 #include "cli/owner.h"
 #include "deliver/dispatch.h"
@@ -75,7 +75,7 @@ static gboolean run(Cli *cli, GError **error)
     }
     print_result(&checks, "sending", check_sending(config, &checks.fault));
     if (config->buildbot.url)
-        print_result(&checks, "buildbot", check_buildbot(config, &checks.fault));
+        print_result(&checks, "buildbot", buildbot_check(config, &checks.fault));
     if (config->site.path)
         print_result(&checks, "site", check_writable(config->site.path, &checks.fault));
     return error_propagate(error, checks.first);

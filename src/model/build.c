@@ -18,6 +18,7 @@ StepLog *build_log_new(void)
 void build_log_free(StepLog *log)
 {
     g_ptr_array_unref(log->symptoms);
+    g_clear_pointer(&log->text, g_bytes_unref);
     g_free(log);
 }
 
@@ -35,7 +36,7 @@ Step *build_step_new(const char *name, int result)
     return g_memdup2(&step, sizeof step);
 }
 
-void build_step_free(Step *step)
+static void step_free(Step *step)
 {
     g_free(step->name);
     g_clear_pointer(&step->log, build_log_free);
@@ -46,7 +47,7 @@ void build_step_free(Step *step)
 
 Build *build_new(void)
 {
-    return g_memdup2(&(Build){.steps = list_new(build_step_free)}, sizeof(Build));
+    return g_memdup2(&(Build){.steps = list_new(step_free)}, sizeof(Build));
 }
 
 void build_free(Build *build)
@@ -68,6 +69,11 @@ gboolean build_is_pass(int result)
 gboolean build_is_failure(int result)
 {
     return result == RESULT_FAILURE || result == RESULT_EXCEPTION;
+}
+
+gboolean build_counts(const Build *build)
+{
+    return build->is_placed && build->steps_state != STEPS_BUILT_NOTHING;
 }
 
 const Step *build_step(const Build *build, const char *name)

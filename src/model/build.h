@@ -30,6 +30,7 @@ typedef struct {
     gboolean is_cut;     /* it was too large to read whole */
     gboolean has_more;   /* it may show more causes than are listed */
     gboolean ran_tests;  /* only tests failed, so the step ran to its end */
+    GBytes *text;        /* what is kept of a log that has yet to be stored; otherwise NULL */
 } StepLog;
 
 StepLog *build_log_new(void);
@@ -46,9 +47,8 @@ typedef struct {
 } Step;
 
 Step *build_step_new(const char *name, int result);
-void build_step_free(Step *step);
 
-/* The numbers of these three are stored. */
+/* The numbers of the next three enums are stored. */
 
 typedef enum {
     BUILD_OF_BRANCH,
@@ -102,6 +102,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Build, build_free)
 
 gboolean build_is_pass(int result);
 gboolean build_is_failure(int result);
+
+/* Whether a build of a timeline says anything about the branch. */
+gboolean build_counts(const Build *build);
 
 /* NULL if it has none of that name. `name` may be NULL. */
 const Step *build_step(const Build *build, const char *name);

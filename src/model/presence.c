@@ -48,9 +48,9 @@ static Presence presence_in_log(const StepLog *log, const Sought *sought)
     return log->ran_tests && !log->has_more && !log->is_cut ? PRESENCE_ABSENT : PRESENCE_UNKNOWN;
 }
 
-Presence presence_in(const Build *build, const Sought *sought)
+static Presence presence_in(const Build *build, const Sought *sought)
 {
-    if (!build->is_placed || build->steps_state == STEPS_BUILT_NOTHING)
+    if (!build_counts(build))
         return PRESENCE_UNKNOWN;
     if (build_is_pass(build->result))
         return build->steps_state == STEPS_READ ? PRESENCE_ABSENT : PRESENCE_UNCHECKED;

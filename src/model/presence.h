@@ -25,8 +25,6 @@ Sought presence_of_cause(const Build *build, const Cause *cause);
 /* Whether the build's logs or its report show the cause with this id. */
 gboolean presence_is_shown(const Build *build, const char *id);
 
-Presence presence_in(const Build *build, const Sought *sought);
-
 /* Goes on from `index` through `builds` (Build *, in order) in `direction`, which is 1 or -1, and
  * passes over those in which the cause is unknown. Moves `index` to the next one, and returns what
  * that says; PRESENCE_UNKNOWN at the end. */

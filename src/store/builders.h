@@ -26,7 +26,7 @@ void builders_put(Store *store, const BuilderState *state);
 /* Records the step with which the builder's passes end. */
 void builders_set_last_step(Store *store, gint64 builder, const char *step);
 
-/* Has a builder's timeline be followed again from `time` on. With no name, all are. */
+/* Marks a builder's timeline as changed from `time` on. With no name, it marks all. */
 void builders_mark_changed(Store *store, const char *name, gint64 time);
 
 /* Records that a builder's builds were listed. With no name, all were. */

@@ -258,8 +258,7 @@ static gboolean shows_only_flakes(Store *store, const BuilderState *builder, con
     return has_flake;
 }
 
-/* Goes through `row` while positions are at most `last`, and returns that of a sound build, or 0.
- */
+/* The position of the first sound build in `row`, or 0. It stops at a position past `last`. */
 static gint64 find_sound(Query *row, const BuilderState *builder, gint64 last)
 {
     while (sql_next(row) && sql_number(row, 6) <= last) {

@@ -7,11 +7,10 @@
 
 void episodes_read(Store *store, Report *report);
 
-/* Returns whether it differs from the stored one. A new time alone of a red one does not count. */
+/* Returns TRUE if it differs from the stored one in more than its time and `listed_until`. */
 gboolean episodes_put(Store *store, gint64 serial, const Episode *episode);
 
-/* Call this once a report has other causes. A new one takes over the episode of one that is gone.
- */
+/* Call this when a report's causes change. A new cause inherits the episode of a removed one. */
 void episodes_follow_causes(Store *store, gint64 serial);
 
 /* Gives the red episodes that were last seen before `stale` the time at which their builder's

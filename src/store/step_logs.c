@@ -5,19 +5,19 @@
 
 #define SYMPTOM_FIELDS 3
 
-void step_logs_add(Store *store, gint64 builder, StepLog *log, GBytes *kept, gint64 time)
+void step_logs_put(Store *store, gint64 builder, StepLog *log, gint64 time)
 {
+    g_autoptr(GBytes) kept = g_steal_pointer(&log->text);
+    if (!kept) {
+        sql_run(store, "UPDATE step_logs SET used = ?1 WHERE key = ?2 AND used < ?1", NUMBER(time),
+                NUMBER(log->key));
+        return;
+    }
     sql_run(store, "INSERT INTO step_logs (builder, used, is_cut, log) VALUES (?, ?, ?, ?)",
             NUMBER(builder), NUMBER(time), NUMBER(log->is_cut),
             PACKED(g_bytes_get_data(kept, NULL), g_bytes_get_size(kept)));
     log->key = sqlite3_last_insert_rowid(store->db);
     step_logs_put_symptoms(store, log);
-}
-
-void step_logs_share(Store *store, const StepLog *log, gint64 time)
-{
-    sql_run(store, "UPDATE step_logs SET used = ?1 WHERE key = ?2 AND used < ?1", NUMBER(time),
-            NUMBER(log->key));
 }
 
 StepLog *step_logs_get(Store *store, gint64 key)

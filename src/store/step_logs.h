@@ -4,11 +4,9 @@
 #include "model/build.h"
 #include "store/store.h"
 
-/* Sets the log's key. `builder` is a BuilderState's, and `time` the end of the build. */
-void step_logs_add(Store *store, gint64 builder, StepLog *log, GBytes *kept, gint64 time);
-
-/* Records that a build which ended at `time` shares the log. */
-void step_logs_share(Store *store, const StepLog *log, gint64 time);
+/* Records that a build which ended at `time` has the log. A new log is stored with its text, and
+ * gets its key. `builder` is a BuilderState's key. */
+void step_logs_put(Store *store, gint64 builder, StepLog *log, gint64 time);
 
 /* NULL if it is gone. */
 StepLog *step_logs_get(Store *store, gint64 key);

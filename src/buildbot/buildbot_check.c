@@ -1,12 +1,12 @@
-#include "buildbot/check.h"
+#include "buildbot/buildbot_check.h"
 
 #include "base/list.h"
 #include "base/text.h"
 #include "buildbot/api.h"
+#include "model/build.h"
 
 #define RECENT 500 /* changes, and builds */
 #define SOURCES_NAMED 5
-#define FIELD_CHARS 500
 
 static guint count_watched(const char *watch, const gpointer *names)
 {
@@ -30,14 +30,11 @@ static gboolean check_watch(const Api *api, const gpointer *names, GError **erro
     return TRUE;
 }
 
-/* A change has it as a member, and a build as a property, which is [value, source]. */
+/* A build has it as a property, and a change as a member. */
 static char *field_of(const cJSON *item, const char *name)
 {
-    const cJSON *properties = cJSON_GetObjectItemCaseSensitive(item, "properties");
-    const cJSON *pair = cJSON_GetObjectItemCaseSensitive(properties, name);
-    const char *value = cJSON_GetStringValue(cJSON_GetArrayItem(pair, 0));
-    g_autofree char *line = text_one_line(value ? value : api_text(item, name));
-    return text_truncate(line, FIELD_CHARS);
+    char *property = api_property(item, name);
+    return property ? property : api_line(api_text(item, name), API_FIELD_CHARS);
 }
 
 /* "python/cpython (branch main)" */
@@ -75,28 +72,31 @@ static gboolean check_items(const Project *project, const char *collection, cons
         collection, found, has_more ? " and others" : "");
 }
 
-static gboolean check_recent(Api *api, const char *collection, const char *query, GError **error)
+static gboolean fail_to_ask(Api *api, GError **error)
 {
-    g_autofree char *path = g_strdup_printf("%s?%s&limit=%d", collection, query, RECENT);
-    g_autoptr(cJSON) items = api_list(api, path, collection, API_ANSWER_BYTES, error);
-    return items && check_items(&api->config->project, collection, items, error);
+    return error_set(error, api->error->code == ERROR_DENIED ? ERROR_DENIED : ERROR_TEMPORARY, "%s",
+                     api->error->message);
 }
 
-char *check_buildbot(const Config *config, GError **error)
+static gboolean check_recent(Api *api, const char *collection, const char *query, GError **error)
+{
+    g_autoptr(cJSON) items = api_list(api, collection, "%s?%s&limit=%d", collection, query, RECENT);
+    return items ? check_items(&api->config->project, collection, items, error)
+                 : fail_to_ask(api, error);
+}
+
+char *buildbot_check(const Config *config, GError **error)
 {
     g_autoptr(Api) api = api_new(config, error);
-    g_autofree gpointer *names = api && api_load_builders(api, error)
-                                     ? g_hash_table_get_keys_as_array(api->builder_ids, NULL)
-                                     : NULL;
-    if (!names || !check_watch(api, names, error) ||
+    if (!api || !(api_load_builders(api) || fail_to_ask(api, error)))
+        return NULL;
+    guint count = 0;
+    g_autofree gpointer *names = g_hash_table_get_keys_as_array(api->builder_ids, &count);
+    if (!check_watch(api, names, error) ||
         !check_recent(api, "changes",
                       "order=-changeid&field=changeid&field=repository&field=branch", error) ||
-        !check_recent(api, "builds", "order=-buildid&property=repository&property=branch", error)) {
-        if ((*error)->code != ERROR_DENIED && (*error)->code != ERROR_CONFIG)
-            (*error)->code = ERROR_TEMPORARY;
+        !check_recent(api, "builds", "order=-buildid&property=repository&property=branch", error))
         return NULL;
-    }
-    guint count = g_hash_table_size(api->builder_ids);
     g_autofree char *watched =
         g_strdup_printf(", %u of them watched", count_watched(config->buildbot.watch, names));
     return g_strdup_printf("%s has %u builder%s%s", api->pages, count, text_plural(count),
