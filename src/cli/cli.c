@@ -112,9 +112,16 @@ static void protect_files(const Config *config)
     }
 }
 
+char *cli_config_path(const Cli *cli)
+{
+    return cli->config_path
+               ? g_strdup(cli->config_path)
+               : g_build_filename(g_get_user_config_dir(), "botdigest", "botdigest.conf", NULL);
+}
+
 gboolean cli_configure(Cli *cli, gboolean required, GError **error)
 {
-    g_autofree char *path = cli->config_path ? g_strdup(cli->config_path) : config_default_path();
+    g_autofree char *path = cli_config_path(cli);
     gboolean wanted = required || cli->config_path || g_file_test(path, G_FILE_TEST_EXISTS);
     Config *config = cli->config = wanted ? config_load(path, error) : config_new();
     if (!config)

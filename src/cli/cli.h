@@ -7,7 +7,7 @@
 
 typedef struct Cli Cli;
 
-/* Each command has a file of its own, and main.c holds their table. */
+/* main.c holds the table of these. */
 typedef struct {
     const char *name;
     const char *operands; /* for the usage line */
@@ -49,6 +49,9 @@ void cli_add_global_options(Cli *cli, GOptionContext *context);
 gboolean cli_parse(Cli *cli, const GOptionEntry *const *tables, GError **error);
 
 #define OPTION_TABLES(...) ((const GOptionEntry *const[]){__VA_ARGS__, NULL})
+
+/* The config that -c names, or else the default one. */
+char *cli_config_path(const Cli *cli);
 
 /* Reads the config and sets the clock. Unless `required` or named with -c, a missing config means
  * the defaults. */

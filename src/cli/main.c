@@ -24,8 +24,8 @@ static const Command *const commands[] = {
 
 static char *overview(void)
 {
-    GString *text =
-        g_string_new("Turns LLVM's Buildbot failure reports into one daily digest.\n\nCommands:");
+    GString *text = g_string_new(
+        "Turns LLVM's Buildbot failure reports into alerts and a daily digest.\n\nCommands:");
     for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
         g_string_append_printf(text, "\n  %-12s %.*s", commands[i]->name,
                                (int)strcspn(commands[i]->summary, "\n"), commands[i]->summary);

@@ -4,11 +4,6 @@
 
 const char *const config_order_names[] = {"pr", "builder", NULL};
 
-char *config_default_path(void)
-{
-    return g_build_filename(g_get_user_config_dir(), "botdigest", "botdigest.conf", NULL);
-}
-
 gboolean config_is_command_source(const Config *config, const SourceConfig *source)
 {
     return config->subscriptions.source && source->name &&

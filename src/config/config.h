@@ -82,8 +82,6 @@ typedef struct {
     GPtrArray *rules;   /* CauseRule * */
 } Config;
 
-char *config_default_path(void);
-
 /* Whether `source` holds subscribers' commands, not list mail. */
 gboolean config_is_command_source(const Config *config, const SourceConfig *source);
 

@@ -3,7 +3,6 @@ libbotdigest_a_SOURCES += \
 	src/config/ini.c src/config/ini.h \
 	src/config/load.c src/config/load.h \
 	src/config/private_files.c src/config/private_files.h \
-	src/config/sample.c src/config/sample.h \
 	src/config/secret.c src/config/secret.h \
 	src/config/setting.c src/config/setting.h \
 	src/config/value.c src/config/value.h

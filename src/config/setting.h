@@ -45,3 +45,6 @@ const Setting *setting_find(const char *section, const char *key);
 
 /* Whether the section takes a name and may come many times. */
 gboolean setting_section_is_named(const char *section);
+
+/* The commented config that `init` writes. It is valid as it stands, and contacts no host. */
+char *setting_sample_config(void);

@@ -101,9 +101,10 @@ static char *check_sign_ups(const Context *context)
     if (!reply_limits_used_up(context, &until))
         return NULL;
     g_autofree char *time = moment_iso(until);
-    return g_strdup_printf(
-        "new addresses cannot sign up until %s, because the day's confirmations are used up; if they were all wanted, raise confirmations_per_day in [subscriptions]",
-        time);
+    return g_strdup_printf("new addresses cannot sign up until %s, because the day's confirmations "
+                           "are used up; if they were all wanted, raise confirmations_per_day in "
+                           "[subscriptions]",
+                           time);
 }
 
 GPtrArray *health_faults(const Context *context)

@@ -2,7 +2,6 @@
 #include "base/text.h"
 #include "config/config.h"
 #include "config/load.h"
-#include "config/sample.h"
 #include "config/setting.h"
 #include "config/value.h"
 
@@ -80,7 +79,7 @@ static void a_mistake_names_file_line_and_remedy_but_no_secret(void)
 
 static void the_sample_is_valid_and_names_no_host_to_contact(void)
 {
-    g_autofree char *text = sample_config();
+    g_autofree char *text = setting_sample_config();
     g_autoptr(Config) config = config_parse(text, PATH, NULL);
     g_assert_nonnull(config);
     g_assert_cmpuint(config->sources->len, ==, 0);

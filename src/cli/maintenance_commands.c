@@ -1,8 +1,10 @@
+/* The commands that look after an installation: status and backup. */
 #include "base/json.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "cli/cli.h"
 #include "cli/options.h"
+#include "config/private_files.h"
 #include "job/health.h"
 #include "job/status.h"
 
@@ -16,7 +18,7 @@ static char *summarise(const GPtrArray *faults)
     return g_string_free(text, FALSE);
 }
 
-static gboolean run(Cli *cli, GError **error)
+static gboolean run_status(Cli *cli, GError **error)
 {
     g_autofree char *format_name = NULL;
     gboolean check = FALSE;
@@ -55,5 +57,27 @@ const Command status_command = {
     "  botdigest status\n"
     "  botdigest status --check\n"
     "  botdigest status --format json",
-    run,
+    run_status,
+};
+
+static gboolean run_backup(Cli *cli, GError **error)
+{
+    if (!cli_parse(cli, NULL, error) || !cli_configure(cli, FALSE, error) ||
+        !private_files_check_one(cli->operands[0], "the backup", cli->config->site.path, error))
+        return FALSE;
+    const char *path = cli->config->store.path;
+    g_autoptr(Store) store = store_open(path, STORE_READ, error);
+    if (store && !store_exists(store))
+        return error_set(error, ERROR_NO_INPUT, "there is no store at %s", path);
+    return store && store_backup(store, cli->operands[0], error);
+}
+
+const Command backup_command = {
+    "backup",
+    "FILE",
+    1,
+    1,
+    "Copy the store, safely even while a run is at work.",
+    "  botdigest backup /var/backups/botdigest.db",
+    run_backup,
 };
