@@ -66,6 +66,12 @@ def test_a_suspect_finds_the_batch_on_the_pages_of_the_pr_and_the_author(bot, fa
     assert "merge.ll" in (bot.home / "site/author/bo.xml").read_text()
 
 
+def test_a_front_page_of_imported_mail_gives_its_age_before_the_headline(bot):
+    bot.load(report())
+    page = Page(publish(bot) / "index.html").words
+    assert page.index("Newest report: Tue 3 Mar 2026") < page.index("1 PR needs attention")
+
+
 def test_a_suspect_has_a_reason_only_if_it_stands_out(bot, farm):
     farm.start()
     farm.commits(100)
