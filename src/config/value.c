@@ -151,6 +151,9 @@ static gboolean read_amount(const Setting *setting, const char *text, gint64 *am
     if (*amount < setting->minimum)
         return error_set(error, ERROR_CONFIG, "\"%s\" is too small; the least is %d%s", text,
                          (int)setting->minimum, setting->type == VALUE_SIZE ? " bytes" : "");
+    /* People write a huge timeout for "no limit", and timers overflow on it. */
+    if (setting->type == VALUE_SPAN && !can_be_off)
+        *amount = MIN(*amount, WEEK);
     return TRUE;
 }
 

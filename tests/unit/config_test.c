@@ -38,6 +38,17 @@ static void reads_a_config_as_people_type_it(void)
     g_assert_cmpint(source->stale_after, ==, 3 * DAY);
 }
 
+static void a_huge_timeout_is_a_week_and_other_spans_are_not_cut(void)
+{
+    g_autoptr(Config) config = config_parse("[buildbot]\nmax_time = 999999y\ntimeout = 2000000000\n"
+                                            "[smtp]\ntimeout = 1y\n[store]\nretention = 2y",
+                                            PATH, NULL);
+    g_assert_cmpint(config->buildbot.max_time, ==, WEEK);
+    g_assert_cmpint(config->buildbot.timeout, ==, WEEK);
+    g_assert_cmpint(config->smtp.account.timeout, ==, WEEK);
+    g_assert_cmpint(config->store.retention, ==, 730 * DAY);
+}
+
 static void a_mistake_names_file_line_and_remedy_but_no_secret(void)
 {
     static const char *const cases[][2] = {
@@ -103,6 +114,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/config/as-people-type-it", reads_a_config_as_people_type_it);
+    g_test_add_func("/config/huge-timeout", a_huge_timeout_is_a_week_and_other_spans_are_not_cut);
     g_test_add_func("/config/mistakes", a_mistake_names_file_line_and_remedy_but_no_secret);
     g_test_add_func("/config/sample", the_sample_is_valid_and_names_no_host_to_contact);
     g_test_add_func("/config/defaults", every_default_and_example_is_valid);

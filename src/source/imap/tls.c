@@ -139,8 +139,7 @@ mailstream *tls_connect(const char *host, int port, gint64 timeout, GError **err
         return NULL;
     }
     TlsStream *connection = g_new(TlsStream, 1);
-    *connection =
-        (TlsStream){opened, g_strdup(host), .timeout = (int)MIN(timeout, G_MAXINT / 1000)};
+    *connection = (TlsStream){opened, g_strdup(host), .timeout = (int)timeout};
     return mailstream_new(mailstream_low_new(connection, &driver), STREAM_BUFFER_BYTES);
 }
 
