@@ -84,9 +84,10 @@ static gboolean fail(Api *api, ErrorCode code, const char *problem)
 {
     text_replace(&api->problem, g_strdup(problem));
     api->over_budget = g_str_equal(problem, API_OVER_BUDGET);
-    return error_set(
-        &api->error, code, "%s" API_PATH "%s: %s; %s in [buildbot]", api->pages, api->path, problem,
-        api->over_budget ? "raise max_requests or max_time" : "if this lasts, check url");
+    error_set(&api->error, code, "%s" API_PATH "%s: %s; %s in [buildbot]", api->pages, api->path,
+              problem,
+              api->over_budget ? "raise max_requests or max_time" : "if this lasts, check url");
+    return FALSE;
 }
 
 gboolean api_reject(Api *api)

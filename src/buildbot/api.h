@@ -3,9 +3,9 @@
  * Paths are relative to api/v2/, and hold nothing from a mail or an answer but numbers and the
  * digits of SHAs.
  *
- * A function of this folder that only asks Buildbot returns FALSE or NULL, and leaves the reason in
- * api->error. One that also writes the store takes a GError, which is for the store's failure
- * alone. */
+ * In this folder, a request that fails leaves its reason in api->error. A function that only asks
+ * Buildbot then returns FALSE or NULL. One that also writes the store fails only if the store does,
+ * and its GError is for that. */
 #pragma once
 
 #include "base/cleanup.h"

@@ -27,13 +27,21 @@ static void read_tags(BuilderState *state, const cJSON *builder)
 static void save_builder(const Poller *poller, const cJSON *builder, gint64 since)
 {
     const Context *context = poller->context;
-    g_autoptr(BuilderState) state = builders_get(context->store, api_text(builder, "name"));
+    const char *name = api_text(builder, "name");
+    if (!g_hash_table_contains(poller->api->retired, name))
+        builders_add(context->store, name);
+    g_autoptr(BuilderState) state = builders_find(context->store, name);
+    if (!state)
+        return;
     state->id = api_number(builder, "builderid");
     read_tags(state, builder);
     gboolean is_watched = build_is_watched(context->config->buildbot.watch, state->name);
-    if (is_watched && !state->watched_since)
-        state->changed_since = 1;
-    state->watched_since = !is_watched ? 0 : state->watched_since ? state->watched_since : since;
+    if (!is_watched) {
+        state->watched_since = 0;
+    } else if (!state->watched_since) {
+        state->watched_since = since;
+        state->changed_since = 1; /* its whole timeline is followed again */
+    }
     builders_put(context->store, state);
 }
 
@@ -44,12 +52,8 @@ void builder_list_save(const Poller *poller, gint64 since)
     gint64 recent = poller->context->now - POLL_RECENT;
     builders_choose_master(store, poller->api->master);
     const cJSON *builder = NULL;
-    cJSON_ArrayForEach (builder, api->builders) {
-        const char *name = api_text(builder, "name");
-        g_autoptr(BuilderState) known = builders_find(store, name);
-        if (known || !g_hash_table_contains(api->retired, name))
-            save_builder(poller, builder, since);
-    }
+    cJSON_ArrayForEach (builder, api->builders)
+        save_builder(poller, builder, since);
     g_autoptr(GPtrArray) states = builders_all(store);
     EACH (BuilderState, state, states) {
         gboolean is_listed = g_hash_table_contains(api->builder_ids, state->name);

@@ -40,15 +40,9 @@ BuilderState *builders_find(Store *store, const char *name)
     return sql_next(&row) ? read_state(&row) : NULL;
 }
 
-BuilderState *builders_get(Store *store, const char *name)
+void builders_add(Store *store, const char *name)
 {
     sql_run(store, "INSERT OR IGNORE INTO builders (name) VALUES (?)", TEXT(name));
-    BuilderState *state = builders_find(store, name);
-    if (state)
-        return state;
-    /* The store has failed. */
-    return g_memdup2(&(BuilderState){.name = g_strdup(name), .id = -1, .tags = list_new(g_free)},
-                     sizeof(BuilderState));
 }
 
 GPtrArray *builders_all(Store *store)

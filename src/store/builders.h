@@ -9,7 +9,7 @@
 void builders_choose_master(Store *store, const char *master);
 
 /* Adds the builder if it is new. */
-BuilderState *builders_get(Store *store, const char *name);
+void builders_add(Store *store, const char *name);
 
 /* NULL if there is none. */
 BuilderState *builders_find(Store *store, const char *name);

@@ -194,12 +194,6 @@ gboolean pipermail_read(const SourceRequest *request, GError **error)
     return remote_file_read(&client, url, FILE_GROUP, request->since, error);
 }
 
-static gboolean stop_transfer(G_GNUC_UNUSED const char *bytes, G_GNUC_UNUSED gsize length,
-                              G_GNUC_UNUSED gpointer data)
-{
-    return FALSE;
-}
-
 char *pipermail_check(const SourceConfig *source, GError **error)
 {
     static const SourceSink no_sink = {0};
@@ -208,7 +202,7 @@ char *pipermail_check(const SourceConfig *source, GError **error)
     g_auto(ArchiveClient) client = archive_client_new(&source->account, cursor, 0);
     if (names_one_file(url)) {
         g_auto(HttpAnswer) answer = {0};
-        HttpRequest request = {.url = url, .receiver = stop_transfer};
+        HttpRequest request = {.url = url, .stop_after = 1};
         gboolean good = archive_client_get(&client, request, FILE_GROUP, 0, &answer, error);
         return good ? g_strdup("the file is there") : NULL;
     }

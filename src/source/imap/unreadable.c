@@ -71,7 +71,7 @@ static gboolean check_server(ImapSession *session, const Cursor *cursor, guint32
         if (parts)
             return TRUE;
     }
-    if (!g_error_matches(refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
+    if (!refusal || !g_error_matches(refusal, BOTDIGEST_ERROR, ERROR_REFUSED))
         return error_propagate(error, g_steal_pointer(&refusal));
     return error_set(error, ERROR_TEMPORARY,
                      "%s; it refuses other mails too, so try again later, or see its log",
