@@ -18,13 +18,16 @@ def commands(bot):
 
 
 def test_every_command_has_help_with_examples_and_a_place_in_the_manual(bot):
-    manual = (ROOT / "docs/botdigest.1").read_text()
+    manual = (ROOT / "docs/botdigest.1").read_text().replace("\\-", "-")
+    shared, rest = manual.split(".SH COMMANDS")
+    entries = {entry.split()[1]: entry for entry in rest.split(".SH")[0].split(".TP\n")[1:]}
+    assert sorted(entries) == sorted(commands(bot))
     assert len(commands(bot)) >= 17 and re.fullmatch(r"botdigest \d\S+\n", bot("--version").stdout)
     for command in commands(bot):
         text = bot(command, "--help").stdout
         assert f"Usage:\n  botdigest {command}" in text and "Examples:" in text
-        for word in [command, *re.findall(r"(?m)^  (?:-., )?(--[\w-]+)", text)]:
-            assert word in manual.replace("\\-", "-")
+        for option in re.findall(r"(?m)^  (?:-., )?(--[\w-]+)", text):
+            assert option in shared or option in entries[command], command
 
 
 def test_every_setting_has_a_place_in_the_manual(bot):
@@ -133,6 +136,15 @@ def test_output_that_cannot_be_written_is_an_error(bot):
     assert "No space left" in bot("digest", bot.mbox(report()), "-o", "/dev/full", code=74).stderr
 
 
+def completions(bot, typed):
+    script = (
+        f'. "$1"; COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _botdigest "$2"; '
+        'echo "${COMPREPLY[@]}"'
+    )
+    command = ["bash", "-c", script, "-", ROOT / "contrib/botdigest.bash", PROGRAM]
+    return subprocess.check_output(command, env=bot.env, text=True).split()
+
+
 @pytest.mark.parametrize(
     "typed, offered",
     [
@@ -142,14 +154,15 @@ def test_output_that_cannot_be_written_is_an_error(bot):
     ],
 )
 def test_bash_completes_commands_options_and_values(bot, typed, offered):
-    script = (
-        f'. "$1"; COMP_WORDS=({typed}); COMP_CWORD={typed.count(" ")}; _botdigest "$2"; '
-        'echo "${COMPREPLY[@]}"'
-    )
-    done = subprocess.run(
-        ["bash", "-c", script, "-", ROOT / "contrib/botdigest.bash", PROGRAM],
-        env=bot.env,
-        capture_output=True,
-        text=True,
-    )
-    assert done.stdout.strip() == offered
+    assert completions(bot, typed) == offered.split()
+
+
+@pytest.mark.parametrize("typed", [
+    "digest --format", "digest --by", "digest --kind", "digest --verdict", "export --format",
+    "explain - --format", "show 1 --format", "good --format", "status --format",
+    "subscribers --format", "subscribe a@example.org --format", "subscribe a@example.org --every"])
+def test_bash_offers_the_values_that_an_option_takes(bot, typed):
+    refusal = bot(*typed.split(), "xyzzy", code=64).stderr.splitlines()[0]
+    taken = re.findall(r"\w+", refusal.split("xyzzy")[1])
+    offered = completions(bot, f"botdigest {typed} ''")
+    assert offered and offered == [word for word in taken if word not in ("choose", "from", "or")]
