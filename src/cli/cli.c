@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "cli/owner.h"
 #include "cli/terminal.h"
-#include "config/load.h"
+#include "config/config_file.h"
 #include "config/private_files.h"
 #include "job/rediagnose.h"
 #include "notes/give.h"

@@ -1,7 +1,7 @@
 #include "cli/cli.h"
 #include "cli/owner.h"
 #include "cli/repeats.h"
-#include "config/load.h"
+#include "config/config_file.h"
 #include "job/health.h"
 #include "job/run.h"
 

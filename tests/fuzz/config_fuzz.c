@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "config/config.h"
-#include "config/load.h"
+#include "config/config_file.h"
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,7 +1,7 @@
 #include "base/moment.h"
 #include "base/text.h"
 #include "config/config.h"
-#include "config/load.h"
+#include "config/config_file.h"
 #include "config/setting.h"
 #include "config/value.h"
 

@@ -1,4 +1,4 @@
-#include "config/load.h"
+#include "config/config_file.h"
 
 #include "base/error.h"
 #include "base/limits.h"
