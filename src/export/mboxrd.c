@@ -26,7 +26,8 @@ static void write_escaped(const char *text, const char *end, FILE *out)
 static void write_fields(const char *start, const char *end, FILE *out)
 {
     while (start < end) {
-        Headers dropped = headers_field(&(Headers){start, end - start}, "Content-Length");
+        Headers dropped =
+            headers_field(&(Headers){.bytes = start, .length = end - start}, "Content-Length");
         write_escaped(start, dropped.bytes, out);
         start = dropped.bytes + dropped.length;
     }
@@ -42,7 +43,7 @@ void mboxrd_write(const RawMail *mail, FILE *out)
     Headers headers = headers_of(mail->bytes, mail->length);
     const char *body = mail->bytes + headers.length, *end = mail->bytes + mail->length;
     /* Pipermail's separator counts only if From is the first field. */
-    Headers from = mail->lossy ? headers_field(&headers, "From") : (Headers){body, 0};
+    Headers from = mail->lossy ? headers_field(&headers, "From") : (Headers){.bytes = body};
     if (mail->lossy)
         fputs(from.length ? "From:" : "From: unknown\n", out);
     if (from.length)

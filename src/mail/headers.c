@@ -19,28 +19,41 @@ static const char *next_line(const char *line, const char *end)
     return newline ? newline + 1 : end;
 }
 
+static guint initial_of(const char *name)
+{
+    return (guchar)*name % HEADERS_INITIALS;
+}
+
 Headers headers_of(const char *mail, gsize length)
 {
+    Headers headers = {.bytes = mail};
+    memset(headers.search_from, 0xFF, sizeof headers.search_from);
     const char *end = mail + length, *line = mail;
-    for (gboolean empty = FALSE; line < end && !empty; line = next_line(line, end))
+    for (gboolean empty = FALSE; line < end && !empty; line = next_line(line, end)) {
         empty = *line == '\n' || (*line == '\r' && line + 1 < end && line[1] == '\n');
-    return (Headers){mail, line - mail};
+        guint32 *first = &headers.search_from[initial_of(line)];
+        *first = MIN(*first, (gsize)(line - mail));
+    }
+    headers.length = line - mail;
+    return headers;
 }
 
 Headers headers_field(const Headers *headers, const char *name)
 {
+    const char *start =
+        headers->bytes + MIN(headers->search_from[initial_of(name)], headers->length);
     const char *end = headers->bytes + headers->length;
     gsize name_length = strlen(name);
-    for (const char *line = headers->bytes; line < end; line = next_line(line, end)) {
+    for (const char *line = start; line < end; line = next_line(line, end)) {
         if ((gsize)(end - line) <= name_length || line[name_length] != ':' ||
             g_ascii_strncasecmp(line, name, name_length) != 0)
             continue;
         const char *stop = next_line(line, end);
         while (stop < end && (*stop == ' ' || *stop == '\t'))
             stop = next_line(stop, end);
-        return (Headers){line, stop - line};
+        return (Headers){.bytes = line, .length = stop - line};
     }
-    return (Headers){end, 0};
+    return (Headers){.bytes = end};
 }
 
 char *headers_raw(const Headers *headers, const char *name)
@@ -63,9 +76,9 @@ char *headers_raw(const Headers *headers, const char *name)
 static char *decode(const char *raw)
 {
     static Pattern after_padding = PATTERN("(=\\?=)\\s*(?==\\?)");
+    if (!strstr(raw, "=?"))
+        return text_one_line(raw);
     g_autofree char *line = text_decode(raw, strlen(raw), NULL);
-    if (!strstr(line, "=?"))
-        return text_one_line(line);
     g_autofree char *marked = pattern_replace(&after_padding, line, "\\1\n");
     g_auto(GStrv) runs = g_strsplit(marked, "\n", -1);
     g_autoptr(GString) joined = g_string_new(NULL);

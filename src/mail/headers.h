@@ -3,9 +3,13 @@
 
 #include <glib.h>
 
+#define HEADERS_INITIALS 32
+
 typedef struct {
     const char *bytes;
     gsize length; /* up to the body, with the empty line */
+    /* For each initial, in either case: no line before this offset starts with it. */
+    guint32 search_from[HEADERS_INITIALS];
 } Headers;
 
 Headers headers_of(const char *mail, gsize length);
