@@ -14,7 +14,7 @@ PKG_PROG_PKG_CONFIG
 AC_SEARCH_LIBS([log], [m])
 PKG_CHECK_MODULES([DEPS],
     [glib-2.0 >= 2.68 gio-2.0 gio-unix-2.0 gmime-3.0 libcjson libcurl >= 7.74 libetpan libxml-2.0
-     sqlite3 >= 3.35 gnutls libdeflate zlib],
+     sqlite3 >= 3.35 gnutls libdeflate libpcre2-8],
     [],
     [AC_MSG_ERROR([$DEPS_PKG_ERRORS
 

@@ -14,7 +14,7 @@ gboolean moment_parse_span(const char *text, gint64 *seconds)
                                   "d|days?|w|weeks?|y|years?)$");
     static const char letters[] = "smhdwy";
     static const gint64 units[] = {1, MINUTE, HOUR, DAY, WEEK, 365 * DAY};
-    g_autoptr(GMatchInfo) match = pattern_match(&span, text);
+    g_autoptr(Match) match = pattern_match(&span, text);
     if (!match)
         return FALSE;
     g_autofree char *unit = pattern_group(match, 2);
@@ -22,16 +22,19 @@ gboolean moment_parse_span(const char *text, gint64 *seconds)
     return TRUE;
 }
 
+static void append_complete_time(const Match *parts, GString *out, G_GNUC_UNUSED gpointer data)
+{
+    g_autofree char *day = pattern_group(parts, 1), *minute = pattern_group(parts, 2);
+    g_autofree char *second = pattern_group(parts, 3);
+    g_string_append_printf(out, "%sT%s%s", day, minute ? minute : "00:00", second ? second : ":00");
+}
+
 gboolean moment_parse_iso(const char *text, GTimeZone *zone, gint64 *moment)
 {
     /* GLib insists on a time with seconds, and on capitals. */
-    static Pattern parts = PATTERN("^([\\d-]{10})(?:[T ](\\d\\d:\\d\\d)(:[\\d.,]+)? ?)?(.*)");
+    static Pattern parts = PATTERN("^([\\d-]{10})(?:[T ](\\d\\d:\\d\\d)(:[\\d.,]+)? ?)?");
     g_autofree char *capitals = g_ascii_strup(text, -1);
-    g_auto(GStrv) part = g_regex_split(pattern_regex(&parts), capitals, 0);
-    g_autofree char *complete = g_strv_length(part) < 5
-                                    ? g_strdup(capitals)
-                                    : g_strconcat(part[1], "T", *part[2] ? part[2] : "00:00",
-                                                  *part[3] ? part[3] : ":00", part[4], NULL);
+    g_autofree char *complete = pattern_replace_with(&parts, capitals, append_complete_time, NULL);
     g_autoptr(GTimeZone) fallback = zone ? g_time_zone_ref(zone) : g_time_zone_new_utc();
     g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(complete, fallback);
     if (parsed)
@@ -58,7 +61,7 @@ gboolean moment_parse(const char *text, GTimeZone *zone, gint64 now, gint64 *mom
 gboolean moment_parse_clock(const char *text, int *minutes)
 {
     static Pattern clock = PATTERN("^([01]?\\d|2[0-3]):([0-5]\\d)(?::00)?$");
-    g_autoptr(GMatchInfo) match = pattern_match(&clock, text);
+    g_autoptr(Match) match = pattern_match(&clock, text);
     if (match)
         *minutes = (int)(pattern_number(match, 1) * 60 + pattern_number(match, 2));
     return match != NULL;

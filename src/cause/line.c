@@ -188,11 +188,8 @@ static const char *skip_time(const char *text)
     static Pattern stamp =
         PATTERN("^(?:[ >]*+(?:" TIME ":?|\\[" TIME "\\]:?|\\[ *+\\d++(?:s|\\.\\d++s?)\\]"
                 "|#\\d++ \\d++\\.\\d++)(?: |$)){1,3}");
-    g_autoptr(GMatchInfo) match = may_have_time(text) ? pattern_match(&stamp, text) : NULL;
-    int end = 0;
-    if (match)
-        g_match_info_fetch_pos(match, 0, NULL, &end);
-    return text + end;
+    g_autoptr(Match) match = may_have_time(text) ? pattern_match(&stamp, text) : NULL;
+    return match ? match->end : text;
 }
 
 void line_reader_init(LineReader *reader, const char *log, gsize length)

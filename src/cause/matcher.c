@@ -143,7 +143,7 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
 
     for (guint i = 0; i < all->count; i++) {
         BuiltinRule *rule = all->rules[i];
-        g_autoptr(GMatchInfo) match = found[i] ? pattern_match(&rule->pattern, line->text) : NULL;
+        g_autoptr(Match) match = found[i] ? pattern_match(&rule->pattern, line->text) : NULL;
         if (!match)
             continue;
         loses = loses || rule->rank <= to_beat;
@@ -164,22 +164,20 @@ void matcher_try_builtin(const LogBlock *block, int index, RuleUses *uses, Candi
     }
 }
 
-static GMatchInfo *match_custom(CauseRule *rule, const char *text, guint8 *overruns)
+static Match *match_custom(CauseRule *rule, const char *text, guint8 *overruns)
 {
     if (*overruns >= MAX_OVERRUNS)
         return NULL;
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autoptr(GError) error = NULL;
-    if (g_regex_match_full(rule->pattern, text, -1, 0, 0, &match, &error))
-        return g_steal_pointer(&match);
-    if (error && !rule->warned)
+    gboolean gave_up = FALSE;
+    Match *match = pattern_try(rule->pattern, text, &gave_up);
+    if (gave_up && !rule->warned)
         g_warning(
             "[rule %s]: the pattern backtracks too much, so it was not applied to some lines; "
             "anchor it, and avoid a repeat inside a repeat",
             rule->name);
-    rule->warned = rule->warned || error;
-    *overruns += error != NULL;
-    return NULL;
+    rule->warned |= gave_up;
+    *overruns += gave_up;
+    return match;
 }
 
 Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, const LogLine *line,
@@ -188,7 +186,7 @@ Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, con
     const char *text = line->text;
     for (guint i = 0; i < rules->len; i++) {
         CauseRule *rule = rules->pdata[i];
-        g_autoptr(GMatchInfo) match = match_custom(rule, text, &uses->overruns[i % RULE_MAX_COUNT]);
+        g_autoptr(Match) match = match_custom(rule, text, &uses->overruns[i % RULE_MAX_COUNT]);
         if (!match)
             continue;
         Candidate *candidate =
@@ -196,8 +194,7 @@ Candidate *matcher_try_custom(const LogBlock *block, const GPtrArray *rules, con
         candidate->key_suffices = candidate->cause->file && !candidate->cause->test;
         candidate_quote_text(candidate, text);
         if (candidate_trace(candidate, rule->name, line)->match)
-            candidate->match->pattern =
-                g_regex_get_pattern(rule->pattern) + strlen(CAUSE_RULE_LIMIT);
+            candidate->match->pattern = rule->pattern->source;
         return candidate;
     }
     return NULL;

@@ -12,8 +12,7 @@ int rule_find(const RuleHit *hit, int count, const char *const *parts)
 
 char *rule_group(const RuleHit *hit, const char *name)
 {
-    g_autofree char *text = g_match_info_fetch_named(hit->match, name);
-    return text && *text ? g_steal_pointer(&text) : NULL;
+    return pattern_named_group(hit->match, name);
 }
 
 void rule_set_location(Candidate *candidate, const RuleHit *hit)
@@ -26,7 +25,7 @@ void rule_set_location(Candidate *candidate, const RuleHit *hit)
 
 gboolean rule_read_location(Candidate *candidate, Pattern *pattern, const char *text)
 {
-    g_autoptr(GMatchInfo) match = pattern_match(pattern, text);
+    g_autoptr(Match) match = pattern_match(pattern, text);
     if (match)
         rule_set_location(candidate, &(RuleHit){.match = match});
     return match != NULL;

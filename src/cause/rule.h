@@ -9,7 +9,7 @@ typedef struct {
     const LogBlock *block;
     int index;
     const char *text;
-    const GMatchInfo *match;
+    const Match *match;
 } RuleHit;
 
 typedef struct {

@@ -151,11 +151,9 @@ static void find_classes(const LogBlock *block, int start, int count, guint *fou
         ends[i] = (int)g_string_append_c(g_string_append(text, line->text), '\n')->len;
     }
     for (guint row = 0; row < G_N_ELEMENTS(table); row++) {
-        g_autoptr(GMatchInfo) match =
-            table[row].shape.source ? pattern_match(&table[row].shape, text->str) : NULL;
-        for (int i = 0, at; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
-            g_match_info_fetch_pos(match, 0, &at, NULL);
-            while (i + 1 < count && ends[i] <= at)
+        int i = 0;
+        EACH_MATCH (match, &table[row].shape, table[row].shape.source ? text->str : NULL) {
+            while (i + 1 < count && text->str + ends[i] <= match->start)
                 i++;
             found[i] |= 1U << row;
         }

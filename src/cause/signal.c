@@ -62,7 +62,7 @@ static char *name_in_line(const char *text)
 {
     static Pattern code = PATTERN("(?:^Exception Code:|^exit:|exit status:?|exit code|(signal)) "
                                   "(-?(?:0x[0-9A-Fa-f]{1,8}|\\d{1,10}))\\b");
-    g_autoptr(GMatchInfo) match = pattern_match(&code, text);
+    g_autoptr(Match) match = pattern_match(&code, text);
     g_autofree char *is_signal = match ? pattern_group(match, 1) : NULL;
     g_autofree char *digits = match ? pattern_group(match, 2) : NULL;
     g_autofree char *number = digits ? g_strconcat(is_signal ? "-" : "", digits, NULL) : NULL;

@@ -35,7 +35,7 @@ static void cut_location(char *rest, StackFrame *frame)
     if (module)
         *module = '\0';
     char *space = strrchr(g_strchomp(rest), ' ');
-    g_autoptr(GMatchInfo) match = space ? pattern_match(&location, space + 1) : NULL;
+    g_autoptr(Match) match = space ? pattern_match(&location, space + 1) : NULL;
     if (match) {
         frame->path = pattern_group(match, 1);
         frame->file = path_portable(frame->path);
@@ -50,7 +50,7 @@ static gboolean parse_frame(const char *text, StackFrame *frame)
     static Pattern shapes = PATTERN("^(?|\\s*+#\\d++ ++(?:0x[0-9a-fA-F]++ ?(?:in )?)?(.*)"
                                     "|\\d++ ++\\S++ ++0x[0-9a-fA-F]++ ?(.*?)(?: \\+ \\d++)?$"
                                     "|[^\\s(\\[]++(?:\\((\\w*+)[^)]*+\\))? ?\\[0x[0-9a-f]++\\]$)");
-    g_autoptr(GMatchInfo) match = pattern_match(&shapes, text);
+    g_autoptr(Match) match = pattern_match(&shapes, text);
     if (!match)
         return FALSE;
     g_autofree char *rest = pattern_group(match, 1);

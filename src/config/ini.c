@@ -14,7 +14,7 @@ static void line_free(IniLine *line)
     g_free(line);
 }
 
-static char *lower_group(const GMatchInfo *match, int group)
+static char *lower_group(const Match *match, int group)
 {
     g_autofree char *text = pattern_group(match, group);
     return g_strdelimit(g_ascii_strdown(text, -1), "- ", '_');
@@ -25,7 +25,7 @@ static gboolean parse_line(const char *text, IniLine *line)
     static Pattern heading =
         PATTERN("^\\[\\s*+(\\w++)[\\s:.]*+[\"']?([^]\"']*+)[\"']?\\s*+]\\s*+(?:[#;].*)?$");
     static Pattern setting = PATTERN("^([\\w-]++(?: \\w++){0,3})\\s*+(?:=|:(?!//))\\s*+(.*)");
-    g_autoptr(GMatchInfo) match = pattern_match(*text == '[' ? &heading : &setting, text);
+    g_autoptr(Match) match = pattern_match(*text == '[' ? &heading : &setting, text);
     if (!match)
         return FALSE;
     if (*text == '[') {
@@ -35,7 +35,7 @@ static gboolean parse_line(const char *text, IniLine *line)
             g_strchomp(line->name);
     } else {
         line->key = lower_group(match, 1);
-        line->value = g_match_info_fetch(match, 2);
+        line->value = pattern_text(match, 2);
     }
     return TRUE;
 }
@@ -67,8 +67,8 @@ char *ini_plain_value(const char *value, gboolean verbatim)
     static Pattern quoted = PATTERN("^(?|\"([^\"]*+)\"|'([^']*+)'|\xE2\x80\x9C(.*)\xE2\x80\x9D)"
                                     "\\s*+(?:[#;].*)?$");
     static Pattern comment = PATTERN("(?:^|[ \\t])[#;].*");
-    g_autoptr(GMatchInfo) match = pattern_match(&quoted, value);
+    g_autoptr(Match) match = pattern_match(&quoted, value);
     if (match)
-        return g_match_info_fetch(match, 1);
+        return pattern_text(match, 1);
     return verbatim ? g_strdup(value) : g_strchomp(pattern_replace(&comment, value, ""));
 }

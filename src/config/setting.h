@@ -20,7 +20,7 @@ typedef enum {
     VALUE_SPAN,       /* gint64 */
     VALUE_SIZE,       /* gint64 */
     VALUE_ZONE,       /* GTimeZone * */
-    VALUE_REGEX,      /* GRegex * */
+    VALUE_REGEX,      /* Pattern * */
 } ValueType;
 
 typedef struct {

@@ -109,19 +109,11 @@ static char *read_string(const Setting *setting, const char *text, const char *f
     }
 }
 
-static GRegex *read_regex(const char *text, GError **error)
-{
-    /* The text is tried alone first, so that an error quotes what the operator wrote. */
-    g_autoptr(GRegex) plain = g_regex_new(text, PATTERN_FLAGS, 0, error);
-    g_autofree char *bounded = g_strconcat(CAUSE_RULE_LIMIT, text, NULL);
-    return plain ? g_regex_new(bounded, PATTERN_FLAGS, 0, error) : NULL;
-}
-
 static gboolean parse_size(const char *text, gint64 *bytes)
 {
     static Pattern size = PATTERN("(?i)^(\\d{1,9}) ?([KMG]?)i?B?$");
     static const char prefixes[] = "KMG";
-    g_autoptr(GMatchInfo) match = pattern_match(&size, text);
+    g_autoptr(Match) match = pattern_match(&size, text);
     if (!match)
         return FALSE;
     g_autofree char *prefix = pattern_group(match, 2);
@@ -169,7 +161,7 @@ static void clear(const Setting *setting, gpointer field)
     else if (setting->type == VALUE_ZONE)
         g_clear_pointer((GTimeZone **)field, g_time_zone_unref);
     else if (setting->type == VALUE_REGEX)
-        g_clear_pointer((GRegex **)field, g_regex_unref);
+        g_clear_pointer((Pattern **)field, pattern_free);
 }
 
 gboolean value_set(const Setting *setting, gpointer record, const char *text, const char *folder,
@@ -192,7 +184,7 @@ gboolean value_set(const Setting *setting, gpointer record, const char *text, co
     case VALUE_ZONE:
         return (*(GTimeZone **)field = moment_zone(text, error)) != NULL;
     case VALUE_REGEX:
-        return (*(GRegex **)field = read_regex(text, error)) != NULL;
+        return (*(Pattern **)field = pattern_new(text, error)) != NULL;
     case VALUE_COUNT:
         if (!read_amount(setting, text, &count, error))
             return FALSE;

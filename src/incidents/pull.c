@@ -82,10 +82,9 @@ static void depend_on_person(Store *store, const Dependent *dependent, const Per
 static void complete_contributors(const Records *records, const Dependent *dependent, Pull *pull)
 {
     static Pattern trailer = PATTERN("(?im)^Co-authored-by: *([^<\\n]{0,200})<([^<>\\s]{3,200})>");
-    g_autoptr(GMatchInfo) match =
-        pull->commit ? pattern_match(&trailer, pull->commit->message) : NULL;
-    for (; match && g_match_info_matches(match) && pull->contributors->len < CONTRIBUTORS_MAX;
-         g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, &trailer, pull->commit ? pull->commit->message : NULL) {
+        if (pull->contributors->len >= CONTRIBUTORS_MAX)
+            break;
         g_autofree char *name = pattern_group(match, 1), *address = pattern_group(match, 2);
         g_autoptr(Person) person = person_new(name, NULL, address);
         pull_summary_add_contributor(pull, person);

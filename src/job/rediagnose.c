@@ -99,7 +99,7 @@ static char *fingerprint_of(const Config *config)
     g_autoptr(GString) settings = g_string_new(project);
     EACH (const CauseRule, rule, config->rules)
         g_string_append_printf(settings, "\n%s %d %s", rule->name, rule->kind,
-                               g_regex_get_pattern(rule->pattern));
+                               rule->pattern->source);
     EACH (const SourceConfig, source, config->sources)
         if (source->trust)
             g_string_append_printf(settings, "\n%s %s", source->name, source->trust);

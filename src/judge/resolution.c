@@ -278,8 +278,11 @@ gboolean resolution_refers_to_commit(const Commit *commit, const Commit *other)
 
 static gboolean has_number_in_title(const Commit *commit, const Pull *pull)
 {
-    g_autofree char *number = g_strdup_printf(COMMIT_PR_MARK "%d\\b", pull->number);
-    return ends_in_number(commit, pull) || g_regex_match_simple(number, commit->title, 0, 0);
+    static Pattern number = PATTERN(COMMIT_PR_MARK "([1-9]\\d{0,8})\\b");
+    EACH_MATCH (match, &number, commit->title)
+        if (pattern_number(match, 1) == pull->number)
+            return TRUE;
+    return ends_in_number(commit, pull);
 }
 
 /* A builder reports the first try only once, and a slow one mostly repeats what others found. */

@@ -90,9 +90,9 @@ static Content content_of(const char *bytes, gsize length)
 /* `text` may be NULL. */
 static void add_matches(GPtrArray *list, Pattern *pattern, const char *text)
 {
-    g_autoptr(GMatchInfo) match = text ? pattern_match(pattern, text) : NULL;
-    for (; match && g_match_info_matches(match) && list->len < ITEMS_MAX;
-         g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, pattern, text) {
+        if (list->len >= ITEMS_MAX)
+            break;
         g_autofree char *found = pattern_group(match, 1);
         list_add_string_once(list, found);
     }
@@ -122,11 +122,8 @@ static char *notice_in(const char *text)
     static Pattern end =
         PATTERN("(?im)^(?:Reporting-MTA|Return-Path|Received|DKIM-Signature|Message-ID):|"
                 "^\\W*+(?:this|below|the) .{0,40}copy of\\b");
-    g_autoptr(GMatchInfo) match = pattern_match(&end, text);
-    int length = (int)strlen(text);
-    if (match)
-        g_match_info_fetch_pos(match, 0, &length, NULL);
-    g_autofree char *whole = g_strndup(text, length);
+    g_autoptr(Match) match = pattern_match(&end, text);
+    g_autofree char *whole = match ? g_strndup(text, match->start - text) : g_strdup(text);
     return text_truncate(whole, NOTICE_CHARS);
 }
 

@@ -69,7 +69,7 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
                 "\\s+(?:URL: (\\S{1,2000}).*\\s+)?(?:DIFF: .*\\s+)?LOG:");
     static Pattern ended = PATTERN("\\nRemoved:.*+\\n(?:[ \\t].*+\\n)*+\\n");
     const char *text = text_skip_space(body->text);
-    g_autoptr(GMatchInfo) match = pattern_match(&fields, text);
+    g_autoptr(Match) match = pattern_match(&fields, text);
     g_autofree char *url = match ? pattern_group(match, 3) : NULL;
     g_autofree char *repository = project_repository_of_url(url);
     if (!match || subject->is_reply ||
@@ -77,9 +77,7 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
         !may_be_on_branch(&body->headers, subject, project))
         return NULL;
 
-    int log_offset = 0;
-    g_match_info_fetch_pos(match, 0, NULL, &log_offset);
-    const char *log = text + log_offset;
+    const char *log = match->end;
     const char *diff = strstr(log, BEFORE_DIFF);
     const char *end = diff ? diff : log + strlen(log);
     const char *lists = find_file_lists(log, end);

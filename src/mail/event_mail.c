@@ -43,20 +43,13 @@ static void read_statements(PullEvent *event, const char *prose)
 }
 
 /* Matches the line that names the writer. An inline comment has it below the lines of code. */
-static GMatchInfo *match_opening(const char *text)
+static Match *match_opening(const char *text)
 {
 #define WRITER "(\\S{1,60}) (?:wrote:|commented:|closed|reopened)"
     static Pattern first = PATTERN("^(?:https://[^/\\s]++/)?" WRITER);
     static Pattern below = PATTERN("\\n----------------\\n\\s*+" WRITER);
-    GMatchInfo *match = pattern_match(&first, text);
+    Match *match = pattern_match(&first, text);
     return match ? match : pattern_match(&below, text);
-}
-
-static const char *after(const GMatchInfo *match)
-{
-    int end = 0;
-    g_match_info_fetch_pos(match, 0, NULL, &end);
-    return g_match_info_get_string(match) + end;
 }
 
 /* Returns the last line that is only the PR's URL, or else the end of `text`. */
@@ -65,20 +58,19 @@ static const char *find_closing_url(const char *text, int pr)
     /* The list may add a footer, and a gateway a disclaimer. */
     static Pattern url =
         PATTERN("(?m)(?:\\A |^)https?://\\S{1,200}/pull/(\\d{1,9})(?:#\\S*+)? *+$");
-    int start = (int)strlen(text);
-    g_autoptr(GMatchInfo) match = pattern_match(&url, text);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL))
+    const char *start = text + strlen(text);
+    EACH_MATCH (match, &url, text)
         if (pattern_number(match, 1) == pr)
-            g_match_info_fetch_pos(match, 0, &start, NULL);
-    return text + start;
+            start = match->start;
+    return start;
 }
 
 PullEvent *event_mail_parse(const MailBody *body, const Subject *subject, MailType type)
 {
-    g_autoptr(GMatchInfo) opening = match_opening(text_skip_space(body->text));
+    g_autoptr(Match) opening = match_opening(text_skip_space(body->text));
     if (!opening || !subject->pr || subject->is_reply)
         return NULL;
-    const char *text = after(opening), *url = find_closing_url(text, subject->pr);
+    const char *text = opening->end, *url = find_closing_url(text, subject->pr);
     g_autoptr(PullEvent) event = g_new0(PullEvent, 1);
     event->pr = subject->pr;
     event->login = pattern_group(opening, 1);

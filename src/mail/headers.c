@@ -104,14 +104,14 @@ static Person *parse_irregular(const char *value)
         PATTERN("^\"?(?<name>[^<>]*?)\"? *<(?<user>[^\\s<>@]+)(?:@| at )(?<host>[\\w.-]+)>$");
     if (!strstr(value, " at ") && !strchr(value, '['))
         return NULL;
-    g_autoptr(GMatchInfo) match = pattern_match(&archived, value);
+    g_autoptr(Match) match = pattern_match(&archived, value);
     if (!match)
         match = pattern_match(&angled, value);
     if (!match)
         return NULL;
-    g_autofree char *user = g_match_info_fetch_named(match, "user");
-    g_autofree char *host = g_match_info_fetch_named(match, "host");
-    g_autofree char *raw_name = g_match_info_fetch_named(match, "name");
+    g_autofree char *user = pattern_named_group(match, "user");
+    g_autofree char *host = pattern_named_group(match, "host");
+    g_autofree char *raw_name = pattern_named_group(match, "name");
     g_autofree char *name = raw_name ? decode(raw_name) : NULL;
     g_autofree char *address = g_strconcat(user, "@", host, NULL);
     return person_new(name, NULL, address);

@@ -57,17 +57,15 @@ static void read_title(Intent *intent, const char *title, const char *repository
     g_autoptr(GString) key = g_string_new(NULL);
     int reverts = 0, layers = 0;
     for (;; layers++) {
-        g_autoptr(GMatchInfo) match = pattern_match(&layer, title);
+        g_autoptr(Match) match = pattern_match(&layer, title);
         if (!match)
             break;
-        g_autofree char *prefix = g_match_info_fetch(match, 1);
+        g_autofree char *prefix = pattern_text(match, 1);
         g_autofree char *tags = pattern_replace(&issue, prefix, "");
         g_autofree char *revert = pattern_group(match, 2);
         append_letters(key, tags, strlen(tags));
         reverts += revert != NULL;
-        int end = 0;
-        g_match_info_fetch_pos(match, 0, NULL, &end);
-        title += end;
+        title = match->end;
     }
     g_autofree char *first_try = pattern_replace(&second_try, title, "");
     if (layers > 0 || strcmp(first_try, title) != 0) {

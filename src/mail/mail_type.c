@@ -75,11 +75,8 @@ static MailType type_of_build_mail(const char *text)
     static Pattern sentence =
         PATTERN("^(?:The Buildbot has detected an? (?:(new failure|failed build)|\\w)|"
                 "An? (?:(new failure|failed build)|[a-z ]{1,30}?) has been detected\\son\\s)");
-    g_autoptr(GMatchInfo) match =
-        *text == 'T' || *text == 'A' ? pattern_match(&sentence, text) : NULL;
-    return !match                                    ? MAIL_UNKNOWN
-           : g_match_info_get_match_count(match) > 1 ? MAIL_BLAME
-                                                     : MAIL_OTHER;
+    g_autoptr(Match) match = *text == 'T' || *text == 'A' ? pattern_match(&sentence, text) : NULL;
+    return !match ? MAIL_UNKNOWN : match->last_group ? MAIL_BLAME : MAIL_OTHER;
 }
 
 /* A banner may have the same rule, but no diff follows it. */

@@ -51,18 +51,15 @@ GPtrArray *plain_digest_split(const char *text)
     gboolean numbered = pattern_test(&numbers, text);
     GPtrArray *mails = list_new(g_bytes_unref);
     const char *mail = NULL, *end = text + strlen(text);
-    g_autoptr(GMatchInfo) match = pattern_match(&rule, text);
-    while (match && g_match_info_matches(match)) {
-        int row = 0, entry = 0, next_row = (int)(end - text);
-        g_match_info_fetch_pos(match, 0, &row, &entry);
-        if (g_match_info_next(match, NULL))
-            g_match_info_fetch_pos(match, 0, &next_row, NULL);
-        gboolean is_mail = starts_mail(text + entry, next_row - entry, numbered);
-        if (!is_mail && !starts_footer(text + entry))
+    for (g_autoptr(Match) match = pattern_match(&rule, text); match;) {
+        const char *row = match->start, *entry = match->end;
+        match = pattern_next(match);
+        gboolean is_mail = starts_mail(entry, (match ? match->start : end) - entry, numbered);
+        if (!is_mail && !starts_footer(entry))
             continue;
         if (mail)
-            g_ptr_array_add(mails, as_mail(mail, text + row - mail));
-        mail = is_mail ? text + entry : NULL;
+            g_ptr_array_add(mails, as_mail(mail, row - mail));
+        mail = is_mail ? entry : NULL;
     }
     if (mail)
         g_ptr_array_add(mails, as_mail(mail, end - mail));

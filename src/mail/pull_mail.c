@@ -22,8 +22,7 @@ static char *summary_repository(const MailBody *body, int number)
 {
     static Pattern link = PATTERN("https?://\\S{1,200}?/pull/(\\d{1,9})");
     char *repository = pull_mail_thread_repository(&body->headers);
-    g_autoptr(GMatchInfo) match = repository ? NULL : pattern_match(&link, body->text);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, &link, repository ? NULL : body->text) {
         g_autofree char *url = pattern_group(match, 0);
         if (pattern_number(match, 1) == number)
             text_replace(&repository, project_repository_of_url(url));
@@ -48,8 +47,7 @@ static void read_file_list(PullFacts *facts, Pattern *listed, const char *start)
 {
     const char *diff = strstr(start, "\ndiff --git ");
     g_autofree char *list = diff ? g_strndup(start, diff - start) : g_strdup(start);
-    g_autoptr(GMatchInfo) match = pattern_match(listed, list);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, listed, list) {
         g_autofree char *path = pattern_group(match, 1);
         list_add_string_once(facts->files, path);
     }
@@ -61,9 +59,10 @@ static void read_file_list(PullFacts *facts, Pattern *listed, const char *start)
 static void mark_if_cut(PullFacts *facts, Pattern *counted, const char *text, gint64 patches)
 {
     gint64 files = 0;
-    g_autoptr(GMatchInfo) match = pattern_match(counted, text);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL), patches--)
+    EACH_MATCH (match, counted, text) {
         files += pattern_number(match, 1);
+        patches--;
+    }
     if (facts->files->len && (patches > 0 || facts->files->len < files))
         g_ptr_array_add(facts->files, g_strdup(COMMIT_MORE_FILES));
 }
@@ -75,7 +74,7 @@ static PullFacts *parse_summary(const char *text, int number)
     static Pattern counted = PATTERN("(?m)^(\\d{1,9}) Files Affected:");
     const char *details = strstr(text, "<details>");
     g_autofree char *top = details ? g_strndup(text, details - text) : g_strdup(text);
-    g_autoptr(GMatchInfo) match = pattern_match(&author, top);
+    g_autoptr(Match) match = pattern_match(&author, top);
     if (!match)
         return NULL;
     PullFacts *facts = pull_facts_new(number, ORIGIN_SUMMARY);
@@ -123,12 +122,12 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     static Pattern diffstat = PATTERN("\\n ([^\\s.]\\S*+) ++\\| ");
     static Pattern counted = PATTERN("\\n (\\d{1,9}) files? changed");
     static Pattern series = PATTERN("(?m)^Subject: \\[PATCH \\d++/(\\d{1,9})]");
-    g_autoptr(GMatchInfo) match = pattern_match(&event, text);
+    g_autoptr(Match) match = pattern_match(&event, text);
     /* A gateway may leave nothing of the links, but an opening mail's id names the PR too. */
     g_autofree char *url =
         match ? pattern_group(match, 2) : headers_raw(&body->headers, "Message-ID");
     g_autofree char *repository = project_repository_of_url(url);
-    g_autoptr(GMatchInfo) pull = url ? pattern_match(&number, url) : NULL;
+    g_autoptr(Match) pull = pattern_match(&number, url);
     if (!pull || project_is_other_repository(project->repository, repository))
         return NULL;
     PullFacts *facts = pull_facts_new((int)pattern_number(pull, 1), origin);
@@ -144,7 +143,7 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     if (*message && strcmp(message, "None") != 0)
         facts->message = g_steal_pointer(&message);
     read_file_list(facts, &diffstat, patch);
-    g_autoptr(GMatchInfo) several = pattern_match(&series, patch);
+    g_autoptr(Match) several = pattern_match(&series, patch);
     mark_if_cut(facts, &counted, patch,
                 several ? pattern_number(several, 1) : pattern_test(&diffstat, patch));
     return facts;

@@ -22,7 +22,7 @@ static char *change_of(const char *spelling, const char *repository)
     static Pattern pull = PATTERN("(?i)^(?:(?:https?://[^/]+/)?([\\w.-]+/[\\w.-]+)(?:/pull/|#)|"
                                   "#|gh-|pr[ /]?|pull request )(\\d{1,9})\\b");
     static Pattern commit = PATTERN("(?i)(?:^|/commit/)([0-9a-f]{7,40})\\b");
-    g_autoptr(GMatchInfo) match = pattern_match(&pull, spelling);
+    g_autoptr(Match) match = pattern_match(&pull, spelling);
     if (!match) {
         g_autofree char *sha = pattern_capture(&commit, spelling, 1);
         return sha ? g_ascii_strdown(sha, -1) : NULL;
@@ -38,7 +38,7 @@ typedef struct {
 } Reader;
 
 /* Writes "#" for a reference, and "_" for anything else that would confuse the rules. */
-static gboolean replace_reference(const GMatchInfo *match, GString *out, gpointer data)
+static void replace_reference(const Match *match, GString *out, gpointer data)
 {
     const Reader *reader = data;
     g_autofree char *spelling = pattern_group(match, 1);
@@ -53,7 +53,6 @@ static gboolean replace_reference(const GMatchInfo *match, GString *out, gpointe
         g_ptr_array_add(reader->references, reference);
     }
     g_string_append_c(out, target ? '#' : '_');
-    return FALSE;
 }
 
 GPtrArray *reference_list(const char *text, const char *repository)
@@ -72,18 +71,16 @@ GPtrArray *reference_list(const char *text, const char *repository)
     static Pattern earlier_items = PATTERN("(?:#(?:,? and|,? or|,| &)?\\s+)+@");
     // clang-format on
     Reader reader = {list_new(reference_free), repository};
-    g_autofree char *marked = g_regex_replace_eval(pattern_regex(&spelling), text ? text : "", -1,
-                                                   0, 0, replace_reference, &reader, NULL);
-    if (!marked || reader.references->len == 0) {
-        g_ptr_array_set_size(reader.references, 0);
+    g_autofree char *marked =
+        pattern_replace_with(&spelling, text ? text : "", replace_reference, &reader);
+    if (reader.references->len == 0)
         return reader.references;
-    }
     Reference **next = (Reference **)reader.references->pdata;
-    g_auto(GStrv) sentences = g_regex_split(pattern_regex(&sentence_end), marked, 0);
-    for (char **sentence = sentences; *sentence; sentence++) {
-        for (char *mark = *sentence; (mark = strchr(mark, '#')); mark++) {
+    g_autoptr(GPtrArray) sentences = pattern_split(&sentence_end, marked);
+    EACH (char, sentence, sentences) {
+        for (char *mark = sentence; (mark = strchr(mark, '#')); mark++) {
             *mark = '@';
-            (*next++)->sentence = pattern_replace(&earlier_items, *sentence, "@");
+            (*next++)->sentence = pattern_replace(&earlier_items, sentence, "@");
             *mark = '#';
         }
     }

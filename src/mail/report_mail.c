@@ -21,7 +21,7 @@ static char *preamble_of(const char *text, const char *log)
 }
 
 /* `sentence` has the builder as its first group, or is NULL. */
-static Report *identify_build(const GMatchInfo *sentence, const char *preamble, GError **error)
+static Report *identify_build(const Match *sentence, const char *preamble, GError **error)
 {
     /* In HTML, the builder's name is the link. */
     static Pattern details = PATTERN(
@@ -71,7 +71,7 @@ static void read_pull(Report *report, const Headers *headers, const Subject *sub
                       const char *tail, const Project *project)
 {
     static Pattern link = PATTERN("(?m)^[ <]*(https?://\\S{1,200}/pull/)(\\d{1,9})[ >]*$");
-    g_autoptr(GMatchInfo) match = pattern_match(&link, tail);
+    g_autoptr(Match) match = pattern_match(&link, tail);
     g_autofree char *pulls = match ? pattern_group(match, 1) : NULL;
     /* The subject comes first: the end of a mail is what gets cut or damaged. */
     report->pr = subject->pr ? subject->pr : match ? (int)pattern_number(match, 2) : 0;
@@ -115,7 +115,7 @@ Report *report_mail_parse_comment(const MailBody *body, const Subject *subject,
     /* A page copied from a browser has lost its Markdown. */
     const char *log = fence ? fence : strstr(text, "\nStep ");
     g_autofree char *preamble = preamble_of(text, log ? log : text + strlen(text));
-    g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);
+    g_autoptr(Match) match = pattern_match(&sentence, preamble);
     g_autoptr(Report) report = identify_build(match, preamble, error);
     if (!report)
         return NULL;
@@ -146,9 +146,9 @@ static void read_blamelist(Report *report, const char *text, const char *end)
     stop = stop ? stop : g_strstr_len(start, end - start, "\nSteps:");
     stop = stop ? stop : g_strstr_len(start, end - start, "\n\n");
     g_autofree char *list = g_strndup(start, MIN((gsize)((stop ? stop : end) - start), 64 * KIB));
-    g_autoptr(GMatchInfo) match = pattern_match(&entry, list);
-    for (; match && g_match_info_matches(match) && report->blamed->len < BLAMED_MAX;
-         g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, &entry, list) {
+        if (report->blamed->len >= BLAMED_MAX)
+            break;
         g_autofree char *name = pattern_group(match, 1);
         g_autofree char *written = pattern_group(match, 2);
         g_autofree char *address = written ? pattern_replace(&pipermail_at, written, "@") : NULL;
@@ -168,8 +168,7 @@ static char *log_of_steps(const char *text)
     static Pattern state_line = PATTERN("Build state: (.{1,300}+)(?!.)");
     g_autofree char *state = pattern_capture(&state_line, text, 1);
     GString *log = g_string_new(NULL);
-    g_autoptr(GMatchInfo) match = pattern_match(&failed, text);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, &failed, text) {
         g_autofree char *name = pattern_group(match, 2);
         g_string_append_printf(log, "Step %d (%s) failure: %s\n", (int)pattern_number(match, 1),
                                name, state && !log->len ? g_strchomp(state) : "failure");
@@ -203,7 +202,7 @@ Report *report_mail_parse_blame(const MailBody *body, const char *subject, const
     const char *text = text_skip_space(body->text);
     const char *end = text + strlen(text), *log = strstr(text, "\nStep ");
     g_autofree char *preamble = preamble_of(text, log ? log : end);
-    g_autoptr(GMatchInfo) match = pattern_match(&sentence, preamble);
+    g_autoptr(Match) match = pattern_match(&sentence, preamble);
     g_autoptr(Report) report = identify_build(match, preamble, error);
     if (!report)
         return NULL;

@@ -10,7 +10,7 @@
 #define BASE64_URL_DIGITS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-_"
 
 /* Returns the first group as it stands, or decoded if its "://" shows that it is encoded. */
-static char *from_percent(const GMatchInfo *match)
+static char *from_percent(const Match *match)
 {
     char *url = pattern_group(match, 1);
     for (int i = 0; url && i < LAYERS_MAX && !url_scheme(url); i++)
@@ -29,14 +29,14 @@ static char *decode_base64(const char *digits)
     return g_utf8_make_valid((const char *)bytes, (gssize)length);
 }
 
-static char *from_base64(const GMatchInfo *match)
+static char *from_base64(const Match *match)
 {
     g_autofree char *written = pattern_group(match, 1);
     g_autofree char *digits = g_uri_unescape_string(written, NULL);
     return decode_base64(digits);
 }
 
-static char *from_proofpoint_v2(const GMatchInfo *match)
+static char *from_proofpoint_v2(const Match *match)
 {
     g_autofree char *url = pattern_group(match, 1);
     return g_uri_unescape_string(g_strdelimit(g_strdelimit(url, "-", '%'), "_", '/'), NULL);
@@ -44,7 +44,7 @@ static char *from_proofpoint_v2(const GMatchInfo *match)
 
 /* A "*" stands for the next character of the second group, and "**A" for two, "**B" for three and
  * so on. */
-static char *from_proofpoint_v3(const GMatchInfo *match)
+static char *from_proofpoint_v3(const Match *match)
 {
     static Pattern one_slash = PATTERN("^(https?:/)(?!/)");
     g_autofree char *written = pattern_group(match, 1);
@@ -70,7 +70,7 @@ static char *inner_link(const char *link)
 {
     static struct {
         Pattern pattern;
-        char *(*decode)(const GMatchInfo *match);
+        char *(*decode)(const Match *match);
     } forms[] = {
         {PATTERN("/v3/__(http(?:(?!/v3/__).)+?|http.+)__;([\\w-]*+)"), from_proofpoint_v3},
         {PATTERN("=(https?-3A__[^&]++)"), from_proofpoint_v2},
@@ -81,22 +81,19 @@ static char *inner_link(const char *link)
     };
     static Pattern valid = PATTERN("^https?://[!-~]++\\z");
     char *inner = NULL;
-    int first = G_MAXINT;
+    const char *first = link + strlen(link);
     for (gsize i = 0; i < G_N_ELEMENTS(forms); i++) {
-        g_autoptr(GMatchInfo) match = pattern_match(&forms[i].pattern, link);
-        int start = G_MAXINT;
-        if (match)
-            g_match_info_fetch_pos(match, 0, &start, NULL);
-        g_autofree char *decoded = start < first ? forms[i].decode(match) : NULL;
+        g_autoptr(Match) match = pattern_match(&forms[i].pattern, link);
+        g_autofree char *decoded = match && match->start < first ? forms[i].decode(match) : NULL;
         if (decoded && pattern_test(&valid, decoded)) {
             text_replace(&inner, g_steal_pointer(&decoded));
-            first = start;
+            first = match->start;
         }
     }
     return inner;
 }
 
-static gboolean restore_link(const GMatchInfo *match, GString *out, gpointer data)
+static void restore_link(const Match *match, GString *out, gpointer data)
 {
     static Pattern known = PATTERN("/pull/\\d|/commit/[0-9a-f]{7}|builders/[^/]++/builds/\\d");
     g_autofree char *link = pattern_group(match, 1);
@@ -111,7 +108,6 @@ static gboolean restore_link(const GMatchInfo *match, GString *out, gpointer dat
     g_autoptr(GUri) uri = layers && note ? url_parse(link) : NULL;
     if (note && !(uri && strstr(note, g_uri_get_host(uri))))
         g_string_append(out, note);
-    return FALSE;
 }
 
 /* Nearly all mail fails this test, which costs far less than a look at each link. */
@@ -134,7 +130,6 @@ char *rewritten_link_restore_all(const char *text)
     if (!may_nest_links(text))
         return NULL;
     gboolean any_known = FALSE;
-    g_autofree char *restored =
-        g_regex_replace_eval(pattern_regex(&link), text, -1, 0, 0, restore_link, &any_known, NULL);
-    return restored && any_known ? pattern_replace(&repeated, restored, "\\1") : NULL;
+    g_autofree char *restored = pattern_replace_with(&link, text, restore_link, &any_known);
+    return any_known ? pattern_replace(&repeated, restored, "\\1") : NULL;
 }

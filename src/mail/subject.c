@@ -63,7 +63,7 @@ gboolean subject_is_reply(const char *text)
         "^(?:(?:[[{(<*][^]})>]{1,60}?[]})>*]++|[^\\s:]{1,20}:|[A-Z]{2,20}+(?: -)?(?= )) ?){0,4}?"
         "(?i:re|fwd?|aw|wg|sv|tr|rv|antw|回复|答复|转发) ?(?::|：)");
     gboolean has_colon = text && (strchr(text, ':') || strstr(text, "："));
-    g_autoptr(GMatchInfo) match = has_colon ? pattern_match(&reply, text) : NULL;
+    g_autoptr(Match) match = has_colon ? pattern_match(&reply, text) : NULL;
     if (!match)
         return FALSE;
     g_autofree char *prefix = pattern_group(match, 0);
@@ -79,8 +79,8 @@ Subject subject_parse(const char *text)
     if (!text)
         return subject;
     subject.is_reply = subject_is_reply(text);
-    g_autoptr(GMatchInfo) match = pattern_match(&number, text);
-    g_autofree char *rest = match ? g_match_info_fetch(match, 1) : g_strdup(text);
+    g_autoptr(Match) match = pattern_match(&number, text);
+    g_autofree char *rest = match ? pattern_text(match, 1) : g_strdup(text);
     subject.pr = match ? (int)pattern_number(match, 2) : 0;
 
     const char *title = skip_added_tags(rest), *at = title;

@@ -1,6 +1,7 @@
 /* What a log shows went wrong. */
 #pragma once
 
+#include "base/pattern.h"
 #include <glib.h>
 
 typedef enum {
@@ -53,15 +54,12 @@ typedef struct {
 #define CAUSE_STALE_HEADER "stale precompiled header in the build folder: "
 #define CAUSE_NOT_GENERATED "generated file missing from the build folder: "
 
-/* This stands before each operator's pattern, and bounds its backtracking. */
-#define CAUSE_RULE_LIMIT "(*LIMIT_MATCH=100000)"
-
 /* An operator's own rule, tried before the built-in ones. */
 typedef struct {
     char *name;
-    GRegex *pattern; /* for one log line; may name the groups summary, test, file and line */
+    Pattern *pattern; /* for one log line; may name the groups summary, test, file and line */
     CauseKind kind;
-    gboolean warned; /* of reaching CAUSE_RULE_LIMIT */
+    gboolean warned; /* that its pattern backtracks too much */
 } CauseRule;
 
 Cause *cause_new(CauseKind kind);

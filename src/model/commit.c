@@ -49,9 +49,9 @@ void commit_read_message(Commit *commit, const char *start, const char *end)
     g_autofree char *first_line =
         g_strndup(start, MIN((gsize)(title_end - start), TITLE_MAX_BYTES));
     g_autofree char *title = text_one_line(first_line);
-    g_autoptr(GMatchInfo) match = pattern_match(&merged, title);
+    g_autoptr(Match) match = pattern_match(&merged, title);
     commit->pr = match ? (int)pattern_number(match, 2) : 0;
-    commit->title = match ? g_match_info_fetch(match, 1) : g_strdup(title);
+    commit->title = match ? pattern_text(match, 1) : g_strdup(title);
     commit->message =
         g_strstrip(text_clean(title_end, (gssize)MIN((gsize)(end - title_end), MESSAGE_MAX_BYTES)));
 }

@@ -246,9 +246,8 @@ gboolean llvm_is_test_file(const char *path)
 const char *llvm_below_tests(const char *path)
 {
     static Pattern folder = PATTERN("(?:^|/)" LLVM_TEST_FOLDERS "/");
-    g_autoptr(GMatchInfo) match = pattern_match(&folder, path);
-    int end = 0;
-    return match && g_match_info_fetch_pos(match, 0, NULL, &end) ? path + end : NULL;
+    g_autoptr(Match) match = pattern_match(&folder, path);
+    return match ? match->end : NULL;
 }
 
 gboolean llvm_is_common_symbol(const char *name)

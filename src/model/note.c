@@ -26,7 +26,7 @@ gboolean note_parse(const char *line, Statement *statement)
         [NOTE_UNDO] = WHOLE("undo"),
     };
     for (gsize i = 0; strlen(line) <= LINE_BYTES_MAX && i < G_N_ELEMENTS(spellings); i++) {
-        g_autoptr(GMatchInfo) match = pattern_match(&spellings[i], line);
+        g_autoptr(Match) match = pattern_match(&spellings[i], line);
         if (match) {
             *statement = (Statement){(NoteAction)i, (int)pattern_number(match, 1)};
             return TRUE;

@@ -208,7 +208,7 @@ char *report_parse_url(const char *url, char **builder, gint64 *number)
     static Pattern build =
         PATTERN("^https?://\\S*?[#/]builders/([^/\\s]+)/builds/(\\d{1,15})(?!\\d)");
     g_autofree char *start = g_strndup(url, URL_MAX_BYTES);
-    g_autoptr(GMatchInfo) match = pattern_match(&build, start);
+    g_autoptr(Match) match = pattern_match(&build, start);
     g_autofree char *plain = match ? pattern_group(match, 0) : NULL;
     if (!text_is_web_url(plain))
         return NULL;

@@ -40,7 +40,7 @@ static char *on_24_hour_clock(const char *value)
     static Pattern twelve_hours = PATTERN("(?i)^(0?[1-9]|1[0-2])(?::(\\d\\d))?(?::00)?"
                                           " ?([ap])\\.?m\\.?$");
     g_autofree char *line = text_one_line(value);
-    g_autoptr(GMatchInfo) match = pattern_match(&twelve_hours, line);
+    g_autoptr(Match) match = pattern_match(&twelve_hours, line);
     if (!match)
         return g_strdup(value);
     g_autofree char *half = pattern_group(match, 3);
@@ -98,8 +98,7 @@ static GPtrArray *split_list(FilterKey key, const char *text)
     static Pattern doubled_quote = PATTERN("\"\"");
     gboolean may_have_spaces = key == FILTER_AUTHOR || key == FILTER_PATH || key == FILTER_PROJECT;
     GPtrArray *values = list_new(g_free);
-    g_autoptr(GMatchInfo) match = pattern_match(may_have_spaces ? &phrase : &word, text);
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, may_have_spaces ? &phrase : &word, text) {
         g_autofree char *written = pattern_group(match, 1);
         g_ptr_array_add(values, pattern_replace(&doubled_quote, written, "\""));
     }
@@ -159,13 +158,12 @@ gsize change_read_alert(const char *text, AlertChoice *choice)
         PATTERN("(?i)^-*(?:(no(?: more)?|without|stop)[- ]|with )?(?:instant |immediate )?alerts?"
                 "(?: me)?(?:(?: ?[:=] ?| )(?:(off|no|false)|on|yes|true))?"
                 "(?: at once| right away| immediately)?(?![^ ,;.!])");
-    g_autoptr(GMatchInfo) match = pattern_match(&words, text);
-    int end = 0;
-    if (!match || !g_match_info_fetch_pos(match, 0, NULL, &end))
+    g_autoptr(Match) match = pattern_match(&words, text);
+    if (!match)
         return 0;
     /* Only a negation is captured. */
-    *choice = g_match_info_get_match_count(match) > 1 ? ALERT_OFF : ALERT_ON;
-    return end;
+    *choice = match->last_group ? ALERT_OFF : ALERT_ON;
+    return match->end - text;
 }
 
 static char *describe_preferences(const Preferences *preferences)

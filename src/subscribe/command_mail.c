@@ -16,9 +16,9 @@
 /* Adds the first group of each match, up to TOKENS_MAX. */
 static void find_all(GPtrArray *found, Pattern *pattern, const char *text)
 {
-    g_autoptr(GMatchInfo) match = text ? pattern_match(pattern, text) : NULL;
-    for (; match && g_match_info_matches(match) && found->len < TOKENS_MAX;
-         g_match_info_next(match, NULL)) {
+    EACH_MATCH (match, pattern, text) {
+        if (found->len >= TOKENS_MAX)
+            break;
         g_autofree char *one = pattern_group(match, 1);
         list_add_string_once(found, one);
     }

@@ -70,10 +70,9 @@ static Verb verb_of(const char *sentence, const char **arguments)
         {PATTERN("(?i)^(?:confirm(?:ed)?|yes)\\b"), VERB_CONFIRM},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(verbs); i++) {
-        g_autoptr(GMatchInfo) match = pattern_match(&verbs[i].start, sentence);
-        int end = 0;
-        if (match && g_match_info_fetch_pos(match, 0, NULL, &end)) {
-            *arguments = sentence + end;
+        g_autoptr(Match) match = pattern_match(&verbs[i].start, sentence);
+        if (match) {
+            *arguments = match->end;
             return verbs[i].verb;
         }
     }

@@ -46,8 +46,7 @@ static GPtrArray *zone_names(void)
     g_autofree char *table = text_read_file(path, MIB, NULL);
     GPtrArray *zones = list_new(g_free);
     g_ptr_array_add(zones, g_strdup("UTC"));
-    g_autoptr(GMatchInfo) match = table ? pattern_match(&row, table) : NULL;
-    for (; match && g_match_info_matches(match); g_match_info_next(match, NULL))
+    EACH_MATCH (match, &row, table)
         g_ptr_array_add(zones, pattern_group(match, 1));
     list_sort(zones, (GCompareFunc)strcmp);
     return zones;

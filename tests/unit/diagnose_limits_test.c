@@ -22,7 +22,7 @@ static Cause *main_cause(const char *log, const GPtrArray *rules)
 
 static Cause *apply_rule(const char *pattern, CauseKind kind, const char *log)
 {
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(Pattern) regex = pattern_new(pattern, NULL);
     CauseRule rule = {.name = "site", .pattern = regex, .kind = kind};
     g_autoptr(GPtrArray) rules = g_ptr_array_new();
     g_ptr_array_add(rules, &rule);

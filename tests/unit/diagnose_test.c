@@ -137,9 +137,9 @@ static char *describe_all(const char *log)
 /* Whether some case gets other causes while `rule` matches nothing. */
 static gboolean is_needed(BuiltinRule *rule, const GPtrArray *usual)
 {
-    static Pattern nothing = PATTERN("(?!)");
+    g_autoptr(Pattern) nothing = pattern_new("(?!)", NULL);
     Pattern own = rule->pattern;
-    rule->pattern.compiled = pattern_regex(&nothing);
+    rule->pattern.compiled = nothing->compiled;
     gboolean differs = FALSE;
     for (guint i = 0; i < cases->len && !differs; i++) {
         g_autofree char *found = describe_all(((const Case *)cases->pdata[i])->log);

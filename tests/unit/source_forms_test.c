@@ -7,8 +7,8 @@
 #include "base/pattern.h"
 
 #include <gmime/gmime.h>
+#include <libdeflate.h>
 #include <string.h>
-#include <zlib.h>
 
 #define SEPARATOR "From ada@example.org Tue Mar  3 04:12:00 2026\n"
 #define PIPERMAIL "From ada at example.org  Tue Mar  3 04:12:00 2026\n"
@@ -172,14 +172,13 @@ static void test_utf16(void)
 
 static GString *gzipped(const GString *plain)
 {
-    z_stream stream = {.next_in = (Bytef *)plain->str, .avail_in = plain->len};
-    deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS + 16, 8, Z_DEFAULT_STRATEGY);
-    GString *packed = g_string_set_size(g_string_new(NULL), deflateBound(&stream, plain->len));
-    stream.next_out = (Bytef *)packed->str;
-    stream.avail_out = packed->len;
-    g_assert_cmpint(deflate(&stream, Z_FINISH), ==, Z_STREAM_END);
-    deflateEnd(&stream);
-    return g_string_truncate(packed, stream.total_out);
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(6);
+    GString *packed = g_string_new(NULL);
+    g_string_set_size(packed, libdeflate_gzip_compress_bound(compressor, plain->len));
+    g_string_set_size(packed, libdeflate_gzip_compress(compressor, plain->str, plain->len,
+                                                       packed->str, packed->len));
+    libdeflate_free_compressor(compressor);
+    return packed;
 }
 
 static void test_gzip(void)

@@ -1,4 +1,6 @@
 #include "base/html.h"
+#include "base/list.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "model/address.h"
 #include "model/report.h"
@@ -157,6 +159,33 @@ static void a_token_serves_one_purpose_and_address_for_a_time(void)
     }
 }
 
+static void patterns_never_split_a_letter(void)
+{
+    /* The second bytes of these letters are spaces in Latin-1. */
+    static Pattern space = PATTERN("\\s");
+    g_autoptr(GPtrArray) words = pattern_split(&space, "voilà Åsa ");
+    g_autofree char *joined = list_join(words, "|");
+    g_assert_cmpstr(joined, ==, "voilà|Åsa|");
+}
+
+static void patterns_replace_as_perl_does(void)
+{
+    static Pattern maybe = PATTERN("(a)?(b*)"), deep = PATTERN("^(?:a|b)*c");
+    g_autofree char *replaced = pattern_replace(&maybe, "abbxb", "[\\2\\1]");
+    g_assert_cmpstr(replaced, ==, "[bba][]x[b][]");
+    g_autofree char *many = g_strnfill(100000, 'a'), *text = g_strconcat(many, "c", NULL);
+    g_assert_true(pattern_test(&deep, text));
+}
+
+static void a_users_pattern_may_share_a_name(void)
+{
+    g_autoptr(Pattern) pattern = pattern_new("(?J)(?<test>a+)!|(?<test>b+)!", NULL);
+    g_autoptr(Match) match = pattern_match(pattern, "abb!");
+    g_autofree char *test = pattern_named_group(match, "test");
+    g_assert_cmpstr(test, ==, "bb");
+    g_assert_null(pattern_named_group(match, "file"));
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -170,5 +199,8 @@ int main(int argc, char **argv)
     g_test_add_func("/text/addresses", addresses_are_plain_or_refused);
     g_test_add_func("/text/buildbot-urls", a_buildbot_has_one_spelling);
     g_test_add_func("/text/tokens", a_token_serves_one_purpose_and_address_for_a_time);
+    g_test_add_func("/text/pattern-bytes", patterns_never_split_a_letter);
+    g_test_add_func("/text/pattern-replace", patterns_replace_as_perl_does);
+    g_test_add_func("/text/pattern-names", a_users_pattern_may_share_a_name);
     return g_test_run();
 }

@@ -9,7 +9,7 @@ static void locate_cmake_file(Candidate *candidate, const char *text)
 {
     static Pattern location =
         PATTERN("^(?:CMake Error (?:at|in) |  )(\\S.{0,500}?):(\\d*+)(?: \\(|:?$)");
-    g_autoptr(GMatchInfo) match = pattern_match(&location, text);
+    g_autoptr(Match) match = pattern_match(&location, text);
     g_autofree char *path = match ? pattern_group(match, 1) : NULL;
     if (!path)
         return;

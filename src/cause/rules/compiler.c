@@ -60,7 +60,7 @@ static int find_expansion(const Cause *cause, const LogBlock *block, int error)
             break;
     }
     /* An error below the macro's name is in one of its arguments, where all compilers put it. */
-    g_autoptr(GMatchInfo) use = pattern_match(&any_location, block_text(block, found));
+    g_autoptr(Match) use = pattern_match(&any_location, block_text(block, found));
     g_autofree char *path = use ? pattern_group(use, 1) : NULL;
     if (path && cause->file && strcmp(path_name(path), path_name(cause->file)) == 0 &&
         pattern_number(use, 2) < cause->line)
@@ -202,7 +202,7 @@ static char *key_argument(const Cause *cause, const LogBlock *block, int index)
     if (block_line(block, index + 1)->role != LINE_QUOTED || !strstr(text, " argument"))
         return NULL;
     g_autofree char *callee = pattern_capture(&clang_error, cause->summary, 1);
-    g_autoptr(GMatchInfo) match = pattern_match(callee ? &clang_note : &gcc_note, text);
+    g_autoptr(Match) match = pattern_match(callee ? &clang_note : &gcc_note, text);
     if (!match)
         return NULL;
     if (callee) {

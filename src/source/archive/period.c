@@ -26,7 +26,7 @@ static gboolean read_span(ArchivePeriod *period)
     static Pattern name =
         PATTERN("^(Week-of-Mon-)?(\\d{4})(?:(\\d\\d)(\\d\\d)|-([A-Za-z]+)|q([1-4]))?\\z");
     enum { WEEKLY = 1, YEAR, MONTH, DAY_OF_MONTH, MONTH_NAME, QUARTER };
-    g_autoptr(GMatchInfo) match = pattern_match(&name, period->name);
+    g_autoptr(Match) match = pattern_match(&name, period->name);
     if (!match)
         return FALSE;
     g_autofree char *weekly = pattern_group(match, WEEKLY);

@@ -7,9 +7,9 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <libdeflate.h>
 #include <stdint.h>
 #include <string.h>
-#include <zlib.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 
@@ -17,8 +17,8 @@ static void list_folder(FolderListing *listing, const char *path, ListedPlace ki
 
 guint64 folder_listing_hash(const char *name, guint64 number)
 {
-    uLong sum = crc32(0, (const Bytef *)name, strlen(name));
-    return crc32(sum, (const Bytef *)&number, sizeof number);
+    guint32 sum = libdeflate_crc32(0, name, strlen(name));
+    return libdeflate_crc32(sum, &number, sizeof number);
 }
 
 static gboolean has_folder(const char *path, const char *name)

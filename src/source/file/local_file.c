@@ -9,9 +9,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define GROUP "file"
 #define BATCH_MAILS 5000
@@ -87,11 +87,11 @@ static TailState tail_of(const char *path, int descriptor, const struct stat *st
 static gint64 fingerprint(int descriptor, guint64 length)
 {
     guint64 stride = MAX(length / SAMPLES, SAMPLE_BYTES);
-    uLong sum = 0;
+    guint32 sum = 0;
     for (guint64 at = 0; at < length; at += stride) {
-        Bytef block[SAMPLE_BYTES];
+        char block[SAMPLE_BYTES];
         gssize count = pread(descriptor, block, MIN(sizeof block, length - at), (off_t)at);
-        sum = crc32(sum, block, MAX(count, 0));
+        sum = libdeflate_crc32(sum, block, MAX(count, 0));
     }
     return (gint64)sum;
 }

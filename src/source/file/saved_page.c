@@ -104,10 +104,7 @@ static void add_mail(GPtrArray *mails, const char *text, const char *reporter)
     const char *body = read_heading(&heading, clean, reporter);
     if (!body)
         return;
-    int length = -1;
-    g_autoptr(GMatchInfo) match = heading.has_navigation ? pattern_match(&footer, body) : NULL;
-    if (match)
-        g_match_info_fetch_pos(match, 0, &length, NULL);
+    g_autoptr(Match) match = heading.has_navigation ? pattern_match(&footer, body) : NULL;
 
     g_autofree char *date = heading.date ? g_mime_utils_header_format_date(heading.date) : NULL;
     GString *mail = g_string_new(NULL);
@@ -116,7 +113,7 @@ static void add_mail(GPtrArray *mails, const char *text, const char *reporter)
     add_field(mail, "Date", date);
     g_string_append(mail, "Content-Type: text/plain; charset=utf-8\n"
                           "Content-Transfer-Encoding: 8bit\n\n");
-    g_string_append_len(mail, body, length);
+    g_string_append_len(mail, body, match ? match->start - body : -1);
     g_ptr_array_add(mails, g_string_free(mail, FALSE));
 }
 
@@ -139,8 +136,8 @@ GPtrArray *saved_page_to_mails(const char *text, const char *reporter)
             add_mail(mails, shown, reporter);
         return mails;
     }
-    g_auto(GStrv) pages = g_regex_split(pattern_regex(&next_page), text, 0);
-    for (char **page = pages; *page; page++)
-        add_mail(mails, *page, reporter);
+    g_autoptr(GPtrArray) pages = pattern_split(&next_page, text);
+    EACH (const char, page, pages)
+        add_mail(mails, page, reporter);
     return mails;
 }

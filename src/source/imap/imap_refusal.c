@@ -39,11 +39,8 @@ static gint64 wait_of(const char *words)
         PATTERN("(?i)\\b(?:time:?|after:?|wait(?: for)?|again in|retry in) (\\d{1,12}) ?"
                 "(?:(ms|millisecond)|(s|sec|second)|(min|minute)|(hour))s?\\b");
     static const gint64 milliseconds[] = {[2] = 1, 1000, 1000 * MINUTE, 1000 * HOUR};
-    g_autoptr(GMatchInfo) match = pattern_match(&span, words);
-    if (!match)
-        return 0;
-    int unit = g_match_info_get_match_count(match) - 1;
-    return (pattern_number(match, 1) * milliseconds[unit] + 999) / 1000;
+    g_autoptr(Match) match = pattern_match(&span, words);
+    return match ? (pattern_number(match, 1) * milliseconds[match->last_group] + 999) / 1000 : 0;
 }
 
 ImapRefusal imap_refusal_parse(const char *answer, gsize length)
@@ -57,7 +54,7 @@ ImapRefusal imap_refusal_parse(const char *answer, gsize length)
         g_autofree char *raw =
             g_strndup(start, MIN((gsize)(answer + length - start), LINE_MAX_BYTES));
         g_autofree char *line = text_one_line(raw);
-        g_autoptr(GMatchInfo) match = pattern_match(&status, line);
+        g_autoptr(Match) match = pattern_match(&status, line);
         if (!match)
             break;
         g_autofree char *bye = pattern_group(match, 1);
