@@ -8,8 +8,6 @@
 #include "store/failures.h"
 #include "store/open.h"
 
-#define JUDGED "judged" /* in the store: the JUDGE_VERSION of the derived tables */
-
 static GPtrArray *file_reports(const char *pull, gboolean is_batch, const GPtrArray *causes)
 {
     return is_batch ? filing_of_batch(causes) : filing_of_pull(pull, causes);
@@ -17,13 +15,7 @@ static GPtrArray *file_reports(const char *pull, gboolean is_batch, const GPtrAr
 
 static gboolean has_old_rules(Store *store)
 {
-    g_autofree char *version = store_get(store, JUDGED);
-    return g_strcmp0(version, G_STRINGIFY(JUDGE_VERSION)) != 0;
-}
-
-void incidents_forget(Store *store)
-{
-    store_set(store, JUDGED, "");
+    return !dirty_has_version(store, G_STRINGIFY(JUDGE_VERSION));
 }
 
 static gboolean has_work(Store *store)
@@ -37,10 +29,8 @@ static gboolean has_work(Store *store)
 static gint64 judge_some(const Context *context, SuspectScorer *scorer)
 {
     Store *store = context->store;
-    if (has_old_rules(store)) {
-        dirty_add_everything(store);
-        store_set(store, JUDGED, G_STRINGIFY(JUDGE_VERSION));
-    }
+    if (has_old_rules(store))
+        dirty_start_over(store, G_STRINGIFY(JUDGE_VERSION));
     g_autoptr(Records) records = records_new(context);
     gint64 done = 0;
     while (!store_is_overdue(store) && !records_are_many(records)) {

@@ -7,8 +7,5 @@
  * loses little. A store that cannot be written is first switched to a copy. */
 gboolean incidents_update(const Context *context, GError **error);
 
-/* Has the next update judge everything anew. */
-void incidents_forget(Store *store);
-
 /* Updates, and then begins a read-only transaction in which nothing is dirty. */
 gboolean incidents_begin_reading(const Context *context, GError **error);

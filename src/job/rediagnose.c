@@ -7,13 +7,13 @@
 #include "buildbot/step_log.h"
 #include "buildbot/watched_report.h"
 #include "cause/diagnose.h"
-#include "incidents/update.h"
 #include "job/save_mail.h"
 #include "mail/intent.h"
 #include "mail/recognise.h"
 #include "model/window.h"
 #include "store/builders.h"
 #include "store/commits.h"
+#include "store/dirty.h"
 #include "store/mails.h"
 #include "store/open.h"
 #include "store/reports.h"
@@ -64,7 +64,7 @@ static void read_all_again(const Context *context)
     Store *store = context->store;
     const Project *project = &context->config->project;
     save_choose_repository(store, project->repository);
-    incidents_forget(store);
+    dirty_add_everything(store);
     guint64 done = 0;
     for (gint64 serial = 0; (serial = reports_next(store, serial));) {
         g_autoptr(KeptMail) mail = mails_best_of_report(store, serial);

@@ -9,6 +9,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#define JUDGED "judged" /* in `meta`: the version of the derived tables */
 #define OR_TOUCH " ON CONFLICT DO UPDATE SET touched = max(touched, excluded.touched)"
 
 /* Two keys with one hash only cause needless work. */
@@ -66,6 +67,8 @@ void dirty_add_readers(Store *store, const char *prefix, const char *value, gint
 
 void dirty_add_causes_of(Store *store, gint64 serial)
 {
+    if (dirty_is_everything(store))
+        return;
     sql_run(store, "INSERT INTO dirty SELECT ?, id, time, 1 FROM causes WHERE report = ?" OR_TOUCH,
             NUMBER(DIRTY_CAUSE), NUMBER(serial));
     g_auto(Query) crash = sql_query(store,
@@ -78,6 +81,8 @@ void dirty_add_causes_of(Store *store, gint64 serial)
 
 void dirty_add_report(Store *store, gint64 serial)
 {
+    if (dirty_is_everything(store))
+        return;
     dirty_add_causes_of(store, serial);
     g_auto(Query) row =
         sql_query(store,
@@ -97,6 +102,8 @@ void dirty_add_report(Store *store, gint64 serial)
 
 void dirty_add_pull(Store *store, const char *repository, int number)
 {
+    if (dirty_is_everything(store))
+        return;
     g_autofree char *name = pull_name_of(repository, number);
     dirty_add_readers(store, KEY_ABOUT, name, 0);
     g_autoptr(GPtrArray) proposed =
@@ -129,6 +136,8 @@ static void add_batches_with(Store *store, const char *key)
 
 void dirty_add_commit(Store *store, const char *sha)
 {
+    if (dirty_is_everything(store))
+        return;
     g_auto(Query) row = sql_query(
         store, "SELECT pr, time, title FROM all_commits WHERE sha = ? AND repository = ''",
         TEXT(sha));
@@ -160,6 +169,23 @@ void dirty_add_commit(Store *store, const char *sha)
 
 void dirty_add_everything(Store *store)
 {
+    sql_run(store, "DELETE FROM meta WHERE name = '" JUDGED "'", NO_VALUES);
+}
+
+gboolean dirty_is_everything(Store *store)
+{
+    return !sql_value(store, "SELECT 1 FROM meta WHERE name = '" JUDGED "'", NO_VALUES);
+}
+
+gboolean dirty_has_version(Store *store, const char *version)
+{
+    g_autofree char *stored = store_get(store, JUDGED);
+    return g_strcmp0(stored, version) == 0;
+}
+
+void dirty_start_over(Store *store, const char *version)
+{
+    store_set(store, JUDGED, version);
     sql_script(store, "DELETE FROM links; DELETE FROM pulls; DELETE FROM incidents;"
                       "DELETE FROM sightings; DELETE FROM suspects; DELETE FROM failures;"
                       "DELETE FROM flake_ends WHERE seen != 0;"

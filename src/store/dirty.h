@@ -64,8 +64,15 @@ void dirty_add_pull(Store *store, const char *repository, int number);
 /* For what PR mail says of a name or address, which may be NULL. */
 void dirty_add_person(Store *store, const char *name);
 
-/* Empties the derived tables, and marks everything. */
+/* Has everything be judged anew. Until that begins, as in a new store, no other mark is needed. */
 void dirty_add_everything(Store *store);
+gboolean dirty_is_everything(Store *store);
+
+/* Whether the derived tables were made by this version of the judge. */
+gboolean dirty_has_version(Store *store, const char *version);
+
+/* Empties the derived tables, and marks each thing for this version to judge. */
+void dirty_start_over(Store *store, const char *version);
 
 /* Returns the name of the next dirty thing and sets *kind, or returns NULL. */
 char *dirty_next(Store *store, DirtyKind *kind);

@@ -185,7 +185,8 @@ static void mark_people(Store *store, const PullFacts *facts)
 static SaveResult save_facts(Store *store, const ParsedMail *parsed)
 {
     const PullFacts *facts = parsed->facts;
-    mark_people(store, facts);
+    if (!dirty_is_everything(store))
+        mark_people(store, facts);
     g_autofree char *files = list_join(facts->files, "\n");
     int changed = sql_run(
         store,
