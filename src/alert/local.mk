@@ -1,5 +1,5 @@
 libbotdigest_a_SOURCES += \
-	src/alert/alerts.c src/alert/alerts.h \
+	src/alert/alerting.c src/alert/alerting.h \
 	src/alert/model.c src/alert/model.h \
 	src/alert/news.c src/alert/news.h \
 	src/alert/plan.c src/alert/plan.h \

@@ -1,4 +1,4 @@
-/* Bounds on input, well above real mail. docs/operating.md states them; change both together. */
+/* Bounds on input, well above real mail. docs/limits.md states them; change both together. */
 #pragma once
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "alert/alerts.h"
+#include "alert/alerting.h"
 #include "base/list.h"
 #include "base/moment.h"
 #include "base/outfile.h"
@@ -154,7 +154,8 @@ gboolean cli_open_store_as_it_is(Cli *cli, StoreMode mode, GError **error)
 
 static gboolean prepare_for_adding(const Context *context, GError **error)
 {
-    return rediagnose_if_rules_changed(context, FOR_ADDING, error) && alerts_adopt(context, error);
+    return rediagnose_if_rules_changed(context, FOR_ADDING, error) &&
+           alerting_adopt(context, error);
 }
 
 gboolean cli_open_store(Cli *cli, StoreMode mode, GError **error)

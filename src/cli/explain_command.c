@@ -9,7 +9,7 @@
 #include "store/commit_history.h"
 #include "store/commits.h"
 #include "store/pulls.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/phrase.h"
 #include "view/reason.h"
 

@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "deliver/compose.h"
-#include "deliver/parts.h"
+#include "deliver/render.h"
 #include "model/address.h"
 #include "store/outbox.h"
 #include "subscribe/access.h"
@@ -142,7 +142,7 @@ ComposedMail *envelope_compose(const Context *context, const Recipient *recipien
         put_note_urls(context, recipient, content->model);
     }
     g_auto(MailParts) parts = {0};
-    if (!parts_render(context->templates, content->template, content->model,
+    if (!render_parts(context->templates, content->template, content->model,
                       subscriptions_preferences(context, recipient).format, &parts, error))
         return NULL;
     Draft draft = {.to = recipient->is_list ? config->digest.to : recipient->address,

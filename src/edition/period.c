@@ -45,8 +45,6 @@ static int size_of(const Contents *contents)
 static View view_of(const EditionBuilder *builder, const Contents *contents,
                     const Recipient *recipient)
 {
-    /* Subscribers share a model, so envelope_compose puts in the footer of each. */
-    static const Footer blank;
     const Config *config = builder->context->config;
     return (View){
         .digest = contents->digest,
@@ -62,7 +60,7 @@ static View view_of(const EditionBuilder *builder, const Contents *contents,
         .own_builders = contents->own_builders,
         .rules = recipient->is_list ? NULL : recipient->rules,
         .reverts = contents->listed_reverts,
-        .footer = recipient->is_list ? NULL : &blank,
+        .is_personal = !recipient->is_list,
     };
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/moment.h"
 #include "deliver/compose.h"
-#include "deliver/parts.h"
+#include "deliver/render.h"
 #include "export/mboxrd.h"
 #include "store/queries.h"
 #include "view/digest_model.h"
@@ -29,7 +29,7 @@ static gboolean write_day(const Context *context, const Window *day, const Filte
     if (!model || !cJSON_GetObjectItemCaseSensitive(model, "prs")->child)
         return model != NULL;
     g_auto(MailParts) parts = {0};
-    if (!parts_render(context->templates, "digest", model, config->digest.format, &parts, error))
+    if (!render_parts(context->templates, "digest", model, config->digest.format, &parts, error))
         return FALSE;
     g_autofree char *message_id = message_id_of(config, day, filter);
     Draft draft = {.to = config->digest.to ? config->digest.to : config->digest.from,

@@ -6,7 +6,7 @@
 #include "export/mboxrd.h"
 #include "store/mails.h"
 #include "store/queries.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/load.h"
 #include "view/note_card.h"
 #include "view/privacy.h"

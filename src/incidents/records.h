@@ -13,7 +13,7 @@ typedef struct {
     GHashTable *reports; /* a serial to its Report */
     GHashTable *commits; /* a SHA to its Commit */
     GHashTable *branch;  /* a position to its BranchCommit */
-    GHashTable *pulls;   /* a pull_name to its Pull; incidents/pull.h fills it */
+    GHashTable *pulls;   /* a pull_name to its Pull; incidents/pull_update.h fills it */
 } Records;
 
 Records *records_new(const Context *context);

@@ -1,8 +1,8 @@
 #include "incidents/update.h"
 
 #include "base/progress.h"
-#include "incidents/cause.h"
-#include "incidents/pull.h"
+#include "incidents/cause_update.h"
+#include "incidents/pull_update.h"
 #include "judge/filing.h"
 #include "judge/judgement.h"
 #include "store/failures.h"

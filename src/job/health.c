@@ -97,8 +97,8 @@ static char *check_outbox(Store *store)
 
 static char *check_sign_ups(const Context *context)
 {
-    gint64 until = 0;
-    if (!reply_limits_used_up(context, &until))
+    gint64 until = reply_limits_used_up_until(context);
+    if (!until)
         return NULL;
     g_autofree char *time = moment_iso(until);
     return g_strdup_printf("new addresses cannot sign up until %s, because the day's confirmations "

@@ -1,6 +1,6 @@
 #include "job/run.h"
 
-#include "alert/alerts.h"
+#include "alert/alerting.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "buildbot/refresh.h"
@@ -18,7 +18,7 @@
 gboolean run_build_due(const Context *context, GError **error)
 {
     GError *first = NULL, *fault = NULL;
-    alerts_build_due(context, &first);
+    alerting_build_due(context, &first);
     edition_build_due(context, &fault);
     error_keep_first(&first, fault);
     return error_propagate(error, first);
@@ -31,7 +31,7 @@ gboolean run_send(const Context *context, gboolean at_once, GError **error)
     g_autoptr(Dispatch) dispatch = dispatch_new(context);
     /* A waiting alert may no longer be true, and a waiting edition holds up the next. */
     GError *first = NULL, *fault = NULL;
-    if (!alerts_build_due(context, &first))
+    if (!alerting_build_due(context, &first))
         dispatch_hold_old_alerts(dispatch);
     gboolean store_works = dispatch_due(dispatch, at_once, &fault);
     if (store_works)

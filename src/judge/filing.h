@@ -1,7 +1,7 @@
 /* Files reports under PRs, once all their causes have been judged. */
 #pragma once
 
-#include "model/filing.h"
+#include "model/judged_cause.h"
 
 /* Both take lists of const JudgedCause *, each report's main cause first, and return Filing *. */
 

@@ -7,7 +7,7 @@
 #include "judge/fix_parts.h"
 #include "judge/flake.h"
 #include "judge/flake_end.h"
-#include "judge/machine.h"
+#include "judge/machine_trouble.h"
 #include "judge/noted.h"
 #include "judge/sighting.h"
 

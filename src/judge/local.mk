@@ -4,12 +4,12 @@ libbotdigest_a_SOURCES += \
 	src/judge/closing.c src/judge/closing.h \
 	src/judge/evidence.h \
 	src/judge/filing.c src/judge/filing.h \
-	src/judge/findings.c src/judge/findings.h \
+	src/judge/reasoning.c src/judge/reasoning.h \
 	src/judge/fix_parts.c src/judge/fix_parts.h \
 	src/judge/flake.c src/judge/flake.h \
 	src/judge/flake_end.c src/judge/flake_end.h \
 	src/judge/judgement.c src/judge/judgement.h \
-	src/judge/machine.c src/judge/machine.h \
+	src/judge/machine_trouble.c src/judge/machine_trouble.h \
 	src/judge/noted.c src/judge/noted.h \
 	src/judge/pull_summary.c src/judge/pull_summary.h \
 	src/judge/reach.c src/judge/reach.h \

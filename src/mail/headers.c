@@ -117,8 +117,9 @@ static Person *parse_irregular(const char *value)
     return person_new(name, NULL, address);
 }
 
-GPtrArray *headers_parse_people(const char *value)
+GPtrArray *headers_people(const Headers *headers, const char *name)
 {
+    g_autofree char *value = headers_raw(headers, name);
     GPtrArray *people = list_new(person_free);
     Person *irregular = value ? parse_irregular(value) : NULL;
     if (irregular)
@@ -139,12 +140,6 @@ GPtrArray *headers_parse_people(const char *value)
     if (list)
         g_object_unref(list);
     return people;
-}
-
-GPtrArray *headers_people(const Headers *headers, const char *name)
-{
-    g_autofree char *raw = headers_raw(headers, name);
-    return headers_parse_people(raw);
 }
 
 static gint64 parse_date(const char *text)

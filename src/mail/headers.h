@@ -28,8 +28,5 @@ char *headers_text(const Headers *headers, const char *name);
 /* The people in an address field, as Person *. Also reads pipermail's "a at b (Name)". */
 GPtrArray *headers_people(const Headers *headers, const char *name);
 
-/* The same for a field's raw value, or a line like one. */
-GPtrArray *headers_parse_people(const char *value);
-
 /* The Date, else the time in the newest Received; 0 if neither is believable. */
 gint64 headers_time(const Headers *headers);

@@ -4,7 +4,7 @@
 #include <glib.h>
 
 /* The headers, separated by spaces, and the bytes of the body that triage_wanted looks at. */
-#define TRIAGE_HEADERS "From Subject Reply-To In-Reply-To Content-Type Content-Transfer-Encoding"
+#define TRIAGE_HEADERS "From Subject Reply-To Content-Type Content-Transfer-Encoding"
 #define TRIAGE_BODY_BYTES 256
 
 #define TRIAGE_WHOLE G_MAXSIZE

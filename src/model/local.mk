@@ -5,7 +5,7 @@ libbotdigest_a_SOURCES += \
 	src/model/cause.c src/model/cause.h \
 	src/model/commit.c src/model/commit.h \
 	src/model/failure.c src/model/failure.h \
-	src/model/filing.h \
+	src/model/judged_cause.h \
 	src/model/filter.c src/model/filter.h \
 	src/model/finding.c src/model/finding.h \
 	src/model/incident.c src/model/incident.h \

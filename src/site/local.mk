@@ -16,7 +16,7 @@ libbotdigest_a_SOURCES += \
 	src/site/pull_page.c \
 	src/site/search.c src/site/search.h \
 	src/site/site.c src/site/site.h \
-	src/site/update.c src/site/update.h
+	src/site/page_update.c src/site/page_update.h
 
 builtin_templates += \
 	templates/site/author.html \

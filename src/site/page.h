@@ -5,7 +5,7 @@
 #include "store/context.h"
 #include "store/site_pages.h"
 #include "view/builder_status.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/links.h"
 #include "view/phrase.h"
 

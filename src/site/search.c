@@ -172,7 +172,7 @@ static cJSON *list_scripts(const Site *site, Window span, Window (*span_at)(cons
     for (gint64 time; (time = parts_first_report(site, span));) {
         g_autofree char *path = moment_format(time, site->zone, format);
         cJSON_AddItemToArray(paths, cJSON_CreateString(path));
-        span.since = span_at(site, time).until;
+        span.since = MAX(span_at(site, time).until, time + 1); /* even where the calendar ends */
     }
     return paths;
 }

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "build-config.h"
 #include "incidents/update.h"
+#include "site/page_update.h"
 #include "site/pages.h"
-#include "site/update.h"
 #include "store/queries.h"
 #include "view/load.h"
 
@@ -113,7 +113,7 @@ static gboolean write_pages(Site *site, gint64 after, GError **error)
     site->builders = builder_status_all_watched(site->context->config, site->store);
     gboolean written = choose_reports(site, error);
     site_rows_limit(site->store, site->shown);
-    written = written && update_pages(site, after, error);
+    written = written && page_update_all(site, after, error);
     site_rows_limit(site->store, NULL);
     return store_commit(site->store, written ? error : NULL) && written &&
            output_dir_finish(site->output, after == UPDATE_ALL, error);

@@ -1,6 +1,6 @@
 libbotdigest_a_SOURCES += \
 	src/source/archive/client.c src/source/archive/client.h \
-	src/source/archive/period.c src/source/archive/period.h \
+	src/source/archive/archive_period.c src/source/archive/archive_period.h \
 	src/source/archive/pipermail.c src/source/archive/pipermail.h \
 	src/source/archive/remote_file.c src/source/archive/remote_file.h \
 	src/source/cursor.c src/source/cursor.h \

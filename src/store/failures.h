@@ -1,7 +1,7 @@
 /* Writes the derived table `failures`. */
 #pragma once
 
-#include "model/filing.h"
+#include "model/judged_cause.h"
 #include "store/store.h"
 
 /* Gets the causes (const JudgedCause *) of the reports on one PR, of one batch, or of one other

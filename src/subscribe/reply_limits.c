@@ -41,14 +41,10 @@ gboolean reply_limits_check_address(const Config *config, const char *address, G
     return TRUE;
 }
 
-gboolean reply_limits_used_up(const Context *context, gint64 *until)
+gint64 reply_limits_used_up_until(const Context *context)
 {
-    gint64 end =
-        requests_limit_ends(context->store, NULL, FALSE,
-                            context->config->subscriptions.confirmations_per_day, context->now);
-    if (until)
-        *until = end;
-    return end != 0;
+    return requests_limit_ends(context->store, NULL, FALSE,
+                               context->config->subscriptions.confirmations_per_day, context->now);
 }
 
 gint64 reply_limits_refuse_until(const Context *context, const char *address, const char *content)
@@ -81,7 +77,7 @@ gboolean reply_limits_take(const Context *context, const char *address, ReplyKin
         g_info("no reply to %s: it has just had the same one", address);
     } else if (requests_limit_ends(context->store, allowance, record.proven, each, context->now)) {
         g_message("no reply to %s: it has had %d in a day", address, each);
-    } else if (!record.proven && !subscriber && reply_limits_used_up(context, NULL)) {
+    } else if (!record.proven && !subscriber && reply_limits_used_up_until(context)) {
         g_warning("no reply to %s: %d have gone out in a day; if they were all wanted, raise "
                   "confirmations_per_day in [subscriptions]",
                   address, config->subscriptions.confirmations_per_day);

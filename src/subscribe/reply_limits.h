@@ -6,9 +6,9 @@
 /* Fails with ERROR_USAGE for an address that a list or a program reads, which gets no reply. */
 gboolean reply_limits_check_address(const Config *config, const char *address, GError **error);
 
-/* Whether `confirmations_per_day` is used up, so that only subscribers get a reply. If so, sets
- * *until, unless it is NULL, to when that ends. */
-gboolean reply_limits_used_up(const Context *context, gint64 *until);
+/* Until when `confirmations_per_day` is used up, so that only subscribers get a reply; 0 if it is
+ * not. */
+gint64 reply_limits_used_up_until(const Context *context);
 
 /* When the address may get a confirmation again; 0 if it may now, or has just had one with this
  * `content`, which may be NULL. */

@@ -79,7 +79,7 @@ static gboolean post(WebPage *page, GError **error)
         !asks_for_link(page->form) && reply_limits_refuse_until(context, address, content);
     web_page_set(page, "sent",
                  has_had_enough                        ? "enough"
-                 : reply_limits_used_up(context, NULL) ? "limited"
+                 : reply_limits_used_up_until(context) ? "limited"
                                                        : "yes");
     Reply reply = {.address = address, .content = content};
     return asks_for_link(page->form) ? reply_send_status(context, &reply, error)
@@ -94,9 +94,7 @@ static char *describe_end(gint64 until)
 
 static char *limit_ends(const Context *context)
 {
-    gint64 until = 0;
-    reply_limits_used_up(context, &until);
-    return describe_end(until);
+    return describe_end(reply_limits_used_up_until(context));
 }
 
 /* Returns whether a mail is on its way. */

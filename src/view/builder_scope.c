@@ -118,7 +118,7 @@ char *builder_scope_silence(const View *view)
     gboolean is_watching = view->config->buildbot.watch != NULL;
     if (is_watching && !view->digest->selection->builders->len)
         return g_strdup("No build has been read yet, so silence does not mean green.");
-    if (!is_watching && !view->footer && !view->filtered)
+    if (!is_watching && !view->is_personal && !view->filtered)
         return g_strdup(
             "Without watching, no commit is known good, and silence does not mean green.");
     if (!watched)

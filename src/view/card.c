@@ -7,7 +7,7 @@
 #include "template/wrap.h"
 #include "view/card_extent.h"
 #include "view/discussion_card.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/links.h"
 #include "view/note_card.h"
 #include "view/reason.h"

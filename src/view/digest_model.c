@@ -8,7 +8,7 @@
 #include "view/caveats.h"
 #include "view/good.h"
 #include "view/headline.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/links.h"
 #include "view/load.h"
 #include "view/noise.h"
@@ -137,14 +137,14 @@ static char *page_of(const View *view)
 static void put_links(cJSON *model, const View *view)
 {
     const Config *config = view->config;
-    const Footer *footer = view->footer ? view->footer : &(Footer){0};
     json_take_text(model, "period_url", links_site_url(config, page_of(view)));
-    json_put_text(model, "why", footer->why);
-    json_put_text(model, "manage_url", footer->manage_url);
-    json_put_text(model, "unsubscribe_url", footer->unsubscribe_url);
-    json_put_text(model, "how_to_stop", footer->how_to_stop);
-    json_put_text(model, "subscribe_url", view->footer ? NULL : config->subscriptions.url);
-    const char *address = view->footer ? NULL : config->subscriptions.address;
+    /* Subscribers share a model, so envelope_compose sets these four for each. */
+    json_put_text(model, "why", NULL);
+    json_put_text(model, "manage_url", NULL);
+    json_put_text(model, "unsubscribe_url", NULL);
+    json_put_text(model, "how_to_stop", NULL);
+    json_put_text(model, "subscribe_url", view->is_personal ? NULL : config->subscriptions.url);
+    const char *address = view->is_personal ? NULL : config->subscriptions.address;
     json_take_text(model, "subscribe_address", address ? address_as_typed(address, NULL) : NULL);
 }
 
@@ -153,7 +153,7 @@ static void put_standing(cJSON *model, const View *view)
 {
     const Selection *selection = view->digest->selection;
     g_autoptr(GPtrArray) builders = builder_scope_list(view, SCOPE_WHOLE);
-    if (view->footer || !builders->len ||
+    if (view->is_personal || !builders->len ||
         window_end(&selection->window) < selection->now - PRESENT_REACH)
         return;
     StatusContext context = builder_status_context(view);

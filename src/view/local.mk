@@ -13,7 +13,7 @@ libbotdigest_a_SOURCES += \
 	src/view/flake_rate.c src/view/flake_rate.h \
 	src/view/good.c src/view/good.h \
 	src/view/headline.c src/view/headline.h \
-	src/view/json.c src/view/json.h \
+	src/view/json_model.c src/view/json_model.h \
 	src/view/links.c src/view/links.h \
 	src/view/load.c src/view/load.h \
 	src/view/log.c src/view/log.h \

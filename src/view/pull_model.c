@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "view/card.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/phrase.h"
 #include "view/revert_card.h"
 

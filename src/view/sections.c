@@ -218,7 +218,7 @@ static void add_topic(SectionWriter *writer, cJSON *section, const Topic *topic)
 
 static gboolean stands_apart(const View *view, const Topic *topic)
 {
-    return view->footer && topic->own && layouts[topic->section].own_title;
+    return view->is_personal && topic->own && layouts[topic->section].own_title;
 }
 
 static void add_topics(SectionWriter *writer, Section wanted, gboolean own)

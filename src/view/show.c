@@ -8,7 +8,7 @@
 #include "view/card.h"
 #include "view/caveats.h"
 #include "view/coverage.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/load.h"
 #include "view/pull_model.h"
 

@@ -7,7 +7,7 @@
 #include "template/wrap.h"
 #include "view/builder_scope.h"
 #include "view/builder_status.h"
-#include "view/json.h"
+#include "view/json_model.h"
 #include "view/links.h"
 
 #include <string.h>

@@ -5,15 +5,6 @@
 #include "config/config.h"
 #include "view/outline.h"
 
-/* How a subscriber reaches the subscription. Any link may be NULL. */
-typedef struct {
-    char *why; /* a sentence */
-    char *manage_url;
-    char *unsubscribe_url;
-    char *unsubscribe_mail; /* a mailto: URL */
-    char *how_to_stop;      /* a sentence, where no web page does it */
-} Footer;
-
 typedef struct {
     const Digest *digest;
     const Outline *outline;
@@ -35,7 +26,7 @@ typedef struct {
     GHashTable *own_builders; /* a set of names; the table then has only these */
     const GPtrArray *reverts; /* const Revert *: of the reader's PRs */
     const GPtrArray *rules;   /* const Rule *: the subscriber's */
-    const Footer *footer;
+    gboolean is_personal;     /* it is a subscriber's */
 } View;
 
 /* How much there is room for. The most urgent comes first. */

@@ -2,10 +2,10 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "judge/findings.h"
 #include "judge/flake_end.h"
 #include "judge/judgement.h"
 #include "judge/pull_summary.h"
+#include "judge/reasoning.h"
 #include "judge/relevance.h"
 #include "judge/resolution.h"
 #include "mail/intent.h"
@@ -387,7 +387,7 @@ static void judge_cause(Rig *rig, const char *id)
     g_autoptr(GArray) ends = find_flake_ends(rig, id, reports);
     Judgement judgement = judgement_of(&rig->evidence, id, reports, ends);
     EACH (Sighting, sighting, judgement.sightings)
-        findings_add(&rig->evidence, judgement.sightings, sighting);
+        reasoning_add_findings(&rig->evidence, judgement.sightings, sighting);
     g_ptr_array_add(rig->judgements, g_memdup2(&judgement, sizeof judgement));
 }
 

@@ -2,7 +2,7 @@
 #include "base/html.h"
 #include "base/list.h"
 #include "base/moment.h"
-#include "source/archive/period.h"
+#include "source/archive/archive_period.h"
 #include "source/imap/imap_url.h"
 
 static void test_imap_urls(void)
@@ -41,7 +41,8 @@ static void test_periods(void)
         "<a href=\"20260310.txt\"> <a href=\"2026-February.txt.gz\">"
         "<a href=\"../other/2020.txt\"> <a href=\"https://example.com/pipermail/list/2021.txt\">"
         "<a href=\"2022/../../2022.txt\"> <a href=\"2026-Smarch.txt\"> <a href=\"20261340.txt\">");
-    g_autoptr(GPtrArray) periods = period_list(links, "https://example.org/pipermail/list/");
+    g_autoptr(GPtrArray) periods =
+        archive_period_list(links, "https://example.org/pipermail/list/");
     g_autoptr(GString) shown = g_string_new(NULL);
     EACH (const ArchivePeriod, period, periods) {
         g_autofree char *start = moment_format(period->start, NULL, "%F");

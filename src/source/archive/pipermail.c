@@ -7,7 +7,7 @@
 #include "base/pattern.h"
 #include "base/text.h"
 #include "base/url.h"
-#include "source/archive/period.h"
+#include "source/archive/archive_period.h"
 #include "source/archive/remote_file.h"
 
 #include <string.h>
@@ -56,7 +56,7 @@ static GPtrArray *remembered_periods(const Cursor *cursor)
 {
     g_autofree char *text = cursor_text(cursor, INDEX_GROUP, "links");
     g_auto(GStrv) links = text ? g_strsplit_set(text, "=>", -1) : NULL;
-    return links ? period_list(links, "http://archive/") : NULL;
+    return links ? archive_period_list(links, "http://archive/") : NULL;
 }
 
 static GPtrArray *read_index(ArchiveClient *client, const char *base, gint64 since, GError **error)
@@ -77,7 +77,7 @@ static GPtrArray *read_index(ArchiveClient *client, const char *base, gint64 sin
     if (known)
         return known;
     g_auto(GStrv) links = html_links(answer.body->str);
-    g_autoptr(GPtrArray) periods = period_list(links, base);
+    g_autoptr(GPtrArray) periods = archive_period_list(links, base);
     if (periods->len == 0 && !strstr(answer.body->str, "there are no archives")) {
         g_autofree char *shown = url_without_login(base);
         error_set(error, ERROR_DATA,

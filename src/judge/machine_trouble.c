@@ -1,4 +1,4 @@
-#include "judge/machine.h"
+#include "judge/machine_trouble.h"
 
 #include "base/list.h"
 #include "judge/reach.h"

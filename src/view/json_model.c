@@ -1,4 +1,4 @@
-#include "view/json.h"
+#include "view/json_model.h"
 
 #include "base/list.h"
 #include "view/builder_scope.h"

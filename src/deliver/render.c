@@ -1,12 +1,12 @@
-#include "deliver/parts.h"
+#include "deliver/render.h"
 
-void parts_clear(MailParts *parts)
+void render_clear_parts(MailParts *parts)
 {
     g_free(parts->text);
     g_free(parts->html);
 }
 
-gboolean parts_render(Mustache *templates, const char *name, const cJSON *model, MailFormat format,
+gboolean render_parts(Mustache *templates, const char *name, const cJSON *model, MailFormat format,
                       MailParts *parts, GError **error)
 {
     g_autofree char *text_name = g_strconcat(name, ".txt", NULL);

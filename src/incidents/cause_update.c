@@ -1,10 +1,10 @@
-#include "incidents/cause.h"
+#include "incidents/cause_update.h"
 
 #include "base/list.h"
-#include "incidents/evidence.h"
-#include "incidents/flake.h"
-#include "judge/findings.h"
+#include "incidents/flake_update.h"
+#include "incidents/stored_evidence.h"
 #include "judge/judgement.h"
+#include "judge/reasoning.h"
 #include "judge/sighting.h"
 #include "store/flake_ends.h"
 #include "store/incidents.h"
@@ -191,7 +191,7 @@ static gboolean is_notable(const Sighting *sighting)
 static gboolean put_sighting(const CauseUpdate *update, Evidence *evidence,
                              const Judgement *judgement, Sighting *sighting, const char *incident)
 {
-    findings_add(evidence, judgement->sightings, sighting);
+    reasoning_add_findings(evidence, judgement->sightings, sighting);
     gboolean has_changed =
         incidents_put_sighting(update->store, sighting, incident, is_notable(sighting));
     /* It may have left an incident that lies outside of what is judged now. */

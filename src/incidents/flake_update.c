@@ -1,4 +1,4 @@
-#include "incidents/flake.h"
+#include "incidents/flake_update.h"
 
 #include "base/list.h"
 #include "judge/flake_end.h"

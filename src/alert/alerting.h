@@ -6,8 +6,8 @@
 /* Puts alerts and follow-ups into the outbox, each in the transaction that records it, and takes
  * out those that are no longer true. If nothing has been stored since the last call, this reads
  * three rows. */
-gboolean alerts_build_due(const Context *context, GError **error);
+gboolean alerting_build_due(const Context *context, GError **error);
 
 /* After a migration, records all that is true as known to the readers, so that the upgrade mails
  * nobody. Call it before any new evidence is stored. */
-gboolean alerts_adopt(const Context *context, GError **error);
+gboolean alerting_adopt(const Context *context, GError **error);

@@ -9,9 +9,9 @@ typedef struct {
     char *html;
 } MailParts;
 
-void parts_clear(MailParts *parts);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MailParts, parts_clear)
+void render_clear_parts(MailParts *parts);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MailParts, render_clear_parts)
 
 /* Renders NAME.txt, NAME.html or both. Clear `parts` even if this fails. */
-gboolean parts_render(Mustache *templates, const char *name, const cJSON *model, MailFormat format,
+gboolean render_parts(Mustache *templates, const char *name, const cJSON *model, MailFormat format,
                       MailParts *parts, GError **error);

@@ -4,4 +4,4 @@
 #include "judge/evidence.h"
 
 /* Fills in the findings of a sighting that has been judged, among the `sightings` of its cause. */
-void findings_add(Evidence *evidence, const GPtrArray *sightings, Sighting *sighting);
+void reasoning_add_findings(Evidence *evidence, const GPtrArray *sightings, Sighting *sighting);

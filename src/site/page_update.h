@@ -6,4 +6,4 @@
 #define UPDATE_ALL ((gint64)-1)
 
 /* Writes the pages that the revisions above `after` concern, and the front page. */
-gboolean update_pages(Site *site, gint64 after, GError **error);
+gboolean page_update_all(Site *site, gint64 after, GError **error);

@@ -1,4 +1,4 @@
-#include "incidents/pull.h"
+#include "incidents/pull_update.h"
 
 #include "base/list.h"
 #include "base/pattern.h"

@@ -1,8 +1,8 @@
-#include "incidents/evidence.h"
+#include "incidents/stored_evidence.h"
 
 #include "base/list.h"
 #include "base/text.h"
-#include "incidents/pull.h"
+#include "incidents/pull_update.h"
 #include "store/commits.h"
 #include "store/incidents.h"
 #include "store/reports.h"

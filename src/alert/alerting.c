@@ -1,4 +1,4 @@
-#include "alert/alerts.h"
+#include "alert/alerting.h"
 
 #include "alert/plan.h"
 #include "base/list.h"
@@ -44,7 +44,7 @@ static gboolean search(const Context *context, AlertSearch *last, gboolean all_o
     return TRUE;
 }
 
-gboolean alerts_build_due(const Context *context, GError **error)
+gboolean alerting_build_due(const Context *context, GError **error)
 {
     Store *store = context->store;
     if (!incidents_update(context, error))
@@ -63,7 +63,7 @@ gboolean alerts_build_due(const Context *context, GError **error)
     return store_commit(store, error);
 }
 
-gboolean alerts_adopt(const Context *context, GError **error)
+gboolean alerting_adopt(const Context *context, GError **error)
 {
     if (alerts_need_adoption(context->store)) {
         if (!search(context, &(AlertSearch){0}, TRUE, TRUE, error))

@@ -12,4 +12,4 @@ typedef struct {
 
 /* Returns the periods whose files are among `links`, as ArchivePeriod *, oldest first. Only
  * files directly in the folder `base` count. `base` ends in a slash. */
-GPtrArray *period_list(GStrv links, const char *base);
+GPtrArray *archive_period_list(GStrv links, const char *base);

@@ -1,4 +1,4 @@
-#include "site/update.h"
+#include "site/page_update.h"
 
 #include "base/list.h"
 #include "base/progress.h"
@@ -125,7 +125,7 @@ static GHashTable *paths_of_named_pages(const Site *site)
     return paths;
 }
 
-gboolean update_pages(Site *site, gint64 after, GError **error)
+gboolean page_update_all(Site *site, gint64 after, GError **error)
 {
     if (!page_shows_everything(site))
         site->paths = paths_of_named_pages(site);

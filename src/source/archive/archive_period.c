@@ -1,4 +1,4 @@
-#include "source/archive/period.h"
+#include "source/archive/archive_period.h"
 
 #include "base/list.h"
 #include "base/pattern.h"
@@ -64,7 +64,7 @@ static int compare_periods(gconstpointer a, gconstpointer b)
     return COMPARE(((const ArchivePeriod *)a)->start, ((const ArchivePeriod *)b)->start);
 }
 
-GPtrArray *period_list(GStrv links, const char *base)
+GPtrArray *archive_period_list(GStrv links, const char *base)
 {
     GPtrArray *periods = list_new(period_free);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);

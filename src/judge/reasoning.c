@@ -1,4 +1,4 @@
-#include "judge/findings.h"
+#include "judge/reasoning.h"
 
 #include "base/list.h"
 #include "judge/closing.h"
@@ -72,7 +72,7 @@ static void add_passes(Evidence *evidence, Sighting *sighting)
                     sighting->reports->len > 1 ? builder : NULL);
 }
 
-void findings_add(Evidence *evidence, const GPtrArray *sightings, Sighting *sighting)
+void reasoning_add_findings(Evidence *evidence, const GPtrArray *sightings, Sighting *sighting)
 {
     const Incident *incident = sighting->incident;
     GPtrArray *findings = sighting->findings;
