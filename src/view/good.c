@@ -43,12 +43,19 @@ static void choose(GoodSearch *search, const BuilderState *state)
     }
 }
 
+static gboolean span_has(Span span, gint64 position)
+{
+    return span.first <= position && position <= span.last;
+}
+
 static void step_before_breakages(GoodSearch *search, const GPtrArray *spans)
 {
     for (gboolean has_moved = TRUE; has_moved;) {
         has_moved = FALSE;
         EACH (const BrokenSpan, broken, spans) {
-            if (broken->span.first <= search->position && search->position <= broken->span.last) {
+            /* A red builder is behind too, but its breakage says more. */
+            if (span_has(broken->span, search->position) ||
+                (search->slowest && span_has(broken->span, search->position + 1))) {
                 search->position = broken->span.first - 1;
                 search->slowest = NULL;
                 search->broken = broken;

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import mails
+from buildbot_rig import farm_fixture, mock_fixture  # noqa: F401
 from dovecot import free_ports
 from rig import PROGRAM, ROOT
 
@@ -40,6 +42,27 @@ def test_the_walk_through_leads_to_an_alert_an_edition_and_the_site(bot):
     assert blocks("docs/developers.md")[1].split("\n\n", 1)[1] in printed
     assert "YOURS, IN HAND" in printed
     assert "ada is on it" in (bot.home / "build/try/site/index.html").read_text()
+
+
+def test_the_laptop_example_shows_what_its_commands_print(bot, farm):
+    builders = ["clang-aarch64-linux", "clang-x86_64-linux", "llvm-docs"]
+    farm.commit(300410, "[Support] Add a ring buffer", author=mails.BO)
+    for builder in builders:
+        farm.build(builder)
+    farm.commit(300412, "[Analysis] Track ranges across blocks", author=mails.ADA,
+                files=["llvm/lib/Analysis/Ranges.cpp"])
+    farm.commit(300413, "[docs] Fix a link", author=mails.CY, files=["llvm/docs/index.rst"])
+    for builder in builders:
+        farm.build(builder, mails.compile_log() if "clang" in builder else None)
+    config = blocks("docs/developers.md", "ini")[0]
+    bot.configure(re.sub("(?m)^url = .*", f"url = {farm.ci.url}", config))
+    bot.now = "2026-03-03T06:30Z"
+
+    [shown] = blocks("docs/developers.md", "console")
+    printed = "".join(f"$ botdigest {words}\n" + bot(*words.split()).stdout
+                      for words in re.findall(r"(?m)^\$ botdigest (.*)", shown))
+
+    assert printed.replace(farm.ci.url.rstrip("/"), "https://ci.example.org") == shown
 
 
 def test_the_operators_config_is_valid(bot):
