@@ -62,7 +62,9 @@ def test_the_laptop_example_shows_what_its_commands_print(bot, farm):
     printed = "".join(f"$ botdigest {words}\n" + bot(*words.split()).stdout
                       for words in re.findall(r"(?m)^\$ botdigest (.*)", shown))
 
-    assert printed.replace(farm.ci.url.rstrip("/"), "https://ci.example.org") == shown
+    # An incident's id depends on its Buildbot's URL.
+    printed = printed.replace(farm.ci.url.rstrip("/"), "https://ci.example.org")
+    assert re.sub(r"\bi[0-9a-f]{12}\b", "if1cf4dc57e61", printed) == shown
 
 
 def test_the_operators_config_is_valid(bot):
