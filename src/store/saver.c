@@ -18,6 +18,8 @@ struct Saver {
     GCond changed;
     MailBatch waiting;
     gsize bytes; /* of `waiting` */
+    /* ParsedMail *: the thread that made them frees them, or both would wait for its heap. */
+    GPtrArray *written;
     gboolean is_ending;
     GError *failure;
 };
@@ -25,12 +27,6 @@ struct Saver {
 static gboolean is_due(const Saver *saver)
 {
     return saver->bytes >= BATCH_MIN_BYTES || saver->waiting.cursor || saver->is_ending;
-}
-
-static void batch_clear(MailBatch *batch)
-{
-    g_ptr_array_unref(batch->mails);
-    g_free(batch->cursor);
 }
 
 /* Returns whether more may follow. */
@@ -49,8 +45,9 @@ static gboolean write_next(Saver *saver)
     GError *error = NULL;
     if (batch.mails->len || batch.skipped || batch.cursor)
         saver->write(&batch, saver->data, &error);
-    batch_clear(&batch);
+    g_free(batch.cursor);
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&saver->mutex);
+    g_ptr_array_extend_and_steal(saver->written, batch.mails);
     saver->failure = error;
     g_cond_signal(&saver->changed);
     return !is_last && !error;
@@ -66,7 +63,8 @@ static gpointer write_all(gpointer saver)
 Saver *saver_new(BatchWriter write, gpointer data)
 {
     Saver *saver = g_new(Saver, 1);
-    *saver = (Saver){write, data, .waiting = {.mails = list_new(parsed_mail_free)}};
+    *saver = (Saver){write, data, .waiting = {.mails = list_new(parsed_mail_free)},
+                     .written = list_new(parsed_mail_free)};
     g_mutex_init(&saver->mutex);
     g_cond_init(&saver->changed);
     saver->thread = g_thread_new("save", write_all, saver);
@@ -76,6 +74,7 @@ Saver *saver_new(BatchWriter write, gpointer data)
 /* The mutex must be held. A signal costs a system call, so only the first is sent. */
 static gboolean hand_over(Saver *saver, gboolean was_due, GError **error)
 {
+    g_ptr_array_set_size(saver->written, 0);
     if (!was_due && is_due(saver))
         g_cond_signal(&saver->changed);
     while (saver->bytes >= BATCH_MAX_BYTES && !saver->failure)
@@ -117,7 +116,9 @@ gboolean saver_finish(Saver *saver, GError **error)
     g_thread_join(saver->thread);
 
     GError *failure = saver->failure;
-    batch_clear(&saver->waiting);
+    g_ptr_array_unref(saver->written);
+    g_ptr_array_unref(saver->waiting.mails);
+    g_free(saver->waiting.cursor);
     g_cond_clear(&saver->changed);
     g_mutex_clear(&saver->mutex);
     g_free(saver);
