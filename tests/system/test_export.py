@@ -136,6 +136,11 @@ def test_daily_digests_have_each_days_reports_in_their_present_state(bot, detail
     assert "1 failed build on" in export(bot, "mbox", "--digests", "--until", "2026-03-03T12:15")
 
 
+def test_a_day_whose_builds_have_no_pr_gets_a_digest(bot):
+    bot.load(mails.blame())
+    assert "1 failed build on" in export(bot, "mbox", "--digests")
+
+
 def test_a_row_has_cause_verdict_and_resolution(bot):
     bot.load(*STORY)
 
