@@ -300,7 +300,7 @@ static gboolean give_comment(const Context *context, const CommentNote *comment,
     g_autofree char *pull = pull_name_of(NULL, comment->pr);
     g_autoptr(GError) fault = NULL;
     NoteRequest request = {comment->statement, comment->time, .pull = pull, .name = comment->login};
-    g_autoptr(GPtrArray) noted = give_note(context, &request, &fault);
+    g_autoptr(GPtrArray) noted G_GNUC_UNUSED = give_note(context, &request, &fault);
     if (fault && !give_is_refusal(fault))
         return error_propagate(error, g_steal_pointer(&fault));
     if (fault)

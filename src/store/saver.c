@@ -46,7 +46,7 @@ static gboolean write_next(Saver *saver)
     if (batch.mails->len || batch.skipped || batch.cursor)
         saver->write(&batch, saver->data, &error);
     g_free(batch.cursor);
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&saver->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&saver->mutex);
     g_ptr_array_extend_and_steal(saver->written, batch.mails);
     saver->failure = error;
     g_cond_signal(&saver->changed);
@@ -84,7 +84,7 @@ static gboolean hand_over(Saver *saver, gboolean was_due, GError **error)
 
 gboolean saver_add_mails(Saver *saver, GPtrArray *mails, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&saver->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&saver->mutex);
     gboolean was_due = is_due(saver);
     EACH (const ParsedMail, parsed, mails)
         saver->bytes += parsed_mail_size(parsed);
@@ -95,7 +95,7 @@ gboolean saver_add_mails(Saver *saver, GPtrArray *mails, GError **error)
 
 gboolean saver_add_cursor(Saver *saver, const char *cursor, GError **error)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&saver->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&saver->mutex);
     gboolean was_due = is_due(saver);
     text_replace(&saver->waiting.cursor, g_strdup(cursor));
     return hand_over(saver, was_due, error);
@@ -103,7 +103,7 @@ gboolean saver_add_cursor(Saver *saver, const char *cursor, GError **error)
 
 void saver_count_skipped(Saver *saver)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&saver->mutex);
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&saver->mutex);
     saver->waiting.skipped++;
 }
 

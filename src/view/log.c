@@ -35,8 +35,8 @@ char *log_showing(Store *store, gint64 serial, const Cause *cause)
 /* Cuts the log to the EXCERPT_BYTES around `error`, and returns its new start. */
 static char *cut_around(char *log, gsize length, const char *error)
 {
-    gsize from =
-        MIN(MAX(error - log, EXCERPT_BYTES / 2) - EXCERPT_BYTES / 2, length - EXCERPT_BYTES);
+    gsize from = MIN(MAX((gsize)(error - log), EXCERPT_BYTES / 2) - EXCERPT_BYTES / 2,
+                     length - EXCERPT_BYTES);
     if (from + EXCERPT_BYTES < length)
         *g_utf8_find_prev_char(log, log + from + EXCERPT_BYTES + 1) = '\0';
     char *line_end = from ? memchr(log + from, '\n', error - log - from) : NULL;
