@@ -150,7 +150,7 @@ static cJSON *model_of_breakage(const AlertWriter *writer, const Truth *truth,
         role_own_builders(writer->reader, lead, lead->reports);
     /* If a breakage has come back, its last build shows why. */
     const Report *shown = own ? report_first_on(lead->reports, own)
-                          : told && !alerts_is_open(told->word)
+                          : told && (told->word == WORD_ENDED || told->word == WORD_OVER)
                               ? lead->reports->pdata[lead->reports->len - 1]
                               : lead->lead->reports->pdata[0];
     cJSON *model = cJSON_CreateObject(), *card = card_new(&context, lead);

@@ -47,7 +47,7 @@ const Command send_command = {
     "",
     0,
     0,
-    "Make the editions that are due, and empty the outbox.\n"
+    "Make the alerts and editions that are due, and empty the outbox.\n"
     "Exits 75 while a mail waits for a retry.",
     "  botdigest send --dry-run\n"
     "  botdigest send --retry",

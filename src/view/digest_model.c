@@ -65,7 +65,9 @@ static char *overview_of(const View *view)
     g_autofree char *period = view->only_open ? moment_format(digest->selection->as_of, view->zone,
                                                               "open on %-d %b %Y at %H:%M %Z")
                                               : phrase_period(&digest->window, view->zone);
-    g_autofree char *filter = view->filter && view->filtered ? filter_describe(view->filter) : NULL;
+    g_autofree char *filter = !view->filtered ? NULL
+                              : view->filter  ? filter_describe(view->filter)
+                                              : g_strdup("your rules");
     g_autofree char *only = g_strconcat(filter ? ", only for " : "", filter, NULL);
     Unlisted unlisted = view->only_open ? (Unlisted){0} : builder_scope_unlisted(view, NULL);
     if (!digest->reports && !unlisted.all)

@@ -102,7 +102,6 @@ static const char *const sentences[] = {
 /* The same, for findings whose text is a pull_name. */
 static const char *const sentences_with_pull[] = {
     [FINDING_RELANDS] = "it relands %s, which failed the same way.",
-    [FINDING_AFTER_DISOWNED] = "it also failed with %s, which came first.",
     [FINDING_BLAMED_ELSEWHERE] = "%s links this build, and reverts or fixes another change.",
     [FINDING_NO_EFFECT] = "it says that it changes no behaviour, and %s is related to the failure.",
 };
@@ -132,6 +131,11 @@ static char *sentence_of(const Finding *finding, const Sighting *sighting,
     case FINDING_DISOWNED:
         part = phrase_pull(sighting->pull);
         return g_strdup_printf("%s rules out %s.", text, part);
+    case FINDING_AFTER_DISOWNED: {
+        g_autofree char *first = phrase_pull_name(text);
+        part = phrase_pull(sighting->pull);
+        return g_strdup_printf("%s repeats a failure that came first with %s.", part, first);
+    }
     case FINDING_RELATED: {
         g_autoptr(Relation) relation = relation_from_text(text);
         part = reason_of_relation(relation);

@@ -341,6 +341,18 @@ def test_a_sign_up_sends_no_waiting_alert_because_it_may_no_longer_be_true(scene
     assert "#100 was reverted" in news["Subject"]
 
 
+def test_taking_back_not_mine_brings_the_alert_back_with_the_readers_own_build(scene):
+    scene.follow()
+    scene.send(at("10:11"), *merged(100), report(time=at("10:10")))
+    scene.bot.load(*merged(101, files=["llvm/lib/Other.cpp"], author=CY),
+                   report(101, builder="mac", time=at("10:12"), author=CY), now=at("10:13"))
+    scene.bot("note", 100, "not-mine", "--by", "ada", now=at("10:14"))
+    assert scene.send(at("10:15")) == []
+    scene.bot("note", 100, "undo", "--by", "ada", now=at("10:16"))
+    [again] = scene.send(at("10:17"))
+    assert "as on linux" in again.text
+
+
 def test_a_waiting_follow_up_is_dropped_if_the_alert_is_true_again(scene):
     scene.follow()
     scene.break_the_build()

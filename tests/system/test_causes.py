@@ -128,3 +128,9 @@ def test_a_trace_says_why_each_match_won_or_lost(bot):
     assert ("  Match in line 5: a.c:1:1: error: no type\n"
             "    rule compiler, rank error, tier explained failure\n"
             ) in bot("explain", log, "--trace").stdout
+
+
+def test_a_compile_error_is_quoted_in_the_order_of_its_log(bot):
+    [cause] = bot.json("explain", bot.write("log", mails.compile_log()))
+    error, source = cause["excerpt"]
+    assert "error: use of undeclared" in error and "return getCost" in source

@@ -40,7 +40,7 @@ def test_the_walk_through_leads_to_an_alert_an_edition_and_the_site(bot):
 
     assert re.findall("X-Botdigest: (.*)", printed) == ["alert", "edition"]
     assert blocks("docs/developers.md")[1].split("\n\n", 1)[1] in printed
-    assert "YOURS, IN HAND" in printed
+    assert "YOURS, IN HAND" in printed and "only for your rules" in " ".join(printed.split())
     assert "ada is on it" in (bot.home / "build/try/site/index.html").read_text()
 
 

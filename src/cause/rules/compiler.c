@@ -244,8 +244,8 @@ static gboolean refine_diagnostic(Candidate *candidate, const RuleHit *hit)
     /* Some compilers give only a code here, and the message below. */
     if (*cause->summary == '[' && !strchr(cause->summary, ' '))
         candidate_append(candidate, " ", block_unindented(block, hit->index + 1));
-    quote_source(candidate, block, hit->index);
     candidate_quote(candidate, hit->index);
+    quote_source(candidate, block, hit->index);
 
     if (line_starts_with_any(cause->summary, WORDS("too few arguments to function call",
                                                    "too many arguments to function call")))
