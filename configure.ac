@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([botdigest], [1.0.0])
+AC_INIT([botdigest], [2.0.0])
 AC_CONFIG_SRCDIR([src/base/error.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([build-config.h])
