@@ -250,18 +250,26 @@ gint64 incidents_first_hit(Store *store, const char *cause, Span span)
                      TEXT(cause), SPAN(span), NUMBER(VERDICT_RECURRING));
 }
 
+/* Takes `serials`. */
+static void refile_all(Store *store, GArray *serials)
+{
+    for (guint i = 0; i < serials->len; i++)
+        incidents_refile(store, g_array_index(serials, gint64, i));
+    g_array_unref(serials);
+}
+
 void incidents_name_flake(Store *store, const char *cause, const char *id, Span series,
                           gint64 flake_end)
 {
-    g_autoptr(GArray) renamed = sql_numbers(
-        store,
-        "UPDATE sightings INDEXED BY sightings_by_incident SET incident = ?2 "
-        "WHERE first BETWEEN ?3 AND ?4 AND flake_end = ?6 "
-        "AND incident IN (SELECT id FROM incidents WHERE cause = ?1 "
-        "AND last >= ?3 AND first <= ?4 AND verdict = ?5 AND id != ?2) RETURNING report",
-        TEXT(cause), TEXT(id), SPAN(series), NUMBER(VERDICT_RECURRING), NUMBER(flake_end));
-    for (guint i = 0; i < renamed->len; i++)
-        incidents_refile(store, g_array_index(renamed, gint64, i));
+    refile_all(store,
+               sql_numbers(
+                   store,
+                   "UPDATE sightings INDEXED BY sightings_by_incident SET incident = ?2 "
+                   "WHERE first BETWEEN ?3 AND ?4 AND flake_end = ?6 "
+                   "AND incident IN (SELECT id FROM incidents WHERE cause = ?1 "
+                   "AND last >= ?3 AND first <= ?4 AND verdict = ?5 AND id != ?2) RETURNING report",
+                   TEXT(cause), TEXT(id), SPAN(series), NUMBER(VERDICT_RECURRING),
+                   NUMBER(flake_end)));
 }
 
 void incidents_put_flake(Store *store, const char *cause, const char *id, Span series,
@@ -289,6 +297,12 @@ void incidents_put_flake(Store *store, const char *cause, const char *id, Span s
         flake->state = next->state;
     }
     add_up(store, flake, recent);
+    /* The search finds each hit by the commit that ended the flake. */
+    refile_all(store,
+               sql_numbers(store,
+                           "SELECT report FROM incidents CROSS JOIN sightings ON incident = id "
+                           "WHERE id = ? AND closed_by IS NOT ?",
+                           TEXT(id), TEXT(flake->closed_by ? closing.sha : NULL)));
     if (put_row(store, flake, cause, sql_number(&last, 0), sql_number(&first, 0))) {
         revisions_add(store, REVISED_INCIDENT, id);
         revisions_add(store, REVISED_CAUSE, cause);

@@ -370,3 +370,14 @@ def test_two_writers_do_not_share_a_folder(bot, site):
     done = bot("export", "--format", "site", "-o", site.path, code=75)
     os.close(folder)
     assert "another botdigest is writing the site" in done.stderr
+
+
+def test_the_search_finds_a_flakes_earlier_hits_by_the_commit_that_ends_it(bot, site):
+    for day, author in enumerate([mails.BO, mails.CY, mails.DI], 1):
+        bot.load(report(day, f"linux-{day}", time=f"2026-02-{7 * day:02}T12:00", author=author,
+                        log=mails.lit_log("MC/relax.s")))
+    site.run()
+    bot.load(commit(200, "Fix a flaky test", time="2026-03-03T13:00",
+                    files=["llvm/test/MC/relax.s"]))
+    site.run()
+    assert mails.sha_of(200) in (site.path / "search/2026-02-07.js").read_text()
