@@ -91,7 +91,7 @@ def test_not_mine_leaves_the_breakage_open_and_passes_it_to_nobody(broken):
     assert 100 not in [each["pr"] for each in incident["suspects"]]
     assert not bot.builds("--author", "ada") and bot.builds("--pr", 100)
     assert "#100 is not the cause" in words(bot, "digest", "--open")
-    assert incident["reason"].startswith("Unclear: #101 repeats a failure that came first with #100")
+    assert "Unclear: #101 repeats a failure that came first with #100." in incident["reason"]
     bot("note", 100, "undo", "--by", "ada")
     assert standing(bot) == [("likely", 100, "open")] and not notes(bot)
 

@@ -374,8 +374,8 @@ def test_two_writers_do_not_share_a_folder(bot, site):
 
 def test_the_search_finds_a_flakes_earlier_hits_by_the_commit_that_ends_it(bot, site):
     for pr, day in enumerate(["01-02", "01-09", "01-16", "02-07", "02-21"], 1):
-        bot.load(report(pr, f"linux-{pr}", time=f"2026-{day}T12:00", log=mails.lit_log("MC/relax.s"),
-                        author=mails.person(f"Dev{pr}")))
+        bot.load(report(pr, f"linux-{pr}", time=f"2026-{day}T12:00",
+                        log=mails.lit_log("MC/relax.s"), author=mails.person(f"Dev{pr}")))
     site.run()
     bot.load(commit(200, "Fix a flaky test", time="2026-03-03T13:00",
                     files=["llvm/test/MC/relax.s"]))
