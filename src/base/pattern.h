@@ -44,9 +44,10 @@ Match *pattern_try(Pattern *pattern, const char *text, gboolean *gave_up);
 /* Frees `match`, and returns the next one or NULL. */
 Match *pattern_next(Match *match);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name
 #define EACH_MATCH(match, pattern, text)                                                           \
-    for (g_autoptr(Match) match = pattern_match(pattern, text); match;                             \
-         (match) = pattern_next(match))
+    for (g_autoptr(Match) match = pattern_match(pattern, text); match; match = pattern_next(match))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* One group of a match; NULL if it is empty. */
 char *pattern_group(const Match *match, int group);
