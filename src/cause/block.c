@@ -113,7 +113,7 @@ CauseKind block_default_kind(const LogBlock *block)
         /* A failed build target is never a failed checkout, whatever its step is called. */
         if (block->target && hints[i].kind == KIND_INFRA)
             continue;
-        if (name && pattern_test(&hints[i].pattern, name))
+        if (pattern_test(&hints[i].pattern, name))
             return hints[i].kind;
     }
     return KIND_UNKNOWN;

@@ -56,7 +56,7 @@ static void name_source(Candidate *candidate)
         PATTERN("^(.*?)(?:CMakeFiles[/\\\\][^/\\\\]++[/\\\\](.*))?\\.(?:o|obj)$");
     const char *target = candidate->block->target;
     g_autofree char *source =
-        target && pattern_test(&object, target) ? pattern_replace(&object, target, "\\1\\2") : NULL;
+        pattern_test(&object, target) ? pattern_replace(&object, target, "\\1\\2") : NULL;
     if (source && strchr(path_name(source), '.'))
         candidate->cause->file = path_portable(source);
 }

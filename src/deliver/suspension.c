@@ -37,7 +37,7 @@ RefusalKind suspension_classify(const char *words)
     g_autofree char *status = precise_status(plain);
     if (pattern_test(&names_sender, plain) || (status && *status == '4'))
         return REFUSAL_OTHER;
-    if (status && pattern_test(&dead_status, status))
+    if (pattern_test(&dead_status, status))
         return REFUSAL_FINAL;
     if (pattern_test(&unknown_user, plain))
         return REFUSAL_MAYBE_DEAD;

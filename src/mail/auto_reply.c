@@ -9,7 +9,7 @@ gboolean auto_reply_is_robot_address(const char *address)
     static Pattern robot = PATTERN("(?i)^<?(?:mailer-daemon|postmaster|listserv|majordomo|"
                                    "(?:do[-_.]?not|no)[-_.]?reply|owner-[^@]*|"
                                    "[^@]*-(?:request|owner|bounces?))(?:\\+[^@]*)?(?:@|>?$)");
-    return address && pattern_test(&robot, address);
+    return pattern_test(&robot, address);
 }
 
 static gboolean has_automatic_field(const Headers *headers)
@@ -36,7 +36,7 @@ static gboolean has_automatic_field(const Headers *headers)
     };
     for (gsize i = 0; i < G_N_ELEMENTS(fields); i++) {
         g_autofree char *value = headers_text(headers, fields[i].name);
-        if (value && pattern_test(&fields[i].value, value))
+        if (pattern_test(&fields[i].value, value))
             return TRUE;
     }
     for (gsize i = 0; i < G_N_ELEMENTS(marks); i++) {

@@ -139,7 +139,7 @@ static char *reason_in(const char *notice)
 static char *capture_field(const Headers *headers, const char *name, Pattern *pattern)
 {
     g_autofree char *value = headers_text(headers, name);
-    return value ? pattern_capture(pattern, value, 1) : NULL;
+    return pattern_capture(pattern, value, 1);
 }
 
 /* Returns whether the block is the status of a recipient, whatever became of the mail. */
@@ -187,7 +187,7 @@ static gboolean is_from_server(const Headers *headers)
     static Pattern server = PATTERN("(?i)mail(?:er)?[- _]?daemon|postmaster|<>");
     g_autofree char *from = headers_text(headers, "From");
     g_autofree char *failed = headers_raw(headers, "X-Failed-Recipients");
-    return failed || (from && pattern_test(&server, from));
+    return failed || pattern_test(&server, from);
 }
 
 static void read_notice(Bounce *bounce, const Headers *headers, const char *notice)
@@ -250,7 +250,7 @@ Bounce *bounce_parse(const char *bytes, gsize length)
     g_autofree char *notice = notice_in(text);
     g_autoptr(Bounce) bounce = g_new(Bounce, 1);
     *bounce = (Bounce){.refusals = list_new(refusal_free),
-                       .is_complaint = feedback && pattern_test(&complaint, feedback),
+                       .is_complaint = pattern_test(&complaint, feedback),
                        .message_ids = list_new(g_free),
                        .tokens = list_new(g_free)};
     read_returned_mail(bounce, &headers, text);

@@ -225,7 +225,7 @@ static gboolean says_flaky(const Intent *intent, const char *title, const char *
     g_autofree char *undone =
         intent->action == ACTION_REVERT ? pattern_capture(&quoted, title, 1) : NULL;
     return (pattern_test(&flaky, title) || pattern_test(&flaky, message)) &&
-           !pattern_test(&searches, title) && !(undone && pattern_test(&flaky, undone));
+           !pattern_test(&searches, title) && !pattern_test(&flaky, undone);
 }
 
 /* A revert that says what it reverts may name other changes only as its reason. */

@@ -35,7 +35,7 @@ static gboolean is_from_bot(const Headers *headers, const char *reporter)
 {
     static Pattern bot = PATTERN("(?i)(?<![\\w@.])(?:ci|build ?(?:bot|master))\\b|\\.buildmaster@");
     g_autofree char *from = headers_text(headers, "From");
-    return is_from_reporter(headers, reporter) || (from && pattern_test(&bot, from));
+    return is_from_reporter(headers, reporter) || pattern_test(&bot, from);
 }
 
 static gboolean is_reply(const Headers *headers)
@@ -106,7 +106,7 @@ static Opening find_below_preamble(const char *text, const Headers *headers, con
         return (Opening){type, start, NULL};
     if (type == MAIL_REPORT || type == MAIL_BLAME)
         return (Opening){MAIL_UNKNOWN, text, NOT_THE_SENDER};
-    gboolean is_similar = has_report_sentence(text) || (line && pattern_test(&of_failure, line));
+    gboolean is_similar = has_report_sentence(text) || pattern_test(&of_failure, line);
     return (Opening){MAIL_UNKNOWN, text, is_similar ? NO_OPENING : NULL};
 }
 

@@ -45,7 +45,7 @@ static const char *find_own_tag(const char *text)
         if (!is_list_tag(tag) && !(llvm_is_project(tag) && behind[-1] == ' '))
             continue;
         g_autofree char *prefix = start > text ? g_strndup(text, start - text) : NULL;
-        return prefix && pattern_test(&title_start, prefix) ? NULL : start;
+        return pattern_test(&title_start, prefix) ? NULL : start;
     }
     return NULL;
 }

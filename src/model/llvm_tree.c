@@ -133,7 +133,7 @@ const LlvmSuite *llvm_suite_named(const char *name)
 const LlvmSuite *llvm_suite_of_test(const char *test)
 {
     static Pattern suite = PATTERN("^(.+?)(?:-Unit| Unit Tests)? :: ");
-    g_autofree char *name = test ? pattern_capture(&suite, test, 1) : NULL;
+    g_autofree char *name = pattern_capture(&suite, test, 1);
     return name ? llvm_suite_named(name) : NULL;
 }
 

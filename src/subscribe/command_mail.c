@@ -118,7 +118,7 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
         .key = key_of(body),
         .time = headers_time(&body->headers),
         .sender = sender_of(&body->headers),
-        .message_id = id ? pattern_capture(&plain_id, id, 1) : NULL,
+        .message_id = pattern_capture(&plain_id, id, 1),
         .automatic = auto_reply_is_automatic(&body->headers),
         .bounce = body->excess ? NULL : bounce_parse(bytes, length),
         .commands = mail_commands_parse(one_click_token ? "unsubscribe" : subject, lines),

@@ -40,7 +40,7 @@ static char *identify_symbol(const char *symbol)
 static char *find_symbol(const char *text)
 {
     g_autoptr(Match) match = pattern_match(&symbol_problem, text);
-    g_autofree char *symbol = match ? rule_group(&(RuleHit){.match = match}, "symbol") : NULL;
+    g_autofree char *symbol = match ? pattern_named_group(match, "symbol") : NULL;
     return identify_symbol(symbol);
 }
 
