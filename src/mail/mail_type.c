@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define INLINE_COMMENT_RULE 16 /* the "=" signs above its lines of code */
 #define SUMMARY_MARKER "<!--LLVM PR SUMMARY COMMENT-->"
 
 static gboolean starts_with(const char *text, const char *prefix)
@@ -82,10 +81,9 @@ static MailType type_of_build_mail(const char *text)
 /* A banner may have the same rule, but no diff follows it. */
 static gboolean opens_inline_comment(const char *text)
 {
-    if (strspn(text, "=") != INLINE_COMMENT_RULE)
-        return FALSE;
-    const char *diff = text_skip_space(text + INLINE_COMMENT_RULE);
-    return (*diff && strchr("@+-", *diff)) || starts_with(diff, "diff ");
+    static Pattern opening =
+        PATTERN("^={16}(?:\\s*+(?:[@+-]|diff )|\\r?\\n(?: .*+\\n)++[+-](?![+-]))");
+    return *text == '=' && pattern_test(&opening, text);
 }
 
 MailType mail_type_of(const char *text, const char *reporter)

@@ -57,8 +57,10 @@ def test_a_reply_is_one_line_of_its_own_words(bot, text, kept, thread):
 @pytest.mark.parametrize("body", [
     f"https://github.com/bo commented:\n\nHere.\n\n{URL}",
     f"{'=' * 16}\n@@ -1 +1 @@\n+ // cy wrote: x\n{'-' * 16}\nbo wrote:\n\nHere.\n\n{URL}",
+    f"{'=' * 16}\n int x;\n-int y;\n{'-' * 16}\nbo wrote:\n\nHere.\n\n{URL}",
+    f"{'=' * 16}\n  External mail\n{'-' * 16}\nbo wrote:\n\nHere.\n\n{URL}",
     f"bo wrote:\n\nHere.\n\n{URL}\n{'_' * 47}\nllvm-commits mailing list",
-], ids=["review", "inline", "footer"])
+], ids=["review", "inline", "inline after context", "banner", "footer"])
 def test_other_forms_of_comment_count(bot, body):
     bot.load(*BROKEN, on_pull(body))
     assert incident(bot)["reply"] == {"login": "bo", "time": LATER + ":00Z", "text": "Here."}
