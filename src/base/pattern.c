@@ -70,13 +70,14 @@ static pcre2_match_data *match_data(void)
     return data;
 }
 
-/* Returns what pcre2_match does. The interpreter has room where the JIT's small stack has none. */
+/* Returns what pcre2_match does. The interpreter has room where the JIT's small stack has none, and
+ * runs where there is no JIT. */
 static int run(Pattern *pattern, const char *text, gsize length, gsize from, guint32 options)
 {
     const pcre2_code *code = code_of(pattern);
     PCRE2_SPTR bytes = (PCRE2_SPTR)text;
-    int result = pcre2_match(code, bytes, length, from, options, match_data(), NULL);
-    return result == PCRE2_ERROR_JIT_STACKLIMIT
+    int result = pcre2_jit_match(code, bytes, length, from, options, match_data(), NULL);
+    return result == PCRE2_ERROR_JIT_STACKLIMIT || result == PCRE2_ERROR_JIT_BADOPTION
                ? pcre2_match(code, bytes, length, from, options | PCRE2_NO_JIT, match_data(), NULL)
                : result;
 }

@@ -18,6 +18,10 @@ typedef struct {
         (text), NULL                                                                               \
     }
 
+/* Ends a last alternative that covers text in which no match can start. The search goes on behind
+ * that text, instead of trying each of its bytes. */
+#define PATTERN_SKIP "(*SKIP)(*FAIL)"
+
 /* One that a user wrote. Its backtracking has a low limit. Fails with ERROR_CONFIG. */
 Pattern *pattern_new(const char *source, GError **error);
 void pattern_free(Pattern *pattern);

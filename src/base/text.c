@@ -128,10 +128,11 @@ static const char *skip_plain(const char *at, const char *end)
 char *text_clean(const char *bytes, gssize length)
 {
     const char *end = bytes + (length < 0 ? strlen(bytes) : (gsize)length);
+    const char *run = bytes, *at = skip_plain(run, end);
+    if (at == end)
+        return g_strndup(bytes, end - bytes);
     GString *clean = g_string_sized_new(end - bytes);
-    for (const char *at = bytes; at < end;) {
-        const char *run = at;
-        at = skip_plain(at, end);
+    for (;; run = at, at = skip_plain(run, end)) {
         g_string_append_len(clean, run, at - run);
         if (at == end)
             break;

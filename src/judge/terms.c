@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-#define ALPHANUMERIC G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS
 #define WORD_MIN_BYTES 3
 #define WORD_MAX_BYTES 64
 #define SYMBOL_MIN_BYTES 8 /* in a log's lines, which are full of short names */
@@ -90,30 +89,47 @@ static gsize without_extension(const char *path)
     return dot ? (gsize)(dot - path) : strlen(path);
 }
 
+/* Moves `*at` to the next letter or digit. Returns the length of the run there, or 0 at the end. */
+static gsize next_run(const char **at, gboolean with_underscores)
+{
+    while (**at && !g_ascii_isalnum(**at))
+        ++*at;
+    const char *end = *at;
+    while (g_ascii_isalnum(*end) || (with_underscores && *end == '_'))
+        end++;
+    return end - *at;
+}
+
 /* Adds each run of letters and digits as one word. */
 static void add_whole_words(GPtrArray *words, const char *text, GStringChunk *strings)
 {
-    for (const char *at = text; *(at += strcspn(at, ALPHANUMERIC));) {
-        gsize length = strspn(at, ALPHANUMERIC);
-        add_word(words, at, length, strings);
-        at += length;
-    }
+    for (gsize length; (length = next_run(&text, FALSE)); text += length)
+        add_word(words, text, length, strings);
 }
 
-/* A symbol has a capital or an underscore inside, which no ordinary word has. A short one may
- * instead be written as code: `fold`, fold() or Value::fold. */
+/* A symbol has a capital or an underscore inside, which no ordinary word has. */
+static gboolean is_symbol(const char *name, gsize length)
+{
+    gboolean has_mark = FALSE, has_small_letter = FALSE;
+    for (gsize i = 0; i < length; i++) {
+        has_mark |= i > 0 && (g_ascii_isupper(name[i]) || name[i] == '_');
+        has_small_letter |= g_ascii_islower(name[i]);
+    }
+    return has_mark && has_small_letter;
+}
+
+/* A short symbol may instead be written as code: `fold`, fold() or Value::fold. */
 static void add_symbols(GPtrArray *symbols, const char *text, gsize least, GStringChunk *strings)
 {
-    for (const char *at = text; *(at += strcspn(at, ALPHANUMERIC));) {
-        gsize length = strspn(at, ALPHANUMERIC "_");
-        g_autofree char *name = length >= least ? g_strndup(at, length) : NULL;
-        gboolean is_code = least < SYMBOL_MIN_BYTES && (g_str_has_prefix(at + length, "()") ||
-                                                        (at > text && strchr("`:", at[-1])));
-        if (name &&
-            (is_code || (strpbrk(name + 1, G_CSET_A_2_Z "_") && strpbrk(name, G_CSET_a_2_z))) &&
-            !llvm_is_common_symbol(name))
+    const char *at = text;
+    for (gsize length; (length = next_run(&at, TRUE)); at += length) {
+        gboolean is_code =
+            least < SYMBOL_MIN_BYTES &&
+            (strncmp(at + length, "()", 2) == 0 || (at > text && (at[-1] == '`' || at[-1] == ':')));
+        g_autofree char *name =
+            length >= least && (is_code || is_symbol(at, length)) ? g_strndup(at, length) : NULL;
+        if (name && !llvm_is_common_symbol(name))
             add_term(symbols, name, strings);
-        at += length;
     }
 }
 

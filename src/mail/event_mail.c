@@ -28,7 +28,8 @@ static char *own_words(const char *text)
         "^Worker for this Build:.*?(?:^Sincerely,\\s++[^\\n]*+|\\z)|"
         "^ *+(?:\\w++ Buildbot has detected|Full details are available|Step \\d++ \\(|"
         "(?:\\S+: )?(?:fatal )?(?:error|warning)(?: \\w+\\d)?:|(?:FAILED|FAIL|RUN|ninja):|"
-        "\\S+:\\d+: |\\[\\d++/\\d++] |\\*{5}|#\\d++ 0x|Traceback \\()[^\\n]*+(?:\\n[^\\n]++)*+");
+        "\\S+:\\d+: |\\[\\d++/\\d++] |\\*{5}|#\\d++ 0x|Traceback \\()[^\\n]*+(?:\\n[^\\n]++)*+|"
+        "[^\\n`<!]++" PATTERN_SKIP);
     // clang-format on
     return pattern_replace(&other, text, " ");
 }

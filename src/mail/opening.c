@@ -91,9 +91,10 @@ static Opening find_below_preamble(const char *text, const Headers *headers, con
     /* An archive removes the "Re:" from a reply's subject, but its body repeats the headers. */
     static Pattern repeated_subject =
         PATTERN("(?m)^\\S[^\\n]{0,30}:[^\\n]*(?:\\(PR ?#\\d|Buildbot \\()");
+    static Pattern of_digest = PATTERN("(?i)Digest, Vol");
     static Pattern of_failure = PATTERN("☠ Buildbot \\(|Buildbot failure in \\S.* on \\S");
     g_autofree char *line = headers_text(headers, "Subject");
-    if (text_matches("*Digest, Vol*", line))
+    if (pattern_test(&of_digest, line))
         return (Opening){MAIL_PLAIN_DIGEST, text, NULL};
     MailType type = MAIL_UNKNOWN;
     const char *start = find_below(text, reporter, &type);

@@ -65,7 +65,8 @@ GPtrArray *reference_list(const char *text, const char *repository)
         "(?:(?<![\\w.-])[\\w.-]++/[\\w.-]++)?#\\d++\\b(?! +0x)|" /* but no frame of a stack */
         "(?<=[a-z] )gh-\\d++\\b|"
         "(?<![\\w/-])gh-\\d++\\b(?!(?:, ?gh-\\d++)*:)|" /* a leading "gh-1:" is an issue */
-        "\\b(?:pr[ /]?|pull request )\\d++\\b|\\b[0-9a-f]{7,40}\\b)[)>`]?|[#@]");
+        "\\b(?:pr[ /]?|pull request )\\d++\\b|\\b[0-9a-f]{7,40}\\b)[)>`]?|[#@]|"
+        "(?:(?!http)[a-z])++" PATTERN_SKIP);
     /* A link that stands alone belongs to the sentence before it. */
     static Pattern sentence_end = PATTERN("(?m)(?:[.!?;]\\s|\\n\\n)\\s*+(?![-*] #|#\\W*$)");
     static Pattern earlier_items = PATTERN("(?:#(?:,? and|,? or|,| &)?\\s+)+@");

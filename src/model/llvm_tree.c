@@ -148,7 +148,8 @@ const LlvmSuite *llvm_suite_of_file(const char *path)
 /* Mail also has tags for runtimes/, which holds only build files, and for a former project. */
 gboolean llvm_is_project(const char *name)
 {
-    return IS_ONE_OF(name, PROJECTS, "runtimes", "debuginfo-tests");
+    static const char *const names[] = {PROJECTS, "runtimes", "debuginfo-tests", NULL};
+    return is_among(name, names);
 }
 
 gboolean llvm_is_common_folder(const char *name)
