@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "buildbot/watched_report.h"
 #include "cause/diagnose.h"
+#include "mail/intent.h"
 #include "store/reports.h"
 #include "store/save.h"
 
@@ -31,6 +32,21 @@ static gboolean is_trusted(const Report *report, const SourceConfig *source)
     return FALSE;
 }
 
+/* This runs here, and not with the parsing, because the thread that stores has more time to spare.
+ */
+static void read_intent(ParsedMail *parsed, const char *repository)
+{
+    Commit *commit = parsed->commit;
+    PullFacts *facts = parsed->facts;
+    if (commit)
+        commit->intent = intent_parse(commit->title, commit->message, repository);
+    if (!facts || !facts->title)
+        return;
+    g_auto(Intent) intent = intent_parse(facts->title, facts->message, repository);
+    if (intent.action == ACTION_REVERT || intent.action == ACTION_FIX)
+        facts->keys = commit_mentioned_keys(&(Commit){.intent = intent});
+}
+
 gboolean save_mail(const Context *context, ParsedMail *parsed, const SourceConfig *source)
 {
     if (parsed->report && !is_trusted(parsed->report, source)) {
@@ -38,6 +54,7 @@ gboolean save_mail(const Context *context, ParsedMail *parsed, const SourceConfi
             g_strdup_printf("its Buildbot is not one that source %s trusts", source->name);
         g_clear_pointer(&parsed->report, report_free);
     }
+    read_intent(parsed, context->config->project.repository);
     SaveResult result = save_parsed_mail(context->store, parsed, source ? source->name : NULL);
     if (parsed->report && result != SAVED_KNOWN)
         save_mail_causes(context, parsed->report);

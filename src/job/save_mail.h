@@ -1,5 +1,5 @@
-/* Stores what a mail told us, together with the causes in its log. Call both functions inside a
- * transaction. */
+/* Stores what a mail told us, together with the causes in its log or a change's intent. Call both
+ * functions inside a transaction. */
 #pragma once
 
 #include "model/parsed_mail.h"

@@ -2,7 +2,6 @@
 
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/intent.h"
 #include "mail/mail_type.h"
 
 #include <string.h>
@@ -93,6 +92,5 @@ Commit *commit_mail_parse(const MailBody *body, const Subject *subject, const Pr
     if (!diff && commit->files->len && !pattern_test(&ended, lists))
         text_replace((char **)&commit->files->pdata[commit->files->len - 1],
                      g_strdup(COMMIT_MORE_FILES));
-    commit->intent = intent_parse(commit->title, commit->message, project->repository);
     return commit;
 }

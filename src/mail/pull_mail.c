@@ -4,7 +4,6 @@
 #include "base/list.h"
 #include "base/pattern.h"
 #include "base/text.h"
-#include "mail/intent.h"
 
 #include <string.h>
 
@@ -149,16 +148,6 @@ static PullFacts *parse_patch_mail(const MailBody *body, const char *text, Facts
     return facts;
 }
 
-static void read_proposal(PullFacts *facts, const Subject *subject, const Project *project)
-{
-    if (text_matches("*-branch-commits", subject->list))
-        return;
-    facts->title = g_strdup(subject->title);
-    g_auto(Intent) intent = intent_parse(facts->title, facts->message, project->repository);
-    if (intent.action == ACTION_REVERT || intent.action == ACTION_FIX)
-        facts->keys = commit_mentioned_keys(&(Commit){.intent = intent});
-}
-
 PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailType type,
                            const Project *project)
 {
@@ -169,8 +158,8 @@ PullFacts *pull_mail_parse(const MailBody *body, const Subject *subject, MailTyp
         return parse_patch_mail(body, text, ORIGIN_UPDATED, project);
     if (type == MAIL_CREATED) {
         PullFacts *facts = parse_patch_mail(body, text, ORIGIN_CREATED, project);
-        if (facts)
-            read_proposal(facts, subject, project);
+        if (facts && !text_matches("*-branch-commits", subject->list))
+            facts->title = g_strdup(subject->title);
         return facts;
     }
     g_autofree char *repository = summary_repository(body, subject->pr);

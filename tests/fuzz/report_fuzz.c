@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "fuzz.h"
+#include "mail/intent.h"
 #include "mail/recognise.h"
 
 static void check_report(const Report *report)
@@ -27,8 +28,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (parsed->report)
             check_report(parsed->report);
         fuzz_assert_clean(parsed->problem);
-        if (parsed->commit)
-            fuzz_assert_clean(parsed->commit->title);
+        Commit *commit = parsed->commit;
+        if (commit) {
+            fuzz_assert_clean(commit->title);
+            commit->intent = intent_parse(commit->title, commit->message, LLVM_REPOSITORY);
+        }
         if (parsed->facts)
             fuzz_assert_clean(parsed->facts->author->name);
     }
