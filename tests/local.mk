@@ -5,6 +5,7 @@ AM_TESTS_ENVIRONMENT = export G_SLICE=always-malloc G_TEST_SRCDIR='$(abs_srcdir)
 
 check_PROGRAMS += \
 	tests/unit/config_test \
+	tests/unit/headers_test \
 	tests/unit/intent_test \
 	tests/unit/moment_test \
 	tests/unit/mustache_test \

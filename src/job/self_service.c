@@ -46,7 +46,7 @@ static gboolean flush(const char *cursor, gpointer data, GError **error)
     return TRUE;
 }
 
-static gsize bytes_wanted(G_GNUC_UNUSED const char *start, G_GNUC_UNUSED gsize length,
+static gsize bytes_wanted(G_GNUC_UNUSED const Headers *headers, G_GNUC_UNUSED gsize length,
                           G_GNUC_UNUSED const char *reporter)
 {
     return COMMAND_MAIL_BYTES;

@@ -162,18 +162,16 @@ static char *read_single_part(const Headers *headers, const char *content, gsize
     return text_clean(content, (gssize)length);
 }
 
-MailBody *body_parse(const char *bytes, gsize length, int depth)
+MailBody *body_parse(const Headers *headers, gsize length, int depth)
 {
     MailBody *body = g_new(MailBody, 1);
-    *body = (MailBody){
-        .headers = headers_of(bytes, length), .attached = list_new(g_bytes_unref), .depth = depth};
-    const Headers *headers = &body->headers;
-    const char *start = bytes + headers->length;
+    *body = (MailBody){.headers = *headers, .attached = list_new(g_bytes_unref), .depth = depth};
+    const char *start = headers->bytes + headers->length;
     if (depth <= LIMIT_MIME_DEPTH)
         body->text = read_single_part(headers, start, length - headers->length);
     if (body->text)
         return body;
-    body->items = count_items(headers, bytes + length);
+    body->items = count_items(headers, headers->bytes + length);
     if (body->items > LIMIT_MAIL_ITEMS) {
         body->excess = BODY_TOO_MANY_ITEMS;
         return body;

@@ -18,7 +18,8 @@ typedef struct {
     const char *excess;  /* the limit that kept parts from being read; NULL if none */
 } MailBody;
 
-/* Never fails: what cannot be decoded is left out. `depth` is how deep the mail itself lies. */
-MailBody *body_parse(const char *bytes, gsize length, int depth);
+/* Never fails: what cannot be decoded is left out. `length` is that of the whole mail, and `depth`
+ * how deep it lies. */
+MailBody *body_parse(const Headers *headers, gsize length, int depth);
 void body_free(MailBody *body);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MailBody, body_free)

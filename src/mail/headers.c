@@ -19,9 +19,10 @@ static const char *next_line(const char *line, const char *end)
     return newline ? newline + 1 : end;
 }
 
-static guint initial_of(const char *name)
+/* `name` must have two bytes. A letter's lowest five bits are the same in both cases. */
+static guint bucket_of(const char *name)
 {
-    return (guchar)*name % HEADERS_INITIALS;
+    return ((name[0] & 31) * 5 + (name[1] & 31)) % HEADERS_BUCKETS;
 }
 
 Headers headers_of(const char *mail, gsize length)
@@ -29,24 +30,25 @@ Headers headers_of(const char *mail, gsize length)
     Headers headers = {.bytes = mail};
     memset(headers.search_from, 0xFF, sizeof headers.search_from);
     const char *end = mail + length, *line = mail;
-    for (gboolean empty = FALSE; line < end && !empty; line = next_line(line, end)) {
-        empty = *line == '\n' || (*line == '\r' && line + 1 < end && line[1] == '\n');
-        guint32 *first = &headers.search_from[initial_of(line)];
+    for (; line + 1 < end && *line != '\n' && (*line != '\r' || line[1] != '\n');
+         line = next_line(line, end)) {
+        guint32 *first = &headers.search_from[bucket_of(line)];
         *first = MIN(*first, (gsize)(line - mail));
     }
-    headers.length = line - mail;
+    headers.length = (line < end ? next_line(line, end) : line) - mail;
     return headers;
 }
 
 Headers headers_field(const Headers *headers, const char *name)
 {
     const char *start =
-        headers->bytes + MIN(headers->search_from[initial_of(name)], headers->length);
+        headers->bytes + MIN(headers->search_from[bucket_of(name)], headers->length);
     const char *end = headers->bytes + headers->length;
     gsize name_length = strlen(name);
     for (const char *line = start; line < end; line = next_line(line, end)) {
         if ((gsize)(end - line) <= name_length || line[name_length] != ':' ||
-            g_ascii_strncasecmp(line, name, name_length) != 0)
+            (memcmp(line, name, name_length) != 0 && /* far faster, and nearly always enough */
+             g_ascii_strncasecmp(line, name, name_length) != 0))
             continue;
         const char *stop = next_line(line, end);
         while (stop < end && (*stop == ' ' || *stop == '\t'))
@@ -75,15 +77,14 @@ char *headers_raw(const Headers *headers, const char *name)
  * each run of words that ends in padding goes to it alone. */
 static char *decode(const char *raw)
 {
-    static Pattern after_padding = PATTERN("(=\\?=)\\s*(?==\\?)");
+    static Pattern after_padding = PATTERN("=\\?=\\K\\s*(?==\\?)");
     if (!strstr(raw, "=?"))
         return text_one_line(raw);
     g_autofree char *line = text_decode(raw, strlen(raw), NULL);
-    g_autofree char *marked = pattern_replace(&after_padding, line, "\\1\n");
-    g_auto(GStrv) runs = g_strsplit(marked, "\n", -1);
+    g_autoptr(GPtrArray) runs = pattern_split(&after_padding, line);
     g_autoptr(GString) joined = g_string_new(NULL);
-    for (char **run = runs; *run; run++) {
-        g_autofree char *decoded = g_mime_utils_header_decode_text(NULL, *run);
+    EACH (const char, run, runs) {
+        g_autofree char *decoded = g_mime_utils_header_decode_text(NULL, run);
         g_string_append(joined, decoded);
     }
     return text_one_line(joined->str);
@@ -95,14 +96,15 @@ char *headers_text(const Headers *headers, const char *name)
     return raw ? decode(raw) : NULL;
 }
 
-/* The forms from which GMime gets no address: "a at b (Name)", "Name <a at b>", "x[bot] <a@b>". */
-static Person *parse_irregular(const char *value)
+/* GMime gets no address from "a at b (Name)", "Name <a at b>" or "x[bot] <a@b>". The same pattern
+ * reads a plain "Name <a@b>" several times faster. */
+static Person *parse_single(const char *value)
 {
     static Pattern archived =
         PATTERN("^(?<user>[^\\s<>,]+) at (?<host>[\\w.-]+)(?: \\((?<name>.*)\\))?$");
     static Pattern angled =
         PATTERN("^\"?(?<name>[^<>]*?)\"? *<(?<user>[^\\s<>@]+)(?:@| at )(?<host>[\\w.-]+)>$");
-    if (!strstr(value, " at ") && !strchr(value, '['))
+    if (strpbrk(value, "\",(:\\") && !strstr(value, " at ") && !strchr(value, '['))
         return NULL;
     g_autoptr(Match) match = pattern_match(&archived, value);
     if (!match)
@@ -121,10 +123,10 @@ GPtrArray *headers_people(const Headers *headers, const char *name)
 {
     g_autofree char *value = headers_raw(headers, name);
     GPtrArray *people = list_new(person_free);
-    Person *irregular = value ? parse_irregular(value) : NULL;
-    if (irregular)
-        g_ptr_array_add(people, irregular);
-    if (irregular || !value)
+    Person *single = value ? parse_single(value) : NULL;
+    if (single)
+        g_ptr_array_add(people, single);
+    if (single || !value)
         return people;
     g_autofree char *text = text_decode(value, strlen(value), NULL);
     InternetAddressList *list = internet_address_list_parse(NULL, text);

@@ -3,13 +3,13 @@
 
 #include <glib.h>
 
-#define HEADERS_INITIALS 32
+#define HEADERS_BUCKETS 64
 
-typedef struct {
+typedef struct Headers {
     const char *bytes;
     gsize length; /* up to the body, with the empty line */
-    /* For each initial, in either case: no line before this offset starts with it. */
-    guint32 search_from[HEADERS_INITIALS];
+    /* By a hash of a name's first letters: no field of that name starts before this offset. */
+    guint32 search_from[HEADERS_BUCKETS];
 } Headers;
 
 Headers headers_of(const char *mail, gsize length);

@@ -150,15 +150,14 @@ static void set_time(MailReader *reader, gint64 now)
 static gsize read_mail(const RawMail *mail, const Project *project, int depth, gint64 now,
                        GPtrArray *parsed_mails, GQueue *inner)
 {
+    Headers headers = mail->headers ? *mail->headers : headers_of(mail->bytes, mail->length);
     gsize wanted =
-        mail->wanted ? mail->wanted : triage_wanted(mail->bytes, mail->length, project->reporter);
-    Headers headers = headers_of(mail->bytes, mail->length);
-    g_autofree char *own = wanted ? headers_raw(&headers, "X-Botdigest") : NULL;
-    if (!wanted || own)
+        mail->wanted ? mail->wanted : triage_wanted(&headers, mail->length, project->reporter);
+    if (!wanted || headers_field(&headers, "X-Botdigest").length)
         return 0;
     /* Sources may hand over more than was wanted; the facts must not depend on that. */
     g_autoptr(MailBody) body =
-        body_parse(mail->bytes, headers.length + MIN(wanted, mail->length - headers.length), depth);
+        body_parse(&headers, headers.length + MIN(wanted, mail->length - headers.length), depth);
     g_autofree char *subject_line = headers_text(&headers, "Subject");
     g_auto(Subject) subject = subject_parse(subject_line);
     MailReader reader = {
@@ -227,7 +226,8 @@ Report *recognise_report(const RawMail *mail, const Project *project)
 
 char *recognise_log(const RawMail *mail)
 {
-    g_autoptr(MailBody) body = body_parse(mail->bytes, mail->length, 0);
+    Headers headers = headers_of(mail->bytes, mail->length);
+    g_autoptr(MailBody) body = body_parse(&headers, mail->length, 0);
     gboolean is_comment = opening_of_body(body, NULL).type == MAIL_REPORT;
     char *log = is_comment ? report_mail_fenced_log(body) : NULL;
     g_autoptr(Report) report = log ? NULL : recognise_report(mail, &PROJECT_LLVM);

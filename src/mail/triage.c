@@ -1,6 +1,7 @@
 #include "mail/triage.h"
 
 #include "base/limits.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "mail/commit_mail.h"
 #include "mail/headers.h"
@@ -24,9 +25,9 @@
 /* Whether the start of the body can be read without GMime. */
 static gboolean is_simple_text(const Headers *headers)
 {
+    static Pattern simple = PATTERN("(?i)^text/(?!html|.*utf-16)");
     g_autofree char *type = headers_raw(headers, "Content-Type");
-    return !type || (g_ascii_strncasecmp(type, "text/", strlen("text/")) == 0 &&
-                     !strcasestr(type, "utf-16") && !strcasestr(type, "text/html"));
+    return !type || pattern_test(&simple, type);
 }
 
 static gsize wanted_for(const Opening *opening, const Headers *headers)
@@ -81,30 +82,28 @@ static gsize wanted_of_changed_mail(const char *start, const Headers *headers, c
     return wanted >= TRIAGE_COMMIT ? wanted : wanted + OPENING_BYTES;
 }
 
-gsize triage_wanted(const char *start, gsize length, const char *reporter)
+gsize triage_wanted(const Headers *headers, gsize length, const char *reporter)
 {
-    Headers headers = headers_of(start, length);
-    if (!is_simple_text(&headers))
+    if (!is_simple_text(headers))
         return TRIAGE_WHOLE;
-    g_autofree char *encoding_name = headers_raw(&headers, "Content-Transfer-Encoding");
+    g_autofree char *encoding_name = headers_raw(headers, "Content-Transfer-Encoding");
     GMimeContentEncoding encoding = encoding_name
                                         ? g_mime_content_encoding_from_string(encoding_name)
                                         : GMIME_CONTENT_ENCODING_DEFAULT;
     if (encoding == GMIME_CONTENT_ENCODING_UUENCODE)
         return TRIAGE_WHOLE;
-    const char *body = start + headers.length;
-    gsize available = length - headers.length;
+    const char *body = headers->bytes + headers->length;
+    gsize available = length - headers->length;
     char text[OPENING_BYTES + DECODER_SPARE_BYTES];
     decode_start(encoding, body, MIN(available, TRIAGE_BODY_BYTES), text);
     if (mail_type_of(text, reporter) != MAIL_UNKNOWN) {
-        Opening opening = opening_find(text, &headers, reporter);
-        gsize wanted = wanted_for(&opening, &headers);
-        gboolean is_usual = !opening.problem &&
-                            (opening.type == MAIL_COMMIT || opening.type == MAIL_COMMENT) &&
-                            (available < USUAL_BYTES ||
-                             (opening.type == MAIL_COMMIT && reaches_diff(encoding, body)));
-        return is_usual ? USUAL_BYTES : wanted;
+        Opening opening = opening_find(text, headers, reporter);
+        gboolean is_usual =
+            !opening.problem &&
+            (available < USUAL_BYTES ? opening.type == MAIL_COMMIT || opening.type == MAIL_COMMENT
+                                     : opening.type == MAIL_COMMIT && reaches_diff(encoding, body));
+        return is_usual ? USUAL_BYTES : wanted_for(&opening, headers);
     }
     decode_start(encoding, body, MIN(available, OPENING_BYTES), text);
-    return wanted_of_changed_mail(text, &headers, reporter);
+    return wanted_of_changed_mail(text, headers, reporter);
 }

@@ -10,6 +10,9 @@ typedef struct {
     gboolean lossy;     /* from pipermail, a saved page or a plain digest */
     gint64 arrival;     /* from the mbox separator, Maildir name or INTERNALDATE; 0 if unknown */
     const char *place;  /* for messages: "list.mbox, mail 12" or "source llvm, UID 7" */
-    gint64 date;        /* from headers_time, if that was asked; `arrival` is then not needed */
-    gsize wanted;       /* what triage said of it; 0 if it has not been asked */
+
+    /* What its source has already worked out. Each may be 0. */
+    const struct Headers *headers;
+    gint64 date;  /* from headers_time; `arrival` is then not needed */
+    gsize wanted; /* from triage_wanted */
 } RawMail;

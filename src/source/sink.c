@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/limits.h"
 #include "base/moment.h"
-#include "mail/headers.h"
 #include "mail/triage.h"
 
 /* Mail from this long before `since` is kept, since it names the authors of PRs that fail later. */
@@ -29,9 +28,9 @@ void sink_restore_error(GError *error)
         error->domain = BOTDIGEST_ERROR;
 }
 
-gsize sink_wanted(const SourceSink *sink, const char *start, gsize length)
+gsize sink_wanted(const SourceSink *sink, const Headers *headers, gsize length)
 {
-    return sink->wanted ? sink->wanted(start, length, sink->reporter) : TRIAGE_WHOLE;
+    return sink->wanted ? sink->wanted(headers, length, sink->reporter) : TRIAGE_WHOLE;
 }
 
 gboolean sink_skip_mail(const SourceSink *sink)
@@ -49,8 +48,8 @@ gboolean sink_put_mail(const SourceSink *sink, gint64 since, RawMail mail, GErro
         /* Only the mail's own date counts: times in separators and file names are often
          * invented. */
         Headers headers = headers_of(mail.bytes, mail.length);
-        gint64 time = headers_time(&headers);
-        if (time && time < since - LEAD_TIME)
+        mail.date = mail.date ? mail.date : headers_time(&headers);
+        if (mail.date && mail.date < since - LEAD_TIME)
             return sink_skip_mail(sink);
     }
     return sink->mail(&mail, sink->data, error) || mark_error(error);

@@ -1,12 +1,13 @@
 /* The receiver of a source's mail, and the calls through which sources reach it. */
 #pragma once
 
+#include "mail/headers.h"
 #include "model/raw_mail.h"
 
 typedef struct {
     /* Returns how many bytes of the body to read, given the headers and the start of the body as
      * mail/triage.h describes. 0 skips the mail. If this is NULL, every mail is read whole. */
-    gsize (*wanted)(const char *start, gsize length, const char *reporter);
+    gsize (*wanted)(const Headers *headers, gsize length, const char *reporter);
 
     /* Receives one mail, which holds at least what `wanted` asked for. A failure ends the read. */
     gboolean (*mail)(const RawMail *mail, gpointer data, GError **error);
@@ -23,7 +24,7 @@ typedef struct {
     void (*skipped)(gpointer data);
 } SourceSink;
 
-gsize sink_wanted(const SourceSink *sink, const char *start, gsize length);
+gsize sink_wanted(const SourceSink *sink, const Headers *headers, gsize length);
 
 /* Tells the sink of a mail that it did not want. Returns TRUE. */
 gboolean sink_skip_mail(const SourceSink *sink);

@@ -106,7 +106,8 @@ CommandMail *command_mail_parse(const char *bytes, gsize length)
     static Pattern plain_id = PATTERN("(<[!-;=?-~]{1,250}>)");
     static Pattern one_click = PATTERN("(?i)^unsubscribe(?: |%20|\\+)" TOKEN "$");
     length = MIN(length, COMMAND_MAIL_BYTES);
-    g_autoptr(MailBody) body = body_parse(bytes, length, 0);
+    Headers block = headers_of(bytes, length);
+    g_autoptr(MailBody) body = body_parse(&block, length, 0);
     g_autofree char *id = headers_raw(&body->headers, "Message-ID");
     g_autofree char *written = headers_text(&body->headers, "Subject");
     g_autofree char *subject = unquoted_text_plain(written ? written : "");

@@ -57,12 +57,13 @@ static gsize skip_emlx_length(Input *input, gsize sample)
 static gboolean put_mail(FileReader *reader, const char *bytes, gsize length, gboolean lossy,
                          GError **error)
 {
+    Headers headers = headers_of(bytes, length);
     RawMail mail = {bytes,
                     length,
                     .lossy = lossy,
                     .arrival = reader->arrival,
                     .place = reader->name,
-                    .wanted = sink_wanted(reader->sink, bytes, length)};
+                    .wanted = sink_wanted(reader->sink, &headers, length)};
     return mail.wanted ? sink_put_mail(reader->sink, reader->since, mail, error)
                        : sink_skip_mail(reader->sink);
 }

@@ -15,6 +15,7 @@
 typedef struct {
     gsize mail;          /* where the mail starts */
     gsize length;        /* up to the next separator */
+    Headers headers;     /* its `bytes` are stale once the buffer has moved */
     gboolean has_length; /* Content-Length gave its length, so nothing in it is escaped */
     gboolean lossy;
 } MboxEntry;
@@ -29,7 +30,7 @@ gsize mbox_find_separator(Input *input, gsize limit)
 {
     /* Capital Fs are far rarer than line ends, and memchr is several times faster than memmem. */
     gsize at = 1;
-    while (at < limit && input_fill(input, at + 1) > at) {
+    while (at < limit && (at < input->available || input_fill(input, at + 1) > at)) {
         gsize end = MIN(input->available, limit);
         const char *found = memchr(input->bytes + at, 'F', end - at);
         at = found ? (gsize)(found - input->bytes) : end;
@@ -49,12 +50,11 @@ static gsize line_end_at(const Input *input, gsize at)
 /* A sender can forge Content-Length, so it counts only if a separator or the file's end follows. */
 static void apply_content_length(Input *input, MboxEntry *entry)
 {
-    Headers headers = headers_of(input->bytes + entry->mail, entry->length - entry->mail);
-    g_autofree char *field = headers_raw(&headers, "Content-Length");
+    g_autofree char *field = headers_raw(&entry->headers, "Content-Length");
     guint64 claimed = 0;
     if (!field || !g_ascii_string_to_unsigned(field, 10, 0, LIMIT_MAIL_BYTES, &claimed, NULL))
         return;
-    gsize end = entry->mail + headers.length + claimed;
+    gsize end = entry->mail + entry->headers.length + claimed;
     if (end >= ENTRY_MAX_BYTES || input_fill(input, end + SEPARATOR_LOOKAHEAD) < end)
         return;
     end += line_end_at(input, end);
@@ -69,6 +69,7 @@ static MboxEntry find_entry(Input *input)
     MboxEntry entry = {.length = mbox_find_separator(input, ENTRY_MAX_BYTES)};
     const char *newline = memchr(input->bytes, '\n', entry.length);
     entry.mail = newline ? (gsize)(newline + 1 - input->bytes) : entry.length;
+    entry.headers = headers_of(input->bytes + entry.mail, entry.length - entry.mail);
     apply_content_length(input, &entry);
     return entry;
 }
@@ -130,12 +131,15 @@ static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader 
 {
     char *bytes = input->bytes + entry->mail;
     gsize length = mbox_unpad(bytes, entry->length - entry->mail);
+    gboolean is_unchanged = length == entry->length - entry->mail;
     length -= final_empty_line(bytes, length);
-    gsize wanted = sink_wanted(reader->sink, bytes, length);
+    Headers headers =
+        is_unchanged && entry->headers.length < length ? entry->headers : headers_of(bytes, length);
+    headers.bytes = bytes;
+    gsize wanted = sink_wanted(reader->sink, &headers, length);
     if (!wanted)
         return sink_skip_mail(reader->sink);
     g_autofree char *place = g_strdup_printf("%s, mail %" G_GUINT64_FORMAT, reader->name, number);
-    Headers headers = headers_of(bytes, length);
     gint64 date = headers_time(&headers);
     RawMail mail = {
         .bytes = bytes,
@@ -150,6 +154,7 @@ static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader 
         length = headers.length + 2 * wanted;
     mail.length =
         entry->has_length || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);
+    mail.headers = mail.length == length && length <= LIMIT_MAIL_BYTES ? &headers : NULL;
     return sink_put_mail(reader->sink, reader->since, mail, error);
 }
 

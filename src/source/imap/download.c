@@ -47,7 +47,8 @@ static ImapExtent next_extent(const SourceSink *sink, ImapExtent asked, const Im
         return whole;
     if (!asked.triage && body_length(part) < asked.body_to)
         return nothing;
-    gsize wanted = sink_wanted(sink, part->bytes->str, part->bytes->len);
+    Headers headers = headers_of(part->bytes->str, part->bytes->len);
+    gsize wanted = sink_wanted(sink, &headers, part->bytes->len);
     if (wanted <= (asked.triage ? 0 : asked.body_to))
         return nothing;
     return asked.body_to == BODY_BYTES ? whole
