@@ -45,7 +45,11 @@ static gboolean run(Cli *cli, GError **error)
         return FALSE;
     g_autofree char *ids = list_join(noted, ", ");
     const char *done = request.statement.action == NOTE_UNDO ? "Took back the note" : "Noted";
-    return cli->quiet || cli_output(g_strdup_printf("%s on %s.\n", done, ids), NULL, error);
+    const char *doubt = give_is_disputed(&cli->context, noted, &request.statement)
+                            ? " The builds speak against it, so it is shown as disputed."
+                            : "";
+    return cli->quiet ||
+           cli_output(g_strdup_printf("%s on %s.%s\n", done, ids, doubt), NULL, error);
 }
 
 const Command note_command = {

@@ -289,6 +289,25 @@ GPtrArray *give_note(const Context *context, const NoteRequest *request, GError 
                : NULL;
 }
 
+gboolean give_is_disputed(const Context *context, const GPtrArray *ids, const Statement *statement)
+{
+    g_autoptr(Selection) selection =
+        selection_new(context->store, &WINDOW_ALL, load_as_of(context, &WINDOW_ALL));
+    EACH (const char, id, ids) {
+        g_autofree char *present = incidents_find(context->store, id);
+        const Incident *incident = selection_incident(selection, present);
+        const Note *last = NULL;
+        for (guint i = 0; incident && i < incident->notes->len; i++) {
+            const Note *note = incident->notes->pdata[i];
+            if (note->action == statement->action && note->value == statement->value)
+                last = note;
+        }
+        if (last && !incident_follows_note(incident, last))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean give_is_refusal(const GError *error)
 {
     return error->code == ERROR_NO_INPUT || error->code == ERROR_DATA;

@@ -25,6 +25,9 @@ typedef struct {
  * ERROR_DATA, and its message is for whoever gave the note. */
 GPtrArray *give_note(const Context *context, const NoteRequest *request, GError **error);
 
+/* Whether the evidence overrules the statement on any of the incidents that give_note returned. */
+gboolean give_is_disputed(const Context *context, const GPtrArray *ids, const Statement *statement);
+
 gboolean give_is_refusal(const GError *error);
 
 /* Judges all that is stored, and then gives the notes that wait in comments on PRs. */

@@ -154,6 +154,13 @@ def test_a_flake_note_covers_later_hits_until_three_workers_fail(broken):
     assert "ada called it a flake on 3 Mar at 10:15 (disputed)" in words(bot, "digest", "--all")
 
 
+def test_the_command_says_if_a_note_is_disputed_at_once(broken):
+    assert "disputed" not in broken("note", 100, "flake", "--by", "ada").stdout
+    broken("note", 100, "undo", "--by", "ada")
+    broken.load(*failing(100, ["aix"], at("10:12")))
+    assert "shown as disputed" in broken("note", 100, "flake", "--by", "ada").stdout
+
+
 def test_three_failures_in_a_row_overrule_a_flake_note(bot, farm):
     farm.start()
     farm.commits(100)
