@@ -71,18 +71,19 @@ static void find_changes(const NewsSearch *search, const GPtrArray *told, gint64
 {
     Store *store = search->context->store;
     gint64 now = search->context->now;
+    gboolean is_all = revisions_are_all_newer(store, after);
     g_autoptr(GHashTable) incidents = revised_since(store, REVISED_INCIDENT, after);
     g_autoptr(GHashTable) pulls = revised_since(store, REVISED_PULL, after);
     g_autoptr(GPtrArray) fresh = alerts_fresh_incidents(store, now - NEWS_MAX_AGE);
     EACH (const char, id, fresh)
-        if (all_open || has(incidents, id))
+        if (is_all || all_open || has(incidents, id))
             add_changed(search, id);
     EACH (const AlertRecord, record, told) {
         /* A mail may have been given up, or held back while its thread paused. */
         gboolean may_be_owed =
             alerts_is_open(record->word) || record->made > now - NEWS_LONGEST_PAUSE - DAY;
         if (record->word != WORD_NOTICE &&
-            (has(incidents, record->incident) || has(pulls, record->topic) ||
+            (is_all || has(incidents, record->incident) || has(pulls, record->topic) ||
              (all_open && may_be_owed))) {
             add_changed(search, record->incident);
             add_topic(search, record->topic);

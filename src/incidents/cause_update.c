@@ -24,6 +24,7 @@ typedef struct {
     Records *records;
     Store *store;
     const char *id;
+    Evidence *evidence;
     Cause cause;   /* only its kind, and whether it is generic */
     GArray *marks; /* DirtyTime: those that are worked off */
     gint64 until;  /* what follows is left to the next round */
@@ -118,14 +119,15 @@ static void add_first_tries(const CauseUpdate *update, const Report *report, con
 }
 
 /* Returns const Report *, by time. */
-static GPtrArray *read_history(const CauseUpdate *update, Evidence *evidence)
+static GPtrArray *read_history(const CauseUpdate *update)
 {
     GArray *serials = history_reports(update->store, update->id, update->read);
     g_autoptr(GPtrArray) near = records_reports(update->records, g_array_copy(serials));
     EACH (const Report, report, near) {
-        evidence_note_report(evidence, report);
+        evidence_note_report(update->evidence, report);
         const Cause *cause = report_cause(report, update->id);
-        const Pull *pull = cause ? sighting_pull_of(evidence, report, cause) : evidence->no_pull;
+        const Pull *pull =
+            cause ? sighting_pull_of(update->evidence, report, cause) : update->evidence->no_pull;
         if (pull->intent.action == ACTION_RELAND)
             add_first_tries(update, report, pull, serials);
     }
@@ -188,26 +190,22 @@ static gboolean is_notable(const Sighting *sighting)
 }
 
 /* Returns whether anything about it or its reports has changed. */
-static gboolean put_sighting(const CauseUpdate *update, Evidence *evidence,
-                             const Judgement *judgement, Sighting *sighting, const char *incident)
+static gboolean put_sighting(const CauseUpdate *update, const Judgement *judgement,
+                             Sighting *sighting, const char *incident)
 {
-    reasoning_add_findings(evidence, judgement->sightings, sighting);
+    reasoning_add_findings(update->evidence, judgement->sightings, sighting);
     gboolean has_changed =
         incidents_put_sighting(update->store, sighting, incident, is_notable(sighting));
     /* It may have left an incident that lies outside of what is judged now. */
     if (has_changed && !has_report_in(sighting->reports, update->changed) &&
         has_touched_mark(update))
         dirty_add(update->store, &(Dependent){DIRTY_CAUSE, update->id, sighting->first}, FALSE);
-    EACH (const Report, report, sighting->reports) {
-        if (is_touched(update, report)) {
-            incidents_refile(update->store, report->serial);
-            has_changed = TRUE;
-        }
-    }
+    EACH (const Report, report, sighting->reports)
+        has_changed |= is_touched(update, report);
     return has_changed;
 }
 
-static void put_hits(const CauseUpdate *update, Evidence *evidence, const Judgement *judgement)
+static void put_hits(const CauseUpdate *update, const Judgement *judgement)
 {
     Span series = {0};
     EACH (Sighting, sighting, judgement->sightings) {
@@ -217,15 +215,16 @@ static void put_hits(const CauseUpdate *update, Evidence *evidence, const Judgem
         if (!series.last || sighting->first > series.last)
             series = history_series(update->store, update->id, sighting->first);
         g_autofree char *id = flake_id(update->id, series, sighting->flake_end);
-        put_sighting(update, evidence, judgement, sighting, id);
+        if (put_sighting(update, judgement, sighting, id))
+            incidents_refile(update->store, sighting->reports);
     }
 }
 
-static void put_judgement(const CauseUpdate *update, Evidence *evidence, const Judgement *judgement)
+static void put_judgement(const CauseUpdate *update, const Judgement *judgement)
 {
     Store *store = update->store;
     incidents_remove_lost_sightings(store, update->id, update->changed);
-    put_hits(update, evidence, judgement);
+    put_hits(update, judgement);
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     g_autoptr(GHashTable) changed = g_hash_table_new(NULL, NULL);
     EACH (Incident, incident, judgement->incidents) {
@@ -233,7 +232,7 @@ static void put_judgement(const CauseUpdate *update, Evidence *evidence, const J
             continue;
         g_ptr_array_add(written, incident);
         EACH (Sighting, sighting, incident->sightings)
-            if (put_sighting(update, evidence, judgement, sighting, incident->id))
+            if (put_sighting(update, judgement, sighting, incident->id))
                 g_hash_table_add(changed, incident);
     }
     EACH (Incident, incident, written)
@@ -280,18 +279,17 @@ static gboolean widen_to_moves(CauseUpdate *update, const Judgement *judgement)
 }
 
 /* Returns FALSE if it has only widened the spans. */
-static gboolean judge(CauseUpdate *update, SuspectScorer *scorer)
+static gboolean judge(CauseUpdate *update)
 {
     Store *store = update->store;
-    g_autoptr(Evidence) evidence = evidence_new(update->records, scorer, update->id);
-    g_autoptr(GPtrArray) reports = read_history(update, evidence);
-    g_auto(Judgement) judgement = judgement_of(evidence, update->id, reports, update->ends);
+    g_autoptr(GPtrArray) reports = read_history(update);
+    g_auto(Judgement) judgement = judgement_of(update->evidence, update->id, reports, update->ends);
     if (widen_to_moves(update, &judgement))
         return FALSE;
     gboolean can_spread = cause_can_be_flake(&update->cause) && has_touched_mark(update);
     g_autofree char *before =
         can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
-    put_judgement(update, evidence, &judgement);
+    put_judgement(update, &judgement);
     g_autofree char *after =
         can_spread ? history_describe_sample(store, update->id, update->sampled) : NULL;
     if (can_spread && (!g_str_equal(before, after) || has_deleted_report(update))) {
@@ -302,24 +300,24 @@ static gboolean judge(CauseUpdate *update, SuspectScorer *scorer)
 }
 
 /* Returns the time of the first end that has changed, or WINDOW_NO_END. */
-static gint64 update_ends(CauseUpdate *update, SuspectScorer *scorer)
+static gint64 update_ends(CauseUpdate *update)
 {
-    g_autoptr(Evidence) evidence = evidence_new(update->records, scorer, update->id);
     for (guint i = 0; i < update->marks->len; i++)
         if (g_array_index(update->marks, DirtyTime, i).touched)
-            flake_update_votes(update->records, evidence, update->id, mark_time(update->marks, i));
+            flake_update_votes(update->records, update->evidence, update->id,
+                               mark_time(update->marks, i));
     g_autoptr(GArray) before = update->ends;
     update->ends = flake_ends_get(update->store, update->id);
     return flake_first_difference(before, update->ends);
 }
 
-static void judge_marked(CauseUpdate *update, SuspectScorer *scorer)
+static void judge_marked(CauseUpdate *update)
 {
     Store *store = update->store;
-    gint64 moved = update_ends(update, scorer);
+    gint64 moved = update_ends(update);
     Span marked = {mark_time(update->marks, 0), mark_time(update->marks, update->marks->len - 1)};
     choose_spans(update, history_whole_incidents(store, update->id, widen(update, marked)));
-    while (!judge(update, scorer))
+    while (!judge(update))
         ;
     if (moved != WINDOW_NO_END)
         history_mark_since(store, update->id, moved - 2 * EVIDENCE_REACH, update->changed);
@@ -328,14 +326,15 @@ static void judge_marked(CauseUpdate *update, SuspectScorer *scorer)
 int cause_update(Records *records, SuspectScorer *scorer, const char *id)
 {
     Store *store = records->store;
-    CauseUpdate update = {records, store, id, .cause = history_cause(store, id)};
+    g_autoptr(Evidence) evidence = evidence_new(records, scorer, id);
+    CauseUpdate update = {records, store, id, evidence, .cause = history_cause(store, id)};
     update.ends = flake_ends_get(store, id);
     /* The next round reaches back from its first mark, and judges all that follows that. */
     update.until =
         take_marks(&update) ? dirty_first_touched(store, DIRTY_CAUSE, id) - 1 : WINDOW_NO_END;
     g_autoptr(GArray) marks = update.marks;
     if (marks->len)
-        judge_marked(&update, scorer);
+        judge_marked(&update);
     g_array_unref(update.ends);
     return (int)marks->len;
 }

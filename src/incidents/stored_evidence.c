@@ -103,7 +103,8 @@ static const GPtrArray *follow_ups(Evidence *evidence, const Report *report, gbo
     if (and_repairs) {
         EACH (const Cause, cause, report->causes) {
             add_file_keys(keys, cause->file, report->time);
-            add_file_keys(keys, cause->test_file, report->time);
+            if (g_strcmp0(cause->test_file, cause->file) != 0)
+                add_file_keys(keys, cause->test_file, report->time);
             if (cause->test_file)
                 g_ptr_array_add(keys, commit_removal_key(cause->test_file));
         }

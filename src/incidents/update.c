@@ -7,6 +7,7 @@
 #include "judge/judgement.h"
 #include "store/failures.h"
 #include "store/open.h"
+#include "store/revisions.h"
 
 static GPtrArray *file_reports(const char *pull, gboolean is_batch, const GPtrArray *causes)
 {
@@ -46,6 +47,8 @@ static gint64 judge_some(const Context *context, SuspectScorer *scorer)
             break;
     }
     failures_update(store, file_reports);
+    if (!has_work(store))
+        revisions_end_all(store);
     return done;
 }
 

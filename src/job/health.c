@@ -43,14 +43,12 @@ void health_record(const Context *context, const char *part, const GError *error
 
 void health_record_run(const Context *context)
 {
-    g_autofree char *now = g_strdup_printf("%" G_GINT64_FORMAT, context->now);
-    store_set(context->store, "last_run", now);
+    store_set_number(context->store, "last_run", context->now);
 }
 
 gint64 health_last_run(Store *store)
 {
-    g_autofree char *text = store_get(store, "last_run");
-    return text ? g_ascii_strtoll(text, NULL, 10) : 0;
+    return store_get_number(store, "last_run");
 }
 
 static void check_source(const Context *context, const SourceConfig *source, GPtrArray *faults)

@@ -27,6 +27,22 @@ static cJSON *link_to(const Site *site, gint64 day)
     return link;
 }
 
+gboolean day_page_forward(Site *site, const char *path, const Window *span, GError **error)
+{
+    g_autoptr(GArray) times = site_rows_moved_from(site->store, span);
+    cJSON *links = cJSON_CreateArray();
+    gint64 linked_until = 0;
+    for (guint i = 0; i < times->len; i++) {
+        gint64 time = g_array_index(times, gint64, i);
+        if (time >= linked_until)
+            links_append(links, moment_format(time, site->zone, "%A %-d %B %Y"),
+                         site_path_day(time, site->zone));
+        linked_until = parts_day(site, time).until;
+    }
+    return page_write_forward(site, path, "These builds are listed under another day", links,
+                              error);
+}
+
 /* `rows` are those of one incident, oldest first. */
 static void append_repeat(cJSON *repeats, const Site *site, const GPtrArray *rows)
 {
@@ -76,10 +92,11 @@ static void append_noise(cJSON *sections, const Site *site, const GPtrArray *row
 
 gboolean day_page_write(Site *site, gint64 day, GError **error)
 {
-    RowScope scope = parts_within(ALL_ROWS, parts_day(site, day));
+    Window span = parts_day(site, day);
+    RowScope scope = parts_within(ALL_ROWS, span);
     g_autofree char *path = site_path_day(day, site->zone);
     if (!site_rows_first_time(site->store, scope))
-        return page_remove(site, path, error);
+        return day_page_forward(site, path, &span, error);
     cJSON *model = cJSON_CreateObject();
     json_take_text(model, "overview", parts_overview(site, scope));
     json_put(model, "previous", link_to(site, day_page_previous(site, day)));
@@ -144,7 +161,8 @@ gboolean day_page_write_month(Site *site, gint64 month, GError **error)
     g_autofree char *path = moment_format(month, site->zone, PARTS_MONTH_PAGE);
     g_autofree char *no_pull = moment_format(month, site->zone, PARTS_NO_PULL_MONTH_PAGE);
     if (!parts_first_report(site, span))
-        return page_remove(site, path, error) && page_remove(site, no_pull, error);
+        return day_page_forward(site, path, &span, error) &&
+               day_page_forward(site, no_pull, &span, error);
     cJSON *model = cJSON_CreateObject();
     append_days(append_month(json_put_array(model, "months"), site, month), site, span);
     g_autofree char *heading = moment_format(month, site->zone, "Days of %B %Y");

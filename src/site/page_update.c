@@ -68,8 +68,11 @@ static gboolean write_neighbours(Site *site, const GArray *days, GError **error)
     for (guint i = 0; i < days->len; i++) {
         gint64 day = g_array_index(days, gint64, i);
         g_autofree char *path = site_path_day(day, site->zone);
-        gboolean has_reports = parts_first_report(site, parts_day(site, day)) != 0;
-        if (has_reports == output_dir_has(site->output, path))
+        Window span = parts_day(site, day);
+        gboolean has_reports = parts_first_report(site, span) != 0;
+        /* If reports have left the day, its page may only forward. */
+        g_autoptr(GArray) moved = site_rows_moved_from(site->store, &span);
+        if (!moved->len && has_reports == output_dir_has(site->output, path))
             continue;
         gint64 neighbours[] = {day_page_previous(site, day), day_page_next(site, day)};
         for (gsize side = 0; side < G_N_ELEMENTS(neighbours); side++) {

@@ -16,6 +16,10 @@ gboolean day_page_write(Site *site, gint64 day, GError **error);
 gboolean day_page_write_month(Site *site, gint64 month, GError **error);
 gboolean pull_page_write_day(Site *site, gint64 day, GError **error);
 
+/* Writes a page of a day or month that has nothing to list. It forwards to the days that its
+ * reports have moved to. If there were none, it is removed. */
+gboolean day_page_forward(Site *site, const char *path, const Window *span, GError **error);
+
 /* The days that have a report and are next to this one; 0 if there is none. */
 gint64 day_page_previous(const Site *site, gint64 day);
 gint64 day_page_next(const Site *site, gint64 day);

@@ -144,7 +144,7 @@ gboolean pull_page_write_day(Site *site, gint64 day, GError **error)
     Window span = parts_day(site, day);
     g_autofree char *path = site_path_no_pull(day, site->zone);
     if (!site_rows_ever_without_pull(site->store, &span))
-        return page_remove(site, path, error);
+        return day_page_forward(site, path, &span, error);
     g_autoptr(Digest) digest = cards_read_reports(site, site_rows_without_pull(site->store, &span));
     cJSON *model = cJSON_CreateObject();
     put_failures(model, site, digest, NULL);

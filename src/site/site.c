@@ -165,10 +165,10 @@ static gboolean begin_update(Site *site, SiteStamp *stamp, GError **error)
     g_autofree char *setup = hash_setup(site->context->config);
     store_begin(store);
     gint64 now = site->clock.as_of = load_as_of(site->context, &site->window);
-    g_autofree char *origin = origin_of(store, setup), *given = store_get(store, GIVEN);
-    g_autoptr(GPtrArray) judged_anew = revisions_since(store, REVISED_ALL, stamp->revision);
-    if (g_strcmp0(origin, stamp->origin) != 0 || stamp->begun > number_in(given) ||
-        judged_anew->len) {
+    g_autofree char *origin = origin_of(store, setup);
+    gint64 given = store_get_number(store, GIVEN);
+    if (g_strcmp0(origin, stamp->origin) != 0 || stamp->begun > given ||
+        revisions_are_all_newer(store, stamp->revision)) {
         g_autofree char *history = g_uuid_string_random();
         store_set(store, HISTORY, history);
         text_replace(&stamp->origin, origin_of(store, setup));
@@ -180,9 +180,8 @@ static gboolean begin_update(Site *site, SiteStamp *stamp, GError **error)
     builder_page_note_poll(site);
     stamp->begun = revisions_latest(store);
     stamp->as_of = now;
-    g_autofree char *latest = g_strdup_printf("%" G_GINT64_FORMAT, stamp->begun);
-    if (g_strcmp0(latest, given) != 0)
-        store_set(store, GIVEN, latest);
+    if (stamp->begun != given)
+        store_set_number(store, GIVEN, stamp->begun);
     return store_commit(store, error);
 }
 

@@ -7,9 +7,9 @@
 #include "store/sql.h"
 
 #define THREAD_LIMIT (60 * DAY)
-#define SEARCHED "'alerts revision'"
-#define SEARCHED_ALL "'alerts time'"
-#define ADOPTION "'alerts adoption'"
+#define SEARCHED "alerts revision"
+#define SEARCHED_ALL "alerts time"
+#define ADOPTION "alerts adoption"
 
 void alerts_record_free(AlertRecord *record)
 {
@@ -88,19 +88,17 @@ GPtrArray *alerts_last_words(const GPtrArray *records)
 
 AlertSearch alerts_last_search(Store *store)
 {
-    return (AlertSearch){
-        sql_value(store, "SELECT value FROM meta WHERE name = " SEARCHED, NO_VALUES),
-        sql_value(store, "SELECT value FROM meta WHERE name = " SEARCHED_ALL, NO_VALUES)};
+    return (AlertSearch){store_get_number(store, SEARCHED), store_get_number(store, SEARCHED_ALL)};
 }
 
 void alerts_forget_search(Store *store)
 {
-    sql_run(store, "DELETE FROM meta WHERE name = " SEARCHED_ALL, NO_VALUES);
+    store_set(store, SEARCHED_ALL, NULL);
 }
 
 void alerts_begin_search(Store *store, gint64 now)
 {
-    sql_run(store, "REPLACE INTO meta VALUES (" SEARCHED_ALL ", 0)", NO_VALUES);
+    store_set_number(store, SEARCHED_ALL, 0);
     sql_run(store,
             "DELETE FROM alerts WHERE (recipient, thread) IN (SELECT recipient, thread FROM alerts "
             "GROUP BY recipient, thread HAVING max(made) < ?)",
@@ -109,18 +107,19 @@ void alerts_begin_search(Store *store, gint64 now)
 
 void alerts_end_search(Store *store, const AlertSearch *search)
 {
-    sql_run(store, "REPLACE INTO meta VALUES (" SEARCHED ", ?)", NUMBER(search->revision));
-    sql_run(store, "UPDATE meta SET value = ? WHERE name = " SEARCHED_ALL, NUMBER(search->time));
+    store_set_number(store, SEARCHED, search->revision);
+    if (store_has(store, SEARCHED_ALL)) /* or else it was forgotten during the search */
+        store_set_number(store, SEARCHED_ALL, search->time);
 }
 
 gboolean alerts_need_adoption(Store *store)
 {
-    return sql_value(store, "SELECT 1 FROM meta WHERE name = " ADOPTION, NO_VALUES) != 0;
+    return store_has(store, ADOPTION);
 }
 
 void alerts_end_adoption(Store *store)
 {
-    sql_run(store, "DELETE FROM meta WHERE name = " ADOPTION, NO_VALUES);
+    store_set(store, ADOPTION, NULL);
 }
 
 GPtrArray *alerts_fresh_incidents(Store *store, gint64 since)

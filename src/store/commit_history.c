@@ -37,7 +37,7 @@ void commit_history_index(Store *store, const Commit *commit)
 GPtrArray *commit_history_before(Store *store, gint64 until, int count)
 {
     return sql_texts(store,
-                     "SELECT sha FROM commits WHERE time < ? ORDER BY time DESC, sha LIMIT ?",
+                     "SELECT sha FROM commits WHERE time < ? ORDER BY time DESC, sha DESC LIMIT ?",
                      NUMBER(until), NUMBER(count));
 }
 

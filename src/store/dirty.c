@@ -169,12 +169,12 @@ void dirty_add_commit(Store *store, const char *sha)
 
 void dirty_add_everything(Store *store)
 {
-    sql_run(store, "DELETE FROM meta WHERE name = '" JUDGED "'", NO_VALUES);
+    store_set(store, JUDGED, NULL);
 }
 
 gboolean dirty_is_everything(Store *store)
 {
-    return !sql_value(store, "SELECT 1 FROM meta WHERE name = '" JUDGED "'", NO_VALUES);
+    return !store_has(store, JUDGED);
 }
 
 gboolean dirty_has_version(Store *store, const char *version)
@@ -194,7 +194,7 @@ void dirty_start_over(Store *store, const char *version)
             "INSERT OR IGNORE INTO dirty SELECT ?, id, time, 1 FROM causes "
             "UNION ALL SELECT ?, sha, 0, 1 FROM mentions",
             NUMBER(DIRTY_CAUSE), NUMBER(DIRTY_REVERT));
-    revisions_add(store, REVISED_ALL, "");
+    revisions_begin_all(store);
 }
 
 char *dirty_next(Store *store, DirtyKind *kind)

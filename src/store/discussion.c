@@ -10,7 +10,7 @@ PullEvent *discussion_last_comment(Store *store, const char *repository, int pr)
         sql_query(store,
                   "SELECT time, login, text FROM pull_events WHERE pr = ? AND repository = "
                   "coalesce(?, (SELECT value FROM meta WHERE name = 'repository')) "
-                  "AND kind = ? AND text != '' ORDER BY time DESC, kind DESC, login DESC LIMIT 1",
+                  "AND +kind = ? AND text != '' ORDER BY time DESC, kind DESC, login DESC LIMIT 1",
                   NUMBER(pr), TEXT(repository), NUMBER(EVENT_COMMENT));
     if (!sql_next(&row))
         return NULL;
@@ -28,8 +28,8 @@ char *discussion_last_closer(Store *store, const char *repository, int pr)
 {
     g_auto(Query) row =
         sql_query(store,
-                  "SELECT login FROM pull_events WHERE pr = ? AND repository = ? AND kind = ? "
-                  "ORDER BY time DESC, login LIMIT 1",
+                  "SELECT login FROM pull_events WHERE pr = ? AND repository = ? AND +kind = ? "
+                  "ORDER BY time DESC, kind DESC, login DESC LIMIT 1",
                   NUMBER(pr), TEXT(repository), NUMBER(EVENT_CLOSED));
     return sql_next(&row) ? sql_text(&row, 0) : NULL;
 }

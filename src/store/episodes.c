@@ -56,13 +56,13 @@ gboolean episodes_put(Store *store, gint64 serial, const Episode *episode)
 void episodes_follow_causes(Store *store, gint64 serial)
 {
 #define IS_GONE "cause NOT IN (SELECT id FROM causes WHERE report = ?1)"
+    if (!sql_value(store, "SELECT 1 FROM episodes WHERE report = ?", NUMBER(serial)))
+        return;
     /* Only the project's branch is followed. */
     sql_run(
         store,
         "DELETE FROM episodes WHERE report = (SELECT serial FROM reports WHERE serial = ? AND branch NOT NULL)",
         NUMBER(serial));
-    if (!sql_value(store, "SELECT 1 FROM episodes WHERE report = ?", NUMBER(serial)))
-        return;
     sql_run(
         store,
         "INSERT OR IGNORE INTO episodes SELECT report, id, base, other_checkout, repeats, last_position, state, url, episodes.time, next_passed, green_position, listed_until FROM causes CROSS JOIN episodes USING (report) WHERE report = ?1 ORDER BY " IS_GONE

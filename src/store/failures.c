@@ -24,13 +24,14 @@ static void file_group(Store *store, FilingGroup *group, ReportFiler file)
     int position = 0;
     EACH (const Filing, filing, filings) {
         position = filing->is_further ? position + 1 : 0;
-        sql_run(store,
-                "INSERT INTO failures SELECT serial, ?2, time, reports.builder, ?3, ?4, report, "
-                "cause, incident, ?7 FROM reports, sightings "
-                "WHERE serial = ?1 AND report = ?5 AND cause = ?6",
-                NUMBER(filing->shown->report), NUMBER(position), TEXT(filing->pull),
-                TEXT(filing->shown->cause), NUMBER(filing->deciding->report),
-                TEXT(filing->deciding->cause), NUMBER(filing->verdict));
+        sql_run(
+            store,
+            "INSERT INTO failures VALUES (?1, ?2, (SELECT time FROM reports WHERE serial = ?1), "
+            "(SELECT builder FROM reports WHERE serial = ?1), ?3, ?4, ?5, ?6, "
+            "(SELECT incident FROM sightings WHERE report = ?5 AND cause = ?6), ?7)",
+            NUMBER(filing->shown->report), NUMBER(position), TEXT(filing->pull),
+            TEXT(filing->shown->cause), NUMBER(filing->deciding->report),
+            TEXT(filing->deciding->cause), NUMBER(filing->verdict));
     }
     g_ptr_array_set_size(group->causes, 0);
     g_string_chunk_clear(group->strings);

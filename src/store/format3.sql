@@ -19,7 +19,7 @@ INSERT OR IGNORE INTO all_commits
 DROP TABLE commits;
 DROP TABLE former_commits;
 CREATE INDEX commits_by_pr ON all_commits (pr);
-CREATE INDEX commits_by_time ON all_commits (time);
+CREATE INDEX commits_by_time ON all_commits (time, sha);
 CREATE INDEX commits_by_title ON all_commits (title, time);
 CREATE INDEX mailed_commits ON all_commits (time) WHERE lossy >= 0;
 CREATE VIEW commits AS
@@ -65,6 +65,10 @@ ALTER TABLE reports ADD COLUMN branch TEXT;
 
 DROP TABLE site_changes;
 CREATE INDEX former_ids_by_id ON former_ids (id);
+CREATE TABLE former_times (
+    time INTEGER NOT NULL, report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    PRIMARY KEY (time, report)) WITHOUT ROWID;
+CREATE INDEX former_times_by_report ON former_times (report);
 DROP TABLE alert_mark;
 DROP TABLE build_links;
 CREATE INDEX crashes_by_test ON causes (test, time) WHERE kind IN ('crash', 'sanitizer');
@@ -74,7 +78,7 @@ CREATE TABLE pulls (
     author TEXT, author_name TEXT, login TEXT, address TEXT, contributors TEXT, files TEXT,
     first_report INTEGER NOT NULL, action INTEGER NOT NULL, resolution INTEGER NOT NULL,
     resolved_by TEXT) WITHOUT ROWID;
-CREATE INDEX pulls_by_author ON pulls (author);
+CREATE INDEX pulls_by_author ON pulls (author, first_report);
 CREATE INDEX pulls_by_author_name ON pulls (author_name, author);
 
 CREATE TABLE links (

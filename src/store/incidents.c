@@ -5,9 +5,15 @@
 #include "store/revisions.h"
 #include "store/sql.h"
 
-void incidents_refile(Store *store, gint64 serial)
+static void refile(Store *store, gint64 serial)
 {
     dirty_add(store, &(Dependent){DIRTY_REPORT, "", serial}, TRUE);
+}
+
+void incidents_refile(Store *store, const GPtrArray *reports)
+{
+    EACH (const Report, report, reports)
+        refile(store, report->serial);
 }
 
 /* Only filing needs the positions, and only those of a breakage. */
@@ -56,7 +62,7 @@ static void remove_sighting(Store *store, gint64 serial, const char *cause)
             TEXT(cause));
     sql_run(store, "DELETE FROM suspects WHERE report = ? AND cause = ?", NUMBER(serial),
             TEXT(cause));
-    incidents_refile(store, serial);
+    refile(store, serial);
 }
 
 gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const char *incident,
@@ -88,27 +94,31 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
                                    NUMBER(sighting->flake_end),
                                    NUMBER(sighting->is_proof),
                                    NO_VALUES};
-        /* `recognised` counts only for a flake's first hit, and `is_proof` only for what is read,
-         * so a new value is no change. */
-        gint64 stored = sql_first_number(sql_prepare(
+        gint64 stored = sql_first_number(sql_prepare_borrowing(
             store,
-            "UPDATE sightings SET recognised = ?14, is_proof = ?16 "
-            "WHERE report = ?3 AND cause = ?1 RETURNING "
-            "1 + ((first, builder, head, incident, verdict, pull, notable, width, findings, "
+            "SELECT 1 + ((first, builder, head, incident, verdict, pull, notable, width, findings, "
             "candidates, singled_by_rank, flake_end) "
-            "IS (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?15))",
+            "IS (?2, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?15)), ?16 "
+            "FROM sightings WHERE report = ?3 AND cause = ?1",
             values));
         if (stored == SAME &&
-            (!is_head || !candidates || has_suspects(store, sighting, head->serial)))
+            (!is_head || !candidates || has_suspects(store, sighting, head->serial))) {
+            /* `recognised` counts only for a flake's first hit, and `is_proof` only for what is
+             * read, so a new value is no change. */
+            sql_finish(
+                sql_prepare_borrowing(store,
+                                      "UPDATE sightings SET recognised = ?14, is_proof = ?16 "
+                                      "WHERE report = ?3 AND cause = ?1",
+                                      values));
             continue;
+        }
         if (stored != ABSENT)
             remove_sighting(store, report->serial, cause);
-        sql_finish(sql_prepare(
+        sql_finish(sql_prepare_borrowing(
             store, "INSERT INTO sightings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             values));
         if (is_head)
             put_suspects(store, sighting, head->serial);
-        incidents_refile(store, report->serial);
         has_changed = TRUE;
     }
     return has_changed;
@@ -238,8 +248,7 @@ void incidents_put(Store *store, Incident *incident, gboolean touched)
     if (put_row(store, incident, lead->cause->id, serial_of_first(lead->reports),
                 serial_of_first(incident->reports)) ||
         touched)
-        EACH (const Report, report, incident->reports)
-            incidents_refile(store, report->serial);
+        incidents_refile(store, incident->reports);
 }
 
 gint64 incidents_first_hit(Store *store, const char *cause, Span span)
@@ -254,7 +263,7 @@ gint64 incidents_first_hit(Store *store, const char *cause, Span span)
 static void refile_all(Store *store, GArray *serials)
 {
     for (guint i = 0; i < serials->len; i++)
-        incidents_refile(store, g_array_index(serials, gint64, i));
+        refile(store, g_array_index(serials, gint64, i));
     g_array_unref(serials);
 }
 

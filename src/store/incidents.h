@@ -5,12 +5,13 @@
 #include "model/incident.h"
 #include "store/history.h"
 
-/* Writes a row for each of the sighting's reports. Returns whether any differs from before. */
+/* Writes a row for each of the sighting's reports. Returns whether any differs from before, in
+ * which case they must be refiled. */
 gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const char *incident,
                                 gboolean notable);
 
-/* Marks a report to be filed, which also gives all that shows it a new revision. */
-void incidents_refile(Store *store, gint64 serial);
+/* Marks reports to be filed, which also gives all that shows them a new revision. */
+void incidents_refile(Store *store, const GPtrArray *reports);
 
 /* Deletes the sightings in `span` of the reports that no longer show the cause. */
 void incidents_remove_lost_sightings(Store *store, const char *cause, Span span);

@@ -166,6 +166,7 @@ Store *store_open(const char *path, StoreMode mode, GError **error)
     *store = (Store){
         .path = g_strdup(path),
         .statements = g_hash_table_new_full(NULL, NULL, NULL, finalize_statement),
+        .values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .compressor = libdeflate_alloc_compressor(FASTEST_PACKING),
         .decompressor = libdeflate_alloc_decompressor(),
         .lock = -1,

@@ -1,22 +1,28 @@
 #include "store/pulls.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include "store/revisions.h"
 #include "store/sql.h"
 
+#include <string.h>
+
+/* The newest title counts, or the first by the alphabet among those of one second. */
 static void read_title(Store *store, PullRecords *pull)
 {
-    g_auto(Query) row =
-        sql_query(store,
-                  "SELECT title, pr_url, "
-                  "(SELECT min(time) FROM reports WHERE pr = ?1 AND repository IS ?2) "
-                  "FROM reports WHERE pr = ?1 AND repository IS ?2 "
-                  "ORDER BY title IS NULL, time DESC, title LIMIT 1",
-                  NUMBER(pull->number), TEXT(pull->repository));
-    if (sql_next(&row)) {
-        pull->title = sql_text(&row, 0);
-        pull->url = sql_text(&row, 1);
-        pull->first_report = sql_number(&row, 2);
+    g_auto(Query) row = sql_query(
+        store,
+        "SELECT title, pr_url, time FROM reports WHERE pr = ? AND repository IS ? ORDER BY time",
+        NUMBER(pull->number), TEXT(pull->repository));
+    for (gint64 titled = 0; sql_next(&row);) {
+        const char *title = sql_peek(&row, 0);
+        gint64 time = sql_number(&row, 2);
+        pull->first_report = pull->first_report ? pull->first_report : time;
+        if (pull->title && (!*title || (time == titled && strcmp(title, pull->title) >= 0)))
+            continue;
+        text_replace(&pull->title, sql_text(&row, 0));
+        text_replace(&pull->url, sql_text(&row, 1));
+        titled = time;
     }
 }
 

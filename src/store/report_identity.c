@@ -31,6 +31,14 @@ static GArray *connected_reports(Store *store, const ParsedMail *parsed)
     return serials;
 }
 
+/* Links to the pages on which `shown` was listed must lead to `report` from now on. */
+static void keep_shown_time(Store *store, gint64 shown, gint64 report)
+{
+    sql_run(store,
+            "INSERT OR IGNORE INTO former_times SELECT time, ? FROM failures WHERE report = ?",
+            NUMBER(report), NUMBER(shown));
+}
+
 /* `kept` has the best mail of the two, but `other` may have the better blame mail. */
 void report_identity_merge(Store *store, gint64 kept_serial, gint64 other_serial)
 {
@@ -51,6 +59,8 @@ void report_identity_merge(Store *store, gint64 kept_serial, gint64 other_serial
             kept, other);
     sql_run(store, "UPDATE OR IGNORE carried SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE incident_ids SET report = ? WHERE report = ?", kept, other);
+    sql_run(store, "UPDATE OR IGNORE former_times SET report = ? WHERE report = ?", kept, other);
+    keep_shown_time(store, other_serial, kept_serial);
     sql_run(store, "UPDATE notes SET report = ? WHERE report = ?", kept, other);
     sql_run(store, "UPDATE alerts SET report = ? WHERE report = ?", kept, other);
     dirty_add_report(store, kept.number);
@@ -82,6 +92,7 @@ void report_identity_set_time(Store *store, gint64 serial, gint64 time)
     if (!sql_run(store, "UPDATE reports SET time = ?1 WHERE serial = ?2 AND time > ?1",
                  NUMBER(time), NUMBER(serial)))
         return;
+    keep_shown_time(store, serial, serial);
     dirty_add_report(store, serial);
     sql_run(store, "UPDATE causes SET time = ? WHERE report = ?", NUMBER(time), NUMBER(serial));
     dirty_add_causes_of(store, serial);

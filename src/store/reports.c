@@ -133,22 +133,24 @@ void reports_set_causes(Store *store, gint64 serial, const GPtrArray *causes, co
     cause_set_branch(causes, branch->len ? branch->pdata[0] : NULL);
     const Cause *main_cause = causes->pdata[0];
     dirty_add_report(store, serial);
-    sql_run(store,
-            "INSERT OR IGNORE INTO former_ids SELECT report, id FROM causes "
-            "WHERE report = ? AND position = 0 AND id != ?",
-            NUMBER(serial), TEXT(main_cause->id));
-    sql_run(store, "DELETE FROM causes WHERE report = ?", NUMBER(serial));
+    if (sql_value(store, "SELECT 1 FROM causes WHERE report = ?", NUMBER(serial))) {
+        sql_run(store,
+                "INSERT OR IGNORE INTO former_ids SELECT report, id FROM causes "
+                "WHERE report = ? AND position = 0 AND id != ?",
+                NUMBER(serial), TEXT(main_cause->id));
+        sql_run(store, "DELETE FROM causes WHERE report = ?", NUMBER(serial));
+    }
     int position = 0;
     EACH (const Cause, cause, causes) {
         g_autofree char *excerpt = list_join(cause->excerpt, "\n");
         sql_run(store,
-                "INSERT INTO causes SELECT serial, ?, time, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ? "
-                "FROM reports WHERE serial = ?",
-                NUMBER(position++), TEXT(cause->id), TEXT(cause_kind_names[cause->kind]),
-                TEXT(cause->summary), TEXT(cause->test), TEXT(cause->file), NUMBER(cause->line),
-                TEXT(cause->test_file), TEXT(excerpt), TEXT(cause->reproduce), TEXT(cause->step),
-                NUMBER(cause->generic), TEXT(cause->outside_path), TEXT(cause->source),
-                NUMBER(serial));
+                "INSERT INTO causes VALUES (?1, ?, (SELECT time FROM reports WHERE serial = ?1), "
+                "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                NUMBER(serial), NUMBER(position++), TEXT(cause->id),
+                TEXT(cause_kind_names[cause->kind]), TEXT(cause->summary), TEXT(cause->test),
+                TEXT(cause->file), NUMBER(cause->line), TEXT(cause->test_file), TEXT(excerpt),
+                TEXT(cause->reproduce), TEXT(cause->step), NUMBER(cause->generic),
+                TEXT(cause->outside_path), TEXT(cause->source));
     }
     sql_run(store, "UPDATE reports SET log_url = ?1 WHERE serial = ?2 AND log_url IS NOT ?1",
             TEXT(log_url), NUMBER(serial));

@@ -4,6 +4,8 @@
 #include "model/incident.h"
 #include "store/sql.h"
 
+#define REVISING_ALL "revising all" /* in `meta` */
+
 #define ADD_FOR(reports)                                                                           \
     "WITH changed (report) AS (" reports "), "                                                     \
     "seen AS (SELECT * FROM sightings WHERE report IN changed), "                                  \
@@ -16,6 +18,7 @@
     "UNION SELECT ?5, author FROM pulls WHERE name IN named AND author NOT NULL "                  \
     "UNION SELECT ?2, id FROM incident_ids WHERE report IN changed "                               \
     "UNION SELECT ?3, id FROM former_ids WHERE report IN changed "                                 \
+    "UNION SELECT ?7, time / ?8 FROM former_times WHERE report IN changed "                        \
     "UNION SELECT ?6, builder FROM filed UNION SELECT ?7, time / ?8 FROM filed"
 #define KINDS                                                                                      \
     NUMBER(REVISED_INCIDENT), NUMBER(REVISED_CAUSE), NUMBER(REVISED_PULL), NUMBER(REVISED_AUTHOR), \
@@ -23,27 +26,44 @@
 
 void revisions_add(Store *store, RevisedKind kind, const char *name)
 {
-    sql_run(store, "REPLACE INTO revisions (kind, name) VALUES (?, ?)", NUMBER(kind), TEXT(name));
+    if (!store_has(store, REVISING_ALL))
+        sql_run(store, "REPLACE INTO revisions (kind, name) VALUES (?, ?)", NUMBER(kind),
+                TEXT(name));
+}
+
+void revisions_begin_all(Store *store)
+{
+    store_set(store, REVISING_ALL, "");
+}
+
+void revisions_end_all(Store *store)
+{
+    if (!store_has(store, REVISING_ALL))
+        return;
+    store_set(store, REVISING_ALL, NULL);
+    revisions_add(store, REVISED_ALL, "");
 }
 
 void revisions_add_report(Store *store, gint64 serial)
 {
-    sql_run(store, ADD_FOR("SELECT ?1"), NUMBER(serial), KINDS);
+    if (!store_has(store, REVISING_ALL))
+        sql_run(store, ADD_FOR("SELECT ?1"), NUMBER(serial), KINDS);
 }
 
 void revisions_add_dirty_reports(Store *store, int kind)
 {
-    sql_run(store, ADD_FOR("SELECT time FROM dirty WHERE kind = ?1"), NUMBER(kind), KINDS);
+    if (!store_has(store, REVISING_ALL))
+        sql_run(store, ADD_FOR("SELECT time FROM dirty WHERE kind = ?1"), NUMBER(kind), KINDS);
 }
 
 void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_limit)
 {
-#define AGED(columns)                                                                              \
-    "SELECT " columns                                                                              \
-    " FROM incidents WHERE (last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "                \
-    "OR red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12 "                                    \
-    "OR id IN (SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) "    \
-    "WHERE time > ?9 - ?14 AND time <= ?10 - ?14))"
+#define AGED(columns)                                                                                                          \
+    "SELECT " columns " FROM incidents WHERE id IN ("                                                                          \
+    "SELECT id FROM incidents WHERE last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "                                    \
+    "UNION ALL SELECT id FROM incidents INDEXED BY red_incidents WHERE red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12 " \
+    "UNION ALL SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) "                                \
+    "WHERE time > ?9 - ?14 AND time <= ?10 - ?14)"
 #define AGED_ANSWERS                                                                               \
     "SELECT report FROM episodes WHERE state = 1 AND time >= ?9 - ?12 AND time < ?10 - ?12"
 #define SHOWING "FROM sightings WHERE incident IN (" AGED("id") " AND +verdict != ?1)"
@@ -76,6 +96,12 @@ void revisions_add_built(Store *store, gint64 position)
 gint64 revisions_latest(Store *store)
 {
     return sql_value(store, "SELECT max(revision) FROM revisions", NO_VALUES);
+}
+
+gboolean revisions_are_all_newer(Store *store, gint64 after)
+{
+    return sql_value(store, "SELECT revision FROM revisions WHERE kind = ?", NUMBER(REVISED_ALL)) >
+           after;
 }
 
 GPtrArray *revisions_since(Store *store, RevisedKind kind, gint64 after)

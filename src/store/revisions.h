@@ -17,6 +17,11 @@ typedef enum {
 
 void revisions_add(Store *store, RevisedKind kind, const char *name);
 
+/* Between these two, even across a kill, everything is judged anew and nothing gets a revision. The
+ * second adds REVISED_ALL, or does nothing if the first was not called. */
+void revisions_begin_all(Store *store);
+void revisions_end_all(Store *store);
+
 /* Adds all that the report's rows in the derived tables name. A new hit of a flake so changes its
  * own PR, but not those of the earlier hits. */
 void revisions_add_report(Store *store, gint64 serial);
@@ -35,6 +40,9 @@ void revisions_add_built(Store *store, gint64 position);
 
 /* 0 if nothing has been judged. */
 gint64 revisions_latest(Store *store);
+
+/* Whether everything has been judged anew since the revision `after`. */
+gboolean revisions_are_all_newer(Store *store, gint64 after);
 
 /* The names (char *) of the things of a kind whose revision is above `after`. */
 GPtrArray *revisions_since(Store *store, RevisedKind kind, gint64 after);

@@ -11,8 +11,9 @@
 
 static void put_people(Store *store, gint64 serial, gboolean blamed, const GPtrArray *people)
 {
-    sql_run(store, "DELETE FROM people WHERE report = ? AND blamed = ?", NUMBER(serial),
-            NUMBER(blamed));
+    if (sql_value(store, "SELECT 1 FROM people WHERE report = ?", NUMBER(serial)))
+        sql_run(store, "DELETE FROM people WHERE report = ? AND blamed = ?", NUMBER(serial),
+                NUMBER(blamed));
     int position = 0;
     EACH (const Person, person, people)
         sql_run(store, "INSERT INTO people VALUES (?, ?, ?, ?, ?)", NUMBER(serial), NUMBER(blamed),

@@ -79,6 +79,12 @@ CREATE TABLE former_ids (
     PRIMARY KEY (report, id)) WITHOUT ROWID;
 CREATE INDEX former_ids_by_id ON former_ids (id);
 
+-- The times at which a report was shown before an earlier copy of it came.
+CREATE TABLE former_times (
+    time INTEGER NOT NULL, report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE,
+    PRIMARY KEY (time, report)) WITHOUT ROWID;
+CREATE INDEX former_times_by_report ON former_times (report);
+
 -- Commits and PRs
 
 -- `repository` is empty for the project's own. Other rows wait there until [project] names their
@@ -91,7 +97,7 @@ CREATE TABLE all_commits (
     repository TEXT NOT NULL DEFAULT '', unconfirmed INTEGER NOT NULL DEFAULT 0, removed TEXT,
     PRIMARY KEY (sha, repository));
 CREATE INDEX commits_by_pr ON all_commits (pr);
-CREATE INDEX commits_by_time ON all_commits (time);
+CREATE INDEX commits_by_time ON all_commits (time, sha);
 CREATE INDEX commits_by_title ON all_commits (title, time);
 CREATE INDEX mailed_commits ON all_commits (time) WHERE lossy >= 0;
 
@@ -253,7 +259,7 @@ CREATE TABLE pulls (
     author TEXT, author_name TEXT, login TEXT, address TEXT, contributors TEXT, files TEXT,
     first_report INTEGER NOT NULL, action INTEGER NOT NULL, resolution INTEGER NOT NULL,
     resolved_by TEXT) WITHOUT ROWID;
-CREATE INDEX pulls_by_author ON pulls (author);
+CREATE INDEX pulls_by_author ON pulls (author, first_report);
 CREATE INDEX pulls_by_author_name ON pulls (author_name, author);
 
 -- The commits that revert, reland or fix a PR, by `resolution`. With none, an open PR proposes to.

@@ -49,7 +49,9 @@ GPtrArray *site_pages_names(Store *store, RevisedKind kind, gboolean is_whole)
             "UNION SELECT name FROM builders WHERE ?",
             NUMBER(is_whole));
     default:
-        return sql_texts(store, "SELECT DISTINCT time / ? FROM failures WHERE is_shown(report)",
+        return sql_texts(store,
+                         "SELECT time / ?1 FROM failures WHERE is_shown(report) "
+                         "UNION SELECT time / ?1 FROM former_times WHERE is_shown(report)",
                          NUMBER(HOUR));
     }
 }

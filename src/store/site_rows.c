@@ -304,6 +304,15 @@ gboolean site_rows_ever_without_pull(Store *store, const Window *span)
                NUMBER(span->since), NUMBER(span->until)) != 0;
 }
 
+GArray *site_rows_moved_from(Store *store, const Window *span)
+{
+    return sql_numbers(
+        store,
+        "SELECT reports.time FROM former_times AS former CROSS JOIN reports ON serial = report "
+        "WHERE former.time >= ?1 AND former.time < ?2 AND reports.time NOT BETWEEN ?1 AND ?2 - 1 AND is_shown(report) ORDER BY 1",
+        NUMBER(span->since), NUMBER(span->until));
+}
+
 GArray *site_rows_of_pull(Store *store, const char *name)
 {
     return sql_numbers(store, "SELECT report FROM failures WHERE pull = ? AND is_shown(report)",

@@ -89,6 +89,9 @@ GArray *site_rows_without_pull(Store *store, const Window *span);
 /* Whether `span` has a build that is filed so, or may have been before its PR was known. */
 gboolean site_rows_ever_without_pull(Store *store, const Window *span);
 
+/* The present times (gint64) of the reports that were once shown in `span`, and have left it. */
+GArray *site_rows_moved_from(Store *store, const Window *span);
+
 /* The serials of the builds that are filed under the PR with this pull_name. */
 GArray *site_rows_of_pull(Store *store, const char *name);
 

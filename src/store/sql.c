@@ -25,6 +25,7 @@ void sql_fail(struct Store *store)
 
 void sql_script(struct Store *store, const char *script)
 {
+    g_hash_table_remove_all(store->values); /* every transaction begins here */
     if (!store->failure && sqlite3_exec(store->db, script, NULL, NULL, NULL) != SQLITE_OK)
         sql_fail(store);
 }

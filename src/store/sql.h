@@ -8,6 +8,7 @@ struct Store {
     sqlite3 *db;
     char *path; /* NULL for a temporary store */
     GHashTable *statements;
+    GHashTable *values; /* what store_get has read in this transaction */
     struct libdeflate_compressor *compressor;
     struct libdeflate_decompressor *decompressor;
     GError *failure;

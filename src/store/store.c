@@ -40,6 +40,7 @@ void store_close(Store *store)
     if (store->lock >= 0)
         restrict_side_files(store);
     g_hash_table_unref(store->statements);
+    g_hash_table_unref(store->values);
     sqlite3_close(store->db); /* rolls back a dry run */
     if (store->lock >= 0)
         close(store->lock);
@@ -133,6 +134,7 @@ void store_begin_reading(Store *store)
 
 void store_rollback(Store *store)
 {
+    g_hash_table_remove_all(store->values);
     /* This fails, harmlessly, where SQLite has already rolled back on its own. */
     sqlite3_exec(store->db, --store->depth == 0 ? "ROLLBACK" : "ROLLBACK TO inner; RELEASE inner",
                  NULL, NULL, NULL);
@@ -218,13 +220,38 @@ gboolean store_backup(Store *store, const char *path, GError **error)
 
 char *store_get(Store *store, const char *name)
 {
-    g_auto(Query) query = sql_query(store, "SELECT value FROM meta WHERE name = ?", TEXT(name));
-    return sql_next(&query) ? sql_text(&query, 0) : NULL;
+    gpointer value = NULL;
+    /* Outside a transaction, another process may change it at any time. */
+    if (!store->depth || !g_hash_table_lookup_extended(store->values, name, NULL, &value)) {
+        g_auto(Query) row = sql_query(store, "SELECT value FROM meta WHERE name = ?", TEXT(name));
+        value = sql_next(&row) ? sql_text(&row, 0) : NULL;
+        g_hash_table_insert(store->values, g_strdup(name), value);
+    }
+    return g_strdup(value);
+}
+
+gboolean store_has(Store *store, const char *name)
+{
+    g_autofree char *value = store_get(store, name);
+    return value != NULL;
+}
+
+gint64 store_get_number(Store *store, const char *name)
+{
+    g_autofree char *value = store_get(store, name);
+    return value ? g_ascii_strtoll(value, NULL, 10) : 0;
 }
 
 void store_set(Store *store, const char *name, const char *value)
 {
     sql_run(store, "REPLACE INTO meta VALUES (?, ?)", TEXT(name), TEXT(value));
+    g_hash_table_remove(store->values, name);
+}
+
+void store_set_number(Store *store, const char *name, gint64 number)
+{
+    g_autofree char *value = g_strdup_printf("%" G_GINT64_FORMAT, number);
+    store_set(store, name, value);
 }
 
 void store_limit_cache(Store *store)

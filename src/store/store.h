@@ -61,7 +61,12 @@ gboolean store_backup(Store *store, const char *path, GError **error);
 
 /* Small values by name. NULL if unset. "token_key" is the secret that signs tokens. */
 char *store_get(Store *store, const char *name);
+gboolean store_has(Store *store, const char *name);
 void store_set(Store *store, const char *name, const char *value);
+
+/* The same for a number. 0 if unset. */
+gint64 store_get_number(Store *store, const char *name);
+void store_set_number(Store *store, const char *name, gint64 number);
 
 /* Shrinks SQLite's cache. An export reads more than any cache holds, so a large one only takes
  * memory. */

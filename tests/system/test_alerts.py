@@ -388,6 +388,20 @@ def test_a_failing_source_and_new_rules_neither_hold_nor_repeat_an_alert(scene):
     assert over["In-Reply-To"] == alert["Message-ID"]
 
 
+def test_news_that_comes_with_new_rules_does_not_wait_for_the_hourly_search(scene):
+    def change_rules(name):
+        scene.bot.mail_through(scene.smtp, to=None, rule_mine={"pattern": name, "kind": "compile"})
+
+    scene.follow()
+    assert scene.send(at("10:05"), *merged(100)) == []
+    change_rules("first")
+    [alert] = scene.send(at("10:11"), report(time=at("10:10")))
+    change_rules("second")
+    [over] = scene.send(at("10:31"), *merged(
+        110, at("10:30"), title="Fix the build after #100", author=BO))
+    assert over["In-Reply-To"] == alert["Message-ID"]
+
+
 def test_a_broken_alert_template_loses_no_alert_and_holds_no_edition(scene):
     template = scene.bot.write("templates/alert.txt", "{{#breakage}}")
     scene.bot.mail_through(scene.smtp, to=None, digest={"templates": template.parent})

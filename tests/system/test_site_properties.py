@@ -165,14 +165,9 @@ def interrupt(bot, draw):
     aside.rename(page)
 
 
-def report_times(bot):
-    with closing(sqlite3.connect(bot.db)) as store:
-        return set(store.execute("SELECT serial, time FROM reports"))
-
-
 def check_each_step(bot, draw, step, may_delete=False):
     kept, fresh, copy = bot.home / "site", bot.home / "fresh", bot.home / "copy"
-    origins, linked, times = set(), set(), set()
+    origins, linked = set(), set()
     for number in range(rounds(25, 80)):
         step()
         roll = draw.random() if number else 1
@@ -188,11 +183,8 @@ def check_each_step(bot, draw, step, may_delete=False):
         bot("export", "--format", "site", "-o", fresh)
         assert {name for name, _ in files(kept).items() ^ files(fresh).items()} == set(), number
         origins.add((kept / ".botdigest-stamp").read_text().split()[0])
-        lasting = {name for name in files(kept) if name.startswith(("incident/", "pr/"))}
-        before, times = times, report_times(bot)
-        # An earlier copy of a report takes it to another day, and may leave its own day empty.
-        moved = {name for name in linked if name.startswith("pr/none-") and before - times}
-        assert may_delete or linked - lasting - moved == set(), number
+        lasting = {name for name in files(kept) if name.startswith(("incident/", "pr/", "day/"))}
+        assert may_delete or linked - lasting == set(), number
         linked = lasting
     assert len(origins) == 1, "a run wrote the whole site again"
     return crawl(kept)[1]

@@ -351,6 +351,24 @@ def test_no_page_goes_when_the_culprit_of_a_batch_is_found(bot, farm):
     assert "slow-2" in month.ids and "../pr/100.html#slow-2" in month.links
 
 
+def test_the_pages_of_a_day_forward_once_earlier_copies_have_emptied_it(bot, site):
+    pages = ["day/2026-02-01.html", "day/2026-02.html", "pr/none-2026-02-01.html",
+             "pr/none-2026-02.html"]
+    bot.load(mails.blame("aix", 7, "2026-02-01T00:01"))
+    site.run()
+    assert [target(site.path, name) for name in pages] == pages
+
+    for day in ("2026-01-31", "2026-01-30"):
+        bot.load(report(95, "aix", 7, f"{day}T23:59"))
+        site.run()
+        assert {target(site.path, name) for name in pages} == {f"day/{day}.html"}
+        assert f"day/{day}.html" in crawl(site.path)[1]
+
+    bot.load(report(96, "aix", 8, "2026-02-01T09:00"))
+    site.run()
+    assert "../day/2026-02-01.html" in Page(site.path / "day/2026-01-30.html").links
+
+
 def test_a_run_that_a_template_stopped_halfway_is_made_good(bot, site):
     bot.write("own/site/pr.html", "unfinished")
     bot.write("own/site/index.html", "{{#never closed}}")

@@ -82,6 +82,29 @@ static void one_failed_statement_undoes_its_whole_transaction(Fixture *fixture,
     assert_mark(store, "kept");
 }
 
+static void a_value_is_remembered_only_while_it_cannot_change(Fixture *fixture,
+                                                              G_GNUC_UNUSED gconstpointer data)
+{
+    Store *store = fixture->store;
+    store_begin(store);
+    assert_mark(store, "kept");
+    store_begin(store);
+    store_set(store, "mark", "lost");
+    assert_mark(store, "lost");
+    store_rollback(store);
+    assert_mark(store, "kept");
+    g_assert_true(store_commit(store, NULL));
+
+    g_autoptr(Store) other = store_open(fixture->path, STORE_WRITE, NULL);
+    assert_mark(store, "kept");
+    store_set(other, "mark", "second");
+    assert_mark(store, "second");
+    store_set(other, "mark", "third");
+    store_begin_reading(store);
+    assert_mark(store, "third");
+    g_assert_true(store_commit(store, NULL));
+}
+
 static void an_outage_does_not_raise_the_usual_wait(Fixture *fixture,
                                                     G_GNUC_UNUSED gconstpointer data)
 {
@@ -111,6 +134,8 @@ int main(int argc, char **argv)
                a_migration_that_fails_changes_nothing, tear_down);
     g_test_add("/store/failed-statement", Fixture, NULL, set_up,
                one_failed_statement_undoes_its_whole_transaction, tear_down);
+    g_test_add("/store/values", Fixture, NULL, set_up,
+               a_value_is_remembered_only_while_it_cannot_change, tear_down);
     g_test_add("/store/usual-wait", Fixture, NULL, set_up, an_outage_does_not_raise_the_usual_wait,
                tear_down);
     return g_test_run();
