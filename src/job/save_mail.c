@@ -32,8 +32,7 @@ static gboolean is_trusted(const Report *report, const SourceConfig *source)
     return FALSE;
 }
 
-/* This runs here, and not with the parsing, because the thread that stores has more time to spare.
- */
+/* Done while storing, and not while parsing, so that the two threads have equal work. */
 static void read_intent(ParsedMail *parsed, const char *repository)
 {
     Commit *commit = parsed->commit;

@@ -44,14 +44,13 @@ gboolean sink_put_mail(const SourceSink *sink, gint64 since, RawMail mail, GErro
 {
     mail.oversized = mail.length > LIMIT_MAIL_BYTES;
     mail.length = MIN(mail.length, LIMIT_MAIL_BYTES);
-    if (since) {
-        /* Only the mail's own date counts: times in separators and file names are often
-         * invented. */
-        Headers headers = headers_of(mail.bytes, mail.length);
-        mail.date = mail.date ? mail.date : headers_time(&headers);
-        if (mail.date && mail.date < since - LEAD_TIME)
-            return sink_skip_mail(sink);
-    }
+    Headers headers =
+        mail.headers && !mail.oversized ? *mail.headers : headers_of(mail.bytes, mail.length);
+    mail.headers = &headers;
+    /* Only the mail's own date counts: times in separators and file names are often invented. */
+    mail.date = mail.date ? mail.date : headers_time(&headers);
+    if (since && mail.date && mail.date < since - LEAD_TIME)
+        return sink_skip_mail(sink);
     return sink->mail(&mail, sink->data, error) || mark_error(error);
 }
 

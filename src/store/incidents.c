@@ -94,6 +94,7 @@ gboolean incidents_put_sighting(Store *store, const Sighting *sighting, const ch
                                    NUMBER(sighting->flake_end),
                                    NUMBER(sighting->is_proof),
                                    NO_VALUES};
+        /* The query names ?16 only because SQLite refuses more values than it has parameters. */
         gint64 stored = sql_first_number(sql_prepare_borrowing(
             store,
             "SELECT 1 + ((first, builder, head, incident, verdict, pull, notable, width, findings, "

@@ -24,11 +24,16 @@
     NUMBER(REVISED_INCIDENT), NUMBER(REVISED_CAUSE), NUMBER(REVISED_PULL), NUMBER(REVISED_AUTHOR), \
         NUMBER(REVISED_BUILDER), NUMBER(REVISED_HOUR), NUMBER(HOUR)
 
-void revisions_add(Store *store, RevisedKind kind, const char *name)
+static void add(Store *store, const char *statement, const SqlValue *values)
 {
     if (!store_has(store, REVISING_ALL))
-        sql_run(store, "REPLACE INTO revisions (kind, name) VALUES (?, ?)", NUMBER(kind),
-                TEXT(name));
+        sql_finish(sql_prepare_borrowing(store, statement, values));
+}
+
+void revisions_add(Store *store, RevisedKind kind, const char *name)
+{
+    add(store, "REPLACE INTO revisions (kind, name) VALUES (?, ?)",
+        SQL_VALUES(NUMBER(kind), TEXT(name)));
 }
 
 void revisions_begin_all(Store *store)
@@ -46,23 +51,22 @@ void revisions_end_all(Store *store)
 
 void revisions_add_report(Store *store, gint64 serial)
 {
-    if (!store_has(store, REVISING_ALL))
-        sql_run(store, ADD_FOR("SELECT ?1"), NUMBER(serial), KINDS);
+    add(store, ADD_FOR("SELECT ?1"), SQL_VALUES(NUMBER(serial), KINDS));
 }
 
 void revisions_add_dirty_reports(Store *store, int kind)
 {
-    if (!store_has(store, REVISING_ALL))
-        sql_run(store, ADD_FOR("SELECT time FROM dirty WHERE kind = ?1"), NUMBER(kind), KINDS);
+    add(store, ADD_FOR("SELECT time FROM dirty WHERE kind = ?1"), SQL_VALUES(NUMBER(kind), KINDS));
 }
 
 void revisions_add_aged(Store *store, gint64 since, gint64 until, gint64 red_limit)
 {
-#define AGED(columns)                                                                                                          \
-    "SELECT " columns " FROM incidents WHERE id IN ("                                                                          \
-    "SELECT id FROM incidents WHERE last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "                                    \
-    "UNION ALL SELECT id FROM incidents INDEXED BY red_incidents WHERE red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12 " \
-    "UNION ALL SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) "                                \
+#define AGED(columns)                                                                              \
+    "SELECT " columns " FROM incidents WHERE id IN ("                                              \
+    "SELECT id FROM incidents WHERE last >= ?9 - ?11 AND last < ?10 - ?11 AND state = ?13 "        \
+    "UNION ALL SELECT id FROM incidents INDEXED BY red_incidents "                                 \
+    "WHERE red AND red_seen >= ?9 - ?12 AND red_seen < ?10 - ?12 "                                 \
+    "UNION ALL SELECT incident FROM standing_notes CROSS JOIN sightings USING (report, cause) "    \
     "WHERE time > ?9 - ?14 AND time <= ?10 - ?14)"
 #define AGED_ANSWERS                                                                               \
     "SELECT report FROM episodes WHERE state = 1 AND time >= ?9 - ?12 AND time < ?10 - ?12"

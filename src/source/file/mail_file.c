@@ -63,6 +63,7 @@ static gboolean put_mail(FileReader *reader, const char *bytes, gsize length, gb
                     .lossy = lossy,
                     .arrival = reader->arrival,
                     .place = reader->name,
+                    .headers = &headers,
                     .wanted = sink_wanted(reader->sink, &headers, length)};
     return mail.wanted ? sink_put_mail(reader->sink, reader->since, mail, error)
                        : sink_skip_mail(reader->sink);

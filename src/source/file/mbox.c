@@ -133,6 +133,7 @@ static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader 
     gsize length = mbox_unpad(bytes, entry->length - entry->mail);
     gboolean is_unchanged = length == entry->length - entry->mail;
     length -= final_empty_line(bytes, length);
+    /* Those of the entry still hold, unless padding or the final line was cut from them. */
     Headers headers =
         is_unchanged && entry->headers.length < length ? entry->headers : headers_of(bytes, length);
     headers.bytes = bytes;
@@ -154,7 +155,7 @@ static gboolean put_mail(Input *input, const MboxEntry *entry, const FileReader 
         length = headers.length + 2 * wanted;
     mail.length =
         entry->has_length || entry->length == ENTRY_MAX_BYTES ? length : unescape(bytes, length);
-    mail.headers = mail.length == length && length <= LIMIT_MAIL_BYTES ? &headers : NULL;
+    mail.headers = mail.length == length ? &headers : NULL;
     return sink_put_mail(reader->sink, reader->since, mail, error);
 }
 
