@@ -41,15 +41,14 @@ static gboolean run(Cli *cli, GError **error)
         return error_set(error, ERROR_NO_INPUT, "there is no store at %s", cli->config->store.path);
     g_autoptr(GPtrArray) noted =
         cli_open_store(cli, STORE_WRITE, error) ? give_note(&cli->context, &request, error) : NULL;
-    if (!noted)
-        return FALSE;
+    if (!noted || cli->quiet)
+        return noted != NULL;
     g_autofree char *ids = list_join(noted, ", ");
     const char *done = request.statement.action == NOTE_UNDO ? "Took back the note" : "Noted";
     const char *doubt = give_is_disputed(&cli->context, noted, &request.statement)
                             ? " The builds speak against it, so it is shown as disputed."
                             : "";
-    return cli->quiet ||
-           cli_output(g_strdup_printf("%s on %s.%s\n", done, ids, doubt), NULL, error);
+    return cli_output(g_strdup_printf("%s on %s.%s\n", done, ids, doubt), NULL, error);
 }
 
 const Command note_command = {
