@@ -33,8 +33,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             fuzz_assert_clean(commit->title);
             commit->intent = intent_parse(commit->title, commit->message, LLVM_REPOSITORY);
         }
-        if (parsed->facts)
-            fuzz_assert_clean(parsed->facts->author->name);
+        const PullFacts *facts = parsed->facts;
+        if (facts)
+            fuzz_assert_clean(facts->author->name);
+        if (facts && facts->title) {
+            Intent intent = intent_parse(facts->title, facts->message, LLVM_REPOSITORY);
+            intent_clear(&intent);
+        }
     }
     return 0;
 }
