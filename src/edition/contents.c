@@ -76,8 +76,7 @@ static GHashTable *own_builders_in(const Digest *digest, const Recipient *recipi
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (const Rule, rule, recipient->rules) {
         const Filter *filter = rule->filter;
-        if (filter_has(filter, FILTER_AUTHOR) ||
-            !(filter_has(filter, FILTER_BUILDER) || filter_has(filter, FILTER_WORKER)))
+        if (!filter_is_owners(filter))
             continue;
         EACH (const Failure, failure, digest->failures)
             EACH (const Report, report, failure->reports)

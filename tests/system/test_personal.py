@@ -100,6 +100,14 @@ def test_an_author_reads_first_what_is_theirs_and_an_owner_their_builders(bot, s
     assert prs(got[BO]) == ({102, *range(201, 206)} if detail else set())
 
 
+@pytest.mark.parametrize("change", [("--author", ADA), ("--pr", 101)])
+def test_following_a_change_on_a_builder_makes_nobody_its_owner(bot, smtp, change):
+    load(bot, own_failure(101, "mac"))
+    bot("subscribe", BO, "--builder", "mac", *change)
+    edition = editions(bot, smtp)[BO]
+    assert prs(edition) == {101} and "YOUR BUILDERS" not in edition.text
+
+
 @pytest.mark.parametrize("detail", [None, "full"])
 def test_even_a_long_edition_names_every_matching_pr(bot, smtp, detail):
     bot.mail_through(smtp, to=None, digest={"detail": detail})
