@@ -73,7 +73,8 @@ static char *describe_missing(const Sighting *sighting)
     return g_strdup_printf("the log names no file of the %s", noun_of(pull));
 }
 
-/* Each may have a "%s" for the finding's text. */
+/* Each may have a "%s" for the finding's text. CHANGE is the sighting's PR or commit, which is
+ * named because the sentence is also shown under other PRs. */
 static const char *const sentences[] = {
     [FINDING_NAMED] = "%s says so.",
     [FINDING_LINKED] = "its revert or fix links the failed build.",
@@ -82,10 +83,9 @@ static const char *const sentences[] = {
     [FINDING_NEW_BUILD_ERROR] = "the build error is new.",
     [FINDING_BEFORE_MERGE] = "it was first reported before this PR was merged.",
     [FINDING_CANNOT_CAUSE] = "the PR changes nothing that could cause it.",
-    [FINDING_RED_WITHOUT] = "%s fails the same way without this change.",
-    [FINDING_SEEN_WITHOUT] = "%s failed the same way without this change.",
-    [FINDING_KNOWN_CRASH] =
-        "on %s, the same test crashed in the same function without this change.",
+    [FINDING_RED_WITHOUT] = "%s fails the same way without CHANGE.",
+    [FINDING_SEEN_WITHOUT] = "%s failed the same way without CHANGE.",
+    [FINDING_KNOWN_CRASH] = "on %s, the same test crashed in the same function without CHANGE.",
     [FINDING_ONLY_FORMATS] = "it says that it changes only formatting or comments.",
     [FINDING_CAME_AND_WENT] =
         "it has come and gone before, and no builder has failed three times in a row.",
@@ -106,13 +106,15 @@ static const char *const sentences_with_pull[] = {
     [FINDING_NO_EFFECT] = "it says that it changes no behaviour, and %s is related to the failure.",
 };
 
-static char *fill_sentence(const Finding *finding)
+static char *fill_sentence(const Finding *finding, const Sighting *sighting)
 {
     const char *with_pull = finding->type < G_N_ELEMENTS(sentences_with_pull)
                                 ? sentences_with_pull[finding->type]
                                 : NULL;
     g_autofree char *text = with_pull ? phrase_pull_name(finding->text) : g_strdup(finding->text);
     GString *out = g_string_new(with_pull ? with_pull : sentences[finding->type]);
+    g_autofree char *change = phrase_pull(sighting->pull);
+    g_string_replace(out, "CHANGE", change, 1);
     g_string_replace(out, "%s", text, 1);
     return g_string_free(out, FALSE);
 }
@@ -172,7 +174,7 @@ static char *sentence_of(const Finding *finding, const Sighting *sighting,
         return g_strdup_printf(
             "%s next build with no revert or fix seen in between, which points to a flake.", part);
     default:
-        return fill_sentence(finding);
+        return fill_sentence(finding, sighting);
     }
 }
 
