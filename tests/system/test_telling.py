@@ -214,7 +214,7 @@ def test_an_edition_comes_only_for_what_is_open_or_untold(scene):
     scene.bot("subscribe", "daily@example.org", "--author", "ada", now=at("00:30"))
     scene.break_the_build()
     edition, full = scene.send(at("00:05", 4))
-    assert "#100 broke Ranges.cpp on linux\n  https://" in edition.text
+    assert "#100 broke Ranges.cpp on linux\n  Answer: https://" in edition.text
     assert "Likely this PR" in full.text and "Likely this PR" not in edition.text
 
     scene.alerts(at("09:01", 4), *revert(110, 100, at("09:00", 4)),
