@@ -61,6 +61,7 @@ static gboolean take_mail(const RawMail *raw, gpointer data, GError **error)
         g_info("%s: too old to act on", raw->place);
         return TRUE;
     }
+    g_info("%s: read from the command mailbox", raw->place);
     g_ptr_array_add(reader->batch, g_steal_pointer(&mail));
     return reader->batch->len < BATCH_MAILS || flush(NULL, reader, error);
 }

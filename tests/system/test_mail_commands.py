@@ -327,3 +327,9 @@ def test_temporary_policy_and_unmatched_reports_suspend_nobody(bot, mailbox, edi
                    bounce(ours, "5.7.1", said="550 5.1.1"), bounce(ours, "5.1.8"),
                    bounce(ours, recipient=BO), bounce("<guessed@example.org>")) == []
     assert {each["state"] for each in subscribers(bot).values()} == {"active"}
+
+
+def test_a_verbose_run_names_each_mail_that_it_reads(bot, mailbox):
+    mailbox.deliver(command("help"))
+    assert "mail0: read from the command mailbox" in bot("-v", "run").stderr
+    assert "command mailbox" not in bot("-v", "run").stderr
