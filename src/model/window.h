@@ -13,6 +13,7 @@ typedef struct {
 } Window;
 
 #define WINDOW_ALL ((Window){WINDOW_NO_START, WINDOW_NO_END, FALSE})
+#define WINDOW_UP_TO_NOW ((Window){WINDOW_NO_START, WINDOW_NO_END, TRUE})
 
 /* The WINDOW options as typed. */
 typedef struct {

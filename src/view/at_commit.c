@@ -109,7 +109,7 @@ char *at_commit_describe(const Context *context, const Commit *commit, gboolean 
     if (!loaded)
         return NULL;
     g_autoptr(Digest) digest = choose_breakages(loaded, commit);
-    g_autoptr(GPtrArray) caveats = caveats_load(context, &WINDOW_ALL);
+    g_autoptr(GPtrArray) caveats = caveats_load(context, &WINDOW_UP_TO_NOW);
     View view = {.digest = digest,
                  .config = context->config,
                  .zone = context->config->digest.timezone,

@@ -115,6 +115,8 @@ static gboolean print_text(Printer *printer, const View *view, GError **error)
         json_put_flag(pull, "first", pull == prs->child && !printer->has_printed);
     if (!printer->has_printed && printer->request->incident && view->digest->incidents->len)
         json_put(model, "asked", card_for_show(view, view->digest->incidents->pdata[0]));
+    if (!printer->has_printed) /* once, however many parts follow */
+        caveats_put_messages(model, view);
     printer->has_printed = TRUE;
     json_put_flag(model, "verbose", printer->request->verbose);
     g_autofree char *text = templates_render(printer->context->templates, "show.txt", model, error);
@@ -184,7 +186,7 @@ gboolean show_print(const Context *context, const ShowRequest *request, FILE *ou
 {
     g_autoptr(GHashTable) incidents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) builders = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) caveats = request->as_json ? caveats_load(context, &WINDOW_ALL) : NULL;
+    g_autoptr(GPtrArray) caveats = caveats_load(context, &WINDOW_UP_TO_NOW);
     Printer printer = {
         context, request, out, caveats, .incidents = incidents, .builders = builders};
     if (request->as_json)

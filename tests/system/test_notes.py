@@ -73,6 +73,10 @@ def test_a_claim_shows_in_every_output_and_lapses_after_a_day(broken):
         assert "ada is on it since" in (bot.home / "site" / path).read_text(), path
     assert "/botdigest not-mine" in (bot.home / f"site/incident/{incident['id']}.html").read_text()
 
+    assert "Incomplete" not in words(bot, "show", 100)
+    for target in (100, incident["id"]):
+        assert words(bot, "show", target, now=at("10:16", 4)).endswith(
+            "Incomplete: The store has nothing from after 3 Mar at 10:15 UTC.")
     text = words(bot, "digest", "--open", now=at("10:16", 4))
     assert "1 PR needs attention" in text and "that claim has lapsed" in text
     bot("note", 100, "on", "it", "--by", "ada", now=at("10:17", 4))
@@ -92,6 +96,7 @@ def test_not_mine_leaves_the_breakage_open_and_passes_it_to_nobody(broken):
     assert not bot.builds("--author", "ada") and bot.builds("--pr", 100)
     assert "#100 is not the cause" in words(bot, "digest", "--open")
     assert "Unclear: #101 repeats a failure that came first with #100." in incident["reason"]
+    assert "failed the same way without #101." in incident["reason"]
     bot("note", 100, "undo", "--by", "ada")
     assert standing(bot) == [("likely", 100, "open")] and not notes(bot)
 
@@ -424,3 +429,15 @@ def test_each_edition_has_its_readers_own_link(bot, smtp):
             assert found[0] in edition.html
             submit(bot, found[0], {"action": "issue", "value": "1"})
     assert sorted(notes(bot)) == [("issue", 1, "ada"), ("issue", 1, "bo")]
+
+
+def test_both_forms_of_an_edition_link_to_the_answers_of_what_is_in_hand(bot, smtp):
+    box = Mailbox(bot, smtp)
+    box.configure(url="https://example.org/s")
+    bot("subscribe", ADA.address, "--author", "ada")
+    box()
+    bot.load(*merged(100), *failing())
+    bot("note", 100, "claim", "--by", "ada", now=at("10:15"))
+    bot.now = at("00:05", 4)
+    [edition] = box()
+    assert re.search(r"(?s)ada is on it.*Answer: \S+(note=\w+)", edition.text)[1] in edition.html
