@@ -38,7 +38,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             fuzz_assert_clean(facts->author->name);
         if (facts && facts->title) {
             Intent intent = intent_parse(facts->title, facts->message, LLVM_REPOSITORY);
-            intent_clear(&intent);
+            commit_intent_clear(&intent);
         }
     }
     return 0;
