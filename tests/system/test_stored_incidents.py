@@ -126,7 +126,9 @@ def story(draw, count=330):
 def give_note(bot, draw, last_pr):
     """Any note on any incident. Many are refused."""
     with closing(sqlite3.connect(bot.db)) as store:
-        found = store.execute("SELECT id, prs FROM incidents ORDER BY id").fetchall()
+        # An id may depend on the mock's port, so an order by id would differ from run to run.
+        found = store.execute("SELECT id, prs FROM incidents "
+                              "ORDER BY first, cause, builders").fetchall()
     if not found:
         return
     incident, prs = draw.choice(found)
@@ -223,7 +225,9 @@ def test_watching_leaves_the_tables_of_a_rebuild(bot, farm, attempt):
                                           lit_log(TESTS[0])])
         for builder in BUILDERS:
             if draw.random() < 0.8 / (1 + BUILDERS.index(builder)):
-                logs = [*broken.values(), *[lit_log(TESTS[0])] * (draw.random() < 0.2)]
+                # The first flaky test may be broken for the whole run, and so never be a flake.
+                flakes = [lit_log(test) for test in TESTS[:2] if draw.random() < 0.2]
+                logs = [*broken.values(), *flakes]
                 farm.build(builder, "\n".join(dict.fromkeys(logs)))
         if draw.random() < 0.1:
             bot.load(created(pr - 3, time=farm.tick(), author=draw.choice(PEOPLE)))
